@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(snakeladder VERSION 1.0.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(SNAKELADDER_TESTS "Build the tests and benchmarks; warnings become errors" OFF)
+option(SNAKELADDER_SANITIZE "Build with ASan and UBSan" OFF)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(SNAKELADDER_TESTS)
+  add_compile_options(-Werror)
+endif()
+if(SNAKELADDER_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+# GCC 12 reports overlaps and bounds that are not there in inlined std::string code.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+include_directories(${PROJECT_SOURCE_DIR})
+find_package(fmt REQUIRED)
+
+add_subdirectory(engine)
+if(SNAKELADDER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

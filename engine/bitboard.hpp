@@ -1,0 +1,73 @@
+#pragma once
+
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "engine/geometry.hpp"
+
+namespace snakeladder {
+
+using Word = std::uint64_t;
+
+// One bit a cell, in one flat array. Padding bits stay clear.
+class Bitboard {
+ public:
+  explicit Bitboard(const Geometry& geometry) : words_(geometry.cell_limit() / 64) {}
+
+  bool test(Cell cell) const { return ((words_[cell / 64] >> (cell % 64)) & 1U) != 0; }
+  void set(Cell cell) { words_[cell / 64] |= Word{1} << (cell % 64); }
+  void clear(Cell cell) { words_[cell / 64] &= ~(Word{1} << (cell % 64)); }
+
+  std::span<const Word> words() const { return words_; }
+  std::span<Word> words() { return words_; }
+
+  int count() const {
+    int total = 0;
+    for (const Word word : words_) {
+      total += std::popcount(word);
+    }
+    return total;
+  }
+
+  // Visits the set cells in reading order.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      for (Word rest = words_[at]; rest != 0; rest &= rest - 1) {
+        visit(static_cast<Cell>(at * 64 + std::countr_zero(rest)));
+      }
+    }
+  }
+
+  bool operator==(const Bitboard&) const = default;
+
+ private:
+  std::vector<Word> words_;
+};
+
+// The bits of a board's word that are cells and not padding.
+constexpr Word cells_in_word(const Geometry& geometry, std::size_t word) {
+  const int cells = geometry.width() - geometry.x(static_cast<Cell>(word * 64));
+  if (cells <= 0) {
+    return 0;
+  }
+  return cells >= 64 ? ~Word{0} : (Word{1} << cells) - 1;
+}
+
+// The two Axes bits of each cell, side by side so that one load reads both.
+class AxesBoard {
+ public:
+  explicit AxesBoard(const Geometry& geometry) : words_(geometry.cell_limit() / 32) {}
+
+  Axes at(Cell cell) const { return (words_[cell / 32] >> (cell * 2 % 64)) & both_axes; }
+  void add(Cell cell, Axes axes) { words_[cell / 32] |= Word{axes} << (cell * 2 % 64); }
+  void remove(Cell cell, Axes axes) { words_[cell / 32] &= ~(Word{axes} << (cell * 2 % 64)); }
+
+  bool operator==(const AxesBoard&) const = default;
+
+ private:
+  std::vector<Word> words_;
+};
+
+}  // namespace snakeladder

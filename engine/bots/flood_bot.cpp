@@ -1,0 +1,81 @@
+#include "engine/bots/flood_bot.hpp"
+
+namespace snakeladder {
+namespace {
+
+// Worth is counted in steps to an apple.
+constexpr int cramped_cost = 4000;
+constexpr int contested_cost = 2000;
+constexpr int tail_cost = 1500;
+constexpr int sprint_cost = 4;
+constexpr int cut_off_gain = 30;
+constexpr int apple_gain = 3;
+
+// Whether the move takes the cell that another snake enters if it goes straight on.
+bool cuts_off(const Game& game, Seat seat, const Prospect& prospect) {
+  const Geometry& geometry = game.geometry();
+  const Cell first = geometry.step(game.player(seat).snake.head(), prospect.command.direction);
+  for (SeatSet rest = game.alive() & ~seat_bit(seat); rest != 0;) {
+    const Snake& other = game.player(pop_seat(rest)).snake;
+    const Cell ahead = geometry.step(other.head(), other.heading());
+    if (ahead == first || ahead == prospect.plan.end) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret*/) {
+  const Snake& snake = game.player(seat).snake;
+  const bool can_sprint = snake.length() > Snake::longest_without_sprint;
+  last_room_ = 0;
+  Choice choice(snake.heading(), random_);
+  for (const Direction way : ways_on(snake.heading())) {
+    for (const bool sprint : {false, true}) {
+      if (sprint && !can_sprint) {
+        continue;
+      }
+      const Prospect prospect = prospect_of(game, seat, {way, sprint}, owes_segment_);
+      if (prospect.footing != Footing::deadly) {
+        choice.consider(prospect.command, worth_of(game, seat, prospect));
+      }
+    }
+  }
+  owes_segment_ = owes_segment_ != choice.best().sprint;
+  return choice.best();
+}
+
+// Most moves of a tick end in one region, so one fill serves them all.
+int FloodBot::room_at(const Game& game, Cell cell) {
+  if (game.occupied().test(cell)) {
+    // A fill from a tail may join regions that are apart for other moves.
+    last_room_ = 0;
+    return flood_.fill(game.occupied(), cell);
+  }
+  if (last_room_ == 0 || !flood_.reached(cell)) {
+    last_room_ = flood_.fill(game.occupied(), cell);
+  }
+  return last_room_;
+}
+
+int FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect) {
+  const Plan& plan = prospect.plan;
+  int worth = plan.apples * apple_gain - distance_to_apple(game, plan.end);
+
+  const int needed = 2 * game.player(seat).snake.length();
+  if (const int room = room_at(game, plan.end); room < needed) {
+    worth -= cramped_cost + cramped_cost * (needed - room) / needed;
+  }
+  if (prospect.footing == Footing::on_a_tail) {
+    worth -= tail_cost;
+  }
+  if (plan.sprints) {
+    // A sprinter comes first, so a walker in reach is no danger to it.
+    return worth - sprint_cost + (cuts_off(game, seat, prospect) ? cut_off_gain : 0);
+  }
+  return worth - (is_contested(game, seat, plan.end) ? contested_cost : 0);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/bots/bot.hpp"
+#include "engine/bots/senses.hpp"
+#include "engine/flood.hpp"
+
+namespace snakeladder {
+
+// Goes for apples, but first keeps room to live in. It sprints to get past a contested cell or to
+// cut in ahead of another head.
+class FloodBot final : public Bot {
+ public:
+  FloodBot(const Geometry& geometry, std::uint64_t seed) : flood_(geometry), random_(seed) {}
+
+  Command decide(const Game& game, Seat seat, const FerretPose* ferret) override;
+
+ private:
+  int room_at(const Game& game, Cell cell);
+  int worth_of(const Game& game, Seat seat, const Prospect& prospect);
+
+  Flood flood_;
+  Random random_;
+  int last_room_ = 0;  // of the fill that flood_ holds; 0 if that is not of this tick
+  bool owes_segment_ = false;
+};
+
+}  // namespace snakeladder

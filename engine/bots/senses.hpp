@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/game.hpp"
+
+namespace snakeladder {
+
+// Straight on, right and left.
+constexpr std::array<Direction, 3> ways_on(Direction heading) {
+  return {heading, turned(heading, 1), turned(heading, 3)};
+}
+
+// What a move runs into, the worst of its cells.
+enum class Footing : std::uint8_t { clear, on_a_tail, deadly };
+
+struct Prospect {
+  Command command;
+  Plan plan;
+  Footing footing = Footing::clear;
+};
+
+Prospect prospect_of(const Game& game, Seat seat, Command command, bool owes_segment = false);
+
+// The distance to the nearest apple; 0 on a board without apples.
+int distance_to_apple(const Game& game, Cell from);
+
+// Whether another snake's head could walk into the cell in this tick.
+bool is_contested(const Game& game, Seat seat, Cell cell);
+
+// Keeps the command of the highest worth, and picks evenly among equals.
+class Choice {
+ public:
+  Choice(Direction fallback, Random& random) : best_{fallback, false}, random_(random) {}
+
+  void consider(Command command, int worth) {
+    if (equals_ == 0 || worth > worth_) {
+      equals_ = 0;
+      worth_ = worth;
+    }
+    if (worth == worth_ && (++equals_ == 1 || random_.below(equals_) == 0)) {
+      best_ = command;
+    }
+  }
+
+  Command best() const { return best_; }
+
+ private:
+  Command best_;
+  Random& random_;
+  int worth_ = 0;
+  std::uint32_t equals_ = 0;
+};
+
+}  // namespace snakeladder

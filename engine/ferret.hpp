@@ -1,0 +1,104 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "engine/bitboard.hpp"
+#include "engine/ring.hpp"
+
+namespace snakeladder {
+
+// Where the ferret is and which way it last went: all that a bot may know of it.
+struct FerretPose {
+  struct Offset {
+    int dx, dy;  // dy = 1 is up the screen
+  };
+  static constexpr std::array<Offset, 8> compass{
+      {{-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}}};
+
+  Cell cell = 0;
+  unsigned bearing = 0;  // an index into compass
+
+  // Steps to the first neighbour that no snake holds. False if there is none.
+  bool advance(Algorithm algorithm, const Geometry& geometry, const Bitboard& occupied) {
+    const unsigned first = algorithm == Algorithm::left_wall ? bearing + 5 : 0;
+    for (unsigned tried = first; tried < first + 8; ++tried) {
+      const auto [dx, dy] = compass[tried % 8];
+      Cell next = cell;
+      if (dx != 0) {
+        next = geometry.step(next, dx > 0 ? Direction::right : Direction::left);
+      }
+      if (dy != 0) {
+        next = geometry.step(next, dy > 0 ? Direction::up : Direction::down);
+      }
+      if (!occupied.test(next)) {
+        *this = {next, tried % 8};
+        return true;
+      }
+    }
+    return false;
+  }
+};
+
+// The ferret, and the claims on cells that steer it.
+class Ferret {
+ public:
+  static constexpr int claim_delay = 11;
+
+  Ferret(const Geometry& geometry, Seat players);
+
+  const FerretPose& pose() const { return pose_; }
+  Cell focus() const { return focus_; }
+  // Whether the last tick took it anywhere.
+  bool stepped() const { return stepped_; }
+  std::optional<Seat> owner(Cell cell) const {
+    return deeds_[cell] >= first_owned ? std::optional<Seat>(deeds_[cell] / 2 - 2) : std::nullopt;
+  }
+
+  void claim(Cell cell, Seat seat, Algorithm algorithm) {
+    claims_[filed_++] = cell << 8U | (first_owned + seat * 2 + static_cast<unsigned>(algorithm));
+  }
+
+  // Closes this tick's claims, grants those that are due, and moves. Returns the seat whose cell
+  // became the focus.
+  std::optional<Seat> take_turn(int tick, const Geometry& geometry, const Bitboard& occupied) {
+    const auto now = static_cast<unsigned>(tick);
+    filed_by_tick_[now % history] = filed_;
+    const std::uint32_t due = filed_by_tick_[(now + history - claim_delay) % history];
+    for (std::uint32_t at = std::exchange(granted_, due); at != due; ++at) {
+      deeds_[claims_[at] >> 8U] = static_cast<Deed>(claims_[at]);
+    }
+    stepped_ = pose_.advance(static_cast<Algorithm>(deeds_[focus_] & 1U), geometry, occupied);
+    if (!stepped_ || deeds_[pose_.cell] == no_deed || pose_.cell == focus_) {
+      return std::nullopt;
+    }
+    focus_ = pose_.cell;
+    return owner(focus_);
+  }
+
+ private:
+  // The low bit is the cell's algorithm; the rest names its owner.
+  using Deed = std::uint8_t;
+  static constexpr Deed no_deed = 0;
+  static constexpr Deed unowned_origin = 2;
+  static constexpr Deed first_owned = 4;
+  static constexpr unsigned history = 16;
+
+  std::vector<Deed> deeds_;
+  Ring<std::uint32_t> claims_;  // a cell above a Deed, oldest first
+  std::uint32_t filed_ = 0;
+  std::uint32_t granted_ = 0;
+  std::array<std::uint32_t, history> filed_by_tick_{};
+  FerretPose pose_;
+  Cell focus_ = 0;
+  bool stepped_ = false;
+};
+
+inline Ferret::Ferret(const Geometry& geometry, Seat players)
+    : deeds_(geometry.cell_limit(), no_deed),
+      claims_((claim_delay + 1) * players * geometry.longest_side()) {
+  deeds_[0] = unowned_origin;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/ferret.hpp"
+#include "engine/score.hpp"
+#include "engine/snake.hpp"
+
+namespace snakeladder {
+
+// One seat's snake and all that the rules remember about it.
+struct Player {
+  Snake snake;
+  Command command;
+  Algorithm algorithm = Algorithm::left_wall;
+  bool owes_segment = false;
+  Score score{};
+  Plan plan{};  // of the last tick that it began alive
+};
+
+// A match in play. After construction nothing allocates.
+class Game {
+ public:
+  // A match from its start. Throws std::invalid_argument if the board is too small.
+  static Game start(const Rules& rules, Seat players, std::uint64_t seed);
+  // A game that goes on from a position. The board's size is the position's.
+  Game(const Rules& rules, const Position& position, Random random);
+
+  // One order a seat; those of dead seats are ignored.
+  void tick(std::span<const Order> orders);
+
+  bool over() const {
+    const bool decided = play_to_last_ ? alive_ == 0 : (alive_ & (alive_ - 1)) == 0;
+    return decided || ticks_ >= max_ticks_;
+  }
+
+  int ticks() const { return ticks_; }
+  Seat seats() const { return players_.size(); }
+  SeatSet alive() const { return alive_; }
+  const Player& player(Seat seat) const { return players_[seat]; }
+  std::vector<Score> scores() const;
+
+  const Geometry& geometry() const { return geometry_; }
+  const Bitboard& occupied() const { return occupied_; }
+  const Bitboard& apples() const { return apples_; }
+  const Ferret& ferret() const { return ferret_; }
+  // The apples that chance added in the last tick.
+  std::span<const Cell> new_apples() const { return new_apples_; }
+
+  // Whether the bitboards agree with the bodies. Slow: for tests.
+  bool consistent() const;
+
+ private:
+  struct Take {
+    Cell cell;
+    Seat seat;
+  };
+  struct Fate {
+    Death death = Death::none;
+    std::optional<Seat> killer;
+  };
+
+  template <typename Visit>
+  void for_each_entered(const Player& player, Visit visit) const {
+    Cell cell = player.snake.head();
+    for (int left = player.plan.steps; left > 1; --left) {
+      cell = geometry_.step(cell, player.command.direction);
+      visit(cell);
+    }
+    visit(player.plan.end);
+  }
+
+  bool take_uncontested(SeatSet movers);
+  void advance(Player& player, Seat seat);
+  void lift(const Player& player);
+  void drop_apples(const Player& player);
+
+  // In waves.cpp.
+  SeatSet meet_in_waves(SeatSet movers);
+  Fate enter_cells(Seat seat, int wave, std::size_t earlier_takes);
+  Seat holder_of(Cell cell) const;
+
+  // In apples.cpp.
+  void lay_apples();
+  std::optional<Cell> random_free_cell();
+
+  Geometry geometry_;
+  int wanted_apples_;
+  int max_ticks_;
+  bool play_to_last_;
+  Random random_;
+  std::vector<Player> players_;
+  Bitboard occupied_;
+  Bitboard apples_;
+  Ferret ferret_;
+  SeatSet alive_ = 0;
+  int ticks_ = 0;
+  int apple_count_ = 0;
+  std::vector<Cell> new_apples_;
+  Bitboard taken_;  // empty between ticks
+  std::vector<Take> takes_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+
+#include "engine/types.hpp"
+
+namespace snakeladder {
+
+constexpr int min_side = 3;
+constexpr int max_side = 512;
+
+// The torus. Each row is padded to a power of two of at least 64 bits, so a row is whole words
+// and x and y are a mask and a shift away.
+class Geometry {
+ public:
+  constexpr Geometry(int width, int height)
+      : width_(width),
+        height_(height),
+        row_shift_(std::countr_zero(std::bit_ceil(static_cast<unsigned>(std::max(width, 64))))) {
+    const Cell row = Cell{1} << row_shift_;
+    const Cell last_x = cell(width - 1, 0);
+    const Cell last_y = cell(0, height - 1);
+    strides_ = {{{row - 1, last_x, 1, -last_x},
+                 {~(row - 1), last_y, row, -last_y},
+                 {row - 1, 0, -Cell{1}, last_x},
+                 {~(row - 1), 0, -row, last_y}}};
+  }
+
+  constexpr int width() const { return width_; }
+  constexpr int height() const { return height_; }
+  constexpr int area() const { return width_ * height_; }
+  constexpr int longest_side() const { return std::max(width_, height_); }
+  // One past the greatest Cell, padding included.
+  constexpr Cell cell_limit() const { return cell(0, height_); }
+  constexpr std::size_t words_per_row() const { return std::size_t{1} << (row_shift_ - 6); }
+
+  constexpr Cell cell(int x, int y) const { return static_cast<Cell>((y << row_shift_) + x); }
+  constexpr int x(Cell cell) const { return static_cast<int>(cell & strides_[0].mask); }
+  constexpr int y(Cell cell) const { return static_cast<int>(cell >> row_shift_); }
+
+  // Cells counted row by row without padding: the form that leaves the engine.
+  constexpr int number(Cell cell) const { return y(cell) * width_ + x(cell); }
+  constexpr Cell numbered(int number) const { return cell(number % width_, number / width_); }
+
+  constexpr Cell step(Cell from, Direction direction) const {
+    const Stride& stride = strides_[index(direction)];
+    return from + ((from & stride.mask) == stride.edge ? stride.wrap : stride.plain);
+  }
+
+  int distance(Cell from, Cell to) const {
+    const int across = std::abs(x(from) - x(to));
+    const int along = std::abs(y(from) - y(to));
+    return std::min(across, width_ - across) + std::min(along, height_ - along);
+  }
+
+ private:
+  struct Stride {
+    Cell mask, edge, plain, wrap;
+  };
+
+  int width_;
+  int height_;
+  int row_shift_;
+  std::array<Stride, 4> strides_{};
+};
+
+}  // namespace snakeladder
