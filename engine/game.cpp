@@ -70,7 +70,7 @@ void Game::tick(std::span<const Order> orders) {
     assert(order.command.direction != opposite(player.command.direction));
     player.command = order.command;
     player.algorithm = order.algorithm;
-    const Plan plan = player.snake.plan(order.command, player.owes_segment, geometry_, apples_);
+    const MovePlan plan = player.snake.plan(order.command, player.owes_segment, geometry_, apples_);
     player.plan = plan;
     any_fatal_plan |= plan.fatal;
     for (int left = plan.shed; left > 0; --left) {
@@ -139,7 +139,7 @@ inline bool Game::take_uncontested(SeatSet movers) {
 }
 
 inline void Game::advance(Player& player, Seat seat) {
-  const Plan& plan = player.plan;
+  const MovePlan& plan = player.plan;
   Score& score = player.score;
   if (plan.steps != 1 || plan.apples != 0) [[unlikely]] {
     for_each_entered(player, [&](Cell cell) { apples_.clear(cell); });

@@ -16,7 +16,7 @@ struct Player {
   Algorithm algorithm = Algorithm::left_wall;
   bool owes_segment = false;
   Score score{};
-  Plan plan{};  // of the last tick that it began alive
+  MovePlan plan{};  // of the last tick that it began alive
 };
 
 // A match in play. After construction nothing allocates.

@@ -59,6 +59,7 @@ class Playback {
   bool advance();
 
   const Game& game() const { return game_; }
+  Game release() && { return std::move(game_); }
   // Those of the last tick played.
   std::span<const Order> orders() const { return orders_; }
 

@@ -8,7 +8,7 @@ namespace snakeladder {
 
 // What a snake would do in one tick if it were alone. It keeps one direction for the whole tick,
 // so the cells that it enters are the first `steps` in a line from its head.
-struct Plan {
+struct MovePlan {
   Cell end = 0;              // the last cell entered
   int steps = 0;             // without the step that is fatal
   int first_move_steps = 0;  // set only if a second move begins
@@ -41,8 +41,9 @@ class Snake {
   bool holds(Cell cell) const { return axes_.at(cell) != 0; }
 
   // `owes`: an earlier tick of sprinting is unpaid, so this one would cost a segment.
-  Plan plan(Command command, bool owes, const Geometry& geometry, const Bitboard& apples) const {
-    Plan plan;
+  MovePlan plan(Command command, bool owes, const Geometry& geometry,
+                const Bitboard& apples) const {
+    MovePlan plan;
     plan.sprints = command.sprint && length() > longest_without_sprint;
     plan.shed = plan.sprints && owes ? 1 : 0;
     plan.end = head();
@@ -78,7 +79,7 @@ class Snake {
 
   Axes axes_after_shedding(Cell cell, int shed) const;
 
-  void move(Plan& plan, Direction direction, const Geometry& geometry,
+  void move(MovePlan& plan, Direction direction, const Geometry& geometry,
             const Bitboard& apples) const {
     for (;;) {
       const Cell neck = plan.end;

@@ -15,7 +15,7 @@ struct Stretch {
   bool fatal = false;
 };
 
-Stretch stretch_in(const Plan& plan, int wave) {
+Stretch stretch_in(const MovePlan& plan, int wave) {
   const bool has_second_move = plan.first_move_steps != 0;
   if (wave == (plan.sprints ? first_sprint_wave : walking_wave)) {
     return has_second_move ? Stretch{0, plan.first_move_steps, false}

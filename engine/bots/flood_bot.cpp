@@ -61,7 +61,7 @@ int FloodBot::room_at(const Game& game, Cell cell) {
 }
 
 int FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect) {
-  const Plan& plan = prospect.plan;
+  const MovePlan& plan = prospect.plan;
   int worth = plan.apples * apple_gain - distance_to_apple(game, plan.end);
 
   const int needed = 2 * game.player(seat).snake.length();

@@ -14,7 +14,7 @@ enum class Footing : std::uint8_t { clear, on_a_tail, deadly };
 
 struct Prospect {
   Command command;
-  Plan plan;
+  MovePlan plan;
   Footing footing = Footing::clear;
 };
 

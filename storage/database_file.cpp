@@ -1,0 +1,129 @@
+#include "storage/database_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "storage/schema.hpp"
+
+namespace snakeladder {
+namespace {
+
+struct Header {
+  FileKind kind = FileKind::other;
+  std::uint32_t version = 0;
+};
+
+Header read_header(const fs::path& path) {
+  std::error_code error;
+  if (!fs::exists(path, error)) {
+    return {FileKind::missing_or_empty};
+  }
+  if (!fs::is_regular_file(path)) {
+    return {};
+  }
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
+  }
+  std::array<char, 100> bytes{};
+  if (file.read(bytes.data(), bytes.size()).gcount() == 0) {
+    return {FileKind::missing_or_empty};
+  }
+  if (std::string_view(bytes.data(), 16) != std::string_view("SQLite format 3\0", 16)) {
+    return {};
+  }
+  const auto big_endian_at = [&](std::size_t at) {
+    std::uint32_t value = 0;
+    for (std::size_t byte = at; byte < at + 4; ++byte) {
+      value = value << 8U | static_cast<unsigned char>(bytes[byte]);
+    }
+    return value;
+  };
+  return {big_endian_at(68) == application_id ? FileKind::tournament : FileKind::other_sqlite,
+          big_endian_at(60)};
+}
+
+}  // namespace
+
+FileKind kind_of_file(const fs::path& path) { return read_header(path).kind; }
+
+void require_tournament(const fs::path& path) {
+  const Header header = read_header(path);
+  if (header.kind == FileKind::missing_or_empty) {
+    throw std::invalid_argument(fmt::format(
+        "{}: {}", path.string(), fs::exists(path) ? "the file is empty" : "no such file"));
+  }
+  if (header.kind != FileKind::tournament || header.version == 0) {
+    throw std::invalid_argument(fmt::format("{}: not a snakeladder database", path.string()));
+  }
+  refuse_newer_format(path, header.version);
+}
+
+void refuse_newer_format(const fs::path& path, std::int64_t version) {
+  if (version > format_version) {
+    throw std::invalid_argument(
+        fmt::format("{}: format version {} is from a newer snakeladder; this one reads up to {}",
+                    path.string(), version, format_version));
+  }
+}
+
+bool is_on_network_file_system(const fs::path& path) {
+  // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS, 9P, PanFS and FUSE.
+  constexpr std::array<std::uint32_t, 12> magics{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
+                                                 0x0bd00bd0, 0x47504653, 0x00c36400, 0x19830326,
+                                                 0x5346414f, 0x01021997, 0xaad7aaea, 0x65735546};
+  struct statfs file_system {};
+  return statfs(path.c_str(), &file_system) == 0 &&
+         std::ranges::count(magics, static_cast<std::uint32_t>(file_system.f_type)) != 0;
+}
+
+// Delegating makes the destructor run if the body throws.
+RunnerLock::RunnerLock(const fs::path& path) : RunnerLock() {
+  fd_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (fd_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  }
+  // Just past SQLite's own lock bytes, which start at 1 GiB.
+  constexpr off_t lock_byte = 0x40000000 + 4096;
+  struct flock lock {
+    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = lock_byte, .l_len = 1
+  };
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  while (fcntl(fd_, F_OFD_SETLK, &lock) != 0) {
+    if (errno != EAGAIN && errno != EACCES) {
+      throw std::system_error(errno, std::generic_category(), "cannot lock " + path.string());
+    }
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error(
+          fmt::format("{} is locked: another runner is using it", path.string()));
+    }
+    std::this_thread::sleep_for(10ms);
+  }
+  // A merge that held the lock may have put a new file in this one's place.
+  struct stat locked {};
+  struct stat named {};
+  if (fstat(fd_, &locked) != 0 || stat(path.c_str(), &named) != 0 ||
+      locked.st_ino != named.st_ino) {
+    RunnerLock again(path);
+    std::swap(fd_, again.fd_);
+  }
+}
+
+RunnerLock::RunnerLock(RunnerLock&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+
+RunnerLock::~RunnerLock() {
+  if (fd_ >= 0) {
+    close(fd_);
+  }
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+
+namespace snakeladder {
+
+namespace fs = std::filesystem;
+
+// These look at a database's file without SQLite. Closing any descriptor of a file drops all of
+// the process's POSIX locks on it, SQLite's too, so none of them may be used on a file that the
+// process has open as a Database.
+
+enum class FileKind : std::uint8_t { missing_or_empty, tournament, other_sqlite, other };
+
+FileKind kind_of_file(const fs::path& path);
+
+// Throws std::invalid_argument unless it is a tournament in a format that this release reads.
+void require_tournament(const fs::path& path);
+void refuse_newer_format(const fs::path& path, std::int64_t version);
+
+bool is_on_network_file_system(const fs::path& path);
+
+// SQLite's companion files, by their endings.
+constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal"};
+
+// Keeps other runners off a database. It is a lock on a byte that SQLite never locks, so it needs
+// no file of its own, works across NFS, and ends with the process.
+class RunnerLock {
+ public:
+  RunnerLock() = default;
+  // Waits two seconds for another runner to go, then throws.
+  explicit RunnerLock(const fs::path& path);
+  RunnerLock(RunnerLock&& other) noexcept;
+  RunnerLock& operator=(RunnerLock&&) = delete;
+  ~RunnerLock();
+
+ private:
+  int fd_ = -1;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,111 @@
+#include "storage/sqlite.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <stdexcept>
+#include <system_error>
+
+namespace snakeladder {
+namespace {
+
+constexpr int busy_timeout_ms = 20'000;
+
+[[noreturn]] void fail(sqlite3* connection, const char* name = nullptr) {
+  const int code = sqlite3_errcode(connection);
+  name = name != nullptr ? name : sqlite3_db_filename(connection, "main");
+  std::string message = fmt::format("{}: {}", name != nullptr && *name != '\0' ? name : "SQLite",
+                                    sqlite3_errmsg(connection));
+  const int error = sqlite3_system_errno(connection);
+  if (error != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
+    message += fmt::format(" ({})", std::generic_category().message(error));
+  }
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+    throw std::invalid_argument(message);
+  }
+  throw std::runtime_error(message);
+}
+
+}  // namespace
+
+Statement::Statement(sqlite3* connection, std::string_view sql) {
+  sqlite3_stmt* statement = nullptr;
+  if (sqlite3_prepare_v2(connection, sql.data(), static_cast<int>(sql.size()), &statement,
+                         nullptr) != SQLITE_OK) {
+    fail(connection);
+  }
+  statement_.reset(statement);
+}
+
+void Statement::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+void Statement::reset() { sqlite3_reset(statement_.get()); }
+
+bool Statement::step() {
+  const int result = sqlite3_step(statement_.get());
+  if (result != SQLITE_ROW && result != SQLITE_DONE) {
+    fail(sqlite3_db_handle(statement_.get()));
+  }
+  return result == SQLITE_ROW;
+}
+
+void Statement::bind_at(int position, std::int64_t value) {
+  sqlite3_bind_int64(statement_.get(), position, value);
+}
+
+void Statement::bind_at(int position, double value) {
+  sqlite3_bind_double(statement_.get(), position, value);
+}
+
+void Statement::bind_at(int position, std::string_view text) {
+  sqlite3_bind_text(statement_.get(), position, text.empty() ? "" : text.data(),
+                    static_cast<int>(text.size()), SQLITE_STATIC);
+}
+
+void Statement::bind_at(int position, Blob blob) {
+  sqlite3_bind_blob(statement_.get(), position, blob.bytes.empty() ? "" : blob.bytes.data(),
+                    static_cast<int>(blob.bytes.size()), SQLITE_STATIC);
+}
+
+std::int64_t Statement::integer(int column) const {
+  return sqlite3_column_int64(statement_.get(), column);
+}
+
+double Statement::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
+
+std::string_view Statement::bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
+}
+
+SqliteConnection::SqliteConnection(const std::string& name, int flags) {
+  // The statistics take a process-wide lock on every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sqlite3* connection = nullptr;
+  const int result =
+      sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+  handle_.reset(connection);
+  if (result != SQLITE_OK) {
+    fail(connection, name.c_str());
+  }
+  sqlite3_busy_timeout(connection, busy_timeout_ms);
+}
+
+void SqliteConnection::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+
+void SqliteConnection::execute(const char* sql) const {
+  if (sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) {
+    fail(handle_.get());
+  }
+}
+
+// SQLite has already rolled back after some errors, such as a full disk.
+void SqliteConnection::roll_back() const noexcept {
+  sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace snakeladder {
+
+// Thin owners of SQLite's handles. A damaged or foreign file throws std::invalid_argument, and any
+// other failure std::runtime_error; both name the file.
+
+struct Blob {
+  std::string_view bytes;
+};
+
+class Statement {
+ public:
+  Statement(sqlite3* connection, std::string_view sql);
+
+  // Starts it afresh. Text and blobs are not copied: they must last until the last step.
+  template <typename... Values>
+  Statement& bind(const Values&... values) {
+    reset();
+    [[maybe_unused]] int position = 0;
+    (bind_at(++position, values), ...);
+    return *this;
+  }
+
+  template <typename... Values>
+  void run(const Values&... values) {
+    bind(values...);
+    while (step()) {
+    }
+  }
+
+  // Whether there is another row.
+  bool step();
+
+  std::int64_t integer(int column) const;
+  int small(int column) const { return static_cast<int>(integer(column)); }
+  double real(int column) const;
+  // Of text or a blob. Valid until the next step.
+  std::string_view bytes(int column) const;
+  std::string text(int column) const { return std::string(bytes(column)); }
+  bool is_null(int column) const;
+
+ private:
+  struct Finalize {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  void reset();
+  void bind_at(int position, std::int64_t value);
+  void bind_at(int position, int value) { bind_at(position, std::int64_t{value}); }
+  void bind_at(int position, double value);
+  void bind_at(int position, std::string_view text);
+  void bind_at(int position, Blob blob);
+
+  std::unique_ptr<sqlite3_stmt, Finalize> statement_;
+};
+
+// For one thread at a time.
+class SqliteConnection {
+ public:
+  SqliteConnection(const std::string& name, int flags);
+
+  void execute(const char* sql) const;
+  Statement prepare(std::string_view sql) const { return {handle_.get(), sql}; }
+
+  // The first column of the first row.
+  template <typename... Values>
+  std::int64_t integer(std::string_view sql, const Values&... values) const {
+    Statement query = prepare(sql);
+    return query.bind(values...).step() ? query.integer(0) : 0;
+  }
+
+  // Takes the write lock at once, and rolls back if the work throws.
+  template <typename Work>
+  void transaction(Work work) const {
+    execute("BEGIN IMMEDIATE");
+    try {
+      work();
+      execute("COMMIT");
+    } catch (...) {
+      roll_back();
+      throw;
+    }
+  }
+
+ private:
+  struct Close {
+    void operator()(sqlite3* connection) const;
+  };
+
+  void roll_back() const noexcept;
+
+  std::unique_ptr<sqlite3, Close> handle_;
+};
+
+}  // namespace snakeladder
