@@ -1,0 +1,117 @@
+#include "runner/match/connection.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace snakeladder {
+namespace {
+
+// Empty if nothing has come. Closes the pipe at its end.
+std::string_view read_some(Descriptor& pipe, std::span<char> buffer) {
+  const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
+  if (size == 0) {
+    pipe.close();
+  } else if (size < 0 && errno != EAGAIN) {
+    throw_errno("cannot read from a bot");
+  }
+  return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+}  // namespace
+
+bool Connection::listening() {
+  if (listening_ && !unsent_.empty()) {
+    flush();
+    int in_pipe = 0;
+    ioctl(child_.input.get(), FIONREAD, &in_pipe);
+    listening_ = listening_ && unsent_.size() - unsent_from_ + in_pipe <= most_unread;
+  }
+  return listening_;
+}
+
+void Connection::send(std::string_view bytes) {
+  if (tap_ != nullptr) {
+    tap_->heard(Tap::Stream::input, bytes, tick_);
+  }
+  if (unsent_.empty()) {
+    bytes.remove_prefix(write_some(bytes));
+  }
+  if (!bytes.empty()) {
+    unsent_ += bytes;
+  }
+}
+
+// Bytes for a bot that has closed its input count as written.
+std::size_t Connection::write_some(std::string_view bytes) {
+  const ssize_t written = write(child_.input.get(), bytes.data(), bytes.size());
+  if (written >= 0 || errno == EAGAIN) {
+    return std::max<ssize_t>(written, 0);
+  }
+  if (errno != EPIPE) {
+    throw_errno("cannot write to a bot");
+  }
+  listening_ = false;
+  return bytes.size();
+}
+
+void Connection::flush() {
+  const std::size_t written = write_some(std::string_view(unsent_).substr(unsent_from_));
+  was_blocked_ = was_blocked_ || written > 0;
+  unsent_from_ += written;
+  if (unsent_from_ > unsent_.size() / 2) {
+    unsent_.erase(0, std::exchange(unsent_from_, 0));
+  }
+}
+
+std::optional<char> Connection::take_move(bool read_pipe) {
+  for (;;) {
+    const bool had_handshake = moves_.encoding().has_value();
+    const auto move = moves_.next_move(unread_);
+    if (move || moves_.flooded() || !read_pipe || had_handshake != moves_.encoding().has_value()) {
+      return move;
+    }
+    unread_ = read_some(child_.output, output_buffer_);
+    if (unread_.empty()) {
+      return std::nullopt;
+    }
+    if (tap_ != nullptr) {
+      tap_->heard(Tap::Stream::output, unread_, tick_);
+    }
+  }
+}
+
+std::array<pollfd, 3> Connection::awaited(bool wants_move) const {
+  return {{{wants_move ? child_.output.get() : -1, POLLIN},
+           {unsent_.empty() ? -1 : child_.input.get(), POLLOUT},
+           {child_.errors.get(), POLLIN}}};
+}
+
+void Connection::serve(std::span<const pollfd, 3> events) {
+  if (events[1].revents != 0) {
+    flush();
+  }
+  if (events[2].revents != 0) {
+    drain_errors();
+  }
+}
+
+void Connection::drain_errors() {
+  // As much as a pipe can hold, since bots cannot enlarge theirs.
+  std::array<char, 65536> buffer;
+  const std::string_view text = read_some(child_.errors, buffer);
+  if (text.empty()) {
+    return;
+  }
+  // Short writes can leave each page of a full pipe half empty.
+  constexpr int smallest_pipe = 8192;
+  was_blocked_ = was_blocked_ || (std::ssize(text) >= smallest_pipe / 2 &&
+                                  std::ssize(text) >= fcntl(child_.errors.get(), F_GETPIPE_SZ) / 2);
+  if (tap_ != nullptr) {
+    tap_->heard(Tap::Stream::errors, text, tick_);
+  }
+  last_errors_ += text.substr(text.size() - std::min(text.size(), errors_kept));
+  last_errors_.erase(0, last_errors_.size() - std::min(last_errors_.size(), errors_kept));
+}
+
+}  // namespace snakeladder

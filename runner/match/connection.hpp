@@ -1,0 +1,57 @@
+#pragma once
+
+#include <poll.h>
+
+#include "runner/match/move_stream.hpp"
+#include "runner/match/tap.hpp"
+#include "runner/process/launcher.hpp"
+
+namespace snakeladder {
+
+// The three pipes to one bot. Nothing here blocks.
+class Connection {
+ public:
+  static constexpr std::size_t most_unread = std::size_t{4} << 20U;
+  static constexpr std::size_t errors_kept = 2048;
+
+  Connection(Child& child, MoveStream moves, Tap* tap) : child_(child), moves_(moves), tap_(tap) {}
+
+  void begin_tick(int tick) { tick_ = tick; }
+
+  // Whether it still takes boards: it has neither closed its input nor fallen too far behind.
+  bool listening();
+  void send(std::string_view bytes);
+
+  // The next move, if it has come. `read_pipe`: look beyond what was read earlier.
+  std::optional<char> take_move(bool read_pipe);
+  const MoveStream& moves() const { return moves_; }
+  bool output_ended() const { return !child_.output; }
+
+  // What to wait for; a negative descriptor where there is nothing. Pass the result to serve().
+  std::array<pollfd, 3> awaited(bool wants_move) const;
+  void serve(std::span<const pollfd, 3> events);
+  // Reads what is in the pipe now.
+  void drain_errors();
+  // Whether the bot may have been blocked on its input or its errors since the last call.
+  bool was_blocked() { return std::exchange(was_blocked_, false); }
+
+  const std::string& last_errors() const { return last_errors_; }
+
+ private:
+  std::size_t write_some(std::string_view bytes);
+  void flush();
+
+  Child& child_;
+  MoveStream moves_;
+  Tap* tap_;
+  int tick_ = 0;
+  bool listening_ = true;
+  bool was_blocked_ = false;
+  std::string unsent_;
+  std::size_t unsent_from_ = 0;
+  std::string_view unread_;  // the rest of output_buffer_
+  std::array<char, 4096> output_buffer_;
+  std::string last_errors_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,160 @@
+#include "runner/match/exchange.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "runner/process/interrupts.hpp"
+
+namespace snakeladder {
+
+using namespace std::chrono_literals;
+
+void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap) {
+  seats_[seat].bot = std::make_unique<ExternalBot>(
+      contestant, bot_seed(match_seed, seat, contestant.name), settings_, venue_, tap);
+  playing_ |= seat_bit(seat);
+}
+
+void Exchange::collect(std::span<Order> orders) {
+  dismiss(playing_ & ~game_.alive());
+  if (playing_ == 0) {
+    return;
+  }
+  if (game_.ticks() > 0) {
+    picture_.update(game_);
+    for (std::optional<Frame>& frame : frames_) {
+      if (frame) {
+        frame->update(picture_);
+      }
+    }
+  }
+
+  Clock::time_point now = Clock::now();
+  for (SeatSet rest = playing_; rest != 0;) {
+    const Seat seat = pop_seat(rest);
+    seats_[seat].bot->ask(game_.ticks() + 1, now);
+    if (seats_[seat].greeted) {
+      send_board(seat);
+    }
+  }
+  SeatSet thinking = hear(false);
+  if (thinking != 0 && venue_.cores == 1) {
+    // The bots share this core. Quick ones have all answered by the time it comes back.
+    sched_yield();
+    thinking = hear(true);
+  }
+  for (;;) {
+    bool any_slow = false;
+    for (SeatSet rest = thinking; rest != 0;) {
+      any_slow = seats_[pop_seat(rest)].bot->slow() || any_slow;
+    }
+    for (SeatSet rest = playing_; rest != 0;) {
+      seats_[pop_seat(rest)].bot->look(now, any_slow);
+    }
+    if (thinking == 0 || hear(false) == 0) {
+      break;
+    }
+    abandon_if_interrupted();
+    wait_for_news(Clock::now());
+    thinking = hear(false);
+    now = Clock::now();
+  }
+
+  for (SeatSet rest = playing_; rest != 0;) {
+    const Seat seat = pop_seat(rest);
+    orders[seat] = seats_[seat].bot->order(game_.player(seat).command);
+  }
+}
+
+// Returns the seats that are still thinking.
+SeatSet Exchange::hear(bool read_pipes) {
+  SeatSet thinking = 0;
+  for (SeatSet rest = playing_; rest != 0;) {
+    const Seat seat = pop_seat(rest);
+    Chair& chair = seats_[seat];
+    chair.bot->collect(read_pipes);
+    if (!chair.greeted && chair.bot->connection().moves().encoding()) {
+      send_board(seat);
+    }
+    thinking |= chair.bot->thinking() ? seat_bit(seat) : 0;
+  }
+  return thinking;
+}
+
+void Exchange::send_board(Seat seat) {
+  Chair& chair = seats_[seat];
+  Connection& connection = chair.bot->connection();
+  if (!connection.listening()) {
+    return;
+  }
+  const Geometry& geometry = game_.geometry();
+  const Encoding encoding = connection.moves().encoding().value_or(Encoding::utf8);
+  std::optional<Frame>& frame = frames_[static_cast<std::size_t>(encoding)];
+  if (!frame) {
+    frame.emplace(geometry, picture_, encoding);
+  }
+  const Player& player = game_.player(seat);
+  const std::string_view board = frame->seen_from(player.snake.head());
+  if (chair.greeted && !chair.bot->sees_ferret()) {
+    connection.send(board);
+    return;
+  }
+
+  std::string lines;
+  if (!std::exchange(chair.greeted, true)) {
+    lines = fmt::format("{}\n{}\n", geometry.width(), geometry.height());
+  }
+  if (chair.bot->sees_ferret()) {
+    const FerretPose& ferret = game_.ferret().pose();
+    const auto [dx, dy] = FerretPose::compass[ferret.bearing];
+    lines += fmt::format("ferret {} {} {} {} {}\n", geometry.x(ferret.cell),
+                         geometry.y(ferret.cell), dx, dy, player.score.ferret_visits);
+  }
+  connection.send(encode_ascii(lines, encoding).append(board));
+}
+
+void Exchange::wait_for_news(Clock::time_point now) {
+  // Not so long that an interrupt would go unnoticed.
+  Clock::time_point until = now + 250ms;
+  awaited_.clear();
+  for (SeatSet rest = playing_; rest != 0;) {
+    ExternalBot& bot = *seats_[pop_seat(rest)].bot;
+    const auto pipes = bot.connection().awaited(bot.thinking());
+    awaited_.insert(awaited_.end(), pipes.begin(), pipes.end());
+    until = std::min(until, bot.next_look());
+  }
+  const timespec timeout{0, std::max(until - now, Duration{}).count()};
+  if (ppoll(awaited_.data(), awaited_.size(), &timeout, nullptr) < 0 && errno != EINTR) {
+    throw_errno("cannot wait for bots");
+  }
+  const pollfd* events = awaited_.data();
+  for (SeatSet rest = playing_; rest != 0; events += 3) {
+    ExternalBot& bot = *seats_[pop_seat(rest)].bot;
+    bot.connection().serve(std::span<const pollfd, 3>(events, 3));
+    bot.collect(events->revents != 0);
+  }
+}
+
+void Exchange::dismiss(SeatSet seats) {
+  playing_ &= ~seats;
+  for (SeatSet rest = seats; rest != 0;) {
+    seats_[pop_seat(rest)].bot->ask_to_end();
+  }
+  while (seats != 0) {
+    Chair& chair = seats_[pop_seat(seats)];
+    chair.epilogue = chair.bot->end();
+    chair.bot.reset();
+  }
+}
+
+std::vector<Epilogue> Exchange::finish() {
+  dismiss(playing_);
+  std::vector<Epilogue> epilogues;
+  epilogues.reserve(seats_.size());
+  for (Chair& chair : seats_) {
+    epilogues.push_back(std::move(chair.epilogue));
+  }
+  return epilogues;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runner/match/external_bot.hpp"
+
+namespace snakeladder {
+
+// Trades boards for moves with all the external bots of one match, which think at the same time.
+class Exchange {
+ public:
+  Exchange(const Game& game, const MatchSettings& settings, const Venue& venue)
+      : game_(game), settings_(settings), venue_(venue), picture_(game), seats_(game.seats()) {}
+
+  void seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap);
+
+  // Fills in the orders of the living external seats. Call it before every tick of the game.
+  void collect(std::span<Order> orders);
+
+  // Ends all bots. By seat.
+  std::vector<Epilogue> finish();
+
+ private:
+  struct Chair {
+    std::unique_ptr<ExternalBot> bot;
+    bool greeted = false;
+    Epilogue epilogue;
+  };
+
+  void dismiss(SeatSet seats);
+  void send_board(Seat seat);
+  SeatSet hear(bool read_pipes);
+  void wait_for_news(Clock::time_point now);
+
+  const Game& game_;
+  const MatchSettings& settings_;
+  const Venue& venue_;
+  Picture picture_;
+  std::array<std::optional<Frame>, encoding_count> frames_;
+  std::vector<Chair> seats_;
+  SeatSet playing_ = 0;
+  std::vector<pollfd> awaited_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,201 @@
+#include "runner/match/external_bot.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <thread>
+
+#include "runner/process/host_namespaces.hpp"
+#include "runner/process/interrupts.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::milliseconds;
+
+// The next look comes before a bot that fills memory at 16 GB a second could use up its room.
+Duration time_to_fill(std::int64_t bytes) {
+  return std::clamp<Duration>(Duration(bytes / 16), 4ms, 250ms);
+}
+
+// How runtimes say that the kernel's backstop refused them memory.
+bool tells_of_no_memory(std::string_view errors) {
+  constexpr std::array<std::string_view, 6> phrases{"MemoryError",
+                                                    "bad_alloc",
+                                                    "memory allocation of",
+                                                    "ut of memory",
+                                                    "Cannot allocate memory",
+                                                    "allocation failed"};
+  return std::ranges::any_of(
+      phrases, [&](std::string_view phrase) { return errors.find(phrase) != std::string::npos; });
+}
+
+// A shell or a runtime that catches a signal exits with 128 more than its number.
+bool looks_like_a_shutdown(const Ending& ending) {
+  const int signal = ending.signal != 0 ? ending.signal : ending.exit_code - 128;
+  return signal == SIGTERM || signal == SIGKILL || signal == SIGINT || signal == SIGHUP;
+}
+
+}  // namespace
+
+ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
+                         const MatchSettings& settings, const Venue& venue, Tap* tap)
+    : limits_(settings.limits),
+      sees_ferret_(contestant.sees_ferret),
+      tap_(tap),
+      child_(venue.launcher.start(
+          contestant.program, limits_.in_play(),
+          {fmt::format("SNAKELADDER_SEED={}", seed),
+           fmt::format("SNAKELADDER_MOVE_MS={}", limits_.move_ms),
+           fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)})),
+      connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap),
+      census_(child_->keeper()),
+      clock_(venue.cores, venue.load),
+      next_memory_look_(venue.launcher.confines()
+                            ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
+                            : Clock::time_point::max()) {}
+
+void ExternalBot::ask(int tick, Clock::time_point now) {
+  if (std::exchange(paused_, false)) {
+    census_.signal_all(SIGCONT);
+  }
+  tick_ = tick;
+  asked_at_ = now;
+  next_pause_look_ = now;
+  move_.reset();
+  slow_ = false;
+  connection_.begin_tick(tick);
+  clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms), tick == 1);
+}
+
+void ExternalBot::collect(bool read_pipe) {
+  if (!thinking()) {
+    return;
+  }
+  move_ = connection_.take_move(read_pipe);
+  if (!move_) {
+    if (connection_.moves().flooded()) {
+      give_up(Death::output, "wrote over 1 MiB without a move");
+    } else if (connection_.output_ended()) {
+      explain_silence();
+    }
+    return;
+  }
+  if (tap_ != nullptr) {
+    tap_->moved(tick_, Clock::now() - asked_at_);
+    connection_.drain_errors();
+  }
+  if ((slow_ || tick_ == 1) && clock_.could_be_overdue(Clock::now())) {
+    census_.take();
+    clock_.stop(census_);
+    if (clock_.overdue()) {
+      give_up(Death::timeout, "moved too late");
+    }
+  }
+}
+
+Order ExternalBot::order(Command current) const {
+  return {command_after(current, move_.value_or('.')), connection_.moves().algorithm(), forfeit_};
+}
+
+Clock::time_point ExternalBot::next_look() const {
+  if (forfeit_ != Death::none) {
+    return Clock::time_point::max();
+  }
+  return thinking() ? std::min(clock_.next_look(), next_memory_look_) : next_memory_look_;
+}
+
+void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
+  const bool may_pause = others_are_slow && !thinking() && now >= next_pause_look_;
+  if (forfeit_ != Death::none || (now < next_look() && !may_pause)) {
+    return;
+  }
+  census_.take();
+  now = Clock::now();
+  if (now >= next_memory_look_) {
+    check_memory(now);
+  }
+  if (may_pause && forfeit_ == Death::none) {
+    // Looked at again later, because a bot can have a timer wake it.
+    next_pause_look_ = now + 25ms;
+    if (census_.runnable()) {
+      census_.signal_all(SIGSTOP);
+      paused_ = true;
+    }
+  }
+  // A bot that is asleep because it has just answered owes nothing for that.
+  collect(true);
+  if (thinking() && now >= clock_.next_look()) {
+    slow_ = true;
+    clock_.look(census_, now, connection_.was_blocked());
+    if (clock_.overdue()) {
+      give_up(Death::timeout, census_.runnable() ? "still computing when its time was up"
+                                                 : "asleep or blocked when its time was up");
+    }
+  }
+}
+
+void ExternalBot::check_memory(Clock::time_point now) {
+  const std::int64_t limit = limits_.in_play().memory_bytes - child_->scratch_bytes();
+  const std::int64_t held = census_.memory_bytes(limit);
+  next_memory_look_ = now + time_to_fill(limit - held);
+  if (held > limit) {
+    give_up(Death::memory,
+            fmt::format("held over {} MiB in memory and scratch files", limits_.memory_mb));
+  } else if (census_.threads() > limits_.processes) {
+    give_up(Death::memory, fmt::format("had over {} processes and threads", limits_.processes));
+  }
+}
+
+void ExternalBot::give_up(Death cause, std::string how) {
+  forfeit_ = cause;
+  how_ = std::move(how);
+  child_->ask_to_end();
+}
+
+void ExternalBot::explain_silence() {
+  // Pipes close before the exit status is there to read.
+  census_.take();
+  const bool exited = census_.exiting() && child_->ends_within(2s);
+  const bool scratch_is_full = child_->scratch_bytes() >= limits_.in_play().memory_bytes;
+  const Ending ending = child_->end();
+  connection_.drain_errors();
+  if (!exited && !ending.by_itself) {
+    give_up(Death::exit, "closed its output");
+    return;
+  }
+  if (looks_like_a_shutdown(ending)) {
+    // Slurm and systemd signal every process of a job, and the runner may not be the first.
+    std::this_thread::sleep_for(100ms);
+    if (interrupt_arrived()) {
+      throw Interrupted();
+    }
+    if (host_ran_out_of_memory()) {
+      throw std::system_error(ENOMEM, std::generic_category(), "the kernel killed a bot");
+    }
+  }
+  const bool failed = ending.signal != 0 || ending.exit_code != 0;
+  if (failed && next_memory_look_ != Clock::time_point::max() &&
+      (scratch_is_full || tells_of_no_memory(connection_.last_errors()))) {
+    give_up(Death::memory, "ended after it was refused memory or scratch space");
+  } else if (ending.signal != 0) {
+    const char* name = sigabbrev_np(ending.signal);
+    give_up(Death::crash, name != nullptr ? fmt::format("ended by SIG{}", name)
+                                          : fmt::format("ended by signal {}", ending.signal));
+  } else {
+    give_up(Death::exit, fmt::format("exited with status {}", ending.exit_code));
+  }
+}
+
+Epilogue ExternalBot::end() {
+  const Ending ending = child_->end();
+  if (forfeit_ != Death::none || tap_ != nullptr) {
+    connection_.drain_errors();
+  }
+  // The looks may have seen children that nobody waited for.
+  return {std::max(ending.processor_time, census_.processor_time()),
+          forfeit_ != Death::none ? connection_.last_errors() : "", how_};
+}
+
+}  // namespace snakeladder

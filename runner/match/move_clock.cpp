@@ -1,0 +1,79 @@
+#include "runner/match/move_clock.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration shortest_interval = 1ms;
+constexpr Duration longest_interval = 250ms;
+// A longer gap between looks means that the runner was suspended, and the bot perhaps with it.
+constexpr Duration suspension = 2s;
+
+}  // namespace
+
+void MoveClock::start(Clock::time_point now, Duration budget, bool first_move) {
+  budget_ = budget;
+  measuring_ = first_move;
+  baseline_ = processor_time_ = slept_ = wall_time_ = {};
+  asleep_.reset();
+  last_look_ = now;
+  const Duration grace = std::clamp<Duration>(budget / 32, shortest_interval, 10ms);
+  next_look_ = now + (first_move ? usual_interval() : grace);
+}
+
+Duration MoveClock::usual_interval() const {
+  return std::clamp<Duration>(budget_ / 10, shortest_interval, 50ms);
+}
+
+void MoveClock::look(const Census& census, Clock::time_point now, bool waited_for_us) {
+  const Duration interval = now - last_look_;
+  const Duration worked = census.processor_time() - processor_time_;
+  processor_time_ = census.processor_time();
+  const auto asleep =
+      census.runnable() || waited_for_us ? std::nullopt : std::optional(census.queueing());
+
+  if (!std::exchange(measuring_, true)) {
+    baseline_ = processor_time_;
+  } else if (interval < suspension) {
+    wall_time_ += interval;
+    if (census.lost_time()) {
+      slept_ += std::max(Duration{}, interval - worked);
+    } else if (asleep) {
+      slept_ += std::max(Duration{}, sleep_in(interval, worked, *asleep));
+    }
+  }
+
+  // Sleep from one look to the next is known exactly, so a sleeper needs few looks.
+  const Duration left = budget_ - charged();
+  const bool exact =
+      asleep && asleep->thread_set != 0 && (!asleep_ || asleep_->thread_set == asleep->thread_set);
+  const Duration wait = exact ? std::max(usual_interval(), left / 2) : usual_interval();
+  asleep_ = asleep;
+  last_look_ = now;
+  next_look_ = now + std::clamp(std::min(wait, left), shortest_interval, longest_interval);
+}
+
+// For a bot that is asleep at the end of the interval.
+Duration MoveClock::sleep_in(Duration interval, Duration worked,
+                             const Census::Queueing& queueing) const {
+  if (asleep_ && queueing.thread_set != 0 && asleep_->thread_set == queueing.thread_set) {
+    return interval - worked - (queueing.time - asleep_->time);
+  }
+  // Only a sample. A look that came late says nothing of the time by which it was late.
+  return std::min(interval - worked, asleep_ ? usual_interval() : usual_interval() / 2);
+}
+
+bool MoveClock::could_be_overdue(Clock::time_point now) const {
+  return measuring_ && charged() + (now - last_look_) * cores_ > budget_;
+}
+
+bool MoveClock::overdue() const {
+  // Ends a bot that neither runs nor sleeps, such as one that waits for a disk for good.
+  return charged() > budget_ || wall_time_ > 10s + budget_ * (8 + 8 * load_);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+
+#include "runner/process/census.hpp"
+
+namespace snakeladder {
+
+using Clock = std::chrono::steady_clock;
+
+// Charges a bot for the processor time and the sleep of one move, but not for waiting its turn on
+// a loaded machine. It learns these by looking at the bot's processes now and then, and only if
+// the bot has not answered within a short grace, so a quick bot costs nothing.
+class MoveClock {
+ public:
+  // `cores`: how many the bot can use at once. `load`: bots for each of the machine's cores.
+  MoveClock(int cores, int load) : cores_(cores), load_(load) {}
+
+  // The first move is charged from the start of the bot, the others from the first look.
+  void start(Clock::time_point now, Duration budget, bool first_move);
+
+  Clock::time_point next_look() const { return next_look_; }
+
+  // Takes a fresh count of a bot that has still not answered. `waited_for_us`: it may have been
+  // blocked on one of its pipes since the last look.
+  void look(const Census& census, Clock::time_point now, bool waited_for_us);
+
+  // Whether enough time has passed since the last look that an answer needs another count.
+  bool could_be_overdue(Clock::time_point now) const;
+  // Takes that count.
+  void stop(const Census& census) { processor_time_ = census.processor_time(); }
+
+  bool overdue() const;
+
+ private:
+  Duration charged() const { return processor_time_ - baseline_ + slept_; }
+  Duration usual_interval() const;
+  Duration sleep_in(Duration interval, Duration worked, const Census::Queueing& queueing) const;
+
+  int cores_;
+  int load_;
+  Duration budget_{};
+  bool measuring_ = false;
+  Duration baseline_{};
+  Duration processor_time_{};
+  Duration slept_{};
+  Duration wall_time_{};
+  Clock::time_point last_look_;
+  Clock::time_point next_look_;
+  std::optional<Census::Queueing> asleep_;  // at the last look
+};
+
+}  // namespace snakeladder

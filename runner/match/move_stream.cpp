@@ -1,0 +1,69 @@
+#include "runner/match/move_stream.hpp"
+
+namespace snakeladder {
+namespace {
+
+// Longer than any known handshake, so a line cut to this is still none of them.
+constexpr std::size_t handshake_kept = 16;
+
+constexpr bool is_move(char byte) {
+  switch (byte) {
+    case 'r':
+    case 'd':
+    case 'l':
+    case 'u':
+    case 'R':
+    case 'D':
+    case 'L':
+    case 'U':
+    case '.': return true;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+std::optional<Encoding> encoding_named(std::string_view handshake) {
+  if (handshake == "ascii" || handshake == "latin1") {
+    return Encoding::ascii;
+  }
+  if (handshake == "utf8") {
+    return Encoding::utf8;
+  }
+  for (const std::string_view family : {"utf16", "ucs2"}) {
+    if (handshake.starts_with(family)) {
+      const std::string_view order = handshake.substr(family.size());
+      if (order == "le" || order == "be") {
+        return order == "le" ? Encoding::utf16le : Encoding::utf16be;
+      }
+      if (order.empty() || order == "ne") {
+        return std::endian::native == std::endian::little ? Encoding::utf16le : Encoding::utf16be;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<char> MoveStream::next_move(std::string_view& bytes) {
+  while (!bytes.empty() && !flooded()) {
+    const char byte = bytes.front();
+    bytes.remove_prefix(1);
+    ++skipped_;
+    if (!encoding_) {
+      if (byte == '\n') {
+        encoding_ = encoding_named(handshake_).value_or(Encoding::utf8);
+        skipped_ = 0;
+      } else if (byte != '\0' && handshake_.size() < handshake_kept) {
+        handshake_ += byte;
+      }
+    } else if (is_move(byte)) {
+      skipped_ = 0;
+      return byte;
+    } else if (sees_ferret_ && (byte == 'w' || byte == 'f')) {
+      algorithm_ = byte == 'w' ? Algorithm::left_wall : Algorithm::forgetful;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace snakeladder

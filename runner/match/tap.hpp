@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+
+#include "runner/match/move_clock.hpp"
+#include "runner/process/descriptor.hpp"
+
+namespace snakeladder {
+
+// Listens to what passes between the runner and one external bot.
+class Tap {
+ public:
+  enum class Stream : std::uint8_t { input, output, errors };
+
+  Tap() = default;
+  Tap(const Tap&) = delete;
+  Tap& operator=(const Tap&) = delete;
+  virtual ~Tap() = default;
+
+  virtual void heard(Stream stream, std::string_view bytes, int tick) = 0;
+  virtual void moved(int /*tick*/, Duration /*wall_time*/) {}
+};
+
+// Keeps the three streams in STEM.in, STEM.out and STEM.err.
+class LogTap : public Tap {
+ public:
+  // Of output and of errors. A bot could fill the disk otherwise.
+  static constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+
+  // `label_ticks` starts each line of errors with the tick that it came in.
+  LogTap(const fs::path& folder, std::size_t seat, std::string_view bot, bool label_ticks);
+
+  void heard(Stream stream, std::string_view bytes, int tick) override;
+
+  const std::string& stem() const { return stem_; }
+
+ private:
+  std::string stem_;
+  bool label_ticks_;
+  bool at_line_start_ = true;
+  std::array<Descriptor, 3> files_;
+  std::array<std::size_t, 3> sizes_{};
+};
+
+}  // namespace snakeladder

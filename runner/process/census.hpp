@@ -1,0 +1,67 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <vector>
+
+namespace snakeladder {
+
+using Duration = std::chrono::nanoseconds;
+
+// Counts what all the processes under one keeper use, through /proc.
+class Census {
+ public:
+  explicit Census(pid_t keeper) : keeper_(keeper) {}
+
+  void take();
+
+  // The rest describe the last count.
+
+  // Of all processes so far, living or not. Never goes down.
+  Duration processor_time() const { return processor_time_; }
+  // Whether a thread was running, waiting for a processor or waiting for a disk.
+  bool runnable() const { return runnable_; }
+  // Whether the bot's first process was on its way out.
+  bool exiting() const { return exiting_; }
+  // Whether a process has gone since the count before without anyone collecting its time, as
+  // happens when its parent ignores SIGCHLD.
+  bool lost_time() const { return lost_time_; }
+  int threads() const { return static_cast<int>(threads_.size()); }
+
+  // How long the present threads have waited for a processor. The kernel adds a wait when it
+  // ends, so this is exact only while none is runnable.
+  struct Queueing {
+    Duration time{};
+    std::int64_t thread_set = 0;  // two readings compare only if this is the same; 0: unknown
+  };
+  Queueing queueing() const;
+
+  // Memory that is the bot's own: not files, which the kernel can drop. Above `limit` the count
+  // is made again, more slowly, with pages that its processes share counted once.
+  std::int64_t memory_bytes(std::int64_t limit) const;
+
+  void signal_all(int signal) const;
+
+ private:
+  struct Process {
+    pid_t pid;
+    pid_t live_thread;
+    Duration time;
+  };
+
+  void count_process(pid_t pid, std::vector<pid_t>& waiting);
+
+  pid_t keeper_;
+  std::vector<Process> processes_;
+  std::vector<std::pair<pid_t, pid_t>> threads_;  // each with its process first
+  Duration processor_time_{};
+  Duration collected_time_{};  // of children that were waited for, in whole clock ticks
+  Duration gone_time_{};       // the last readings of processes that have gone
+  std::int64_t collected_faults_ = 0;
+  bool runnable_ = false;
+  bool exiting_ = false;
+  bool lost_time_ = false;
+};
+
+}  // namespace snakeladder

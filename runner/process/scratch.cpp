@@ -1,0 +1,161 @@
+#include "runner/process/scratch.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <array>
+#include <vector>
+
+namespace snakeladder {
+namespace {
+
+// An empty file still costs the kernel memory.
+constexpr std::int64_t bytes_per_file = 4096;
+constexpr int most_scratch_files = 16384;
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    entries.push_back(at->path());
+  }
+  return entries;
+}
+
+Descriptor lock_folder(const fs::path& path) {
+  Descriptor fd(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status {};
+  const bool ours = fd && flock(fd.get(), LOCK_EX | LOCK_NB) == 0 &&
+                    fstat(fd.get(), &status) == 0 && status.st_uid == geteuid() &&
+                    status.st_nlink > 0;
+  return ours ? std::move(fd) : Descriptor();
+}
+
+}  // namespace
+
+// Folders are lifted to the top one by one, so no path grows long and nothing recurses.
+void remove_tree(const fs::path& folder) noexcept {
+  std::vector<fs::path> waiting{folder};
+  for (std::size_t lifted = 0; !waiting.empty();) {
+    const fs::path current = std::move(waiting.back());
+    waiting.pop_back();
+    chmod(current.c_str(), 0700);
+    for (const fs::path& entry : entries_of(current)) {
+      if (unlink(entry.c_str()) == 0 || errno != EISDIR) {
+        continue;
+      }
+      chmod(entry.c_str(), 0700);
+      const fs::path top = folder / fmt::format(".lifted-{}-{}", getpid(), lifted++);
+      waiting.push_back(rename(entry.c_str(), top.c_str()) == 0 ? top : entry);
+    }
+    rmdir(current.c_str());
+  }
+  rmdir(folder.c_str());
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent, const std::string& prefix) {
+  const std::string pattern = prefix + "XXXXXX";
+  for (const fs::path& entry : entries_of(parent)) {
+    const std::string name = entry.filename();
+    if (name.starts_with(prefix) && name.size() == pattern.size()) {
+      if (const Descriptor abandoned = lock_folder(entry)) {
+        remove_tree(entry);
+      }
+    }
+  }
+  // Another process may sweep a new folder before it is locked. Where folders cannot be locked,
+  // as on NFS, nothing is swept either.
+  for (int tries = 0; tries < 3 && !lock_; ++tries) {
+    if (tries > 0) {
+      rmdir(path_.c_str());
+    }
+    std::string name = parent / pattern;
+    if (mkdtemp(name.data()) == nullptr) {
+      throw_errno("cannot make a folder in " + parent.string());
+    }
+    path_ = fs::canonical(parent) / fs::path(name).filename();
+    lock_ = lock_folder(path_);
+  }
+}
+
+std::int64_t bytes_in_folder(const fs::path& folder, std::int64_t enough) {
+  std::int64_t bytes = 0;
+  for (std::vector<fs::path> waiting{folder}; !waiting.empty() && bytes <= enough;) {
+    const fs::path current = std::move(waiting.back());
+    waiting.pop_back();
+    for (fs::path& entry : entries_of(current)) {
+      struct stat status {};
+      if (lstat(entry.c_str(), &status) != 0) {
+        // What cannot be measured may be of any size.
+        bytes += errno == ENOENT ? 0 : enough + 1;
+        continue;
+      }
+      bytes += std::max(bytes_per_file, std::int64_t{status.st_blocks} * 512);
+      if (S_ISDIR(status.st_mode)) {
+        bytes += (status.st_mode & S_IRUSR) != 0 ? 0 : enough + 1;
+        waiting.push_back(std::move(entry));
+      }
+    }
+  }
+  return bytes;
+}
+
+void Scratch::prepare(std::int64_t capacity) {
+  if (folder_ && capacity == capacity_) {
+    return;
+  }
+  discard();
+  capacity_ = capacity;
+  if (mkdir(path_.c_str(), 0700) != 0 && errno != EEXIST) {
+    throw_errno("cannot make scratch space");
+  }
+  const std::string options =
+      fmt::format("mode=0700,size={},nr_inodes={}", capacity, most_scratch_files);
+  if (mounted_ &&
+      mount("tmpfs", path_.c_str(), "tmpfs", MS_NOSUID | MS_NODEV, options.c_str()) != 0) {
+    throw_errno("cannot mount scratch space");
+  }
+  folder_ = Descriptor::open(path_, O_RDONLY | O_DIRECTORY);
+  // Bots cannot set times, so any entry that comes or goes shows.
+  const std::array<timespec, 2> epoch{};
+  futimens(folder_.get(), epoch.data());
+}
+
+bool Scratch::touched() const {
+  struct stat status {};
+  return fstat(folder_.get(), &status) != 0 || status.st_mtim.tv_sec != 0;
+}
+
+void Scratch::discard_if_touched() noexcept {
+  if (touched()) {
+    discard();
+  }
+}
+
+void Scratch::discard() noexcept {
+  if (!folder_) {
+    return;
+  }
+  folder_.close();
+  if (mounted_) {
+    umount2(path_.c_str(), MNT_DETACH);
+  } else {
+    remove_tree(path_);
+  }
+}
+
+std::int64_t Scratch::bytes_used() const {
+  if (!mounted_) {
+    return touched() ? bytes_in_folder(path_, capacity_) : 0;
+  }
+  struct statvfs usage {};
+  fstatvfs(folder_.get(), &usage);
+  return static_cast<std::int64_t>((usage.f_blocks - usage.f_bfree) * usage.f_frsize);
+}
+
+}  // namespace snakeladder

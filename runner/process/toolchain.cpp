@@ -1,0 +1,179 @@
+#include "runner/process/toolchain.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace snakeladder {
+namespace {
+
+constexpr int max_links = 40;
+
+bool present(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(path, error);
+}
+
+// The command that tells what a shim stands for; empty if the program is no shim.
+std::vector<std::string> question_for(const fs::path& program) {
+  const fs::path folder = program.parent_path();
+  std::error_code error;
+  if (program.filename() != "rustup" && fs::equivalent(program, folder / "rustup", error)) {
+    return {folder / "rustup", "which", program.filename()};
+  }
+  if (folder.filename() != "shims") {
+    return {};
+  }
+  std::string manager = folder.parent_path().filename();
+  manager.erase(0, manager.find_first_not_of('.'));
+  const fs::path beside = folder.parent_path() / "bin" / manager;
+  return {is_executable_file(beside) ? beside.string() : manager, "which", program.filename()};
+}
+
+// Empty if it is a shim with nothing behind it.
+fs::path behind_shim(const fs::path& program) {
+  const std::vector<std::string> question = question_for(program);
+  if (question.empty()) {
+    return program;
+  }
+  try {
+    const std::string answer = run_tool(question).output;
+    const fs::path real = answer.substr(0, answer.find('\n'));
+    return real.is_absolute() && is_executable_file(real) ? real : fs::path();
+  } catch (const Unrunnable&) {
+    return program;
+  }
+}
+
+std::optional<fs::path> search_path(const std::string& name) {
+  const char* variable = std::getenv("PATH");
+  std::istringstream folders(variable != nullptr ? variable : "/usr/local/bin:/usr/bin:/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (const fs::path program = fs::path(folder) / name; is_executable_file(program)) {
+      if (fs::path real = behind_shim(fs::absolute(program)); !real.empty()) {
+        return real;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_python_library(const fs::path& root) {
+  std::error_code error;
+  return std::ranges::any_of(fs::directory_iterator(root / "lib", error),
+                             [](const fs::path& entry) { return present(entry / "os.py"); });
+}
+
+// Follows the program's links, granting each installation on the way.
+void grant_installations(Program& program, fs::path hop, const Boundaries& boundaries) {
+  for (int links = 0; links < max_links; ++links) {
+    std::error_code error;
+    if (const auto root = installation_of(hop)) {
+      const fs::path real = fs::canonical(*root, error);
+      if (!error && !is_within_any(real, boundaries.foreign)) {
+        add_grant(program.grants, *root, boundaries.secrets);
+      }
+    }
+    const fs::path target = fs::read_symlink(hop, error);
+    if (error) {
+      return;
+    }
+    hop = (fs::canonical(hop.parent_path(), error) / target).lexically_normal();
+  }
+}
+
+// The words of a script's #! line.
+std::vector<std::string> interpreter_line(const fs::path& script) {
+  std::array<char, 256> start{};
+  std::ifstream(script).getline(start.data(), start.size());
+  std::vector<std::string> words;
+  if (start[0] == '#' && start[1] == '!') {
+    std::istringstream line(start.data() + 2);
+    for (std::string word; line >> word;) {
+      words.push_back(word);
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+bool is_executable_file(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  static std::mutex mutex;
+  static std::map<std::string, fs::path> found;
+  const std::lock_guard lock(mutex);
+  if (const auto known = found.find(name); known != found.end()) {
+    return known->second;
+  }
+  auto program = search_path(name);
+  if (program) {
+    found[name] = *program;
+  }
+  return program;
+}
+
+std::optional<fs::path> installation_of(const fs::path& program) {
+  const fs::path root = program.parent_path().parent_path();
+  const char* home = std::getenv("HOME");
+  std::error_code error;
+  if (program.parent_path().filename() != "bin" || root == root.root_path() ||
+      root.filename() == ".local" || (home != nullptr && fs::equivalent(root, home, error)) ||
+      root == "/usr" || root == "/usr/local") {
+    return std::nullopt;
+  }
+  constexpr std::array<const char*, 8> landmarks{"pyvenv.cfg",  "conda-meta",       "include/node",
+                                                 "lib/modules", "lib/node_modules", "lib/rustlib",
+                                                 "lib/ruby",    "pkg/tool"};
+  const bool known =
+      std::ranges::any_of(landmarks, [&](const char* mark) { return present(root / mark); });
+  return known || has_python_library(root) ? std::optional(root) : std::nullopt;
+}
+
+void grant_tool(Program& program, const std::string& name, const Boundaries& boundaries) {
+  const auto tool = name.find('/') == std::string::npos ? find_program(name) : std::nullopt;
+  if (!tool) {
+    return;
+  }
+  const std::size_t grants_before = program.grants.size();
+  grant_installations(program, *tool, boundaries);
+  const bool reachable = program.grants.size() > grants_before;
+  if (reachable && std::ranges::count(program.tool_folders, tool->parent_path()) == 0) {
+    program.tool_folders.push_back(tool->parent_path());
+  }
+}
+
+void grant_toolchain(Program& program, const Boundaries& boundaries) {
+  grant_installations(program, program.executable, boundaries);
+  if (installation_of(program.executable)) {
+    program.tool_folders.push_back(program.executable.parent_path());
+  }
+
+  std::vector<std::string> line = interpreter_line(program.executable);
+  fs::path interpreter = program.executable.filename();
+  if (!line.empty()) {
+    grant_installations(program, line.front(), boundaries);
+    std::erase_if(line, [](const std::string& word) { return word.starts_with('-'); });
+    const bool through_env = line.size() > 1 && fs::path(line[0]).filename() == "env";
+    interpreter =
+        through_env ? fs::path(line[1]) : fs::path(line.empty() ? "" : line[0]).filename();
+    if (through_env) {
+      grant_tool(program, interpreter, boundaries);
+    }
+  }
+  // A shell script is most often a wrapper round one of these.
+  if (interpreter == "sh" || interpreter == "bash" || interpreter == "dash") {
+    for (const char* runtime : {"python3", "node", "java"}) {
+      grant_tool(program, runtime, boundaries);
+    }
+  }
+}
+
+}  // namespace snakeladder

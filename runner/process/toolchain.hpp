@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runner/process/launcher.hpp"
+
+namespace snakeladder {
+
+bool is_executable_file(const fs::path& path);
+
+// The program that a name starts in the runner's PATH. A shim of pyenv, rustup or their like is
+// replaced by the program behind it, which starts faster and needs nothing from the user's home.
+std::optional<fs::path> find_program(const std::string& name);
+
+// The root of the language installation that holds a program: a virtual environment, a Python, a
+// Node, a JDK and so on. It is known by its contents. A folder that merely has a `bin` is none.
+std::optional<fs::path> installation_of(const fs::path& program);
+
+struct Boundaries {
+  // Canonical paths that stay closed even inside an installation.
+  std::vector<fs::path> secrets;
+  // Canonical folders of other bots. An installation in one of them is theirs alone.
+  std::vector<fs::path> foreign;
+};
+
+// Lets a program use the installations that its executable, its links and its #! line lead to.
+// The last two are a stranger's to write, so they never open anything but an installation.
+void grant_toolchain(Program& program, const Boundaries& boundaries);
+
+// Puts a tool from the runner's PATH on the program's, if there is one of that name.
+void grant_tool(Program& program, const std::string& name, const Boundaries& boundaries);
+
+}  // namespace snakeladder
