@@ -1,0 +1,244 @@
+#include "runner/config/config.hpp"
+
+#include "runner/config/section.hpp"
+#include "runner/rating/pair_totals.hpp"
+#include "runner/text/line_reader.hpp"
+#include "runner/text/shell_words.hpp"
+#include "runner/text/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t largest_file = std::size_t{4} << 20U;
+constexpr std::size_t longest_line = 16384;
+constexpr std::size_t longest_name = 100;
+constexpr int day_ms = 86'400'000;
+constexpr int most_memory_mb = 1 << 20;
+
+using Keys = std::vector<std::string_view>;
+
+class ConfigReader {
+ public:
+  explicit ConfigReader(Config& config) : config_(config) {
+    for (const auto& [keys, home] :
+         {std::pair(&top_keys_, "at the top, before any table"),
+          std::pair(&board_keys_, "under [board]"), std::pair(&limit_keys_, "under [limits]"),
+          std::pair(&bot_keys_, "under a [[bot]]")}) {
+      for (const std::string_view key : *keys) {
+        homes_[key] = home;
+      }
+    }
+  }
+
+  void read(const toml::table& root, Need need) {
+    const Section top = section(root, top_keys_);
+    read_top(top);
+    const Section board = section(top.table("board"), board_keys_);
+    read_board(board);
+    read_limits(section(top.table("limits"), limit_keys_));
+
+    std::map<std::string, std::uint32_t> lines;
+    for (const toml::table* table : top.tables("bot")) {
+      const Section bot = section(*table, bot_keys_);
+      const BotSpec& spec = config_.bots.emplace_back(read_bot(bot));
+      if (const auto [first, is_new] = lines.emplace(spec.name, bot.line("name")); !is_new) {
+        bot.fail("name", fmt::format("duplicate name \"{}\": it is already used on line {}",
+                                     spec.name, first->second));
+      }
+      if (config_.bots.size() > most_rated) {
+        bot.fail("name", fmt::format("more than {} bots", most_rated));
+      }
+    }
+
+    const Rules& rules = config_.match.rules;
+    const int seats = need == Need::full_table ? config_.players : 1;
+    if (const std::string why = why_board_is_too_small(rules, seats); !why.empty()) {
+      const char* key = board.has("width") ? "width" : "start_length";
+      top.has("board") ? board.fail(key, why) : top.fail("players", why);
+    }
+    if (need == Need::full_table && std::ssize(config_.bots) < config_.players) {
+      top.fail("players", fmt::format("fewer bots than seats: players = {}, but there {} {}",
+                                      config_.players, config_.bots.size() == 1 ? "is" : "are",
+                                      counted(std::ssize(config_.bots), "bot")));
+    }
+  }
+
+ private:
+  Section section(const toml::table& table, const Keys& keys) const {
+    return {table, config_.file, keys, homes_};
+  }
+
+  void read_top(const Section& top) {
+    if (top.has("format")) {
+      config_.format = top.keyword<Format>("format", format_names);
+    }
+    top.read("players", config_.players, 1, max_seats);
+    top.read("rounds", config_.rounds, 1, 1'000'000'000'000);
+    top.read("seed", config_.seed, 0, std::numeric_limits<std::int64_t>::max());
+    if (top.has("rank_by")) {
+      std::vector<std::string> keys;
+      top.read("rank_by", keys);
+      config_.rank_by = top.at_key("rank_by", [&] { return parse_rank_by(joined(keys, ",")); });
+    }
+  }
+
+  void read_board(const Section& board) {
+    Rules& rules = config_.match.rules;
+    board.read("width", rules.width, min_side, max_side);
+    board.read("height", rules.height, min_side, max_side);
+    board.read("apples", rules.apples, 0, std::int64_t{max_side} * max_side);
+    board.read("start_length", rules.start_length, min_snake_length, max_side);
+    board.read("max_ticks", rules.max_ticks, 1, max_ticks_limit);
+    board.read("play_out", rules.play_out);
+  }
+
+  void read_limits(const Section& section) {
+    Limits& limits = config_.match.limits;
+    section.read("move_ms", limits.move_ms, 1, day_ms);
+    section.read("startup_ms", limits.startup_ms, 1, day_ms);
+    section.read("memory_mb", limits.memory_mb, 1, most_memory_mb);
+    section.read("processes", limits.processes, 1, 4096);
+    section.read("build_ms", limits.build_ms, 1, day_ms);
+    section.read("build_memory_mb", limits.build_memory_mb, 1, most_memory_mb);
+    section.read("sandbox", limits.sandbox);
+  }
+
+  static BotSpec read_bot(const Section& bot) {
+    BotSpec spec;
+    bot.read("name", spec.name);
+    if (const std::string why = why_name_is_bad(spec.name); !why.empty()) {
+      bot.fail("name", why);
+    }
+    if (bot.has("ferret_algorithm")) {
+      spec.algorithm = bot.keyword<Algorithm>("ferret_algorithm", algorithm_names);
+    }
+    bot.read("sees_ferret", spec.sees_ferret);
+    if (bot.has("builtin")) {
+      spec.builtin = bot.keyword<Builtin>("builtin", builtin_names);
+      for (const std::string_view key : {"command", "dir", "build", "ignore", "read"}) {
+        if (bot.has(key)) {
+          bot.fail(key, fmt::format("bot \"{}\" has both builtin and {}", spec.name, key));
+        }
+      }
+    } else {
+      read_external(bot, spec);
+    }
+    return spec;
+  }
+
+  static void read_external(const Section& bot, BotSpec& spec) {
+    if (bot.is_text("command")) {
+      std::string line;
+      bot.read("command", line);
+      spec.command = bot.at_key("command", [&] { return split_shell_words(line); });
+    } else {
+      bot.read("command", spec.command);
+    }
+    if (spec.command.empty() || spec.command.front().empty()) {
+      bot.fail("command", fmt::format("bot \"{}\" needs a command or a builtin", spec.name));
+    }
+    if (bot.has("dir")) {
+      std::string dir;
+      bot.read("dir", dir);
+      spec.dir = dir;
+    }
+    bot.read("build", spec.build);
+    bot.read("ignore", spec.ignore);
+    bot.read("read", spec.read);
+    if (bot.has("build") && !spec.dir) {
+      bot.fail("build", "build needs dir: it runs on a copy of that folder");
+    }
+  }
+
+  Config& config_;
+  Keys top_keys_{"format", "players", "rounds", "seed", "rank_by", "board", "limits", "bot"};
+  Keys board_keys_{"width", "height", "apples", "start_length", "max_ticks", "play_out"};
+  Keys limit_keys_{"move_ms",  "startup_ms",      "memory_mb", "processes",
+                   "build_ms", "build_memory_mb", "sandbox"};
+  Keys bot_keys_{"name",   "command", "builtin",          "dir",        "build",
+                 "ignore", "read",    "ferret_algorithm", "sees_ferret"};
+  std::map<std::string_view, std::string_view> homes_;
+};
+
+}  // namespace
+
+const BotSpec* Config::find_bot(std::string_view name) const {
+  const auto found = std::ranges::find(bots, name, &BotSpec::name);
+  return found == bots.end() ? nullptr : &*found;
+}
+
+Config parse_config(std::string text, const fs::path& file, Need need) {
+  Config config{.file = file,
+                .folder = fs::weakly_canonical(fs::absolute(file).parent_path()),
+                .text = std::move(text)};
+  try {
+    ConfigReader(config).read(toml::parse(config.text), need);
+  } catch (const toml::parse_error& error) {
+    refuse("{}:{}: {}", file.string(), error.source().begin.line, error.description());
+  }
+  return config;
+}
+
+Config load_config(const fs::path& file, Need need) {
+  LineReader reader(file, longest_line);
+  std::string text;
+  for (std::string line; reader.next(line);) {
+    text += line + '\n';
+    if (text.size() > largest_file) {
+      refuse("{}:{}: a config may be at most 4 MiB", file.string(), reader.number());
+    }
+  }
+  return parse_config(std::move(text), file, need);
+}
+
+Config load_config_or_defaults(const std::optional<std::string>& file) {
+  return file || fs::exists(default_config_name)
+             ? load_config(file.value_or(default_config_name), Need::settings)
+             : Config();
+}
+
+std::string why_board_is_too_small(const Rules& rules, int players) {
+  if (players <= start_capacity(rules)) {
+    return {};
+  }
+  return fmt::format("a {}x{} board is too small for {} of start_length {}: it has room for {}",
+                     rules.width, rules.height, counted(players, "snake"), rules.start_length,
+                     start_capacity(rules));
+}
+
+std::string why_name_is_bad(std::string_view name) {
+  if (trimmed(name).empty()) {
+    return "a bot needs a name";
+  }
+  if (count_characters(name) > longest_name) {
+    return fmt::format("a name may have at most {} characters", longest_name);
+  }
+  if (printable(name) != name) {
+    return fmt::format("the name \"{}\" is not printable text", printable(name));
+  }
+  if (name.find('@') != std::string_view::npos || name.starts_with(builtin_prefix)) {
+    return fmt::format("the name \"{}\" may not hold @ or start with builtin:", name);
+  }
+  return {};
+}
+
+RankBy parse_rank_by(std::string_view keys_with_commas) {
+  RankBy rank_by;
+  for (const std::string_view word : split(keys_with_commas, ',')) {
+    rank_by.push_back(parse_keyword<RankKey>(word, rank_key_names, "rank_by key"));
+  }
+  if (rank_by.empty()) {
+    refuse("rank_by needs at least one of {}", joined(rank_key_names));
+  }
+  return rank_by;
+}
+
+std::string describe(const RankBy& rank_by) {
+  std::vector<std::string_view> names;
+  for (const RankKey key : rank_by) {
+    names.push_back(rank_key_names[static_cast<std::size_t>(key)]);
+  }
+  return joined(names, ",");
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "runner/match/contestant.hpp"
+
+namespace snakeladder {
+
+enum class Format : std::uint8_t { round_robin, gauntlet, random };
+
+constexpr std::array<std::string_view, 3> format_names{"round-robin", "gauntlet", "random"};
+constexpr std::string_view builtin_prefix = "builtin:";
+constexpr const char* default_config_name = "tournament.toml";
+
+// A bot as the config describes it.
+struct BotSpec {
+  std::string name;
+  std::optional<Builtin> builtin{};
+  std::vector<std::string> command{};
+  std::optional<fs::path> dir{};  // as typed: relative to the config's folder
+  std::string build{};
+  std::vector<std::string> ignore{};
+  std::vector<std::string> read{};
+  Algorithm algorithm = Algorithm::left_wall;
+  bool sees_ferret = false;
+
+  bool operator==(const BotSpec&) const = default;
+};
+
+struct Config {
+  fs::path file;  // as the user named it; empty if there is none
+  fs::path folder = fs::current_path();
+  std::string text;
+
+  Format format = Format::round_robin;
+  int players = 2;
+  std::int64_t rounds = 10;
+  std::int64_t seed = 1;
+  RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
+  MatchSettings match;
+  std::vector<BotSpec> bots;
+
+  const BotSpec* find_bot(std::string_view name) const;
+  fs::path default_database() const { return fs::path(file).replace_extension(".db"); }
+  fs::path store() const { return folder / ".snakeladder"; }
+};
+
+// A config that only lends its settings and bots to one match need not fill a table itself.
+enum class Need : std::uint8_t { settings, full_table };
+
+// These throw std::invalid_argument with the file, the line and the cause.
+Config load_config(const fs::path& file, Need need);
+Config parse_config(std::string text, const fs::path& file, Need need);
+
+// The file that was named, or tournament.toml if there is one, or else the defaults.
+Config load_config_or_defaults(const std::optional<std::string>& file);
+
+// Empty if the snakes fit.
+std::string why_board_is_too_small(const Rules& rules, int players);
+// Empty if it can be a bot's name.
+std::string why_name_is_bad(std::string_view name);
+
+RankBy parse_rank_by(std::string_view keys_with_commas);
+std::string describe(const RankBy& rank_by);
+
+}  // namespace snakeladder

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+namespace snakeladder {
+
+constexpr double normal_95 = 1.959963984540054;
+
+// The factor of a standard error that gives a 95% interval.
+double student_95(std::int64_t degrees_of_freedom);
+// The chance that chance alone puts an estimate this many standard errors out, on one side.
+double student_tail(double distance, std::int64_t degrees_of_freedom);
+
+// A figure with its 95% interval. NaN stands for what the data cannot tell.
+struct Estimate {
+  double value;
+  double low;
+  double high;
+};
+
+// A rate or a mean, as amount / base, when groups are independent but what is in one is not.
+class GroupedRatio {
+ public:
+  void add_group(double amount, double base) {
+    ++groups_;
+    amount_ += amount;
+    base_ += base;
+    amount_squares_ += amount * amount;
+    base_squares_ += base * base;
+    products_ += amount * base;
+  }
+
+  std::int64_t groups() const { return groups_; }
+  double amount() const { return amount_; }
+  double base() const { return base_; }
+  double value() const { return amount_ / base_; }
+  double variance() const;
+
+  // Of something that cannot be negative.
+  Estimate as_mean() const;
+  Estimate as_share() const;
+
+ private:
+  std::int64_t groups_ = 0;
+  double amount_ = 0;
+  double base_ = 0;
+  double amount_squares_ = 0;
+  double base_squares_ = 0;
+  double products_ = 0;
+};
+
+// Wilson's interval for a share, with as many trials as its variance is worth. So 0 of 20 does not
+// come out as certain. Without a variance to go by, each group counts as one trial.
+Estimate share_estimate(double share, double variance, std::int64_t groups);
+
+}  // namespace snakeladder

@@ -1,0 +1,80 @@
+#include "runner/rating/sprt.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runner/rating/estimate.hpp"
+#include "runner/rating/fit.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr double count_of_none = 0.001;
+
+constexpr double score_of(std::size_t outcome) { return static_cast<double>(outcome) / 4; }
+
+// The greatest log likelihood of any distribution with this mean, less a constant.
+double log_likelihood(const PairCounts& counts, double elo) {
+  const double mean = expected_score(elo / elo_per_strength);
+  const auto sum = [&](auto term) {
+    double total = 0;
+    for (std::size_t outcome = 0; outcome < counts.size(); ++outcome) {
+      const double count = counts[outcome] > 0 ? double(counts[outcome]) : count_of_none;
+      total += count * term(score_of(outcome) - mean);
+    }
+    return total;
+  };
+  // The sum falls from +infinity to -infinity between these.
+  double low = -1 / (1 - mean);
+  double high = 1 / mean;
+  double tilt = 0;
+  for (int halving = 0; halving < 60; ++halving) {
+    tilt = (low + high) / 2;
+    (sum([&](double gap) { return gap / (1 + tilt * gap); }) > 0 ? low : high) = tilt;
+  }
+  return -sum([&](double gap) { return std::log1p(tilt * gap); });
+}
+
+}  // namespace
+
+double Hypotheses::lower_bound() const { return std::log(beta / (1 - alpha)); }
+
+double Hypotheses::upper_bound() const { return std::log((1 - beta) / alpha); }
+
+double log_likelihood_ratio(const PairCounts& counts, const Hypotheses& hypotheses) {
+  return log_likelihood(counts, hypotheses.elo1) - log_likelihood(counts, hypotheses.elo0);
+}
+
+Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses) {
+  const double ratio = log_likelihood_ratio(counts, hypotheses);
+  if (ratio >= hypotheses.upper_bound()) {
+    return Verdict::h1;
+  }
+  return ratio <= hypotheses.lower_bound() ? Verdict::h0 : Verdict::undecided;
+}
+
+Advantage advantage_of(const PairCounts& counts) {
+  const auto groups = double(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
+  if (groups == 0) {
+    return {};
+  }
+  double mean = 0;
+  double mean_square = 0;
+  for (std::size_t outcome = 0; outcome < counts.size(); ++outcome) {
+    const double share = double(counts[outcome]) / groups;
+    mean += share * score_of(outcome);
+    mean_square += share * score_of(outcome) * score_of(outcome);
+  }
+  const double margin = 0.25 / groups;
+  // Groups that all ended alike are as unsure as if one had been half a match different.
+  const double deviation =
+      std::max(std::sqrt(std::max(mean_square - mean * mean, 0.0) / groups), margin);
+  const auto elo = [&](double score) {
+    score = std::clamp(score, margin, 1 - margin);
+    return elo_per_strength * std::log(score / (1 - score));
+  };
+  return {elo(mean), (elo(mean + normal_95 * deviation) - elo(mean - normal_95 * deviation)) / 2,
+          std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2};
+}
+
+}  // namespace snakeladder

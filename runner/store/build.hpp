@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runner/match/contestant.hpp"
+#include "runner/process/toolchain.hpp"
+
+namespace snakeladder {
+
+struct BuildOrder {
+  std::string command;  // for sh
+  fs::path folder;      // the only one that it may change
+  fs::path log;
+  Grants grants;
+  Boundaries boundaries;
+  Limits limits;
+};
+
+// Throws BrokenBot, with the end of the log, if it fails or passes a limit.
+void run_build(const Sandbox& sandbox, const BuildOrder& order);
+
+}  // namespace snakeladder

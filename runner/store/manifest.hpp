@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "runner/config/config.hpp"
+
+namespace snakeladder {
+
+// A bot that cannot play: its files or its program are missing, or it does not build.
+struct BrokenBot : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+// A word of a command. One that names a file says where to find it, wherever the folders are.
+struct CommandWord {
+  enum class Base : std::uint8_t { none, frozen_copy, config_folder };
+
+  std::string text;  // all of the word, or what comes before the path
+  Base base = Base::none;
+  std::string path{};
+
+  bool operator==(const CommandWord&) const = default;
+};
+
+// All that makes a version of a bot what it is.
+struct Manifest {
+  std::optional<Builtin> builtin;
+  std::vector<CommandWord> command;
+  bool has_dir = false;
+  std::string build;
+  std::vector<std::string> read;
+  Algorithm algorithm = Algorithm::left_wall;
+  bool sees_ferret = false;
+  // By path in the frozen copy: "folder", or "file", "program" or "link" and its hash or target.
+  std::map<std::string, std::string> files;
+
+  // Versions are a hash of this text, so its form must not change.
+  std::string to_text() const;
+  static Manifest from_text(std::string_view text);
+
+  std::string version() const;
+  // Such as "bot.py changed".
+  std::string difference_from(const Manifest& earlier) const;
+};
+
+// The first word of a command that stands for the running program.
+constexpr std::string_view own_program_word = "snakeladder";
+// Where a frozen copy keeps `dir`, and the files that a command names.
+constexpr const char* frozen_dir = "files";
+constexpr const char* frozen_named = "named";
+
+}  // namespace snakeladder
