@@ -22,13 +22,15 @@ if(SNAKELADDER_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
-# GCC 12 reports overlaps and bounds that are not there in inlined std::string code.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# GCC 12 sees faults that are not there in inlined std::string and std::optional code.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict$<SEMICOLON>-Wno-maybe-uninitialized>)
 
 include_directories(${PROJECT_SOURCE_DIR})
 find_package(fmt REQUIRED)
 
 add_subdirectory(engine)
+add_subdirectory(storage)
+add_subdirectory(runner)
 if(SNAKELADDER_TESTS)
   enable_testing()
   add_subdirectory(tests)

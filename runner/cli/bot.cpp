@@ -1,0 +1,98 @@
+#include "engine/bots/bot.hpp"
+
+#include <unistd.h>
+
+#include <sstream>
+
+#include "engine/board_parser.hpp"
+#include "runner/cli/subcommand.hpp"
+#include "runner/text/console.hpp"
+#include "runner/text/line_reader.hpp"
+
+namespace snakeladder {
+namespace {
+
+// From "ferret X Y DX DY VISITS".
+FerretPose parse_ferret(const std::string& line, const Geometry& geometry) {
+  std::istringstream words(line.substr(line.find(' ') + 1));
+  int x = -1;
+  int y = -1;
+  FerretPose::Offset way{};
+  words >> x >> y >> way.dx >> way.dy;
+  for (unsigned bearing = 0; bearing < FerretPose::compass.size(); ++bearing) {
+    const auto [dx, dy] = FerretPose::compass[bearing];
+    if (dx == way.dx && dy == way.dy && x >= 0 && x < geometry.width() && y >= 0 &&
+        y < geometry.height()) {
+      return {geometry.cell(x, y), bearing};
+    }
+  }
+  refuse("\"{}\" is no place and direction of the ferret", line);
+}
+
+class PlayAsBot final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters
+        .add("NAME", "", joined(builtin_names),
+             [this](const std::string& given) {
+               kind_ = parse_keyword<Builtin>(given, builtin_names, "built-in bot");
+             })
+        .required = true;
+  }
+
+  int run() override {
+    write_all(STDOUT_FILENO, "utf8\n", "the handshake");
+    LineReader input("-", 4 * std::size_t{max_side});
+    std::vector<std::string> rows;
+    std::string ferret_line;
+    for (std::string line; input.next(line);) {
+      // The width and the height show in the board itself.
+      if (input.number() <= 2) {
+        continue;
+      }
+      if (line.starts_with("ferret ")) {
+        ferret_line = line;
+      } else if (!line.empty() && rows.size() <= max_side) {
+        rows.push_back(line);
+      } else {
+        write_all(STDOUT_FILENO, answer(parse_board(rows), ferret_line), "a move");
+        rows.clear();
+      }
+    }
+    return status_yes;
+  }
+
+ private:
+  std::string answer(const Position& position, const std::string& ferret_line) {
+    std::string reply;
+    if (!bot_) {
+      const char* seed = std::getenv("SNAKELADDER_SEED");
+      bot_ = make_bot(kind_, position.geometry,
+                      parse_integer(seed != nullptr ? seed : "").value_or(0));
+      size_ = {position.geometry.width(), position.geometry.height()};
+      if (const auto algorithm = bot_->algorithm()) {
+        reply = *algorithm == Algorithm::left_wall ? "w" : "f";
+        if (ferret_line.empty()) {
+          say("warning: without sees_ferret = true this bot only goes for apples");
+        }
+      }
+    }
+    if (size_ != std::pair(position.geometry.width(), position.geometry.height())) {
+      refuse("the board has changed its size");
+    }
+    const Game game({}, position, Random(0));
+    const FerretPose ferret =
+        ferret_line.empty() ? FerretPose() : parse_ferret(ferret_line, position.geometry);
+    return reply + letter(bot_->decide(game, 0, ferret_line.empty() ? nullptr : &ferret));
+  }
+
+  Builtin kind_ = Builtin::straight;
+  std::unique_ptr<Bot> bot_;
+  std::pair<int, int> size_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> bot_command() { return std::make_unique<PlayAsBot>(); }
+
+}  // namespace snakeladder

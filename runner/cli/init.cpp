@@ -1,0 +1,99 @@
+#include <fcntl.h>
+
+#include <random>
+
+#include "runner/cli/subcommand.hpp"
+#include "runner/config/config.hpp"
+#include "runner/embedded.hpp"
+#include "runner/process/toolchain.hpp"
+#include "runner/text/console.hpp"
+#include "runner/text/shell_words.hpp"
+#include "runner/workbench/submissions.hpp"
+
+namespace snakeladder {
+namespace {
+
+struct Starter {
+  const char* name;
+  const char* tool;
+  const char* file;
+  const char* keys;
+};
+
+constexpr std::array<Starter, 3> starters{
+    {{"python", "python3", "bot.py", "command = \"python3 bot.py\""},
+     {"javascript", "node", "bot.js", "command = \"node bot.js\""},
+     {"cpp", "g++", "bot.cpp",
+      "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""}}};
+
+std::string starter_entries() {
+  std::string text;
+  for (const Starter& starter : starters) {
+    const std::string entry = fmt::format("[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\n",
+                                          starter.name, starter.keys);
+    text += find_program(starter.tool)
+                ? "\n" + entry
+                : fmt::format("\n# This one needs {}.\n{}", starter.tool, commented_out(entry));
+  }
+  for (const char* builtin : {"random", "greedy", "flood"}) {
+    text += fmt::format("\n[[bot]]\nname = \"{0}\"\nbuiltin = \"{0}\"\n", builtin);
+  }
+  return text;
+}
+
+// Whoever knows the seed knows where the apples will fall.
+std::string config_head() {
+  constexpr std::string_view placeholder = "seed = 1\n";
+  std::random_device device;
+  const std::uint64_t seed = (std::uint64_t{device()} << 32U | device()) >> 11U;
+  std::string text(embedded_file("configs/starter/tournament.toml"));
+  return text.replace(text.find(placeholder), placeholder.size(), fmt::format("seed = {}\n", seed));
+}
+
+void write_new(const fs::path& file, std::string_view text) {
+  if (fs::exists(fs::symlink_status(file))) {
+    say("kept {}, which was there", file.string());
+    return;
+  }
+  fs::create_directories(file.parent_path());
+  write_all(Descriptor::open(file, O_WRONLY | O_CREAT | O_EXCL).get(), text, file);
+  say("wrote {}", file.string());
+}
+
+class Init final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("DIR", "", "By default the current folder", folder_);
+    parameters.text("--from", "FOLDER", "Enter each subfolder of FOLDER as a bot", from_);
+  }
+
+  int run() override {
+    const fs::path file = folder_ / default_config_name;
+    if (folder_.empty() || (fs::exists(folder_) && !fs::is_directory(folder_))) {
+      refuse("\"{}\" is not a folder", folder_.string());
+    }
+    if (fs::exists(fs::symlink_status(file))) {
+      refuse("{} exists already, and init overwrites nothing", file.string());
+    }
+    write_new(file, config_head() +
+                        (from_ ? entries_for_submissions(*from_, folder_) : starter_entries()));
+    if (!from_) {
+      for (const Starter& starter : starters) {
+        const fs::path part = fs::path(starter.name) / starter.file;
+        write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
+      }
+    }
+    say("next: snakeladder {} {}", from_ ? "check --config" : "run", shell_quoted(file.string()));
+    return status_yes;
+  }
+
+ private:
+  fs::path folder_ = ".";
+  std::optional<fs::path> from_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> init_command() { return std::make_unique<Init>(); }
+
+}  // namespace snakeladder

@@ -1,0 +1,118 @@
+#include "runner/cli/shared_options.hpp"
+#include "runner/process/interrupts.hpp"
+#include "runner/report/board_view.hpp"
+#include "runner/report/result_rows.hpp"
+#include "runner/store/lineup.hpp"
+#include "runner/text/console.hpp"
+
+namespace snakeladder {
+namespace {
+
+class Match final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters
+        .texts("BOT", "", "A name in the config, NAME@VERSION, builtin:NAME or a command", bots_)
+        .required = true;
+    parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
+    parameters.integer("--seed", "The match's seed; by default the config's", seed_, 0,
+                       std::numeric_limits<std::int64_t>::max());
+    parameters.integer("--width", "Of the board", width_, min_side, max_side);
+    parameters.integer("--height", "Of the board", height_, min_side, max_side);
+    parameters.integer("--apples", "Kept on the board", apples_, 0,
+                       std::int64_t{max_side} * max_side);
+    parameters.integer("--max-ticks", "The longest that it may last", max_ticks_, 1,
+                       max_ticks_limit);
+    parameters.flag("--watch", "Draw the game", watch_);
+    parameters.real("--speed", "N", "Ticks a second when watching (20)", speed_, 0.1, 1e6);
+    parameters.text("--log", "DIR", "Keep each bot's input, output and stderr there", log_);
+    parameters.format(format_);
+  }
+
+  int run() override {
+    const Config config = configured();
+    catch_interrupts();
+    Lineup lineup(config, bots_, {}, true);
+    const std::vector<Contestant> contestants = lineup.resolve_all();
+
+    Fixture fixture{.seed = seed_.value_or(config.seed)};
+    std::vector<std::string> names;
+    std::vector<std::unique_ptr<LogTap>> logs;
+    Audience audience;
+    for (const Contestant& contestant : contestants) {
+      const bool logged = log_ && !contestant.builtin;
+      logs.push_back(logged ? std::make_unique<LogTap>(*log_, names.size(), contestant.name, false)
+                            : nullptr);
+      audience.taps.push_back(logs.back().get());
+      fixture.seats.push_back(&contestant);
+      names.push_back(contestant.name);
+    }
+    BoardView view(names, format_ == OutputFormat::table ? stdout : stderr, speed_);
+    if (watch_) {
+      audience.watch = [&](const Game& game) { view.show(game); };
+    }
+    Launcher launcher(lineup.sandbox(), Purpose::play);
+    const MatchResult result = play_match(fixture.seats, fixture.seed, config.match,
+                                          venue_for_one(launcher, names.size()), audience);
+    print(fixture, result, config.rank_by);
+    return status_yes;
+  }
+
+ private:
+  Config configured() const {
+    Config config = load_config_or_defaults(config_);
+    Rules& rules = config.match.rules;
+    rules.width = width_.value_or(rules.width);
+    rules.height = height_.value_or(rules.height);
+    rules.apples = apples_.value_or(rules.apples);
+    rules.max_ticks = max_ticks_.value_or(rules.max_ticks);
+    if (bots_.size() > max_seats) {
+      refuse("a match has at most {} bots, not {}", max_seats, bots_.size());
+    }
+    if (const std::string why = why_board_is_too_small(rules, static_cast<int>(bots_.size()));
+        !why.empty()) {
+      refuse("{}", why);
+    }
+    return config;
+  }
+
+  void print(const Fixture& fixture, const MatchResult& result, const RankBy& rank_by) const {
+    const MatchRecord record = record_of(fixture, result, rank_by);
+    auto forfeit = record.forfeits.begin();
+    Table table{result_columns()};
+    for (Seat seat = 0; seat < fixture.seats.size(); ++seat) {
+      const Contestant& bot = *fixture.seats[seat];
+      table.rows.push_back(result_row(record, seat, {0, bot.name, bot.version}));
+      if (is_forfeit(result.scores[seat].death)) {
+        say("forfeit of {}", describe_forfeit(bot.name, *forfeit++));
+      }
+    }
+    if (format_ == OutputFormat::table) {
+      // The ids and the seed are the same in every row, and would make the lines too long.
+      constexpr int same_in_all = 4;
+      table.columns.erase(table.columns.begin(), table.columns.begin() + same_in_all);
+      for (Row& row : table.rows) {
+        row.erase(row.begin(), row.begin() + same_in_all);
+      }
+    }
+    print_table(table, format_);
+  }
+
+  std::vector<std::string> bots_;
+  std::optional<std::string> config_;
+  std::optional<std::int64_t> seed_;
+  std::optional<int> width_;
+  std::optional<int> height_;
+  std::optional<int> apples_;
+  std::optional<int> max_ticks_;
+  bool watch_ = false;
+  double speed_ = 20;
+  std::optional<fs::path> log_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> match_command() { return std::make_unique<Match>(); }
+
+}  // namespace snakeladder

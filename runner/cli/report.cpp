@@ -1,0 +1,34 @@
+#include "runner/cli/shared_options.hpp"
+#include "runner/report/page.hpp"
+#include "runner/store/store.hpp"
+#include "runner/text/console.hpp"
+
+namespace snakeladder {
+namespace {
+
+class Report final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("DB", "", "A tournament's database", database_).required = true;
+    parameters.text("-o,--output", "FILE", "The page to write", output_).required = true;
+    declare_rating(parameters, options_);
+  }
+
+  int run() override {
+    require_writable_output(output_, database_);
+    write_file_whole(output_, report_page(Database::open_to_read(database_), options_));
+    say("wrote {}", output_.string());
+    return status_yes;
+  }
+
+ private:
+  fs::path database_;
+  fs::path output_;
+  RankOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> report_command() { return std::make_unique<Report>(); }
+
+}  // namespace snakeladder

@@ -1,0 +1,82 @@
+#include "runner/cli/shared_options.hpp"
+#include "runner/embedded.hpp"
+#include "runner/process/interrupts.hpp"
+#include "runner/text/console.hpp"
+#include "runner/tournament/tournament.hpp"
+
+namespace snakeladder {
+namespace {
+
+Shard parse_shard(const std::string& given) {
+  const auto parts = split(given, '/');
+  const auto index = parts.size() == 2 ? parse_integer(parts[0]) : std::nullopt;
+  const auto count = parts.size() == 2 ? parse_integer(parts[1]) : std::nullopt;
+  if (!index || !count || *index < 0 || *index >= *count || *count > 1'000'000) {
+    refuse("\"{}\" is not I/N with I from 0 to N - 1, as in 0/4", given);
+  }
+  return {*index, *count};
+}
+
+Config demo_config() {
+  Config config =
+      parse_config(std::string(embedded_file("configs/demo.toml")), "demo.toml", Need::full_table);
+  say("no {} here, so this is the demo; `snakeladder init` starts your own", default_config_name);
+  return config;
+}
+
+class Run final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("CONFIG", "", "By default tournament.toml, or the demo if there is none",
+                    config_);
+    parameters.text("--db", "FILE", "By default the config's name with .db", database_);
+    declare_effort(parameters, effort_, false);
+    parameters.flag("--dry-run", "Print the number of matches to play, and play none", dry_run_);
+    parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
+                    skip_broken_);
+    parameters.add("--shard", "I/N", "Play only share I of N, counting from 0",
+                   [this](const std::string& given) { shard_ = parse_shard(given); });
+    parameters.format(format_);
+  }
+
+  int run() override {
+    const Config config =
+        config_ || fs::exists(default_config_name) ? load_tournament(config_) : demo_config();
+    fs::path file = config.default_database();
+    if (shard_) {
+      file.replace_extension(fmt::format(".shard-{}-of-{}.db", shard_->index, shard_->count));
+    }
+    file = database_.value_or(file);
+    const Shard shard = shard_.value_or(Shard());
+    if (dry_run_) {
+      print_text(fmt::format("{}\n", count_matches_to_play(config, file, shard)));
+      return status_yes;
+    }
+
+    catch_interrupts();
+    const Workshop workshop(config, file, runs_processes(config.bots));
+    const Entered entered =
+        enter_tournament(config, file, workshop, skip_broken_,
+                         shard_ ? Database::Journal::rollback : Database::Journal::write_ahead);
+    if (shard_) {
+      entered.database.save_settings({{"shards", std::to_string(shard.count)}});
+    }
+    play_missing(entered, workshop.sandbox(), Terms::of(config), shard, effort_);
+    return finish_with_ranking(entered.database, format_);
+  }
+
+ private:
+  std::optional<std::string> config_;
+  std::optional<std::string> database_;
+  Effort effort_;
+  bool dry_run_ = false;
+  bool skip_broken_ = false;
+  std::optional<Shard> shard_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace snakeladder

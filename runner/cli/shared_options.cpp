@@ -1,0 +1,63 @@
+#include "runner/cli/shared_options.hpp"
+
+#include "runner/process/interrupts.hpp"
+
+namespace snakeladder {
+
+void declare_effort(Parameters& parameters, Effort& effort, bool counts_matches) {
+  parameters.integer("-j,--jobs", "Matches at once; by default one for each core", effort.workers,
+                     1, most_workers);
+  parameters.add("--for", "TIME", "Start no match after this long, as in 90s, 15m, 8h or 2d",
+                 [&effort](const std::string& given) { effort.time = parse_duration(given); });
+  if (counts_matches) {
+    parameters.integer("--matches", "Stop after this many more matches", effort.matches, 0,
+                       id_limit);
+  }
+}
+
+void declare_rating(Parameters& parameters, RankOptions& options) {
+  parameters.add("--anchor", "NAME=ELO", "Fix this bot's rating, instead of the mean at 0",
+                 [&options](const std::string& given) {
+                   const std::size_t equals = given.rfind('=');
+                   const auto elo = parse_number(given.substr(equals + 1));
+                   if (equals == std::string::npos || !elo || std::abs(*elo) > 1e6) {
+                     refuse("\"{}\" is not NAME=ELO, as in greedy=1500", given);
+                   }
+                   options.anchor = {given.substr(0, equals), *elo};
+                 });
+  parameters.add("--prior", "ELO", "The prior's deviation: 1000 by default, 0 for none, or auto",
+                 [&options](const std::string& given) {
+                   const double elo = parse_number(given).value_or(-1);
+                   if (folded(given) != "auto" && elo != 0 && (elo < 1 || elo > 1e5)) {
+                     refuse("\"{}\" is neither auto, 0 nor a number from 1 to 100000", given);
+                   }
+                   options.prior = elo < 0 ? Prior{.estimated = true} : Prior{elo};
+                 });
+  parameters.flag("--all", "List earlier bots and versions too", options.all);
+}
+
+Config load_tournament(const std::optional<std::string>& file) {
+  if (!file && !fs::exists(default_config_name)) {
+    refuse("there is no {} here; `snakeladder init` writes one", default_config_name);
+  }
+  return load_config(file.value_or(default_config_name), Need::full_table);
+}
+
+int finish_with_ranking(const Database& database, OutputFormat format) {
+  print_ranking(rank(database, {}), format);
+  return interrupt_arrived() ? interrupted_status : status_yes;
+}
+
+void require_writable_output(const fs::path& output, const fs::path& database) {
+  std::error_code error;
+  if (fs::equivalent(output, database, error) ||
+      (fs::is_regular_file(output, error) && kind_of_file(output) == FileKind::tournament)) {
+    refuse("{} is a tournament's database; name another file for the page", output.string());
+  }
+  if (fs::is_directory(output, error) ||
+      !fs::is_directory(fs::absolute(output).parent_path(), error)) {
+    refuse("{} is a folder, or is in one that does not exist", output.string());
+  }
+}
+
+}  // namespace snakeladder

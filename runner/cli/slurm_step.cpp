@@ -1,0 +1,40 @@
+#include "runner/cli/subcommand.hpp"
+#include "runner/cluster/steps.hpp"
+#include "runner/process/interrupts.hpp"
+
+namespace snakeladder {
+namespace {
+
+// What the job scripts of `submit` call.
+class SlurmStep final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("DB", "", "The tournament's database", database_).required = true;
+    parameters.text("--job", "DIR", "The submission's folder", job_).required = true;
+    parameters.integer("--task", "Play this shard; without it, merge", task_, 0, 1'000'000);
+  }
+
+  int run() override {
+    const JobFolder job(job_);
+    if (!task_) {
+      collect_shards(database_, job);
+      fs::remove(job.plan_file());
+      job.write_note(merged_note, "");
+      return status_yes;
+    }
+    catch_interrupts();
+    play_task(database_, job, *task_);
+    return interrupt_arrived() ? interrupted_status : status_yes;
+  }
+
+ private:
+  fs::path database_;
+  fs::path job_;
+  std::optional<std::int64_t> task_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> slurm_step_command() { return std::make_unique<SlurmStep>(); }
+
+}  // namespace snakeladder

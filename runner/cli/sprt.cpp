@@ -1,0 +1,122 @@
+#include <numeric>
+
+#include "runner/cli/shared_options.hpp"
+#include "runner/process/interrupts.hpp"
+#include "runner/text/console.hpp"
+#include "runner/text/shell_words.hpp"
+#include "runner/text/unicode.hpp"
+#include "runner/tournament/duel.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::string listed(std::span<const std::int64_t> numbers, std::string_view separator) {
+  std::vector<std::string> words;
+  for (const std::int64_t number : numbers) {
+    words.push_back(std::to_string(number));
+  }
+  return joined(words, separator);
+}
+
+class Sprt final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("NEW", "", "The bot that may be stronger", bots_[0]).required = true;
+    parameters.text("OLD", "", "The bot to compare with, such as NAME@prev", bots_[1]).required =
+        true;
+    parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
+    parameters.text("--db", "FILE", "By default a file for this test in the store", database_);
+    declare_effort(parameters, effort_, true);
+    parameters.real("--elo0", "ELO", "H0: NEW is stronger by this much at most (0)",
+                    hypotheses_.elo0, -2000, 2000);
+    parameters.real("--elo1", "ELO", "H1: NEW is stronger by this much at least (20)",
+                    hypotheses_.elo1, -2000, 2000);
+    parameters.real("--alpha", "P", "The chance of accepting H1 wrongly (0.05)", hypotheses_.alpha,
+                    1e-9, 0.499);
+    parameters.real("--beta", "P", "The chance of accepting H0 wrongly (0.05)", hypotheses_.beta,
+                    1e-9, 0.499);
+    parameters.format(format_);
+  }
+
+  int run() override {
+    if (hypotheses_.elo0 >= hypotheses_.elo1) {
+      refuse("--elo0 {} must be below --elo1 {}", hypotheses_.elo0, hypotheses_.elo1);
+    }
+    const Config config = load_config_or_defaults(config_);
+    catch_interrupts();
+    const DuelOutcome outcome = play_duel(config, bots_, database_, hypotheses_, effort_);
+    print(outcome);
+    if (outcome.verdict == Verdict::undecided) {
+      return interrupt_arrived() ? interrupted_status : status_undecided;
+    }
+    return outcome.verdict == Verdict::h1 ? status_yes : status_no;
+  }
+
+ private:
+  std::string meaning(Verdict verdict) const {
+    if (verdict == Verdict::undecided) {
+      return "the same command goes on from here";
+    }
+    return verdict == Verdict::h1 ? fmt::format("{} is stronger than {} by more than {} Elo",
+                                                bots_[0], bots_[1], hypotheses_.elo0)
+                                  : fmt::format("{} is not stronger than {} by {} Elo", bots_[0],
+                                                bots_[1], hypotheses_.elo1);
+  }
+
+  void print(const DuelOutcome& outcome) const {
+    const std::string verdict(verdict_names[static_cast<std::size_t>(outcome.verdict)]);
+    const std::int64_t matches = 2 * std::reduce(outcome.counts.begin(), outcome.counts.end());
+    std::string where = fmt::format("database: {}", outcome.database.string());
+    if (!outcome.losses.empty()) {
+      where += fmt::format("\nlost matches: {}\nwatch one: snakeladder replay {} {}",
+                           listed(outcome.losses, ", "), shell_quoted(outcome.database.string()),
+                           outcome.losses.front());
+    }
+    if (format_ == OutputFormat::table) {
+      print_text(printable_lines(
+          fmt::format("{}: {}\n{}\n{}; pairs that scored 0, 0.5, 1, 1.5 and 2: {}\n{}\n", verdict,
+                      meaning(outcome.verdict), describe(outcome.counts, hypotheses_),
+                      counted(matches, "match", "matches"), listed(outcome.counts, ", "), where)));
+      return;
+    }
+
+    say_text(where);
+    const Advantage advantage = advantage_of(outcome.counts);
+    Table table{
+        {{"verdict"},
+         {"llr"},
+         {"lower_bound"},
+         {"upper_bound"},
+         {"elo"},
+         {"error"},
+         {"los"},
+         {"matches"},
+         {"database"}},
+        {{verdict, log_likelihood_ratio(outcome.counts, hypotheses_), hypotheses_.lower_bound(),
+          hypotheses_.upper_bound(), advantage.elo, advantage.error,
+          advantage.likelihood_of_superiority, matches, outcome.database.string()}}};
+    if (format_ == OutputFormat::json) {
+      std::string json = json_object(table.columns, table.rows.front());
+      json.pop_back();
+      print_text(fmt::format("{}, \"counts\": [{}], \"losses\": [{}]}}\n", json,
+                             listed(outcome.counts, ", "), listed(outcome.losses, ", ")));
+      return;
+    }
+    table.columns.push_back({"counts"});
+    table.rows.front().emplace_back(listed(outcome.counts, " "));
+    print_table(table, format_);
+  }
+
+  std::array<std::string, 2> bots_;
+  std::optional<std::string> config_;
+  fs::path database_;
+  Effort effort_;
+  Hypotheses hypotheses_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> sprt_command() { return std::make_unique<Sprt>(); }
+
+}  // namespace snakeladder

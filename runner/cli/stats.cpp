@@ -1,0 +1,59 @@
+#include "runner/cli/shared_options.hpp"
+#include "runner/report/statistics.hpp"
+#include "runner/text/console.hpp"
+
+namespace snakeladder {
+namespace {
+
+// A whole curve is for a chart. A reader gets four points of each.
+void thin_out(Table& survival) {
+  std::vector<Row> kept;
+  for (auto first = survival.rows.begin(); first != survival.rows.end();) {
+    const auto end = std::find_if(first, survival.rows.end(),
+                                  [&](const Row& row) { return row.front() != first->front(); });
+    for (const int point : {2, 10, 20, Survival::points}) {
+      const Row& row = first[std::min<std::ptrdiff_t>(point, end - first) - 1];
+      if (kept.empty() || kept.back() != row) {
+        kept.push_back(row);
+      }
+    }
+    first = end;
+  }
+  survival.rows = std::move(kept);
+}
+
+class Stats final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("DB", "", "A tournament's database", database_).required = true;
+    parameters.text("BOT", "", "Only this bot, with its opponents and losses to watch", bot_);
+    declare_rating(parameters, options_);
+    parameters.format(format_);
+  }
+
+  int run() override {
+    const Database database = Database::open_to_read(database_);
+    const Statistics statistics(database, options_);
+    std::vector<NamedTable> tables = statistics.tables_for(bot_);
+    if (format_ == OutputFormat::table) {
+      thin_out(std::ranges::find(tables, "survival", &NamedTable::name)->table);
+    }
+    for (const std::string& note : statistics.ranking().notes) {
+      say("note: {}", note);
+    }
+    print_tables(tables, format_);
+    return status_yes;
+  }
+
+ private:
+  std::string database_;
+  std::optional<std::string> bot_;
+  RankOptions options_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> stats_command() { return std::make_unique<Stats>(); }
+
+}  // namespace snakeladder

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "runner/text/strings.hpp"
+#include "runner/text/table.hpp"
+
+namespace snakeladder {
+
+// Exit statuses. A refusal of bad input and a fault of the host are thrown instead.
+constexpr int status_yes = 0;
+constexpr int status_no = 1;
+constexpr int status_bad_input = 2;
+constexpr int status_host_failed = 3;
+constexpr int status_undecided = 4;
+
+// What a command takes. The parser, the manual page and the shell completion are made from this.
+class Parameters {
+ public:
+  struct Parameter {
+    std::string name;   // "--db", "-j,--jobs", or "CONFIG" for a positional one
+    std::string value;  // such as "FILE"; empty for a flag or a positional one
+    std::string help;
+    std::function<void(const std::string&)> take;  // throws std::invalid_argument
+    bool required = false;
+    bool repeats = false;
+
+    bool positional() const { return name.front() != '-'; }
+  };
+
+  Parameter& add(std::string name, std::string value, std::string help,
+                 std::function<void(const std::string&)> take) {
+    return all_.emplace_back(
+        Parameter{std::move(name), std::move(value), std::move(help), std::move(take)});
+  }
+
+  template <typename Text>
+  Parameter& text(std::string name, std::string value, std::string help, Text& target) {
+    return add(std::move(name), std::move(value), std::move(help),
+               [&target](const std::string& given) { target = given; });
+  }
+
+  Parameter& texts(std::string name, std::string value, std::string help,
+                   std::vector<std::string>& target);
+  Parameter& flag(std::string name, std::string help, bool& target);
+  Parameter& real(std::string name, std::string value, std::string help, double& target,
+                  double least, double most);
+  Parameter& format(OutputFormat& target);
+
+  template <typename Integer>
+  Parameter& integer(std::string name, std::string help, Integer& target, std::int64_t least,
+                     std::int64_t most) {
+    const bool positional = name.front() != '-';
+    return add(std::move(name), positional ? "" : "N", std::move(help),
+               [&target, least, most](const std::string& given) {
+                 target = static_cast<Integer>(checked_integer(given, least, most));
+               });
+  }
+
+  const std::vector<Parameter>& all() const { return all_; }
+
+ private:
+  static std::int64_t checked_integer(const std::string& given, std::int64_t least,
+                                      std::int64_t most);
+
+  std::vector<Parameter> all_;
+};
+
+class Subcommand {
+ public:
+  Subcommand() = default;
+  Subcommand(const Subcommand&) = delete;
+  Subcommand& operator=(const Subcommand&) = delete;
+  virtual ~Subcommand() = default;
+
+  virtual void declare(Parameters& parameters) = 0;
+  // Whether the words after `--` are its own to pass on, and not positional parameters.
+  virtual bool take_rest(std::span<char*> /*words*/) { return false; }
+  // Returns the exit status.
+  virtual int run() = 0;
+};
+
+struct SubcommandEntry {
+  std::string_view name;
+  std::string_view summary;  // empty for a command that only the program's own scripts call
+  std::unique_ptr<Subcommand> (*make)();
+};
+
+std::span<const SubcommandEntry> all_commands();
+
+// Each is in the file of its name.
+std::unique_ptr<Subcommand> init_command();
+std::unique_ptr<Subcommand> run_command();
+std::unique_ptr<Subcommand> ladder_command();
+std::unique_ptr<Subcommand> sprt_command();
+std::unique_ptr<Subcommand> match_command();
+std::unique_ptr<Subcommand> check_command();
+std::unique_ptr<Subcommand> bot_command();
+std::unique_ptr<Subcommand> simulate_command();
+std::unique_ptr<Subcommand> rank_command();
+std::unique_ptr<Subcommand> stats_command();
+std::unique_ptr<Subcommand> report_command();
+std::unique_ptr<Subcommand> replay_command();
+std::unique_ptr<Subcommand> export_command();
+std::unique_ptr<Subcommand> merge_command();
+std::unique_ptr<Subcommand> submit_command();
+std::unique_ptr<Subcommand> slurm_step_command();
+std::unique_ptr<Subcommand> bench_command();
+std::unique_ptr<Subcommand> doctor_command();
+std::unique_ptr<Subcommand> generate_command();
+
+}  // namespace snakeladder

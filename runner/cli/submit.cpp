@@ -1,0 +1,59 @@
+#include "runner/cli/shared_options.hpp"
+#include "runner/cluster/slurm.hpp"
+#include "runner/process/interrupts.hpp"
+
+namespace snakeladder {
+namespace {
+
+class Submit final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("CONFIG", "", "By default tournament.toml. What follows -- goes to sbatch",
+                    config_);
+    parameters.integer("--shards", "Tasks in the job array", order_.shards, 1, 100'000).required =
+        true;
+    parameters.text("--db", "FILE", "By default the config's name with .db", database_);
+    parameters.flag("--wait", "Show progress until the jobs end, then the ranking", wait_);
+    parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
+                    order_.skip_broken);
+    parameters.format(format_);
+  }
+
+  bool take_rest(std::span<char*> words) override {
+    order_.sbatch_arguments.assign(words.begin(), words.end());
+    return true;
+  }
+
+  int run() override {
+    const Config config = load_tournament(config_);
+    order_.database = fs::absolute(database_.value_or(config.default_database()));
+    const std::optional<Submission> submission = submit_to_slurm(config, order_);
+    if (submission) {
+      // With a ranking to follow in another format, the ids are no part of the result.
+      const bool ids_are_result = !wait_ || format_ == OutputFormat::table;
+      fmt::print(ids_are_result ? stdout : stderr, "array job {}\nmerge job {}\n",
+                 submission->array_job, submission->merge_job);
+      std::fflush(stdout);
+    }
+    if (!wait_) {
+      return status_yes;
+    }
+    catch_interrupts();
+    const bool complete = !submission || wait_for(*submission, order_.database);
+    print_ranking(rank(Database::open_to_read(order_.database), {}), format_);
+    return complete ? status_yes : status_host_failed;
+  }
+
+ private:
+  std::optional<std::string> config_;
+  std::optional<std::string> database_;
+  SubmitOrder order_;
+  bool wait_ = false;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> submit_command() { return std::make_unique<Submit>(); }
+
+}  // namespace snakeladder

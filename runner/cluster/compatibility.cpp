@@ -1,0 +1,98 @@
+#include "runner/cluster/compatibility.hpp"
+
+#include "runner/text/strings.hpp"
+
+namespace snakeladder {
+namespace {
+
+using Versions = std::map<std::string, std::string>;
+
+Versions listed_in(const MergeSource& source) {
+  Versions versions;
+  for (const Entrant& entrant : source.entrants) {
+    if (entrant.listed) {
+      versions[entrant.name] = entrant.version;
+    }
+  }
+  return versions;
+}
+
+Versions roster_of(const MergeSource& source, std::size_t stage) {
+  Versions versions;
+  for (const std::int64_t entrant : source.stages[stage].roster) {
+    versions[source.entrants.at(entrant).name] = source.entrants.at(entrant).version;
+  }
+  return versions;
+}
+
+// Empty if no bot that both have is in two versions.
+std::string version_conflict(const Versions& here, const Versions& there) {
+  for (const auto& [name, version] : here) {
+    if (const auto other = there.find(name); other != there.end() && other->second != version) {
+      return fmt::format("the bot versions differ: {} is {} there and {} here", name, other->second,
+                         version);
+    }
+  }
+  return {};
+}
+
+std::string plan_conflict(const MergeSource& source, const MergeSource& leader) {
+  for (std::size_t at = 0; at < source.stages.size(); ++at) {
+    if (at >= leader.stages.size()) {
+      return "its plan is longer";
+    }
+    const StageRecord& here = source.stages[at];
+    const StageRecord& there = leader.stages[at];
+    if (std::string why = version_conflict(roster_of(source, at), roster_of(leader, at));
+        !why.empty()) {
+      return why;
+    }
+    if (here.kind != there.kind) {
+      return fmt::format("format is {} there and {} here", there.kind, here.kind);
+    }
+    // Only a last stage is ever lengthened.
+    const bool same_rounds = at + 1 == source.stages.size() ? here.end_round <= there.end_round
+                                                            : here.end_round == there.end_round;
+    const bool same_first_bot =
+        here.roster.empty() || there.roster.empty() ||
+        source.entrants[here.roster[0]].name == leader.entrants[there.roster[0]].name;
+    if (roster_of(source, at) != roster_of(leader, at) || !same_first_bot || !same_rounds ||
+        here.first_group != there.first_group || here.first_round != there.first_round) {
+      return "they were run with other bots or rounds, so their match ids do not agree";
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+MergeSource::MergeSource(const fs::path& file)
+    : database(Database::open_to_read(file)),
+      terms(Terms::of(database)),
+      entrants(database.entrants()),
+      stages(database.stages()) {
+  database.shrink_cache();
+}
+
+void require_compatible(const MergeSource& source, const MergeSource& leader, Lineage lineage) {
+  // One that was killed before it had a plan has nothing to disagree with.
+  if (source.stages.empty()) {
+    return;
+  }
+  std::string why = source.terms.conflict_with(leader.terms);
+  if (why.empty() && lineage == Lineage::same_config) {
+    why = source.terms.rank_by == leader.terms.rank_by
+              ? version_conflict(listed_in(source), listed_in(leader))
+              : fmt::format("rank_by is {} there and {} here", describe(leader.terms.rank_by),
+                            describe(source.terms.rank_by));
+  }
+  if (why.empty()) {
+    why = plan_conflict(source, leader);
+  }
+  if (!why.empty()) {
+    refuse("{} cannot be merged with {}: {}", source.database.path().string(),
+           leader.database.path().string(), why);
+  }
+}
+
+}  // namespace snakeladder

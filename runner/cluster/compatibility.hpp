@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runner/cluster/merge.hpp"
+#include "runner/tournament/terms.hpp"
+
+namespace snakeladder {
+
+// One of the databases of a merge.
+struct MergeSource {
+  explicit MergeSource(const fs::path& file);
+
+  Database database;
+  Terms terms;
+  std::vector<Entrant> entrants;
+  std::vector<StageRecord> stages;
+
+  // The one with the longest plan leads: its ids and settings are the result's.
+  std::pair<std::size_t, std::int64_t> plan_length() const {
+    return {stages.size(), stages.empty() ? 0 : stages.back().end_round};
+  }
+};
+
+// Throws std::invalid_argument unless an id means the same match in both.
+void require_compatible(const MergeSource& source, const MergeSource& leader, Lineage lineage);
+
+}  // namespace snakeladder

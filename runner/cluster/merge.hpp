@@ -1,0 +1,16 @@
+#pragma once
+
+#include "storage/database.hpp"
+
+namespace snakeladder {
+
+enum class Lineage : std::uint8_t {
+  same_config,  // all were last run with the same bot versions and rank_by
+  output_leads  // the inputs were cut from the output's plan, which may have grown since
+};
+
+// Writes to `output` all that it and the inputs hold, and says what of the plan is missing. The
+// result is made beside it and takes its place only when whole.
+void merge_databases(const fs::path& output, std::span<const fs::path> inputs, Lineage lineage);
+
+}  // namespace snakeladder

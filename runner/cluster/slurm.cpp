@@ -1,0 +1,190 @@
+#include "runner/cluster/slurm.hpp"
+
+#include <unistd.h>
+
+#include "runner/cluster/steps.hpp"
+#include "runner/process/host_namespaces.hpp"
+#include "runner/process/interrupts.hpp"
+#include "runner/process/toolchain.hpp"
+#include "runner/text/console.hpp"
+#include "runner/text/shell_words.hpp"
+#include "runner/text/strings.hpp"
+#include "runner/tournament/tournament.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::int64_t missing_in(const Database& database) {
+  return count_missing(stored_plan(database).value(), {}, PlayedMatches(std::array{&database}));
+}
+
+std::string step_command(const fs::path& database, const JobFolder& job) {
+  return fmt::format("#!/bin/sh\nexec {} slurm-step {} --job {}",
+                     shell_quoted(fs::read_symlink("/proc/self/exe").string()),
+                     shell_quoted(database.string()), shell_quoted(job.path().string()));
+}
+
+// Returns the job's id.
+std::string sbatch(const JobFolder& job, const std::string& script,
+                   std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"sbatch", "--parsable", "--chdir=" + job.path().string()});
+  arguments.push_back(job.path() / script);
+  const CommandOutput answer = run_tool(arguments);
+  const auto lines = split(trimmed(answer.output), '\n');
+  // "ID", "ID;CLUSTER", or a site's own words that end in the id.
+  std::string_view id = lines.empty() ? "" : lines.back().substr(0, lines.back().find(';'));
+  id.remove_prefix(id.rfind(' ') + 1);
+  if (answer.exit_code != 0 || !parse_integer(id)) {
+    throw std::runtime_error(
+        fmt::format("sbatch {}:{}", answer.exit_code != 0 ? "refused the job" : "printed no job id",
+                    quoted_tail(answer.output + answer.errors, 30)));
+  }
+  if (!trimmed(answer.errors).empty()) {
+    say_text(trimmed(answer.errors));
+  }
+  return std::string(id);
+}
+
+// The user may throttle the array with --array, but the merge is one job.
+std::vector<std::string> without_array(std::span<const std::string> arguments) {
+  std::vector<std::string> kept;
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    if (arguments[at] == "--array" || arguments[at] == "-a") {
+      ++at;
+    } else if (!arguments[at].starts_with("--array=") && !arguments[at].starts_with("-a")) {
+      kept.push_back(arguments[at]);
+    }
+  }
+  return kept;
+}
+
+// False only if Slurm says so: a controller that does not answer may be back soon.
+bool may_be_queued(const std::string& job) {
+  try {
+    const CommandOutput answer = run_tool({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
+    return answer.exit_code == 0 ? !trimmed(answer.output).empty()
+                                 : answer.errors.find("Invalid job id") == std::string::npos;
+  } catch (const Unrunnable&) {
+    return true;
+  }
+}
+
+void freeze_for_slurm(const Config& config, const SubmitOrder& order, const JobFolder& job) {
+  const Workshop workshop(config, order.database, runs_processes(config.bots));
+  const Entered entered = enter_tournament(config, order.database, workshop, order.skip_broken,
+                                           Database::Journal::rollback);
+  entered.database.save_settings({{"shards", std::to_string(order.shards)}});
+  const Database plan = Database::open_to_write(job.plan_file(), Database::Journal::rollback);
+  plan.connection().transaction([&] {
+    plan.copy_catalog_from(entered.database);
+    plan.copy_match_ids_from(entered.database);
+  });
+}
+
+}  // namespace
+
+std::optional<Submission> submit_to_slurm(const Config& config, const SubmitOrder& order) {
+  if (!find_program("sbatch")) {
+    throw std::runtime_error(
+        "cannot run sbatch: it is not found in PATH; submit from a login node of the cluster");
+  }
+  if (!fs::is_directory(order.database.parent_path())) {
+    refuse("{}: its folder does not exist", order.database.string());
+  }
+  // What an earlier submission played, if its own merge never ran.
+  std::error_code none_yet;
+  for (const fs::path& earlier :
+       fs::directory_iterator(JobFolder::parent_for(order.database), none_yet)) {
+    if (fs::is_directory(earlier) && fs::exists(order.database)) {
+      collect_shards(order.database, JobFolder(earlier));
+    }
+  }
+
+  Submission submission{JobFolder::make(order.database, config, order.shards)};
+  const JobFolder& job = submission.folder;
+  const auto withdraw = [&] {
+    remove_tree(job.path());
+    rmdir(job.path().parent_path().c_str());
+  };
+  try {
+    // Builds need the sandbox, in which sbatch would have no network.
+    run_apart([&] { freeze_for_slurm(config, order, job); });
+    submission.matches = missing_in(Database::open_to_read(order.database));
+    if (submission.matches == 0) {
+      say("nothing to submit: every match is stored in {}", order.database.string());
+      withdraw();
+      return std::nullopt;
+    }
+    const std::string step = step_command(order.database, job);
+    job.write_note("task.sh", step + " --task \"$SLURM_ARRAY_TASK_ID\"\n");
+    job.write_note("merge.sh", step + "\n");
+    std::vector<std::string> arguments{"--job-name=snakeladder", "--output=task-%a.log",
+                                       fmt::format("--array=0-{}", order.shards - 1)};
+    arguments.insert(arguments.end(), order.sbatch_arguments.begin(), order.sbatch_arguments.end());
+    submission.array_job = sbatch(job, "task.sh", arguments);
+  } catch (...) {
+    withdraw();
+    throw;
+  }
+
+  say("{} in {}; the logs go to {}", counted(submission.matches, "match", "matches"),
+      counted(order.shards, "task"), job.path().string());
+  std::vector<std::string> arguments = without_array(order.sbatch_arguments);
+  arguments.insert(arguments.begin(), {"--job-name=snakeladder-merge", "--output=merge.log"});
+  arguments.push_back("--dependency=afterany:" + submission.array_job);
+  try {
+    submission.merge_job = sbatch(job, "merge.sh", arguments);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format(
+        "the array is job {}, but no merge follows it; submit again when it has ended. {}",
+        submission.array_job, error.what()));
+  }
+  return submission;
+}
+
+bool wait_for(const Submission& submission, const fs::path& database) {
+  const JobFolder& job = submission.folder;
+  const std::int64_t shards = job.shards();
+  const Clock::time_point start = Clock::now();
+  std::int64_t shown = -1;
+  // Ever more rarely, to spare the controller.
+  for (Clock::time_point next_look = start; !job.note(merged_note);
+       std::this_thread::sleep_for(200ms)) {
+    if (interrupt_arrived()) {
+      show_live({});
+      say("the jobs go on; `scancel {}` ends the tasks, and the merge then keeps what they played",
+          submission.array_job);
+      throw Interrupted();
+    }
+    if (Clock::now() < next_look) {
+      continue;
+    }
+    next_look = Clock::now() + std::clamp<Duration>((Clock::now() - start) / 20, 2s, 30s);
+    std::int64_t played = 0;
+    for (std::int64_t task = 0; task < shards; ++task) {
+      played += job.number(progress_note(task));
+    }
+    const std::string line =
+        fmt::format("{} of {} played", played, counted(submission.matches, "match", "matches"));
+    if (is_terminal(STDERR_FILENO)) {
+      show_live({line});
+    } else if (std::exchange(shown, played) != played) {
+      say_text(line);
+    }
+    if (!may_be_queued(submission.merge_job)) {
+      break;
+    }
+  }
+  show_live({});
+  collect_shards(database, job);
+  const std::int64_t missing = missing_in(Database::open_to_read(database));
+  if (missing > 0) {
+    say("{} still missing: see the logs in {}, and submit again to play them",
+        counted(missing, "match is", "matches are"), job.path().string());
+  }
+  return missing == 0;
+}
+
+}  // namespace snakeladder

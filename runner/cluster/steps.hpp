@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runner/cluster/job_folder.hpp"
+
+namespace snakeladder {
+
+// What the jobs of a submission do.
+
+constexpr const char* merged_note = "merged";
+std::string progress_note(std::int64_t task);
+
+// Plays one shard with the frozen bots, and goes on from there if Slurm starts it again.
+void play_task(const fs::path& database, const JobFolder& job, std::int64_t task);
+
+// Merges the job's shards into the database and removes them. Throws if a task is still running.
+void collect_shards(const fs::path& database, const JobFolder& job);
+
+}  // namespace snakeladder

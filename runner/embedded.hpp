@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace snakeladder {
+
+// A file that the build put into the program, by its name in runner/embed.cmake.
+std::string_view embedded_file(std::string_view name);
+
+}  // namespace snakeladder
