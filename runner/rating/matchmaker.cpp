@@ -1,21 +1,17 @@
 #include "runner/rating/matchmaker.hpp"
 
-#include <cstdlib>
+#include <limits>
+
 namespace snakeladder {
 namespace {
-double P(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 
 constexpr double prior_information = (elo_per_strength / 400) * (elo_per_strength / 400);
 // How far from a bot's rating its opponents are sought. Closer ones tell more about the pair, but
 // tie the two ends of the ladder together less.
-const double reach = P("REACH", 150) / elo_per_strength;
-const int candidates = (int)P("CAND", 3);
+constexpr double reach = 75 / elo_per_strength;
+constexpr int candidates = 8;
 // Even a bot with no near rival keeps playing, so that its interval keeps shrinking.
-const double least_crowding = P("FLOOR", 0.3);
-const double blur = P("BLUR", 1);
+constexpr double least_crowding = 0.5;
 
 double information_of(double strength_gap) {
   const double expected = expected_score(strength_gap);
@@ -54,7 +50,7 @@ void Matchmaker::sort_active() {
     double rivals = least_crowding;
     for (const std::size_t other : active_) {
       const double gap = belief.strength - beliefs_[other].strength;
-      const double variance = blur * (belief.variance() + beliefs_[other].variance());
+      const double variance = belief.variance() + beliefs_[other].variance();
       rivals += other == bot || gap * gap > 25 * variance ? 0 : std::exp(-gap * gap / variance / 2);
     }
     belief.crowding = rivals / std::sqrt(belief.variance());

@@ -24,7 +24,6 @@ std::string part(std::string_view name) {
   return std::string(embedded_file(fmt::format("runner/report/page/{}", name)));
 }
 
-// The data goes in last, so nothing in it is ever taken for a placeholder.
 std::string assemble(std::initializer_list<std::string_view> scripts, bool with_charts,
                      const std::string& data) {
   std::string code;
@@ -41,7 +40,7 @@ std::string assemble(std::initializer_list<std::string_view> scripts, bool with_
   const std::array<std::pair<std::string_view, std::string>, 4> fillings{
       {{"/*code*/", code},
        {"/*library*/", library},
-       {"\"data\"</", data + "</"},
+       {"\"/*data*/\"", data},
        {"/*style*/", part("page.css")}}};
   // From the end of the template to its start, so that no filling is searched.
   std::size_t end = page.size();

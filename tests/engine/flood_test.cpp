@@ -34,7 +34,7 @@ TEST(Flood, ReachesWhatACellByCellSearchReaches) {
         }
       }
     }
-    Flood flood(geometry);
+    Flood flood(geometry, trial % 3 == 0);
     ASSERT_EQ(flood.fill(blocked, start), std::ssize(seen)) << "trial " << trial;
     for (int number = 0; number < geometry.area(); ++number) {
       const Cell cell = geometry.numbered(number);

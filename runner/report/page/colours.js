@@ -1,0 +1,69 @@
+// Okabe and Ito's colours, which colour-blind readers tell apart. Nothing rests on colour alone.
+const PALETTE = [
+  "#1f83c4",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#56b4e9",
+  "#d55e00",
+  "#b5a600",
+  "#8a929c",
+];
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+
+/** @param {number} index */
+function seriesColour(index) {
+  return PALETTE[index] ?? `hsl(${(index * 137.5) % 360} 55% 58%)`;
+}
+
+/** One of the variables in page.css. @param {string} name */
+function themeColour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/** Canvases do not follow the scheme by themselves. @param {() => void} draw */
+function drawInEveryScheme(draw) {
+  darkScheme.addEventListener("change", draw);
+  draw();
+}
+
+/** @param {number[][]} stops @param {number} share */
+function blend(stops, share) {
+  const at = Math.max(0, Math.min(1, share)) * (stops.length - 1);
+  const from = Math.min(Math.floor(at), stops.length - 2);
+  return stops[from].map((value, channel) =>
+    Math.round(value + (stops[from + 1][channel] - value) * (at - from)),
+  );
+}
+
+/** Orange for losing, blue for winning. @param {number} score */
+function scoreColour(score) {
+  return blend(
+    [
+      [222, 119, 18],
+      [238, 238, 234],
+      [47, 134, 196],
+    ],
+    score,
+  );
+}
+
+/** Ever lighter, from purple to yellow. @param {number} share */
+function heatColour(share) {
+  return blend(
+    [
+      [58, 20, 88],
+      [55, 92, 141],
+      [36, 146, 139],
+      [104, 200, 98],
+      [248, 230, 48],
+    ],
+    share,
+  );
+}
+
+/** @param {number[]} channels */
+function rgb(channels) {
+  return `rgb(${channels.join(" ")})`;
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Proves, in a bare Debian 12 made with debootstrap:
+#   - the Debian package, with nothing but its dependencies, for an ordinary user;
+#   - the README's two commands, in a clone of this repository's HEAD;
+#   - `cmake --install`, with the clone gone, for an ordinary user.
+# It needs root and this machine's apt sources. Arguments go to scripts/test.sh.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+((EUID == 0)) || exec sudo "$0" "$@"
+install debootstrap:debootstrap git:git
+work=$(mktemp -d /var/tmp/snakeladder-fresh-XXXXXX)
+trap 'rm -rf --one-file-system "$work"' EXIT
+
+# shellcheck disable=SC2016 # apt expands this itself.
+mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)}
+[[ -n $mirror ]] || {
+  echo "This machine's apt has no Debian 12 source; name one in DEBIAN_MIRROR." >&2
+  exit 1
+}
+debootstrap --variant=minbase --include=ca-certificates bookworm "$work/builder" "$mirror" >/dev/null
+# However this machine reaches its packages, so do the two roots.
+apt-config dump Acquire | grep -i proxy >"$work/builder/etc/apt/apt.conf.d/proxy" || true
+cp /etc/hosts /etc/resolv.conf "$work/builder/etc/"
+printf '#!/bin/sh\nexit 101\n' >"$work/builder/usr/sbin/policy-rc.d"
+chmod +x "$work/builder/usr/sbin/policy-rc.d"
+cp -a "$work/builder" "$work/user"
+
+# inside ROOT SCRIPT [ARGUMENT...]. Not chroot, in which the kernel refuses user namespaces.
+inside() {
+  # shellcheck disable=SC2016 # The inner shell expands these.
+  unshare --mount --pid --fork --kill-child bash -ec '
+    mount --bind "$0" "$0"
+    cd "$0"
+    mount -t proc proc proc
+    mount --rbind /dev dev
+    mount --rbind /sys sys
+    pivot_root . mnt
+    umount -l /mnt
+    exec env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin bash -euxc "$@"
+  ' "$work/$1" "$2" inside "${@:3}"
+}
+
+try_as_user='
+  useradd --create-home player
+  runuser -l player -c "set -ex
+    snakeladder --version
+    snakeladder doctor
+    snakeladder run
+    snakeladder init mine
+    cd /
+    snakeladder run ~/mine/tournament.toml
+    snakeladder report ~/mine/tournament.db -o ~/report.html
+    test -s ~/report.html"'
+
+git clone --quiet "file://$root" "$work/builder/root/clone"
+inside builder 'cd /root/clone; scripts/run.sh; scripts/test.sh "$@"; scripts/package.sh' "$@"
+cp "$work"/builder/root/clone/build/snakeladder_*.deb "$work/user/root/"
+inside builder "cmake --install /root/clone/build; rm -r /root/clone; $try_as_user"
+inside user "apt-get update -qq
+  apt-get install -y -qq --no-install-recommends /root/snakeladder_*.deb >/dev/null
+  test -s /usr/share/man/man1/snakeladder.1.gz
+  bash -n /usr/share/bash-completion/completions/snakeladder
+  $try_as_user"
+echo "The package, the README's two commands and cmake --install work in a bare Debian 12."

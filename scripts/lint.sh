@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs the linters and the type checks.
+#   --quick  leaves out clang-tidy
+#   --fix    only rewrites files with the formatters
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+cd "$root"
+
+install_for_build libgtest-dev git:git clang-format:clang-format clang-tidy:clang-tidy \
+  shellcheck:shellcheck black flake8 mypy npm:npm
+settings=scripts/lint
+[[ $settings/node_modules -nt $settings/package-lock.json ]] ||
+  npm ci --prefix $settings --no-audit --no-fund --loglevel=error
+PATH=$root/$settings/node_modules/.bin:$PATH
+
+# on COMMAND... -- PATTERN...: runs the command on the project's files that match.
+on() {
+  local command=()
+  while [[ $1 != -- ]]; do
+    command+=("$1")
+    shift
+  done
+  echo "${command[*]}" >&2
+  git ls-files -z --cached --others --exclude-standard "$@" | xargs -0 "${command[@]}"
+}
+
+native=('*.cpp' '*.hpp' '*.c')
+web=('*.js' '*.mjs' '*.css' '*.html')
+if [[ ${1-} == --fix ]]; then
+  on clang-format -i -- "${native[@]}"
+  on /usr/bin/black -q -l 100 -- '*.py'
+  on prettier --log-level=warn --print-width=100 --write -- "${web[@]}"
+  exit
+fi
+
+on clang-format --dry-run -Werror -- "${native[@]}"
+on shellcheck -x -- '*.sh' .ci/run
+on /usr/bin/black -q -l 100 --check --diff -- '*.py'
+on /usr/bin/flake8 --max-line-length=120 --extend-ignore=E203 -- '*.py'
+on /usr/bin/mypy --strict --cache-dir=/dev/null -- 'configs/*.py' 'scripts/*.py'
+on prettier --log-level=warn --print-width=100 --check -- "${web[@]}"
+on eslint --config $settings/eslint.config.mjs -- '*.js' '*.mjs'
+on stylelint --config $settings/stylelint.json -- '*.css'
+on html-validate --config $settings/html-validate.json -- '*.html'
+types=(tsc --allowJs --checkJs --noEmit --strict --noUnusedParameters --target es2022 --skipLibCheck)
+on "${types[@]}" --lib es2022,dom,dom.iterable --typeRoots /dev/null -- 'runner/*.js'
+on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --types node -- 'configs/*.js'
+
+[[ ${1-} != --quick ]] || exit 0
+configure build -DSNAKELADDER_TESTS=ON
+on -P "$(nproc)" -n 4 clang-tidy --quiet -p build --extra-arg=-Wno-unknown-warning-option -- '*.cpp' '*.c'

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs all tests.
+#   --sanitize  does so under ASan and UBSan, in build-sanitize
+# Other arguments go to pytest.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+folder=$root/build
+options=(-DSNAKELADDER_TESTS=ON)
+if [[ ${1-} == --sanitize ]]; then
+  shift
+  folder=$root/build-sanitize
+  options+=(-DSNAKELADDER_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize)
+fi
+# Only in CI, so that a newer compiler's new warning stops nobody else.
+if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
+
+needed=(libgtest-dev python3-pytest python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
+  rustc:rustc javac:default-jdk-headless)
+# Only root can start Slurm; for other users its test is skipped.
+if ((EUID == 0)); then needed+=(slurm-wlm munge ip:iproute2); fi
+if grep -qsi ubuntu /etc/os-release; then
+  install_for_build "${needed[@]}"
+  install chromedriver:chromium-chromedriver ||
+    echo "Ubuntu's Chromium needs snapd; without it the browser tests are skipped." >&2
+else
+  install_for_build "${needed[@]}" chromium:chromium chromedriver:chromium-driver
+fi
+
+configure "$folder" "${options[@]}"
+build "$folder"
+"$folder/unit_tests" --gtest_brief=1
+cd "$root"
+SNAKELADDER_BUILD=$folder /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/e2e "$@"

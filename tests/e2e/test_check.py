@@ -1,0 +1,40 @@
+import pytest
+from harness import builtins
+
+LOOP = "for _ in boards(): "
+
+
+@pytest.mark.parametrize(
+    "code, words",
+    [
+        ("time.sleep(30)", ["no handshake"]),
+        ("move('ascii'); time.sleep(30)", ["no handshake", '"ascii"']),
+        ("print('ascii'); sys.stdin.read()", ["not flushed"]),
+        (LOOP + "print('.')", ["not flushed"]),
+        ("for _ in boards('ASCII'): move()", ['"ASCII"', "no handshake"]),
+        (LOOP + "print('hello world'); move()", ["taken for moves", "hello world"]),
+        (LOOP + "time.sleep(0.15); move()", ["too slow", "move_ms = 50", " 15"]),
+        (LOOP + "1 / 0", ["crash", "ZeroDivisionError"]),
+        (LOOP + "open('{secret}')", ['read = ["{secret}"]']),
+        (LOOP + "open('log.txt', 'w')", ["$TMPDIR"]),
+    ],
+    ids=range(10),
+)
+def test_check_says_what_is_wrong(desk, code, words):
+    secret = desk.write("data/secret", "x")
+    desk.environment.pop("PYTHONUNBUFFERED", None)
+    desk.config(
+        [desk.python_bot("me", code.format(secret=secret))], {}, {"move_ms": 50, "startup_ms": 500}
+    )
+    said = desk.run("check", "me", status=1).stdout
+    for word in words:
+        assert word.format(secret=secret) in said
+
+
+def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
+    good = desk.python_bot("good", LOOP + "print('.', flush=True)")
+    desk.config([good, *builtins("flood")])
+    assert "good: ok" in desk.run("check").stdout
+    desk.config([{"name": "gone", "command": "./gone"}, good])
+    said = desk.run("check", status=1).stdout
+    assert "gone is missing" in said and "good: ok" in said

@@ -1,0 +1,65 @@
+import os
+
+import pytest
+
+LOADED = 8 * len(os.sched_getaffinity(0))
+BOARD = {"max_ticks": 6, "apples": 0, "width": 100, "height": 100}
+CHEATS = ["spin", "sleep", "chatter", "threads", "children", "unwaited"]
+
+
+def timeouts(desk):
+    return dict(desk.query("SELECT bot, avg(death IS 'timeout') FROM results GROUP BY bot"))
+
+
+def test_under_load_honest_bots_never_lose_on_time_and_the_others_do(desk):
+    honest = [desk.timed_bot(f"honest-{how}", how, 20) for how in ("spin", "threads", "children")]
+    cheats = [desk.timed_bot(how, how, 160) for how in CHEATS]
+    desk.config(
+        honest + cheats, BOARD, {"move_ms": 40}, format="random", rounds=max(5, LOADED // 4)
+    )
+    desk.run("run", "-j", LOADED)
+    assert timeouts(desk) == {bot["name"]: 0 for bot in honest} | {how: 1 for how in CHEATS}
+
+
+def test_under_load_start_up_is_charged_fairly(desk):
+    bots = [
+        desk.timed_bot(name, how, ms, "startup")
+        for name, how, ms in [
+            ("honest", "spin", 100),
+            ("spin", "spin", 600),
+            ("sleep", "sleep", 2000),
+        ]
+    ]
+    desk.config(bots, BOARD, {"startup_ms": 200}, rounds=max(3, LOADED // 4))
+    desk.run("run", "-j", LOADED)
+    assert timeouts(desk) == {"honest": 0, "spin": 1, "sleep": 1}
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+@pytest.mark.parametrize("how", ["spin", "threads", "children"])
+def test_cpu_ms_is_true_and_the_clock_holds(desk, how, sandbox):
+    bots = [
+        desk.timed_bot("works", how, 20),
+        desk.timed_bot("sleeps", "sleep", 20),
+        desk.timed_bot("late", how, 400),
+    ]
+    desk.config(bots, BOARD, {"sandbox": sandbox})
+    works, sleeps, late = desk.json("match", "works", "sleeps", "late")
+    assert 120 <= works["cpu_ms"] < 180 and sleeps["cpu_ms"] < 30
+    assert (works["death"], sleeps["death"], late["death"], late["died_at"]) == (
+        None,
+        None,
+        "timeout",
+        2,
+    )
+
+
+def test_computing_between_moves_takes_nothing_from_an_opponent(desk):
+    desk.config(
+        [desk.timed_bot("ponders", "ponder", 0), desk.timed_bot("thinks", "spin", 200)],
+        BOARD,
+        {"move_ms": 400},
+    )
+    ponders, thinks = desk.json("match", "ponders", "thinks")
+    assert ponders["death"] is thinks["death"] is None
+    assert ponders["cpu_ms"] < thinks["cpu_ms"] / 3

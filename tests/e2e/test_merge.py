@@ -1,0 +1,76 @@
+import resource
+
+import pytest
+from harness import builtins, wait_until
+
+BOTS = builtins("straight", "random", "greedy", "chaser")
+SHORT = {"max_ticks": 40}
+
+
+@pytest.fixture
+def shards(desk):
+    desk.config([*BOTS, desk.timed_bot("process", "spin", 0)], SHORT, rounds=4)
+    desk.run("run")
+    for index in range(3):
+        desk.run("run", "--shard", f"{index}/3", "--db", f"{index}.db")
+    return desk
+
+
+def test_shards_merge_to_what_one_machine_plays(shards):
+    assert [shards.count(db=f"{index}.db") for index in range(3)] == [28, 26, 26]
+    shards.run("run", "--shard", "1/2")
+    inputs = ["2.db", "tournament.shard-1-of-2.db", "0.db", "1.db", "0.db"]
+    for name, order in (("a.db", inputs), ("b.db", inputs[::-1])):
+        assert "the plan is complete" in shards.run("merge", name, *order).stderr
+        assert shards.contents(name) == shards.contents()
+    assert shards.json("rank", "a.db") == shards.json("rank", "tournament.db")
+
+
+def test_what_is_missing_is_named_and_run_plays_it(shards):
+    message = shards.run("merge", "out.db", "0.db").stderr
+    assert "52 matches" in message and "shard 1/3, 2/3" in message
+    assert "in shard 1/3;" in shards.run("merge", "out.db", "2.db").stderr
+    assert "played 26 matches" in shards.run("run", "--db", "out.db").stderr
+    assert shards.contents("out.db") == shards.contents()
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ({"seed": 2}, "seed is 1 there and 2 here"),
+        ({"board": {"max_ticks": 41}}, "max_ticks"),
+        ({"bots": [*BOTS, {"name": "process", "builtin": "flood"}]}, "versions differ: process"),
+        ({"bots": BOTS}, "other bots"),
+    ],
+    ids=range(4),
+)
+def test_a_shard_of_another_tournament_is_refused(shards, change, cause):
+    shards.config(
+        **{"bots": [*BOTS, shards.timed_bot("process", "spin", 0)], "board": SHORT, "rounds": 4}
+        | change
+    )
+    shards.run("run", "--shard", "1/3", "--db", "odd.db")
+    before = (shards.folder / "0.db").read_bytes()
+    assert cause in shards.refusal("merge", "0.db", "odd.db")
+    assert (shards.folder / "0.db").read_bytes() == before
+
+
+def test_a_failed_or_killed_merge_harms_nothing(desk):
+    desk.config(BOTS, {"max_ticks": 3}, rounds=5000)
+    for index in range(2):
+        desk.run("run", "--shard", f"{index}/2", "--db", f"{index}.db")
+    before = [(desk.folder / name).read_bytes() for name in ("0.db", "1.db")]
+    desk.run(
+        "merge",
+        "0.db",
+        "1.db",
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2),
+    )
+    merge = desk.start("merge", "0.db", "1.db")
+    wait_until(lambda: list(desk.folder.glob(".snakeladder-merge-*/merged.db")))
+    merge.kill()
+    assert merge.wait() == -9
+    assert [(desk.folder / name).read_bytes() for name in ("0.db", "1.db")] == before
+    desk.run("merge", "0.db", "1.db")
+    assert desk.count(db="0.db") == 60000 and not list(desk.folder.glob(".snakeladder-merge-*"))

@@ -1,0 +1,84 @@
+import os
+import re
+
+from harness import builtins, wait_until
+from slurm_cluster import slurm_cluster
+
+FOLDER = 'it\'s a "$(cup)" 100%'
+
+
+def tournament(desk):
+    bots = [desk.timed_bot("slow", "sleep", 10), *builtins("random", "greedy")]
+    (desk.folder / FOLDER).mkdir()
+    (desk.folder / "timed").rename(desk.folder / FOLDER / "timed")
+    return desk.config(
+        bots, {"max_ticks": 20}, {"move_ms": 5000}, file=f"{FOLDER}/t.toml", rounds=20
+    )
+
+
+def test_a_real_cluster_with_tasks_killed_halfway(desk):
+    config, db = tournament(desk), f"{FOLDER}/t.db"
+    desk.run("run", config, "--db", "alone.db", "-j", 16)
+    with slurm_cluster(desk) as slurm:
+        assert (
+            "invalid partition"
+            in desk.run(
+                "submit", config, "--shards", 2, "--", "-p", "none", status=3
+            ).stderr.lower()
+        )
+
+        first = desk.start("submit", config, "--shards", 2, "--wait", "--", "--time=5")
+        array = re.fullmatch(r"array job (\d+)\n", first.stdout.readline())[1]
+        job = desk.folder / f"{db}.shards/1"
+        wait_until(
+            lambda: all(
+                note.exists() and int(note.read_text()) > 0
+                for note in (job / f"task-{task}.played" for task in "01")
+            )
+        )
+        # One as by a node's failure, the other as at its time limit.
+        slurm("scancel", "--full", "--signal=KILL", f"{array}_0")
+        slurm("scancel", f"{array}_1")
+        assert "still missing" in first.communicate(timeout=120)[1] and first.returncode == 3
+        kept = desk.count(db=db)
+        assert 0 < kept < 120
+
+        second = desk.run("submit", config, "--shards", 3, "--wait")
+        assert f"{120 - kept} matches in 3 tasks" in second.stderr and "greedy" in second.stdout
+        assert desk.contents(db) == desk.contents("alone.db")
+        assert "nothing to submit" in desk.run("submit", config, "--shards", 3).stderr
+    assert not list(desk.folder.glob("**/shard-*.db"))
+
+
+def test_a_missing_sbatch_is_reported(desk):
+    config = tournament(desk)
+    desk.environment["PATH"] = str(desk.folder)
+    assert "sbatch" in desk.run("submit", config, "--shards", 2, status=3).stderr
+    assert sorted(os.listdir(config.parent)) == ["t.toml", "timed"]
+
+
+def test_tasks_play_what_was_submitted_whatever_is_edited_later(desk):
+    desk.write(
+        "bin/sbatch", '#!/bin/sh\nprintf "%s\\n" "$@" >> "$0.log"\necho "7;cluster"\n', 0o755
+    )
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    desk.config([desk.python_bot("me", "boards(); move('..')"), *builtins("straight")], rounds=2)
+    assert (
+        desk.run("submit", "--shards", 2, "--", "--array=0-1%1", "--comment=a b").stdout
+        == "array job 7\nmerge job 7\n"
+    )
+    arguments = (desk.folder / "bin/sbatch.log").read_text().splitlines()
+    assert (
+        arguments.count("--comment=a b") == 2
+        and arguments.count("--array=0-1%1") == 1
+        and "--dependency=afterany:7" in arguments
+    )
+
+    desk.python_bot("me", "")
+    desk.write("tournament.toml", "broken")
+    desk.program = "sh"
+    for task in "010":
+        desk.environment["SLURM_ARRAY_TASK_ID"] = task
+        desk.run("tournament.db.shards/1/task.sh")
+    desk.run("tournament.db.shards/1/merge.sh")
+    assert desk.query("SELECT died_at FROM results WHERE bot = 'me'") == [(3,)] * 4

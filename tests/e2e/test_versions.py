@@ -1,0 +1,139 @@
+import re
+
+from harness import PYTHON, builtins, wait_until
+
+SHORT = {"max_ticks": 8}
+
+
+def mover(desk, moves, **keys):
+    return desk.python_bot("me", f"boards(); move('.' * {moves})", **keys)
+
+
+def version_of(desk, word="me"):
+    return desk.json("match", word)[0]["version"]
+
+
+def test_an_edit_is_a_new_version_rated_on_its_own_and_undoing_it_takes_up_the_old(desk):
+    def run(moves):
+        desk.config([mover(desk, moves), *builtins("random", "greedy")], SHORT, rounds=2)
+        return desk.run("run").stderr
+
+    run(2)
+    old = version_of(desk)
+    assert re.search(r"me: new version [0-9a-f]{12} \(bot.py changed\)", run(4))
+    new = version_of(desk)
+    assert desk.query(
+        "SELECT version, max(died_at), count(*) FROM results WHERE bot = 'me' GROUP BY 1 ORDER BY 2"
+    ) == [(old, 3, 8), (new, 5, 8)]
+    assert desk.count() == 20
+    listed = desk.json("rank", "tournament.db")
+    assert (
+        old not in [row["version"] for row in listed]
+        and abs(sum(row["elo"] for row in listed)) < 1e-3
+    )
+    assert len(desk.json("rank", "tournament.db", "--all")) == 4
+    assert [row["version"] for row in desk.json("match", "me", "me@prev", f"me@{old[:4]}")] == [
+        new,
+        old,
+        old,
+    ]
+    assert "no version" in desk.refusal("match", "me@zz")
+    message = run(2)
+    assert f"back to version {old}" in message and "nothing to play" in message
+
+
+def test_what_is_no_part_of_a_bot_makes_no_version(desk):
+    desk.write("bot.py", "print('ascii')")
+    bot = {"name": "me", "dir": ".", "command": f"{PYTHON} bot.py", "ignore": ["*.log", "out/"]}
+    desk.config([bot, desk.python_bot("other", "")], rounds=1)
+    (desk.folder / "out").mkdir()
+    first = version_of(desk)
+    desk.run("run")
+    desk.run("run", "--db", "second.db")
+    for name in (
+        ".git/HEAD",
+        "__pycache__/x.pyc",
+        ".bot.py.swp",
+        "bot.py~",
+        "a.log",
+        "out/x",
+        "bots/other/more.py",
+    ):
+        desk.write(name, "x")
+    desk.config([bot, desk.python_bot("other", "")], rounds=2)
+    assert version_of(desk) == first
+    desk.write("data", "x")
+    assert version_of(desk) != first
+
+
+def test_editing_during_a_run_changes_nothing(desk):
+    bot = desk.python_bot("me", "time.sleep(0.1); boards(); move('..')")
+    desk.config([bot, *builtins("straight")], SHORT, rounds=10)
+    runner = desk.start("run", "-j", 1)
+    wait_until(desk.count)
+    mover(desk, 5)
+    assert desk.count() < 20 and runner.wait() == 0
+    assert desk.query("SELECT DISTINCT died_at FROM results WHERE bot = 'me'") == [(3,)]
+
+
+def test_all_broken_bots_are_listed_before_any_match(desk):
+    desk.write("plain", "no #! line", 0o755)
+    broken = [
+        {"name": "absent", "command": "./nothing"},
+        {"name": "unknown", "command": "no-such-program"},
+        {"name": "text", "command": "./plain"},
+        {"name": "homeless", "command": "true", "dir": "nowhere"},
+        desk.python_bot("unbuilt", "", build="echo no compiler; false"),
+        desk.python_bot("endless", "", build="sleep 20"),
+    ]
+    desk.config(broken + builtins("random", "greedy"), SHORT, {"build_ms": 500}, rounds=1)
+    message = desk.refusal("run")
+    for cause in (
+        "absent: its program ./nothing is missing",
+        "unknown:",
+        "text:",
+        "homeless:",
+        "| no compiler",
+        "build_ms = 500",
+    ):
+        assert cause in message
+    assert not (desk.folder / "tournament.db").exists()
+    ranking = desk.json("run", "--skip-broken")
+    assert [row["rank"] for row in ranking] == [1, 2] + [None] * 6
+    assert "absent (unranked)" in desk.run("rank", "tournament.db").stdout
+
+
+def test_a_version_is_built_once(desk):
+    desk.config([mover(desk, 1, build="date +%N > built")])
+    assert "building" in desk.run("match", "me").stderr
+    assert "building" not in desk.run("match", "me").stderr
+
+
+def test_init_from_marks_what_it_cannot_guess_and_keeps_names_as_text(desk):
+    desk.write("in/a/main.py", "print('ascii')")
+    desk.write("in/a/helper.py", "")
+    desk.write('in/b "$(x)" @/-o;touch x.c', "int main(void) { return 0; }")
+    desk.write("in/c/notes.txt", "")
+    (desk.folder / "in/d").symlink_to(desk.folder)
+    assert "could not guess how to run c" in desk.run("init", "t", "--from", "in").stderr
+    assert "# TODO" in (desk.folder / "t/tournament.toml").read_text()
+    assert {row["bot"] for row in desk.json("run", "t/tournament.toml")} == {"a", 'b "$(x)" _'}
+
+
+def test_replay_feeds_the_version_that_played_and_marks_what_differs(desk):
+    code = """
+        for tick, _ in enumerate(boards(), 1):
+            print("thought", tick, os.environ["SNAKELADDER_SEED"], file=sys.stderr)
+            move("rd"[tick % 2] if open(sys.argv[1]).read() and tick > 3 else ".")
+    """
+    mood = desk.write("mood", "")
+    bot = desk.python_bot("me", code, read=["mood"], command=f"{PYTHON} bot.py {mood}")
+    desk.config([bot, *builtins("straight")], SHORT, rounds=1)
+    desk.run("run")
+    mover(desk, 0)
+    words = ("replay", "tournament.db", 1, "--bot", "me", "--log", "log")
+    assert "every move was the same" in desk.run(*words).stdout
+    assert "[tick 5] thought 5 " in (desk.folder / "log/1-me.err").read_text()
+    mood.write_text("restless")
+    assert re.search(r"tick [45]: moves differently", desk.run(*words).stdout)
+    assert "did not play" in desk.refusal("replay", "tournament.db", 1, "--bot", "you")

@@ -1,0 +1,48 @@
+#include <gtest/gtest.h>
+
+#include "engine/frame.hpp"
+#include "tests/engine/games.hpp"
+
+namespace {
+
+thread_local std::size_t allocations = 0;
+
+}  // namespace
+
+// ASan has operators of its own, which check more than these could.
+#ifndef __SANITIZE_ADDRESS__
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  ++allocations;
+  return std::malloc(size);
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+#endif
+
+namespace snakeladder {
+namespace {
+
+TEST(Game, ATickAndItsFrameAllocateNothing) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    WildGame wild(seed);
+    Game game = wild.start();
+    if (allocations == 0) {
+      GTEST_SKIP() << "allocations are not counted under ASan";
+    }
+    Picture picture(game);
+    Frame frame(game.geometry(), picture, Encoding::utf8);
+    while (!game.over()) {
+      const auto orders = wild.orders(game);
+      const std::size_t before = allocations;
+      game.tick(orders);
+      picture.update(game);
+      frame.update(picture);
+      ASSERT_EQ(allocations, before) << "seed " << seed;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace snakeladder
