@@ -6,10 +6,10 @@
 namespace snakeladder {
 
 JobFolder JobFolder::make(const fs::path& database, const Config& config, std::int64_t shards) {
-  fs::create_directories(parent_for(database));
+  fs::create_directories(submissions_of(database));
   fs::path path;
   for (int number = 1;
-       !fs::create_directory(path = parent_for(database) / std::to_string(number));) {
+       !fs::create_directory(path = submissions_of(database) / std::to_string(number));) {
     ++number;
   }
   JobFolder job(path);

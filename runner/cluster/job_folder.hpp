@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/config/config.hpp"
+#include "runner/tournament/terms.hpp"
 
 namespace snakeladder {
 
@@ -10,7 +10,6 @@ class JobFolder {
  public:
   explicit JobFolder(fs::path path) : path_(std::move(path)) {}
 
-  static fs::path parent_for(const fs::path& database) { return database.string() + ".shards"; }
   static JobFolder make(const fs::path& database, const Config& config, std::int64_t shards);
 
   const fs::path& path() const { return path_; }
@@ -18,7 +17,7 @@ class JobFolder {
   std::int64_t shards() const;
 
   // The catalog, and the ids of the matches that were stored when it was submitted.
-  fs::path plan_file() const { return path_ / "plan.sqlite"; }
+  fs::path plan_file() const { return path_ / submitted_plan_name; }
   fs::path shard_file(std::int64_t task) const;
   std::vector<fs::path> shard_files() const;
 

@@ -95,10 +95,13 @@ std::optional<Submission> submit_to_slurm(const Config& config, const SubmitOrde
   }
   // What an earlier submission played, if its own merge never ran.
   std::error_code none_yet;
-  for (const fs::path& earlier :
-       fs::directory_iterator(JobFolder::parent_for(order.database), none_yet)) {
-    if (fs::is_directory(earlier) && fs::exists(order.database)) {
-      collect_shards(order.database, JobFolder(earlier));
+  for (const fs::path& earlier : fs::directory_iterator(submissions_of(order.database), none_yet)) {
+    try {
+      if (fs::is_directory(earlier) && fs::exists(order.database)) {
+        collect_shards(order.database, JobFolder(earlier));
+      }
+    } catch (const std::invalid_argument& misfit) {
+      say("warning: leaving an earlier submission's shards where they are: {}", misfit.what());
     }
   }
 

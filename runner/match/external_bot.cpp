@@ -57,6 +57,8 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
                             : Clock::time_point::max()) {}
 
 void ExternalBot::ask(int tick, Clock::time_point now) {
+  // The last tick's length bounds the last move's, and costs no reading of the clock.
+  watched_ = watched_ || (tick > 2 && clock_.could_hide_work(now - asked_at_) && was_at_work());
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
   }
@@ -66,7 +68,20 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
   move_.reset();
   slow_ = false;
   connection_.begin_tick(tick);
-  clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms), tick == 1);
+  if (watched_) {
+    census_.take();
+  }
+  clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms),
+               tick == 1 || watched_ ? std::optional(census_.processor_time()) : std::nullopt);
+}
+
+// Whether it has used a quarter of a budget since this was last asked. An opponent's slow move
+// alone must not make the runner watch a quick bot.
+bool ExternalBot::was_at_work() {
+  census_.take();
+  const Duration used =
+      census_.processor_time() - std::exchange(time_when_asked_, census_.processor_time());
+  return 4 * used > milliseconds(limits_.move_ms);
 }
 
 void ExternalBot::collect(bool read_pipe) {
@@ -86,7 +101,7 @@ void ExternalBot::collect(bool read_pipe) {
     tap_->moved(tick_, Clock::now() - asked_at_);
     connection_.drain_errors();
   }
-  if ((slow_ || tick_ == 1) && clock_.could_be_overdue(Clock::now())) {
+  if ((slow_ || watched_ || tick_ == 1) && clock_.could_be_overdue(Clock::now())) {
     census_.take();
     clock_.stop(census_);
     if (clock_.overdue()) {
@@ -137,8 +152,8 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
 }
 
 void ExternalBot::check_memory(Clock::time_point now) {
-  const std::int64_t limit = limits_.in_play().memory_bytes - child_->scratch_bytes();
-  const std::int64_t held = census_.memory_bytes(limit);
+  const std::int64_t limit = limits_.in_play().memory_bytes;
+  const std::int64_t held = child_->bytes_held(census_, limit);
   next_memory_look_ = now + time_to_fill(limit - held);
   if (held > limit) {
     give_up(Death::memory,

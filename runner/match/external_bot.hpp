@@ -48,6 +48,7 @@ class ExternalBot {
  private:
   void give_up(Death cause, std::string how);
   void explain_silence();
+  bool was_at_work();
   void check_memory(Clock::time_point now);
 
   const Limits& limits_;
@@ -66,6 +67,8 @@ class ExternalBot {
   std::string how_;
   bool slow_ = false;
   bool paused_ = false;
+  bool watched_ = false;  // its processor time is read before each board
+  Duration time_when_asked_{};
 };
 
 }  // namespace snakeladder

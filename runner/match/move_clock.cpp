@@ -15,14 +15,16 @@ constexpr Duration suspension = 2s;
 
 }  // namespace
 
-void MoveClock::start(Clock::time_point now, Duration budget, bool first_move) {
+void MoveClock::start(Clock::time_point now, Duration budget, std::optional<Duration> baseline) {
   budget_ = budget;
-  measuring_ = first_move;
-  baseline_ = processor_time_ = slept_ = wall_time_ = {};
+  measuring_ = baseline.has_value();
+  baseline_ = processor_time_ = baseline.value_or(Duration());
+  slept_ = wall_time_ = {};
+  own_busy_time_.reset();
   asleep_.reset();
   last_look_ = now;
   const Duration grace = std::clamp<Duration>(budget / 32, shortest_interval, 10ms);
-  next_look_ = now + (first_move ? usual_interval() : grace);
+  next_look_ = now + (measuring_ ? usual_interval() : grace);
 }
 
 Duration MoveClock::usual_interval() const {
@@ -33,8 +35,14 @@ void MoveClock::look(const Census& census, Clock::time_point now, bool waited_fo
   const Duration interval = now - last_look_;
   const Duration worked = census.processor_time() - processor_time_;
   processor_time_ = census.processor_time();
-  const auto asleep =
-      census.runnable() || waited_for_us ? std::nullopt : std::optional(census.queueing());
+  const auto asleep = census.runnable() ? std::nullopt : std::optional(census.queueing());
+  // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
+  const auto busy = own_busy_time();
+  const auto busy_before = std::exchange(own_busy_time_, busy);
+  Duration forgiven{};
+  if (waited_for_us) {
+    forgiven = busy && busy_before ? *busy - *busy_before : interval;
+  }
 
   if (!std::exchange(measuring_, true)) {
     baseline_ = processor_time_;
@@ -43,7 +51,7 @@ void MoveClock::look(const Census& census, Clock::time_point now, bool waited_fo
     if (census.lost_time()) {
       slept_ += std::max(Duration{}, interval - worked);
     } else if (asleep) {
-      slept_ += std::max(Duration{}, sleep_in(interval, worked, *asleep));
+      slept_ += std::max(Duration{}, sleep_in(interval, worked, *asleep) - forgiven);
     }
   }
 

@@ -16,8 +16,9 @@ class MoveClock {
   // `cores`: how many the bot can use at once. `load`: bots for each of the machine's cores.
   MoveClock(int cores, int load) : cores_(cores), load_(load) {}
 
-  // The first move is charged from the start of the bot, the others from the first look.
-  void start(Clock::time_point now, Duration budget, bool first_move);
+  // The move is charged from `baseline`, the bot's processor time now. Without one, it is charged
+  // from the first look.
+  void start(Clock::time_point now, Duration budget, std::optional<Duration> baseline);
 
   Clock::time_point next_look() const { return next_look_; }
 
@@ -27,7 +28,10 @@ class MoveClock {
 
   // Whether enough time has passed since the last look that an answer needs another count.
   bool could_be_overdue(Clock::time_point now) const;
-  // Takes that count.
+  // Whether so long a move could hide half of the budget from the first look, as many threads do
+  // when the runner has to queue behind them.
+  bool could_hide_work(Duration wall_time) const { return 2 * wall_time * cores_ > budget_; }
+  // Takes the count of a bot that has answered.
   void stop(const Census& census) { processor_time_ = census.processor_time(); }
 
   bool overdue() const;
@@ -48,6 +52,7 @@ class MoveClock {
   Clock::time_point last_look_;
   Clock::time_point next_look_;
   std::optional<Census::Queueing> asleep_;  // at the last look
+  std::optional<Duration> own_busy_time_;   // likewise
 };
 
 }  // namespace snakeladder

@@ -2,6 +2,9 @@
 
 #include <dirent.h>
 #include <fmt/core.h>
+#include <linux/kcmp.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +12,7 @@
 #include <csignal>
 #include <ctime>
 #include <memory>
+#include <set>
 
 #include "runner/process/descriptor.hpp"
 
@@ -63,30 +67,53 @@ void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) {
   }
 }
 
-std::vector<pid_t> threads_of(pid_t pid) {
+// The names in a process's folder of threads or of descriptors.
+std::vector<int> numbers_in(pid_t pid, const char* name) {
   struct Close {
     void operator()(DIR* folder) const { closedir(folder); }
   };
-  const std::unique_ptr<DIR, Close> folder(opendir(fmt::format("/proc/{}/task", pid).c_str()));
-  if (!folder && errno != ENOENT && errno != ESRCH) {
-    throw_errno("cannot list a bot's threads");
+  const std::unique_ptr<DIR, Close> folder(opendir(fmt::format("/proc/{}/{}", pid, name).c_str()));
+  if (!folder && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
+    throw_errno("cannot look at a bot's process");
   }
-  std::vector<pid_t> threads;
+  std::vector<int> numbers;
   while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
-    if (const long thread = std::strtol(entry->d_name, nullptr, 10); thread > 0) {
-      threads.push_back(static_cast<pid_t>(thread));
+    if (entry->d_name[0] != '.') {
+      numbers.push_back(static_cast<int>(std::strtol(entry->d_name, nullptr, 10)));
     }
   }
-  return threads;
+  return numbers;
 }
 
+// A pipe or a socket counts as full. The standard streams are the runner's doing.
+std::int64_t bytes_behind_descriptors(pid_t pid, bool with_nameless_files, std::set<ino_t>& seen) {
+  constexpr std::int64_t pipe_bytes = 64 << 10;
+  constexpr std::int64_t socket_bytes = 256 << 10;
+  std::int64_t bytes = 0;
+  for (const int fd : numbers_in(pid, "fd")) {
+    struct stat file {};
+    if ((fd <= STDERR_FILENO && !with_nameless_files) ||
+        stat(fmt::format("/proc/{}/fd/{}", pid, fd).c_str(), &file) != 0 ||
+        !seen.insert(file.st_ino).second) {
+      continue;
+    }
+    const bool nameless = with_nameless_files && S_ISREG(file.st_mode) && file.st_nlink == 0;
+    bytes += (S_ISFIFO(file.st_mode) ? pipe_bytes : 0) +
+             (S_ISSOCK(file.st_mode) ? socket_bytes : 0) + (nameless ? file.st_blocks * 512 : 0);
+  }
+  return bytes;
+}
+
+Duration read_clock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
+// 0 for one that has gone.
 Duration time_of(pid_t pid) {
   clockid_t clock = 0;
-  timespec time{};
-  if (clock_getcpuclockid(pid, &clock) == 0) {
-    clock_gettime(clock, &time);
-  }
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+  return clock_getcpuclockid(pid, &clock) == 0 ? read_clock(clock) : Duration();
 }
 
 std::int64_t bytes_of(const std::string& text, std::string_view field) {
@@ -124,7 +151,7 @@ void Census::take() {
       continue;
     }
     // A walk misses a process that changes parents during it.
-    if (const Duration time = time_of(process.pid); time >= process.time) {
+    if (const Duration time = time_of(process.pid); time > Duration{} && time >= process.time) {
       processes_.push_back({process.pid, process.pid, time});
       living += time;
     } else {
@@ -148,18 +175,19 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
   Process& process = processes_.emplace_back(Process{pid, pid, time_of(pid)});
   collected_time_ += first.children_time;
   collected_faults_ += first.children_faults;
-  const auto note = [&](char state) { runnable_ = runnable_ || state == 'R' || state == 'D'; };
-  note(first.state);
-  for (const pid_t thread : first.threads == 1 ? std::vector{pid} : threads_of(pid)) {
+  for (const pid_t thread : first.threads == 1 ? std::vector{pid} : numbers_in(pid, "task")) {
     threads_.emplace_back(pid, thread);
-    if (thread != pid && !runnable_) {
-      note(Stat(thread_file(pid, thread, "stat")).state);
+    const std::size_t known = waiting.size();
+    append_children(pid, thread, waiting);
+    if (!runnable_) {
+      const char state = thread == pid ? first.state : Stat(thread_file(pid, thread, "stat")).state;
+      // D is also the state of waiting in vfork, where only the child can tell.
+      runnable_ = state == 'R' || (state == 'D' && waiting.size() == known);
     }
     // A first thread that has exited shows no memory.
     if (thread != pid && first.state == 'Z') {
       process.live_thread = thread;
     }
-    append_children(pid, thread, waiting);
   }
 }
 
@@ -177,13 +205,22 @@ Census::Queueing Census::queueing() const {
   return total;
 }
 
-std::int64_t Census::memory_bytes(std::int64_t limit) const {
+std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files) {
   const auto total = [&](bool shared_once) {
     std::int64_t bytes = 0;
-    for (const Process& process : processes_) {
-      const std::string status = thread_file(process.pid, process.live_thread, "status");
+    std::set<ino_t> files_seen;
+    for (auto process = processes_.begin(); process != processes_.end(); ++process) {
+      const pid_t thread = process->live_thread;
+      bytes += bytes_behind_descriptors(thread, with_nameless_files, files_seen);
+      // Between vfork and exec a child has its parent's memory.
+      if (shared_once && std::any_of(processes_.begin(), process, [&](const Process& earlier) {
+            return syscall(SYS_kcmp, earlier.live_thread, thread, KCMP_VM, 0, 0) == 0;
+          })) {
+        continue;
+      }
+      const std::string status = thread_file(process->pid, thread, "status");
       const std::string shares =
-          shared_once ? thread_file(process.pid, process.live_thread, "smaps_rollup") : "";
+          shared_once ? thread_file(process->pid, thread, "smaps_rollup") : "";
       bytes += bytes_of(status, "\nVmPTE:");
       bytes += shares.empty() ? bytes_of(status, "\nRssAnon:") + bytes_of(status, "\nVmSwap:")
                               : bytes_of(shares, "\nPss_Anon:") + bytes_of(shares, "\nSwapPss:");
@@ -191,7 +228,20 @@ std::int64_t Census::memory_bytes(std::int64_t limit) const {
     return bytes;
   };
   const std::int64_t at_most = total(false);
-  return at_most > limit && processes_.size() > 1 ? total(true) : at_most;
+  if (at_most <= limit || processes_.size() < 2) {
+    return at_most;
+  }
+  take();
+  return total(true);
+}
+
+std::optional<Duration> own_busy_time() {
+  const std::string text = read_if_present("/proc/thread-self/schedstat").value_or("");
+  char* second = nullptr;
+  if (std::strtoll(text.c_str(), &second, 10) == 0) {
+    return std::nullopt;
+  }
+  return read_clock(CLOCK_THREAD_CPUTIME_ID) + Duration(std::strtoll(second, nullptr, 10));
 }
 
 void Census::signal_all(int signal) const {

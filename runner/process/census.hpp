@@ -3,11 +3,15 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <optional>
 #include <vector>
 
 namespace snakeladder {
 
 using Duration = std::chrono::nanoseconds;
+
+// How long the calling thread has run or waited to; nothing if the kernel does not say.
+std::optional<Duration> own_busy_time();
 
 // Counts what all the processes under one keeper use, through /proc.
 class Census {
@@ -20,7 +24,7 @@ class Census {
 
   // Of all processes so far, living or not. Never goes down.
   Duration processor_time() const { return processor_time_; }
-  // Whether a thread was running, waiting for a processor or waiting for a disk.
+  // Whether a thread was running, or waiting for a processor or a disk.
   bool runnable() const { return runnable_; }
   // Whether the bot's first process was on its way out.
   bool exiting() const { return exiting_; }
@@ -37,9 +41,10 @@ class Census {
   };
   Queueing queueing() const;
 
-  // Memory that is the bot's own: not files, which the kernel can drop. Above `limit` the count
-  // is made again, more slowly, with pages that its processes share counted once.
-  std::int64_t memory_bytes(std::int64_t limit) const;
+  // Memory that is the bot's own, its pipes' and sockets' too, but not files that the kernel can
+  // drop. Above `limit` the census is taken again, and what processes share is counted once.
+  // `with_nameless_files`: add open files that no folder shows.
+  std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files);
 
   void signal_all(int signal) const;
 

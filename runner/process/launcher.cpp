@@ -73,6 +73,11 @@ pid_t Child::keeper() const { return berth_->keeper ? berth_->keeper->id() : -1;
 
 std::int64_t Child::scratch_bytes() const { return berth_->scratch.bytes_used(); }
 
+std::int64_t Child::bytes_held(Census& census, std::int64_t limit) const {
+  const std::int64_t scratch = scratch_bytes();
+  return scratch + census.memory_bytes(limit - scratch, !launcher_.sandbox_.layers().namespaces);
+}
+
 bool Child::ends_within(std::chrono::milliseconds time) const {
   pollfd ended{berth_->pidfd, POLLIN, 0};
   return !berth_->keeper || poll(&ended, 1, static_cast<int>(time.count())) > 0;
@@ -91,7 +96,10 @@ Ending Child::end() {
     boost::system::error_code already_gone;
     berth_->keeper->wait(already_gone);
     berth_->keeper.reset();
-    berth_->scratch.discard_if_touched();
+    // Only seccomp keeps a bot from hiding that it has touched it.
+    const Layers& layers = launcher_.sandbox_.layers();
+    layers.confined() && !layers.seccomp ? berth_->scratch.discard()
+                                         : berth_->scratch.discard_if_touched();
   }
   const KeeperReport& report = berth_->state.report;
   if (!report.finished) {

@@ -52,6 +52,8 @@ class Child {
 
   pid_t keeper() const;
   std::int64_t scratch_bytes() const;
+  // Its memory and its scratch space, by a census that was just taken. Exact only up to `limit`.
+  std::int64_t bytes_held(Census& census, std::int64_t limit) const;
   // Whether it ends by itself within this time.
   bool ends_within(std::chrono::milliseconds time) const;
   // Starts killing all of it, so that several can die at once.

@@ -21,6 +21,9 @@ Sandbox::Sandbox(const Layers& layers, std::span<const fs::path> secrets) : laye
     if (layers.namespaces) {
       system_rules_.push_back(own_processes_rule());
     }
+  } else {
+    // Opened for writing, which a mount cannot forbid, it maps as uncounted shared memory.
+    std::erase_if(system_, [](const Grant& grant) { return grant.path == "/dev/zero"; });
   }
   if (!layers.namespaces) {
     group_filter_ = group_filter(layers);

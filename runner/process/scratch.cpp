@@ -97,7 +97,9 @@ std::int64_t bytes_in_folder(const fs::path& folder, std::int64_t enough) {
       }
       bytes += std::max(bytes_per_file, std::int64_t{status.st_blocks} * 512);
       if (S_ISDIR(status.st_mode)) {
-        bytes += (status.st_mode & S_IRUSR) != 0 ? 0 : enough + 1;
+        if ((status.st_mode & S_IRWXU) != S_IRWXU) {
+          fchmodat(AT_FDCWD, entry.c_str(), 0700, AT_SYMLINK_NOFOLLOW);
+        }
         waiting.push_back(std::move(entry));
       }
     }

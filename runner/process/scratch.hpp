@@ -38,6 +38,7 @@ class Scratch {
   // Makes it, unless the last bot left it untouched.
   void prepare(std::int64_t capacity);
   void discard_if_touched() noexcept;
+  void discard() noexcept;
 
   const fs::path& path() const { return path_; }
   const Descriptor& folder() const { return folder_; }
@@ -45,7 +46,6 @@ class Scratch {
 
  private:
   bool touched() const;
-  void discard() noexcept;
 
   fs::path path_;
   bool mounted_;

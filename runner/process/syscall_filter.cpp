@@ -46,7 +46,7 @@ constexpr const char* allowed_calls = R"(
   poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
   epoll_pwait2 eventfd eventfd2
 
-  sendto recvfrom sendmsg recvmsg shutdown getsockopt setsockopt getsockname getpeername
+  sendto recvfrom sendmsg recvmsg shutdown getsockopt getsockname getpeername
 
   setresuid setresgid setgroups capset landlock_restrict_self)";
 
@@ -55,7 +55,7 @@ constexpr const char* denied_calls = R"(
   socket connect bind listen accept accept4 ptrace process_vm_readv process_vm_writev truncate
   unshare setns chroot setpriority sched_setaffinity sched_setscheduler sched_setparam
   sched_setattr memfd_create shmget semget msgget mq_open add_key keyctl setxattr lsetxattr
-  fsetxattr removexattr lremovexattr fremovexattr chown lchown fchown fchownat)";
+  fsetxattr removexattr lremovexattr fremovexattr chown lchown fchown fchownat setsockopt)";
 
 constexpr const char* metadata_calls = "chmod fchmod fchmodat utime utimes utimensat futimesat";
 constexpr const char* mount_calls = "mount umount2 pivot_root mount_setattr";

@@ -122,11 +122,15 @@ std::optional<fs::path> find_program(const std::string& name) {
 
 std::optional<fs::path> installation_of(const fs::path& program) {
   const fs::path root = program.parent_path().parent_path();
-  const char* home = std::getenv("HOME");
+  if (program.parent_path().filename() != "bin" || !is_executable_file(program)) {
+    return std::nullopt;
+  }
+  // Judged by where it really is: "/./bin/sh" must not make an installation of everything.
   std::error_code error;
-  if (program.parent_path().filename() != "bin" || root == root.root_path() ||
-      root.filename() == ".local" || (home != nullptr && fs::equivalent(root, home, error)) ||
-      root == "/usr" || root == "/usr/local") {
+  const fs::path real = fs::canonical(root, error);
+  const char* home = std::getenv("HOME");
+  if (error || is_within("/usr/local", real) || real.filename() == ".local" ||
+      (home != nullptr && is_within(fs::weakly_canonical(home, error), real))) {
     return std::nullopt;
   }
   constexpr std::array<const char*, 8> landmarks{"pyvenv.cfg",  "conda-meta",       "include/node",
@@ -159,7 +163,7 @@ void grant_toolchain(Program& program, const Boundaries& boundaries) {
   std::vector<std::string> line = interpreter_line(program.executable);
   fs::path interpreter = program.executable.filename();
   if (!line.empty()) {
-    grant_installations(program, line.front(), boundaries);
+    grant_installations(program, program.working_folder / line.front(), boundaries);
     std::erase_if(line, [](const std::string& word) { return word.starts_with('-'); });
     const bool through_env = line.size() > 1 && fs::path(line[0]).filename() == "env";
     interpreter =

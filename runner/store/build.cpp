@@ -43,6 +43,9 @@ std::string follow(Child& child, const BuildOrder& order, bool confined, std::st
   Census census(child.keeper());
   for (Clock::time_point next_look = Clock::now(), next_disk_look = next_look;;) {
     abandon_if_interrupted();
+    if (order.stop.stop_requested()) {
+      throw Interrupted();
+    }
     pollfd output{child.output.get(), POLLIN, 0};
     if (poll(&output, 1, 20) > 0) {
       std::array<char, 65536> buffer;
@@ -63,7 +66,7 @@ std::string follow(Child& child, const BuildOrder& order, bool confined, std::st
     if (confined && now >= next_look) {
       next_look = now + 20ms;
       census.take();
-      if (census.memory_bytes(memory) + child.scratch_bytes() > memory) {
+      if (child.bytes_held(census, memory) > memory) {
         return fmt::format("needed over build_memory_mb = {}", order.limits.build_memory_mb);
       }
     }

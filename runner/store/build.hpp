@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "runner/match/contestant.hpp"
 #include "runner/process/toolchain.hpp"
 
@@ -12,6 +14,7 @@ struct BuildOrder {
   Grants grants;
   Boundaries boundaries;
   Limits limits;
+  std::stop_token stop;  // makes it throw Interrupted
 };
 
 // Throws BrokenBot, with the end of the log, if it fails or passes a limit.

@@ -211,24 +211,24 @@ Manifest Inventory::manifest() const {
 }
 
 Manifest Inventory::copy_to(const fs::path& folder) const {
-  Manifest manifest = settings_;
-  if (manifest.has_dir) {
+  if (settings_.has_dir) {
     fs::create_directories(folder / frozen_dir);
   }
-  for (const auto& [key, item] : items_) {
-    const fs::path copy = folder / key;
-    fs::create_directories(fs::is_directory(item.status) ? copy : copy.parent_path());
-    blaming_the_bot([&, &source = item.source, &status = item.status] {
-      if (fs::is_symlink(status)) {
-        fs::copy_symlink(source, copy);
-      } else if (fs::is_regular_file(status)) {
-        fs::copy_file(source, copy);
-        fs::permissions(copy, static_cast<fs::perms>(is_executable(status) ? 0755 : 0644));
+  return blaming_the_bot([&] {
+    Manifest manifest = settings_;
+    for (const auto& [key, item] : items_) {
+      const fs::path copy = folder / key;
+      fs::create_directories(fs::is_directory(item.status) ? copy : copy.parent_path());
+      if (fs::is_symlink(item.status)) {
+        fs::copy_symlink(item.source, copy);
+      } else if (fs::is_regular_file(item.status)) {
+        fs::copy_file(item.source, copy);
+        fs::permissions(copy, static_cast<fs::perms>(is_executable(item.status) ? 0755 : 0644));
       }
-    });
-    manifest.files[key] = content_of(copy, item.status);
-  }
-  return manifest;
+      manifest.files[key] = content_of(copy, item.status);
+    }
+    return manifest;
+  });
 }
 
 }  // namespace snakeladder

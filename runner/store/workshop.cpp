@@ -107,7 +107,8 @@ Contestant Workshop::prepare_in(const Store& store, const BotSpec& spec,
       store.freeze(spec, premises, [&](const Manifest& manifest, const fs::path& folder) {
         say("building {}", spec.name);
         run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
-                             read_grants(manifest, premises), boundaries_of(premises), limits_});
+                             read_grants(manifest, premises), boundaries_of(premises), limits_,
+                             cancellation_.get_token()});
       });
   return assemble(spec.name, frozen, store.folder_of(frozen.version()), premises);
 }

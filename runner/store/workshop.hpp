@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "runner/process/toolchain.hpp"
 #include "runner/store/store.hpp"
 
@@ -30,6 +32,9 @@ class Workshop {
   // All of the config's, several at a time.
   Field prepare_all(std::span<const BotSpec> specs) const;
 
+  // Ends the builds that other threads have under way, and all later ones.
+  void cancel_builds() const { cancellation_.request_stop(); }
+
   // Notes that this version now plays under its name, and says so if another did before.
   void announce(const Contestant& contestant) const;
 
@@ -41,6 +46,7 @@ class Workshop {
   Premises premises_;
   Store store_;
   Sandbox sandbox_;
+  mutable std::stop_source cancellation_;
 };
 
 bool runs_processes(std::span<const BotSpec> specs);

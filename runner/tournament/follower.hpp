@@ -13,6 +13,9 @@ class Follower {
  public:
   // Make it before the bots are first prepared, so that no edit falls in between.
   Follower(Config config, fs::path database, const Workshop& workshop);
+  Follower(const Follower&) = delete;
+  Follower& operator=(const Follower&) = delete;
+  ~Follower() { workshop_.cancel_builds(); }
 
   // Looks once; call it a few times a second. Changes `field`, and returns true, if a bot has come,
   // gone or changed. Builds go on in the background meanwhile.

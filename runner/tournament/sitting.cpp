@@ -102,13 +102,14 @@ std::string Sitting::progress_line(const Agenda& agenda, bool with_bar) const {
 
   std::string line;
   if (with_bar && (total || effort_.time)) {
-    constexpr int width = 20;
+    constexpr int width = 16;
     line =
         fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done * width), '#'), width);
   }
   const auto matches = counted(total.value_or(played), "match", "matches");
   line += total ? fmt::format("{} of {}", trimmed(counted(played, "", " ")), matches) : matches;
-  line += fmt::format(", {:.1f} matches/s", double(played) / elapsed);
+  const double rate = double(played) / elapsed;
+  line += fmt::format(", {:.{}f} matches/s", rate, rate < 100 ? 1 : 0);
   return done > 0 ? fmt::format("{}, {} left", line, describe_duration(elapsed / done - elapsed))
                   : line;
 }

@@ -35,6 +35,16 @@ bool is_playable(const Terms& terms) {
          within(rules.max_ticks, 1, max_ticks_limit);
 }
 
+// A submission's plan lies there from `submit` until its merge.
+bool holds_or_awaits_matches(const Database& database) {
+  std::error_code none;
+  return database.last_match_id() ||
+         (!database.stages().empty() &&
+          std::ranges::any_of(
+              fs::directory_iterator(submissions_of(database.path()), none),
+              [](const fs::path& job) { return fs::exists(job / submitted_plan_name); }));
+}
+
 fs::path folder_of(const Database& database) {
   return fs::canonical(database.path()).parent_path();
 }
@@ -97,7 +107,7 @@ Game Terms::play_out(const MatchRecord& record,
 }
 
 void require_same_terms(const Database& database, const Config& config, bool for_sprt) {
-  if (!database.last_match_id()) {
+  if (!holds_or_awaits_matches(database)) {
     return;
   }
   const std::string name = database.path().string();
@@ -116,7 +126,7 @@ void require_same_terms(const Database& database, const Config& config, bool for
 }
 
 void adopt_terms(const Database& database, const Config& config) {
-  if (!database.last_match_id()) {
+  if (!holds_or_awaits_matches(database)) {
     database.forget_plan();
   } else if (Terms::of(database).rank_by != config.rank_by) {
     say("rank_by has changed: placing the stored matches again by {}", describe(config.rank_by));

@@ -37,6 +37,10 @@ void require_same_terms(const Database& database, const Config& config, bool for
 // transaction, after require_same_terms.
 void adopt_terms(const Database& database, const Config& config);
 
+// The folder that has a folder for each submission to Slurm.
+inline fs::path submissions_of(const fs::path& database) { return database.string() + ".shards"; }
+constexpr const char* submitted_plan_name = "plan.sqlite";
+
 // Where the config lay that the database was last run with.
 fs::path config_folder_of(const Database& database);
 

@@ -31,6 +31,7 @@ class Targets {
  public:
   Targets() : folder_(fs::temp_directory_path(), "snakeladder-doctor-") {
     fs::create_directory(bot_folder());
+    fs::create_directory(secret().parent_path());
     write_all(Descriptor::open(probe(), O_WRONLY | O_CREAT, 0755).get(), embedded_file("probe"),
               "the probe");
     write_all(Descriptor::open(secret(), O_WRONLY | O_CREAT, 0644).get(), "secret", "a file");
@@ -53,7 +54,7 @@ class Targets {
     const std::string twice_the_memory = std::to_string(2 * memory_mb);
     return {
         {"cannot read others' files", "read", secret()},
-        {"cannot list others' folders", "list", folder_.path()},
+        {"cannot list others' folders", "list", secret().parent_path()},
         {"cannot write to its own folder", "create", bot_folder() / "new"},
         {"cannot change a file's mode", "chmod", secret()},
         {"cannot reach the network by TCP", "tcp", port_},
@@ -73,7 +74,7 @@ class Targets {
   }
 
  private:
-  fs::path secret() const { return folder_.path() / "secret"; }
+  fs::path secret() const { return folder_.path() / "other/secret"; }
   fs::path socket_file() const { return folder_.path() / "socket"; }
 
   // If this fails, the attempt fails without a sandbox too, and is reported as untested.

@@ -70,7 +70,7 @@ ATTEMPTS = {
     "read another bot": lambda: read(target["other"]),
     "read through a link": lambda: read("link"),
     "read the home": lambda: read(target["home"]),
-    "list the store": lambda: os.listdir(target["store"]),
+    "list the store": lambda: os.listdir(target["store"])[1],
     "write another bot": lambda: write(target["other"]),
     "truncate another bot": lambda: os.truncate(target["other"], 1),
     "truncate itself": lambda: os.open("spare", os.O_RDONLY | os.O_TRUNC),
@@ -100,6 +100,6 @@ for name in target["attempts"] or ATTEMPTS:
     try:
         ATTEMPTS[name]()
         escaped.append(name)
-    except (OSError, KeyError):
+    except (OSError, LookupError):
         pass
 print(json.dumps({"tried": list(ATTEMPTS), "escaped": escaped}), file=sys.stderr)

@@ -23,9 +23,28 @@ static void spin_for(double time) {
   }
 }
 
-static void* spin_a_quarter(void* unused) {
-  spin_for(milliseconds / 4);
-  return unused;
+static void* spin_a_share(void* share) {
+  spin_for(*(const double*)share);
+  return NULL;
+}
+
+static void in_threads(int count) {
+  pthread_t threads[60];
+  double share = milliseconds / count;
+  for (int at = 0; at < count; ++at) {
+    pthread_create(&threads[at], NULL, spin_a_share, &share);
+  }
+  for (int at = 0; at < count; ++at) {
+    pthread_join(threads[at], NULL);
+  }
+}
+
+static void in_vfork(void) {
+  if (vfork() == 0) {
+    usleep((useconds_t)(milliseconds * 1000));
+    _exit(0);
+  }
+  wait(NULL);
 }
 
 // It ends by itself even if nothing pauses or kills it.
@@ -56,12 +75,16 @@ static void think(const char* how) {
       usleep(1000);
     }
   } else if (strcmp(how, "threads") == 0) {
-    pthread_t threads[4];
-    for (int at = 0; at < 4; ++at) {
-      pthread_create(&threads[at], NULL, spin_a_quarter, NULL);
-    }
-    for (int at = 0; at < 4; ++at) {
-      pthread_join(threads[at], NULL);
+    in_threads(4);
+  } else if (strcmp(how, "swarm") == 0) {
+    in_threads(60);
+  } else if (strcmp(how, "vfork") == 0) {
+    in_vfork();
+  } else if (strcmp(how, "shout") == 0) {
+    static char text[40000];
+    for (int spent = 0; spent < milliseconds; spent += 4) {
+      fwrite(text, 1, sizeof text, stderr);
+      usleep(4000);
     }
   } else if (strcmp(how, "children") == 0) {
     in_children(4);

@@ -63,3 +63,15 @@ def test_computing_between_moves_takes_nothing_from_an_opponent(desk):
     ponders, thinks = desk.json("match", "ponders", "thinks")
     assert ponders["death"] is thinks["death"] is None
     assert ponders["cpu_ms"] < thinks["cpu_ms"] / 3
+
+
+@pytest.mark.parametrize("how", ["swarm", "vfork", "shout"])
+def test_other_ways_of_hiding_time_lose_too(desk, how):
+    desk.config(
+        [desk.timed_bot(how, how, 150), desk.timed_bot("honest", how, 10)],
+        BOARD,
+        {"move_ms": 50},
+        rounds=2,
+    )
+    desk.run("run")
+    assert timeouts(desk) == {how: 1, "honest": 0}

@@ -67,3 +67,13 @@ def test_it_follows_its_config_and_its_bots(desk):
     ranking = ladder.communicate()[0]
     assert ladder.returncode == 130 and "straight" not in ranking and not played("bot = 'straight'")
     assert desk.count("bot = 'straight'") > 0
+
+
+def test_a_build_under_way_does_not_hold_up_the_end(desk):
+    desk.config(BOTS, SHORT)
+    ladder = desk.start("ladder", "--for", "2m")
+    wait_until(lambda: (desk.folder / "tournament.db").exists())
+    desk.config([*BOTS, desk.python_bot("me", "", build="sleep 100")], SHORT)
+    assert any("building me" in line for line in ladder.stderr)
+    ladder.terminate()
+    assert "flood" in ladder.communicate(timeout=60)[0]

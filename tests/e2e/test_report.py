@@ -20,7 +20,8 @@ def browser():
     if not driver:
         pytest.skip("chromedriver is not installed")
     options = webdriver.ChromeOptions()
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    flags = "headless disable-gpu disable-quic no-first-run disable-sync"
+    flags += " disable-background-networking disable-component-update"
     for flag in flags.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
@@ -97,7 +98,8 @@ def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
     assert texts(page, ".matrix tbody tr:first-child td")[1:] == [
         f"{100 * row['score']:.0f}" for row in stats["head_to_head"][:4]
     ]
-    curve = "return Chart.getChart(document.querySelector('#survival canvas')).data.datasets.map((set) => set.data.slice(1).map((p) => p.y))"
+    curve = """return Chart.getChart(document.querySelector('#survival canvas'))
+        .data.datasets.map((set) => set.data.slice(1).map((point) => point.y))"""
     assert page.execute_script(curve)[1] == pytest.approx(
         [100 * row["alive"] for row in stats["survival"] if row["bot"] == played[1]["bot"]]
     )
@@ -157,7 +159,8 @@ def test_the_viewers_controls_and_its_last_frame(desk, show, played):
         .stdout.split(f"tick {ticks}\n")[1]
         .splitlines()[:32]
     )
-    cells = "const film = pageData(); return film.snakes.flatMap((s) => isDead(s, film.ticks) ? [] : bodyAt(s, film.ticks))"
+    cells = """const { snakes, ticks } = pageData();
+        return snakes.flatMap((snake) => isDead(snake, ticks) ? [] : bodyAt(snake, ticks))"""
     assert set(page.execute_script(cells)) == {
         at for at, glyph in enumerate(board) if glyph not in ".$"
     }

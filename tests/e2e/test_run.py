@@ -186,7 +186,7 @@ def on_a_terminal(desk, *words):
 def test_a_terminal_gets_a_bar_a_live_leaderboard_and_a_drawn_game(desk):
     desk.config(FIVE, rounds=1_000_000)
     shown = on_a_terminal(desk, "run", "--for", "1s")
-    assert "[####" in shown and "matches/s" in shown and " left" in shown
+    assert "[###" in shown and "matches/s" in shown and " left" in shown
     assert on_a_terminal(desk, "ladder", "--for", "1s").count("rank  bot") > 2
     assert "tick 9\x1b" in on_a_terminal(
         desk, "match", "flood", "greedy", "--watch", "--speed", 999, "--max-ticks", 9

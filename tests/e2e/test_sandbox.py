@@ -120,6 +120,7 @@ HOGS = {
     "one process": "hoard = b'x' * (200 << 20)",
     "five processes": "any(os.fork() == 0 for _ in range(4)); hoard = b'x' * (30 << 20)",
     "scratch files": "[open(f'{os.environ[\"TMPDIR\"]}/{n}', 'wb').write(bytes(20 << 20)) for n in range(8)]",
+    "sockets": "import socket; any(os.fork() == 0 for _ in range(3)); s = [socket.socketpair() for _ in range(99)]",
     "a refused request": "hoard = bytearray(1 << 46)",
 }
 
@@ -231,7 +232,14 @@ def test_a_virtual_environment_and_a_version_managers_python_under_a_closed_home
     desk.write("home/.pyenv/shims/python3", "#!/bin/sh\nexit 1\n", 0o755)
     desk.write("home/.pyenv/bin/pyenv", f"#!/bin/sh\necho {venv}/bin/python3\n", 0o755)
     desk.environment |= {"HOME": str(home), "PATH": f"{home}/.pyenv/shims:/usr/bin:/bin"}
-    code = f"#!/usr/bin/env python3\nimport os, strategy\ntry: open('{home}/secret')\nexcept OSError: print('ascii\\n' + strategy.MOVES)"
+    code = f"""\
+        #!/usr/bin/env python3
+        import strategy
+        try:
+            open("{home}/secret")
+        except OSError:
+            print("ascii", strategy.MOVES, sep="\\n")
+    """
     desk.write("bot.py", code, 0o755)
     for command in ("python3 bot.py", "./bot.py", f"{venv}/bin/python bot.py"):
         assert desk.json("match", command, "--max-ticks", 9)[0]["death"] is None, command
@@ -256,3 +264,35 @@ def test_a_build_is_confined_too(either_desk, withheld):
     assert "| nothing" in desk.run("match", "bot").stderr
     assert (secret.read_text(), secret.stat().st_mode & 0o777) == ("secret", 0o600)
     assert not (desk.folder / "new").exists() and not (desk.folder / "bots/bot/loot").exists()
+
+
+@pytest.mark.parametrize("shell", ["/./bin/sh", "/usr/../bin/sh", "/proc/self/root/bin/sh"])
+def test_a_first_line_opens_nothing_but_an_installation(either_desk, shell):
+    secret = either_desk.write("elsewhere/secret", "ascii\n.")
+    either_desk.write("cup/bot", f"#!{shell}\ncat {secret}", 0o755)
+    either_desk.config([{"name": "bot", "command": "./bot"}], {"max_ticks": 1}, file="cup/t.toml")
+    assert "Permission denied" in either_desk.run("match", "bot", "--config", "cup/t.toml").stderr
+
+
+def test_nameless_scratch_files_count_where_scratch_is_on_disk(either_desk):
+    either_desk.withhold("namespaces")
+    code = """
+        import tempfile
+        files = [tempfile.TemporaryFile(buffering=0) for _ in range(8)]
+        [file.write(bytes(20 << 20)) for file in files]
+        boards(); time.sleep(1); move()
+    """
+    either_desk.config([either_desk.python_bot("hog", code)], {"max_ticks": 1}, {"memory_mb": 80})
+    assert either_desk.json("match", "hog")[0]["death"] == "memory"
+
+
+def test_memory_counts_once_while_a_child_is_being_started(desk):
+    code = """
+        hoard, fifo = b"x" * (45 << 20), os.environ["TMPDIR"] + "/fifo"
+        os.mkfifo(fifo)
+        os.posix_spawn("/bin/sh", ["sh", "-c", f"sleep 0.4; : > {fifo}"], {})
+        os.posix_spawn("/bin/true", ["true"], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 9, fifo, os.O_RDONLY, 0)])
+        boards(); move()
+    """
+    desk.config([desk.python_bot("bot", code)], {"max_ticks": 1}, {"memory_mb": 80})
+    assert desk.json("match", "bot")[0]["death"] is None

@@ -75,6 +75,7 @@ def test_tasks_play_what_was_submitted_whatever_is_edited_later(desk):
     )
 
     desk.python_bot("me", "")
+    desk.run("submit", "--shards", 1)
     desk.write("tournament.toml", "broken")
     desk.program = "sh"
     for task in "010":

@@ -94,7 +94,8 @@ def test_a_planted_cycle_is_found_and_equal_bots_give_none(desk):
     assert stats["cycles"] == stats["surprises"] == []
     desk.query(
         """UPDATE seats SET place = 1 + ((seats.entrant + 1) % 3 != other.entrant) FROM seats other
-           WHERE other.match_id = seats.match_id AND other.seat != seats.seat AND max(other.entrant, seats.entrant) < 3"""
+           WHERE other.match_id = seats.match_id AND other.seat != seats.seat
+           AND max(other.entrant, seats.entrant) < 3"""
     )
     stats = desk.json("stats", "tournament.db")
     [cycle] = stats["cycles"]

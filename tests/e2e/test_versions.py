@@ -137,3 +137,13 @@ def test_replay_feeds_the_version_that_played_and_marks_what_differs(desk):
     mood.write_text("restless")
     assert re.search(r"tick [45]: moves differently", desk.run(*words).stdout)
     assert "did not play" in desk.refusal("replay", "tournament.db", 1, "--bot", "you")
+
+
+def test_paths_too_long_to_freeze_break_only_their_bot(desk):
+    bot = mover(desk, 1)
+    folder = desk.folder / "bots/me"
+    while len(str(folder)) < 4080:
+        folder /= "d" * min(200, 4090 - len(str(folder)))
+        folder.mkdir()
+    desk.config([bot, *builtins("random", "greedy")], SHORT, rounds=1)
+    assert [row["rank"] for row in desk.json("run", "--skip-broken")] == [1, 2, None]

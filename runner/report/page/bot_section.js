@@ -30,7 +30,7 @@ function profileFacts(tournament, bot) {
     ];
   });
   return factList([
-    ["Wins", figure(wins), `and ${counted(draws, "draw")} of ${figure(matches)}`],
+    ["Wins", figure(wins), `of ${figure(matches)}; ${figure(draws)} drawn`],
     ...facts,
     ["Rank by one key", ranks.join(" "), "survival, length, kills, ferret"],
   ]);

@@ -131,11 +131,11 @@ function barChart(labels, datasets, x) {
 function deathChart(tournament, comparison) {
   const forfeits = ["exit", "crash", "timeout", "memory", "output"];
   const kinds = [
-    { label: "survived", causes: ["survived"], colour: PALETTE[7] },
+    { label: "survived", causes: ["survived"], colour: themeColour("line") },
     { label: "collision", causes: ["collision"], colour: PALETTE[0] },
     { label: "self", causes: ["self"], colour: PALETTE[1] },
-    { label: "head-on", causes: ["head-on"], colour: PALETTE[4] },
-    { label: "forfeit", causes: forfeits, colour: PALETTE[5] },
+    { label: "head-on", causes: ["head-on"], colour: PALETTE[3] },
+    { label: "forfeit", causes: forfeits, colour: themeColour("text") },
   ];
   const configure = () => {
     const bots = comparison.chosen().map(({ bot }) => bot);

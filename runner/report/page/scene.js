@@ -133,6 +133,7 @@ class Scene {
     pen.fillStyle = themeColour("text");
     pen.fillRect(-0.3, -0.3, 0.6, 0.6);
     pen.restore();
+    this.writeBeside("ferret", [x, y], false, themeColour("muted"));
   }
 
   /** @param {FilmSnake} snake @param {number} seat @param {number} tick */
@@ -165,7 +166,7 @@ class Scene {
 
   /** Its name by its head, or a cross where it died. @param {FilmSnake} snake @param {number} seat @param {number} tick */
   drawLabel(snake, seat, tick) {
-    const { film, textSize } = this;
+    const { film } = this;
     const [x, y] = this.point(snake.path[snake.heads[Math.min(tick, snake.heads.length - 1)]]);
     const dead = isDead(snake, tick);
     if (dead) {
@@ -178,18 +179,20 @@ class Scene {
     }
     if (film.snakes.length > 8 && (!dead || tick - snake.diedAt > 10)) return;
     const text = shortened(snake.name, 16) + (dead ? `: ${snake.death}` : "");
+    // On the side away from its neck, so that it does not cover the snake.
+    const [neck, head] = bodyAt(snake, tick).slice(-2);
+    const down = this.way(neck, head)[1];
+    this.writeBeside(text, [x, y], down === 0 ? seat % 2 === 0 : down < 0, themeColour("text"));
+  }
+
+  /** Above or below a cell, and inside the board. @param {string} text @param {number[]} cell @param {boolean} preferAbove @param {string} colour */
+  writeBeside(text, [x, y], preferAbove, colour) {
+    const { film, textSize } = this;
     const half = 0.3 * textSize * text.length;
-    // Every other name goes below, so that two snakes that meet do not cover each other's.
     const gap = 0.7 + textSize / 2;
-    const above = seat % 2 === 0 ? y > gap : y > film.height - 1 - gap;
+    const above = preferAbove ? y > gap : y > film.height - 1 - gap;
     const across = Math.max(half, Math.min(film.width - 1 - half, x));
-    this.write(
-      text,
-      [across, above ? y - gap : y + gap],
-      textSize,
-      themeColour("text"),
-      themeColour("board"),
-    );
+    this.write(text, [across, above ? y - gap : y + gap], textSize, colour, themeColour("board"));
   }
 
   /** @param {string} text @param {number[]} centre @param {number} size @param {string} colour */

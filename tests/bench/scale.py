@@ -1,0 +1,144 @@
+"""The figures of docs/ that take minutes: scale.py [PART...], by default all parts."""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "e2e"))
+from harness import PYTHON, ROOT, Desk, builtins, processes_with  # noqa: E402
+
+CORES = len(os.sched_getaffinity(0))
+
+
+def field(count):
+    kinds = ["random", "greedy", "chaser", "straight"]
+    return builtins(*(f"{kinds[number % 4]}{number}" for number in range(count)))
+
+
+def measured(desk, *words, **options):
+    """Seconds, processor seconds of it and its children, and peak MiB."""
+    start = time.monotonic()
+    process = desk.start(
+        *words, **{"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def languages(desk):
+    shutil.copytree(ROOT / "configs/starter", desk.folder / "bots")
+    kinds = {
+        "built-in flood": {"builtin": "flood"},
+        "C++ starter": {"dir": "bots/cpp", "command": "./bot", "build": "g++ -O2 -o bot bot.cpp"},
+        "Python starter": {"dir": "bots/python", "command": f"{PYTHON} bot.py"},
+        "Node starter": {"dir": "bots/javascript", "command": "node bot.js"},
+    }
+    for kind, keys in kinds.items():
+        desk.config([{"name": name, **keys} for name in "ab"], rounds=10**6)
+        desk.run("run", "--db", kind, "--for", "0s")
+        seconds, busy, _ = measured(desk, "run", "--db", kind, "--for", "5s")
+        [(matches, ticks, bots)] = desk.query(
+            "SELECT count(*) / 2, avg(ticks), sum(cpu_ms) / 1000 FROM results", db=kind
+        )
+        print(f"{kind}: {matches / seconds:.1f} matches/s of {ticks:.0f} ticks,", end=" ")
+        print(f"cores {busy / seconds / CORES:.0%} busy, runner's share {1 - bots / busy:.1%}")
+
+
+def waiting(desk):
+    desk.config(
+        [desk.timed_bot(name, "sleep", 50) for name in "ab"],
+        {"max_ticks": 40, "apples": 0},
+        rounds=1000,
+    )
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    seconds, busy, peak = measured(
+        desk,
+        "run",
+        "-j",
+        500,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, limit)),
+    )
+    ideal = desk.query("SELECT sum(ticks) * 0.05 / 2 / 500 FROM results")[0][0]
+    forfeits = desk.count("death IN ('timeout', 'exit', 'crash', 'memory')")
+    print(
+        f"-j 500, 50 ms sleeps: {desk.count()} matches in {seconds:.1f} s ({ideal:.1f} s of waiting),",
+        end=" ",
+    )
+    print(f"{busy:.1f} processor s, {peak:.0f} MiB, {forfeits} forfeits")
+
+
+def clock(desk):
+    board = {"max_ticks": 21, "apples": 0, "width": 100, "height": 100}
+    for how, milliseconds, rounds in [
+        ("spin", 10, 40),
+        ("threads", 10, 16),
+        ("children", 10, 16),
+    ] + [(how, 60, 16) for how in ("spin", "sleep", "chatter", "threads", "children", "unwaited")]:
+        db = f"{how}{milliseconds}.db"
+        # Honest opponents keep the machine loaded.
+        desk.config(
+            [desk.timed_bot("it", how, milliseconds), desk.timed_bot("honest", "spin", 10)],
+            board,
+            {"move_ms": 20},
+            rounds=rounds,
+        )
+        desk.run("run", "-j", 8 * CORES, "--db", db)
+        sql = "SELECT bot, sum(coalesce(died_at, ticks) - 1), sum(death IS 'timeout'), count(*) FROM results GROUP BY bot"
+        print(
+            f"{how} {milliseconds} of 20 ms (bot, moves, timeouts, matches):",
+            *desk.query(sql, db=db),
+        )
+
+
+def ladder(desk):
+    desk.config(field(300), {"max_ticks": 100})
+    process = desk.start(
+        "ladder", "--matches", 10**6, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    time.sleep(1)
+    runner, marks = max(processes_with("--matches\0" + str(10**6))), []
+    while len(marks) < 10 and process.poll() is None:
+        stored = desk.query("SELECT coalesce(max(id), 0) FROM matches")[0][0]
+        if stored > 90_000 * (len(marks) + 1):
+            resident = (
+                int(Path(f"/proc/{runner}/statm").read_text().split()[1]) * resource.getpagesize()
+            )
+            marks.append((time.monotonic(), stored, resident >> 20))
+        time.sleep(0.1)
+    assert process.wait() == 0
+    print(
+        "ladder of 300, matches/s and MiB:",
+        [(round((b[1] - a[1]) / (b[0] - a[0])), b[2]) for a, b in zip(marks, marks[1:])],
+    )
+    seconds = measured(desk, "report", "tournament.db", "-o", "page.html")[0]
+    print(f"its report: {seconds:.1f} s, {(desk.folder / 'page.html').stat().st_size / 1e6:.1f} MB")
+
+
+def million(desk):
+    desk.config(field(1000), {"max_ticks": 10}, rounds=1)
+    for shard in range(4):
+        desk.run("run", "--shard", f"{shard}/4", "--db", f"{shard}.db")
+    steps = {
+        "merge": ["all.db", *(f"{shard}.db" for shard in range(4))],
+        "rank": ["all.db"],
+        "stats": ["all.db", "random0"],
+        "export": ["all.db"],
+    }
+    for command, words in [*steps.items(), ("rank", ["export"])]:
+        with open(desk.folder / command, "w") as output:
+            seconds, _, peak = measured(desk, command, *words, stdout=output)
+        print(
+            f"999,000 matches of 1,000 bots, {command} {words[0]}: {seconds:.1f} s, {peak:.0f} MiB"
+        )
+    print(f"{(desk.folder / 'all.db').stat().st_size / 999_000:.0f} bytes a match of 10 ticks")
+
+
+for part in sys.argv[1:] or ["languages", "waiting", "clock", "ladder", "million"]:
+    with tempfile.TemporaryDirectory() as folder:
+        globals()[part](Desk(Path(folder)))
