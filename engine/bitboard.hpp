@@ -17,6 +17,12 @@ class Bitboard {
 
   bool test(Cell cell) const { return ((words_[cell / 64] >> (cell % 64)) & 1U) != 0; }
   void set(Cell cell) { words_[cell / 64] |= Word{1} << (cell % 64); }
+  bool test_and_set(Cell cell) {
+    Word& word = words_[cell / 64];
+    const Word before = word;
+    word |= Word{1} << (cell % 64);
+    return word == before;
+  }
   void clear(Cell cell) { words_[cell / 64] &= ~(Word{1} << (cell % 64)); }
 
   std::span<const Word> words() const { return words_; }
@@ -54,20 +60,5 @@ constexpr Word cells_in_word(const Geometry& geometry, std::size_t word) {
   }
   return cells >= 64 ? ~Word{0} : (Word{1} << cells) - 1;
 }
-
-// The two Axes bits of each cell, side by side so that one load reads both.
-class AxesBoard {
- public:
-  explicit AxesBoard(const Geometry& geometry) : words_(geometry.cell_limit() / 32) {}
-
-  Axes at(Cell cell) const { return (words_[cell / 32] >> (cell * 2 % 64)) & both_axes; }
-  void add(Cell cell, Axes axes) { words_[cell / 32] |= Word{axes} << (cell * 2 % 64); }
-  void remove(Cell cell, Axes axes) { words_[cell / 32] &= ~(Word{axes} << (cell * 2 % 64)); }
-
-  bool operator==(const AxesBoard&) const = default;
-
- private:
-  std::vector<Word> words_;
-};
 
 }  // namespace snakeladder

@@ -5,6 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "engine/axes_board.hpp"
 #include "engine/bitboard.hpp"
 #include "engine/glyph.hpp"
 

@@ -17,21 +17,27 @@ struct FerretPose {
   static constexpr std::array<Offset, 8> compass{
       {{-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}}};
 
+  // The same, as a step across and a step along.
+  static constexpr auto ways = [] {
+    std::array<std::array<std::uint8_t, 2>, 8> table{};
+    for (std::size_t at = 0; at < compass.size(); ++at) {
+      table[at][0] = std::array{index(Direction::left), Geometry::stay,
+                                index(Direction::right)}[compass[at].dx + 1];
+      table[at][1] = std::array{index(Direction::down), Geometry::stay,
+                                index(Direction::up)}[compass[at].dy + 1];
+    }
+    return table;
+  }();
+
   Cell cell = 0;
   unsigned bearing = 0;  // an index into compass
 
   // Steps to the first neighbour that no snake holds. False if there is none.
   bool advance(Algorithm algorithm, const Geometry& geometry, const Bitboard& occupied) {
     const unsigned first = algorithm == Algorithm::left_wall ? bearing + 5 : 0;
-    for (unsigned tried = first; tried < first + 8; ++tried) {
-      const auto [dx, dy] = compass[tried % 8];
-      Cell next = cell;
-      if (dx != 0) {
-        next = geometry.step(next, dx > 0 ? Direction::right : Direction::left);
-      }
-      if (dy != 0) {
-        next = geometry.step(next, dy > 0 ? Direction::up : Direction::down);
-      }
+    for (unsigned tried = first; tried != first + 8; ++tried) {
+      const auto [across, along] = ways[tried % 8];
+      const Cell next = geometry.step(geometry.step(cell, across), along);
       if (!occupied.test(next)) {
         *this = {next, tried % 8};
         return true;
@@ -61,8 +67,8 @@ class Ferret {
   }
 
   // Closes this tick's claims, grants those that are due, and moves. Returns the seat whose cell
-  // became the focus.
-  std::optional<Seat> take_turn(int tick, const Geometry& geometry, const Bitboard& occupied) {
+  // became the focus, if any.
+  SeatSet take_turn(int tick, const Geometry& geometry, const Bitboard& occupied) {
     const auto now = static_cast<unsigned>(tick);
     filed_by_tick_[now % history] = filed_;
     const std::uint32_t due = filed_by_tick_[(now + history - claim_delay) % history];
@@ -71,18 +77,17 @@ class Ferret {
     }
     stepped_ = pose_.advance(static_cast<Algorithm>(deeds_[focus_] & 1U), geometry, occupied);
     if (!stepped_ || deeds_[pose_.cell] == no_deed || pose_.cell == focus_) {
-      return std::nullopt;
+      return 0;
     }
     focus_ = pose_.cell;
-    return owner(focus_);
+    const std::optional<Seat> visited = owner(focus_);
+    return visited ? seat_bit(*visited) : 0;
   }
 
  private:
   // The low bit is the cell's algorithm; the rest names its owner.
-  using Deed = std::uint8_t;
-  static constexpr Deed no_deed = 0;
-  static constexpr Deed unowned_origin = 2;
-  static constexpr Deed first_owned = 4;
+  // It is an enum because the compiler must assume that a write of a plain byte changes anything.
+  enum Deed : std::uint8_t { no_deed = 0, unowned_origin = 2, first_owned = 4 };
   static constexpr unsigned history = 16;
 
   std::vector<Deed> deeds_;

@@ -16,7 +16,7 @@ struct Player {
   Algorithm algorithm = Algorithm::left_wall;
   bool owes_segment = false;
   Score score{};
-  MovePlan plan{};  // of the last tick that it began alive
+  MovePlan plan{};  // only during a tick
 };
 
 // A match in play. After construction nothing allocates.
@@ -58,7 +58,7 @@ class Game {
   };
   struct Fate {
     Death death = Death::none;
-    std::optional<Seat> killer;
+    std::optional<std::uint8_t> killer;
   };
 
   template <typename Visit>
@@ -71,7 +71,13 @@ class Game {
     visit(player.plan.end);
   }
 
-  bool take_uncontested(SeatSet movers);
+  // In tick.cpp.
+  bool move_apart(std::span<const Order> orders);
+  bool reserve_plan(Seat seat, const Order& order);
+  void follow_plans(SeatSet planners);
+  void move_together(std::span<const Order> orders);
+  void make_plan(Player& player, const Order& order);
+  void shed(Player& player);
   void advance(Player& player, Seat seat);
   void lift(const Player& player);
   void drop_apples(const Player& player);

@@ -26,7 +26,8 @@ class Geometry {
     strides_ = {{{row - 1, last_x, 1, -last_x},
                  {~(row - 1), last_y, row, -last_y},
                  {row - 1, 0, -Cell{1}, last_x},
-                 {~(row - 1), 0, -row, last_y}}};
+                 {~(row - 1), 0, -row, last_y},
+                 {0, 0, 0, 0}}};
   }
 
   constexpr int width() const { return width_; }
@@ -45,8 +46,12 @@ class Geometry {
   constexpr int number(Cell cell) const { return y(cell) * width_ + x(cell); }
   constexpr Cell numbered(int number) const { return cell(number % width_, number / width_); }
 
-  constexpr Cell step(Cell from, Direction direction) const {
-    const Stride& stride = strides_[index(direction)];
+  constexpr Cell step(Cell from, Direction direction) const { return step(from, index(direction)); }
+
+  // By a direction's index, or nowhere.
+  static constexpr unsigned stay = 4;
+  constexpr Cell step(Cell from, unsigned way) const {
+    const Stride& stride = strides_[way];
     return from + ((from & stride.mask) == stride.edge ? stride.wrap : stride.plain);
   }
 
@@ -64,7 +69,7 @@ class Geometry {
   int width_;
   int height_;
   int row_shift_;
-  std::array<Stride, 4> strides_{};
+  std::array<Stride, 5> strides_{};
 };
 
 }  // namespace snakeladder

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/axes_board.hpp"
 #include "engine/bitboard.hpp"
 #include "engine/position.hpp"
 #include "engine/ring.hpp"
@@ -27,18 +28,22 @@ class Snake {
   Snake(const Geometry& geometry, const Body& body);
 
   int length() const { return static_cast<int>(head_ - tail_) + 1; }
-  Cell head() const { return segments_[head_].cell(); }
-  Cell tail() const { return segments_[tail_].cell(); }
-  Direction heading() const { return segments_[head_].entered(); }
+  Cell head() const { return head_cell_; }
+  Cell tail() const { return segments_[tail_].cell; }
+  Direction heading() const { return heading_; }
   Body body() const;
 
   std::uint32_t head_number() const { return head_; }
   std::uint32_t tail_number() const { return tail_; }
   // Those of the last tick's start stay readable, although the tail has left them.
-  Segment segment(std::uint32_t number) const { return segments_[number]; }
+  Segment segment(std::uint32_t number) const {
+    return number == head_ ? Segment(head_cell_, heading_)
+                           : Segment(segments_[number].cell, segments_[number].entered);
+  }
 
+  // Of the segments behind the head.
   Axes axes_at(Cell cell) const { return axes_.at(cell); }
-  bool holds(Cell cell) const { return axes_.at(cell) != 0; }
+  bool holds(Cell cell) const { return axes_.at(cell) != 0 || cell == head_cell_; }
 
   // `owes`: an earlier tick of sprinting is unpaid, so this one would cost a segment.
   MovePlan plan(Command command, bool owes, const Geometry& geometry,
@@ -56,26 +61,29 @@ class Snake {
   }
 
   void shed_tail(Bitboard& occupied) {
-    const Cell cell = tail();
-    axes_.remove(cell, segment_axes(tail_++));
-    if (!holds(cell)) {
-      occupied.clear(cell);
+    const Laid& tail = segments_[tail_++];
+    if (axes_.remove(tail.cell, tail.axes) == 0) {
+      occupied.clear(tail.cell);
     }
   }
 
   void push_head(Cell cell, Direction direction) {
-    axes_.add(head(), axis(direction));
-    axes_.add(cell, axis(direction));
-    segments_[++head_] = Segment(cell, direction);
+    const Axes axes = direction == heading_ ? axis(direction) : both_axes;
+    axes_.add(head_cell_, axes);
+    segments_[head_++] = {head_cell_, heading_, static_cast<std::uint16_t>(axes)};
+    head_cell_ = cell;
+    heading_ = direction;
   }
 
   bool axes_match_body(const Geometry& geometry) const;
 
  private:
-  // For any segment but the head, whose way out is not known yet.
-  Axes segment_axes(std::uint32_t number) const {
-    return axis(segments_[number].entered()) | axis(segments_[number + 1].entered());
-  }
+  // A segment that the head has left, so that its shape is known.
+  struct Laid {
+    Cell cell;
+    Direction entered;
+    std::uint16_t axes;
+  };
 
   Axes axes_after_shedding(Cell cell, int shed) const;
 
@@ -85,9 +93,9 @@ class Snake {
       const Cell neck = plan.end;
       const Cell cell = geometry.step(neck, direction);
       ++(apples.test(cell) ? plan.apples : plan.shed);
-      const Axes held = holds(cell) ? axes_after_shedding(cell, plan.shed) : 0;
+      const Axes held = axes_.at(cell) != 0 ? axes_after_shedding(cell, plan.shed) : 0;
       // Coming round the torus to the old head meets it along the way that it was left.
-      if (held != 0 && ((held & axis(direction)) != 0 || cell == head())) {
+      if ((held & axis(direction)) != 0 || cell == head()) {
         plan.fatal = true;
         return;
       }
@@ -95,14 +103,16 @@ class Snake {
       ++plan.steps;
       if (held != 0) {
         ++plan.crossings;
-      } else if (plan.crossings == 0 || neck != segments_[tail_ + plan.shed].cell()) {
+      } else if (plan.crossings == 0 || neck != segment(tail_ + plan.shed).cell()) {
         return;
       }
     }
   }
 
-  Ring<Segment> segments_;
+  Ring<Laid> segments_;
   AxesBoard axes_;
+  Cell head_cell_;
+  Direction heading_;
   std::uint32_t head_ = 0;
   std::uint32_t tail_ = 0;
 };

@@ -20,7 +20,7 @@ constexpr SeatSet seat_bit(Seat seat) { return SeatSet{1} << seat; }
 
 // Removes the lowest seat from a set that is not empty, and returns it.
 constexpr Seat pop_seat(SeatSet& seats) {
-  const auto seat = static_cast<Seat>(std::countr_zero(seats));
+  const auto seat = static_cast<unsigned>(std::countr_zero(seats));
   seats &= seats - 1;
   return seat;
 }
@@ -96,7 +96,7 @@ constexpr std::string_view name(Death death) { return death_names[static_cast<un
 constexpr bool is_forfeit(Death death) { return death >= Death::exit; }
 
 // What one seat does in one tick. The command never points backwards: see command_after.
-struct Order {
+struct alignas(4) Order {
   Command command;
   Algorithm algorithm = Algorithm::left_wall;
   Death forfeit = Death::none;

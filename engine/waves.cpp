@@ -81,13 +81,13 @@ Game::Fate Game::enter_cells(Seat seat, int wave, std::size_t earlier_takes) {
       continue;
     }
     if (occupied_.test(cell) && !player.snake.holds(cell)) {
-      return {Death::collision, holder_of(cell)};
+      return {Death::collision, static_cast<std::uint8_t>(holder_of(cell))};
     }
     if (taken_.test(cell)) {
       const auto earlier = std::span(takes_).first(earlier_takes);
       const bool one_taker = std::ranges::count(earlier, cell, &Take::cell) == 1;
       const Seat taker = std::ranges::find(earlier, cell, &Take::cell)->seat;
-      return {Death::collision, one_taker ? std::optional(taker) : std::nullopt};
+      return {Death::collision, one_taker ? std::optional<std::uint8_t>(taker) : std::nullopt};
     }
     takes_.push_back({cell, seat});
   }

@@ -10,5 +10,6 @@ counts=$root/build/callgrind.out
 moves=$(valgrind --quiet --tool=callgrind --callgrind-out-file="$counts" \
   --toggle-collect='*play_recorded_orders*' "$root/build/snakeladder" bench --engine --format csv |
   tail -n 1 | cut -d, -f1)
-instructions=$(sed -n 's/^totals: //p' "$counts")
+instructions=$(callgrind_annotate --inclusive=yes "$counts" |
+  awk '/Game::tick\(/ && !seen++ { gsub(",", "", $1); print $1 }')
 echo "$((instructions / moves)) instructions a snake move, over $moves moves"

@@ -10,6 +10,9 @@ target_link_libraries(unit_tests PRIVATE tournament GTest::gtest_main)
 add_executable(statistics_bench bench/statistics_bench.cpp)
 target_link_libraries(statistics_bench PRIVATE rating)
 
+add_executable(writer_bench bench/writer_bench.cpp)
+target_link_libraries(writer_bench PRIVATE tournament)
+
 # Compiled here too so that the warnings and clang-tidy see them.
 add_library(also_compiled OBJECT
   ../configs/starter/cpp/bot.cpp ../runner/programs/instant_bot.c ../runner/programs/probe.c

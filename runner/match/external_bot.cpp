@@ -14,9 +14,11 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
+constexpr Duration least_look_interval = 4ms;
+
 // The next look comes before a bot that fills memory at 16 GB a second could use up its room.
 Duration time_to_fill(std::int64_t bytes) {
-  return std::clamp<Duration>(Duration(bytes / 16), 4ms, 250ms);
+  return std::clamp<Duration>(Duration(bytes / 16), least_look_interval, 250ms);
 }
 
 // How runtimes say that the kernel's backstop refused them memory.
@@ -43,6 +45,7 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
                          const MatchSettings& settings, const Venue& venue, Tap* tap)
     : limits_(settings.limits),
       sees_ferret_(contestant.sees_ferret),
+      confined_(venue.launcher.confines()),
       tap_(tap),
       child_(venue.launcher.start(
           contestant.program, limits_.in_play(),
@@ -52,21 +55,20 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
       connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap),
       census_(child_->keeper()),
       clock_(venue.cores, venue.load),
-      next_memory_look_(venue.launcher.confines()
-                            ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
-                            : Clock::time_point::max()) {}
+      next_memory_look_(confined_ ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
+                                  : Clock::time_point::max()) {}
 
 void ExternalBot::ask(int tick, Clock::time_point now) {
   // The last tick's length bounds the last move's, and costs no reading of the clock.
   watched_ = watched_ || (tick > 2 && clock_.could_hide_work(now - asked_at_) && was_at_work());
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
+    next_pause_look_ = now;
   }
   tick_ = tick;
   asked_at_ = now;
-  next_pause_look_ = now;
   move_.reset();
-  slow_ = false;
+  slow_ = counted_at_answer_ = false;
   connection_.begin_tick(tick);
   if (watched_) {
     census_.take();
@@ -78,7 +80,9 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
 // Whether it has used a quarter of a budget since this was last asked. An opponent's slow move
 // alone must not make the runner watch a quick bot.
 bool ExternalBot::was_at_work() {
-  census_.take();
+  if (!counted_at_answer_) {
+    census_.take();
+  }
   const Duration used =
       census_.processor_time() - std::exchange(time_when_asked_, census_.processor_time());
   return 4 * used > milliseconds(limits_.move_ms);
@@ -103,6 +107,7 @@ void ExternalBot::collect(bool read_pipe) {
   }
   if ((slow_ || watched_ || tick_ == 1) && clock_.could_be_overdue(Clock::now())) {
     census_.take();
+    counted_at_answer_ = true;
     clock_.stop(census_);
     if (clock_.overdue()) {
       give_up(Death::timeout, "moved too late");
@@ -128,16 +133,14 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   }
   census_.take();
   now = Clock::now();
-  if (now >= next_memory_look_) {
-    check_memory(now);
-  }
+  check_memory(now);
   if (may_pause && forfeit_ == Death::none) {
-    // Looked at again later, because a bot can have a timer wake it.
-    next_pause_look_ = now + 25ms;
     if (census_.runnable()) {
       census_.signal_all(SIGSTOP);
       paused_ = true;
     }
+    // A paused bot can have a timer wake it. One that rests between moves seldom needs a look.
+    next_pause_look_ = now + (paused_ ? 25ms : 250ms);
   }
   // A bot that is asleep because it has just answered owes nothing for that.
   collect(true);
@@ -151,10 +154,22 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   }
 }
 
+// Filling memory takes processor time, so a bot that has used little since the last measure is
+// spared another. Work that the census missed is caught by one every half second.
 void ExternalBot::check_memory(Clock::time_point now) {
+  const Duration safe_for = memory_safe_until_ - census_.processor_time();
+  if (confined_ && safe_for > least_look_interval && now < next_memory_measure_ &&
+      census_.threads() <= limits_.processes) {
+    next_memory_look_ = now + safe_for;
+  }
+  if (now < next_memory_look_) {
+    return;
+  }
   const std::int64_t limit = limits_.in_play().memory_bytes;
   const std::int64_t held = child_->bytes_held(census_, limit);
   next_memory_look_ = now + time_to_fill(limit - held);
+  next_memory_measure_ = now + 500ms;
+  memory_safe_until_ = census_.processor_time() + time_to_fill(limit - held);
   if (held > limit) {
     give_up(Death::memory,
             fmt::format("held over {} MiB in memory and scratch files", limits_.memory_mb));
@@ -191,8 +206,7 @@ void ExternalBot::explain_silence() {
     }
   }
   const bool failed = ending.signal != 0 || ending.exit_code != 0;
-  if (failed && next_memory_look_ != Clock::time_point::max() &&
-      (scratch_is_full || tells_of_no_memory(connection_.last_errors()))) {
+  if (failed && confined_ && (scratch_is_full || tells_of_no_memory(connection_.last_errors()))) {
     give_up(Death::memory, "ended after it was refused memory or scratch space");
   } else if (ending.signal != 0) {
     const char* name = sigabbrev_np(ending.signal);

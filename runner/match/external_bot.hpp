@@ -53,6 +53,7 @@ class ExternalBot {
 
   const Limits& limits_;
   bool sees_ferret_;
+  bool confined_;
   Tap* tap_;
   std::unique_ptr<Child> child_;
   Connection connection_;
@@ -61,11 +62,14 @@ class ExternalBot {
   int tick_ = 0;
   Clock::time_point asked_at_;
   Clock::time_point next_memory_look_;
+  Clock::time_point next_memory_measure_;
+  Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_pause_look_;
   std::optional<char> move_;
   Death forfeit_ = Death::none;
   std::string how_;
   bool slow_ = false;
+  bool counted_at_answer_ = false;
   bool paused_ = false;
   bool watched_ = false;  // its processor time is read before each board
   Duration time_when_asked_{};

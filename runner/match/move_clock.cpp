@@ -37,7 +37,8 @@ void MoveClock::look(const Census& census, Clock::time_point now, bool waited_fo
   processor_time_ = census.processor_time();
   const auto asleep = census.runnable() ? std::nullopt : std::optional(census.queueing());
   // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
-  const auto busy = own_busy_time();
+  ever_waited_ = ever_waited_ || waited_for_us;
+  const auto busy = ever_waited_ ? own_busy_time() : std::nullopt;
   const auto busy_before = std::exchange(own_busy_time_, busy);
   Duration forgiven{};
   if (waited_for_us) {

@@ -45,6 +45,7 @@ class MoveClock {
   int load_;
   Duration budget_{};
   bool measuring_ = false;
+  bool ever_waited_ = false;
   Duration baseline_{};
   Duration processor_time_{};
   Duration slept_{};

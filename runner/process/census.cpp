@@ -125,14 +125,37 @@ std::int64_t bytes_of(const std::string& text, std::string_view field) {
 
 }  // namespace
 
+// What has not run has started no process and changed no count, so no walk is needed.
+bool Census::slept_since_last_count() const {
+  const auto has_not_run = [](const Process& one) { return time_of(one.pid) == one.time; };
+  const auto is_asleep = [](const std::pair<pid_t, pid_t>& one) {
+    return Stat(thread_file(one.first, one.second, "stat")).state == 'S';
+  };
+  return !runnable_ && !threads_.empty() && std::ranges::all_of(processes_, has_not_run) &&
+         std::ranges::all_of(threads_, is_asleep) && std::ranges::all_of(processes_, has_not_run);
+}
+
+void Census::count_keeper() {
+  if (const Duration time = time_of(keeper_); std::exchange(keeper_time_, time) != time) {
+    const Stat keeper(thread_file(keeper_, keeper_, "stat"));
+    keepers_collected_time_ = keeper.children_time;
+    keepers_collected_faults_ = keeper.children_faults;
+  }
+  collected_time_ = keepers_collected_time_;
+  collected_faults_ = keepers_collected_faults_;
+}
+
 void Census::take() {
+  lost_time_ = false;
+  if (slept_since_last_count()) {
+    return;
+  }
   const std::vector<Process> before = std::exchange(processes_, {});
-  const Stat keeper(thread_file(keeper_, keeper_, "stat"));
-  const std::int64_t faults_before = std::exchange(collected_faults_, keeper.children_faults);
-  collected_time_ = keeper.children_time;
+  const std::int64_t faults_before = collected_faults_;
+  count_keeper();
   threads_.clear();
-  // The keeper works only while the bot is ending, which is no sleep of the bot's.
-  runnable_ = keeper.state == 'R';
+  queueing_.reset();
+  runnable_ = false;
   exiting_ = true;
 
   std::vector<pid_t> waiting;
@@ -140,6 +163,9 @@ void Census::take() {
   for (std::size_t next = 0; next < waiting.size(); ++next) {
     count_process(waiting[next], waiting);
   }
+
+  // While the bot is ending it waits for its keeper, which is no sleep of its own.
+  runnable_ = runnable_ || processes_.empty() || first_is_gone_;
 
   Duration living{};
   for (const Process& process : processes_) {
@@ -171,6 +197,7 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
   }
   if (processes_.empty()) {
     exiting_ = first.exiting;
+    first_is_gone_ = first.exiting && first.threads == 1;
   }
   Process& process = processes_.emplace_back(Process{pid, pid, time_of(pid)});
   collected_time_ += first.children_time;
@@ -192,6 +219,9 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
 }
 
 Census::Queueing Census::queueing() const {
+  if (queueing_) {
+    return *queueing_;
+  }
   Queueing total;
   for (const auto& [pid, thread] : threads_) {
     const std::string text = thread_file(pid, thread, "schedstat");
@@ -202,7 +232,7 @@ Census::Queueing Census::queueing() const {
     total.time += Duration(std::strtoll(second, nullptr, 10));
     total.thread_set += thread;
   }
-  return total;
+  return queueing_.emplace(total);
 }
 
 std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files) {

@@ -55,9 +55,16 @@ class Census {
     Duration time;
   };
 
+  bool slept_since_last_count() const;
+  void count_keeper();
   void count_process(pid_t pid, std::vector<pid_t>& waiting);
 
   pid_t keeper_;
+  // What the keeper has collected changes only when it runs.
+  std::optional<Duration> keeper_time_;
+  Duration keepers_collected_time_{};
+  std::int64_t keepers_collected_faults_ = 0;
+  mutable std::optional<Queueing> queueing_;
   std::vector<Process> processes_;
   std::vector<std::pair<pid_t, pid_t>> threads_;  // each with its process first
   Duration processor_time_{};
@@ -66,6 +73,7 @@ class Census {
   std::int64_t collected_faults_ = 0;
   bool runnable_ = false;
   bool exiting_ = false;
+  bool first_is_gone_ = false;
   bool lost_time_ = false;
 };
 

@@ -55,6 +55,10 @@ std::optional<std::string> read_if_present(const char* path) {
   ssize_t size = -1;
   while (fd && (size = read(fd.get(), buffer.data(), buffer.size())) > 0) {
     text.append(buffer.data(), size);
+    // Asking /proc again, only to hear of the end, would cost a third more.
+    if (size < std::ssize(buffer) / 2) {
+      return text;
+    }
   }
   if (size == 0) {
     return text;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/geometry.hpp"
+
+namespace snakeladder {
+
+// The axes that are in use in each cell. A byte a cell, because these change twice in every move,
+// and packing them would add a tenth to a tick.
+class AxesBoard {
+ public:
+  explicit AxesBoard(const Geometry& geometry) : cells_(geometry.cell_limit()) {}
+
+  Axes at(Cell cell) const { return cells_[cell]; }
+  void add(Cell cell, Axes axes) { cells_[cell] = static_cast<Byte>(cells_[cell] | axes); }
+  // The axes must be in use. Returns those that are left.
+  Axes remove(Cell cell, Axes axes) {
+    return cells_[cell] = static_cast<Byte>(cells_[cell] ^ axes);
+  }
+
+  bool operator==(const AxesBoard&) const = default;
+
+ private:
+  // Not a plain byte, a write of which the compiler must assume to change anything.
+  enum Byte : std::uint8_t {};
+
+  std::vector<Byte> cells_;
+};
+
+}  // namespace snakeladder
