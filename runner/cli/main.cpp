@@ -93,6 +93,10 @@ int dispatch(int count, char** words) {
       add_parameter(*sub, parameter);
     }
   }
+  if (count == 2 && words[1] == std::string_view("help")) {
+    print_text(app.help());
+    return status_yes;
+  }
   if (count > 1 && words[1][0] != '-' && !commands.contains(words[1])) {
     refuse("unknown command \"{}\"{}", words[1], suggestion(words[1], names));
   }
@@ -106,6 +110,8 @@ int dispatch(int count, char** words) {
     app.parse(count, words);
   } catch (const CLI::Success& help) {
     return app.exit(help);
+  } catch (const CLI::ExtrasError& error) {
+    refuse("{}; see --help. A bot's command goes in quotes, as one argument", error.what());
   } catch (const CLI::ParseError& error) {
     refuse("{}; see --help", error.what());
   }

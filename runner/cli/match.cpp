@@ -15,7 +15,7 @@ class Match final : public Subcommand {
         .texts("BOT", "", "A name in the config, NAME@VERSION, builtin:NAME or a command", bots_)
         .required = true;
     parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
-    parameters.integer("--seed", "The match's seed; by default the config's", seed_, 0,
+    parameters.integer("--seed", "The match's seed (1)", seed_, 0,
                        std::numeric_limits<std::int64_t>::max());
     parameters.integer("--width", "Of the board", width_, min_side, max_side);
     parameters.integer("--height", "Of the board", height_, min_side, max_side);
@@ -35,7 +35,7 @@ class Match final : public Subcommand {
     Lineup lineup(config, bots_, {}, true);
     const std::vector<Contestant> contestants = lineup.resolve_all();
 
-    Fixture fixture{.seed = seed_.value_or(config.seed)};
+    Fixture fixture{.seed = seed_};
     std::vector<std::string> names;
     std::vector<std::unique_ptr<LogTap>> logs;
     Audience audience;
@@ -100,7 +100,7 @@ class Match final : public Subcommand {
 
   std::vector<std::string> bots_;
   std::optional<std::string> config_;
-  std::optional<std::int64_t> seed_;
+  std::int64_t seed_ = 1;  // not the config's, which is a secret
   std::optional<int> width_;
   std::optional<int> height_;
   std::optional<int> apples_;

@@ -50,9 +50,10 @@ int finish_with_ranking(const Database& database, OutputFormat format) {
 
 void require_writable_output(const fs::path& output, const fs::path& database) {
   std::error_code error;
-  if (fs::equivalent(output, database, error) ||
+  if (output.extension() == ".toml" || fs::equivalent(output, database, error) ||
       (fs::is_regular_file(output, error) && kind_of_file(output) == FileKind::tournament)) {
-    refuse("{} is a tournament's database; name another file for the page", output.string());
+    refuse("{} is a tournament's config or database; name another file for the page",
+           output.string());
   }
   if (fs::is_directory(output, error) ||
       !fs::is_directory(fs::absolute(output).parent_path(), error)) {

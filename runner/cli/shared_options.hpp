@@ -17,7 +17,7 @@ Config load_tournament(const std::optional<std::string>& file);
 // Prints the ranking after playing, and returns the exit status.
 int finish_with_ranking(const Database& database, OutputFormat format);
 
-// Refuses an output file that is the database itself, or in a folder that is missing.
+// Refuses an output file that is a config or a database, or in a folder that is missing.
 void require_writable_output(const fs::path& output, const fs::path& database);
 
 }  // namespace snakeladder

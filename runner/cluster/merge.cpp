@@ -161,6 +161,7 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
   const bool output_exists = kind_of_file(output) != FileKind::missing_or_empty;
   if (output_exists) {
     require_tournament(files.emplace_back(output));
+    say("{} exists, so the rest is added to it", output.string());
   }
   for (const fs::path& input : inputs) {
     require_tournament(input);

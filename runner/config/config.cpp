@@ -174,7 +174,9 @@ Config parse_config(std::string text, const fs::path& file, Need need) {
   try {
     ConfigReader(config).read(toml::parse(config.text), need);
   } catch (const toml::parse_error& error) {
-    refuse("{}:{}: {}", file.string(), error.source().begin.line, error.description());
+    const bool is_value = error.description().find("value type") != std::string_view::npos;
+    refuse("{}:{}: {}{}", file.string(), error.source().begin.line, error.description(),
+           is_value ? "; text goes in straight double quotes" : "");
   }
   return config;
 }
@@ -183,6 +185,9 @@ Config load_config(const fs::path& file, Need need) {
   LineReader reader(file, longest_line);
   std::string text;
   for (std::string line; reader.next(line);) {
+    if (text.empty() && line.starts_with("SQLite format 3")) {
+      refuse("{} is a database, not a config; name a database with --db", file.string());
+    }
     text += line + '\n';
     if (text.size() > largest_file) {
       refuse("{}:{}: a config may be at most 4 MiB", file.string(), reader.number());

@@ -73,8 +73,14 @@ Advantage advantage_of(const PairCounts& counts) {
     score = std::clamp(score, margin, 1 - margin);
     return elo_per_strength * std::log(score / (1 - score));
   };
-  return {elo(mean), (elo(mean + normal_95 * deviation) - elo(mean - normal_95 * deviation)) / 2,
-          std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2};
+  double error = (elo(mean + normal_95 * deviation) - elo(mean - normal_95 * deviation)) / 2;
+  if (std::min(mean, 1 - mean) < normal_95 * deviation + margin) {
+    // Near a sweep only the side towards even is bounded, and Wilson's interval says how far.
+    const Estimate score = share_estimate(mean, 0, static_cast<std::int64_t>(groups));
+    const double inner = mean > 0.5 ? score.low : score.high;
+    error = std::abs(elo(mean) - elo_per_strength * std::log(inner / (1 - inner)));
+  }
+  return {elo(mean), error, std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2};
 }
 
 }  // namespace snakeladder

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "runner/text/console.hpp"
 #include "runner/text/csv.hpp"
 #include "runner/text/line_reader.hpp"
 #include "runner/text/strings.hpp"
+#include "runner/text/unicode.hpp"
 #include "storage/row_sorter.hpp"
 
 namespace snakeladder {
@@ -151,6 +153,11 @@ class CsvReader {
       if (entrants_.size() == most_rated) {
         fail(fmt::format("more than {} bots and versions", most_rated));
       }
+      const std::string& alike = spellings_.try_emplace(skeleton(name), name).first->second;
+      if (alike != name) {
+        say("warning: {}:{}: \"{}\" is spelled much like \"{}\"; they are rated as two bots",
+            lines_.name(), line_, printable(name), printable(alike));
+      }
       entrants_.push_back({found->second, std::string(name), std::string(digits), true});
     }
     return found->second;
@@ -165,6 +172,7 @@ class CsvReader {
   std::pair<std::int64_t, std::string> nearly_header_{1, ""};
   std::vector<std::string> fields_;
   std::unordered_map<std::string, std::int64_t> ids_;
+  std::unordered_map<std::string, std::string> spellings_;
   std::vector<Entrant> entrants_;
 };
 

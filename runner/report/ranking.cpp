@@ -274,7 +274,13 @@ std::vector<std::size_t> entrants_named(std::span<const Entrant> entrants, std::
   std::vector<std::string_view> names;
   const std::size_t at = word.rfind('@');
   for (const Entrant& entrant : entrants) {
-    names.emplace_back(entrant.name);
+    if (std::ranges::count(names, entrant.name) == 0) {
+      names.emplace_back(entrant.name);
+    }
+    // Of the versions that are no longer listed, the one that was entered last.
+    if (word == entrant.name + "@prev" && !entrant.listed && !entrant.version.empty()) {
+      found = {static_cast<std::size_t>(entrant.id)};
+    }
     if (entrant.name == word ||
         (at != std::string_view::npos && entrant.name == word.substr(0, at) &&
          entrant.version.starts_with(word.substr(at + 1)))) {

@@ -49,6 +49,10 @@ Contestant Lineup::resolve(const std::string& word) {
   const BotSpec spec{.name = word, .command = split_shell_words(word)};
   if (spec.command.empty() || (spec.command.size() == 1 && word.find('/') == std::string::npos &&
                                !find_program(spec.command.front()))) {
+    if (std::error_code error; fs::is_regular_file(word, error)) {
+      refuse("{0} is a file; give the command that runs it, such as \"python3 {0}\" or ./{0}",
+             word);
+    }
     std::vector<std::string> names;
     for (const BotSpec& bot : config_.bots) {
       names.push_back(bot.name);

@@ -67,6 +67,10 @@ fs::path find_executable(const std::string& word, const fs::path& working_folder
   if (word == own_program_word) {
     return fs::read_symlink("/proc/self/exe");
   }
+  if (word == "cd") {
+    throw BrokenBot(
+        "a command runs without a shell, so it cannot cd; give the bot a dir in the config");
+  }
   if (word.find('/') == std::string::npos) {
     if (const auto program = find_program(word)) {
       return *program;
@@ -76,6 +80,10 @@ fs::path find_executable(const std::string& word, const fs::path& working_folder
                                 is_here ? fmt::format("; did you mean ./{}?", word) : ""));
   }
   fs::path program = (working_folder / word).lexically_normal();
+  if (fs::is_directory(program, error)) {
+    throw BrokenBot(
+        fmt::format("{} is a folder; a bot needs a command, such as \"python3 bot.py\"", word));
+  }
   if (!is_executable_file(program)) {
     throw BrokenBot(fs::exists(program, error)
                         ? fmt::format("its program {} is not executable; try chmod +x",

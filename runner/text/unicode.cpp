@@ -1,6 +1,7 @@
 #include "runner/text/unicode.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <array>
 #include <bit>
@@ -34,15 +35,33 @@ std::string escaped(std::string_view text, bool keep_lines) {
   return result;
 }
 
+// The C library knows of characters' widths and kinship only in a UTF-8 locale.
+template <typename Work>
+auto in_utf8_locale(Work work) {
+  static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const before = uselocale(utf8);
+  const auto result = work();
+  uselocale(before);
+  return result;
+}
+
 std::size_t width_of(std::optional<char32_t> character) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (!character || *character < 0x80 || utf8 == nullptr) {
+  if (!character || *character < 0x80) {
     return 1;
   }
-  const locale_t before = uselocale(utf8);
-  const int width = wcwidth(static_cast<wchar_t>(*character));
-  uselocale(before);
+  const int width = in_utf8_locale([&] { return wcwidth(static_cast<wchar_t>(*character)); });
   return width < 0 ? 1 : width;
+}
+
+// "?" where there is none.
+std::string nearest_ascii(std::string character) {
+  static auto* const converter = iconv_open("ASCII//TRANSLIT", "UTF-8");
+  std::string ascii(16, '\0');
+  std::array<char*, 2> at{character.data(), ascii.data()};
+  std::array<std::size_t, 2> left{character.size(), ascii.size()};
+  in_utf8_locale([&] { return iconv(converter, at.data(), left.data(), &at[1], &left[1]); });
+  ascii.resize(ascii.size() - left[1]);
+  return left[0] == 0 ? ascii : "?";
 }
 
 }  // namespace
@@ -105,6 +124,22 @@ std::size_t count_characters(std::string_view text) {
 std::string printable(std::string_view text) { return escaped(text, false); }
 
 std::string printable_lines(std::string_view text) { return escaped(text, true); }
+
+std::string skeleton(std::string_view text) {
+  std::string bones;
+  while (!text.empty()) {
+    std::string character;
+    append_character(character, take_character(text).value_or('?'));
+    const std::string ascii = character.size() > 1 ? nearest_ascii(character) : character;
+    if (ascii == "?" && character.size() > 1) {
+      bones += character;
+    }
+    for (const unsigned char letter : ascii) {
+      bones.append(std::isalnum(letter) != 0 ? 1 : 0, static_cast<char>(std::tolower(letter)));
+    }
+  }
+  return bones;
+}
 
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;

@@ -19,6 +19,10 @@ std::string printable(std::string_view text);
 // The same, but line breaks and tabs stay.
 std::string printable_lines(std::string_view text);
 
+// What is left without letter case, accents, width and punctuation: the same for two spellings of
+// one name.
+std::string skeleton(std::string_view text);
+
 // In terminal columns, for printable text.
 std::size_t display_width(std::string_view text);
 std::string_view cut_to_width(std::string_view text, std::size_t width);

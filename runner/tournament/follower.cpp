@@ -85,7 +85,8 @@ bool Follower::follow(const BotSpec& spec, std::vector<Contestant>& field) {
   }
 }
 
-bool Follower::update(std::vector<Contestant>& field) {
+bool Follower::update(Workshop::Field& entered) {
+  std::vector<Contestant>& field = entered.ready;
   reload_config();
   bool changed = false;
   for (const BotSpec& spec : config_.bots) {
@@ -102,7 +103,11 @@ bool Follower::update(std::vector<Contestant>& field) {
     bot = field.erase(bot);
     changed = true;
   }
-  return changed;
+  const auto has_joined_or_left = [&](const auto& broken) {
+    return config_.find_bot(broken.first) == nullptr ||
+           std::ranges::count(field, broken.first, &Contestant::name) != 0;
+  };
+  return std::erase_if(entered.broken, has_joined_or_left) > 0 || changed;
 }
 
 }  // namespace snakeladder

@@ -19,7 +19,7 @@ class Follower {
 
   // Looks once; call it a few times a second. Changes `field`, and returns true, if a bot has come,
   // gone or changed. Builds go on in the background meanwhile.
-  bool update(std::vector<Contestant>& field);
+  bool update(Workshop::Field& field);
 
  private:
   struct State {

@@ -259,7 +259,6 @@ Database play_ladder(const Config& config, const fs::path& file, const Effort& e
   for (const Contestant& contestant : field.ready) {
     workshop.announce(contestant);
   }
-  field.broken.clear();
 
   const Terms terms = Terms::of(config);
   Ladder ladder(database, terms, field.ready);
@@ -267,7 +266,7 @@ Database play_ladder(const Config& config, const fs::path& file, const Effort& e
     Sitting sitting(database, workshop.sandbox(), terms, effort);
     bool field_changed = false;
     std::jthread following = repeat(250ms, 600ms, [&] {
-      field_changed = follower.update(field.ready) || field_changed;
+      field_changed = follower.update(field) || field_changed;
       if (field_changed) {
         std::size_t entrants = 0;
         sitting.writer().transact([&](const Database& held, Inserter& /*inserter*/) {

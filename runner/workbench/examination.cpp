@@ -38,6 +38,10 @@ struct Recording final : Tap {
   Epilogue epilogue;
 };
 
+bool is_move(char byte) {
+  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
+}
+
 std::string in_quotes(std::string_view text) {
   return fmt::format("\"{}\"", cut_to_width(printable(text), 60));
 }
@@ -49,7 +53,7 @@ std::string describe_times(const Recording& recording, const Limits& limits) {
   times.erase(times.begin());
   std::ranges::sort(times);
   if (!times.empty()) {
-    text += fmt::format("; {} took {:.1f} ms in the middle and {:.1f} ms at most, of move_ms = {}",
+    text += fmt::format("; {} took a median of {:.1f} ms and at most {:.1f} ms, of move_ms = {}",
                         counted(std::ssize(times), "move"), times[times.size() / 2], times.back(),
                         limits.move_ms);
   }
@@ -80,6 +84,16 @@ class Examiner {
       }
     }
     read_output(*shown);
+    if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
+          return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
+        })) {
+      findings_.remarks.emplace_back(
+          "its command runs without a shell, so &&, | and > are plain arguments");
+    }
+    if (shown->epilogue.last_errors.find('\r') != std::string::npos) {
+      findings_.remarks.emplace_back(
+          "if a shell script is saved with Windows line ends, each line gains a \\x0d");
+    }
     if (shown->score.death == Death::timeout) {
       explain_timeout(*shown, settings, seed);
     } else if (is_forfeit(shown->score.death)) {
@@ -130,16 +144,12 @@ class Examiner {
                                  "used up, and boards come in UTF-8",
                                  in_quotes(first)));
     }
+    const std::string_view stream = std::string_view(recording.output).substr(line_ends + 1);
     std::optional<std::string_view> harmless;
-    for (const std::string_view line :
-         split(std::string_view(recording.output).substr(line_ends + 1), '\n')) {
+    for (const std::string_view line : split(stream, '\n')) {
       if (line.find_first_not_of(allowed) == std::string_view::npos) {
         continue;
       }
-      // One move letter, at the start or the end of a line, is the move itself.
-      const auto is_move = [](char byte) {
-        return byte == '.' || command_letters.find(byte) != std::string_view::npos;
-      };
       const auto moves = std::ranges::count_if(line, is_move);
       const bool is_word = std::ranges::count_if(line, [](unsigned char byte) {
                              return std::isalpha(byte) != 0;
@@ -147,16 +157,26 @@ class Examiner {
       if (moves > 0 && is_word) {
         findings_.problems.push_back(fmt::format(
             "debug text on stdout is being taken for moves: in {} each of rdluRDLU. counts as one; "
-            "write such text to stderr",
+            "a move is one such letter, and other text belongs on stderr",
             in_quotes(line)));
         return;
       }
       harmless = line;
     }
-    if (harmless) {
+    const auto written = std::ranges::count_if(stream, is_move);
+    if (const auto played = std::ssize(recording.milliseconds); written > played + 1) {
       findings_.remarks.push_back(fmt::format(
-          "stdout has text that is no move, such as {}; it is skipped, but belongs on stderr",
-          in_quotes(*harmless)));
+          "it wrote {} for {}; the extra ones are played in later ticks, on boards that it has not "
+          "seen. Move once, at the empty line after each board",
+          counted(written, "move"), counted(played, "board")));
+    }
+    if (harmless) {
+      // With no move at all, this text was meant as one.
+      auto& list = written == 0 ? findings_.problems : findings_.remarks;
+      list.push_back(
+          fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
+                      "the dot, and other text belongs on stderr",
+                      in_quotes(*harmless)));
     }
   }
 
@@ -167,7 +187,7 @@ class Examiner {
         (recording.score.death == Death::exit && recording.epilogue.how.starts_with("exited") &&
          !recording.epilogue.how.ends_with(" 0"));
     findings_.problems.push_back(
-        fmt::format("{}it {} in tick {}{} (death: {}{}){}{}", failed ? "crash: " : "",
+        fmt::format("{}it {} in tick {}{} (stored as {}{}){}{}", failed ? "it crashed: " : "",
                     recording.epilogue.how, recording.score.died_at,
                     before_handshake ? ", with no handshake" : "", name(recording.score.death),
                     recording.score.death == Death::memory ? "; see memory_mb and processes" : "",

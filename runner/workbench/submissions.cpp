@@ -27,6 +27,10 @@ std::string as_argument(const std::string& file) {
 // Its control characters escaped, a JSON string is a TOML string too.
 std::string toml_text(const std::string& text) { return json_text(text); }
 
+bool is_clutter(const fs::path& entry) {
+  return entry.filename().string().starts_with('.') || entry.filename() == "__MACOSX";
+}
+
 class Submission {
  public:
   explicit Submission(fs::path folder) : folder_(std::move(folder)) {
@@ -146,6 +150,16 @@ class Submission {
   std::set<std::string> files_;
 };
 
+// An archive often unpacks to a folder that holds only the real one.
+fs::path unwrapped(const fs::path& folder) {
+  std::vector<fs::directory_entry> inside;
+  std::error_code error;
+  std::ranges::copy_if(fs::directory_iterator(folder, error), std::back_inserter(inside),
+                       [](const fs::path& entry) { return !is_clutter(entry); });
+  return inside.size() == 1 && fs::is_directory(inside[0].symlink_status()) ? inside[0].path()
+                                                                            : folder;
+}
+
 std::string unique_name(const fs::path& folder, std::set<std::string>& taken) {
   constexpr std::size_t longest = 90;
   std::string base(cut_to_width(printable(folder.filename().string()), longest));
@@ -174,14 +188,14 @@ std::string entries_for_submissions(const fs::path& submissions, const fs::path&
   const fs::path home = fs::weakly_canonical(fs::absolute(config_folder));
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::canonical(submissions))) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "__MACOSX" || is_within(home, entry.path())) {
+    if (is_clutter(entry) || is_within(home, entry.path())) {
       continue;
     }
     // A link that came in an archive could make the user's home a stranger's dir.
     if (fs::is_directory(entry.symlink_status())) {
       folders.insert(entry.path());
-    } else if (entry.is_directory()) {
-      say("warning: {} is a link, and is left out", name);
+    } else {
+      say("warning: {} is {}, and is left out", name, entry.is_symlink() ? "a link" : "no folder");
     }
   }
   if (folders.empty()) {
@@ -190,8 +204,9 @@ std::string entries_for_submissions(const fs::path& submissions, const fs::path&
 
   std::string text;
   std::set<std::string> names;
-  for (const fs::path& folder : folders) {
-    const std::string name = unique_name(folder, names);
+  for (const fs::path& entered : folders) {
+    const std::string name = unique_name(entered, names);
+    const fs::path folder = unwrapped(entered);
     const std::string dir = folder.lexically_relative(home);
     const auto recipe = is_utf8(dir) ? Submission(folder).guess() : std::nullopt;
     std::string entry =
@@ -203,7 +218,9 @@ std::string entries_for_submissions(const fs::path& submissions, const fs::path&
     text += recipe ? "\n" + entry
                    : "\n# TODO: could not guess how to run this one.\n" + commented_out(entry);
     if (!recipe) {
-      say("warning: could not guess how to run {}; it is commented out and marked TODO", name);
+      say("warning: could not guess how to run {}, which has no one main file in a known language; "
+          "it is commented out and marked TODO",
+          name);
     }
   }
   return text;

@@ -96,6 +96,23 @@ def clock(desk):
         )
 
 
+def overshoot(desk):
+    code = """
+        boards()
+        hoard = []
+        while len(hoard) < 1000:
+            hoard.append(b"x" * (1 << 20))
+            os.write(2, open("/proc/self/statm", "rb").read())
+    """
+    desk.config([desk.python_bot("hog", code)], {}, {"memory_mb": 256}, players=1, rounds=1)
+    held = []
+    for _ in range(20):
+        assert desk.json("match", "hog", "--log", "log")[0]["death"] == "memory"
+        pages = (desk.folder / "log/0-hog.err").read_text().splitlines()[-1].split()
+        held.append((int(pages[1]) - int(pages[2])) * resource.getpagesize() / 2**20 - 256)
+    print(f"overshoot of 256 MiB in 20 matches: at most {max(held):.0f} MiB")
+
+
 def ladder(desk):
     desk.config(field(300), {"max_ticks": 100})
     process = desk.start(
@@ -139,6 +156,6 @@ def million(desk):
     print(f"{(desk.folder / 'all.db').stat().st_size / 999_000:.0f} bytes a match of 10 ticks")
 
 
-for part in sys.argv[1:] or ["languages", "waiting", "clock", "ladder", "million"]:
+for part in sys.argv[1:] or ["languages", "waiting", "clock", "overshoot", "ladder", "million"]:
     with tempfile.TemporaryDirectory() as folder:
         globals()[part](Desk(Path(folder)))

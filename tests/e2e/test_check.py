@@ -14,11 +14,12 @@ LOOP = "for _ in boards(): "
         ("for _ in boards('ASCII'): move()", ['"ASCII"', "no handshake"]),
         (LOOP + "print('hello world'); move()", ["taken for moves", "hello world"]),
         (LOOP + "time.sleep(0.15); move()", ["too slow", "move_ms = 50", " 15"]),
+        (LOOP + "move('w')", ["the moves are r d l u"]),
         (LOOP + "1 / 0", ["crash", "ZeroDivisionError"]),
         (LOOP + "open('{secret}')", ['read = ["{secret}"]']),
         (LOOP + "open('log.txt', 'w')", ["$TMPDIR"]),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_check_says_what_is_wrong(desk, code, words):
     secret = desk.write("data/secret", "x")
@@ -35,6 +36,8 @@ def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
     good = desk.python_bot("good", LOOP + "print('.', flush=True)")
     desk.config([good, *builtins("flood")])
     assert "good: ok" in desk.run("check").stdout
+    desk.config([desk.python_bot("eager", LOOP + "move('..')")])
+    assert "the extra ones are played in later ticks" in desk.run("check").stdout
     desk.config([{"name": "gone", "command": "./gone"}, good])
     said = desk.run("check", status=1).stdout
     assert "gone is missing" in said and "good: ok" in said

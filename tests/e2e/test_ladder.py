@@ -40,14 +40,14 @@ def test_it_follows_its_config_and_its_bots(desk):
     def expect(words):
         assert any(words in line for line in ladder.stderr)
 
-    slow = desk.timed_bot("slow", "sleep", 1)
-    desk.config([*BOTS[:2], slow], SHORT)
+    slow, gone = desk.timed_bot("slow", "sleep", 1), {"name": "gone", "command": "./gone"}
+    desk.config([*BOTS[:2], slow, gone], SHORT)
     ladder = desk.start("ladder", "--for", "2m")
     wait_until(desk.count)
 
     me = desk.python_bot("me", "boards(); move('..')", build="test ! -e broken")
     mark = newest()
-    desk.config([*BOTS[:2], slow, me], SHORT)
+    desk.config([*BOTS[:2], slow, me, gone], SHORT)
     wait_until(lambda: played("bot = 'me' AND died_at = 3"))
     desk.python_bot("me", "boards(); move('....')")
     expect("me: new version")
@@ -57,16 +57,16 @@ def test_it_follows_its_config_and_its_bots(desk):
     expect("its last version plays on")
     desk.write("tournament.toml", "rounds = ")
     expect("tournament.toml:1")
-    desk.config([*BOTS[:2], slow, me], {"max_ticks": 51})
+    desk.config([*BOTS[:2], slow, me, gone], {"max_ticks": 51})
     expect("max_ticks is 50 there and 51 here")
-    desk.config([BOTS[1], slow, me], SHORT)
+    desk.config([BOTS[1], slow, me, gone], SHORT)
     expect("straight leaves")
     mark = newest() + 100
     wait_until(lambda: newest() > mark + 20)
     ladder.send_signal(signal.SIGINT)
     ranking = ladder.communicate()[0]
     assert ladder.returncode == 130 and "straight" not in ranking and not played("bot = 'straight'")
-    assert desk.count("bot = 'straight'") > 0
+    assert desk.count("bot = 'straight'") > 0 and "gone (unranked)" in ranking
 
 
 def test_a_build_under_way_does_not_hold_up_the_end(desk):

@@ -138,3 +138,12 @@ def test_exclude_takes_a_bot_out_of_the_fit(desk):
     alone = desk.json("run", "--db", "alone.db")
     assert desk.json("rank", "tournament.db", "--exclude", "flood", "--exclude", "chaser") == alone
     assert '"flood"' in desk.refusal("rank", "tournament.db", "--exclude", "flod")
+
+
+@pytest.mark.parametrize("other", ["Zoë", "zoë.", "zoe\u0308", "ｚｏë"])
+def test_two_spellings_of_a_name_get_a_warning(desk, other):
+    desk.write("r.csv", duels(("zoë", "蛇", 2), (other, "鼬", 2)))
+    [warning] = [
+        line for line in desk.run("rank", "r.csv").stderr.splitlines() if "spelled" in line
+    ]
+    assert "r.csv:4:" in warning

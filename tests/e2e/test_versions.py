@@ -37,6 +37,7 @@ def test_an_edit_is_a_new_version_rated_on_its_own_and_undoing_it_takes_up_the_o
         old,
         old,
     ]
+    assert len(desk.json("rank", "tournament.db", "--all", "--exclude", "me@prev")) == 3
     assert "no version" in desk.refusal("match", "me@zz")
     message = run(2)
     assert f"back to version {old}" in message and "nothing to play" in message
@@ -110,8 +111,8 @@ def test_a_version_is_built_once(desk):
 
 
 def test_init_from_marks_what_it_cannot_guess_and_keeps_names_as_text(desk):
-    desk.write("in/a/main.py", "print('ascii')")
-    desk.write("in/a/helper.py", "")
+    desk.write("in/a/zip/main.py", "print('ascii')")
+    desk.write("in/a/zip/helper.py", "")
     desk.write('in/b "$(x)" @/-o;touch x.c', "int main(void) { return 0; }")
     desk.write("in/c/notes.txt", "")
     (desk.folder / "in/d").symlink_to(desk.folder)

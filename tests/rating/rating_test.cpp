@@ -89,6 +89,12 @@ TEST(Sprt, StaysFiniteWhenAllGroupsEndAlike) {
   }
 }
 
+TEST(Sprt, ASweepOfFiveGroupsIsNotTakenAsPrecise) {
+  // Wilson's lower bound for 5 of 5 is 56.6%, or 45.8 Elo.
+  const Advantage advantage = advantage_of({0, 0, 0, 0, 5});
+  EXPECT_NEAR(advantage.elo - advantage.error, 45.8, 0.1);
+}
+
 TEST(Sprt, ErrsAboutAsOftenAsItIsAllowedTo) {
   const Hypotheses hypotheses{.elo1 = 60};
   EXPECT_NEAR(share_of_h1(0, hypotheses, 600), 0.05, 0.025);
