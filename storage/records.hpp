@@ -42,6 +42,7 @@ struct SeatRecord {
   int died_at = 0;  // likewise
   std::int64_t cpu_us = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
   auto operator<=>(const SeatRecord&) const = default;
 };
 

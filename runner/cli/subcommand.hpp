@@ -19,27 +19,29 @@ constexpr int status_undecided = 4;
 // What a command takes. The parser, the manual page and the shell completion are made from this.
 class Parameters {
  public:
+  // Throws std::invalid_argument.
+  using Take = std::function<void(const std::string&)>;
+
   struct Parameter {
     std::string name;   // "--db", "-j,--jobs", or "CONFIG" for a positional one
     std::string value;  // such as "FILE"; empty for a flag or a positional one
     std::string help;
-    std::function<void(const std::string&)> take;  // throws std::invalid_argument
+    Take take;
     bool required = false;
     bool repeats = false;
 
     bool positional() const { return name.front() != '-'; }
   };
 
-  Parameter& add(std::string name, std::string value, std::string help,
-                 std::function<void(const std::string&)> take) {
+  Parameter& add(std::string name, std::string value, std::string help, Take take) {
     return all_.emplace_back(
         Parameter{std::move(name), std::move(value), std::move(help), std::move(take)});
   }
 
   template <typename Text>
   Parameter& text(std::string name, std::string value, std::string help, Text& target) {
-    return add(std::move(name), std::move(value), std::move(help),
-               [&target](const std::string& given) { target = given; });
+    Take take = [&target](const std::string& given) { target = given; };
+    return add(std::move(name), std::move(value), std::move(help), std::move(take));
   }
 
   Parameter& texts(std::string name, std::string value, std::string help,
@@ -53,10 +55,10 @@ class Parameters {
   Parameter& integer(std::string name, std::string help, Integer& target, std::int64_t least,
                      std::int64_t most) {
     const bool positional = name.front() != '-';
-    return add(std::move(name), positional ? "" : "N", std::move(help),
-               [&target, least, most](const std::string& given) {
-                 target = static_cast<Integer>(checked_integer(given, least, most));
-               });
+    Take take = [&target, least, most](const std::string& given) {
+      target = static_cast<Integer>(checked_integer(given, least, most));
+    };
+    return add(std::move(name), positional ? "" : "N", std::move(help), std::move(take));
   }
 
   const std::vector<Parameter>& all() const { return all_; }

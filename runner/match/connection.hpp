@@ -14,7 +14,8 @@ class Connection {
   static constexpr std::size_t most_unread = std::size_t{4} << 20U;
   static constexpr std::size_t errors_kept = 2048;
 
-  Connection(Child& child, MoveStream moves, Tap* tap) : child_(child), moves_(moves), tap_(tap) {}
+  Connection(Child& child, MoveStream moves, Tap* tap)
+      : child_(child), moves_(std::move(moves)), tap_(tap) {}
 
   void begin_tick(int tick) { tick_ = tick; }
 

@@ -74,7 +74,7 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
     census_.take();
   }
   clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms),
-               tick == 1 || watched_ ? std::optional(census_.processor_time()) : std::nullopt);
+               tick == 1 || watched_ ? &census_.processor_time() : nullptr);
 }
 
 // Whether it has used a quarter of a budget since this was last asked. An opponent's slow move
@@ -83,8 +83,8 @@ bool ExternalBot::was_at_work() {
   if (!counted_at_answer_) {
     census_.take();
   }
-  const Duration used =
-      census_.processor_time() - std::exchange(time_when_asked_, census_.processor_time());
+  const Duration used = census_.processor_time().total() -
+                        std::exchange(time_when_asked_, census_.processor_time().total());
   return 4 * used > milliseconds(limits_.move_ms);
 }
 
@@ -157,7 +157,7 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
 // Filling memory takes processor time, so a bot that has used little since the last measure is
 // spared another. Work that the census missed is caught by one every half second.
 void ExternalBot::check_memory(Clock::time_point now) {
-  const Duration safe_for = memory_safe_until_ - census_.processor_time();
+  const Duration safe_for = memory_safe_until_ - census_.processor_time().total();
   if (confined_ && safe_for > least_look_interval && now < next_memory_measure_ &&
       census_.threads() <= limits_.processes) {
     next_memory_look_ = now + safe_for;
@@ -169,7 +169,7 @@ void ExternalBot::check_memory(Clock::time_point now) {
   const std::int64_t held = child_->bytes_held(census_, limit);
   next_memory_look_ = now + time_to_fill(limit - held);
   next_memory_measure_ = now + 500ms;
-  memory_safe_until_ = census_.processor_time() + time_to_fill(limit - held);
+  memory_safe_until_ = census_.processor_time().total() + time_to_fill(limit - held);
   if (held > limit) {
     give_up(Death::memory,
             fmt::format("held over {} MiB in memory and scratch files", limits_.memory_mb));
@@ -223,7 +223,7 @@ Epilogue ExternalBot::end() {
     connection_.drain_errors();
   }
   // The looks may have seen children that nobody waited for.
-  return {std::max(ending.processor_time, census_.processor_time()),
+  return {std::max(ending.processor_time, census_.processor_time().total()),
           forfeit_ != Death::none ? connection_.last_errors() : "", how_};
 }
 

@@ -15,11 +15,11 @@ constexpr Duration suspension = 2s;
 
 }  // namespace
 
-void MoveClock::start(Clock::time_point now, Duration budget, std::optional<Duration> baseline) {
+void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTime* baseline) {
   budget_ = budget;
-  measuring_ = baseline.has_value();
-  baseline_ = processor_time_ = baseline.value_or(Duration());
-  slept_ = wall_time_ = {};
+  measuring_ = baseline != nullptr;
+  baseline_ = measuring_ ? *baseline : ProcessorTime();
+  worked_ = slept_ = wall_time_ = {};
   own_busy_time_.reset();
   asleep_.reset();
   last_look_ = now;
@@ -33,8 +33,9 @@ Duration MoveClock::usual_interval() const {
 
 void MoveClock::look(const Census& census, Clock::time_point now, bool waited_for_us) {
   const Duration interval = now - last_look_;
-  const Duration worked = census.processor_time() - processor_time_;
-  processor_time_ = census.processor_time();
+  baseline_ = measuring_ ? baseline_ : census.processor_time();
+  const Duration worked_before = std::exchange(worked_, census.processor_time().since(baseline_));
+  const Duration worked = worked_ - worked_before;
   const auto asleep = census.runnable() ? std::nullopt : std::optional(census.queueing());
   // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
   ever_waited_ = ever_waited_ || waited_for_us;
@@ -45,9 +46,7 @@ void MoveClock::look(const Census& census, Clock::time_point now, bool waited_fo
     forgiven = busy && busy_before ? *busy - *busy_before : interval;
   }
 
-  if (!std::exchange(measuring_, true)) {
-    baseline_ = processor_time_;
-  } else if (interval < suspension) {
+  if (std::exchange(measuring_, true) && interval < suspension) {
     wall_time_ += interval;
     if (census.lost_time()) {
       slept_ += std::max(Duration{}, interval - worked);

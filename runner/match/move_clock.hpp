@@ -18,7 +18,7 @@ class MoveClock {
 
   // The move is charged from `baseline`, the bot's processor time now. Without one, it is charged
   // from the first look.
-  void start(Clock::time_point now, Duration budget, std::optional<Duration> baseline);
+  void start(Clock::time_point now, Duration budget, const ProcessorTime* baseline);
 
   Clock::time_point next_look() const { return next_look_; }
 
@@ -32,12 +32,12 @@ class MoveClock {
   // when the runner has to queue behind them.
   bool could_hide_work(Duration wall_time) const { return 2 * wall_time * cores_ > budget_; }
   // Takes the count of a bot that has answered.
-  void stop(const Census& census) { processor_time_ = census.processor_time(); }
+  void stop(const Census& census) { worked_ = census.processor_time().since(baseline_); }
 
   bool overdue() const;
 
  private:
-  Duration charged() const { return processor_time_ - baseline_ + slept_; }
+  Duration charged() const { return worked_ + slept_; }
   Duration usual_interval() const;
   Duration sleep_in(Duration interval, Duration worked, const Census::Queueing& queueing) const;
 
@@ -46,8 +46,8 @@ class MoveClock {
   Duration budget_{};
   bool measuring_ = false;
   bool ever_waited_ = false;
-  Duration baseline_{};
-  Duration processor_time_{};
+  ProcessorTime baseline_;
+  Duration worked_{};
   Duration slept_{};
   Duration wall_time_{};
   Clock::time_point last_look_;

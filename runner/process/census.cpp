@@ -24,6 +24,11 @@ std::string thread_file(pid_t pid, pid_t thread, const char* name) {
   return read_if_present(path.c_str()).value_or("");
 }
 
+Duration clock_tick() {
+  static const Duration tick = Duration(std::chrono::seconds(1)) / sysconf(_SC_CLK_TCK);
+  return tick;
+}
+
 // The fields of proc_pid_stat(5) that matter here.
 struct Stat {
   explicit Stat(const std::string& text) {
@@ -41,10 +46,9 @@ struct Stat {
       at = end;
     }
     constexpr std::int64_t exiting_flag = 4;
-    static const std::int64_t ticks_per_second = sysconf(_SC_CLK_TCK);
     exiting = (field[9] & exiting_flag) != 0;
     children_faults = field[11];
-    children_time = Duration(std::chrono::seconds(field[16] + field[17])) / ticks_per_second;
+    children_time = (field[16] + field[17]) * clock_tick();
     threads = static_cast<int>(field[20]);
   }
 
@@ -141,8 +145,25 @@ void Census::count_keeper() {
     keepers_collected_time_ = keeper.children_time;
     keepers_collected_faults_ = keeper.children_faults;
   }
-  collected_time_ = keepers_collected_time_;
-  collected_faults_ = keepers_collected_faults_;
+  collected_time_ = processor_time_.rounding = {};
+  collected_faults_ = 0;
+  add_collected(keepers_collected_time_, keepers_collected_faults_);
+}
+
+// Waiting for a child adds its page faults to its parent's, and every process has some.
+void Census::add_collected(Duration time, std::int64_t faults) {
+  collected_time_ += time;
+  collected_faults_ += faults;
+  // User and system time are each rounded.
+  processor_time_.rounding += faults > 0 ? 2 * clock_tick() : Duration();
+}
+
+std::int64_t Census::recount_faults() const {
+  std::int64_t faults = Stat(thread_file(keeper_, keeper_, "stat")).children_faults;
+  for (const Process& process : processes_) {
+    faults += Stat(thread_file(process.pid, process.pid, "stat")).children_faults;
+  }
+  return faults;
 }
 
 void Census::take() {
@@ -151,7 +172,7 @@ void Census::take() {
     return;
   }
   const std::vector<Process> before = std::exchange(processes_, {});
-  const std::int64_t faults_before = collected_faults_;
+  const std::int64_t faults_earlier = std::exchange(faults_before_, collected_faults_);
   count_keeper();
   threads_.clear();
   queueing_.reset();
@@ -185,9 +206,12 @@ void Census::take() {
       any_gone = true;
     }
   }
-  // Waiting for a child adds its page faults to its parent's, and every process has some.
-  lost_time_ = any_gone && collected_faults_ == faults_before;
-  processor_time_ = std::max(processor_time_, living + std::max(gone_time_, collected_time_));
+  // A walk is no snapshot: a child may be collected just after its parent was read, or just before
+  // it was last seen. So the faults must have stood still from two counts ago until now.
+  lost_time_ =
+      any_gone && collected_faults_ == faults_earlier && recount_faults() == faults_earlier;
+  processor_time_.seen = std::max(processor_time_.seen, living + gone_time_);
+  processor_time_.collected = std::max(processor_time_.collected, living + collected_time_);
 }
 
 void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
@@ -200,8 +224,7 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
     first_is_gone_ = first.exiting && first.threads == 1;
   }
   Process& process = processes_.emplace_back(Process{pid, pid, time_of(pid)});
-  collected_time_ += first.children_time;
-  collected_faults_ += first.children_faults;
+  add_collected(first.children_time, first.children_faults);
   for (const pid_t thread : first.threads == 1 ? std::vector{pid} : numbers_in(pid, "task")) {
     threads_.emplace_back(pid, thread);
     const std::size_t known = waiting.size();

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <vector>
@@ -13,6 +14,21 @@ using Duration = std::chrono::nanoseconds;
 // How long the calling thread has run or waited to; nothing if the kernel does not say.
 std::optional<Duration> own_busy_time();
 
+// The processor time of all of a bot's processes so far, living or not. Neither figure goes down.
+struct ProcessorTime {
+  // What the counts have seen. It is exact, but misses what a child used after its last count.
+  Duration seen{};
+  // With what parents have collected, which the kernel rounds down by up to `rounding`.
+  Duration collected{};
+  Duration rounding{};
+
+  Duration total() const { return std::max(seen, collected); }
+  // Never more than was really used.
+  Duration since(const ProcessorTime& earlier) const {
+    return std::max(seen - earlier.seen, collected - earlier.collected - earlier.rounding);
+  }
+};
+
 // Counts what all the processes under one keeper use, through /proc.
 class Census {
  public:
@@ -22,8 +38,7 @@ class Census {
 
   // The rest describe the last count.
 
-  // Of all processes so far, living or not. Never goes down.
-  Duration processor_time() const { return processor_time_; }
+  const ProcessorTime& processor_time() const { return processor_time_; }
   // Whether a thread was running, or waiting for a processor or a disk.
   bool runnable() const { return runnable_; }
   // Whether the bot's first process was on its way out.
@@ -57,6 +72,8 @@ class Census {
 
   bool slept_since_last_count() const;
   void count_keeper();
+  void add_collected(Duration time, std::int64_t faults);
+  std::int64_t recount_faults() const;
   void count_process(pid_t pid, std::vector<pid_t>& waiting);
 
   pid_t keeper_;
@@ -67,10 +84,11 @@ class Census {
   mutable std::optional<Queueing> queueing_;
   std::vector<Process> processes_;
   std::vector<std::pair<pid_t, pid_t>> threads_;  // each with its process first
-  Duration processor_time_{};
+  ProcessorTime processor_time_;
   Duration collected_time_{};  // of children that were waited for, in whole clock ticks
   Duration gone_time_{};       // the last readings of processes that have gone
   std::int64_t collected_faults_ = 0;
+  std::int64_t faults_before_ = 0;  // at the count before
   bool runnable_ = false;
   bool exiting_ = false;
   bool first_is_gone_ = false;

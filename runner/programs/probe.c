@@ -1,7 +1,6 @@
 // A bot that tries one thing that the sandbox should stop, for `doctor`: probe ATTEMPT TARGET.
 // If it gets through it makes a move. Otherwise it exits with status 1. Each attempt is small and
 // ends by itself, so it does no harm where nothing stops it.
-#define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
 #include <netinet/in.h>

@@ -15,7 +15,8 @@ Fixture first_of_group(std::int64_t group, std::int64_t round, std::vector<const
 
 Fixture rotated(Fixture fixture, std::int64_t id) {
   const std::int64_t players = std::ssize(fixture.seats);
-  std::ranges::rotate(fixture.seats, fixture.seats.begin() + (id - fixture.id + players) % players);
+  std::rotate(fixture.seats.begin(), fixture.seats.begin() + (id - fixture.id + players) % players,
+              fixture.seats.end());
   fixture.id = id;
   return fixture;
 }

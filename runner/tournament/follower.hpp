@@ -17,9 +17,9 @@ class Follower {
   Follower& operator=(const Follower&) = delete;
   ~Follower() { workshop_.cancel_builds(); }
 
-  // Looks once; call it a few times a second. Changes `field`, and returns true, if a bot has come,
-  // gone or changed. Builds go on in the background meanwhile.
-  bool update(Workshop::Field& field);
+  // Looks once; call it a few times a second. Changes `entered`, and returns true, if a bot has
+  // come, gone or changed. Builds go on in the background meanwhile.
+  bool update(Workshop::Field& entered);
 
  private:
   struct State {

@@ -1,5 +1,4 @@
 // timed HOW MILLISECONDS [startup]: spends that long on each move, or only before its handshake.
-#define _GNU_SOURCE
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>

@@ -21,6 +21,13 @@ def test_under_load_honest_bots_never_lose_on_time_and_the_others_do(desk):
     assert timeouts(desk) == {bot["name"]: 0 for bot in honest} | {how: 1 for how in CHEATS}
 
 
+def test_under_load_a_bot_that_works_in_children_is_not_charged_for_rounding(desk):
+    bots = [desk.timed_bot(name, "children", 10) for name in "ab"]
+    desk.config(bots, BOARD | {"max_ticks": 12}, {"move_ms": 20}, rounds=LOADED)
+    desk.run("run", "-j", LOADED)
+    assert timeouts(desk) == {"a": 0, "b": 0}
+
+
 def test_under_load_start_up_is_charged_fairly(desk):
     bots = [
         desk.timed_bot(name, how, ms, "startup")
