@@ -71,13 +71,22 @@ std::optional<char> Connection::take_move(bool read_pipe) {
     if (move || moves_.flooded() || !read_pipe || had_handshake != moves_.encoding().has_value()) {
       return move;
     }
-    unread_ = read_some(child_.output, output_buffer_);
-    if (unread_.empty()) {
+    if (!read_output()) {
       return std::nullopt;
     }
-    if (tap_ != nullptr) {
-      tap_->heard(Tap::Stream::output, unread_, tick_);
-    }
+  }
+}
+
+bool Connection::read_output() {
+  unread_ = read_some(child_.output, output_buffer_);
+  if (tap_ != nullptr) {
+    tap_->heard(Tap::Stream::output, unread_, tick_);
+  }
+  return !unread_.empty();
+}
+
+void Connection::drain_output() {
+  while (tap_ != nullptr && read_output()) {
   }
 }
 

@@ -33,6 +33,8 @@ class Connection {
   void serve(std::span<const pollfd, 3> events);
   // Reads what is in the pipe now.
   void drain_errors();
+  // For a bot that has ended: lets the tap hear what was never needed.
+  void drain_output();
   // Whether the bot may have been blocked on its input or its errors since the last call.
   bool was_blocked() { return std::exchange(was_blocked_, false); }
 
@@ -41,6 +43,7 @@ class Connection {
  private:
   std::size_t write_some(std::string_view bytes);
   void flush();
+  bool read_output();
 
   Child& child_;
   MoveStream moves_;

@@ -46,6 +46,7 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
     : limits_(settings.limits),
       sees_ferret_(contestant.sees_ferret),
       confined_(venue.launcher.confines()),
+      cores_(venue.cores),
       tap_(tap),
       child_(venue.launcher.start(
           contestant.program, limits_.in_play(),
@@ -59,8 +60,7 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
                                   : Clock::time_point::max()) {}
 
 void ExternalBot::ask(int tick, Clock::time_point now) {
-  // The last tick's length bounds the last move's, and costs no reading of the clock.
-  watched_ = watched_ || (tick > 2 && clock_.could_hide_work(now - asked_at_) && was_at_work());
+  const bool measured = tick == 1 || needs_baseline(tick, now - asked_at_);
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
     next_pause_look_ = now;
@@ -68,24 +68,27 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
   tick_ = tick;
   asked_at_ = now;
   move_.reset();
-  slow_ = counted_at_answer_ = false;
+  slow_ = false;
   connection_.begin_tick(tick);
-  if (watched_) {
-    census_.take();
-  }
   clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms),
-               tick == 1 || watched_ ? &census_.processor_time() : nullptr);
+               measured ? &census_.processor_time() : nullptr);
 }
 
-// Whether it has used a quarter of a budget since this was last asked. An opponent's slow move
-// alone must not make the runner watch a quick bot.
-bool ExternalBot::was_at_work() {
-  if (!counted_at_answer_) {
-    census_.take();
+// After a long tick the next look may come late too: the machine is loaded, or the runner queues
+// behind the bot's many threads. Then the bot's time is read before its board, and if the time was
+// the bot's own, before every board from now on.
+bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
+  const Duration budget = milliseconds(limits_.move_ms);
+  if (!watched_ && 2 * last_tick * cores_ <= budget) {
+    return false;
   }
-  const Duration used = census_.processor_time().total() -
-                        std::exchange(time_when_asked_, census_.processor_time().total());
-  return 4 * used > milliseconds(limits_.move_ms);
+  census_.take();
+  const Duration time = census_.processor_time().total();
+  const Duration used = time - std::exchange(time_at_baseline_, time);
+  const int ticks = tick - std::exchange(tick_of_baseline_, tick);
+  // The first reading includes its start-up.
+  watched_ = watched_ || (ticks < tick && 4 * used > budget);
+  return true;
 }
 
 void ExternalBot::collect(bool read_pipe) {
@@ -105,9 +108,8 @@ void ExternalBot::collect(bool read_pipe) {
     tap_->moved(tick_, Clock::now() - asked_at_);
     connection_.drain_errors();
   }
-  if ((slow_ || watched_ || tick_ == 1) && clock_.could_be_overdue(Clock::now())) {
+  if (clock_.measuring() && clock_.could_be_overdue(Clock::now())) {
     census_.take();
-    counted_at_answer_ = true;
     clock_.stop(census_);
     if (clock_.overdue()) {
       give_up(Death::timeout, "moved too late");
@@ -222,6 +224,7 @@ Epilogue ExternalBot::end() {
   if (forfeit_ != Death::none || tap_ != nullptr) {
     connection_.drain_errors();
   }
+  connection_.drain_output();
   // The looks may have seen children that nobody waited for.
   return {std::max(ending.processor_time, census_.processor_time().total()),
           forfeit_ != Death::none ? connection_.last_errors() : "", how_};

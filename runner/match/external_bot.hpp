@@ -48,12 +48,13 @@ class ExternalBot {
  private:
   void give_up(Death cause, std::string how);
   void explain_silence();
-  bool was_at_work();
+  bool needs_baseline(int tick, Duration last_tick);
   void check_memory(Clock::time_point now);
 
   const Limits& limits_;
   bool sees_ferret_;
   bool confined_;
+  int cores_;
   Tap* tap_;
   std::unique_ptr<Child> child_;
   Connection connection_;
@@ -69,10 +70,10 @@ class ExternalBot {
   Death forfeit_ = Death::none;
   std::string how_;
   bool slow_ = false;
-  bool counted_at_answer_ = false;
   bool paused_ = false;
   bool watched_ = false;  // its processor time is read before each board
-  Duration time_when_asked_{};
+  Duration time_at_baseline_{};
+  int tick_of_baseline_ = 0;
 };
 
 }  // namespace snakeladder

@@ -76,7 +76,7 @@ Duration MoveClock::sleep_in(Duration interval, Duration worked,
 }
 
 bool MoveClock::could_be_overdue(Clock::time_point now) const {
-  return measuring_ && charged() + (now - last_look_) * cores_ > budget_;
+  return charged() + (now - last_look_) * cores_ > budget_;
 }
 
 bool MoveClock::overdue() const {

@@ -20,6 +20,7 @@ class MoveClock {
   // from the first look.
   void start(Clock::time_point now, Duration budget, const ProcessorTime* baseline);
 
+  bool measuring() const { return measuring_; }
   Clock::time_point next_look() const { return next_look_; }
 
   // Takes a fresh count of a bot that has still not answered. `waited_for_us`: it may have been
@@ -28,9 +29,6 @@ class MoveClock {
 
   // Whether enough time has passed since the last look that an answer needs another count.
   bool could_be_overdue(Clock::time_point now) const;
-  // Whether so long a move could hide half of the budget from the first look, as many threads do
-  // when the runner has to queue behind them.
-  bool could_hide_work(Duration wall_time) const { return 2 * wall_time * cores_ > budget_; }
   // Takes the count of a bot that has answered.
   void stop(const Census& census) { worked_ = census.processor_time().since(baseline_); }
 

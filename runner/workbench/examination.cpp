@@ -18,10 +18,17 @@ constexpr int matches_tried = 3;
 constexpr int most_ticks = 200;
 constexpr std::size_t bytes_kept = 65536;
 
+bool is_move(char byte) {
+  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
+}
+
 struct Recording final : Tap {
-  void heard(Stream stream, std::string_view bytes, int /*tick*/) override {
+  void heard(Stream stream, std::string_view bytes, int tick) override {
     if (stream == Stream::output && output.size() < bytes_kept) {
       std::ranges::remove_copy(bytes, std::back_inserter(output), '\0');
+      const std::string_view moves =
+          std::string_view(output).substr(std::min(output.find('\n'), output.size()));
+      moved_early = moved_early || std::ranges::count_if(moves, is_move) > tick;
     } else if (stream == Stream::errors && errors.size() < bytes_kept) {
       errors += bytes;
     }
@@ -34,13 +41,10 @@ struct Recording final : Tap {
   std::string output;  // without NULs
   std::string errors;
   std::vector<double> milliseconds;  // of each move, the first from its start
+  bool moved_early = false;
   Score score;
   Epilogue epilogue;
 };
-
-bool is_move(char byte) {
-  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
-}
 
 std::string in_quotes(std::string_view text) {
   return fmt::format("\"{}\"", cut_to_width(printable(text), 60));
@@ -164,11 +168,10 @@ class Examiner {
       harmless = line;
     }
     const auto written = std::ranges::count_if(stream, is_move);
-    if (const auto played = std::ssize(recording.milliseconds); written > played + 1) {
-      findings_.remarks.push_back(fmt::format(
-          "it wrote {} for {}; the extra ones are played in later ticks, on boards that it has not "
-          "seen. Move once, at the empty line after each board",
-          counted(written, "move"), counted(played, "board")));
+    if (recording.moved_early) {
+      findings_.remarks.emplace_back(
+          "it wrote more moves than it had boards; the extra ones are played in later ticks, on "
+          "boards that it has not seen. Move once, at the empty line after each board");
     }
     if (harmless) {
       // With no move at all, this text was meant as one.
