@@ -16,6 +16,9 @@ option(SNAKELADDER_SANITIZE "Build with ASan and UBSan" OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(SNAKELADDER_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # This check trips on TBB, which casts a task after destroying it, and on any object at all once
+  # a test has used up the descriptors.
+  add_compile_options(-fno-sanitize=vptr)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -31,8 +31,6 @@ add_folder(rating PUBLIC engine text PRIVATE Boost::headers Eigen3::Eigen)
 add_folder(config PUBLIC match text PRIVATE PkgConfig::toml)
 add_folder(store PUBLIC config PRIVATE storage nlohmann_json::nlohmann_json PkgConfig::sodium)
 add_folder(tournament PUBLIC store rating storage PRIVATE TBB::tbb)
-# TBB's flow graph casts a task after destroying it, which UBSan's check of dynamic types reports.
-set_source_files_properties(tournament/graph.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 include(embed.cmake)
 add_folder(report PUBLIC tournament embedded)
 add_folder(workbench PUBLIC tournament embedded)
