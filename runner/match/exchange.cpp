@@ -46,9 +46,11 @@ void Exchange::collect(std::span<Order> orders) {
   for (;;) {
     bool any_slow = false;
     for (SeatSet rest = thinking; rest != 0;) {
-      any_slow = seats_[pop_seat(rest)].bot->slow() || any_slow;
+      ExternalBot& bot = *seats_[pop_seat(rest)].bot;
+      bot.look(now, false);
+      any_slow = any_slow || bot.slow();
     }
-    for (SeatSet rest = playing_; rest != 0;) {
+    for (SeatSet rest = playing_ & ~thinking; rest != 0;) {
       seats_[pop_seat(rest)].bot->look(now, any_slow);
     }
     if (thinking == 0 || hear(false) == 0) {

@@ -24,7 +24,7 @@ void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTim
   asleep_.reset();
   last_look_ = now;
   const Duration grace = std::clamp<Duration>(budget / 32, shortest_interval, 10ms);
-  next_look_ = now + (measuring_ ? usual_interval() : grace);
+  next_look_ = now + (measuring_ ? std::min<Duration>(usual_interval(), 10ms) : grace);
 }
 
 Duration MoveClock::usual_interval() const {

@@ -89,7 +89,8 @@ def clock(desk):
             rounds=rounds,
         )
         desk.run("run", "-j", 8 * CORES, "--db", db)
-        sql = "SELECT bot, sum(coalesce(died_at, ticks) - 1), sum(death IS 'timeout'), count(*) FROM results GROUP BY bot"
+        sql = """SELECT bot, sum(coalesce(died_at, ticks) - 1), sum(death IS 'timeout'), count(*)
+            FROM results GROUP BY bot"""
         print(
             f"{how} {milliseconds} of 20 ms (bot, moves, timeouts, matches):",
             *desk.query(sql, db=db),

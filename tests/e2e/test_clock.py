@@ -14,9 +14,9 @@ def timeouts(desk):
 def test_under_load_honest_bots_never_lose_on_time_and_the_others_do(desk):
     honest = [desk.timed_bot(f"honest-{how}", how, 20) for how in ("spin", "threads", "children")]
     cheats = [desk.timed_bot(how, how, 160) for how in CHEATS]
-    desk.config(
-        honest + cheats, BOARD, {"move_ms": 40}, format="random", rounds=max(5, LOADED // 4)
-    )
+    # A match that one cheat lost at start-up would end before the other's first short budget.
+    limits = {"move_ms": 40, "startup_ms": 600_000}
+    desk.config(honest + cheats, BOARD, limits, format="random", rounds=max(5, LOADED // 4))
     desk.run("run", "-j", LOADED)
     assert timeouts(desk) == {bot["name"]: 0 for bot in honest} | {how: 1 for how in CHEATS}
 
