@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(snakeladder VERSION 1.0.0 LANGUAGES C CXX)
+project(snakeladder VERSION 1.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,10 +23,12 @@ if(SNAKELADDER_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 # GCC 12 sees faults that are not there in inlined std::string and std::optional code.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict$<SEMICOLON>-Wno-maybe-uninitialized>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow)
+endif()
 
-include_directories(${PROJECT_SOURCE_DIR})
 find_package(fmt REQUIRED)
+include(scripts/targets.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(storage)

@@ -1,6 +1,6 @@
 #include "engine/board_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <stdexcept>

@@ -13,32 +13,47 @@ pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
-# A library of all the sources in a folder.
-function(add_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} ${ARGN})
-endfunction()
-
-add_folder(process PUBLIC fmt::fmt Threads::Threads
+# Each folder may use those above it that it links, and no other.
+add_folder(runner/base PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::sodium)
+add_folder(runner/rating PUBLIC base engine PRIVATE Boost::headers Eigen3::Eigen)
+add_folder(runner/schedule PUBLIC rating storage)
+add_folder(runner/sandbox PUBLIC base
   PRIVATE Boost::headers $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::seccomp)
-# A keeper has no thread-local storage, where the stack guard and the sanitizers keep their state.
-set_source_files_properties(process/keeper.cpp PROPERTIES
-  COMPILE_OPTIONS "-O2;-fno-stack-protector;-fno-sanitize=all")
-add_folder(text PUBLIC process)
-add_folder(match PUBLIC engine process PRIVATE PkgConfig::sodium)
-add_folder(rating PUBLIC engine text PRIVATE Boost::headers Eigen3::Eigen)
-add_folder(config PUBLIC match text PRIVATE PkgConfig::toml)
-add_folder(store PUBLIC config PRIVATE storage nlohmann_json::nlohmann_json PkgConfig::sodium)
-add_folder(tournament PUBLIC store rating storage PRIVATE TBB::tbb)
-include(embed.cmake)
-add_folder(report PUBLIC tournament embedded)
-add_folder(workbench PUBLIC tournament embedded)
-add_folder(cluster PUBLIC tournament)
-add_folder(bench PUBLIC tournament embedded)
+add_folder(runner/match PUBLIC engine sandbox PRIVATE PkgConfig::sodium)
+add_folder(runner/config PUBLIC match schedule PRIVATE PkgConfig::toml)
+add_folder(runner/bots PUBLIC config PRIVATE nlohmann_json::nlohmann_json)
+add_folder(runner/tournament PUBLIC bots PRIVATE TBB::tbb)
+add_folder(runner/analysis PUBLIC tournament)
+include(embedded/embed.cmake)
+add_folder(runner/web PUBLIC analysis embedded)
+add_folder(runner/cluster PUBLIC tournament)
+add_folder(runner/diagnose PUBLIC tournament embedded)
+add_folder(runner/bench PUBLIC bots embedded)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(snakeladder ${commands})
-target_compile_definitions(snakeladder PRIVATE SNAKELADDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(snakeladder PRIVATE
-  bench cluster report workbench CLI11::CLI11 nlohmann_json::nlohmann_json)
+  bench cluster diagnose web CLI11::CLI11 nlohmann_json::nlohmann_json)
+share_headers(snakeladder runner/cli)
+build_quickly(snakeladder)
+optimise_less(2 base rating schedule storage match tournament analysis)
+optimise_less(1 sandbox bots cluster)
+optimise_less(g config diagnose web snakeladder)
+
+# It takes longest, so it is compiled beside the other commands.
+set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Eigen is of no use unoptimised, and then does not even compile after fmt 9.
+set_source_files_properties(rating/intervals.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(rating/matrix_product.cpp PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-mavx2;-mfma;-fno-sanitize=all")
+else()
+  set_source_files_properties(rating/matrix_product.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+set_source_files_properties(base/release.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS SNAKELADDER_VERSION="${PROJECT_VERSION}")
+# A keeper has no thread-local storage, where the stack guard and the sanitizers keep their state.
+set_source_files_properties(sandbox/keeper.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-fno-stack-protector;-fno-sanitize=all")

@@ -48,5 +48,6 @@ on "${types[@]}" --lib es2022,dom,dom.iterable --typeRoots /dev/null -- 'runner/
 on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --types node -- 'configs/*.js'
 
 [[ ${1-} != --quick ]] || exit 0
-configure build -DSNAKELADDER_TESTS=ON
-on -P "$(nproc)" -n 4 clang-tidy --quiet -p build --extra-arg=-Wno-unknown-warning-option -- '*.cpp' '*.c'
+# Only configured: clang-tidy cannot read GCC's precompiled headers.
+configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=OFF
+on -P "$(nproc)" -n 4 clang-tidy --quiet -p build-lint --extra-arg=-Wno-unknown-warning-option -- '*.cpp' '*.c'

@@ -17,7 +17,8 @@ fi
 if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
 
 needed=(libgtest-dev python3-pytest python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
-  rustc:rustc javac:default-jdk-headless)
+  python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
+  lua:lua5.4 php:php-cli)
 # Only root can start Slurm; for other users its test is skipped.
 if ((EUID == 0)); then needed+=(slurm-wlm munge ip:iproute2); fi
 if grep -qsi ubuntu /etc/os-release; then

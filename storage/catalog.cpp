@@ -1,50 +1,121 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
 #include "storage/database.hpp"
 
 namespace snakeladder {
+namespace {
 
-Settings Database::settings() const {
-  Settings settings;
+bool is_playable(const Scenario& scenario) {
+  const Rules& rules = scenario.rules;
+  const auto within = [](int value, int least, int most) {
+    return value >= least && value <= most;
+  };
+  return within(scenario.players, 1, max_seats) && within(rules.width, min_side, max_side) &&
+         within(rules.height, min_side, max_side) && within(rules.apples, 0, max_side * max_side) &&
+         within(rules.start_length, min_snake_length, max_side) &&
+         within(rules.max_ticks, 1, max_ticks_limit);
+}
+
+}  // namespace
+
+StoredSettings Database::settings() const {
+  StoredSettings settings;
   for (Statement query = connection_.prepare("SELECT key, value FROM settings"); query.step();) {
     settings[query.text(0)] = query.text(1);
   }
   return settings;
 }
 
-void Database::save_settings(const Settings& settings) const {
+void Database::save_settings(const StoredSettings& settings) const {
   Statement save = connection_.prepare("INSERT OR REPLACE INTO settings VALUES (?, ?)");
   for (const auto& [key, value] : settings) {
     save.run(key, value);
   }
 }
 
+std::vector<Scenario> Database::scenarios() const {
+  std::vector<Scenario> scenarios;
+  for (Statement row = connection_.prepare("SELECT * FROM scenarios ORDER BY id"); row.step();) {
+    const Rules rules{row.small(3), row.small(4), row.small(5),
+                      row.small(6), row.small(7), row.integer(8) != 0};
+    const Scenario scenario{row.id<ScenarioId>(0), row.text(1), row.small(2), rules};
+    if (index(scenario.id) != scenarios.size() || !is_playable(scenario)) {
+      refuse_damaged("the table settings or scenarios");
+    }
+    scenarios.push_back(scenario);
+  }
+  return scenarios;
+}
+
+void Database::save_scenarios(std::span<const Scenario> scenarios) const {
+  Statement save =
+      connection_.prepare("INSERT OR REPLACE INTO scenarios VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  for (const auto& [id, name, players, rules] : scenarios) {
+    save.run(id, name, players, rules.width, rules.height, rules.apples, rules.start_length,
+             rules.max_ticks, rules.play_out ? 1 : 0);
+  }
+}
+
 std::vector<Entrant> Database::entrants() const {
   std::vector<Entrant> entrants;
-  Statement query =
-      connection_.prepare("SELECT id, name, version, listed FROM entrants ORDER BY id");
-  while (query.step()) {
-    if (query.integer(0) != std::ssize(entrants)) {
-      throw std::invalid_argument(path_.string() + ": rows are missing from the table entrants");
+  Statement row = connection_.prepare(
+      "SELECT id, name, version, listed, listed_order FROM entrants ORDER BY id");
+  while (row.step()) {
+    if (row.integer(0) != std::ssize(entrants)) {
+      refuse_damaged("the table entrants");
     }
-    entrants.push_back({query.integer(0), query.text(1), query.text(2), query.integer(3) != 0});
+    entrants.push_back(
+        {row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0, row.integer(4)});
   }
   return entrants;
 }
 
-std::int64_t Database::enter(const std::string& name, const std::string& version) const {
-  connection_
-      .prepare(
-          "INSERT OR IGNORE INTO entrants(id, name, version) "
-          "SELECT coalesce(max(id) + 1, 0), ?, ? FROM entrants")
-      .run(name, version);
-  return connection_.integer("SELECT id FROM entrants WHERE name = ? AND version = ?", name,
-                             version);
+std::int64_t Database::count_entrants() const {
+  return connection_.integer("SELECT count(*) FROM entrants");
 }
 
-void Database::list_only(std::span<const std::int64_t> entrants) const {
+EntrantId Database::checked_entrant(const Statement& row, int column, std::int64_t entrants,
+                                    std::string_view table) const {
+  if (row.integer(column) < 0 || row.integer(column) >= entrants) {
+    refuse_damaged(fmt::format("the table {} or entrants", table));
+  }
+  return row.id<EntrantId>(column);
+}
+
+EntrantId Database::enter(const std::string& name, const std::string& version) const {
+  Statement known = connection_.prepare("SELECT id FROM entrants WHERE name = ? AND version = ?");
+  if (known.bind(name, version).step()) {
+    return known.id<EntrantId>(0);
+  }
+  const EntrantId id{connection_.integer("SELECT coalesce(max(id) + 1, 0) FROM entrants")};
+  if (index(id) >= most_entrants) {
+    throw std::invalid_argument(
+        fmt::format("{} has no room for {}: a database holds at most {} bots and versions. Start "
+                    "another with --db",
+                    path_.string(), name, most_entrants));
+  }
+  if (!version.empty()) {
+    const std::int64_t now =
+        std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(version, now);
+  }
+  connection_
+      .prepare("INSERT INTO entrants(id, name, version, build) VALUES (?1, ?2, ?3, nullif(?3, ''))")
+      .run(id, name, version);
+  return id;
+}
+
+void Database::list_only(std::span<const EntrantId> entrants) const {
   connection_.execute("UPDATE entrants SET listed = 0");
-  Statement list = connection_.prepare("UPDATE entrants SET listed = 1 WHERE id = ?");
-  for (const std::int64_t entrant : entrants) {
-    list.run(entrant);
+  const std::int64_t order =
+      connection_.integer("SELECT coalesce(max(listed_order), 0) + 1 FROM entrants");
+  Statement list =
+      connection_.prepare("UPDATE entrants SET listed = 1, listed_order = ? WHERE id = ?");
+  for (const EntrantId entrant : entrants) {
+    list.run(order, entrant);
   }
 }
 
@@ -54,11 +125,19 @@ std::vector<StageRecord> Database::stages() const {
       "SELECT kind, first_group, first_round, end_round, id FROM stages ORDER BY id");
   Statement roster =
       connection_.prepare("SELECT entrant FROM rosters WHERE stage = ? ORDER BY position");
+  const std::int64_t entrants = count_entrants();
   while (query.step()) {
-    stages.push_back({query.text(0), query.integer(1), query.integer(2), query.integer(3)});
-    for (roster.bind(query.integer(4)); roster.step();) {
-      stages.back().roster.push_back(roster.integer(0));
+    StageRecord stage{query.text(0), query.integer(1), query.integer(2), query.integer(3)};
+    const std::int64_t least_group = stages.empty() ? 0 : stages.back().first_group;
+    if (query.integer(4) != std::ssize(stages) || stage.first_group < least_group ||
+        stage.first_group >= id_limit || stage.first_round < 0 ||
+        stage.end_round < stage.first_round || stage.end_round >= id_limit) {
+      refuse_damaged("the table stages");
     }
+    for (roster.bind(query.integer(4)); roster.step();) {
+      stage.roster.push_back(checked_entrant(roster, 0, entrants, "rosters"));
+    }
+    stages.push_back(std::move(stage));
   }
   return stages;
 }
@@ -66,7 +145,9 @@ std::vector<StageRecord> Database::stages() const {
 // The list only grows, so rosters that are there already stay as they are.
 void Database::save_stages(std::span<const StageRecord> stages) const {
   const std::int64_t known = connection_.integer("SELECT count(*) FROM stages");
-  Statement save = connection_.prepare("INSERT OR REPLACE INTO stages VALUES (?, ?, ?, ?, ?)");
+  Statement save = connection_.prepare(
+      "INSERT INTO stages(id, kind, first_group, first_round, end_round) VALUES (?, ?, ?, ?, ?) "
+      "ON CONFLICT DO UPDATE SET end_round = excluded.end_round");
   Statement seat = connection_.prepare("INSERT INTO rosters VALUES (?, ?, ?)");
   for (std::int64_t id = 0; id < std::ssize(stages); ++id) {
     const StageRecord& stage = stages[id];
@@ -77,20 +158,53 @@ void Database::save_stages(std::span<const StageRecord> stages) const {
   }
 }
 
+std::vector<Call> Database::calls() const {
+  std::vector<Call> calls;
+  for (Statement row = connection_.prepare("SELECT * FROM calls ORDER BY id"); row.step();) {
+    calls.push_back(
+        {row.id<CallId>(0), row.integer(1), row.text(2), row.text(3), row.text(4), row.text(5)});
+  }
+  return calls;
+}
+
+CallId Database::add_call(const Call& call) const {
+  const auto& [ignored, started_ms, command, release, host, sandbox] = call;
+  Statement known = connection_.prepare(
+      "SELECT id FROM calls WHERE (started_ms, command, release, host, sandbox) = (?, ?, ?, ?, ?)");
+  if (known.bind(started_ms, command, release, host, sandbox).step()) {
+    return known.id<CallId>(0);
+  }
+  const CallId id{connection_.integer("SELECT coalesce(max(id), 0) + 1 FROM calls")};
+  connection_.prepare("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?)")
+      .run(id, started_ms, command, release, host, sandbox);
+  // The setting says whether every match had a sandbox, so nothing ever turns it back.
+  if (sandbox == sandbox_off) {
+    save_settings({{"sandbox", "false"}});
+  }
+  return id;
+}
+
 void Database::copy_catalog_from(const Database& other) const {
   save_settings(other.settings());
-  std::vector<std::int64_t> listed;
-  for (const Entrant& entrant : other.entrants()) {
-    if (const std::int64_t id = enter(entrant.name, entrant.version); entrant.listed) {
-      listed.push_back(id);
-    }
+  save_scenarios(other.scenarios());
+  Statement copy = connection_.prepare(
+      "INSERT INTO entrants(id, name, version, listed, listed_order, build) "
+      "VALUES (?1, ?2, ?3, ?4, ?5, nullif(?3, ''))");
+  Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
+  for (Statement row = other.connection_.prepare("SELECT * FROM builds"); row.step();) {
+    build.run(row.bytes(0), row.integer(1));
   }
-  list_only(listed);
+  for (const auto& [id, name, version, listed, listed_order] : other.entrants()) {
+    copy.run(id, name, version, listed ? 1 : 0, listed_order);
+  }
+  connection_.execute(
+      "INSERT OR IGNORE INTO builds SELECT build, 0 FROM entrants WHERE build NOT NULL");
   save_stages(other.stages());
 }
 
 void Database::copy_match_ids_from(const Database& other) const {
-  Statement insert = connection_.prepare("INSERT INTO matches VALUES (?, 0, 0, 0, 0)");
+  Statement insert = connection_.prepare(
+      "INSERT INTO matches(id, group_id, round, seed, ticks) VALUES (?, 0, 0, 0, 0)");
   for (Statement ids = other.connection_.prepare("SELECT id FROM matches ORDER BY id");
        ids.step();) {
     insert.run(ids.integer(0));
@@ -100,7 +214,7 @@ void Database::copy_match_ids_from(const Database& other) const {
 void Database::forget_plan() const {
   connection_.execute(
       "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants");
+      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios");
 }
 
 }  // namespace snakeladder

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <limits>
+#include <mutex>
 #include <optional>
 #include <span>
 
@@ -11,20 +11,30 @@
 
 namespace snakeladder {
 
-constexpr std::int64_t id_limit = std::int64_t{1} << 53U;
+// Match ids from `first` up to, but not including, `end`.
+struct MatchRange {
+  MatchId first{0};
+  MatchId end{id_limit};
+};
 
-// One tournament's file. For one thread at a time; reader() gives another thread its own.
+// One tournament's file. Whatever is read from it has been checked: ids refer to rows that are
+// there, and figures are in their ranges. Damage throws std::invalid_argument, naming the table.
 class Database {
  public:
   // `rollback` works across a network file system, and is used there whatever is asked.
   enum class Journal : std::uint8_t { write_ahead, rollback };
 
-  // Sees the file as it was when opened, whatever a runner adds.
+  // Sees the file as it was when opened, whatever a runner adds. A file of an older format reads
+  // like a new one, and stays as it is.
   static Database open_to_read(const fs::path& path);
-  // Makes the file if there is none, and keeps other runners off it.
-  static Database open_to_write(const fs::path& path, Journal journal = Journal::write_ahead);
-  // Sees each commit as it lands. Must not outlive this.
-  Database reader() const;
+  // Makes the file if there is none, with at most this mode. Brings it to the present format, and
+  // keeps other runners off it.
+  static Database open_to_write(const fs::path& path, Journal journal = Journal::write_ahead,
+                                fs::perms mode = fs::perms::all);
+
+  // For a reader: does work that may take long, such as writing to a pipe, without being in a
+  // runner's way. Afterwards it sees the file as it is then.
+  void pause_reading(const std::function<void()>& work) const;
 
   // Undoes a commit that a kill cut short. Opening a database does so too.
   static void recover(const fs::path& path);
@@ -33,49 +43,73 @@ class Database {
 
   const fs::path& path() const { return path_; }
   const SqliteConnection& connection() const { return connection_; }
+  // Threads that share a database hold this while they use it.
+  std::mutex& mutex() const { return *mutex_; }
+
+  // In rescue.cpp, for a database that is open to write.
+  // Whether the file or its log has been renamed, replaced or removed since it was opened.
+  bool has_moved() const;
+  // Puts all that was committed into a file that can be opened, and says where. Write no more then.
+  std::string rescue() const;
+  std::int64_t log_bytes() const;
 
   // In catalog.cpp: what is played, and by whom.
-  Settings settings() const;
-  void save_settings(const Settings& settings) const;
+  StoredSettings settings() const;
+  void save_settings(const StoredSettings& settings) const;
+  std::vector<Scenario> scenarios() const;
+  void save_scenarios(std::span<const Scenario> scenarios) const;
   std::vector<Entrant> entrants() const;
-  std::int64_t enter(const std::string& name, const std::string& version) const;
-  void list_only(std::span<const std::int64_t> entrants) const;
+  // Throws std::invalid_argument if it would be one more than most_entrants.
+  EntrantId enter(const std::string& name, const std::string& version) const;
+  void list_only(std::span<const EntrantId> entrants) const;
   std::vector<StageRecord> stages() const;
   void save_stages(std::span<const StageRecord> stages) const;
+  std::vector<Call> calls() const;
+  // Ignores the call's own id. One that is there already is not added again.
+  CallId add_call(const Call& call) const;
   // For a file that holds no match.
   void forget_plan() const;
   // These are for an empty file. The second copies nothing of a match but its id.
   void copy_catalog_from(const Database& other) const;
   void copy_match_ids_from(const Database& other) const;
 
-  // In queries.cpp: what was played. Ranges are of match ids, without their end.
-  std::int64_t count_matches(std::int64_t first = 0, std::int64_t end = id_limit) const;
-  std::optional<std::int64_t> last_match_id() const;
+  // In queries.cpp: what was played.
+  std::int64_t count_matches() const;
+  std::optional<MatchId> last_match_id() const;
   int longest_match() const;
-  std::vector<std::int64_t> match_ids_from(std::int64_t first, int most) const;
+  std::vector<MatchId> match_ids(MatchRange range, int most) const;
 
-  // `places` gives only each seat's entrant, place and ferret visits.
-  enum class Detail : std::uint8_t { places, results, replays };
+  // `places`: of each seat only its entrant, place, ferret visits and death. `results`: all but
+  // the replay and the forfeits' evidence.
+  enum class Detail : std::uint8_t { places, results, everything };
   // In the order of their ids.
   void for_each_match(Detail detail, const std::function<void(const MatchRecord&)>& visit,
-                      std::int64_t first = 0, std::int64_t end = id_limit) const;
+                      MatchRange range = {}) const;
   // Throws std::invalid_argument if there is none.
-  MatchRecord match(std::int64_t id) const;
+  MatchRecord match(MatchId id) const;
 
   // By y * width + x.
-  std::vector<std::int64_t> ferret_visits(int width, int height) const;
-  std::vector<ForfeitNote> forfeit_notes() const;
+  std::vector<std::int64_t> ferret_visits(const Scenario& scenario) const;
+  std::vector<ForfeitExample> forfeit_examples() const;
   std::vector<RatingPoint> rating_history() const;
 
   // `reorder` sets the places of a match's seats.
   void change_places(const std::function<void(MatchRecord&)>& reorder) const;
 
+  [[noreturn]] void refuse_damaged(std::string_view part) const;
+
  private:
   Database(fs::path path, RunnerLock lock, SqliteConnection connection);
+
+  EntrantId checked_entrant(const Statement& row, int column, std::int64_t entrants,
+                            std::string_view table) const;
+  std::int64_t count_entrants() const;
 
   fs::path path_;
   RunnerLock lock_;  // closed after the connection: see database_file.hpp
   SqliteConnection connection_;
+  std::vector<FileIdentity> files_;  // the file and its log, as they were opened to write
+  std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
 };
 
 }  // namespace snakeladder

@@ -1,7 +1,7 @@
 #include "storage/database_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -19,6 +19,7 @@ namespace {
 struct Header {
   FileKind kind = FileKind::other;
   std::uint32_t version = 0;
+  bool write_ahead = false;
 };
 
 Header read_header(const fs::path& path) {
@@ -48,7 +49,7 @@ Header read_header(const fs::path& path) {
     return value;
   };
   return {big_endian_at(68) == application_id ? FileKind::tournament : FileKind::other_sqlite,
-          big_endian_at(60)};
+          big_endian_at(60), bytes[19] == 2};
 }
 
 }  // namespace
@@ -75,6 +76,8 @@ void refuse_newer_format(const fs::path& path, std::int64_t version) {
   }
 }
 
+bool uses_write_ahead_log(const fs::path& path) { return read_header(path).write_ahead; }
+
 bool is_on_network_file_system(const fs::path& path) {
   // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS, 9P, PanFS and FUSE.
   constexpr std::array<std::uint32_t, 12> magics{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
@@ -85,9 +88,24 @@ bool is_on_network_file_system(const fs::path& path) {
          std::ranges::count(magics, static_cast<std::uint32_t>(file_system.f_type)) != 0;
 }
 
+std::optional<FileIdentity> FileIdentity::of(const fs::path& path) {
+  struct stat file {};
+  if (stat(path.c_str(), &file) != 0) {
+    return std::nullopt;
+  }
+  return FileIdentity{path, file.st_dev, file.st_ino, static_cast<fs::perms>(file.st_mode & 0777U)};
+}
+
+bool FileIdentity::is_still_there() const {
+  const auto now = of(path);
+  // A network file system that fails to answer has not lost the file.
+  return now ? now->device == device && now->inode == inode : errno != ENOENT && errno != ENOTDIR;
+}
+
 // Delegating makes the destructor run if the body throws.
-RunnerLock::RunnerLock(const fs::path& path) : RunnerLock() {
-  fd_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+RunnerLock::RunnerLock(const fs::path& path, fs::perms mode) : RunnerLock() {
+  fd_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
+             (static_cast<unsigned>(mode) & 0666U) | 0600U);
   if (fd_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   }
@@ -113,12 +131,21 @@ RunnerLock::RunnerLock(const fs::path& path) : RunnerLock() {
   struct stat named {};
   if (fstat(fd_, &locked) != 0 || stat(path.c_str(), &named) != 0 ||
       locked.st_ino != named.st_ino) {
-    RunnerLock again(path);
+    RunnerLock again(path, mode);
     std::swap(fd_, again.fd_);
   }
 }
 
 RunnerLock::RunnerLock(RunnerLock&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+
+std::optional<fs::path> RunnerLock::present_path() const {
+  std::error_code error;
+  fs::path path = fs::read_symlink(fmt::format("/proc/self/fd/{}", fd_), error);
+  // NFS hides an open file that is removed under such a name, until it is closed.
+  const bool removed =
+      error || path.filename().string().starts_with(".nfs") || !fs::exists(path, error);
+  return removed ? std::nullopt : std::optional(std::move(path));
+}
 
 RunnerLock::~RunnerLock() {
   if (fd_ >= 0) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 
 namespace snakeladder {
 
@@ -19,21 +20,37 @@ FileKind kind_of_file(const fs::path& path);
 void require_tournament(const fs::path& path);
 void refuse_newer_format(const fs::path& path, std::int64_t version);
 
+bool uses_write_ahead_log(const fs::path& path);
 bool is_on_network_file_system(const fs::path& path);
 
 // SQLite's companion files, by their endings.
 constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal"};
+
+// The file that a name stood for at one time.
+struct FileIdentity {
+  static std::optional<FileIdentity> of(const fs::path& path);
+
+  bool is_still_there() const;
+
+  fs::path path;
+  std::uint64_t device;
+  std::uint64_t inode;
+  fs::perms mode;
+};
 
 // Keeps other runners off a database. It is a lock on a byte that SQLite never locks, so it needs
 // no file of its own, works across NFS, and ends with the process.
 class RunnerLock {
  public:
   RunnerLock() = default;
-  // Waits two seconds for another runner to go, then throws.
-  explicit RunnerLock(const fs::path& path);
+  // Waits two seconds for another runner to go, then throws. A new file gets at most `mode`.
+  explicit RunnerLock(const fs::path& path, fs::perms mode = fs::perms::all);
   RunnerLock(RunnerLock&& other) noexcept;
   RunnerLock& operator=(RunnerLock&&) = delete;
   ~RunnerLock();
+
+  // Where the locked file is now; nothing if it has no name left.
+  std::optional<fs::path> present_path() const;
 
  private:
   int fd_ = -1;

@@ -1,78 +1,109 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/forfeit.hpp"
+#include "engine/ids.hpp"
+#include "engine/rules.hpp"
+#include "engine/score.hpp"
+
 namespace snakeladder {
 
-using Settings = std::map<std::string, std::string, std::less<>>;
+using StoredSettings = std::map<std::string, std::string, std::less<>>;
 
-// One version of one bot. Ids count from 0 without gaps, so they serve as indices.
+// Working out their intervals takes a square matrix of this side, and time in its cube.
+constexpr std::size_t most_entrants = 5000;
+
+// One version of one bot.
 struct Entrant {
-  std::int64_t id = 0;
+  EntrantId id{};
   std::string name;
-  std::string version;
+  std::string version;  // empty for a bot that could not be built
   bool listed = false;  // in the config as it was last run
+  // Rises with each listing, so it orders a name's versions by when they were last current.
+  std::int64_t listed_order = 0;
 };
 
-// A stretch of the plan. docs/architecture.md says how it gives each match its id.
+// A board and a table size.
+struct Scenario {
+  ScenarioId id{};
+  std::string name = "default";
+  int players = 2;
+  Rules rules;
+
+  bool operator==(const Scenario&) const = default;
+};
+
+// A stretch of group ids that one scheduler hands out. runner/schedule/plan.hpp says how.
 struct StageRecord {
   std::string kind;
   std::int64_t first_group = 0;
   std::int64_t first_round = 0;
   std::int64_t end_round = 0;
-  std::vector<std::int64_t> roster;
+  std::vector<EntrantId> roster;
 
   bool operator==(const StageRecord&) const = default;
 };
 
-struct SeatRecord {
-  std::int64_t entrant = 0;
-  int place = 0;
-  int length = 0;
-  int peak_length = 0;
-  int apples = 0;
-  int kills = 0;
-  int ferret_visits = 0;
-  int sprints = 0;
-  int crossings = 0;
-  int death = 0;    // 0 for a survivor
-  int died_at = 0;  // likewise
-  std::int64_t cpu_us = 0;
+// One call of the program that stored matches.
+struct Call {
+  CallId id{};
+  std::int64_t started_ms = 0;  // since 1970; 0 for all that format 1 holds
+  std::string command;
+  std::string release;
+  std::string host;
+  std::string sandbox;  // "off", or the layers that it had
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
-  auto operator<=>(const SeatRecord&) const = default;
+  bool operator==(const Call&) const = default;
 };
 
-// One example of a bot's forfeits by one cause.
-struct ForfeitNote {
-  std::int64_t entrant = 0;
-  int death = 0;
-  std::int64_t match_id = 0;
-  std::string how;
-  std::string errors;
+constexpr std::string_view sandbox_off = "off";
+
+// A snake's score, and whose it is.
+struct SeatRecord : Score {
+  EntrantId entrant{};
+  int place = 0;
+  std::int64_t cpu_us = 0;
+};
+
+struct ForfeitRecord {
+  Seat seat = 0;
+  Forfeit forfeit;
+  std::string detail;  // the same as a sentence
+  std::string errors;  // the end of the bot's stderr
 };
 
 struct MatchRecord {
-  std::int64_t id = 0;
+  MatchId id{};
+  GroupId group{};
+  ScenarioId scenario{};
   std::int64_t round = 0;
-  std::int64_t seed = 0;
+  Seed seed{};
   int ticks = 0;
+  std::int64_t ended_ms = 0;  // since 1970; 0 for a match from format 1
+  CallId call{};
   std::vector<SeatRecord> seats;
+  std::vector<ForfeitRecord> forfeits;
   std::string replay;
-  // These two go into sums and examples, and are not read back with the match.
-  std::vector<int> ferret_trail;  // each cell as y * width + x
-  std::vector<ForfeitNote> forfeits;
+  // Each cell as y * width + x. It goes into sums, and is not read back with the match.
+  std::vector<int> ferret_trail;
+};
 
-  // A group has as many matches as a match has seats.
-  std::int64_t group() const { return id / static_cast<std::int64_t>(seats.size()); }
+// The last of a bot's forfeits by one cause.
+struct ForfeitExample {
+  EntrantId entrant{};
+  Death death = Death::none;
+  MatchId match{};
+  std::string detail;
+  std::string errors;
 };
 
 struct RatingPoint {
   std::int64_t matches = 0;
-  std::int64_t entrant = 0;
+  EntrantId entrant{};
   std::int64_t unix_time = 0;
   double elo = 0;
 };

@@ -7,7 +7,7 @@ namespace snakeladder {
 RowSorter::RowSorter() : connection_("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) {
   connection_.execute(
       "PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; BEGIN;"
-      "CREATE TABLE rows(line INTEGER PRIMARY KEY, grp, match_id, entrant, place, visits)");
+      "CREATE TABLE rows(line, grp, match_id, entrant, place, visits)");
   insert_ = connection_.prepare("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)");
 }
 
@@ -28,7 +28,8 @@ std::optional<std::pair<std::int64_t, std::int64_t>> RowSorter::sort() {
 
 void RowSorter::for_each(const std::function<void(const Row&)>& visit) const {
   Statement query = connection_.prepare(
-      "SELECT grp, match_id, line, entrant, place, visits FROM rows ORDER BY grp, match_id, line");
+      "SELECT grp, match_id, line, entrant, place, visits FROM rows ORDER BY grp, match_id, line, "
+      "entrant");
   while (query.step()) {
     visit({query.integer(0), query.integer(1), query.integer(2), query.integer(3), query.real(4),
            query.integer(5)});

@@ -1,6 +1,6 @@
 #include "storage/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -95,7 +95,158 @@ CREATE VIEW ferret_cells AS SELECT x, y, visits FROM ferret_counts;
 CREATE VIEW ratings AS
 SELECT h.matches, datetime(h.unix_time, 'unixepoch') AS time, e.name AS bot, e.version, h.elo
 FROM rating_history h JOIN entrants e ON e.id = h.entrant;
+)",
+                                                        R"(
+CREATE TABLE scenarios(
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  players INTEGER NOT NULL,
+  width INTEGER NOT NULL,
+  height INTEGER NOT NULL,
+  apples INTEGER NOT NULL,
+  start_length INTEGER NOT NULL,
+  max_ticks INTEGER NOT NULL,
+  play_out INTEGER NOT NULL);
+INSERT INTO scenarios SELECT * FROM scenarios_of_format_1;
+
+CREATE TABLE calls(
+  id INTEGER PRIMARY KEY,
+  started_ms INTEGER NOT NULL,
+  command TEXT NOT NULL,
+  release TEXT NOT NULL,
+  host TEXT NOT NULL,
+  sandbox TEXT NOT NULL);
+INSERT INTO calls SELECT * FROM calls_of_format_1;
+
+-- An entrant is a build with parameters. Without any, its version is that of the build.
+CREATE TABLE builds(version TEXT PRIMARY KEY, first_seen_ms INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO builds SELECT DISTINCT version, 0 FROM entrants WHERE version != '';
+ALTER TABLE entrants ADD COLUMN listed_order INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN build TEXT REFERENCES builds;
+ALTER TABLE entrants ADD COLUMN params TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE entrants ADD COLUMN disqualified TEXT;
+UPDATE entrants SET listed_order = id, build = nullif(version, '');
+CREATE TABLE former_names(name TEXT PRIMARY KEY, now TEXT NOT NULL) WITHOUT ROWID;
+
+-- The state is JSON: what a scheduler cannot work out again from its results.
+ALTER TABLE stages ADD COLUMN scenario INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE stages ADD COLUMN state TEXT;
+
+ALTER TABLE matches ADD COLUMN scenario INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE matches ADD COLUMN ended_ms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE matches ADD COLUMN call INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE ferret_steps(
+  scenario INTEGER NOT NULL REFERENCES scenarios,
+  y INTEGER NOT NULL,
+  x INTEGER NOT NULL,
+  visits INTEGER NOT NULL,
+  PRIMARY KEY(scenario, y, x)) WITHOUT ROWID;
+INSERT INTO ferret_steps SELECT * FROM ferret_steps_of_format_1;
+
+-- Equal texts are stored once.
+CREATE TABLE texts(id INTEGER PRIMARY KEY, hash INTEGER NOT NULL, text TEXT NOT NULL);
+CREATE INDEX texts_by_hash ON texts(hash);
+INSERT INTO texts SELECT * FROM texts_of_format_1;
+
+CREATE TABLE forfeit_evidence(
+  match_id INTEGER NOT NULL REFERENCES matches,
+  seat INTEGER NOT NULL,
+  reason INTEGER NOT NULL,
+  figure INTEGER NOT NULL,
+  figure_limit INTEGER NOT NULL,
+  worked_us INTEGER NOT NULL,
+  slept_us INTEGER NOT NULL,
+  detail INTEGER NOT NULL REFERENCES texts,
+  errors INTEGER NOT NULL REFERENCES texts,
+  PRIMARY KEY(match_id, seat)) WITHOUT ROWID;
+INSERT INTO forfeit_evidence SELECT * FROM forfeit_evidence_of_format_1;
+
+-- Parameters that hold for one group only, so that a search need not enter each point it tries.
+CREATE TABLE trial_params(
+  group_id INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  params TEXT NOT NULL,
+  PRIMARY KEY(group_id, position)) WITHOUT ROWID;
+
+CREATE TABLE seat_metrics(
+  match_id INTEGER NOT NULL REFERENCES matches,
+  seat INTEGER NOT NULL,
+  name INTEGER NOT NULL REFERENCES texts,
+  count INTEGER NOT NULL,
+  mean REAL NOT NULL,
+  min REAL NOT NULL,
+  max REAL NOT NULL,
+  last REAL NOT NULL,
+  PRIMARY KEY(match_id, seat, name)) WITHOUT ROWID;
+
+-- A log's first byte says how the rest is packed.
+CREATE TABLE logs(
+  match_id INTEGER NOT NULL REFERENCES matches,
+  seat INTEGER NOT NULL,
+  log BLOB NOT NULL,
+  PRIMARY KEY(match_id, seat));
+
+DROP VIEW results;
+DROP VIEW ferret_cells;
+DROP TABLE ferret_counts;
+DROP TABLE forfeit_notes;
+
+CREATE VIEW results AS
+SELECT s.match_id, m.group_id, m.round, m.seed, s.seat, e.name AS bot, e.version, s.place,
+       s.length, s.peak_length, s.apples, s.kills, s.ferret_visits, s.sprints, s.crossings,
+       d.name AS death, nullif(s.died_at, 0) AS died_at, m.ticks, s.cpu_us / 1000.0 AS cpu_ms,
+       c.name AS scenario, c.players, c.width, c.height, e.params,
+       datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time
+FROM seats s CROSS JOIN matches m ON m.id = s.match_id
+CROSS JOIN entrants e ON e.id = s.entrant
+LEFT JOIN scenarios c ON c.id = m.scenario
+LEFT JOIN deaths d ON d.id = s.death;
+
+CREATE VIEW ferret_cells AS
+SELECT f.x, f.y, f.visits, c.name AS scenario
+FROM ferret_steps f JOIN scenarios c ON c.id = f.scenario;
+
+-- A group's figures are kept with each of its matches, which spares the writer a row.
+CREATE VIEW groups AS
+SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage, scenario,
+       round, seed, count(*) AS matches
+FROM matches GROUP BY group_id;
 )"};
+
+// What format 2 keeps in new tables, as it is found in format 1. Both the step above and a reader
+// of an unchanged file go by these. A text's hash only speeds up the search for it, so 0 will do.
+constexpr std::array<std::pair<const char*, const char*>, 5> tables_of_format_1{
+    {{"scenarios(id, name, players, width, height, apples, start_length, max_ticks, play_out)", R"(
+SELECT 0, 'default', sum(iif(key = 'players', value, 0)), sum(iif(key = 'width', value, 0)),
+       sum(iif(key = 'height', value, 0)), sum(iif(key = 'apples', value, 0)),
+       sum(iif(key = 'start_length', value, 0)), sum(iif(key = 'max_ticks', value, 0)),
+       sum(key = 'play_out' AND value = 'true')
+FROM main.settings GROUP BY NULL)"},
+     {"calls(id, started_ms, command, release, host, sandbox)", R"(
+SELECT 0, 0, '', '1.0.0', '', iif(value = 'false', 'off', 'on')
+FROM main.settings WHERE key = 'sandbox' AND EXISTS (SELECT * FROM main.matches))"},
+     {"ferret_steps(scenario, y, x, visits)", "SELECT 0, y, x, visits FROM main.ferret_counts"},
+     {"texts(id, hash, text)", R"(
+SELECT 32 * entrant + 2 * death, 0, how FROM main.forfeit_notes UNION ALL
+SELECT 32 * entrant + 2 * death + 1, 0, errors FROM main.forfeit_notes)"},
+     {"forfeit_evidence(match_id, seat, reason, figure, figure_limit, worked_us, slept_us, detail, "
+      "errors)",
+      R"(
+SELECT n.match_id, min(s.seat), 0, 0, 0, 0, 0, 32 * n.entrant + 2 * n.death,
+       32 * n.entrant + 2 * n.death + 1
+FROM main.forfeit_notes n CROSS JOIN main.seats s ON s.match_id = n.match_id AND s.entrant = n.entrant
+GROUP BY n.entrant, n.death)"}}};
+
+// Temporary tables are found before the file's own, and lie in memory.
+void copy_tables_of_format_1(const SqliteConnection& connection, std::string_view suffix) {
+  for (const auto& [table, query] : tables_of_format_1) {
+    const std::string_view name(table, std::string_view(table).find('('));
+    connection.execute(fmt::format("CREATE TEMP TABLE {0}{1}{2}; INSERT INTO temp.{0}{1} {3}", name,
+                                   suffix, table + name.size(), query)
+                           .c_str());
+  }
+}
 
 }  // namespace
 
@@ -103,14 +254,31 @@ void migrate(const SqliteConnection& connection) {
   if (connection.integer("PRAGMA user_version") == format_version) {
     return;
   }
+  connection.execute("PRAGMA temp_store = MEMORY");
   connection.transaction([&] {
     for (auto from = connection.integer("PRAGMA user_version"); from < format_version; ++from) {
+      if (from == 1) {
+        copy_tables_of_format_1(connection, "_of_format_1");
+      }
       connection.execute(steps.at(from));
     }
     connection.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                    application_id, format_version)
                            .c_str());
   });
+}
+
+void present_as_current(const SqliteConnection& connection, std::int64_t version) {
+  if (version != 1) {
+    return;
+  }
+  copy_tables_of_format_1(connection, "");
+  connection.execute(R"(
+CREATE INDEX temp.evidence_by_match ON forfeit_evidence(match_id, seat);
+CREATE INDEX temp.texts_by_id ON texts(id);
+CREATE TEMP VIEW entrants AS SELECT *, id AS listed_order FROM main.entrants;
+CREATE TEMP VIEW matches AS SELECT *, 0 AS scenario, 0 AS ended_ms, 0 AS call FROM main.matches;
+CREATE TEMP TABLE builds(version, first_seen_ms))");
 }
 
 }  // namespace snakeladder

@@ -1,6 +1,6 @@
 #include "storage/sqlite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <stdexcept>
@@ -10,6 +10,7 @@ namespace snakeladder {
 namespace {
 
 constexpr int busy_timeout_ms = 20'000;
+constexpr int short_timeout_ms = 2000;
 
 [[noreturn]] void fail(sqlite3* connection, const char* name = nullptr) {
   const int code = sqlite3_errcode(connection);
@@ -22,6 +23,13 @@ constexpr int busy_timeout_ms = 20'000;
   }
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     throw std::invalid_argument(message);
+  }
+  // The statements are fixed, so these mean that a table is missing or holds what it cannot.
+  if (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH) {
+    throw std::invalid_argument(message + "; the database is damaged");
+  }
+  if (code == SQLITE_BUSY) {
+    throw DatabaseBusy(message);
   }
   throw std::runtime_error(message);
 }
@@ -100,6 +108,48 @@ void SqliteConnection::Close::operator()(sqlite3* connection) const { sqlite3_cl
 void SqliteConnection::execute(const char* sql) const {
   if (sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) {
     fail(handle_.get());
+  }
+}
+
+void SqliteConnection::transaction(const std::function<void()>& work,
+                                   const std::function<void()>& still_waiting) const {
+  execute("BEGIN IMMEDIATE");
+  try {
+    work();
+    still_waiting ? commit(still_waiting) : execute("COMMIT");
+  } catch (...) {
+    roll_back();
+    throw;
+  }
+}
+
+// A commit that finds the file busy leaves the transaction open, and may be tried again.
+void SqliteConnection::commit(const std::function<void()>& still_waiting) const {
+  sqlite3_busy_timeout(handle_.get(), short_timeout_ms);
+  int result = SQLITE_OK;
+  while ((result = sqlite3_exec(handle_.get(), "COMMIT", nullptr, nullptr, nullptr)) ==
+         SQLITE_BUSY) {
+    still_waiting();
+  }
+  sqlite3_busy_timeout(handle_.get(), busy_timeout_ms);
+  if (result != SQLITE_OK) {
+    fail(handle_.get());
+  }
+}
+
+bool SqliteConnection::empty_the_log() const {
+  sqlite3_busy_timeout(handle_.get(), short_timeout_ms);
+  const int result = sqlite3_wal_checkpoint_v2(handle_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE,
+                                               nullptr, nullptr);
+  sqlite3_busy_timeout(handle_.get(), busy_timeout_ms);
+  return result == SQLITE_OK;
+}
+
+void SqliteConnection::copy_to(const SqliteConnection& copy) const {
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle_.get(), "main", handle_.get(), "main");
+  const int result = backup != nullptr ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+  if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE) {
+    fail(copy.handle_.get());
   }
 }
 

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "engine/ids.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -15,6 +19,11 @@ namespace snakeladder {
 
 struct Blob {
   std::string_view bytes;
+};
+
+// Another connection held a lock for as long as this one would wait.
+struct DatabaseBusy : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 class Statement {
@@ -42,6 +51,10 @@ class Statement {
 
   std::int64_t integer(int column) const;
   int small(int column) const { return static_cast<int>(integer(column)); }
+  template <Id Type>
+  Type id(int column) const {
+    return Type{integer(column)};
+  }
   double real(int column) const;
   // Of text or a blob. Valid until the next step.
   std::string_view bytes(int column) const;
@@ -56,6 +69,7 @@ class Statement {
   void reset();
   void bind_at(int position, std::int64_t value);
   void bind_at(int position, int value) { bind_at(position, std::int64_t{value}); }
+  void bind_at(int position, Id auto id) { bind_at(position, number(id)); }
   void bind_at(int position, double value);
   void bind_at(int position, std::string_view text);
   void bind_at(int position, Blob blob);
@@ -78,24 +92,23 @@ class SqliteConnection {
     return query.bind(values...).step() ? query.integer(0) : 0;
   }
 
-  // Takes the write lock at once, and rolls back if the work throws.
-  template <typename Work>
-  void transaction(Work work) const {
-    execute("BEGIN IMMEDIATE");
-    try {
-      work();
-      execute("COMMIT");
-    } catch (...) {
-      roll_back();
-      throw;
-    }
-  }
+  // Takes the write lock at once, and rolls back if the work throws. With a rollback journal the
+  // commit must wait for readers. If `still_waiting` is given it waits for good, and calls that
+  // every two seconds.
+  void transaction(const std::function<void()>& work,
+                   const std::function<void()>& still_waiting = {}) const;
+
+  // Moves all of the write-ahead log into the file. False if a reader is in the way.
+  bool empty_the_log() const;
+  // Copies the database as this connection sees it, into an empty file.
+  void copy_to(const SqliteConnection& copy) const;
 
  private:
   struct Close {
     void operator()(sqlite3* connection) const;
   };
 
+  void commit(const std::function<void()>& still_waiting) const;
   void roll_back() const noexcept;
 
   std::unique_ptr<sqlite3, Close> handle_;

@@ -1,5 +1,7 @@
 #include "storage/writer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +11,8 @@ namespace {
 constexpr std::chrono::milliseconds commit_interval{200};
 constexpr std::size_t batch_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_waiting_bytes = 2 * batch_bytes;
+// Without a reader in the way, SQLite keeps the log near 4 MiB.
+constexpr std::int64_t large_log_bytes = std::int64_t{32} << 20U;
 
 std::size_t size_of(const MatchRecord& match) {
   return sizeof match + match.seats.size() * sizeof(SeatRecord) + match.replay.capacity() +
@@ -17,17 +21,23 @@ std::size_t size_of(const MatchRecord& match) {
 
 }  // namespace
 
-Writer::Writer(const Database& database, int width, int height)
-    : database_(database), inserter_(database, width, height), thread_([this] { serve(); }) {}
+Writer::Writer(const Database& database, Call call, Warn warn)
+    : database_(database),
+      inserter_(database),
+      call_(std::move(call)),
+      warn_(std::move(warn)),
+      log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.log_bytes())),
+      thread_([this] { serve(); }) {}
 
 Writer::~Writer() { stop(); }
 
 void Writer::submit(std::vector<MatchRecord> matches) {
   std::unique_lock lock(mutex_);
-  room_.wait(lock, [&] { return waiting_bytes_ < most_waiting_bytes || failure_; });
+  progress_.wait(lock, [&] { return waiting_bytes_ < most_waiting_bytes || failure_; });
   if (failure_) {
     std::rethrow_exception(failure_);
   }
+  uncommitted_ += matches.size();
   for (MatchRecord& match : matches) {
     waiting_bytes_ += size_of(match);
     waiting_.push_back(std::move(match));
@@ -37,9 +47,48 @@ void Writer::submit(std::vector<MatchRecord> matches) {
   }
 }
 
+void Writer::flush() {
+  std::unique_lock lock(mutex_);
+  flushing_ = true;
+  work_.notify_one();
+  progress_.wait(lock, [&] { return uncommitted_ == 0 || failure_; });
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
 void Writer::transact(const std::function<void(const Database&, Inserter&)>& work) {
-  const std::lock_guard lock(database_mutex_);
-  database_.connection().transaction([&] { work(database_, inserter_); });
+  const std::lock_guard lock(database_.mutex());
+  bool warned = false;
+  const auto still_waiting = [&] {
+    if (!std::exchange(warned, true)) {
+      warn_(fmt::format("another program is reading {}; play goes on when it has finished",
+                        database_.path().string()));
+    }
+  };
+  database_.connection().transaction([&] { work(database_, inserter_); }, still_waiting);
+}
+
+void Writer::commit(std::vector<MatchRecord>& batch) {
+  // Rows in key order are appended, which leaves pages full.
+  std::ranges::sort(batch, {}, &MatchRecord::id);
+  transact([&](const Database& database, Inserter& inserter) {
+    if (!call_id_) {
+      call_id_ = database.add_call(call_);
+    }
+    for (MatchRecord& match : batch) {
+      match.call = *call_id_;
+      inserter.add(match);
+    }
+    inserter.write_ferret_visits();
+  });
+  if (const std::int64_t bytes = database_.log_bytes(); bytes > log_bytes_to_warn_of_) {
+    log_bytes_to_warn_of_ = 4 * bytes;
+    warn_(
+        fmt::format("{0}-wal has grown to {1} MiB, and grows on until another program stops "
+                    "reading {0}",
+                    database_.path().string(), bytes >> 20U));
+  }
 }
 
 void Writer::serve() {
@@ -48,30 +97,27 @@ void Writer::serve() {
     {
       std::unique_lock lock(mutex_);
       work_.wait_for(lock, commit_interval,
-                     [&] { return stopping_ || waiting_bytes_ >= batch_bytes; });
+                     [&] { return stopping_ || flushing_ || waiting_bytes_ >= batch_bytes; });
       last = stopping_;
+      flushing_ = false;
       batch.swap(waiting_);
       waiting_bytes_ = 0;
     }
-    room_.notify_all();
-    if (batch.empty()) {
-      continue;
-    }
-    // Rows in key order are appended, which leaves pages full.
-    std::ranges::sort(batch, {}, &MatchRecord::id);
+    progress_.notify_all();
+    std::exception_ptr failure;
     try {
-      transact([&](const Database& /*database*/, Inserter& inserter) {
-        for (const MatchRecord& match : batch) {
-          inserter.add(match);
-        }
-        inserter.write_ferret_visits();
-      });
+      if (!batch.empty()) {
+        commit(batch);
+      }
     } catch (const std::exception&) {
-      const std::lock_guard lock(mutex_);
-      failure_ = std::current_exception();
-      room_.notify_all();
-      return;
+      failure = std::current_exception();
+      last = true;
     }
+    in_trouble_ = in_trouble_ || failure || database_.has_moved();
+    const std::lock_guard lock(mutex_);
+    failure_ = failure;
+    uncommitted_ -= batch.size();
+    progress_.notify_all();
   }
 }
 
@@ -88,6 +134,9 @@ void Writer::stop() {
 
 void Writer::finish() {
   stop();
+  if (const std::lock_guard lock(database_.mutex()); database_.has_moved()) {
+    throw std::runtime_error(database_.rescue());
+  }
   if (failure_) {
     std::rethrow_exception(failure_);
   }

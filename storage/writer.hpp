@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -9,34 +10,48 @@
 namespace snakeladder {
 
 // The one thread that writes while matches are played. It commits a few times a second, each time
-// whole matches. The database is its alone until finish().
+// whole matches. Until finish(), others use the database only under its mutex.
 class Writer {
  public:
-  Writer(const Database& database, int width, int height);
+  using Warn = std::function<void(const std::string&)>;
+
+  // The call is stored with its first match. `warn` hears of readers that are in the way.
+  Writer(const Database& database, Call call, Warn warn);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer();
 
   // Blocks while too much is waiting. Once a commit has failed, throws that failure.
   void submit(std::vector<MatchRecord> matches);
+  // Returns when all that was submitted is committed.
+  void flush();
   // Runs other work in a transaction, between two commits.
   void transact(const std::function<void(const Database&, Inserter&)>& work);
-  // Commits the rest, and throws if anything was lost.
+  // Whether no more matches should be started: a commit has failed, or the file has moved.
+  bool in_trouble() const { return in_trouble_; }
+  // Commits the rest. Throws if anything was lost, or is no longer where the user expects it.
   void finish();
 
  private:
   void serve();
+  void commit(std::vector<MatchRecord>& batch);
   void stop();
 
   const Database& database_;
   Inserter inserter_;
-  std::mutex database_mutex_;
+  Call call_;
+  std::optional<CallId> call_id_;
+  Warn warn_;
+  std::int64_t log_bytes_to_warn_of_;
+  std::atomic<bool> in_trouble_ = false;
 
   std::mutex mutex_;
   std::condition_variable work_;
-  std::condition_variable room_;
+  std::condition_variable progress_;
   std::vector<MatchRecord> waiting_;
   std::size_t waiting_bytes_ = 0;
+  std::size_t uncommitted_ = 0;
+  bool flushing_ = false;
   bool stopping_ = false;
   std::exception_ptr failure_;
   std::thread thread_;

@@ -3,9 +3,15 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 
+# Tests may reach anything.
+include_directories(${PROJECT_SOURCE_DIR})
+
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE tournament GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE analysis cluster GTest::gtest_main)
+build_quickly(unit_tests)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+optimise_less(1 unit_tests)
 
 add_executable(statistics_bench bench/statistics_bench.cpp)
 target_link_libraries(statistics_bench PRIVATE rating)
@@ -15,15 +21,19 @@ target_link_libraries(writer_bench PRIVATE tournament)
 
 # Compiled here too so that the warnings and clang-tidy see them.
 add_library(also_compiled OBJECT
-  ../configs/starter/cpp/bot.cpp ../runner/programs/instant_bot.c ../runner/programs/probe.c
+  ../configs/starter/cpp/bot.cpp ../runner/embedded/instant_bot.c ../runner/embedded/probe.c
   fuzz/board_fuzz.cpp fuzz/moves_fuzz.cpp fuzz/replay_fuzz.cpp)
 
 add_executable(timed bots/timed.c)
 target_link_libraries(timed PRIVATE Threads::Threads)
 add_executable(withhold bots/withhold.c)
 target_link_libraries(withhold PRIVATE PkgConfig::seccomp)
+add_library(old_kernel MODULE bots/old_kernel.c)
+set_target_properties(old_kernel PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(old_kernel PRIVATE _GNU_SOURCE)
+target_compile_options(old_kernel PRIVATE -U_FORTIFY_SOURCE)
 # Sanitizers cannot run inside the sandbox.
-foreach(helper timed withhold)
+foreach(helper timed withhold old_kernel)
   target_compile_options(${helper} PRIVATE -fno-sanitize=all)
   target_link_options(${helper} PRIVATE -fno-sanitize=all)
 endforeach()

@@ -2,15 +2,16 @@
 
 #include <fcntl.h>
 
+#include "runner/base/console.hpp"
+#include "runner/base/cores.hpp"
+#include "runner/base/files.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/strings.hpp"
 #include "runner/bench/engine_bench.hpp"
 #include "runner/bench/floor.hpp"
-#include "runner/embedded.hpp"
+#include "runner/embedded/files.hpp"
 #include "runner/match/move_clock.hpp"
-#include "runner/process/cores.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/store/store.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/strings.hpp"
+#include "runner/sandbox/launcher.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
@@ -140,7 +141,7 @@ class Bench {
         Database::Detail::results, [&](const MatchRecord& match) {
           timing.ticks.push_back(match.ticks);
           for (const SeatRecord& seat : match.seats) {
-            timing.snake_moves += seat.death != 0 ? seat.died_at : match.ticks;
+            timing.snake_moves += seat.death != Death::none ? seat.died_at : match.ticks;
           }
         });
     fs::remove(file);

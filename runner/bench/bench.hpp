@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/text/table.hpp"
+#include "runner/base/table.hpp"
 
 namespace snakeladder {
 

@@ -1,13 +1,13 @@
 #include "runner/bench/engine_bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/flood.hpp"
 #include "engine/frame.hpp"
 #include "engine/replay.hpp"
+#include "runner/base/hash.hpp"
 #include "runner/match/match.hpp"
-#include "runner/store/hash.hpp"
-#include "runner/tournament/draw.hpp"
+#include "runner/schedule/scheduler.hpp"
 
 namespace snakeladder {
 namespace {
@@ -140,7 +140,9 @@ std::string behaviour_signature() {
     for (std::size_t seat = 0; seat < kinds.size(); ++seat) {
       kinds[seat] = static_cast<Builtin>((number / 5 + seat) % builtin_names.size());
     }
-    const std::int64_t seed = group_seed(1, "run", number, {"a", "b"});
+    const std::int64_t seed =
+        snakeladder::number(group_seed(1, "run", number, std::array{EntrantId{0}, EntrantId{1}},
+                                       std::array{Entrant{.name = "a"}, Entrant{.name = "b"}}));
     const MatchResult result =
         play_builtins(boards[number % boards.size()], kinds, seed, [&](const Game& game) {
           for (const std::string& row :

@@ -10,7 +10,7 @@
 #include <future>
 #include <vector>
 
-#include "runner/process/cores.hpp"
+#include "runner/base/cores.hpp"
 
 namespace snakeladder {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runner/process/descriptor.hpp"
+#include "runner/base/descriptor.hpp"
 
 namespace snakeladder {
 

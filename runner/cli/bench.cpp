@@ -1,14 +1,14 @@
 #include "runner/bench/bench.hpp"
 
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/bench/engine_bench.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/text/console.hpp"
 
 namespace snakeladder {
 namespace {
 
-class Bench final : public Subcommand {
+class Benchmark final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.real("--seconds", "N", "About how long each timed run lasts (2)", options_.seconds,
@@ -50,6 +50,6 @@ class Bench final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> bench_command() { return std::make_unique<Bench>(); }
+std::unique_ptr<Subcommand> bench_command() { return std::make_unique<Benchmark>(); }
 
 }  // namespace snakeladder

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "engine/board_parser.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/line_reader.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/line_reader.hpp"
 
 namespace snakeladder {
 namespace {

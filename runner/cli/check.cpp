@@ -1,8 +1,9 @@
+#include "runner/base/interrupts.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/bots/named_bots.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/store/lineup.hpp"
-#include "runner/text/unicode.hpp"
-#include "runner/workbench/examination.hpp"
+#include "runner/diagnose/bot_check.hpp"
 
 namespace snakeladder {
 namespace {
@@ -14,6 +15,8 @@ class Check final : public Subcommand {
                     bot_);
     parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
   }
+
+  bool takes_bot_commands() const override { return true; }
 
   int run() override {
     const Config config = load_config_or_defaults(config_);
@@ -27,12 +30,15 @@ class Check final : public Subcommand {
       refuse("name a bot to check, or a config that has some");
     }
     catch_interrupts();
-    Lineup lineup(config, words, config.file.empty() ? "" : config.default_database(), false);
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
+    NamedBots named(config, words, config.file.empty() ? "" : config.default_database(), layers,
+                    false);
     bool all_well = true;
     for (const std::string& word : words) {
       Findings findings;
       try {
-        findings = examine(lineup.resolve(word), config, lineup.sandbox());
+        const Progress progress("checking " + word);
+        findings = check_bot(named.resolve(word), config, named.sandbox());
       } catch (const BrokenBot& error) {
         findings.problems.emplace_back(error.what());
       }

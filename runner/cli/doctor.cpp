@@ -1,7 +1,7 @@
-#include "runner/workbench/doctor.hpp"
+#include "runner/diagnose/doctor.hpp"
 
+#include "runner/base/console.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/text/console.hpp"
 
 namespace snakeladder {
 namespace {

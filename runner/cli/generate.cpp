@@ -1,3 +1,4 @@
+#include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
 
 namespace snakeladder {
@@ -25,7 +26,7 @@ std::string roff(std::string_view text) {
 
 std::string manual_page() {
   std::string page =
-      ".TH SNAKELADDER 1 \"\" \"snakeladder " SNAKELADDER_VERSION
+      ".TH SNAKELADDER 1 \"\" \"snakeladder " + release() +
       "\"\n.SH NAME\n"
       "snakeladder \\- run tournaments of sandboxed snake bots\n.SH SYNOPSIS\n"
       ".B snakeladder\n.I COMMAND\n[\\fIARGUMENTS\\fR]\n.SH DESCRIPTION\n"

@@ -2,13 +2,13 @@
 
 #include <random>
 
+#include "runner/base/console.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/bots/submissions.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/config/config.hpp"
-#include "runner/embedded.hpp"
-#include "runner/process/toolchain.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/shell_words.hpp"
-#include "runner/workbench/submissions.hpp"
+#include "runner/embedded/files.hpp"
+#include "runner/sandbox/toolchain.hpp"
 
 namespace snakeladder {
 namespace {

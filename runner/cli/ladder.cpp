@@ -1,31 +1,77 @@
 #include "runner/tournament/ladder.hpp"
 
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/process/interrupts.hpp"
 
 namespace snakeladder {
 namespace {
+
+Assessment assess(const Database& database) {
+  const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
+  Assessment assessment{.dispersion = ranking.dispersion};
+  for (const Standing& bot : ranking.standings) {
+    if (bot.rank > 0) {
+      assessment.errors[bot.entrant.id] = bot.error;
+    }
+  }
+  return assessment;
+}
 
 class Ladder final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("CONFIG", "", "By default tournament.toml", config_);
     parameters.text("--db", "FILE", "By default the config's name with .db", database_);
-    declare_effort(parameters, effort_, true);
+    declare_run_limits(parameters, limits_);
+    parameters.real("--until-error", "ELO", "Stop when no playing bot's error is larger", error_,
+                    0.01, 1e5);
+    parameters.integer("--top", "Play for the best N, and stop when 95% sure of them", top_, 1,
+                       most_entrants);
+    parameters.real("--within", "ELO", "With --top: the lead of another bot that is let pass (20)",
+                    within_, 0, 1e5);
     parameters.format(format_);
   }
 
   int run() override {
     const Config config = load_tournament(config_);
+    LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config),
+                          assess};
     catch_interrupts();
-    return finish_with_ranking(
-        play_ladder(config, database_.value_or(config.default_database()), effort_), format_);
+    put_time_on_every_line();
+    // A process may join at any time, so the sandbox is needed even if all are built in now.
+    const Layers layers = enter_sandbox(config.match.limits, true);
+    const BotBuilder builder(config, request.file, layers);
+    const LadderOutcome outcome = play_ladder(config, builder, request);
+    const int status = finish_with_ranking(outcome.database, format_);
+    return status == status_yes && !outcome.goal_is_met ? status_undecided : status;
   }
 
  private:
+  Goal goal_for(const Config& config) const {
+    if (within_ && !top_) {
+      refuse("--within goes with --top");
+    }
+    if ((top_ || error_) && config.players < 2) {
+      refuse("{}: with players = 1 bots never meet, so no goal can be met", config.file.string());
+    }
+    if (top_ >= config.bots.size()) {
+      refuse("--top {} leaves nobody out: {} has {}", top_.value_or(0), config.file.string(),
+             counted(std::ssize(config.bots), "bot"));
+    }
+    Goal goal{error_};
+    if (top_) {
+      goal.best = {*top_, within_.value_or(BestBots().within)};
+    }
+    return goal;
+  }
+
+  std::optional<double> error_;
+  std::optional<std::size_t> top_;
+  std::optional<double> within_;
   std::optional<std::string> config_;
   std::optional<std::string> database_;
-  Effort effort_;
+  RunLimits limits_;
   OutputFormat format_ = OutputFormat::table;
 };
 

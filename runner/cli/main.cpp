@@ -3,11 +3,12 @@
 
 #include <CLI/CLI.hpp>
 
+#include "runner/base/console.hpp"
+#include "runner/base/cores.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/process/cores.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/process/sandbox.hpp"
-#include "runner/text/console.hpp"
+#include "runner/sandbox/sandbox.hpp"
 
 namespace snakeladder {
 namespace {
@@ -24,7 +25,7 @@ void prepare_process() {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
   raise_descriptor_limit();
-  usable_cores();
+  default_workers();
 }
 
 // Reports the exception in flight, and returns its exit status.
@@ -77,7 +78,7 @@ void add_parameter(CLI::App& app, const Parameters::Parameter& parameter) {
 
 int dispatch(int count, char** words) {
   CLI::App app("A tournament runner for multiplayer snake bots.", "snakeladder");
-  app.set_version_flag("--version", "snakeladder " SNAKELADDER_VERSION);
+  app.set_version_flag("--version", "snakeladder " + release());
   app.require_subcommand(0, 1);
   std::vector<std::string_view> names;
   std::map<std::string, std::unique_ptr<Subcommand>> commands;
@@ -111,7 +112,13 @@ int dispatch(int count, char** words) {
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ExtrasError& error) {
-    refuse("{}; see --help. A bot's command goes in quotes, as one argument", error.what());
+    // Such as `check python3 bot.py`, or `match python3 -u bot.py`.
+    const bool may_be_command =
+        count > 1 && commands.contains(words[1]) && commands[words[1]]->takes_bot_commands() &&
+        std::ranges::none_of(app.remaining(true),
+                             [](auto& word) { return word.starts_with("--"); });
+    refuse("{}; see --help{}", error.what(),
+           may_be_command ? ". A bot's command goes in quotes, as one argument" : "");
   } catch (const CLI::ParseError& error) {
     refuse("{}; see --help", error.what());
   }

@@ -1,9 +1,9 @@
+#include "runner/analysis/result_rows.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/bots/named_bots.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/report/board_view.hpp"
-#include "runner/report/result_rows.hpp"
-#include "runner/store/lineup.hpp"
-#include "runner/text/console.hpp"
+#include "runner/diagnose/board_view.hpp"
 
 namespace snakeladder {
 namespace {
@@ -29,32 +29,36 @@ class Match final : public Subcommand {
     parameters.format(format_);
   }
 
+  bool takes_bot_commands() const override { return true; }
+
   int run() override {
     const Config config = configured();
     catch_interrupts();
-    Lineup lineup(config, bots_, {}, true);
-    const std::vector<Contestant> contestants = lineup.resolve_all();
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, bots_));
+    NamedBots named(config, bots_, {}, layers, true);
+    const std::vector<Contestant> contestants = named.resolve_all();
 
-    Fixture fixture{.seed = seed_};
+    const Scenario scenario{.players = static_cast<int>(bots_.size()), .rules = config.match.rules};
+    ScheduledMatch scheduled{.scenario = &scenario, .seed = Seed{seed_}};
     std::vector<std::string> names;
     std::vector<std::unique_ptr<LogTap>> logs;
-    Audience audience;
+    MatchObservers observers;
     for (const Contestant& contestant : contestants) {
       const bool logged = log_ && !contestant.builtin;
       logs.push_back(logged ? std::make_unique<LogTap>(*log_, names.size(), contestant.name, false)
                             : nullptr);
-      audience.taps.push_back(logs.back().get());
-      fixture.seats.push_back(&contestant);
+      observers.taps.push_back(logs.back().get());
+      scheduled.seats.push_back(&contestant);
       names.push_back(contestant.name);
     }
     BoardView view(names, format_ == OutputFormat::table ? stdout : stderr, speed_);
     if (watch_) {
-      audience.watch = [&](const Game& game) { view.show(game); };
+      observers.watch = [&](const Game& game) { view.show(game); };
     }
-    Launcher launcher(lineup.sandbox(), Purpose::play);
-    const MatchResult result = play_match(fixture.seats, fixture.seed, config.match,
-                                          venue_for_one(launcher, names.size()), audience);
-    print(fixture, result, config.rank_by);
+    Launcher launcher(named.sandbox(), Purpose::play);
+    const MatchResult result = play_match(scheduled.seats, seed_, config.match,
+                                          worker_for_one_match(launcher, names.size()), observers);
+    print(scheduled, result, config.rank_by);
     return status_yes;
   }
 
@@ -76,16 +80,16 @@ class Match final : public Subcommand {
     return config;
   }
 
-  void print(const Fixture& fixture, const MatchResult& result, const RankBy& rank_by) const {
-    const MatchRecord record = record_of(fixture, result, rank_by);
-    auto forfeit = record.forfeits.begin();
+  void print(const ScheduledMatch& scheduled, const MatchResult& result,
+             const RankBy& rank_by) const {
+    const MatchRecord record = record_of(scheduled, result, rank_by);
+    for (const ForfeitRecord& forfeit : record.forfeits) {
+      say("forfeit of {}", describe_forfeit(scheduled.seats[forfeit.seat]->name, forfeit));
+    }
     Table table{result_columns()};
-    for (Seat seat = 0; seat < fixture.seats.size(); ++seat) {
-      const Contestant& bot = *fixture.seats[seat];
-      table.rows.push_back(result_row(record, seat, {0, bot.name, bot.version}));
-      if (is_forfeit(result.scores[seat].death)) {
-        say("forfeit of {}", describe_forfeit(bot.name, *forfeit++));
-      }
+    for (Seat seat = 0; seat < scheduled.seats.size(); ++seat) {
+      const Contestant& bot = *scheduled.seats[seat];
+      table.rows.push_back(result_row(record, seat, {{}, bot.name, bot.version}));
     }
     if (format_ == OutputFormat::table) {
       // The ids and the seed are the same in every row, and would make the lines too long.

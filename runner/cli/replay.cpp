@@ -1,12 +1,13 @@
+#include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/unicode.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/report/board_view.hpp"
-#include "runner/report/page.hpp"
-#include "runner/store/store.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/unicode.hpp"
-#include "runner/tournament/audit.hpp"
-#include "runner/workbench/rerun.hpp"
+#include "runner/diagnose/board_view.hpp"
+#include "runner/diagnose/rerun.hpp"
+#include "runner/diagnose/verify.hpp"
+#include "runner/tournament/settings.hpp"
+#include "runner/web/page.hpp"
 
 namespace snakeladder {
 namespace {
@@ -40,7 +41,8 @@ class Replay final : public Subcommand {
       rerun_bot({database_, *id_, *bot_, log_, config_});
     } else if (output_) {
       require_writable_output(*output_, database_);
-      write_file_whole(*output_, replay_page(Database::open_to_read(database_), *id_));
+      const std::string page = replay_page(Database::open_to_read(database_), *id_);
+      write_output(*output_, page);
       say("wrote {}", output_->string());
     } else {
       show(*id_);
@@ -52,7 +54,7 @@ class Replay final : public Subcommand {
   int verify() const {
     const Database database = Database::open_to_read(database_);
     std::int64_t faults = 0;
-    const std::int64_t matches = audit(database, id_, [&](const std::string& fault) {
+    const std::int64_t matches = verify_matches(database, id_, [&](const std::string& fault) {
       ++faults;
       print_text(printable(fault) + '\n');
     });
@@ -61,23 +63,25 @@ class Replay final : public Subcommand {
     return faults == 0 ? status_yes : status_no;
   }
 
-  void show(std::int64_t id) const {
+  void show(MatchId id) const {
     const Database database = Database::open_to_read(database_);
-    const MatchRecord match = database.match(id);
+    const MatchRecord match = playable_match(database, id);
     const std::vector<Entrant> entrants = database.entrants();
     std::vector<std::string> names;
     for (const SeatRecord& seat : match.seats) {
-      names.push_back(entrants[seat.entrant].name);
+      names.push_back(entrants[index(seat.entrant)].name);
     }
-    Playback playback = Terms::of(database).playback(match);
+    Playback playback = TournamentSettings::of(database).playback(match);
     BoardView view(std::move(names), stdout, speed_);
-    do {
-      view.show(playback.game());
-    } while (playback.advance());
+    database.pause_reading([&] {
+      do {
+        view.show(playback.game());
+      } while (playback.advance());
+    });
   }
 
   fs::path database_;
-  std::optional<std::int64_t> id_;
+  std::optional<MatchId> id_;
   std::optional<fs::path> output_;
   double speed_ = 20;
   std::optional<std::string> bot_;

@@ -1,7 +1,7 @@
+#include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/report/page.hpp"
-#include "runner/store/store.hpp"
-#include "runner/text/console.hpp"
+#include "runner/web/page.hpp"
 
 namespace snakeladder {
 namespace {
@@ -16,7 +16,8 @@ class Report final : public Subcommand {
 
   int run() override {
     require_writable_output(output_, database_);
-    write_file_whole(output_, report_page(Database::open_to_read(database_), options_));
+    const std::string page = report_page(Database::open_to_read(database_), options_);
+    write_output(output_, page);
     say("wrote {}", output_.string());
     return status_yes;
   }

@@ -1,8 +1,9 @@
+#include "runner/tournament/run.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/embedded.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/text/console.hpp"
-#include "runner/tournament/tournament.hpp"
+#include "runner/embedded/files.hpp"
 
 namespace snakeladder {
 namespace {
@@ -30,7 +31,7 @@ class Run final : public Subcommand {
     parameters.text("CONFIG", "", "By default tournament.toml, or the demo if there is none",
                     config_);
     parameters.text("--db", "FILE", "By default the config's name with .db", database_);
-    declare_effort(parameters, effort_, false);
+    declare_run_limits(parameters, limits_);
     parameters.flag("--dry-run", "Print the number of matches to play, and play none", dry_run_);
     parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
                     skip_broken_);
@@ -48,27 +49,38 @@ class Run final : public Subcommand {
     }
     file = database_.value_or(file);
     const Shard shard = shard_.value_or(Shard());
-    if (dry_run_) {
-      print_text(fmt::format("{}\n", count_matches_to_play(config, file, shard)));
+    if (dry_run_ && !skip_broken_) {
+      print_count(count_matches_to_play(config, file, shard, nullptr));
       return status_yes;
     }
 
     catch_interrupts();
-    const Workshop workshop(config, file, runs_processes(config.bots));
-    const Entered entered =
-        enter_tournament(config, file, workshop, skip_broken_,
-                         shard_ ? Database::Journal::rollback : Database::Journal::write_ahead);
-    if (shard_) {
-      entered.database.save_settings({{"shards", std::to_string(shard.count)}});
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config.bots));
+    const BotBuilder builder(config, file, layers);
+    // Only a build can tell which bots are broken.
+    if (dry_run_) {
+      print_count(count_matches_to_play(config, file, shard, &builder));
+      return status_yes;
     }
-    play_missing(entered, workshop.sandbox(), Terms::of(config), shard, effort_);
-    return finish_with_ranking(entered.database, format_);
+    const auto [database, field] =
+        open_for_run(config, file, builder, skip_broken_,
+                     shard_ ? Database::Journal::rollback : Database::Journal::write_ahead);
+    if (shard_) {
+      database.save_settings({{"shards", std::to_string(shard.count)}});
+    }
+    play_missing({"run", database, builder.sandbox(), TournamentSettings::of(config), limits_},
+                 field.ready, shard);
+    return finish_with_ranking(database, format_);
   }
 
  private:
+  void print_count(std::int64_t missing) const {
+    print_text(fmt::format("{}\n", std::min(missing, limits_.matches.value_or(missing))));
+  }
+
   std::optional<std::string> config_;
   std::optional<std::string> database_;
-  Effort effort_;
+  RunLimits limits_;
   bool dry_run_ = false;
   bool skip_broken_ = false;
   std::optional<Shard> shard_;

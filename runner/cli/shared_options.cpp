@@ -1,18 +1,15 @@
 #include "runner/cli/shared_options.hpp"
 
-#include "runner/process/interrupts.hpp"
+#include "runner/base/interrupts.hpp"
 
 namespace snakeladder {
 
-void declare_effort(Parameters& parameters, Effort& effort, bool counts_matches) {
-  parameters.integer("-j,--jobs", "Matches at once; by default one for each core", effort.workers,
+void declare_run_limits(Parameters& parameters, RunLimits& limits) {
+  parameters.integer("-j,--jobs", "Matches at once; by default one for each core", limits.workers,
                      1, most_workers);
   parameters.add("--for", "TIME", "Start no match after this long, as in 90s, 15m, 8h or 2d",
-                 [&effort](const std::string& given) { effort.time = parse_duration(given); });
-  if (counts_matches) {
-    parameters.integer("--matches", "Stop after this many more matches", effort.matches, 0,
-                       id_limit);
-  }
+                 [&limits](const std::string& given) { limits.time = parse_duration(given); });
+  parameters.integer("--matches", "Stop after this many more matches", limits.matches, 0, id_limit);
 }
 
 void declare_rating(Parameters& parameters, RankOptions& options) {

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "runner/analysis/ranking.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/report/ranking.hpp"
-#include "runner/tournament/sitting.hpp"
+#include "runner/tournament/driver.hpp"
 
 namespace snakeladder {
 
-// -j and --for, and --matches if `counts_matches`.
-void declare_effort(Parameters& parameters, Effort& effort, bool counts_matches);
+// -j, --for and --matches.
+void declare_run_limits(Parameters& parameters, RunLimits& limits);
 // --anchor, --prior and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 

@@ -2,8 +2,8 @@
 
 #include "engine/board_parser.hpp"
 #include "engine/frame.hpp"
+#include "runner/base/line_reader.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/text/line_reader.hpp"
 
 namespace snakeladder {
 namespace {

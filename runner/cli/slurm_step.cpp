@@ -1,6 +1,7 @@
+#include "runner/base/interrupts.hpp"
+#include "runner/bots/bot_builder.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/cluster/steps.hpp"
-#include "runner/process/interrupts.hpp"
 
 namespace snakeladder {
 namespace {
@@ -23,7 +24,9 @@ class SlurmStep final : public Subcommand {
       return status_yes;
     }
     catch_interrupts();
-    play_task(database_, job, *task_);
+    const Config config = job.config();
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config.bots));
+    play_task(database_, job, *task_, config, layers);
     return interrupt_arrived() ? interrupted_status : status_yes;
   }
 

@@ -1,11 +1,12 @@
+#include "runner/tournament/sprt.hpp"
+
 #include <numeric>
 
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/unicode.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/shell_words.hpp"
-#include "runner/text/unicode.hpp"
-#include "runner/tournament/duel.hpp"
 
 namespace snakeladder {
 namespace {
@@ -26,7 +27,7 @@ class Sprt final : public Subcommand {
         true;
     parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
     parameters.text("--db", "FILE", "By default a file for this test in the store", database_);
-    declare_effort(parameters, effort_, true);
+    declare_run_limits(parameters, limits_);
     parameters.real("--elo0", "ELO", "H0: NEW is stronger by this much at most (0)",
                     hypotheses_.elo0, -2000, 2000);
     parameters.real("--elo1", "ELO", "H1: NEW is stronger by this much at least (20)",
@@ -38,14 +39,22 @@ class Sprt final : public Subcommand {
     parameters.format(format_);
   }
 
+  bool takes_bot_commands() const override { return true; }
+
   int run() override {
     if (hypotheses_.elo0 >= hypotheses_.elo1) {
       refuse("--elo0 {} must be below --elo1 {}", hypotheses_.elo0, hypotheses_.elo1);
     }
-    const Config config = load_config_or_defaults(config_);
+    Config config = load_config_or_defaults(config_);
+    config.players = 2;
+    if (const std::string why = why_board_is_too_small(config.match.rules, 2); !why.empty()) {
+      refuse("{}: {}", config.file.string(), why);
+    }
     catch_interrupts();
-    const DuelOutcome outcome = play_duel(config, bots_, database_, hypotheses_, effort_);
-    print(outcome);
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, bots_));
+    NamedBots named(config, bots_, database_, layers, true);
+    const auto [outcome, database] = play_sprt(config, named, database_, hypotheses_, limits_);
+    print(outcome, database);
     if (outcome.verdict == Verdict::undecided) {
       return interrupt_arrived() ? interrupted_status : status_undecided;
     }
@@ -63,14 +72,15 @@ class Sprt final : public Subcommand {
                                                 bots_[1], hypotheses_.elo1);
   }
 
-  void print(const DuelOutcome& outcome) const {
+  void print(const SprtTally& outcome, const fs::path& database) const {
+    std::vector<std::int64_t> losses(outcome.losses.size());
+    std::ranges::transform(outcome.losses, losses.begin(), [](MatchId id) { return number(id); });
     const std::string verdict(verdict_names[static_cast<std::size_t>(outcome.verdict)]);
     const std::int64_t matches = 2 * std::reduce(outcome.counts.begin(), outcome.counts.end());
-    std::string where = fmt::format("database: {}", outcome.database.string());
-    if (!outcome.losses.empty()) {
+    std::string where = fmt::format("database: {}", database.string());
+    if (!losses.empty()) {
       where += fmt::format("\nlost matches: {}\nwatch one: snakeladder replay {} {}",
-                           listed(outcome.losses, ", "), shell_quoted(outcome.database.string()),
-                           outcome.losses.front());
+                           listed(losses, ", "), shell_quoted(database.string()), losses.front());
     }
     if (format_ == OutputFormat::table) {
       print_text(printable_lines(
@@ -94,12 +104,12 @@ class Sprt final : public Subcommand {
          {"database"}},
         {{verdict, log_likelihood_ratio(outcome.counts, hypotheses_), hypotheses_.lower_bound(),
           hypotheses_.upper_bound(), advantage.elo, advantage.error,
-          advantage.likelihood_of_superiority, matches, outcome.database.string()}}};
+          advantage.likelihood_of_superiority, matches, database.string()}}};
     if (format_ == OutputFormat::json) {
-      std::string json = json_object(table.columns, table.rows.front());
-      json.pop_back();
-      print_text(fmt::format("{}, \"counts\": [{}], \"losses\": [{}]}}\n", json,
-                             listed(outcome.counts, ", "), listed(outcome.losses, ", ")));
+      std::vector<std::string> members = json_members(table.columns, table.rows.front());
+      members.push_back(fmt::format("\"counts\": [{}]", listed(outcome.counts, ", ")));
+      members.push_back(fmt::format("\"losses\": [{}]", listed(losses, ", ")));
+      print_text("{" + joined(members) + "}\n");
       return;
     }
     table.columns.push_back({"counts"});
@@ -110,7 +120,7 @@ class Sprt final : public Subcommand {
   std::array<std::string, 2> bots_;
   std::optional<std::string> config_;
   fs::path database_;
-  Effort effort_;
+  RunLimits limits_;
   Hypotheses hypotheses_;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -1,6 +1,6 @@
+#include "runner/analysis/statistics.hpp"
+#include "runner/base/console.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/report/statistics.hpp"
-#include "runner/text/console.hpp"
 
 namespace snakeladder {
 namespace {
@@ -32,9 +32,8 @@ class Stats final : public Subcommand {
   }
 
   int run() override {
-    const Database database = Database::open_to_read(database_);
-    const Statistics statistics(database, options_);
-    std::vector<NamedTable> tables = statistics.tables_for(bot_);
+    const Statistics statistics(Database::open_to_read(database_), options_);
+    std::vector<NamedTable> tables = statistics.tables_for(bot_, format_);
     if (format_ == OutputFormat::table) {
       thin_out(std::ranges::find(tables, "survival", &NamedTable::name)->table);
     }

@@ -15,16 +15,12 @@ Parameters::Parameter& Parameters::flag(std::string name, std::string help, bool
              [&target](const std::string&) { target = true; });
 }
 
-Parameters::Parameter& Parameters::real(std::string name, std::string value, std::string help,
-                                        double& target, double least, double most) {
-  return add(std::move(name), std::move(value), std::move(help),
-             [&target, least, most](const std::string& given) {
-               const auto number = parse_number(given);
-               if (!number || *number < least || *number > most) {
-                 refuse("\"{}\" is not a number from {} to {}", given, least, most);
-               }
-               target = *number;
-             });
+double Parameters::checked_real(const std::string& given, double least, double most) {
+  const auto number = parse_number(given);
+  if (!number || *number < least || *number > most) {
+    refuse("\"{}\" is not a number from {} to {}", given, least, most);
+  }
+  return *number;
 }
 
 Parameters::Parameter& Parameters::format(OutputFormat& target) {
@@ -47,7 +43,8 @@ std::span<const SubcommandEntry> all_commands() {
       {"init", "Write a config and starter bots, or a config for a folder of submissions",
        init_command},
       {"run", "Play what is missing of a tournament, then print the ranking", run_command},
-      {"ladder", "Play on, choosing opponents by rating, until a limit or Ctrl-C", ladder_command},
+      {"ladder", "Play on, choosing opponents by rating, until a goal, a limit or Ctrl-C",
+       ladder_command},
       {"sprt", "Test whether one bot is stronger than another", sprt_command},
       {"match", "Play one match, and store nothing", match_command},
       {"check", "Try a bot, or all of the config's, and say what is wrong", check_command},

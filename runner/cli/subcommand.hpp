@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "runner/text/strings.hpp"
-#include "runner/text/table.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
 
 namespace snakeladder {
 
@@ -47,16 +47,23 @@ class Parameters {
   Parameter& texts(std::string name, std::string value, std::string help,
                    std::vector<std::string>& target);
   Parameter& flag(std::string name, std::string help, bool& target);
-  Parameter& real(std::string name, std::string value, std::string help, double& target,
-                  double least, double most);
   Parameter& format(OutputFormat& target);
+
+  template <typename Real>
+  Parameter& real(std::string name, std::string value, std::string help, Real& target, double least,
+                  double most) {
+    Take take = [&target, least, most](const std::string& given) {
+      target = checked_real(given, least, most);
+    };
+    return add(std::move(name), std::move(value), std::move(help), std::move(take));
+  }
 
   template <typename Integer>
   Parameter& integer(std::string name, std::string help, Integer& target, std::int64_t least,
                      std::int64_t most) {
     const bool positional = name.front() != '-';
     Take take = [&target, least, most](const std::string& given) {
-      target = static_cast<Integer>(checked_integer(given, least, most));
+      assign(target, checked_integer(given, least, most));
     };
     return add(std::move(name), positional ? "" : "N", std::move(help), std::move(take));
   }
@@ -64,6 +71,16 @@ class Parameters {
   const std::vector<Parameter>& all() const { return all_; }
 
  private:
+  template <typename Integer>
+  static void assign(Integer& target, std::int64_t value) {
+    target = static_cast<Integer>(value);
+  }
+  template <typename Integer>
+  static void assign(std::optional<Integer>& target, std::int64_t value) {
+    assign(target.emplace(), value);
+  }
+
+  static double checked_real(const std::string& given, double least, double most);
   static std::int64_t checked_integer(const std::string& given, std::int64_t least,
                                       std::int64_t most);
 
@@ -80,6 +97,8 @@ class Subcommand {
   virtual void declare(Parameters& parameters) = 0;
   // Whether the words after `--` are its own to pass on, and not positional parameters.
   virtual bool take_rest(std::span<char*> /*words*/) { return false; }
+  // Whether a bot may be given as a command line.
+  virtual bool takes_bot_commands() const { return false; }
   // Returns the exit status.
   virtual int run() = 0;
 };

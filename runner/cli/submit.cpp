@@ -1,6 +1,6 @@
+#include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cluster/slurm.hpp"
-#include "runner/process/interrupts.hpp"
 
 namespace snakeladder {
 namespace {
@@ -32,7 +32,7 @@ class Submit final : public Subcommand {
       // With a ranking to follow in another format, the ids are no part of the result.
       const bool ids_are_result = !wait_ || format_ == OutputFormat::table;
       fmt::print(ids_are_result ? stdout : stderr, "array job {}\nmerge job {}\n",
-                 submission->array_job, submission->merge_job);
+                 submission->array_job.id, submission->merge_job.id);
       std::fflush(stdout);
     }
     if (!wait_) {
@@ -40,14 +40,15 @@ class Submit final : public Subcommand {
     }
     catch_interrupts();
     const bool complete = !submission || wait_for(*submission, order_.database);
-    print_ranking(rank(Database::open_to_read(order_.database), {}), format_);
+    const Ranking ranking = rank(Database::open_to_read(order_.database), {});
+    print_ranking(ranking, format_);
     return complete ? status_yes : status_host_failed;
   }
 
  private:
   std::optional<std::string> config_;
   std::optional<std::string> database_;
-  SubmitOrder order_;
+  SubmitRequest order_;
   bool wait_ = false;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -1,6 +1,6 @@
 #include "runner/cluster/compatibility.hpp"
 
-#include "runner/text/strings.hpp"
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -19,8 +19,8 @@ Versions listed_in(const MergeSource& source) {
 
 Versions roster_of(const MergeSource& source, std::size_t stage) {
   Versions versions;
-  for (const std::int64_t entrant : source.stages[stage].roster) {
-    versions[source.entrants.at(entrant).name] = source.entrants.at(entrant).version;
+  for (const EntrantId entrant : source.stages[stage].roster) {
+    versions[source.entrants[index(entrant)].name] = source.entrants[index(entrant)].version;
   }
   return versions;
 }
@@ -55,7 +55,7 @@ std::string plan_conflict(const MergeSource& source, const MergeSource& leader) 
                                                             : here.end_round == there.end_round;
     const bool same_first_bot =
         here.roster.empty() || there.roster.empty() ||
-        source.entrants[here.roster[0]].name == leader.entrants[there.roster[0]].name;
+        source.entrants[index(here.roster[0])].name == leader.entrants[index(there.roster[0])].name;
     if (roster_of(source, at) != roster_of(leader, at) || !same_first_bot || !same_rounds ||
         here.first_group != there.first_group || here.first_round != there.first_round) {
       return "they were run with other bots or rounds, so their match ids do not agree";
@@ -68,7 +68,7 @@ std::string plan_conflict(const MergeSource& source, const MergeSource& leader) 
 
 MergeSource::MergeSource(const fs::path& file)
     : database(Database::open_to_read(file)),
-      terms(Terms::of(database)),
+      settings(TournamentSettings::of(database)),
       entrants(database.entrants()),
       stages(database.stages()) {
   database.shrink_cache();
@@ -79,12 +79,12 @@ void require_compatible(const MergeSource& source, const MergeSource& leader, Li
   if (source.stages.empty()) {
     return;
   }
-  std::string why = source.terms.conflict_with(leader.terms);
+  std::string why = source.settings.conflict_with(leader.settings);
   if (why.empty() && lineage == Lineage::same_config) {
-    why = source.terms.rank_by == leader.terms.rank_by
+    why = source.settings.rank_by == leader.settings.rank_by
               ? version_conflict(listed_in(source), listed_in(leader))
-              : fmt::format("rank_by is {} there and {} here", describe(leader.terms.rank_by),
-                            describe(source.terms.rank_by));
+              : fmt::format("rank_by is {} there and {} here", describe(leader.settings.rank_by),
+                            describe(source.settings.rank_by));
   }
   if (why.empty()) {
     why = plan_conflict(source, leader);

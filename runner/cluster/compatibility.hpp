@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/cluster/merge.hpp"
-#include "runner/tournament/terms.hpp"
+#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 
@@ -10,7 +10,7 @@ struct MergeSource {
   explicit MergeSource(const fs::path& file);
 
   Database database;
-  Terms terms;
+  TournamentSettings settings;
   std::vector<Entrant> entrants;
   std::vector<StageRecord> stages;
 

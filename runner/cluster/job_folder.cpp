@@ -1,7 +1,7 @@
 #include "runner/cluster/job_folder.hpp"
 
-#include "runner/store/store.hpp"
-#include "runner/text/strings.hpp"
+#include "runner/base/files.hpp"
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
 
@@ -13,7 +13,7 @@ JobFolder JobFolder::make(const fs::path& database, const Config& config, std::i
     ++number;
   }
   JobFolder job(path);
-  job.write_note("config.toml", config.text);
+  write_file_whole(path / "config.toml", config.text, mode_for_readers_of(config.file));
   job.write_note("config-path", (config.folder / config.file.filename()).string());
   job.write_note("shards", std::to_string(shards));
   return job;

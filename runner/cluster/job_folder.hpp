@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/tournament/terms.hpp"
+#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 

@@ -3,10 +3,11 @@
 #include <deque>
 #include <set>
 
+#include "runner/base/console.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
 #include "runner/cluster/compatibility.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/strings.hpp"
-#include "runner/tournament/tournament.hpp"
+#include "runner/tournament/run.hpp"
 
 namespace snakeladder {
 namespace {
@@ -16,36 +17,46 @@ constexpr std::int64_t seats_per_window = 65536;
 
 class Merger {
  public:
-  Merger(const std::deque<MergeSource>& sources, const MergeSource& leader, const Database& result)
+  // The result must have the leader's catalog. `first_is_output`: the first source is the output.
+  Merger(const std::deque<MergeSource>& sources, const MergeSource& leader, const Database& result,
+         bool first_is_output)
       : sources_(sources),
-        terms_(leader.terms),
-        inserter_(result, terms_.match.rules.width, terms_.match.rules.height) {
-    result.copy_catalog_from(leader.database);
+        settings_(leader.settings),
+        result_(result),
+        first_is_output_(first_is_output),
+        inserter_(result) {
     for (const MergeSource& source : sources) {
-      std::vector<std::int64_t>& ids = entrant_ids_.emplace_back();
+      Entrants& ids = entrant_ids_.emplace_back();
       for (const Entrant& entrant : source.entrants) {
-        const bool same = entrant.id < std::ssize(leader.entrants) &&
-                          leader.entrants[entrant.id].name == entrant.name &&
-                          leader.entrants[entrant.id].version == entrant.version;
+        const std::size_t at = index(entrant.id);
+        const bool same = at < leader.entrants.size() && leader.entrants[at].name == entrant.name &&
+                          leader.entrants[at].version == entrant.version;
         ids.push_back(same ? entrant.id : result.enter(entrant.name, entrant.version));
       }
+      calls_.push_back(source.database.calls());
     }
   }
 
   // Returns how many matches were there more than once.
   std::int64_t merge() {
-    std::vector<std::int64_t> next(sources_.size());
-    for (std::int64_t first = 0; first < id_limit; first = std::ranges::min(next)) {
-      const std::int64_t end = first + seats_per_window / terms_.players;
-      std::vector<MatchRecord> window;
+    std::int64_t matches = 0;
+    for (const MergeSource& source : sources_) {
+      matches += source.database.count_matches();
+    }
+    Progress progress("merging", matches);
+    std::vector<MatchId> next(sources_.size());
+    for (MatchId first{}; number(first) < id_limit; first = std::ranges::min(next)) {
+      const MatchId end = first + seats_per_window / settings_.players;
+      std::vector<Candidate> window;
       for (std::size_t at = 0; at < sources_.size(); ++at) {
         if (next[at] < end) {
-          read(at, first, end, window);
-          const auto later = sources_[at].database.match_ids_from(end, 1);
-          next[at] = later.empty() ? id_limit : later.front();
+          read(at, {first, end}, window);
+          const auto later = sources_[at].database.match_ids({end}, 1);
+          next[at] = later.empty() ? MatchId{id_limit} : later.front();
         }
       }
       write(window);
+      progress.advance(std::ssize(window));
     }
     for (std::size_t at = 0; at < sources_.size(); ++at) {
       add_sums(at);
@@ -55,30 +66,36 @@ class Merger {
   }
 
  private:
-  void read(std::size_t source, std::int64_t first, std::int64_t end,
-            std::vector<MatchRecord>& window) const {
-    sources_[source].database.for_each_match(
-        Database::Detail::replays,
-        [&](const MatchRecord& match) {
-          for (SeatRecord& seat : window.emplace_back(match).seats) {
-            seat.entrant = entrant_ids_[source][seat.entrant];
-          }
-          if (sources_[source].terms.rank_by != terms_.rank_by) {
-            set_places(window.back(), terms_.rank_by);
-          }
-        },
-        first, end);
+  struct Candidate {
+    std::size_t source;
+    MatchRecord match;
+  };
+
+  void read(std::size_t source, MatchRange range, std::vector<Candidate>& window) const {
+    const auto take = [&](const MatchRecord& stored) {
+      MatchRecord& match = window.emplace_back(Candidate{source, stored}).match;
+      for (SeatRecord& seat : match.seats) {
+        seat.entrant = entrant_ids_[source][index(seat.entrant)];
+      }
+      if (sources_[source].settings.rank_by != settings_.rank_by) {
+        set_places(match, settings_.rank_by);
+      }
+    };
+    sources_[source].database.for_each_match(Database::Detail::everything, take, range);
   }
 
-  // Of a match that was played twice, the same one is kept in whatever order the sources come.
-  void write(std::vector<MatchRecord>& window) {
-    std::ranges::sort(window, [](const MatchRecord& left, const MatchRecord& right) {
-      return std::tie(left.id, left.replay, left.seats) <
-             std::tie(right.id, right.replay, right.seats);
+  // Of a match that was played twice, the output's is kept. Otherwise it is the same one in
+  // whatever order the sources come.
+  void write(std::vector<Candidate>& window) {
+    std::ranges::sort(window, {}, [&](const Candidate& one) {
+      const MatchRecord& match = one.match;
+      return std::tuple(match.id, !first_is_output_ || one.source != 0,
+                        std::string_view(match.replay), match.ended_ms, match.seats[0].cpu_us);
     });
     const MatchRecord* kept = nullptr;
-    for (const MatchRecord& match : window) {
+    for (auto& [source, match] : window) {
       if (kept == nullptr || kept->id != match.id) {
+        match.call = call_in_result(source, match.call);
         inserter_.add(*(kept = &match));
         continue;
       }
@@ -86,33 +103,54 @@ class Merger {
           !std::ranges::equal(kept->seats, match.seats, {}, &SeatRecord::entrant,
                               &SeatRecord::entrant)) {
         refuse("the id {} stands for different matches in the inputs, as it does in two ladders",
-               match.id);
+               number(match.id));
       }
       ++duplicates_;
-      terms_.play_out(match, [&](int cell) { inserter_.add_ferret_visits(cell, -1); });
+      const ScenarioId scenario = match.scenario;
+      try {
+        settings_.play_out(match,
+                           [&](int cell) { inserter_.add_ferret_visits(scenario, cell, -1); });
+      } catch (const std::invalid_argument&) {
+        sources_[source].database.refuse_damaged(fmt::format("match {}", number(match.id)));
+      }
     }
+  }
+
+  CallId call_in_result(std::size_t source, CallId id) {
+    const auto [known, is_new] = call_ids_.try_emplace({source, id});
+    if (is_new) {
+      const auto call = std::ranges::find(calls_[source], id, &Call::id);
+      if (call == calls_[source].end()) {
+        sources_[source].database.refuse_damaged("the table calls");
+      }
+      known->second = result_.add_call(*call);
+    }
+    return known->second;
   }
 
   void add_sums(std::size_t source) {
     const Database& database = sources_[source].database;
-    const auto visits = database.ferret_visits(terms_.match.rules.width, terms_.match.rules.height);
-    for (int cell = 0; cell < std::ssize(visits); ++cell) {
-      inserter_.add_ferret_visits(cell, visits[cell]);
-    }
-    for (ForfeitNote& note : database.forfeit_notes()) {
-      note.entrant = entrant_ids_[source].at(note.entrant);
-      inserter_.add(note);
+    for (const Scenario& scenario :
+         database.last_match_id() ? database.scenarios() : std::vector<Scenario>()) {
+      const auto visits = database.ferret_visits(scenario);
+      for (int cell = 0; cell < std::ssize(visits); ++cell) {
+        inserter_.add_ferret_visits(scenario.id, cell, visits[cell]);
+      }
     }
     for (RatingPoint& point : database.rating_history()) {
-      point.entrant = entrant_ids_[source].at(point.entrant);
+      point.entrant = entrant_ids_[source][index(point.entrant)];
       inserter_.add(point);
     }
   }
 
   const std::deque<MergeSource>& sources_;
-  Terms terms_;
+  TournamentSettings settings_;
+  const Database& result_;
+  bool first_is_output_;
   Inserter inserter_;
-  std::vector<std::vector<std::int64_t>> entrant_ids_;  // in the result, by source
+  std::vector<Entrants> entrant_ids_;  // in the result, by source
+  std::vector<std::vector<Call>> calls_;
+  std::map<std::pair<std::size_t, CallId>, CallId> call_ids_;
   std::int64_t duplicates_ = 0;
 };
 
@@ -121,8 +159,7 @@ std::string describe_missing(const Database& database) {
   if (!plan) {
     return "it has no plan that could be missing anything";
   }
-  const std::array sources{&database};
-  const std::int64_t missing = count_missing(*plan, {}, PlayedMatches(sources));
+  const std::int64_t missing = count_missing(*plan, {}, {&database});
   if (missing == 0) {
     return "the plan is complete";
   }
@@ -131,10 +168,20 @@ std::string describe_missing(const Database& database) {
   const std::int64_t shards = parse_integer(database.settings()["shards"]).value_or(1);
   std::set<std::int64_t> short_shards;
   std::optional<std::int64_t> first_round;
-  MissingMatches matches(*plan, {}, PlayedMatches(sources));
-  for (std::int64_t seen = 0; seen < most_looked_at && matches.next(); ++seen) {
-    first_round = first_round.value_or(matches.group().round);
-    short_shards.insert(matches.group().id % std::max<std::int64_t>(shards, 1));
+  StoredIds stored({&database});
+  Plan::Cursor cursor;
+  for (std::int64_t seen = 0; seen < std::min(missing, most_looked_at);) {
+    const auto table = plan->next(cursor, {});
+    if (!table) {
+      break;
+    }
+    for (int rotation = 0; rotation < plan->players(); ++rotation) {
+      if (!stored.has(first_match_of(table->id, plan->players()) + rotation)) {
+        ++seen;
+        first_round = first_round.value_or(table->round);
+        short_shards.insert(number(table->id) % std::max<std::int64_t>(shards, 1));
+      }
+    }
   }
   std::vector<std::string> names;
   for (const std::int64_t shard : short_shards) {
@@ -178,16 +225,24 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
           : *std::ranges::max_element(sources, {}, &MergeSource::plan_length);
   for (const MergeSource& source : sources) {
     require_compatible(source, leader, lineage);
+    // Damage is best told of in the file that has it.
+    stored_plan(source.database);
   }
 
   const TemporaryFolder workspace(target.parent_path(), ".snakeladder-merge-");
   const fs::path draft = workspace.path() / "merged.db";
   std::string summary;
   {
-    const Database result = Database::open_to_write(draft, Database::Journal::rollback);
+    // The inputs hold the seed, so a new file is open to no more users than they are.
+    fs::perms mode = fs::perms::all;
+    for (const fs::path& file : files) {
+      mode &= mode_for_readers_of(file);
+    }
+    const Database result = Database::open_to_write(draft, Database::Journal::rollback, mode);
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
-      duplicates = Merger(sources, leader, result).merge();
+      result.copy_catalog_from(leader.database);
+      duplicates = Merger(sources, leader, result, output_exists).merge();
       result.save_settings(
           {{"config_folder",
             config_folder_of(leader.database).lexically_relative(target.parent_path())}});
@@ -207,6 +262,7 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
           fmt::format("{} is open in another program; close it and merge again", output.string()));
     }
   }
+  copy_mode_and_owner(target, draft);
   fs::rename(draft, target);
   say_text(summary);
 }

@@ -2,14 +2,14 @@
 
 #include <unistd.h>
 
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
 #include "runner/cluster/steps.hpp"
-#include "runner/process/host_namespaces.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/process/toolchain.hpp"
-#include "runner/text/console.hpp"
-#include "runner/text/shell_words.hpp"
-#include "runner/text/strings.hpp"
-#include "runner/tournament/tournament.hpp"
+#include "runner/sandbox/host_namespaces.hpp"
+#include "runner/sandbox/toolchain.hpp"
+#include "runner/tournament/run.hpp"
 
 namespace snakeladder {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 
 std::int64_t missing_in(const Database& database) {
-  return count_missing(stored_plan(database).value(), {}, PlayedMatches(std::array{&database}));
+  return count_missing(stored_plan(database).value(), {}, {&database});
 }
 
 std::string step_command(const fs::path& database, const JobFolder& job) {
@@ -26,9 +26,8 @@ std::string step_command(const fs::path& database, const JobFolder& job) {
                      shell_quoted(database.string()), shell_quoted(job.path().string()));
 }
 
-// Returns the job's id.
-std::string sbatch(const JobFolder& job, const std::string& script,
-                   std::vector<std::string> arguments) {
+SlurmJob sbatch(const JobFolder& job, const std::string& script,
+                std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"sbatch", "--parsable", "--chdir=" + job.path().string()});
   arguments.push_back(job.path() / script);
   const CommandOutput answer = run_tool(arguments);
@@ -44,7 +43,10 @@ std::string sbatch(const JobFolder& job, const std::string& script,
   if (!trimmed(answer.errors).empty()) {
     say_text(trimmed(answer.errors));
   }
-  return std::string(id);
+  const std::size_t semicolon = lines.back().find(';');
+  return {std::string(id), semicolon == std::string_view::npos
+                               ? ""
+                               : std::string(trimmed(lines.back().substr(semicolon + 1)))};
 }
 
 // The user may throttle the array with --array, but the merge is one job.
@@ -61,22 +63,35 @@ std::vector<std::string> without_array(std::span<const std::string> arguments) {
 }
 
 // False only if Slurm says so: a controller that does not answer may be back soon.
-bool may_be_queued(const std::string& job) {
+bool may_be_queued(const SlurmJob& job) {
+  // Without --all, jobs in hidden partitions are left out.
+  std::vector<std::string> words{"squeue", "--all", "--noheader", "--format=%i",
+                                 "--jobs=" + job.id};
+  if (!job.cluster.empty()) {
+    words.push_back("--clusters=" + job.cluster);
+  }
   try {
-    const CommandOutput answer = run_tool({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
-    return answer.exit_code == 0 ? !trimmed(answer.output).empty()
+    const CommandOutput answer = run_tool(words);
+    // With --clusters it names the cluster first, header or not.
+    const auto is_job = [](std::string_view line) {
+      return !trimmed(line).empty() && !line.starts_with("CLUSTER:");
+    };
+    return answer.exit_code == 0 ? std::ranges::any_of(split(answer.output, '\n'), is_job)
                                  : answer.errors.find("Invalid job id") == std::string::npos;
   } catch (const Unrunnable&) {
     return true;
   }
 }
 
-void freeze_for_slurm(const Config& config, const SubmitOrder& order, const JobFolder& job) {
-  const Workshop workshop(config, order.database, runs_processes(config.bots));
-  const Entered entered = enter_tournament(config, order.database, workshop, order.skip_broken,
-                                           Database::Journal::rollback);
+void freeze_for_slurm(const Config& config, const SubmitRequest& order, const JobFolder& job) {
+  const BotBuilder builder(config, order.database,
+                           enter_sandbox(config.match.limits, runs_processes(config.bots)));
+  const OpenTournament entered =
+      open_for_run(config, order.database, builder, order.skip_broken, Database::Journal::rollback);
   entered.database.save_settings({{"shards", std::to_string(order.shards)}});
-  const Database plan = Database::open_to_write(job.plan_file(), Database::Journal::rollback);
+  const Database plan = Database::open_to_write(
+      job.plan_file(), Database::Journal::rollback,
+      mode_for_readers_of(config.file) & mode_for_readers_of(order.database));
   plan.connection().transaction([&] {
     plan.copy_catalog_from(entered.database);
     plan.copy_match_ids_from(entered.database);
@@ -85,7 +100,7 @@ void freeze_for_slurm(const Config& config, const SubmitOrder& order, const JobF
 
 }  // namespace
 
-std::optional<Submission> submit_to_slurm(const Config& config, const SubmitOrder& order) {
+std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequest& order) {
   if (!find_program("sbatch")) {
     throw std::runtime_error(
         "cannot run sbatch: it is not found in PATH; submit from a login node of the cluster");
@@ -136,13 +151,17 @@ std::optional<Submission> submit_to_slurm(const Config& config, const SubmitOrde
       counted(order.shards, "task"), job.path().string());
   std::vector<std::string> arguments = without_array(order.sbatch_arguments);
   arguments.insert(arguments.begin(), {"--job-name=snakeladder-merge", "--output=merge.log"});
-  arguments.push_back("--dependency=afterany:" + submission.array_job);
+  arguments.push_back("--dependency=afterany:" + submission.array_job.id);
+  // Given several clusters, Slurm has chosen one for the array.
+  if (!submission.array_job.cluster.empty()) {
+    arguments.push_back("--clusters=" + submission.array_job.cluster);
+  }
   try {
     submission.merge_job = sbatch(job, "merge.sh", arguments);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format(
         "the array is job {}, but no merge follows it; submit again when it has ended. {}",
-        submission.array_job, error.what()));
+        submission.array_job.id, error.what()));
   }
   return submission;
 }
@@ -157,8 +176,10 @@ bool wait_for(const Submission& submission, const fs::path& database) {
        std::this_thread::sleep_for(200ms)) {
     if (interrupt_arrived()) {
       show_live({});
-      say("the jobs go on; `scancel {}` ends the tasks, and the merge then keeps what they played",
-          submission.array_job);
+      say("the jobs go on; `scancel {}{}` ends the tasks, and the merge then keeps what they "
+          "played",
+          submission.array_job.cluster.empty() ? "" : "-M " + submission.array_job.cluster + ' ',
+          submission.array_job.id);
       throw Interrupted();
     }
     if (Clock::now() < next_look) {

@@ -4,22 +4,27 @@
 
 namespace snakeladder {
 
-struct SubmitOrder {
+struct SubmitRequest {
   fs::path database;
   std::int64_t shards = 1;
   bool skip_broken = false;
   std::vector<std::string> sbatch_arguments;
 };
 
+struct SlurmJob {
+  std::string id;
+  std::string cluster;  // empty for the local one
+};
+
 struct Submission {
   JobFolder folder;
-  std::string array_job;
-  std::string merge_job;
+  SlurmJob array_job;
+  SlurmJob merge_job;
   std::int64_t matches = 0;
 };
 
 // Freezes the bots and submits a job array with a merge after it. Nothing if no match is missing.
-std::optional<Submission> submit_to_slurm(const Config& config, const SubmitOrder& order);
+std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequest& order);
 
 // Shows progress until the merge has ended. Returns whether the plan is then complete.
 bool wait_for(const Submission& submission, const fs::path& database);

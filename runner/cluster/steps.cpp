@@ -1,46 +1,48 @@
 #include "runner/cluster/steps.hpp"
 
+#include "runner/base/strings.hpp"
 #include "runner/cluster/merge.hpp"
-#include "runner/text/strings.hpp"
-#include "runner/tournament/tournament.hpp"
+#include "runner/tournament/run.hpp"
 
 namespace snakeladder {
 
 std::string progress_note(std::int64_t task) { return fmt::format("task-{}.played", task); }
 
-void play_task(const fs::path& database, const JobFolder& job, std::int64_t task) {
-  const Config config = job.config();
+void play_task(const fs::path& database, const JobFolder& job, std::int64_t task,
+               const Config& config, const Layers& layers) {
   const Shard shard{task, job.shards()};
   if (task >= shard.count) {
     refuse("task {} is not one of the {} shards", task, shard.count);
   }
-  const Workshop workshop(config, database, runs_processes(config.bots));
+  const BotBuilder builder(config, database, layers);
   const Database plan = Database::open_to_read(job.plan_file());
-  Entered entered{Database::open_to_write(job.shard_file(task), Database::Journal::rollback)};
-  if (entered.database.stages().empty()) {
-    entered.database.connection().transaction([&] { entered.database.copy_catalog_from(plan); });
+  const Database played = Database::open_to_write(job.shard_file(task), Database::Journal::rollback,
+                                                  mode_for_readers_of(job.plan_file()));
+  if (played.stages().empty()) {
+    played.connection().transaction([&] {
+      played.copy_catalog_from(plan);
+      played.save_settings({{"sandbox", fmt::format("{}", config.match.limits.sandbox)}});
+    });
   }
+  std::vector<Contestant> contestants;
   for (const Entrant& entrant : plan.entrants()) {
     if (entrant.listed && !entrant.version.empty()) {
-      entered.contestants.push_back(workshop.recall(entrant.name, entrant.version));
-      entered.contestants.back().entrant = entrant.id;
+      contestants.push_back(builder.recall(entrant.name, entrant.version));
+      contestants.back().entrant = entrant.id;
     }
   }
 
   // A small file, because counting in the shard from another machine would block its commits.
-  std::atomic<std::int64_t> played = entered.database.count_matches();
-  const std::jthread reporting([&](const std::stop_token& stop) {
-    for (bool more = true; more;) {
-      more = rest(stop, std::chrono::seconds(2));
-      try {
-        job.write_note(progress_note(task), std::to_string(played));
-      } catch (const std::system_error&) {
-        return;
-      }
+  const auto report = [&, before = played.count_matches()](std::int64_t matches) {
+    try {
+      job.write_note(progress_note(task), std::to_string(before + matches));
+    } catch (const std::system_error&) {
+      return;
     }
-  });
-  play_missing(entered, workshop.sandbox(), Terms::of(config), shard, {},
-               {.elsewhere = &plan, .observe = [&](const MatchRecord&) { ++played; }});
+  };
+  report(0);
+  play_missing({"submit", played, builder.sandbox(), TournamentSettings::of(config), {}, {}, &plan},
+               contestants, shard, report);
 }
 
 void collect_shards(const fs::path& database, const JobFolder& job) {

@@ -10,7 +10,8 @@ constexpr const char* merged_note = "merged";
 std::string progress_note(std::int64_t task);
 
 // Plays one shard with the frozen bots, and goes on from there if Slurm starts it again.
-void play_task(const fs::path& database, const JobFolder& job, std::int64_t task);
+void play_task(const fs::path& database, const JobFolder& job, std::int64_t task,
+               const Config& config, const Layers& layers);
 
 // Merges the job's shards into the database and removes them. Throws if a task is still running.
 void collect_shards(const fs::path& database, const JobFolder& job);

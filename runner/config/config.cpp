@@ -1,10 +1,10 @@
 #include "runner/config/config.hpp"
 
+#include "runner/base/line_reader.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/unicode.hpp"
 #include "runner/config/section.hpp"
-#include "runner/rating/pair_totals.hpp"
-#include "runner/text/line_reader.hpp"
-#include "runner/text/shell_words.hpp"
-#include "runner/text/unicode.hpp"
+#include "storage/records.hpp"
 
 namespace snakeladder {
 namespace {
@@ -45,8 +45,8 @@ class ConfigReader {
         bot.fail("name", fmt::format("duplicate name \"{}\": it is already used on line {}",
                                      spec.name, first->second));
       }
-      if (config_.bots.size() > most_rated) {
-        bot.fail("name", fmt::format("more than {} bots", most_rated));
+      if (config_.bots.size() > most_entrants) {
+        bot.fail("name", fmt::format("more than {} bots", most_entrants));
       }
     }
 

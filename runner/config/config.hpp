@@ -1,12 +1,10 @@
 #pragma once
 
 #include "runner/match/contestant.hpp"
+#include "runner/schedule/pairings.hpp"
 
 namespace snakeladder {
 
-enum class Format : std::uint8_t { round_robin, gauntlet, random };
-
-constexpr std::array<std::string_view, 3> format_names{"round-robin", "gauntlet", "random"};
 constexpr std::string_view builtin_prefix = "builtin:";
 constexpr const char* default_config_name = "tournament.toml";
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "runner/text/strings.hpp"
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
 

@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "runner/sandbox/environment.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -108,7 +110,10 @@ void Connection::serve(std::span<const pollfd, 3> events) {
 void Connection::drain_errors() {
   // As much as a pipe can hold, since bots cannot enlarge theirs.
   std::array<char, 65536> buffer;
-  const std::string_view text = read_some(child_.errors, buffer);
+  std::string_view text = read_some(child_.errors, buffer);
+  if (last_errors_.empty() && text.starts_with(java_hints_notice)) {
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  }
   if (text.empty()) {
     return;
   }

@@ -4,7 +4,7 @@
 
 #include "runner/match/move_stream.hpp"
 #include "runner/match/tap.hpp"
-#include "runner/process/launcher.hpp"
+#include "runner/sandbox/launcher.hpp"
 
 namespace snakeladder {
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/bots/bot.hpp"
-#include "runner/process/launcher.hpp"
+#include "engine/ids.hpp"
+#include "runner/match/needed_files.hpp"
+#include "runner/sandbox/launcher.hpp"
 
 namespace snakeladder {
 
@@ -13,7 +15,8 @@ struct Contestant {
   Program program;  // if it is not built in
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
-  std::int64_t entrant = 0;  // its id in the database, once it has one
+  EntrantId entrant{};  // in the database, once it has one
+  std::shared_ptr<const NeededFiles> needed = nullptr;
 };
 
 struct Limits {

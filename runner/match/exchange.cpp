@@ -1,9 +1,9 @@
 #include "runner/match/exchange.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
-#include "runner/process/interrupts.hpp"
+#include "runner/base/interrupts.hpp"
 
 namespace snakeladder {
 
@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap) {
   seats_[seat].bot = std::make_unique<ExternalBot>(
-      contestant, bot_seed(match_seed, seat, contestant.name), settings_, venue_, tap);
+      contestant, bot_seed(match_seed, seat, contestant.name), settings_, worker_, tap);
   playing_ |= seat_bit(seat);
 }
 
@@ -38,7 +38,7 @@ void Exchange::collect(std::span<Order> orders) {
     }
   }
   SeatSet thinking = hear(false);
-  if (thinking != 0 && venue_.cores == 1) {
+  if (thinking != 0 && worker_.cores == 1) {
     // The bots share this core. Quick ones have all answered by the time it comes back.
     sched_yield();
     thinking = hear(true);
@@ -73,19 +73,19 @@ SeatSet Exchange::hear(bool read_pipes) {
   SeatSet thinking = 0;
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
-    Chair& chair = seats_[seat];
-    chair.bot->collect(read_pipes);
-    if (!chair.greeted && chair.bot->connection().moves().encoding()) {
+    SeatState& state = seats_[seat];
+    state.bot->collect(read_pipes);
+    if (!state.greeted && state.bot->connection().moves().encoding()) {
       send_board(seat);
     }
-    thinking |= chair.bot->thinking() ? seat_bit(seat) : 0;
+    thinking |= state.bot->thinking() ? seat_bit(seat) : 0;
   }
   return thinking;
 }
 
 void Exchange::send_board(Seat seat) {
-  Chair& chair = seats_[seat];
-  Connection& connection = chair.bot->connection();
+  SeatState& state = seats_[seat];
+  Connection& connection = state.bot->connection();
   if (!connection.listening()) {
     return;
   }
@@ -97,16 +97,16 @@ void Exchange::send_board(Seat seat) {
   }
   const Player& player = game_.player(seat);
   const std::string_view board = frame->seen_from(player.snake.head());
-  if (chair.greeted && !chair.bot->sees_ferret()) {
+  if (state.greeted && !state.bot->sees_ferret()) {
     connection.send(board);
     return;
   }
 
   std::string lines;
-  if (!std::exchange(chair.greeted, true)) {
+  if (!std::exchange(state.greeted, true)) {
     lines = fmt::format("{}\n{}\n", geometry.width(), geometry.height());
   }
-  if (chair.bot->sees_ferret()) {
+  if (state.bot->sees_ferret()) {
     const FerretPose& ferret = game_.ferret().pose();
     const auto [dx, dy] = FerretPose::compass[ferret.bearing];
     lines += fmt::format("ferret {} {} {} {} {}\n", geometry.x(ferret.cell),
@@ -143,20 +143,20 @@ void Exchange::dismiss(SeatSet seats) {
     seats_[pop_seat(rest)].bot->ask_to_end();
   }
   while (seats != 0) {
-    Chair& chair = seats_[pop_seat(seats)];
-    chair.epilogue = chair.bot->end();
-    chair.bot.reset();
+    SeatState& state = seats_[pop_seat(seats)];
+    state.report = state.bot->end();
+    state.bot.reset();
   }
 }
 
-std::vector<Epilogue> Exchange::finish() {
+std::vector<ProcessReport> Exchange::finish() {
   dismiss(playing_);
-  std::vector<Epilogue> epilogues;
-  epilogues.reserve(seats_.size());
-  for (Chair& chair : seats_) {
-    epilogues.push_back(std::move(chair.epilogue));
+  std::vector<ProcessReport> reports;
+  reports.reserve(seats_.size());
+  for (SeatState& state : seats_) {
+    reports.push_back(std::move(state.report));
   }
-  return epilogues;
+  return reports;
 }
 
 }  // namespace snakeladder

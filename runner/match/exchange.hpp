@@ -7,8 +7,8 @@ namespace snakeladder {
 // Trades boards for moves with all the external bots of one match, which think at the same time.
 class Exchange {
  public:
-  Exchange(const Game& game, const MatchSettings& settings, const Venue& venue)
-      : game_(game), settings_(settings), venue_(venue), picture_(game), seats_(game.seats()) {}
+  Exchange(const Game& game, const MatchSettings& settings, const WorkerContext& worker)
+      : game_(game), settings_(settings), worker_(worker), picture_(game), seats_(game.seats()) {}
 
   void seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap);
 
@@ -16,13 +16,13 @@ class Exchange {
   void collect(std::span<Order> orders);
 
   // Ends all bots. By seat.
-  std::vector<Epilogue> finish();
+  std::vector<ProcessReport> finish();
 
  private:
-  struct Chair {
+  struct SeatState {
     std::unique_ptr<ExternalBot> bot;
     bool greeted = false;
-    Epilogue epilogue;
+    ProcessReport report;
   };
 
   void dismiss(SeatSet seats);
@@ -32,10 +32,10 @@ class Exchange {
 
   const Game& game_;
   const MatchSettings& settings_;
-  const Venue& venue_;
+  const WorkerContext& worker_;
   Picture picture_;
   std::array<std::optional<Frame>, encoding_count> frames_;
-  std::vector<Chair> seats_;
+  std::vector<SeatState> seats_;
   SeatSet playing_ = 0;
   std::vector<pollfd> awaited_;
 };

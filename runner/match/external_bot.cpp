@@ -1,12 +1,11 @@
 #include "runner/match/external_bot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <cstring>
 #include <thread>
 
-#include "runner/process/host_namespaces.hpp"
-#include "runner/process/interrupts.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/sandbox/host_shortage.hpp"
 
 namespace snakeladder {
 namespace {
@@ -21,16 +20,29 @@ Duration time_to_fill(std::int64_t bytes) {
   return std::clamp<Duration>(Duration(bytes / 16), least_look_interval, 250ms);
 }
 
-// How runtimes say that the kernel's backstop refused them memory.
-bool tells_of_no_memory(std::string_view errors) {
-  constexpr std::array<std::string_view, 6> phrases{"MemoryError",
-                                                    "bad_alloc",
-                                                    "memory allocation of",
-                                                    "ut of memory",
-                                                    "Cannot allocate memory",
-                                                    "allocation failed"};
-  return std::ranges::any_of(
-      phrases, [&](std::string_view phrase) { return errors.find(phrase) != std::string::npos; });
+[[noreturn]] void blame_host(int error, const std::string& what) {
+  throw std::system_error(error, std::generic_category(), what);
+}
+
+void require_files(const Contestant& bot, bool all_of_them) {
+  if (!bot.needed) {
+    return;
+  }
+  auto lost = bot.needed->missing_root();
+  lost = !lost && all_of_them ? bot.needed->damaged_file() : lost;
+  if (lost) {
+    blame_host(ENOENT, fmt::format("{} cannot play without {}, which has gone or changed", bot.name,
+                                   *lost));
+  }
+}
+
+std::unique_ptr<Child> start_process(const Contestant& bot, std::uint32_t seed,
+                                     const MatchSettings& settings, Launcher& launcher) {
+  require_files(bot, false);
+  return launcher.start(bot.program, settings.limits.in_play(),
+                        {fmt::format("SNAKELADDER_SEED={}", seed),
+                         fmt::format("SNAKELADDER_MOVE_MS={}", settings.limits.move_ms),
+                         fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)});
 }
 
 // A shell or a runtime that catches a signal exits with 128 more than its number.
@@ -42,20 +54,16 @@ bool looks_like_a_shutdown(const Ending& ending) {
 }  // namespace
 
 ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
-                         const MatchSettings& settings, const Venue& venue, Tap* tap)
-    : limits_(settings.limits),
-      sees_ferret_(contestant.sees_ferret),
-      confined_(venue.launcher.confines()),
-      cores_(venue.cores),
+                         const MatchSettings& settings, const WorkerContext& worker, Tap* tap)
+    : contestant_(contestant),
+      limits_(settings.limits),
+      confined_(worker.launcher.confines()),
+      cores_(worker.cores),
       tap_(tap),
-      child_(venue.launcher.start(
-          contestant.program, limits_.in_play(),
-          {fmt::format("SNAKELADDER_SEED={}", seed),
-           fmt::format("SNAKELADDER_MOVE_MS={}", limits_.move_ms),
-           fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)})),
+      child_(start_process(contestant, seed, settings, worker.launcher)),
       connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap),
       census_(child_->keeper()),
-      clock_(venue.cores, venue.load),
+      clock_(worker.cores, worker.load),
       next_memory_look_(confined_ ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
                                   : Clock::time_point::max()) {}
 
@@ -64,6 +72,11 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
     next_pause_look_ = now;
+  }
+  if (tap_ != nullptr && tap_->wants_times() && tick > 1) {
+    census_.take();
+    time_when_asked_ = census_.processor_time();
+    queueing_when_asked_ = census_.queueing();
   }
   tick_ = tick;
   asked_at_ = now;
@@ -98,31 +111,44 @@ void ExternalBot::collect(bool read_pipe) {
   move_ = connection_.take_move(read_pipe);
   if (!move_) {
     if (connection_.moves().flooded()) {
-      give_up(Death::output, "wrote over 1 MiB without a move");
+      give_up(ForfeitReason::flooded_output, 0, 1 << 20);
     } else if (connection_.output_ended()) {
       explain_silence();
     }
     return;
   }
   if (tap_ != nullptr) {
-    tap_->moved(tick_, Clock::now() - asked_at_);
+    report_move_time();
     connection_.drain_errors();
   }
   if (clock_.measuring() && clock_.could_be_overdue(Clock::now())) {
     census_.take();
-    clock_.stop(census_);
+    clock_.stop(census_.processor_time());
     if (clock_.overdue()) {
-      give_up(Death::timeout, "moved too late");
+      time_out(ForfeitReason::moved_late);
     }
   }
 }
 
+// What the clock would have charged, had it looked all the time.
+void ExternalBot::report_move_time() {
+  if (!tap_->wants_times()) {
+    return;
+  }
+  const Duration wall_time = Clock::now() - asked_at_;
+  census_.take();
+  const Duration worked = census_.processor_time().since(time_when_asked_);
+  const Duration queued = std::max(Duration{}, census_.queueing().time - queueing_when_asked_.time);
+  tap_->moved(tick_, std::max(worked, wall_time - queued));
+}
+
 Order ExternalBot::order(Command current) const {
-  return {command_after(current, move_.value_or('.')), connection_.moves().algorithm(), forfeit_};
+  return {command_after(current, move_.value_or('.')), connection_.moves().algorithm(),
+          forfeit_ ? forfeit_->death() : Death::none};
 }
 
 Clock::time_point ExternalBot::next_look() const {
-  if (forfeit_ != Death::none) {
+  if (forfeit_) {
     return Clock::time_point::max();
   }
   return thinking() ? std::min(clock_.next_look(), next_memory_look_) : next_memory_look_;
@@ -130,13 +156,13 @@ Clock::time_point ExternalBot::next_look() const {
 
 void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   const bool may_pause = others_are_slow && !thinking() && now >= next_pause_look_;
-  if (forfeit_ != Death::none || (now < next_look() && !may_pause)) {
+  if (forfeit_ || (now < next_look() && !may_pause)) {
     return;
   }
   census_.take();
   now = Clock::now();
   check_memory(now);
-  if (may_pause && forfeit_ == Death::none) {
+  if (may_pause && !forfeit_) {
     if (census_.runnable()) {
       census_.signal_all(SIGSTOP);
       paused_ = true;
@@ -148,10 +174,11 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   collect(true);
   if (thinking() && now >= clock_.next_look()) {
     slow_ = true;
-    clock_.look(census_, now, connection_.was_blocked());
+    const auto asleep = census_.runnable() ? std::nullopt : std::optional(census_.queueing());
+    clock_.look({census_.processor_time(), asleep, census_.lost_time()}, now,
+                connection_.was_blocked());
     if (clock_.overdue()) {
-      give_up(Death::timeout, census_.runnable() ? "still computing when its time was up"
-                                                 : "asleep or blocked when its time was up");
+      time_out(census_.runnable() ? ForfeitReason::still_computing : ForfeitReason::asleep);
     }
   }
 }
@@ -173,28 +200,29 @@ void ExternalBot::check_memory(Clock::time_point now) {
   next_memory_measure_ = now + 500ms;
   memory_safe_until_ = census_.processor_time().total() + time_to_fill(limit - held);
   if (held > limit) {
-    give_up(Death::memory,
-            fmt::format("held over {} MiB in memory and scratch files", limits_.memory_mb));
+    give_up(ForfeitReason::held_memory, held, limit);
   } else if (census_.threads() > limits_.processes) {
-    give_up(Death::memory, fmt::format("had over {} processes and threads", limits_.processes));
+    give_up(ForfeitReason::too_many_processes, census_.threads(), limits_.processes);
   }
 }
 
-void ExternalBot::give_up(Death cause, std::string how) {
-  forfeit_ = cause;
-  how_ = std::move(how);
+void ExternalBot::give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit) {
+  forfeit_ = {reason, figure, limit, clock_.worked() / 1us, clock_.slept() / 1us};
   child_->ask_to_end();
 }
+
+void ExternalBot::time_out(ForfeitReason reason) { give_up(reason, 0, clock_.budget() / 1us); }
 
 void ExternalBot::explain_silence() {
   // Pipes close before the exit status is there to read.
   census_.take();
   const bool exited = census_.exiting() && child_->ends_within(2s);
   const bool scratch_is_full = child_->scratch_bytes() >= limits_.in_play().memory_bytes;
+  const bool disk_is_short = child_->scratch_disk_is_short();
   const Ending ending = child_->end();
   connection_.drain_errors();
   if (!exited && !ending.by_itself) {
-    give_up(Death::exit, "closed its output");
+    give_up(ForfeitReason::closed_output, 0, 0);
     return;
   }
   if (looks_like_a_shutdown(ending)) {
@@ -204,30 +232,53 @@ void ExternalBot::explain_silence() {
       throw Interrupted();
     }
     if (host_ran_out_of_memory()) {
-      throw std::system_error(ENOMEM, std::generic_category(), "the kernel killed a bot");
+      blame_host(ENOMEM, "the kernel killed a bot");
     }
   }
-  const bool failed = ending.signal != 0 || ending.exit_code != 0;
-  if (failed && confined_ && (scratch_is_full || tells_of_no_memory(connection_.last_errors()))) {
-    give_up(Death::memory, "ended after it was refused memory or scratch space");
-  } else if (ending.signal != 0) {
-    const char* name = sigabbrev_np(ending.signal);
-    give_up(Death::crash, name != nullptr ? fmt::format("ended by SIG{}", name)
-                                          : fmt::format("ended by signal {}", ending.signal));
+  if (ending.signal == 0 && ending.exit_code == 0) {
+    give_up(ForfeitReason::exited, 0, 0);
   } else {
-    give_up(Death::exit, fmt::format("exited with status {}", ending.exit_code));
+    explain_failure(ending, scratch_is_full, disk_is_short);
   }
 }
 
-Epilogue ExternalBot::end() {
+// A bot can write what it likes, so its words count against the host only if the host is short.
+void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short) {
+  const Allowance allowance = limits_.in_play();
+  const Complaints complaints(connection_.last_errors());
+  if (const std::string limit = inherited_limit_to_blame(allowance, ending, complaints);
+      !limit.empty()) {
+    blame_host(EPERM, fmt::format("{} failed, perhaps because `{}` is too low and cannot be raised",
+                                  contestant_.name, limit));
+  }
+  if (complaints.process && host_ran_out_of_processes()) {
+    blame_host(EAGAIN, fmt::format("the host refused {} a process", contestant_.name));
+  }
+  if (complaints.disk && disk_is_short && !scratch_is_full) {
+    blame_host(ENOSPC,
+               fmt::format("the disk had no room for {}'s scratch files", contestant_.name));
+  }
+  if (confined_ && complaints.process) {
+    give_up(ForfeitReason::refused_process, 0, allowance.threads);
+  } else if (confined_ && (scratch_is_full || complaints.memory)) {
+    give_up(ForfeitReason::refused_memory, 0, allowance.memory_bytes);
+  } else if (ending.signal != 0) {
+    give_up(ForfeitReason::signalled, ending.signal, 0);
+  } else {
+    give_up(ForfeitReason::exited, ending.exit_code, 0);
+  }
+}
+
+ProcessReport ExternalBot::end() {
   const Ending ending = child_->end();
-  if (forfeit_ != Death::none || tap_ != nullptr) {
+  if (forfeit_ || tap_ != nullptr) {
     connection_.drain_errors();
   }
   connection_.drain_output();
+  require_files(contestant_, forfeit_.has_value());
   // The looks may have seen children that nobody waited for.
   return {std::max(ending.processor_time, census_.processor_time().total()),
-          forfeit_ != Death::none ? connection_.last_errors() : "", how_};
+          forfeit_ ? connection_.last_errors() : "", forfeit_};
 }
 
 }  // namespace snakeladder

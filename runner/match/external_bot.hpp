@@ -2,36 +2,37 @@
 
 #include "runner/match/connection.hpp"
 #include "runner/match/contestant.hpp"
+#include "runner/match/forfeit.hpp"
 
 namespace snakeladder {
 
 // Where a worker's matches run.
-struct Venue {
+struct WorkerContext {
   Launcher& launcher;
   int cores = 1;  // that its bots can use
   int load = 1;   // bots in play for each core of the machine
 };
 
 // What is known of a bot's process after it has ended.
-struct Epilogue {
+struct ProcessReport {
   Duration processor_time{};
   std::string last_errors;  // kept only after a forfeit
-  std::string how;          // the forfeit in a few words
+  std::optional<Forfeit> forfeit;
 };
 
 // One bot process in one match: its pipes, its clock and its limits.
 class ExternalBot {
  public:
   ExternalBot(const Contestant& contestant, std::uint32_t seed, const MatchSettings& settings,
-              const Venue& venue, Tap* tap);
+              const WorkerContext& worker, Tap* tap);
 
-  bool sees_ferret() const { return sees_ferret_; }
+  bool sees_ferret() const { return contestant_.sees_ferret; }
   Connection& connection() { return connection_; }
 
   // Starts the clock for this tick.
   void ask(int tick, Clock::time_point now);
   // Whether it has neither moved nor forfeited in this tick.
-  bool thinking() const { return !move_ && forfeit_ == Death::none; }
+  bool thinking() const { return !move_ && !forfeit_; }
   void collect(bool read_pipe);
   // Valid once it is no longer thinking.
   Order order(Command current) const;
@@ -43,16 +44,20 @@ class ExternalBot {
   bool slow() const { return slow_ && thinking(); }
 
   void ask_to_end() { child_->ask_to_end(); }
-  Epilogue end();
+  // Throws std::system_error if it did not have all the files that it was promised.
+  ProcessReport end();
 
  private:
-  void give_up(Death cause, std::string how);
+  void give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit);
+  void time_out(ForfeitReason reason);
   void explain_silence();
+  void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short);
+  void report_move_time();
   bool needs_baseline(int tick, Duration last_tick);
   void check_memory(Clock::time_point now);
 
+  const Contestant& contestant_;
   const Limits& limits_;
-  bool sees_ferret_;
   bool confined_;
   int cores_;
   Tap* tap_;
@@ -67,13 +72,15 @@ class ExternalBot {
   Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_pause_look_;
   std::optional<char> move_;
-  Death forfeit_ = Death::none;
-  std::string how_;
+  std::optional<Forfeit> forfeit_;
   bool slow_ = false;
   bool paused_ = false;
   bool watched_ = false;  // its processor time is read before each board
   Duration time_at_baseline_{};
   int tick_of_baseline_ = 0;
+  // When it was asked, for a tap that wants times.
+  ProcessorTime time_when_asked_;
+  Census::Queueing queueing_when_asked_;
 };
 
 }  // namespace snakeladder

@@ -1,13 +1,13 @@
 #include "runner/match/match.hpp"
 
 #include "engine/replay.hpp"
+#include "runner/base/cores.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/match/exchange.hpp"
-#include "runner/process/cores.hpp"
-#include "runner/process/interrupts.hpp"
 
 namespace snakeladder {
 
-Venue venue_for_one(Launcher& launcher, std::size_t seats) {
+WorkerContext worker_for_one_match(Launcher& launcher, std::size_t seats) {
   const std::size_t cores = usable_cores().size();
   return {launcher, static_cast<int>(cores), static_cast<int>((seats + cores - 1) / cores)};
 }
@@ -19,8 +19,8 @@ BuiltinSeat::BuiltinSeat(const Contestant& contestant, const Game& game, Seat se
       algorithm_(bot_->algorithm().value_or(contestant.algorithm)) {}
 
 MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t seed,
-                       const MatchSettings& settings, const Venue& venue,
-                       const Audience& audience) {
+                       const MatchSettings& settings, const WorkerContext& worker,
+                       const MatchObservers& observers) {
   Game game = Game::start(settings.rules, seats.size(), seed);
   std::vector<std::optional<BuiltinSeat>> builtins(seats.size());
   SeatSet built_in = 0;
@@ -32,9 +32,10 @@ MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t s
       continue;
     }
     if (!exchange) {
-      exchange.emplace(game, settings, venue);
+      exchange.emplace(game, settings, worker);
     }
-    exchange->seat(seat, *seats[seat], seed, audience.taps.empty() ? nullptr : audience.taps[seat]);
+    exchange->seat(seat, *seats[seat], seed,
+                   observers.taps.empty() ? nullptr : observers.taps[seat]);
   }
 
   MatchResult result;
@@ -42,8 +43,8 @@ MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t s
   ReplayWriter replay;
   std::vector<Order> orders(seats.size());
   for (;;) {
-    if (audience.watch) {
-      audience.watch(game);
+    if (observers.watch) {
+      observers.watch(game);
     }
     if (game.over()) {
       break;
@@ -69,7 +70,7 @@ MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t s
   result.scores = game.scores();
   result.replay = std::move(replay).finish();
   if (exchange) {
-    result.epilogues = exchange->finish();
+    result.reports = exchange->finish();
   }
   return result;
 }

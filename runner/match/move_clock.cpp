@@ -1,3 +1,13 @@
+// How a move is charged. Processor time is exact: it is what the census has counted since a
+// baseline. Sleep has no counter, so it is worked out from one look to the next:
+//
+//   asleep at both looks     the interval, less processor time and the wait for a processor
+//   asleep at the later one  half a usual interval at most, since it may only just have lain down
+//   running                  nothing
+//
+// A look that comes far too late charges no sleep, for then the runner was suspended, and the bot
+// most likely with it. Looks are due about ten times in a budget, and less often for a sleeper,
+// whose charge is exact anyway. Every doubt goes in the bot's favour.
 #include "runner/match/move_clock.hpp"
 
 #include <algorithm>
@@ -10,8 +20,9 @@ using namespace std::chrono_literals;
 
 constexpr Duration shortest_interval = 1ms;
 constexpr Duration longest_interval = 250ms;
-// A longer gap between looks means that the runner was suspended, and the bot perhaps with it.
-constexpr Duration suspension = 2s;
+
+// A look that is later than this was held up by more than the wait for a processor.
+Duration most_lateness(Duration budget) { return std::clamp<Duration>(budget / 5, 10ms, 100ms); }
 
 }  // namespace
 
@@ -31,12 +42,12 @@ Duration MoveClock::usual_interval() const {
   return std::clamp<Duration>(budget_ / 10, shortest_interval, 50ms);
 }
 
-void MoveClock::look(const Census& census, Clock::time_point now, bool waited_for_us) {
+void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_for_us) {
   const Duration interval = now - last_look_;
-  baseline_ = measuring_ ? baseline_ : census.processor_time();
-  const Duration worked_before = std::exchange(worked_, census.processor_time().since(baseline_));
+  baseline_ = measuring_ ? baseline_ : reading.time;
+  const Duration worked_before = std::exchange(worked_, reading.time.since(baseline_));
   const Duration worked = worked_ - worked_before;
-  const auto asleep = census.runnable() ? std::nullopt : std::optional(census.queueing());
+  const auto& asleep = reading.asleep;
   // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
   ever_waited_ = ever_waited_ || waited_for_us;
   const auto busy = ever_waited_ ? own_busy_time() : std::nullopt;
@@ -46,9 +57,9 @@ void MoveClock::look(const Census& census, Clock::time_point now, bool waited_fo
     forgiven = busy && busy_before ? *busy - *busy_before : interval;
   }
 
-  if (std::exchange(measuring_, true) && interval < suspension) {
-    wall_time_ += interval;
-    if (census.lost_time()) {
+  wall_time_ += std::min(interval, 2 * longest_interval);
+  if (std::exchange(measuring_, true) && now - next_look_ < most_lateness(budget_)) {
+    if (reading.lost_time) {
       slept_ += std::max(Duration{}, interval - worked);
     } else if (asleep) {
       slept_ += std::max(Duration{}, sleep_in(interval, worked, *asleep) - forgiven);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runner/process/census.hpp"
+#include "runner/sandbox/census.hpp"
 
 namespace snakeladder {
 
@@ -23,16 +23,25 @@ class MoveClock {
   bool measuring() const { return measuring_; }
   Clock::time_point next_look() const { return next_look_; }
 
-  // Takes a fresh count of a bot that has still not answered. `waited_for_us`: it may have been
-  // blocked on one of its pipes since the last look.
-  void look(const Census& census, Clock::time_point now, bool waited_for_us);
+  // What a fresh census says.
+  struct Reading {
+    ProcessorTime time;
+    std::optional<Census::Queueing> asleep{};  // nothing if any of its threads is runnable
+    bool lost_time = false;
+  };
+  // For a bot that has still not answered. `waited_for_us`: it may have been blocked on one of its
+  // pipes since the last look.
+  void look(const Reading& reading, Clock::time_point now, bool waited_for_us);
 
   // Whether enough time has passed since the last look that an answer needs another count.
   bool could_be_overdue(Clock::time_point now) const;
   // Takes the count of a bot that has answered.
-  void stop(const Census& census) { worked_ = census.processor_time().since(baseline_); }
+  void stop(const ProcessorTime& time) { worked_ = time.since(baseline_); }
 
   bool overdue() const;
+  Duration budget() const { return budget_; }
+  Duration worked() const { return worked_; }
+  Duration slept() const { return slept_; }
 
  private:
   Duration charged() const { return worked_ + slept_; }

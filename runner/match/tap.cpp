@@ -1,7 +1,7 @@
 #include "runner/match/tap.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace snakeladder {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "runner/base/descriptor.hpp"
 #include "runner/match/move_clock.hpp"
-#include "runner/process/descriptor.hpp"
 
 namespace snakeladder {
 
@@ -18,7 +18,9 @@ class Tap {
   virtual ~Tap() = default;
 
   virtual void heard(Stream stream, std::string_view bytes, int tick) = 0;
-  virtual void moved(int /*tick*/, Duration /*wall_time*/) {}
+  // If so, each move is measured, which takes time.
+  virtual bool wants_times() const { return false; }
+  virtual void moved(int /*tick*/, Duration /*charged*/) {}
 };
 
 // Keeps the three streams in STEM.in, STEM.out and STEM.err.

@@ -3,20 +3,30 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <unordered_map>
 
 namespace snakeladder {
 namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
-boost::math::students_t student(std::int64_t degrees_of_freedom) {
+// Without this policy Boost works in long double, which is slow to run and to compile.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+boost::math::students_t_distribution<double, InDouble> student(std::int64_t degrees_of_freedom) {
   return {static_cast<double>(std::max<std::int64_t>(degrees_of_freedom, 1))};
 }
 
 }  // namespace
 
 double student_95(std::int64_t degrees_of_freedom) {
-  return quantile(student(degrees_of_freedom), 0.975);
+  // A table of half a million pairs asks for the same few again and again.
+  thread_local std::unordered_map<std::int64_t, double> known;
+  const auto [found, is_new] = known.try_emplace(degrees_of_freedom);
+  if (is_new) {
+    found->second = quantile(student(degrees_of_freedom), 0.975);
+  }
+  return found->second;
 }
 
 double student_tail(double distance, std::int64_t degrees_of_freedom) {

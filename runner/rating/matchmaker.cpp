@@ -1,132 +1,292 @@
+// A ladder is a round robin with weights. A pair is worth what one more match of it would gain,
+// divided by how often it has met. So equal bots meet in turn, and pairs that were neglected are
+// made up for. Tables take turns between two meanings of gain:
+//
+// - The order: how much it would narrow the ratings of two bots that have many near rivals. This
+//   favours close pairs. Alone, it would let groups of bots drift apart.
+// - The scale: how much it would lower the sum of all ratings' variances. This favours pairs that
+//   few matches tie together, however far apart they are.
+//
+// Where results defy the model, as rock-paper-scissors does, any weights bend the ratings. So the
+// more they do, the more tables simply go to the pairs that have met least.
+//
+// No bot gets over 1.8 times an even share, or over 0.9 if no rival is within its reach, unless it
+// is still catching up with the rest.
 #include "runner/rating/matchmaker.hpp"
 
-#include <limits>
+#include <utility>
 
 namespace snakeladder {
 namespace {
 
-constexpr double prior_information = (elo_per_strength / 400) * (elo_per_strength / 400);
-// How far from a bot's rating its opponents are sought. Closer ones tell more about the pair, but
-// tie the two ends of the ladder together less.
-constexpr double reach = 75 / elo_per_strength;
-constexpr int candidates = 8;
-// Even a bot with no near rival keeps playing, so that its interval keeps shrinking.
-constexpr double least_crowding = 0.5;
+// In a larger field, seats are filled from a sample of this many.
+constexpr std::size_t most_candidates = 96;
+// Below this, a rating's error is too far from normal to stop on.
+constexpr std::int64_t groups_to_test_a_leader = 20;
+// So that a cycle shows even between bots that the ratings keep far apart.
+constexpr double least_even_share = 0.02;
+// A bot past its share is seated only if no other can be.
+constexpr double past_its_share = 1e-100;
 
-double information_of(double strength_gap) {
-  const double expected = expected_score(strength_gap);
-  return expected * (1 - expected);
+double cubed(double value) { return value * value * value; }
+
+// From 0 to 1, and the same for a pair whenever it is asked for.
+double lot_of(std::size_t one, std::size_t other) {
+  const auto [first, second] = std::minmax(one, other);
+  return (static_cast<double>(scramble(scramble(first) + second) >> 11U) + 1) * 0x1p-53;
 }
 
 }  // namespace
 
+void Matchmaker::grow(std::size_t entrants) {
+  ratings_.grow(entrants);
+  bots_.resize(std::max(bots_.size(), entrants));
+}
+
 void Matchmaker::set_active(std::vector<std::size_t> entrants) {
   active_ = std::move(entrants);
-  beliefs_.resize(std::max(beliefs_.size(), std::ranges::max(active_) + 1),
-                  {.information = prior_information});
-  sort_active();
+  fitted_ = false;
+  doubt_ = {};
 }
 
-void Matchmaker::adopt(const PairTotals& totals, const Fit& fit) {
-  beliefs_.resize(std::max(beliefs_.size(), totals.size()));
-  for (std::size_t bot = 0; bot < totals.size(); ++bot) {
-    Belief& belief = beliefs_[bot];
-    belief.strength = fit.strengths[bot];
-    belief.information = prior_information;
-    belief.promised = 0;
-    for (std::size_t other = 0; other < totals.size(); ++other) {
-      if (const double weight = totals.weight(bot, other); weight > 0) {
-        belief.information += weight * information_of(belief.strength - fit.strengths[other]);
-      }
-    }
+void Matchmaker::recall(GroupPlacings group) {
+  std::vector<std::size_t> table(group.front().size());
+  std::ranges::transform(group.front(), table.begin(), &Placing::entrant);
+  count_seats(table, std::ssize(group));
+  ratings_.observe(group);
+}
+
+void Matchmaker::observe(GroupPlacings group) {
+  for (const Placing& placing : group.front()) {
+    // Each match in play has an equal part in what was promised.
+    Bot& bot = bots_[placing.entrant];
+    const std::int64_t in_play = bot.seated - ratings_[placing.entrant].matches;
+    const std::int64_t left = in_play - std::ssize(group);
+    bot.promised *= left > 0 ? double(left) / double(in_play) : 0;
+    bot.seated -= std::min<std::int64_t>(left, 0);
   }
-  sort_active();
+  ratings_.observe(group);
 }
 
-void Matchmaker::sort_active() {
-  std::ranges::stable_sort(active_, {}, [&](std::size_t bot) { return beliefs_[bot].strength; });
+void Matchmaker::refit(std::size_t draws) {
+  const Information information = ratings_.refit();
+  fitted_ = true;
+  even_share_ = std::clamp(2 * (ratings_.misfit() - 1), least_even_share, 1.0);
+  // Equals come in any order, so that the config's favours nobody.
+  random_.shuffle<std::size_t>(active_);
+  std::ranges::stable_sort(active_, std::greater(),
+                           [&](std::size_t bot) { return ratings_[bot].strength; });
+  weigh_bots();
+  sample_drift(information);
+  if (claim_) {
+    doubt_ = doubt_about(*claim_, active_, ratings_.last_fit(), information, dispersion_, draws,
+                         random_);
+  }
+}
+
+void Matchmaker::weigh_bots() {
+  const std::size_t count = active_.size();
+  const std::size_t stride = (count + most_candidates - 1) / most_candidates;
+  std::vector<std::int64_t> seated;
+  for (std::size_t at = 0; at < count; ++at) {
+    Bot& bot = bots_[active_[at]];
+    const auto information_with = [&](std::size_t other) {
+      return other < count && other != at
+                 ? information_between(ratings_[active_[at]].odds, ratings_[active_[other]].odds)
+                 : 0;
+    };
+    bot.closeness = std::min(1.0, 6 * std::max(information_with(at - 1), information_with(at + 1)));
+    double rivals = 1 / double(stride);
+    for (std::size_t other = stride / 2; other < count; other += stride) {
+      rivals += cubed(4 * information_with(other));
+    }
+    bot.importance = bot.urgency.value_or(rivals * rivals);
+    seated.push_back(bot.seated);
+  }
+  std::ranges::nth_element(seated, seated.begin() + std::ssize(seated) / 2);
+  median_seated_ = seated[count / 2];
+}
+
+// A match of a and b lowers the sum of the variances by its information times the squared length
+// of H^-1 (e_a - e_b). The diagonal of H gives the part of that which lies in a and b themselves.
+// The rest is estimated from H^-1 times random signs, less what the diagonal explains.
+void Matchmaker::sample_drift(const Information& information) {
+  std::vector<Lanes> signs(information.size());
+  std::vector<std::size_t> rated;
+  std::ranges::copy_if(active_, std::back_inserter(rated),
+                       [&](std::size_t bot) { return ratings_[bot].matches > 0; });
+  Lanes mean{};
+  for (const std::size_t bot : rated) {
+    signs[bot] = random_signs(random_);
+    std::ranges::transform(mean, signs[bot], mean.begin(), [&](double sum, double sign) {
+      return sum + sign / double(rated.size());
+    });
+  }
+  for (const std::size_t bot : rated) {
+    std::ranges::transform(signs[bot], mean, signs[bot].begin(), std::minus());
+  }
+  const std::vector<Lanes> moves = information.solve(signs, 1e-2);
   for (const std::size_t bot : active_) {
-    Belief& belief = beliefs_[bot];
-    double rivals = least_crowding;
-    for (const std::size_t other : active_) {
-      const double gap = belief.strength - beliefs_[other].strength;
-      const double variance = belief.variance() + beliefs_[other].variance();
-      rivals += other == bot || gap * gap > 25 * variance ? 0 : std::exp(-gap * gap / variance / 2);
-    }
-    belief.crowding = rivals / std::sqrt(belief.variance());
+    std::ranges::transform(moves[bot], signs[bot], bots_[bot].drift.begin(),
+                           [&](double move, double sign) {
+                             return static_cast<float>(move - sign / information.of(bot));
+                           });
   }
 }
 
-void Matchmaker::observe(std::span<const Placing> placings) {
-  for_each_pair(placings, [&](std::size_t first, std::size_t second, double score, double weight) {
-    const double gap = beliefs_[first].strength - beliefs_[second].strength;
-    const double surprise = weight * (score - expected_score(gap));
-    const double gained = weight * information_of(gap);
-    for (const std::size_t bot : {first, second}) {
-      Belief& belief = beliefs_[bot];
-      belief.information += gained;
-      belief.promised = std::max(0.0, belief.promised - gained);
-      belief.strength += (bot == first ? surprise : -surprise) / belief.information;
-    }
-  });
+double Matchmaker::worth(std::size_t one, std::size_t other, Aim aim) const {
+  const double groups = double(meetings_.get(one, other)) / double(players_);
+  if (aim == Aim::evenness) {
+    // Among pairs that have met equally often, those of bots that have played least.
+    return 1 / (1 + groups + 1e-9 * double(bots_[one].seated + bots_[other].seated));
+  }
+  // With the lot, pairs that have never met are drawn by their worth. Always taking the closest
+  // would stretch the scale of a large field by several percent.
+  const double turns = groups + lot_of(one, other);
+  const double near = 4 * information_between(ratings_[one].odds, ratings_[other].odds);
+  const auto own_part = [&](std::size_t bot) { return variance(bot) * variance(bot); };
+  if (aim == Aim::order) {
+    const double gain =
+        near * (bots_[one].importance * own_part(one) + bots_[other].importance * own_part(other));
+    return cubed(gain * gain) / turns;
+  }
+  float drift = 0;
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    const float apart = bots_[one].drift[lane] - bots_[other].drift[lane];
+    drift += apart * apart;
+  }
+  // A bot's own variance is better lowered against a near rival, so that part counts less here.
+  return cubed(near * (near * (own_part(one) + own_part(other)) + drift / lane_count)) / turns;
 }
 
-std::vector<std::size_t> Matchmaker::next_table() {
-  const std::size_t first =
-      std::ranges::max(active_, {}, [&](std::size_t bot) { return beliefs_[bot].need(); });
-  const Belief host = beliefs_[first];
-  const double spread = std::sqrt(reach * reach + host.variance());
-  std::vector<std::size_t> table{first};
-  while (table.size() < players_) {
-    std::size_t best = first;
-    double best_worth = -1;
-    for (int drawn = 0; drawn < candidates; ++drawn) {
-      const std::size_t guest = nearest_free(host.strength + spread * normal(), table);
-      const double worth = information_of(host.strength - beliefs_[guest].strength) *
-                           (host.need() + beliefs_[guest].need());
-      if (worth > best_worth) {
-        best = guest;
-        best_worth = worth;
+bool Matchmaker::is_catching_up(std::size_t bot) const {
+  return double(bots_[bot].seated) < double(median_seated_) * (0.2 + 0.5 * bots_[bot].closeness);
+}
+
+double Matchmaker::allowance(std::size_t bot) const {
+  return bots_[bot].free_from <= double(tables_) ? 1 : past_its_share;
+}
+
+std::optional<std::size_t> Matchmaker::untested_leader() const {
+  const auto leaders = std::span(active_).first(std::min(active_.size(), claim_.value().count));
+  const std::size_t least =
+      std::ranges::min(leaders, {}, [&](std::size_t bot) { return bots_[bot].seated; });
+  const bool tested = bots_[least].seated >= groups_to_test_a_leader * std::int64_t(players_);
+  return tested ? std::nullopt : std::optional(least);
+}
+
+bool Matchmaker::claim_is_settled() const {
+  return doubt_.share <= Doubt::tolerated && !untested_leader();
+}
+
+std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
+  const auto any_below = [&](std::size_t count) {
+    return random_.below(static_cast<std::uint32_t>(count));
+  };
+  if (claim_ && !claim_is_settled()) {
+    if (doubt_.share <= Doubt::tolerated) {
+      return {untested_leader().value()};
+    }
+    const auto [insider, outsider] = doubt_.pairs[any_below(doubt_.pairs.size())];
+    return {insider, outsider};
+  }
+  if (aim == Aim::order) {
+    return {std::ranges::max(active_, {}, [&](std::size_t bot) {
+      return allowance(bot) * bots_[bot].importance * variance(bot) * variance(bot);
+    })};
+  }
+  // The best partner of any bot's best partner: as good as a search of all pairs, nearly.
+  std::vector<std::size_t> pair{active_[any_below(active_.size())]};
+  fill(pair, 2, aim);
+  return {pair.back()};
+}
+
+// Each seat goes to the candidate that is worth most with all who sit already.
+void Matchmaker::fill(std::vector<std::size_t>& table, std::size_t seats, Aim aim) {
+  struct Candidate {
+    std::size_t bot;
+    double worth = 0;
+  };
+  std::vector<Candidate> candidates;
+  const std::size_t stride = std::max<std::size_t>(1, active_.size() / (most_candidates + seats));
+  for (std::size_t at = 0; at < active_.size(); at += stride) {
+    const auto choices = static_cast<std::uint32_t>(std::min(stride, active_.size() - at));
+    const std::size_t bot = active_[at + (choices > 1 ? random_.below(choices) : 0)];
+    if (std::ranges::count(table, bot) == 0) {
+      candidates.push_back({bot});
+    }
+  }
+  for (std::size_t counted = 0; table.size() < seats;) {
+    for (; counted < table.size(); ++counted) {
+      for (Candidate& candidate : candidates) {
+        candidate.worth += allowance(candidate.bot) * worth(table[counted], candidate.bot, aim);
       }
     }
-    table.push_back(best);
+    const auto best = std::ranges::max_element(candidates, {}, &Candidate::worth);
+    table.push_back(best->bot);
+    candidates.erase(best);
   }
+}
 
+void Matchmaker::count_seats(std::span<const std::size_t> table, std::int64_t matches) {
+  for (std::size_t seat = 0; seat < table.size(); ++seat) {
+    bots_[table[seat]].seated += matches;
+    for (const std::size_t other : table.first(seat)) {
+      meetings_.at(table[seat], other) += matches;
+    }
+  }
+}
+
+void Matchmaker::book(std::span<const std::size_t> table) {
+  // A bot may run this many tables ahead of its share.
+  constexpr double leeway = 2;
   const auto players = static_cast<double>(players_);
-  const double group_weight = players * 3 / (players + 1);
-  for (const std::size_t bot : table) {
-    // A bot that plays alone learns nothing, but must still give way to the next.
-    beliefs_[bot].promised += players_ == 1 ? 1 : 0;
+  count_seats(table, std::ssize(table));
+  for (const std::size_t entrant : table) {
+    Bot& bot = bots_[entrant];
     for (const std::size_t other : table) {
-      const double gap = beliefs_[bot].strength - beliefs_[other].strength;
-      beliefs_[bot].promised += other == bot ? 0 : group_weight * information_of(gap);
+      bot.promised += other == entrant
+                          ? 0
+                          : players * pair_weight(players_) *
+                                information_between(ratings_[entrant].odds, ratings_[other].odds);
+    }
+    if (!is_catching_up(entrant) && (!claim_ || claim_is_settled())) {
+      const double shares = 0.9 + 0.9 * std::max(bot.closeness, even_share_);
+      const double interval = double(active_.size()) / players / shares;
+      bot.free_from = std::max(bot.free_from, double(tables_) - leeway * interval) + interval;
     }
   }
+  ++tables_;
+}
+
+Matchmaker::Aim Matchmaker::next_aim() {
+  if (claim_ && !claim_is_settled()) {
+    return Aim::order;
+  }
+  if ((even_tables_owed_ += even_share_) >= 1) {
+    --even_tables_owed_;
+    return Aim::evenness;
+  }
+  return std::exchange(scale_is_next_, !scale_is_next_) ? Aim::scale : Aim::order;
+}
+
+std::vector<std::size_t> Matchmaker::next_table(std::optional<std::size_t> guest) {
+  const auto round = static_cast<std::int64_t>(std::max(players_, active_.size() / 2));
+  if (!fitted_ || ratings_.fit_is_due(round)) {
+    refit();
+  }
+  std::vector<std::size_t> table;
+  if (guest) {
+    fill(table = {*guest}, players_, Aim::order);
+  } else if (players_ == 1) {
+    table = {std::ranges::min(active_, {}, [&](std::size_t bot) { return bots_[bot].seated; })};
+  } else {
+    const Aim aim = next_aim();
+    table = first_seats(aim);
+    fill(table, players_, aim);
+  }
+  book(table);
   return table;
-}
-
-double Matchmaker::normal() {
-  const auto uniform = [&] { return (static_cast<double>(random_.next() >> 11U) + 1) * 0x1p-53; };
-  const double radius = std::sqrt(-2 * std::log(uniform()));
-  return radius * std::cos(2 * std::numbers::pi * uniform());
-}
-
-// A scan, because strengths have moved since active_ was sorted. It starts anywhere, so that
-// equals are picked evenly.
-std::size_t Matchmaker::nearest_free(double strength, std::span<const std::size_t> seated) {
-  std::size_t nearest = 0;
-  double least_gap = std::numeric_limits<double>::infinity();
-  std::size_t at = random_.below(static_cast<std::uint32_t>(active_.size()));
-  for (std::size_t left = active_.size(); left > 0; --left) {
-    const std::size_t bot = active_[at];
-    at = at + 1 == active_.size() ? 0 : at + 1;
-    const double gap = std::abs(beliefs_[bot].strength - strength);
-    if (gap < least_gap && std::ranges::count(seated, bot) == 0) {
-      nearest = bot;
-      least_gap = gap;
-    }
-  }
-  return nearest;
 }
 
 }  // namespace snakeladder

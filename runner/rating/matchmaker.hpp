@@ -1,53 +1,92 @@
 #pragma once
 
-#include <algorithm>
+#include <optional>
 
-#include "engine/random.hpp"
-#include "runner/rating/fit.hpp"
+#include "runner/rating/best_bots.hpp"
+#include "runner/rating/ladder_ratings.hpp"
 
 namespace snakeladder {
 
-// Chooses a ladder's tables so that its order settles in few matches: first the bot whose place a
-// match would make surest, then opponents near its rating. A new bot is the least sure of all, so
-// it is placed first.
+// Chooses a ladder's tables. matchmaker.cpp says how.
 class Matchmaker {
  public:
   Matchmaker(std::size_t players, std::uint64_t seed) : players_(players), random_(seed) {}
 
+  // Entrants are numbered below this.
+  void grow(std::size_t entrants);
   // The entrants that may be seated: at least a table of them.
   void set_active(std::vector<std::size_t> entrants);
-  // Takes the ratings of a fit, which may know fewer entrants than are active by now.
-  void adopt(const PairTotals& totals, const Fit& fit);
-  // Moves ratings a little, so that they follow the results between two fits.
-  void observe(std::span<const Placing> placings);
+  std::span<const std::size_t> active() const { return active_; }
 
-  std::vector<std::size_t> next_table();
+  // Results from before this matchmaker was made.
+  void recall(GroupPlacings group);
+  // The results of one of its tables.
+  void observe(GroupPlacings group);
+
+  // With a `guest`, which need not be active, that bot and its nearest rivals.
+  std::vector<std::size_t> next_table(std::optional<std::size_t> guest = {});
+
+  const LadderRatings& ratings() const { return ratings_; }
+  // next_table() calls it when it is due. More draws make doubt() surer.
+  void refit(std::size_t draws = 400);
+
+  // While this claim is in doubt, all tables serve to settle it.
+  void aim_for(const BestBots& claim) { claim_ = claim; }
+  // As of the last fit.
+  const Doubt& doubt() const { return doubt_; }
+  bool claim_is_settled() const;
+  // By which the plain covariance is too small, as Intervals has found.
+  void set_dispersion(double dispersion) { dispersion_ = dispersion; }
+  // From 0 to 1. It takes the place of a bot's near rivals in deciding how much it needs to play.
+  void set_urgency(std::size_t bot, std::optional<double> urgency) { bots_[bot].urgency = urgency; }
 
  private:
-  struct Belief {
-    double strength = 0;
-    double information = 0;  // from its results, and the prior
-    double promised = 0;     // by matches that are still being played
-    double crowding = 1;     // how many others it might yet change places with
+  enum class Aim : std::uint8_t { order, scale, evenness };
 
-    double variance() const { return 1 / (information + promised); }
-    double need() const { return crowding * variance() * variance(); }
+  struct Bot {
+    std::int64_t seated = 0;  // matches played or in play
+    double promised = 0;      // information from those in play
+    double importance = 1;
+    double closeness = 1;  // to its nearest rival: from 0, hopelessly far, to 1
+    double free_from = 0;  // the number of the next table that its share allows it
+    std::optional<double> urgency;
+    // Samples of how its rating follows the others' luck. Two bots differ in these if little ties
+    // them together.
+    std::array<float, lane_count> drift{};
   };
 
-  void sort_active();
-  double normal();
-  std::size_t nearest_free(double strength, std::span<const std::size_t> seated);
+  void weigh_bots();
+  void sample_drift(const Information& information);
+
+  double variance(std::size_t bot) const {
+    return 1 / (ratings_[bot].information + bots_[bot].promised);
+  }
+  double worth(std::size_t one, std::size_t other, Aim aim) const;
+  double allowance(std::size_t bot) const;
+  bool is_catching_up(std::size_t bot) const;
+
+  Aim next_aim();
+  std::vector<std::size_t> first_seats(Aim aim);
+  std::optional<std::size_t> untested_leader() const;
+  void fill(std::vector<std::size_t>& table, std::size_t seats, Aim aim);
+  void count_seats(std::span<const std::size_t> table, std::int64_t matches);
+  void book(std::span<const std::size_t> table);
 
   std::size_t players_;
   Random random_;
-  std::vector<Belief> beliefs_;
-  std::vector<std::size_t> active_;  // weakest first, as of the last fit
+  LadderRatings ratings_;
+  std::vector<Bot> bots_;
+  PairTable<std::int64_t> meetings_;  // matches played or in play
+  std::vector<std::size_t> active_;   // best first, as of the last fit
+  bool fitted_ = false;               // since the active bots last changed
+  double even_share_ = 0;             // of the tables
+  double even_tables_owed_ = 0;
+  std::int64_t median_seated_ = 0;
+  std::int64_t tables_ = 0;
+  bool scale_is_next_ = false;
+  std::optional<BestBots> claim_;
+  double dispersion_ = 1;
+  Doubt doubt_;
 };
-
-// Whether enough has been played since the last fit for another to be worth its time.
-constexpr bool refit_is_due(std::int64_t matches, std::int64_t at_last_fit, std::size_t entrants) {
-  return matches - at_last_fit >=
-         std::max<std::int64_t>(static_cast<std::int64_t>(entrants), at_last_fit / 50);
-}
 
 }  // namespace snakeladder

@@ -1,23 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
-namespace snakeladder {
+#include "runner/rating/pair_table.hpp"
 
-// The fit holds several square matrices of this side.
-constexpr std::size_t most_rated = 5000;
+namespace snakeladder {
 
 struct Placing {
   std::size_t entrant = 0;
   double place = 0;  // lower is better
 };
-
-using MatchVisitor = std::function<void(std::int64_t group, std::span<const Placing> placings)>;
-// Gives the same matches each time that it is called, those of a group together.
-using MatchSource = std::function<void(const MatchVisitor&)>;
 
 constexpr double score_against(double place, double other_place) {
   if (place == other_place) {
@@ -26,11 +20,13 @@ constexpr double score_against(double place, double other_place) {
   return place < other_place ? 1 : 0;
 }
 
-// Calls visit(first, second, score of the first, weight) for each pair of a match. The weight
-// keeps a match of many bots from counting as that many independent duels.
+// Keeps a match of many bots from counting as that many independent duels.
+constexpr double pair_weight(std::size_t players) { return 3.0 / static_cast<double>(players + 1); }
+
+// Calls visit(first, second, score of the first, weight) for each pair of a match.
 template <typename Visit>
 void for_each_pair(std::span<const Placing> placings, Visit visit) {
-  const double weight = 3.0 / static_cast<double>(placings.size() + 1);
+  const double weight = pair_weight(placings.size());
   for (std::size_t first = 0; first < placings.size(); ++first) {
     for (std::size_t second = first + 1; second < placings.size(); ++second) {
       visit(placings[first].entrant, placings[second].entrant,
@@ -42,24 +38,28 @@ void for_each_pair(std::span<const Placing> placings, Visit visit) {
 // All that the fit needs of the results: each bot's weighted score against each other.
 class PairTotals {
  public:
+  struct Scores {
+    double first = 0;
+    double second = 0;
+
+    double weight() const { return first + second; }
+  };
+
   explicit PairTotals(std::size_t entrants = 0) { grow(entrants); }
 
-  // Throws std::invalid_argument past most_rated.
-  void grow(std::size_t entrants);
+  void grow(std::size_t entrants) { size_ = std::max(size_, entrants); }
 
   void add(std::span<const Placing> placings) {
-    for_each_pair(placings,
-                  [&](std::size_t first, std::size_t second, double score, double weight) {
-                    scores_[first * size_ + second] += weight * score;
-                    scores_[second * size_ + first] += weight * (1 - score);
-                  });
+    for_each_pair(placings, [&](std::size_t one, std::size_t other, double score, double weight) {
+      Scores& scores = pairs_.at(one, other);
+      (one < other ? scores.first : scores.second) += weight * score;
+      (one < other ? scores.second : scores.first) += weight * (1 - score);
+    });
   }
 
   std::size_t size() const { return size_; }
-  double score(std::size_t bot, std::size_t other) const { return scores_[bot * size_ + other]; }
-  double weight(std::size_t bot, std::size_t other) const {
-    return score(bot, other) + score(other, bot);
-  }
+  // Those that have met.
+  auto pairs() const { return pairs_.entries(); }
 
   // Which bots a chain of matches leads to from this one. `by_score`: only through those that
   // each has scored against (1) or been scored against by (-1).
@@ -67,7 +67,7 @@ class PairTotals {
 
  private:
   std::size_t size_ = 0;
-  std::vector<double> scores_;
+  PairTable<Scores> pairs_;
 };
 
 }  // namespace snakeladder

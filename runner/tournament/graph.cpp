@@ -1,16 +1,21 @@
 // The only file that uses TBB.
 //
-//   schedule -> limiter -> play (a task a worker) -> store (to the writer's thread)
-//                  ^------------------------------------'
+//   schedule -> play (a task a worker) -> store (to the writer's thread)
+//       ^-----------------------------------'
+//
+// A fixed number of tickets goes round, which bounds the matches in play. A ticket for which the
+// feed has nothing is parked, and goes on with the next one that brings results. When all are
+// parked the graph has no task left, and ends.
 #include "runner/tournament/graph.hpp"
 
+#include <tbb/concurrent_queue.h>
 #include <tbb/flow_graph.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
-#include "runner/process/cores.hpp"
-#include "runner/process/interrupts.hpp"
-#include "runner/text/console.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/cores.hpp"
+#include "runner/base/interrupts.hpp"
 
 namespace snakeladder {
 namespace {
@@ -18,63 +23,65 @@ namespace {
 using namespace std::chrono_literals;
 namespace flow = tbb::flow;
 
-// Matches of built-in bots take microseconds, so they travel through the graph together, up to
-// this many possible snake moves. A match with a process in it ends its batch.
-constexpr std::int64_t moves_per_batch = 128'000;
-constexpr std::size_t most_in_batch = 64;
 constexpr int most_tries = 8;
 
 struct Batch {
-  std::vector<Fixture> fixtures;
+  std::vector<ScheduledMatch> matches;
   std::vector<MatchRecord> records;
 };
 
-// TBB copies its messages.
-using Ticket = std::shared_ptr<Batch>;
+using Ticket = Batch*;
 
 // Each worker's bots need three pipes and two handles each, and more while one is starting.
-int workers_that_fit(const Arrangements& arrangements) {
+int workers_that_fit(int workers, int players) {
   const std::int64_t for_workers = raise_descriptor_limit() - 64;
-  const std::int64_t each = 5 * arrangements.terms.players + 12;
-  const auto fitting =
-      static_cast<int>(std::clamp<std::int64_t>(for_workers / each, 1, arrangements.workers));
-  if (fitting < arrangements.workers) {
-    say("warning: the limit on open files (ulimit -n) allows -j {}, not {}", fitting,
-        arrangements.workers);
+  const std::int64_t each = 5 * players + 12;
+  const auto fitting = static_cast<int>(std::clamp<std::int64_t>(for_workers / each, 1, workers));
+  if (fitting < workers) {
+    say("warning: the limit on open files (ulimit -n) allows -j {}, not {}", fitting, workers);
   }
   return fitting;
 }
 
-class Tournament {
+class MatchGraph {
  public:
-  Tournament(const Arrangements& arrangements, int workers, Writer& writer)
-      : arrangements_(arrangements), workers_(workers), writer_(writer), launchers_(workers) {}
+  MatchGraph(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
+             int workers)
+      : feed_(feed),
+        sandbox_(sandbox),
+        settings_(settings),
+        workers_(workers),
+        launchers_(workers) {}
 
   void run() {
-    using Store = flow::async_node<Ticket, flow::continue_msg>;
     flow::graph graph;
-    flow::input_node<Ticket> schedule(graph, [&](tbb::flow_control& control) {
-      auto batch = std::make_shared<Batch>();
-      guarded([&] { fill(*batch); });
-      if (batch->fixtures.empty()) {
-        control.stop();
+    // TBB runs its newest task first, so a task takes the oldest batch, and none waits for good.
+    tbb::concurrent_queue<Ticket> ready;
+    flow::function_node<flow::continue_msg, Ticket> play(graph, flow::unlimited,
+                                                         [&](flow::continue_msg) {
+                                                           Ticket batch = nullptr;
+                                                           ready.try_pop(batch);
+                                                           guarded([&] { play_batch(*batch); });
+                                                           return batch;
+                                                         });
+    flow::function_node<Ticket, Ticket> store(graph, flow::serial, [&](Ticket batch) {
+      guarded([&] { feed_.take_results(std::exchange(batch->records, {})); });
+      return batch;
+    });
+    std::vector<Ticket> parked;
+    flow::function_node<Ticket> schedule(graph, flow::serial, [&](Ticket returned) {
+      for (parked.push_back(returned); !parked.empty() && fill(*parked.back()); parked.pop_back()) {
+        ready.push(parked.back());
+        play.try_put({});
       }
-      return batch;
     });
-    flow::limiter_node<Ticket> limiter(graph, workers_ + std::max(2, workers_ / 8));
-    flow::function_node<Ticket, Ticket> play(graph, flow::unlimited, [&](const Ticket& batch) {
-      guarded([&] { play_batch(*batch); });
-      return batch;
-    });
-    Store store(graph, flow::serial, [&](const Ticket& batch, Store::gateway_type& gateway) {
-      guarded([&] { hand_over(*batch); });
-      gateway.try_put({});
-    });
-    flow::make_edge(schedule, limiter);
-    flow::make_edge(limiter, play);
     flow::make_edge(play, store);
-    flow::make_edge(store, limiter.decrementer());
-    schedule.activate();
+    flow::make_edge(store, schedule);
+
+    std::vector<Batch> batches(workers_ + std::max(2, workers_ / 8));
+    for (Batch& batch : batches) {
+      schedule.try_put(&batch);
+    }
     graph.wait_for_all();
     run_on({});
     if (failure_) {
@@ -98,26 +105,18 @@ class Tournament {
     }
   }
 
-  bool stopping() const { return failed_ || arrangements_.should_stop(); }
+  bool stopping() const { return failed_ || feed_.should_stop(); }
 
-  void fill(Batch& batch) const {
-    const Terms& terms = arrangements_.terms;
-    const std::int64_t moves_each = std::int64_t{terms.players} * terms.match.rules.max_ticks;
-    while (!stopping() && batch.fixtures.size() < most_in_batch &&
-           std::ssize(batch.fixtures) * moves_each < moves_per_batch) {
-      auto fixture = arrangements_.schedule();
-      if (!fixture) {
-        return;
-      }
-      const auto& seats = batch.fixtures.emplace_back(std::move(*fixture)).seats;
-      if (std::ranges::any_of(seats, [](const Contestant* bot) { return !bot->builtin; })) {
-        return;
-      }
+  bool fill(Batch& batch) {
+    batch.matches.clear();
+    if (!stopping()) {
+      guarded([&] { batch.matches = feed_.next_batch(); });
     }
+    return !batch.matches.empty();
   }
 
   // A worker is a slot of the arena, which different threads may hold in turn.
-  Venue take_up_post() {
+  WorkerContext become_worker() {
     const int worker = tbb::this_task_arena::current_thread_index();
     const std::span<const int> share = core_share(worker, workers_);
     thread_local std::span<const int> bound;
@@ -125,28 +124,29 @@ class Tournament {
       run_on(bound = share);
     }
     if (!launchers_[worker]) {
-      launchers_[worker] = std::make_unique<Launcher>(arrangements_.sandbox, Purpose::play);
+      launchers_[worker] = std::make_unique<Launcher>(sandbox_, Purpose::play);
     }
     const auto cores = static_cast<int>(usable_cores().size());
     return {*launchers_[worker], share.empty() ? cores : static_cast<int>(share.size()),
-            (workers_ * arrangements_.terms.players + cores - 1) / cores};
+            (workers_ * settings_.players + default_workers() - 1) / default_workers()};
   }
 
   void play_batch(Batch& batch) {
-    const Venue venue = take_up_post();
-    batch.records.reserve(batch.fixtures.size());
-    for (const Fixture& fixture : batch.fixtures) {
-      for (int tries = 1; !stopping() && !try_to_play(fixture, venue, tries, batch); ++tries) {
+    const WorkerContext worker = become_worker();
+    batch.records.reserve(batch.matches.size());
+    for (const ScheduledMatch& match : batch.matches) {
+      for (int tries = 1; !stopping() && !try_to_play(match, worker, tries, batch); ++tries) {
         std::this_thread::sleep_for(20ms * (1 << tries));
       }
     }
   }
 
-  bool try_to_play(const Fixture& fixture, const Venue& venue, int tries, Batch& batch) {
-    const Terms& terms = arrangements_.terms;
+  bool try_to_play(const ScheduledMatch& match, const WorkerContext& worker, int tries,
+                   Batch& batch) {
     try {
-      MatchResult result = play_match(fixture.seats, fixture.seed, terms.match, venue);
-      batch.records.push_back(record_of(fixture, std::move(result), terms.rank_by));
+      const MatchSettings settings{match.scenario->rules, settings_.match.limits};
+      MatchResult result = play_match(match.seats, number(match.seed), settings, worker);
+      batch.records.push_back(record_of(match, std::move(result), settings_.rank_by));
       return true;
     } catch (const std::system_error& fault) {
       if (tries >= most_tries) {
@@ -159,16 +159,10 @@ class Tournament {
     }
   }
 
-  void hand_over(Batch& batch) {
-    for (const MatchRecord& record : batch.records) {
-      arrangements_.observe(record);
-    }
-    writer_.submit(std::move(batch.records));
-  }
-
-  const Arrangements& arrangements_;
+  MatchFeed& feed_;
+  const Sandbox& sandbox_;
+  const TournamentSettings& settings_;
   int workers_;
-  Writer& writer_;
   std::vector<std::unique_ptr<Launcher>> launchers_;
   std::atomic<bool> failed_ = false;
   std::atomic<bool> warned_ = false;
@@ -177,14 +171,15 @@ class Tournament {
 
 }  // namespace
 
-void play_all(const Arrangements& arrangements, Writer& writer) {
-  const int workers = workers_that_fit(arrangements);
+void play_all(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
+              int workers) {
+  workers = workers_that_fit(workers, settings.players);
   // Matches block on pipes, so there may be more workers than cores. TBB grants that only if it
   // is asked before any other use.
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, workers);
   tbb::task_arena arena(workers);
-  Tournament tournament(arrangements, workers, writer);
-  arena.execute([&] { tournament.run(); });
+  MatchGraph graph(feed, sandbox, settings, workers);
+  arena.execute([&] { graph.run(); });
 }
 
 }  // namespace snakeladder

@@ -1,30 +1,33 @@
 #pragma once
 
-#include "runner/tournament/fixture.hpp"
-#include "runner/tournament/terms.hpp"
-#include "storage/writer.hpp"
+#include "runner/tournament/scheduled_match.hpp"
+#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 
 constexpr int most_workers = 4096;
 
-struct Arrangements {
-  const Sandbox& sandbox;
-  Terms terms;
-  int workers;
+// Where the graph's matches come from, and where their results go.
+class MatchFeed {
+ public:
+  MatchFeed() = default;
+  MatchFeed(const MatchFeed&) = delete;
+  MatchFeed& operator=(const MatchFeed&) = delete;
+  virtual ~MatchFeed() = default;
 
-  // The first two are each called by one thread at a time, but may be called together.
-  // The next match, or nothing at the end.
-  std::function<std::optional<Fixture>()> schedule;
-  // Sees each result before it is stored.
-  std::function<void(const MatchRecord&)> observe;
+  // These two are each called by one thread at a time, but may be called together.
+  // Matches for one worker to play in a row. With none, it is asked again after the next results.
+  virtual std::vector<ScheduledMatch> next_batch() = 0;
+  virtual void take_results(std::vector<MatchRecord> records) = 0;
+
   // Once it is true no match is started. Any thread may call it at any time.
-  std::function<bool()> should_stop;
+  virtual bool should_stop() const = 0;
 };
 
-// Plays matches in parallel until the schedule ends or it should stop, and hands them to the
-// writer. A match that the host fails is played again; if that does not help, this throws, with
-// all finished matches handed over.
-void play_all(const Arrangements& arrangements, Writer& writer);
+// Plays matches in parallel until the feed has none and none is in play, or it should stop. A match
+// that the host fails is played again; if that does not help, this throws, with all finished
+// matches handed over.
+void play_all(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
+              int workers);
 
 }  // namespace snakeladder

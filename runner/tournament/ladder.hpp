@@ -1,10 +1,27 @@
 #pragma once
 
-#include "runner/tournament/sitting.hpp"
+#include "runner/bots/bot_builder.hpp"
+#include "runner/schedule/ladder_scheduler.hpp"
+#include "runner/tournament/driver.hpp"
 
 namespace snakeladder {
 
-// Plays, choosing opponents by rating, until a limit or an interrupt. Returns the database.
-Database play_ladder(const Config& config, const fs::path& file, const Effort& effort);
+struct LadderRequest {
+  fs::path file;
+  RunLimits limits;
+  Goal goal;
+  // Ranks the database, as `rank` does.
+  std::function<Assessment(const Database&)> assess;
+};
+
+struct LadderOutcome {
+  Database database;
+  bool goal_is_met;  // true without a goal
+};
+
+// Plays, choosing opponents by rating and following the config, until the goal, a limit or an
+// interrupt.
+LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
+                          const LadderRequest& request);
 
 }  // namespace snakeladder

@@ -1,16 +1,16 @@
 // What every worker shares, each alone: the figures behind "Many cores" in docs/performance.md.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <numeric>
-
-#include "runner/rating/matchmaker.hpp"
-#include "runner/tournament/fixture.hpp"
-#include "runner/tournament/plan.hpp"
+#include "runner/base/files.hpp"
+#include "runner/schedule/match_queue.hpp"
+#include "runner/schedule/plan_scheduler.hpp"
 #include "storage/writer.hpp"
+#include "tests/rating/ladder_simulation.hpp"
 
 namespace {
 
 using namespace snakeladder;
+using Clock = std::chrono::steady_clock;
 
 template <typename Work>
 void measure(std::string_view what, std::int64_t matches, Work work) {
@@ -24,6 +24,7 @@ void measure_writer(int players) {
   constexpr std::int64_t matches = 400'000;
   const TemporaryFolder folder(fs::temp_directory_path(), "snakeladder-bench-");
   const Database database = Database::open_to_write(folder.path() / "bench.db");
+  database.save_scenarios(std::array{Scenario{.players = players}});
   // As large as a match of `random` bots on the default board.
   MatchRecord match{
       .ticks = 750, .seats = std::vector<SeatRecord>(players), .replay = std::string(500, 'x')};
@@ -31,10 +32,10 @@ void measure_writer(int players) {
     match.ferret_trail.push_back(step);
   }
   measure(fmt::format("the writer, {} players", players), matches, [&] {
-    Writer writer(database, 32, 32);
-    while (match.id < matches) {
+    Writer writer(database, {}, {});
+    while (number(match.id) < matches) {
       std::vector<MatchRecord> batch;
-      for (; batch.size() < 32; ++match.id) {
+      for (; batch.size() < 32; match.id = match.id + 1) {
         batch.push_back(match);
       }
       writer.submit(std::move(batch));
@@ -45,24 +46,23 @@ void measure_writer(int players) {
 
 void measure_scheduling() {
   constexpr std::int64_t groups = 100'000;
-  const std::vector<Contestant> bots(1000, {"bot"});
-  std::vector<std::size_t> everyone(bots.size());
-  std::iota(everyone.begin(), everyone.end(), 0);
-  const Draw draw(Format::round_robin, {everyone.begin(), everyone.end()}, 2, 1);
+  std::vector<Entrant> bots;
+  StageRecord stage{"round-robin", 0, 0, 1};
+  while (bots.size() < 1000) {
+    stage.roster.push_back(bots.emplace_back(Entrant{EntrantId{std::ssize(bots)}, "bot"}).id);
+  }
+  const Plan plan({}, stage, 2, 1, std::nullopt);
+  PlanScheduler scheduler(plan, {}, 1, bots);
+  MatchQueue queue(
+      scheduler, 2, [](MatchId) { return false; }, [] { return false; });
   measure("the schedule of run, 1,000 bots", 2 * groups, [&] {
-    for (std::int64_t group = 0; group < groups; ++group) {
-      const Entrants table = draw.table(0, group);
-      const Fixture first = first_of_group(group, 0, {&bots[table[0]], &bots[table[1]]}, 1, "run");
-      rotated(rotated(first, first.id), first.id + 1);
+    for (std::int64_t match = 0; match < 2 * groups; ++match) {
+      queue.next();
     }
   });
-  Matchmaker matchmaker(2, 1);
-  matchmaker.set_active(everyone);
-  measure("the pairing of ladder, 1,000 bots", 2 * groups, [&] {
-    for (std::int64_t group = 0; group < groups; ++group) {
-      matchmaker.next_table();
-    }
-  });
+  Season<Matchmaker> season({"", spread(1000, 300)}, 1);
+  measure("the pairing and fitting of ladder, 1,000 bots", 2 * groups,
+          [&] { season.play_until(2 * groups); });
 }
 
 }  // namespace

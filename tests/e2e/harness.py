@@ -15,6 +15,7 @@ BUILD = Path(os.environ.get("SNAKELADDER_BUILD", ROOT / "build")).resolve()
 SANITIZED = "SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 PYTHON = "/usr/bin/python3"
 NOBODY = 65534
+TIMEOUT = 300 if SANITIZED else 100
 
 # All but cpu_ms, which no two runs share.
 STABLE = """match_id, group_id, round, seed, seat, bot, version, place, length, peak_length, apples,
@@ -60,6 +61,16 @@ def processes_with(marker):
     return found
 
 
+def descendants(pid):
+    """It, and all the processes under it."""
+    found = [pid]
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            for child in children.read_text().split():
+                found += descendants(int(child))
+    return found
+
+
 class Desk:
     def __init__(self, folder):
         self.folder = folder
@@ -81,6 +92,14 @@ class Desk:
     def withhold(self, layers):
         if layers:
             self.prefix = [shutil.copy(BUILD / "withhold", self.folder), layers]
+
+    def pretend(self, kernel):
+        """Makes the program see an older kernel: see old_kernel.c."""
+        self.environment |= {
+            "LD_PRELOAD": shutil.copy(BUILD / "libold_kernel.so", self.folder),
+            "OLD_KERNEL": kernel,
+            "ASAN_OPTIONS": "verify_asan_link_order=0",
+        }
 
     def write(self, name, text, mode=0o644):
         path = self.folder / name
@@ -125,7 +144,7 @@ class Desk:
 
     def run(self, *words, status=0, stdin=None, **options):
         process = self.start(*words, **options)
-        out, err = process.communicate(stdin, timeout=300)
+        out, err = process.communicate(stdin, timeout=TIMEOUT)
         assert status is None or process.returncode == status, out + err
         return subprocess.CompletedProcess(words, process.returncode, out, err)
 
@@ -160,9 +179,16 @@ class Desk:
     def contents(self, db="tournament.db"):
         return (
             self.query(f"SELECT {STABLE} FROM results ORDER BY match_id, seat", db=db),
-            self.query("SELECT * FROM ferret_cells ORDER BY x, y", db=db),
+            self.query("SELECT x, y, visits FROM ferret_cells ORDER BY x, y", db=db),
             self.query("SELECT * FROM replays ORDER BY match_id", db=db),
         )
+
+    def forfeits(self, bot, db="tournament.db"):
+        """Each as its detail and its stderr, the last first."""
+        sql = """SELECT d.text, e.text FROM forfeit_evidence JOIN results USING (match_id, seat)
+            JOIN texts d ON d.id = detail JOIN texts e ON e.id = errors
+            WHERE bot = ? ORDER BY match_id DESC"""
+        return self.query(sql, bot, db=db)
 
     def end_processes(self):
         for process in self.started:

@@ -1,3 +1,7 @@
+import os
+import re
+import subprocess
+
 import pytest
 from harness import builtins
 
@@ -41,3 +45,18 @@ def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
     desk.config([{"name": "gone", "command": "./gone"}, good])
     said = desk.run("check", status=1).stdout
     assert "gone is missing" in said and "good: ok" in said
+
+
+def test_check_shows_the_time_that_is_charged(desk):
+    desk.config(
+        [desk.timed_bot(how, how, 30) for how in ("sleep", "threads")],
+        {"max_ticks": 9},
+        {"move_ms": 1000},
+    )
+    # With every processor busy, a move takes longer than it is charged.
+    burn = "for ((; SECONDS < 60; )); do :; done"
+    desk.started += [
+        subprocess.Popen(["bash", "-c", burn]) for _ in range(4 * len(os.sched_getaffinity(0)))
+    ]
+    medians = re.findall(r"were charged a median of ([\d.]+) ms", desk.run("check").stdout)
+    assert len(medians) == 2 and all(29 < float(median) < 45 for median in medians), medians

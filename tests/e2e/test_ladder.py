@@ -1,5 +1,8 @@
+import re
 import signal
+import statistics
 
+import pytest
 from harness import builtins, wait_until
 
 BOTS = builtins("straight", "random", "greedy", "flood")
@@ -77,3 +80,142 @@ def test_a_build_under_way_does_not_hold_up_the_end(desk):
     assert any("building me" in line for line in ladder.stderr)
     ladder.terminate()
     assert "flood" in ladder.communicate(timeout=60)[0]
+
+
+SMALL = {"width": 10, "height": 10, "apples": 2, "max_ticks": 60}
+
+
+def copies(count, *kinds):
+    return builtins(*(f"{kind}{number}" for kind in kinds for number in range(count)))
+
+
+def test_equal_bots_are_rated_as_well_as_by_round_robin(desk):
+    desk.config(copies(20, "random"), SMALL, rounds=53)
+    even, ladder = desk.json("run", "--db", "even.db"), desk.json("ladder", "--matches", 20140)
+    assert max(row["error"] for row in ladder) < 1.15 * max(row["error"] for row in even)
+    assert max(row["matches"] for row in ladder) < 1.1 * 2014
+
+
+def test_intervals_hold_the_mean_of_identical_copies(desk):
+    misses = 0
+    for seed in range(3):
+        desk.config(copies(15, "random", "greedy", "chaser", "flood"), SMALL, seed=seed)
+        rows = desk.json("ladder", "--matches", 12000, "--db", f"{seed}.db")
+        for row in rows:
+            mean = statistics.mean(
+                other["elo"] for other in rows if other["version"] == row["version"]
+            )
+            misses += abs(row["elo"] - mean) > row["error"]
+        assert max(row["matches"] for row in rows) < 2 * 400
+    assert misses <= 0.1 * 180
+
+
+def test_it_repairs_a_database_in_cliques(desk):
+    bots = copies(4, "flood")
+    for clique, matches in [(bots[:2], 2000), (bots[2:], 2000), (bots[1:3], 6)]:
+        desk.config(clique, SMALL)
+        desk.run("ladder", "--matches", matches)
+    desk.config(bots, SMALL)
+    assert min(row["error"] for row in desk.json("ladder", "--matches", 0)) > 60
+    assert max(row["error"] for row in desk.json("ladder", "--matches", 1000)) < 15
+
+
+def test_a_broken_bot_is_benched_until_it_is_mended(desk):
+    desk.config([*copies(3, "random"), desk.python_bot("me", "def (")], SHORT)
+    ladder = desk.start("ladder", "--for", "2m", "-j", 2)
+    line = next(line for line in ladder.stderr if "benched" in line)
+    assert re.match(
+        r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d warning: me is benched.*exited with status 1", line
+    )
+    assert any("SyntaxError" in line for line in ladder.stderr)
+    mark = desk.query("SELECT coalesce(max(id), 0) FROM matches")[0][0]
+    wait_until(lambda: desk.query("SELECT max(id) > ? FROM matches", mark + 2000)[0][0])
+    assert desk.count("bot = 'me'") < 40
+    desk.python_bot("me", "[move() for _ in boards()]")
+    assert any("me: new version" in line for line in ladder.stderr)
+    wait_until(lambda: desk.count("bot = 'me' AND death IS NOT 'exit'") > 4)
+
+
+def test_a_bot_joins_when_what_it_reads_appears(desk):
+    desk.config([*BOTS[:2], desk.python_bot("me", "boards()", read=["weights"])], SHORT)
+    ladder = desk.start("ladder", "--for", "2m")
+    assert any("weights in its read list is missing" in line for line in ladder.stderr)
+    desk.write("weights", "")
+    assert any("me joins" in line for line in ladder.stderr)
+
+
+def test_a_change_deep_among_many_files_is_seen(desk):
+    me = desk.python_bot("me", "[move() for _ in boards()]")
+    for number in range(300):
+        desk.write(f"bots/me/lib/{number % 10}/{number}", "old")
+    desk.config([BOTS[0], me], SHORT)
+    ladder = desk.start("ladder", "--for", "2m")
+    wait_until(desk.count)
+    lib = desk.folder / "bots/me/lib"
+    for change, words in [
+        (lambda: (lib / "7/17").write_text("new"), "lib/7/17 changed"),
+        (lambda: (lib / "3/more").write_text(""), "lib/3/more added"),
+        ((lib / "5/5").unlink, "lib/5/5 removed"),
+    ]:
+        change()
+        assert any(words in line for line in ladder.stderr)
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+@pytest.mark.parametrize("ignored", [True, False])
+def test_a_hangup_stops_it_like_sigterm_unless_ignored(desk, ignored, sandbox):
+    desk.prefix = ["nohup"] if ignored else []
+    desk.config(
+        [BOTS[0], desk.timed_bot("slow", "sleep", 20)], {"max_ticks": 10}, {"sandbox": sandbox}
+    )
+    ladder = desk.start("ladder", "--matches", 12, "-j", 1)
+    wait_until(desk.count)
+    ladder.send_signal(signal.SIGHUP)
+    assert ignored or any("finishing" in line or "played" in line for line in ladder.stderr)
+    ladder.send_signal(signal.SIGHUP)
+    assert "slow" in ladder.communicate()[0]
+    assert (ladder.returncode, desk.count() == 12) == ((0, True) if ignored else (130, False))
+
+
+def test_until_error_stops_soon_after_it_holds_and_goes_on_from_there(desk):
+    desk.config(copies(2, "random", "chaser"), SMALL)
+    assert (
+        "not met yet: largest error"
+        in desk.run("ladder", "--until-error", 20, "--matches", 100, status=4).stderr
+    )
+    assert 17 < max(row["error"] for row in desk.json("ladder", "--until-error", 20)) <= 20
+    played = desk.count()
+    assert "the goal is met" in desk.run("ladder", "--until-error", 20, "--matches", 0).stderr
+    desk.run("ladder", "--until-error", 20)
+    assert desk.count() == played
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_top_plays_for_the_best_and_finds_them(desk, players):
+    desk.config(
+        copies(2, "flood") + copies(6, "greedy", "random", "straight"),
+        {"max_ticks": 300},
+        players=players,
+    )
+    desk.run("ladder", "--top", 2, "--matches", 10, status=4)
+    rows = desk.json("ladder", "--top", 2)
+    assert {row["bot"] for row in rows[:2]} == {"flood0", "flood1"} and desk.count() < 1500
+    assert not any(row["provisional"] for row in rows[:2])
+
+
+def test_it_shows_how_far_its_goal_is(desk):
+    desk.config(copies(3, "flood"))
+    ladder = desk.start("ladder", "--until-error", 0.1, "--top", 1, "--within", 0.1)
+    pattern = r"about (\d+ .*) left, \d+% sure of the best.*largest error ([\d.]+), of flood\d \(goal 0.1\)"
+    found = next(filter(None, (re.search(pattern, line) for line in ladder.stderr)))
+    assert 0.1 < float(found[2]) < 1000
+    ladder.terminate()
+    ladder.communicate()
+    assert ladder.returncode == 130
+
+
+def test_goals_that_make_no_sense_are_refused(desk):
+    desk.config(BOTS)
+    assert "leaves nobody out" in desk.refusal("ladder", "--top", 4)
+    assert "goes with --top" in desk.refusal("ladder", "--within", 5)
+    assert not (desk.folder / "tournament.db").exists()

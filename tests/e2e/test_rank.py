@@ -86,10 +86,10 @@ def test_what_is_ambiguous_gets_its_line_and_cause(desk, text, line, cause):
 @pytest.mark.parametrize(
     "text, note",
     [
-        (duels(*[("a", "b", 2)] * 50), ""),
-        (duels(*[("a", "b", 1)] * 50), ""),
+        (duels(*[("a", "b", 2)] * 50), None),
+        (duels(*[("a", "b", 1)] * 50), None),
         (duels(("a", "b", 2)), "one group"),
-        (f"{HEADER}\n1,a,1\n2,a,1\n", ""),
+        (f"{HEADER}\n1,a,1\n2,a,1\n", None),
         (duels(("a", "b", 2), ("c", "d", 2)), "never met"),
         (HEADER, "no matches"),
     ],
@@ -100,7 +100,8 @@ def test_degenerate_results_give_finite_figures(desk, text, note, prior):
     assert all(
         math.isfinite(row["elo"] + row["error"]) for row in rank(desk, text, "--prior", prior)
     )
-    assert note in desk.run("rank", "results.csv").stderr
+    said = desk.run("rank", "results.csv", "--format", "csv").stderr
+    assert note in said if note else "note:" not in said
 
 
 def test_without_a_prior_a_perfect_score_is_explained(desk):
@@ -123,9 +124,10 @@ def test_export_reads_back_and_names_stay_text(desk):
     assert {row["bot"] for row in rows} == {"'=1+1", "''-x", *names[2:]} and rows[0][
         "tournament"
     ] == "tournament.db"
-    assert [tuple(row.values())[:-1] for row in desk.json("export", "tournament.db")] == desk.query(
-        "SELECT * FROM results"
-    )
+    assert [
+        tuple(value for key, value in row.items() if key != "tournament")
+        for row in desk.json("export", "tournament.db")
+    ] == desk.query("SELECT * FROM results")
     assert rank(desk, exported) == [pytest.approx(row, abs=1e-4) for row in ranking]
     joined = rank(desk, exported + exported.replace("tournament.db", "other.db"))
     assert [row["matches"] for row in joined] == [2 * row["matches"] for row in ranking]
@@ -147,3 +149,129 @@ def test_two_spellings_of_a_name_get_a_warning(desk, other):
         line for line in desk.run("rank", "r.csv").stderr.splitlines() if "spelled" in line
     ]
     assert "r.csv:4:" in warning
+
+
+def test_ranges_leads_and_ties(desk):
+    beats = [*[("a", "b", 2)] * 80, *[("b", "a", 2)] * 20]
+    twin = [
+        ("c" if one == "b" else one, "c" if other == "b" else other, 2) for one, other, _ in beats
+    ]
+    text = duels(*beats, *twin, *[("b", "d", 2), ("c", "d", 2)] * 60)
+    rows = rank(desk, text)
+    assert [(row["bot"], row["rank"], row["rank_low"], row["rank_high"]) for row in rows] == [
+        ("a", 1, 1, 1),
+        ("b", 2, 2, 3),
+        ("c", 2, 2, 3),
+        ("d", 4, 4, 4),
+    ]
+    assert [row["lead"] for row in rows] == [
+        *(pytest.approx(one["elo"] - other["elo"], abs=1e-5) for one, other in zip(rows, rows[1:])),
+        None,
+    ]
+    anchored = rank(desk, text, "--anchor", "a=0")
+    assert rows[0]["lead_error"] == pytest.approx(anchored[1]["error"])
+    lines = desk.run("rank", "results.csv", "--format", "csv").stdout.splitlines()
+    assert lines[0].endswith(",ferret_visits,rank_low,rank_high,lead,lead_error,provisional")
+
+
+def test_a_newcomer_comes_last_and_moves_nobody(desk):
+    regulars = [("strong", "middling", 2)] * 300 + [("middling", "strong", 2)] * 100
+    before = rank(desk, duels(*regulars))
+    after = rank(desk, duels(*regulars, ("newcomer with a rather long name", "middling", 2)))
+    assert [(row["rank"], row["provisional"]) for row in after] == [
+        (1, False),
+        (2, False),
+        (3, True),
+    ]
+    assert after[2]["elo"] > after[0]["elo"] and after[2]["rank_low"] == 1
+    for key in ("elo", "error"):
+        assert after[0][key] == pytest.approx(before[0][key], abs=0.2)
+    table = desk.run("rank", "results.csv").stdout
+    assert "name (provisional)" in table and max(map(len, table.splitlines())) <= 100
+    # Where all have played little, nobody is singled out.
+    assert not any(
+        row["provisional"] for row in rank(desk, duels(*regulars[:4], ("x", "strong", 2)))
+    )
+
+
+GAMES = [("é", "b", 2, 1), ("b", "c", 0, 0), ("c", "é", 1, 3), ("b", "é", 10, 9)]
+
+
+def outcome(game, first, level, second):
+    return first if game[2] > game[3] else level if game[2] == game[3] else second
+
+
+GAME_FILES = {
+    "date,home_team,away_team,home_score,away_score": lambda game: "2020-01-01,%s,%s,%d,%d" % game,
+    "Div,HomeTeam,AwayTeam,FTHG,FTAG,HTHG,HTAG": lambda game: "E0,%s,%s,%d,%d,0,0" % game,
+    "Home,Away,Result": lambda game: "%s,%s," % game[:2] + outcome(game, "H", "D", "A"),
+    "Score 2;Player 2;Player 1;Score 1": lambda game: "{3},0;{1};{0};{2},0".format(*game),
+    "White,Black,Result,WhiteElo": lambda game: "%s,%s," % game[:2]
+    + outcome(game, "1-0", "1/2-1/2", "0-1")
+    + ",1500",
+    "white\tblack\tresult": lambda game: "%s\t%s\t" % game[:2] + outcome(game, "1–0", "½–½", "0–1"),
+    "team_a,team_b,score": lambda game: "%s,%s,%d : %d" % game,
+    "bot1,bot2,winner": lambda game: "%s,%s," % game[:2] + outcome(game, game[0], "draw", game[1]),
+    "player,opponent,result": lambda game: "%s,%s," % game[:2] + outcome(game, "Win", "Tie", "L"),
+}
+
+
+@pytest.mark.parametrize("header", GAME_FILES)
+def test_a_game_to_a_row(desk, header):
+    text = "\n".join([header, *map(GAME_FILES[header], GAMES)])
+    by_bot = duels(*[(*game[:2], outcome(game, 2, 1, 0)) for game in GAMES])
+    assert rank(desk, text) == rank(desk, by_bot)
+
+
+def test_winners_and_losers_and_games_still_to_come(desk):
+    expected = rank(desk, duels(("a", "b", 2), ("b", "c", 2)))
+    assert rank(desk, "winner,loser,score\na,b,6-4 6-2\nb,c,3-0\n") == expected
+    assert rank(desk, "white,black,result\na,b,1-0\nd,a,*\nc,b,0-1\na,c,\n") == expected
+    assert "2 games without a result, the first on line 3" in desk.run("rank", "results.csv").stderr
+
+
+@pytest.mark.parametrize(
+    "text, line, cause",
+    [
+        ("home,away,home_wins,away_wins\na,b,4,3\n", 1, "home_score and away_score"),
+        ("x,y,z\nu,v,1-0\n", 1, "white, black and result"),
+        ("home,away,home_score,home_goals,away_score\n", 1, "home_score and home_goals"),
+        ("white,black,team1,team2,result\n", 1, "white and team1"),
+        ("white,black,result\na,b,1-0\na,b,02-Jan\n", 3, "made a date"),
+        ("white,black,result\na,b,2021-02-01\n", 2, "made a date"),
+        ("player1,player2,result\na,b,1\n", 2, "two scores"),
+        ("player1,player2,winner\na,b,c\n", 2, "the winner's name"),
+        ("a,b,score_a,score_b\nx,y,1,\n", 2, "score_b"),
+        ("white,black,result\na,a,1-0\n", 2, "both sides"),
+    ],
+    ids=range(10),
+)
+def test_an_unclear_file_of_games_says_what_it_needs(desk, text, line, cause):
+    message = desk.refusal("rank", desk.write("r.csv", text))
+    assert f"r.csv:{line}:" in message and cause in message
+
+
+def test_those_who_did_not_finish_are_last(desk):
+    def race(*places):
+        return rank(desk, HEADER + "".join(f"\nx,{at},{place}" for at, place in enumerate(places)))
+
+    assert race("1st", "=2", "T2", "DNF", "dq", "N.C.", 40) == race(1, 2, 2, 5, 5, 5, 4)
+
+
+def test_since_gives_the_ranking_as_it_was(desk):
+    board = {"max_ticks": 100}
+    desk.config([*builtins("random", "greedy"), {"name": "me", "builtin": "straight"}], board)
+    then = {row["bot"]: (row["rank"], row["elo"]) for row in desk.json("run")}
+    desk.query("UPDATE matches SET ended_ms = ended_ms - 25 * 3600000")
+    desk.config(
+        [*builtins("random", "greedy", "chaser"), {"name": "me", "builtin": "flood"}], board
+    )
+    now = desk.json("run")
+    rows = desk.json("rank", "tournament.db", "--since", "24h")
+    assert {row["bot"]: (row.pop("rank_before"), row.pop("elo_before")) for row in rows} == then | {
+        "chaser": (None, None)
+    }
+    assert rows == now
+    early = desk.run("rank", "tournament.db", "--since", "2d", "--format", "csv")
+    assert "no match had been played" in early.stderr and early.stdout.count(",,\n") == 4
+    assert "needs a database" in desk.refusal("rank", desk.write("r.csv", CLEAN), "--since", "1h")

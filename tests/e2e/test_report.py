@@ -84,14 +84,17 @@ def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
         (2, "bot"),
         (3, "elo"),
         (4, "error"),
-        (6, "matches"),
-        (7, "wins"),
-        (9, "ferret_visits"),
+        (7, "matches"),
+        (8, "wins"),
+        (10, "ferret_visits"),
     ]:
         shown = texts(page, f"#leaderboard td:nth-child({column})")
         values = shown if key == "bot" else [float(text.replace(",", "")) for text in shown]
         assert values == pytest.approx([row[key] for row in played], abs=0.051)
-    click(page, "#leaderboard th:nth-child(9) button")
+    assert texts(page, "#leaderboard td:nth-child(6)") == [
+        "–".join(map(str, sorted({row["rank_low"], row["rank_high"]}))) for row in played
+    ]
+    click(page, "#leaderboard th:nth-child(10) button")
     assert texts(page, "#leaderboard td:nth-child(2)")[0] == "chaser"
 
     stats = desk.json("stats", "tournament.db")

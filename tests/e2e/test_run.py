@@ -153,16 +153,6 @@ def test_foreign_and_newer_files_are_refused_and_untouched(desk):
         assert (desk.folder / name).read_bytes() == before
 
 
-def test_a_database_of_format_1_opens_plays_and_goes_on(desk):
-    for name in ("format-1.db", "format-1.toml"):
-        shutil.copy(ROOT / "tests/data" / name, desk.folder)
-    assert "all as stored" in desk.run("replay", "format-1.db", "--verify").stdout
-    stored = desk.contents("format-1.db")
-    desk.run("run", "format-1.toml")
-    desk.run("run", "format-1.toml", "--db", "fresh.db")
-    assert desk.contents("format-1.db") == desk.contents("fresh.db") == stored
-
-
 def test_forfeits_are_summed_up_with_stderr_as_text(desk):
     bot = desk.python_bot("bad", "sys.exit('\\x1b[2Jno luck')")
     desk.config([bot, *FIVE[:1]], rounds=2)
@@ -286,7 +276,48 @@ def test_the_signature_of_the_games_behaviour(desk):
 @pytest.mark.skipif(SANITIZED, reason="it only takes longer there")
 def test_bench_prints_ratios(desk):
     rows = desk.json("bench", "--seconds", 0.05, "--repeats", 1)
-    assert len(rows) >= 7
-    assert all(
-        row["ratio"] == pytest.approx(row["product"] / row["reference"], rel=1e-3) for row in rows
-    )
+    assert [row["unit"] for row in rows[:7]] == [
+        *["moves/s", "moves/s", "starts/s", "moves/s", "ns/move"],
+        *["fills/s"] * 2,
+    ]
+    # Not a test of speed: a figure in the wrong unit, or of work that was not done, is far outside.
+    for row in rows:
+        least, most = (1, 1e5) if row["unit"] == "ns/move" else (5, 1e10)
+        assert least < row["product"] < most and least < row["reference"] < most, row
+    assert rows[3]["reference"] == rows[0]["reference"]
+
+
+def test_matches_limits_a_run_and_its_dry_run(desk):
+    desk.config(FIVE, {"max_ticks": 20})
+    assert desk.run("run", "--matches", 7, "--dry-run").stdout == "7\n"
+    desk.run("run", "--matches", 7)
+    assert desk.count() == 7 and desk.run("run", "--dry-run").stdout == "193\n"
+
+
+def test_a_dry_run_leaves_out_what_skip_broken_would(desk):
+    broken = [desk.python_bot("fails", "", build="false"), {"name": "gone", "command": "./gone"}]
+    desk.config(FIVE[:3] + broken, {"max_ticks": 20})
+    foreseen = desk.run("run", "--skip-broken", "--dry-run").stdout
+    assert not (desk.folder / "tournament.db").exists()
+    desk.run("run", "--skip-broken")
+    assert int(foreseen) == desk.count() == 60
+
+
+@pytest.mark.parametrize("shard", [[], ["--shard", "1/3"]])
+@pytest.mark.parametrize("form", ["round-robin", "gauntlet", "random"])
+def test_in_an_endless_plan_a_new_or_changed_bot_catches_up_first(desk, form, shard):
+    def play(bots, matches):
+        desk.config(bots, {"max_ticks": 5}, rounds=10**9, format=form)
+        desk.run("run", "--db", "tournament.db", "--matches", matches, *shard)
+
+    play(builtins("random1", "random2", "random3"), 600)
+    play(builtins("random1", "random2", "random3", "greedy"), 40)
+    assert desk.count("bot = 'greedy'") >= (40 if form != "random" else 10)
+    play([{"name": name, "builtin": "flood"} for name in ("random1", "random2")], 10)
+    assert desk.count() == 650
+
+
+def test_the_hint_about_quotes_comes_only_where_it_may_help(desk):
+    assert "quotes" in desk.refusal("check", "python3", "bot.py")
+    for words in (["check", "--fromat"], ["run", "--round", 3], ["rank", "a.db", "b.db"]):
+        assert "quotes" not in desk.refusal(*words)

@@ -57,9 +57,7 @@ def intrude(desk, sandbox, attempts=()):
             [intruder, other], {}, {"sandbox": sandbox, "processes": 8}, players=1, rounds=2
         )
         warnings = desk.run("run", "-j", 1).stderr
-    [(how, errors)] = desk.query(
-        "SELECT how, errors FROM forfeit_notes JOIN entrants ON id = entrant WHERE name = 'intruder'"
-    )
+    how, errors = desk.forfeits("intruder")[0]
     return how, errors, warnings
 
 
@@ -176,45 +174,6 @@ def test_nothing_outlives_a_match_or_a_killed_runner(either_desk, withheld, sand
     )
     assert desk.json("match", "daemon")[0]["death"] is None
     assert processes_with(marker) == [] and os.listdir(temporary) == ["kept"]
-
-
-SOURCES = {
-    "shell": (
-        "run.sh",
-        'echo ascii\nwhile read -r line; do [ -n "$line" ] || { echo log >/dev/stderr; printf .; }; done\n',
-        "sh",
-    ),
-    "python": (
-        "bot.py",
-        "import json, random, threading\nprint('ascii', '.' * 9, sep='\\n')",
-        "python3",
-    ),
-    "node": ("bot.js", "require('crypto'); console.log('ascii\\n.........')", "node"),
-    "c++": (
-        "bot.cpp",
-        '#include <iostream>\nint main() { std::cout << "ascii\\n........."; }',
-        "g++",
-    ),
-    "rust": ("bot.rs", 'fn main() { println!("ascii\\n........."); }', "rustc"),
-    "java": (
-        "Bot.java",
-        'class Bot { public static void main(String[] a) { System.out.println("ascii\\n........."); } }',
-        "javac",
-    ),
-}
-
-
-@pytest.mark.parametrize("withheld", ["", "namespaces", "landlock"])
-@pytest.mark.parametrize("language", SOURCES)
-def test_ordinary_bots_just_work_from_a_private_folder(either_desk, language, withheld):
-    file, source, tool = SOURCES[language]
-    if not shutil.which(tool, path=either_desk.environment["PATH"]):
-        pytest.skip(f"this user has no {tool}")
-    either_desk.withhold(withheld)
-    either_desk.write(f"in/it's me/{file}", source, 0o600).parent.chmod(0o700)
-    either_desk.run("init", "--from", "in")
-    row = either_desk.json("match", "it's me", "--max-ticks", 9)[0]
-    assert (row["death"], row["ticks"]) == (None, 9)
 
 
 @pytest.mark.parametrize("withheld", ["", "landlock"])

@@ -83,3 +83,19 @@ def test_tasks_play_what_was_submitted_whatever_is_edited_later(desk):
         desk.run("tournament.db.shards/1/task.sh")
     desk.run("tournament.db.shards/1/merge.sh")
     assert desk.query("SELECT died_at FROM results WHERE bot = 'me'") == [(3,)] * 4
+
+
+def test_waiting_follows_a_job_to_another_cluster_and_a_hidden_partition(desk):
+    desk.write("bin/sbatch", '#!/bin/sh\necho "$*" >> sbatch.log\necho "41;far"\n', 0o755)
+    squeue = """\
+        #!/bin/sh
+        echo "$*" >> squeue.log
+        echo 'CLUSTER: far'
+        case "$*" in *--all*--clusters=far*) [ "$(wc -l < squeue.log)" -gt 1 ] || echo 41 ;; esac
+    """
+    desk.write("bin/squeue", squeue, 0o755)
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    desk.config(builtins("random", "flood"))
+    desk.run("submit", "--shards", 2, "--wait", "--", "--clusters=near,far", status=3)
+    assert len((desk.folder / "squeue.log").read_text().splitlines()) == 2
+    assert "afterany:41 --clusters=far" in (desk.folder / "sbatch.log").read_text()

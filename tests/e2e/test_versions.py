@@ -148,3 +148,18 @@ def test_paths_too_long_to_freeze_break_only_their_bot(desk):
         folder.mkdir()
     desk.config([bot, *builtins("random", "greedy")], SHORT, rounds=1)
     assert [row["rank"] for row in desk.json("run", "--skip-broken")] == [1, 2, None]
+
+
+def test_prev_is_the_same_version_in_every_command(desk):
+    versions = []
+    for kind in ("random", "greedy", "random", "flood"):
+        desk.config([{"name": "me", "builtin": kind}, *builtins("straight")], rounds=2)
+        versions += [row["version"] for row in desk.json("run") if row["bot"] == "me"]
+    assert desk.json("match", "me@prev")[0]["version"] == versions[2]
+    assert (
+        desk.json("stats", "tournament.db", "me@prev", "--all")["ranking"][0]["version"]
+        == versions[2]
+    )
+    said = desk.run("replay", "tournament.db", 0, "--bot", "me@prev", "--log", "log")
+    assert versions[2] in said.stdout and "logs in" not in said.stdout and "built in" in said.stderr
+    assert not (desk.folder / "log").exists()

@@ -25,12 +25,13 @@ namespace snakeladder {
 namespace {
 
 TEST(Game, ATickAndItsFrameAllocateNothing) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "allocations are not counted under ASan";
+#endif
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     WildGame wild(seed);
     Game game = wild.start();
-    if (allocations == 0) {
-      GTEST_SKIP() << "allocations are not counted under ASan";
-    }
+    ASSERT_GT(allocations, 0U) << "the counter is broken";
     Picture picture(game);
     Frame frame(game.geometry(), picture, Encoding::utf8);
     while (!game.over()) {

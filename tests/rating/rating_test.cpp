@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "runner/rating/estimate.hpp"
+#include "runner/rating/information.hpp"
 #include "tests/rating/simulation.hpp"
 
 namespace snakeladder {
@@ -29,7 +30,7 @@ TEST(Fit, IntervalsCoverTheTruth) {
     for (const auto& [repeated, seat_elo] :
          {std::pair(0.0, 0.0), std::pair(0.7, 0.0), std::pair(0.0, 50.0)}) {
       const double coverage =
-          mean_coverage({.players = players, .repeated = repeated, .seat_elo = seat_elo}, 100, 120);
+          mean_coverage(players, {.repeated = repeated, .seat_elo = seat_elo}, 100, 120);
       EXPECT_NEAR(coverage, 0.95, 0.02) << players << " players, " << repeated << ", " << seat_elo;
     }
   }
@@ -37,35 +38,49 @@ TEST(Fit, IntervalsCoverTheTruth) {
 
 TEST(Fit, EstimatesThePriorFromTheSpread) {
   for (const double deviation : {100.0, 700.0}) {
-    World world({.bots = 100, .deviation = deviation}, 1);
+    Random random(1);
+    World world(normal_elos(100, deviation, random), {}, 1);
     for (int round = 0; round < 100; ++round) {
-      world.play_random_round();
+      world.play_random_round(2);
     }
     EXPECT_NEAR(fit_strengths(world.totals, {.estimated = true}).prior_deviation,
                 std::max(400.0, deviation), 90);
   }
 }
 
-TEST(Matchmaker, OrdersBotsInFewerMatchesThanRoundRobin) {
-  const Race ladder = race_to_tau(true, 12);
-  EXPECT_LT(ladder.matches, 0.6 * race_to_tau(false, 12).matches);
-  EXPECT_GT(ladder.coverage, 0.92);
+// Against an anchor, a bot's error is by definition that of its gap to the anchor. With 300 bots
+// the matrix has several panels, and the scatter is a list of pairs at first and whole later.
+TEST(Intervals, GapsAgreeWithAnchoredErrors) {
+  Random random(3);
+  World world(normal_elos(300, 200, random), {.repeated = 0.5}, 3);
+  for (const int rounds : {15, 120}) {
+    for (int round = 0; round < rounds; ++round) {
+      world.play_random_round(2);
+    }
+    const Rated centred = world.rate({}, numbers_below(300));
+    for (const std::size_t anchor : {0, 170, 299}) {
+      const Rated anchored = world.rate({}, std::array{anchor});
+      EXPECT_NEAR(anchored.intervals.error(anchor), 0, 1e-4);
+      for (const std::size_t bot : {1, 127, 128, 298}) {
+        EXPECT_NEAR(centred.intervals.gap_error(bot, anchor), anchored.intervals.error(bot), 1e-6);
+      }
+    }
+  }
 }
 
-TEST(Matchmaker, SeatsANewBotFirstAndARemovedOneNever) {
-  World world({.bots = 9, .players = 3}, 1);
-  Matchmaker matchmaker(3, 1);
-  matchmaker.set_active({0, 1, 2, 3, 4, 5, 6, 7});
-  for (int group = 0; group < 400; ++group) {
-    world.play_group(matchmaker.next_table());
-  }
-  matchmaker.adopt(world.totals, fit_strengths(world.totals, {}));
-  matchmaker.set_active({1, 2, 3, 4, 5, 6, 7, 8});
-  for (int group = 0; group < 200; ++group) {
-    auto table = matchmaker.next_table();
-    EXPECT_TRUE(group >= 5 || table.front() == 8);
-    std::ranges::sort(table);
-    EXPECT_TRUE(table[0] > 0 && table[0] < table[1] && table[1] < table[2]);
+TEST(Information, EstimatesTheTotalVarianceOfALargeField) {
+  // In a round robin of n equals with one match a pair, each of n - 1 contrasts has information n
+  // / 4.
+  for (const std::size_t bots : {100, 400}) {
+    PairTotals totals(bots);
+    for (std::size_t one = 0; one < bots; ++one) {
+      for (std::size_t other = 0; other < one; ++other) {
+        totals.add(std::array{Placing{one, 1}, Placing{other, 1}});
+      }
+    }
+    const Information information(totals, std::vector<double>(bots), 0);
+    EXPECT_NEAR(information.total_variance(), 4 * double(bots - 1) / double(bots),
+                bots > 256 ? 0.3 : 1e-6);
   }
 }
 

@@ -1,0 +1,281 @@
+#include "runner/analysis/csv_results.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "runner/analysis/csv_layout.hpp"
+#include "runner/analysis/csv_values.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/csv.hpp"
+#include "runner/base/line_reader.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+#include "storage/row_sorter.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t longest_record = std::size_t{1} << 20U;
+constexpr int most_lines_above_header = 100;
+constexpr std::size_t most_in_match = 1024;
+
+class CsvReader {
+ public:
+  using enum CsvField;
+
+  CsvReader(const fs::path& file, RowSorter& rows) : lines_(file, longest_record), rows_(rows) {}
+
+  std::vector<Entrant> read() {
+    find_header();
+    for (std::string record; lines_.next(record);) {
+      line_ = lines_.number();
+      for (std::string more; !split_csv(record, separator_, fields_); record += '\n' + more) {
+        if (!lines_.next(more) || record.size() > longest_record ||
+            lines_.number() > line_ + 1000) {
+          fail("a quote that opens here is never closed");
+        }
+      }
+      // Files that were joined repeat the header, not always in the same order.
+      const bool blank = std::ranges::all_of(fields_, &std::string::empty);
+      if (!blank && !(may_be_header() && take_header(record))) {
+        take_row();
+      }
+    }
+    if (unplayed_ > 0) {
+      say("note: {}: left out {} without a result, the first on line {}", lines_.name(),
+          counted(unplayed_, "game"), first_unplayed_);
+    }
+    return std::move(entrants_);
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view cause) const {
+    refuse("{}:{}: {}", lines_.name(), line_, cause);
+  }
+
+  void find_header() {
+    for (std::string record; lines_.next(record) && lines_.number() <= most_lines_above_header;) {
+      line_ = lines_.number();
+      if (take_header(record)) {
+        return;
+      }
+    }
+    line_ = nearly_header_.first;
+    fail(fmt::format(
+        "no header with the columns match_id, bot and place, nor with two names and their outcome, "
+        "such as white, black and result, or home, away, home_score and away_score{}",
+        nearly_header_.second));
+  }
+
+  bool may_be_header() const {
+    if (layout_.kind == CsvLayout::Kind::row_for_each_bot) {
+      return !parse_place(get(place));
+    }
+    return std::ranges::count(fields_, bare_word(layout_.name_of(first_name)), bare_word) != 0;
+  }
+
+  bool take_header(const std::string& record) {
+    std::vector<std::string> names;
+    for (const char separator : {',', ';', '\t', '|'}) {
+      split_csv(record, separator, names);
+      CsvLayout layout = CsvLayout::of(names);
+      if (layout.kind != CsvLayout::Kind::none) {
+        if (!layout.ambiguity.empty()) {
+          fail(layout.ambiguity);
+        }
+        layout_ = std::move(layout);
+        separator_ = separator;
+        return true;
+      }
+      if (!layout.lack.empty() && nearly_header_.second.empty()) {
+        nearly_header_ = {line_, "; this line lacks " + layout.lack};
+      }
+    }
+    return false;
+  }
+
+  std::string_view get(CsvField field) const {
+    const auto column = layout_.column(field);
+    return column && *column < fields_.size() ? std::string_view(fields_[*column]) : "";
+  }
+
+  // Ids are text. 64 bits of a hash tell a billion of them apart.
+  std::int64_t key(char kind, std::string_view id) const {
+    if (const std::size_t point = id.find('.');
+        point != std::string_view::npos &&
+        id.find_first_not_of('0', point + 1) == std::string_view::npos) {
+      id = id.substr(0, point);
+    }
+    return static_cast<std::int64_t>(
+        std::hash<std::string>()(fmt::format("{}{}\n{}", kind, get(tournament), id)));
+  }
+
+  void take_row() {
+    const std::size_t width = layout_.names.size();
+    if (fields_.size() > width && !std::all_of(fields_.begin() + std::ptrdiff_t(width),
+                                               fields_.end(), std::mem_fn(&std::string::empty))) {
+      fail(fmt::format("{} fields under a header of {}; text with a '{}' in it needs quotes",
+                       fields_.size(), width, separator_));
+    }
+    layout_.kind == CsvLayout::Kind::row_for_each_bot ? take_bot() : take_game();
+  }
+
+  void require(std::initializer_list<CsvField> fields) const {
+    for (const CsvField field : fields) {
+      if (trimmed(get(field)).empty()) {
+        fail(fmt::format("{} is missing", folded(layout_.name_of(field))));
+      }
+    }
+  }
+
+  void add(std::int64_t match, CsvField name, double placed, double visits) {
+    const std::string_view group = trimmed(get(group_id));
+    rows_.add({group.empty() ? match : key('g', group), match, line_, entrant(name), placed,
+               static_cast<std::int64_t>(visits)});
+  }
+
+  void take_bot() {
+    require({match_id, bot, place});
+    const auto placed = parse_place(get(place));
+    if (!placed) {
+      fail(fmt::format(
+          "the place \"{}\" is neither a number, such as 1 for the winner, nor DNF or DQ",
+          get(place)));
+    }
+    add(key('m', trimmed(get(match_id))), bot, *placed,
+        std::clamp(parse_csv_number(get(ferret_visits)).value_or(0), 0.0, 1e9));
+  }
+
+  void take_game() {
+    require({first_name, second_name});
+    if (get(first_name) == get(second_name)) {
+      fail(fmt::format("{} is on both sides", get(first_name)));
+    }
+    const std::optional<double> score = score_of_first();
+    if (!score) {
+      first_unplayed_ = unplayed_++ == 0 ? line_ : first_unplayed_;
+      return;
+    }
+    const std::int64_t match = key('l', std::to_string(line_));
+    add(match, first_name, 1 - *score, 0);
+    add(match, second_name, *score, 0);
+  }
+
+  // Nothing for a game that was not played.
+  std::optional<double> score_of_first() const {
+    if (layout_.sides[0] == "winner") {
+      return 1;
+    }
+    if (!layout_.column(first_score)) {
+      return score_by_result(layout_.column(result) ? result : winner);
+    }
+    if (means_unplayed(get(first_score)) && means_unplayed(get(second_score))) {
+      return std::nullopt;
+    }
+    const auto points_in = [&](CsvField field) {
+      const auto points = parse_points(get(field));
+      if (!points) {
+        fail(fmt::format("{} is \"{}\", which is no number", layout_.name_of(field), get(field)));
+      }
+      return *points;
+    };
+    const double points = points_in(first_score);
+    return score_against(points_in(second_score), points);
+  }
+
+  std::optional<double> score_by_result(CsvField field) const {
+    const std::string_view text = get(field);
+    if (text == get(first_name) || text == get(second_name)) {
+      return text == get(first_name) ? 1 : 0;
+    }
+    if (const auto side = layout_.side_that_won(text)) {
+      return 1 - *side;
+    }
+    const auto score = parse_result(text);
+    // An empty winner could as well be a draw.
+    if (!score && (!means_unplayed(text) || field == winner)) {
+      fail(fmt::format(
+          "{} is \"{}\"; it needs two scores such as 1-0, 2-1 or 1/2-1/2, the winner's name, or "
+          "draw. If a spreadsheet has made a date of it, format the column as text",
+          layout_.name_of(field), text));
+    }
+    return score;
+  }
+
+  std::int64_t entrant(CsvField field) {
+    const std::string_view name = without_formula_guard(get(field));
+    const std::string_view digits = without_formula_guard(get(version));
+    const auto [found, is_new] =
+        ids_.try_emplace(fmt::format("{}\n{}", digits, name), std::ssize(entrants_));
+    if (is_new) {
+      if (entrants_.size() == most_entrants) {
+        fail(fmt::format("more than {} bots and versions", most_entrants));
+      }
+      const std::string& alike = spellings_.try_emplace(skeleton(name), name).first->second;
+      if (alike != name) {
+        say("warning: {}:{}: \"{}\" is spelled much like \"{}\"; they are rated as two bots",
+            lines_.name(), line_, printable(name), printable(alike));
+      }
+      entrants_.push_back({EntrantId{found->second}, std::string(name), std::string(digits), true});
+    }
+    return found->second;
+  }
+
+  LineReader lines_;
+  RowSorter& rows_;
+  std::int64_t line_ = 1;
+  char separator_ = ',';
+  CsvLayout layout_;
+  std::int64_t unplayed_ = 0;
+  std::int64_t first_unplayed_ = 0;
+  std::pair<std::int64_t, std::string> nearly_header_{1, ""};
+  std::vector<std::string> fields_;
+  std::unordered_map<std::string, std::int64_t> ids_;
+  std::unordered_map<std::string, std::string> spellings_;
+  std::vector<Entrant> entrants_;
+};
+
+void visit_matches(const RowSorter& rows, const std::string& file,
+                   std::span<const Entrant> entrants, const Results::Visitor& visit) {
+  std::vector<Results::Seat> seats;
+  RowSorter::Row first{};
+  rows.for_each([&](const RowSorter::Row& row) {
+    if (!seats.empty() && row.match != first.match) {
+      visit(first.group, seats);
+      seats.clear();
+    }
+    first = seats.empty() ? row : first;
+    const auto entrant = static_cast<std::size_t>(row.entrant);
+    if (std::ranges::any_of(seats,
+                            [&](const auto& seat) { return seat.placing.entrant == entrant; })) {
+      refuse(
+          "{}:{}: {} is twice in the match that starts on line {}; joined files need a "
+          "tournament column that tells them apart",
+          file, row.line, entrants[entrant].name, first.line);
+    }
+    if (seats.size() == most_in_match) {
+      refuse("{}:{}: a match may have at most {} bots", file, row.line, most_in_match);
+    }
+    seats.push_back({{entrant, row.place}, row.ferret_visits});
+  });
+  if (!seats.empty()) {
+    visit(first.group, seats);
+  }
+}
+
+}  // namespace
+
+Results results_in_csv(const fs::path& file) {
+  const Progress progress("reading " + file.string());
+  const auto rows = std::make_shared<RowSorter>();
+  const std::vector<Entrant> entrants = CsvReader(file, *rows).read();
+  if (const auto lines = rows->sort()) {
+    refuse("{}:{}: the match that starts on line {} has more than one group_id", file.string(),
+           lines->second, lines->first);
+  }
+  return {file, entrants,
+          [=](const Results::Visitor& visit) { visit_matches(*rows, file, entrants, visit); }};
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "runner/analysis/head_to_head.hpp"
+
+namespace snakeladder {
+
+// The ticks in which it had to move.
+inline int ticks_alive(const MatchRecord& match, const SeatRecord& seat) {
+  return seat.death != Death::none ? seat.died_at : match.ticks;
+}
+
+// How each bot plays, and how it dies.
+class Profiles {
+ public:
+  Profiles(const RankedBots& ranked, int start_length);
+
+  void add(GroupRecords group);
+
+  // What it achieves in a match.
+  Table outcomes() const { return table(0, first_habit); }
+  // What it does for each tick alive.
+  Table habits() const { return table(first_habit, measure_count); }
+  Table deaths() const;
+
+ private:
+  static constexpr std::size_t first_habit = 4;
+  static constexpr std::size_t measure_count = 9;
+  static constexpr std::size_t figure_count = measure_count + death_names.size();
+
+  Table table(std::size_t first, std::size_t end) const;
+
+  const RankedBots& ranked_;
+  int start_length_;
+  std::vector<std::array<GroupedRatio, figure_count>> figures_;
+};
+
+// Whether the game and the machine treat the bots evenly.
+class Fairness {
+ public:
+  Fairness(int players, int max_ticks) : max_ticks_(max_ticks), seat_scores_(players) {}
+
+  void add(GroupRecords group);
+
+  Table seats() const;
+  Table matches() const;
+
+ private:
+  int max_ticks_;
+  std::vector<GroupedRatio> seat_scores_;
+  std::array<GroupedRatio, 3> shares_;
+};
+
+// The defeats that have most to teach: played out, and to a bot that should have lost.
+class TellingLosses {
+ public:
+  struct Loss {
+    double interest;
+    MatchId match_id;
+    EntrantId winner;
+    Death death;
+    int ticks;
+  };
+
+  explicit TellingLosses(const RankedBots& ranked) : ranked_(ranked) {}
+
+  void add(GroupRecords group);
+
+  // The most telling first.
+  std::span<const Loss> of(std::size_t bot) const { return losses_[bot]; }
+  Table table(std::span<const Entrant> entrants) const;
+
+ private:
+  const RankedBots& ranked_;
+  std::vector<std::vector<Loss>> losses_;
+};
+
+}  // namespace snakeladder

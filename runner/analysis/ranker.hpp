@@ -1,0 +1,51 @@
+#pragma once
+
+#include "runner/analysis/ranking.hpp"
+
+namespace snakeladder {
+
+// Makes a ranking in steps, so that several can share two readings of the matches: count() each,
+// fit(), weigh() each, finish().
+class Ranker {
+ public:
+  // Takes all of `results` but its matches.
+  Ranker(const Results& results, RankOptions options);
+
+  void count(std::int64_t group, std::span<const Results::Seat> seats);
+  void fit();
+  // After fit(): all but the errors, ranges and leads.
+  const Ranking& ranking() const { return ranking_; }
+  void weigh(std::int64_t group, std::span<const Results::Seat> seats);
+  Ranking finish();
+
+ private:
+  std::span<const Placing> placings_of(std::span<const Results::Seat> seats);
+  const Standing* left_out(const std::vector<bool>& reached) const;
+  void check_connections(Prior prior);
+  void list_stand_ins();
+  void mark_provisional();
+  Centre centre() const;
+  void list();
+
+  std::string source_;
+  RankOptions options_;
+  Prior prior_;
+  std::optional<EntrantId> anchor_;
+  std::vector<Standing> all_;  // by entrant
+  std::vector<bool> excluded_;
+  PairTotals totals_;
+  Fit fit_;
+  std::optional<GroupScatter> scatter_;
+  std::vector<Placing> placings_;
+  struct Attendance {
+    std::int64_t groups = 0;
+    std::int64_t last_group = 0;
+  };
+  std::vector<Attendance> attendance_;  // by entrant
+  Centre centre_;
+  std::int64_t groups_ = 0;
+  std::int64_t last_group_ = 0;
+  Ranking ranking_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,172 @@
+#include "runner/analysis/ranking.hpp"
+
+#include "runner/analysis/ranker.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t terminal_width = 100;
+
+std::ptrdiff_t column_named(const Table& table, std::string_view name) {
+  return std::ranges::find(table.columns, name, &Column::name) - table.columns.begin();
+}
+
+void erase_column(Table& table, std::string_view name) {
+  const std::ptrdiff_t column = column_named(table, name);
+  table.columns.erase(table.columns.begin() + column);
+  for (Row& row : table.rows) {
+    row.erase(row.begin() + column);
+  }
+}
+
+}  // namespace
+
+Ranking rank(const Results& results, const RankOptions& options) {
+  Ranker ranker(results, options);
+  Progress progress("ranking", 2 * results.matches);
+  results.for_each_match([&](std::int64_t group, auto seats) {
+    ranker.count(group, seats);
+    progress.advance();
+  });
+  ranker.fit();
+  if (!options.with_errors) {
+    return ranker.ranking();
+  }
+  results.for_each_match([&](std::int64_t group, auto seats) {
+    ranker.weigh(group, seats);
+    progress.advance();
+  });
+  return ranker.finish();
+}
+
+Ranking rank(const Database& database, const RankOptions& options) {
+  return rank(results_in(database, options.rank_by), options);
+}
+
+void look_back(Ranking& ranking, const Database& database, RankOptions options,
+               std::int64_t until_ms) {
+  ranking.looks_back = true;
+  options.with_errors = false;
+  options.by_name = true;
+  const std::string when = describe_time(until_ms / 1000);
+  Ranking earlier;
+  try {
+    earlier = rank(results_in(database, options.rank_by, until_ms), options);
+  } catch (const std::invalid_argument& why_not) {
+    ranking.notes.push_back(fmt::format("there is no ranking for {}: {}", when, why_not.what()));
+    return;
+  }
+  if (earlier.matches == 0) {
+    ranking.notes.push_back(fmt::format("no match had been played by {}", when));
+  }
+  if (std::ranges::count(database.calls(), 0, &Call::started_ms) != 0) {
+    ranking.notes.emplace_back("matches from release 1.0 have no time, and count as earlier");
+  }
+  std::map<EntrantId, const Standing*> by_id;
+  std::map<std::string_view, const Standing*> by_name;
+  for (const Standing& bot : earlier.standings) {
+    if (bot.rank > 0) {
+      by_id[bot.entrant.id] = &bot;
+      if (bot.entrant.listed) {
+        by_name[bot.entrant.name] = &bot;
+      }
+    }
+  }
+  for (Standing& bot : ranking.standings) {
+    const Standing* then = by_id[bot.entrant.id];
+    then = then == nullptr && bot.entrant.listed ? by_name[bot.entrant.name] : then;
+    if (then != nullptr) {
+      bot.before = {then->rank, then->elo};
+    }
+  }
+}
+
+Table Ranking::table() const {
+  Table result{{{"rank"},
+                {"bot"},
+                {"version"},
+                {"elo"},
+                {"error"},
+                {"matches"},
+                {"wins"},
+                {"draws"},
+                {"ferret_visits"},
+                {"rank_low"},
+                {"rank_high"},
+                {"lead"},
+                {"lead_error"},
+                {"provisional"}}};
+  if (looks_back) {
+    result.columns.insert(result.columns.end(), {{"rank_before"}, {"elo_before"}});
+  }
+  for (const Standing& bot : standings) {
+    const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
+    Row& row = result.rows.emplace_back(
+        Row{if_ranked(bot.rank), bot.entrant.name,
+            bot.entrant.version.empty() ? Value() : bot.entrant.version, if_ranked(bot.elo),
+            if_ranked(bot.error), bot.matches, bot.wins, bot.draws, bot.ferret_visits,
+            if_ranked(bot.range.best), if_ranked(bot.range.worst),
+            bot.lead ? Value(bot.lead->elo) : Value(), bot.lead ? Value(bot.lead->error) : Value(),
+            bot.provisional});
+    if (looks_back) {
+      row.push_back(bot.before ? Value(bot.before->rank) : Value());
+      row.push_back(bot.before ? Value(bot.before->elo) : Value());
+    }
+  }
+  return result;
+}
+
+Table Ranking::table_for_people() const {
+  Table result = table();
+  for (const char* merged : {"rank_high", "lead_error", "provisional"}) {
+    erase_column(result, merged);
+  }
+  const std::ptrdiff_t ranks = column_named(result, "rank_low");
+  result.columns[ranks].name = "ranks";
+  for (std::size_t at = 0; at < standings.size(); ++at) {
+    const Standing& bot = standings[at];
+    Row& row = result.rows[at];
+    const auto [best, worst] = bot.range;
+    if (bot.rank == 0 || bot.provisional) {
+      row[column_named(result, "bot")] =
+          bot.entrant.name + (bot.rank == 0 ? " (unranked)" : " (provisional)");
+    }
+    if (bot.rank > 0) {
+      row[ranks] = best == worst ? std::to_string(best) : fmt::format("{}-{}", best, worst);
+    }
+    row[column_named(result, "lead")] =
+        bot.lead ? Value(fmt::format("{}+-{:.0f}", std::llround(bot.lead->elo), bot.lead->error))
+                 : Value();
+  }
+
+  const auto is_too_wide = [&] {
+    return std::ranges::any_of(aligned_lines(result), [](const std::string& line) {
+      return display_width(line) > terminal_width;
+    });
+  };
+  for (const char* least_telling : {"ferret_visits", "draws", "wins", "lead"}) {
+    if (is_too_wide()) {
+      erase_column(result, least_telling);
+    }
+  }
+  return result;
+}
+
+void print_ranking(const Ranking& ranking, OutputFormat format) {
+  for (const std::string& note : ranking.notes) {
+    say("note: {}", note);
+  }
+  if (const auto first = std::ranges::find_if(
+          ranking.standings, [](const Standing& bot) { return bot.rank > 0 && bot.provisional; });
+      first != ranking.standings.end() && format == OutputFormat::table) {
+    say("note: provisional bots, such as {}, have played too little to be placed, and come last",
+        first->label);
+  }
+  print_table(format == OutputFormat::table ? ranking.table_for_people() : ranking.table(), format);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "runner/analysis/results.hpp"
+#include "runner/base/table.hpp"
+#include "runner/rating/intervals.hpp"
+
+namespace snakeladder {
+
+struct RankOptions {
+  std::optional<RankBy> rank_by{};
+  std::optional<std::pair<std::string, double>> anchor{};
+  std::optional<Prior> prior{};
+  bool all = false;
+  std::vector<std::string> excluded{};
+  bool with_errors = true;
+  // Without gaps there are no ranges of ranks and no errors of leads.
+  Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
+  // A listed bot without matches is stood in for by its latest version that has some.
+  bool by_name = false;
+};
+
+struct Standing {
+  Entrant entrant;
+  std::string label;      // its name, with its version if another listed bot has that name
+  std::int64_t rank = 0;  // 0: unranked, for want of matches
+  double elo = 0;
+  double error = 0;
+  std::int64_t matches = 0;
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t ferret_visits = 0;
+  RankRange range{};
+  bool provisional = false;
+
+  struct Lead {
+    double elo;
+    double error;
+  };
+  std::optional<Lead> lead{};  // over the next row
+
+  struct Earlier {
+    std::int64_t rank;
+    double elo;
+  };
+  std::optional<Earlier> before{};
+};
+
+struct Ranking {
+  std::vector<Standing> standings;  // of the listed bots: best first, but provisional ones last
+  std::vector<double> elos;         // of all entrants, by id
+  double prior_deviation = 0;
+  double dispersion = 1;  // see Intervals
+  std::int64_t matches = 0;
+  bool looks_back = false;
+  std::vector<std::string> notes;  // what a reader must know to read it rightly
+
+  Table table() const;
+  // The same in fewer columns, to fit a terminal.
+  Table table_for_people() const;
+};
+
+Ranking rank(const Results& results, const RankOptions& options);
+Ranking rank(const Database& database, const RankOptions& options);
+
+// Adds each bot's rank and rating as they were from the matches that had ended by then.
+void look_back(Ranking& ranking, const Database& database, RankOptions options,
+               std::int64_t until_ms);
+
+// The table on standard output, the notes on standard error.
+void print_ranking(const Ranking& ranking, OutputFormat format);
+
+}  // namespace snakeladder

@@ -1,0 +1,39 @@
+#include "runner/analysis/result_rows.hpp"
+
+#include "engine/types.hpp"
+
+namespace snakeladder {
+
+std::vector<Column> result_columns() {
+  return {{"match_id"}, {"group_id"}, {"round"},         {"seed"},    {"seat"},
+          {"bot"},      {"version"},  {"place"},         {"length"},  {"peak_length"},
+          {"apples"},   {"kills"},    {"ferret_visits"}, {"sprints"}, {"crossings"},
+          {"death"},    {"died_at"},  {"ticks"},         {"cpu_ms"}};
+}
+
+Row result_row(const MatchRecord& match, std::size_t seat, const Entrant& entrant) {
+  const SeatRecord& record = match.seats[seat];
+  const auto whole = [](auto number) { return Value(static_cast<std::int64_t>(number)); };
+  const bool died = record.death != Death::none;
+  return {number(match.id),
+          number(match.group),
+          match.round,
+          number(match.seed),
+          whole(seat),
+          entrant.name,
+          entrant.version,
+          whole(record.place),
+          whole(record.length),
+          whole(record.peak_length),
+          whole(record.apples),
+          whole(record.kills),
+          whole(record.ferret_visits),
+          whole(record.sprints),
+          whole(record.crossings),
+          died ? Value(std::string(name(record.death))) : Value(),
+          died ? whole(record.died_at) : Value(),
+          whole(match.ticks),
+          static_cast<double>(record.cpu_us) / 1000};
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <vector>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+// How some paths were at one time, to tell cheaply whether any has been touched since. A folder's
+// stamp changes when a name in it comes or goes.
+class FileStamps {
+ public:
+  // Returns what lstat found: all zero for a path that is missing, which is noted too.
+  struct stat add(std::string path);
+
+  bool still_hold() const;
+  // File systems keep time coarsely, so a file that was just written may change again unseen.
+  bool are_old_enough() const { return all_old_; }
+
+ private:
+  struct Stamp {
+    std::uint64_t inode;
+    std::int64_t size;
+    std::int64_t changed_ns;
+
+    bool operator==(const Stamp&) const = default;
+  };
+  static Stamp stamp_of(const std::string& path, struct stat& status);
+
+  std::vector<std::pair<std::string, Stamp>> stamps_;
+  bool all_old_ = true;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+// Those that can be listed.
+std::vector<fs::path> entries_of(const fs::path& folder);
+
+// Replaces a file so that a reader, or a kill, finds the old text or the new. It gets at most
+// `mode`.
+void write_file_whole(const fs::path& path, std::string_view text, fs::perms mode = fs::perms::all);
+
+// Writes to what the user named. A file is replaced whole and keeps its mode, a link is followed,
+// and a pipe or a device is written to.
+void write_output(const fs::path& path, std::string_view text);
+
+// The most that a new file may allow if it is to hold this one's secrets: reading and writing, for
+// those who may read this one.
+fs::perms mode_for_readers_of(const fs::path& file);
+
+// Gives a new file the mode and, if it may, the owner of the one that it is to replace.
+void copy_mode_and_owner(const fs::path& from, const fs::path& to);
+
+// Removes a folder whatever its depth and the modes in it. Does what it can, and never throws.
+void remove_tree(const fs::path& folder) noexcept;
+
+// A folder that is removed with this object. If the process is killed instead, the next one that
+// makes a folder with the same parent and prefix removes it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder(const fs::path& parent, const std::string& prefix);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() { remove_tree(path_); }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+  Descriptor lock_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,7 @@
+#include "runner/base/release.hpp"
+
+namespace snakeladder {
+
+std::string release() { return SNAKELADDER_VERSION; }
+
+}  // namespace snakeladder

@@ -1,0 +1,53 @@
+#include "runner/base/shell_words.hpp"
+
+#include <algorithm>
+
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+
+std::vector<std::string> split_shell_words(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) {
+      words.emplace_back();
+    }
+    const bool escapes = letter == '\\' && quote != '\'' && at + 1 < line.size() &&
+                         (quote == 0 || std::string_view("\"\\$`").find(line[at + 1]) < 4);
+    if (escapes) {
+      words.back() += line[++at];
+    } else if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) {
+    refuse("the command has an unclosed {}", quote);
+  }
+  return words;
+}
+
+std::string shell_quoted(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_-./:@+").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) {
+    return std::string(text);
+  }
+  std::string word = "'";
+  for (const char letter : text) {
+    word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return word + "'";
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,195 @@
+#include "runner/base/table.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+
+#include "runner/base/csv.hpp"
+#include "runner/base/descriptor.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t rows_per_page = 10'000;
+
+// Empty for what is not a finite number.
+std::string number_text(const Value& value, int decimals, bool keep_zeros) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    return std::to_string(*integer);
+  }
+  if (const auto* truth = std::get_if<bool>(&value)) {
+    return *truth ? "true" : "false";
+  }
+  const auto* real = std::get_if<double>(&value);
+  if (real == nullptr || !std::isfinite(*real)) {
+    return {};
+  }
+  // Several times as fast as fmt at a fixed precision, which tells in a table of a million figures.
+  std::array<char, 340> digits;
+  std::string text(
+      digits.data(),
+      std::to_chars(digits.begin(), digits.end(), *real, std::chars_format::fixed, decimals).ptr);
+  if (text.find_first_not_of("-0.") == std::string::npos && text.front() == '-') {
+    text.erase(0, 1);
+  }
+  while (!keep_zeros && text.back() == '0' && text[text.size() - 2] != '.') {
+    text.pop_back();
+  }
+  return text;
+}
+
+std::string exact_number(const Value& value) { return number_text(value, 6, false); }
+
+std::string csv_line(const Row& row) {
+  std::string line;
+  for (const Value& value : row) {
+    const auto* text = std::get_if<std::string>(&value);
+    line.append(&value == row.data() ? "" : ",")
+        .append(text != nullptr ? csv_field(*text) : exact_number(value));
+  }
+  return line + '\n';
+}
+
+void print_aligned(const Table& table) {
+  for (const std::string& line : aligned_lines(table)) {
+    print_text(line + '\n');
+  }
+}
+
+}  // namespace
+
+void print_text(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    throw_errno("cannot write to standard output");
+  }
+}
+
+std::string json_text(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (text == nullptr) {
+    const std::string number = exact_number(value);
+    return number.empty() ? "null" : number;
+  }
+  std::string json = "\"";
+  for (std::string_view rest = *text; !rest.empty();) {
+    const char32_t character = take_character(rest).value_or(U'\ufffd');
+    // With `<` escaped, the text is also safe inside a page's script element.
+    if (character < 0x20 || (character >= 0x7f && character < 0xa0) || character == '<') {
+      json += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+      json += character == '"' || character == '\\' ? "\\" : "";
+      append_character(json, character);
+    }
+  }
+  return json + '"';
+}
+
+std::vector<std::string> json_members(std::span<const Column> columns, const Row& row) {
+  std::vector<std::string> members;
+  members.reserve(columns.size());
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    members.push_back('"' + columns[at].name + "\": " + json_text(row[at]));
+  }
+  return members;
+}
+
+std::vector<std::string> aligned_lines(const Table& table) {
+  std::vector<std::string> lines(table.rows.size() + 1);
+  for (std::size_t at = 0; at < table.columns.size(); ++at) {
+    std::vector<std::string> cells{table.columns[at].name};
+    const int decimals = table.columns[at].decimals;
+    const bool has_interval =
+        at + 2 < table.columns.size() && table.columns[at + 1].name == cells.front() + "_low";
+    bool is_text = has_interval;
+    for (const Row& row : table.rows) {
+      const auto* text = std::get_if<std::string>(&row[at]);
+      is_text = is_text || text != nullptr;
+      cells.push_back(text != nullptr ? printable(*text) : number_text(row[at], decimals, true));
+      if (const std::string low = has_interval ? number_text(row[at + 1], decimals, true) : "";
+          !low.empty()) {
+        cells.back() += " [" + low + ", " + number_text(row[at + 2], decimals, true) + ']';
+      }
+    }
+    std::size_t width = 1;
+    for (std::string& cell : cells) {
+      cell.append(cell.empty() ? "-" : "");
+      width = std::max(width, display_width(cell));
+    }
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+      const std::size_t padding = width - display_width(cells[line]);
+      lines[line].append((at == 0 ? 0 : 2) + (is_text ? 0 : padding), ' ');
+      lines[line].append(cells[line]).append(is_text ? padding : 0, ' ');
+    }
+    at += has_interval ? 2 : 0;
+  }
+  for (std::string& line : lines) {
+    line.erase(line.find_last_not_of(' ') + 1);
+  }
+  return lines;
+}
+
+TablePrinter::TablePrinter(std::vector<Column> columns, OutputFormat format)
+    : format_(format), page_{std::move(columns)} {
+  if (format == OutputFormat::csv) {
+    Row names;
+    for (const Column& column : page_.columns) {
+      names.emplace_back(column.name);
+    }
+    print_text(csv_line(names));
+  }
+}
+
+void TablePrinter::add(const Row& row) {
+  if (format_ == OutputFormat::csv) {
+    print_text(csv_line(row));
+  } else if (format_ == OutputFormat::json) {
+    print_text((any_row_ ? ",\n {" : "[{") + joined(json_members(page_.columns, row)) + '}');
+  } else {
+    if (page_.rows.size() == rows_per_page) {
+      print_aligned(page_);
+      page_.rows.clear();
+    }
+    page_.rows.push_back(row);
+  }
+  any_row_ = true;
+}
+
+void TablePrinter::finish() {
+  if (format_ == OutputFormat::json) {
+    print_text(any_row_ ? "]\n" : "[]\n");
+  } else if (format_ == OutputFormat::table) {
+    print_aligned(page_);
+  }
+}
+
+void print_table(const Table& table, OutputFormat format) {
+  TablePrinter printer(table.columns, format);
+  for (const Row& row : table.rows) {
+    printer.add(row);
+  }
+  printer.finish();
+}
+
+void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
+  for (const auto& [name, caption, table] : tables) {
+    const bool first = &name == &tables.front().name;
+    if (format == OutputFormat::json) {
+      print_text(fmt::format("{}\"{}\": ", first ? "{" : ",", name));
+    } else {
+      print_text(fmt::format("{}{}\n", first ? "" : "\n",
+                             format == OutputFormat::csv ? name : printable_lines(caption)));
+    }
+    if (format == OutputFormat::table && table.rows.empty()) {
+      print_text("(none)\n");
+    } else {
+      print_table(table, format);
+    }
+  }
+  print_text(format == OutputFormat::json ? "}\n" : "");
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace snakeladder {
+
+enum class OutputFormat : std::uint8_t { table, csv, json };
+
+constexpr std::array<std::string_view, 3> output_format_names{"table", "csv", "json"};
+
+// std::monostate is a missing value.
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, bool>;
+using Row = std::vector<Value>;
+
+struct Column {
+  std::string name;
+  int decimals = 1;  // for people; CSV and JSON keep more
+};
+
+struct Table {
+  std::vector<Column> columns;
+  std::vector<Row> rows{};
+};
+
+struct NamedTable {
+  std::string name;
+  std::string caption;
+  Table table;
+};
+
+// Prints rows to standard output as they come, in constant memory.
+class TablePrinter {
+ public:
+  TablePrinter(std::vector<Column> columns, OutputFormat format);
+
+  void add(const Row& row);
+  void finish();
+
+ private:
+  OutputFormat format_;
+  Table page_;
+  bool any_row_ = false;
+};
+
+void print_table(const Table& table, OutputFormat format);
+// As JSON, an object of arrays. As CSV, one after another, each under a line with its name.
+void print_tables(std::span<const NamedTable> tables, OutputFormat format);
+
+// Columns named x, x_low and x_high are shown as one.
+std::vector<std::string> aligned_lines(const Table& table);
+std::string json_text(const Value& value);
+// Each as "name": value.
+std::vector<std::string> json_members(std::span<const Column> columns, const Row& row);
+
+// Throws std::system_error if standard output does not take it.
+void print_text(std::string_view text);
+
+}  // namespace snakeladder

@@ -1,0 +1,237 @@
+#include "runner/bots/bot_builder.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/parallel.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/build.hpp"
+#include "runner/sandbox/host_shortage.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::vector<fs::path> secrets_of(const TournamentPaths& paths) {
+  std::vector<fs::path> secrets = paths.own;
+  secrets.insert(secrets.end(), paths.bot_dirs.begin(), paths.bot_dirs.end());
+  // A runner that is started in a system folder itself must not lose it.
+  if (std::distance(paths.folder.begin(), paths.folder.end()) > 3) {
+    secrets.push_back(paths.folder);
+  }
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {
+    std::error_code error;
+    secrets.push_back(fs::canonical(home, error));
+  }
+  return secrets;
+}
+
+Boundaries boundaries_of(const TournamentPaths& paths) {
+  Boundaries boundaries{secrets_of(paths), paths.own};
+  for (const fs::path& dir : paths.bot_dirs) {
+    if (!is_within(paths.folder, dir)) {
+      boundaries.foreign.push_back(dir);
+    }
+  }
+  return boundaries;
+}
+
+Grants read_grants(const Manifest& manifest, const TournamentPaths& paths) {
+  Grants grants;
+  for (const std::string& typed : manifest.read) {
+    std::error_code error;
+    if (!fs::exists(paths.folder / typed, error)) {
+      throw BrokenBot(fmt::format("the path {} in its read list is missing", typed));
+    }
+    add_grant(grants, paths.folder / typed, paths.own);
+  }
+  return grants;
+}
+
+fs::path find_executable(const std::string& word, const fs::path& working_folder) {
+  std::error_code error;
+  if (word == own_program_word) {
+    return fs::read_symlink("/proc/self/exe");
+  }
+  if (word == "cd") {
+    throw BrokenBot(
+        "a command runs without a shell, so it cannot cd; give the bot a dir in the config");
+  }
+  if (word.find('/') == std::string::npos) {
+    if (const auto program = find_program(word)) {
+      return *program;
+    }
+    const bool is_here = fs::exists(working_folder / word, error);
+    throw BrokenBot(fmt::format("its program {} is missing: not found in PATH{}", word,
+                                is_here ? fmt::format("; did you mean ./{}?", word) : ""));
+  }
+  fs::path program = (working_folder / word).lexically_normal();
+  if (fs::is_directory(program, error)) {
+    throw BrokenBot(
+        fmt::format("{} is a folder; a bot needs a command, such as \"python3 bot.py\"", word));
+  }
+  if (!is_executable_file(program)) {
+    throw BrokenBot(fs::exists(program, error)
+                        ? fmt::format("its program {} is not executable; try chmod +x",
+                                      program.filename().string())
+                        : fmt::format("its program {} is missing", word));
+  }
+  return program;
+}
+
+}  // namespace
+
+Layers enter_sandbox(const Limits& limits, bool runs_processes) {
+  if (runs_processes) {
+    lift_inherited_limits();
+  }
+  if (!runs_processes || !limits.sandbox) {
+    return {};
+  }
+  const Layers layers = enter_sandbox_host();
+  if (const std::string why = layers.refusal(); !why.empty()) {
+    throw std::runtime_error(fmt::format(
+        "{}. If you trust every bot, set `sandbox = false` under [limits] in the config", why));
+  }
+  if (const auto losses = layers.losses(); !losses.empty()) {
+    say("warning: the sandbox is weaker here; `snakeladder doctor` shows what holds\n  {}",
+        joined(losses, "\n  "));
+  }
+  return layers;
+}
+
+bool runs_processes(std::span<const BotSpec> specs) {
+  return std::ranges::any_of(specs, [](const BotSpec& spec) { return !spec.builtin; });
+}
+
+BotBuilder::BotBuilder(const Config& config, const fs::path& database, const Layers& layers)
+    : limits_(config.match.limits),
+      paths_(config, database),
+      store_(paths_.own.front(), limits_.sandbox),
+      sandbox_(layers, secrets_of(paths_)) {}
+
+Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
+  return prepare_in(store_, spec, paths);
+}
+
+Contestant BotBuilder::prepare_in(const BotStore& store, const BotSpec& spec,
+                                  const TournamentPaths& paths) const {
+  const Manifest frozen =
+      store.freeze(spec, paths, [&](const Manifest& manifest, const fs::path& folder) {
+        say("building {}", spec.name);
+        run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
+                             read_grants(manifest, paths), boundaries_of(paths), limits_,
+                             cancellation_.get_token()});
+      });
+  return assemble(spec.name, frozen, store, paths);
+}
+
+Contestant BotBuilder::recall(const std::string& name, const std::string& version) const {
+  const auto manifest = store_.find(version);
+  if (!manifest) {
+    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, version,
+                                store_.folder_of(version).string()));
+  }
+  Contestant contestant = assemble(name, *manifest, store_, paths_);
+  if (contestant.version != version) {
+    throw BrokenBot(fmt::format("{}@{} is a built-in bot of another release", name, version));
+  }
+  return contestant;
+}
+
+Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifest,
+                                const BotStore& store, const TournamentPaths& paths) const {
+  Contestant contestant{name, manifest.version(), manifest.builtin,
+                        {},   manifest.algorithm, manifest.sees_ferret};
+  if (manifest.builtin) {
+    return contestant;
+  }
+  const fs::path frozen = store.folder_of(contestant.version);
+  Program& program = contestant.program;
+  program.working_folder = manifest.has_dir ? frozen / frozen_dir : paths.folder;
+  for (const auto& [text, base, path] : manifest.command) {
+    const fs::path& root = base == CommandWord::Base::frozen_copy ? frozen : paths.folder;
+    program.arguments.push_back(
+        base == CommandWord::Base::none ? text : text + (root / path).lexically_normal().string());
+  }
+  program.executable = find_executable(program.arguments.front(), program.working_folder);
+  // Interpreters find their libraries from argument 0.
+  program.arguments.front() = program.executable;
+
+  program.grants = read_grants(manifest, paths);
+  add_grant(program.grants, frozen / frozen_dir);
+  add_grant(program.grants, frozen / frozen_named);
+  if (!is_within(program.executable, frozen)) {
+    add_grant(program.grants, program.executable);
+  }
+  grant_toolchain(program, boundaries_of(paths));
+
+  NeededFiles needed = store.files_of(contestant.version);
+  if (const auto damaged = needed.damaged_file()) {
+    throw BrokenBot(
+        fmt::format("its copy in the store is damaged: {} has gone or changed", *damaged));
+  }
+  needed.roots.push_back(program.executable);
+  for (const std::string& path : manifest.read) {
+    needed.roots.push_back(paths.folder / path);
+  }
+  // Such as the interpreter's own installation.
+  for (const Grant& grant : program.grants) {
+    if (grant.kind == Grant::Kind::folder && !is_within(grant.path, frozen) &&
+        std::ranges::count(needed.roots, grant.path) == 0 && needed.roots.size() < 16) {
+      needed.roots.push_back(grant.path);
+    }
+  }
+  contestant.needed = std::make_shared<NeededFiles>(std::move(needed));
+
+  // Found out now, a program that the kernel will not start does not stop the night's run.
+  try {
+    Launcher(sandbox_, Purpose::play).start(program, limits_.in_play(), {});
+  } catch (const Unrunnable& error) {
+    throw BrokenBot(fmt::format("{} (is the interpreter of its #! line missing or out of reach?)",
+                                error.what()));
+  }
+  return contestant;
+}
+
+BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const {
+  std::vector<std::optional<Contestant>> prepared(specs.size());
+  std::vector<std::string> causes(specs.size());
+  Progress progress("preparing the bots", std::ssize(specs));
+  const auto prepare_one = [&](std::size_t at) {
+    try {
+      prepared[at] = prepare(specs[at], paths_);
+    } catch (const BrokenBot& error) {
+      causes[at] = error.what();
+    }
+    progress.advance();
+  };
+  // Each build may take build_memory_mb.
+  constexpr std::size_t most_builds = 4;
+  for_each_in_parallel(specs.size(), prepare_one, runs_processes(specs) ? most_builds : 1);
+
+  Field field;
+  for (std::size_t at = 0; at < specs.size(); ++at) {
+    if (auto& contestant = prepared[at]) {
+      field.ready.push_back(std::move(*contestant));
+    } else {
+      field.broken.emplace_back(specs[at].name, causes[at]);
+    }
+  }
+  return field;
+}
+
+void BotBuilder::announce(const Contestant& contestant) const {
+  const std::vector<std::string> history = store_.history(contestant.name);
+  if (!history.empty() && history.back() == contestant.version) {
+    return;
+  }
+  store_.record(contestant.name, contestant.version);
+  const auto before = history.empty() ? std::nullopt : store_.find(history.back());
+  const auto now = store_.find(contestant.version);
+  if (before && now) {
+    const bool is_new = std::ranges::count(history, contestant.version) == 0;
+    say("{}: {} version {} ({})", contestant.name, is_new ? "new" : "back to", contestant.version,
+        now->difference_from(*before));
+  }
+}
+
+}  // namespace snakeladder

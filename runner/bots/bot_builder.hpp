@@ -1,0 +1,59 @@
+#pragma once
+
+#include <stop_token>
+
+#include "runner/bots/bot_store.hpp"
+#include "runner/sandbox/toolchain.hpp"
+
+namespace snakeladder {
+
+// Turns a config's bots into contestants: frozen, built, given their grants and tried once.
+class BotBuilder {
+ public:
+  // `database` may be empty.
+  BotBuilder(const Config& config, const fs::path& database, const Layers& layers);
+
+  const Sandbox& sandbox() const { return sandbox_; }
+  const BotStore& store() const { return store_; }
+  const TournamentPaths& paths() const { return paths_; }
+
+  // The bot's present files. Any thread may call these. They throw BrokenBot.
+  Contestant prepare(const BotSpec& spec, const TournamentPaths& paths) const;
+  // Likewise, but into another store.
+  Contestant prepare_in(const BotStore& store, const BotSpec& spec,
+                        const TournamentPaths& paths) const;
+  // A version from the store.
+  Contestant recall(const std::string& name, const std::string& version) const;
+
+  struct Field {
+    std::vector<Contestant> ready;
+    std::vector<std::pair<std::string, std::string>> broken;  // names and causes
+  };
+  // All of the config's, several at a time.
+  Field prepare_all(std::span<const BotSpec> specs) const;
+
+  // Ends the builds that other threads have under way, and all later ones.
+  void cancel_builds() const { cancellation_.request_stop(); }
+
+  // Notes that this version now plays under its name, and says so if another did before.
+  void announce(const Contestant& contestant) const;
+
+ private:
+  Contestant assemble(const std::string& name, const Manifest& manifest, const BotStore& store,
+                      const TournamentPaths& paths) const;
+
+  Limits limits_;
+  TournamentPaths paths_;
+  BotStore store_;
+  Sandbox sandbox_;
+  mutable std::stop_source cancellation_;
+};
+
+bool runs_processes(std::span<const BotSpec> specs);
+
+// The step with which a command that may run bots begins, before it starts a thread or opens a
+// database: see enter_sandbox_host. Says what is weaker on this host, and throws if bots cannot be
+// confined here.
+Layers enter_sandbox(const Limits& limits, bool runs_processes);
+
+}  // namespace snakeladder

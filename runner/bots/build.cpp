@@ -1,0 +1,150 @@
+#include "runner/bots/build.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/leftovers.hpp"
+#include "runner/bots/manifest.hpp"
+#include "runner/match/move_clock.hpp"
+#include "runner/sandbox/host_shortage.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t log_kept = std::size_t{1} << 20U;
+constexpr int least_threads = 256;
+
+Program shell_for(const BuildRequest& request, bool confined) {
+  std::string script = "exec 2>&1\n";
+  // Without this mark, .NET's first run takes a lock in /tmp, whatever TMPDIR says.
+  if (confined && mentions(request.command, {"dotnet"})) {
+    script += "mkdir -p ~/.local/share/NuGet/Migrations && : > ~/.local/share/NuGet/Migrations/1\n";
+  }
+  Program shell{
+      "/bin/sh", {"sh", "-c", script + request.command}, request.folder, {}, request.grants};
+  // A makefile may call any of these, so they are offered whether the command names them or not.
+  std::vector<std::string> tools{"python3", "python",  "node", "npm",   "java",  "javac", "mvn",
+                                 "rustc",   "cargo",   "go",   "cc",    "c++",   "gcc",   "g++",
+                                 "clang",   "clang++", "make", "cmake", "ninja", "dotnet"};
+  const std::string words = request.command + " ";
+  for (std::size_t at = 0, end = 0; at < words.size(); at = end + 1) {
+    end = words.find_first_of(" \t\n;&|()", at);
+    if (end > at) {
+      tools.push_back(words.substr(at, end - at));
+    }
+  }
+  for (const fs::path& tool : grant_tools(shell, tools, request.boundaries)) {
+    if (confined && words.find(tool.filename().native() + ' ') != std::string::npos) {
+      say("warning: {} is out of a build's reach, so the system's {} is used if there is one; name "
+          "its folder in read",
+          tool.string(), tool.filename().string());
+    }
+  }
+  shell.grants.push_back({request.folder, Grant::Kind::folder, true});
+  return shell;
+}
+
+// Returns the limit that it passed, if any.
+std::string follow(Child& child, const BuildRequest& request, bool confined, std::string& log) {
+  const std::int64_t memory = std::int64_t{request.limits.build_memory_mb} << 20U;
+  const std::int64_t disk = memory + (confined ? bytes_in_folder(request.folder, memory << 8U) : 0);
+  Duration time_left = std::chrono::milliseconds(request.limits.build_ms);
+  Clock::time_point last_round = Clock::now();
+  Census census(child.keeper());
+  for (Clock::time_point next_look = Clock::now(), next_disk_look = next_look;;) {
+    abandon_if_interrupted();
+    if (request.stop.stop_requested()) {
+      throw Interrupted();
+    }
+    pollfd output{child.output.get(), POLLIN, 0};
+    if (poll(&output, 1, 20) > 0) {
+      std::array<char, 65536> buffer;
+      if (const ssize_t size = read(output.fd, buffer.data(), buffer.size()); size > 0) {
+        log.append(buffer.data(), size);
+        log.erase(0, log.size() > 2 * log_kept ? log.size() - log_kept : 0);
+      } else if (size == 0) {
+        child.output.close();
+      }
+    }
+    if (!child.output && child.ends_within(20ms)) {
+      return {};
+    }
+    const Clock::time_point now = Clock::now();
+    // A round that took long was suspended, and the build with it.
+    time_left -= std::min<Duration>(now - std::exchange(last_round, now), 1s);
+    if (time_left < Duration{}) {
+      return fmt::format("took over build_ms = {}", request.limits.build_ms);
+    }
+    if (confined && now >= next_look) {
+      next_look = now + 20ms;
+      census.take();
+      if (child.bytes_held(census, memory) > memory) {
+        return fmt::format("needed over build_memory_mb = {}", request.limits.build_memory_mb);
+      }
+    }
+    if (confined && now >= next_disk_look) {
+      next_disk_look = now + 250ms;
+      if (bytes_in_folder(request.folder, disk) > disk) {
+        return fmt::format("wrote over build_memory_mb = {}", request.limits.build_memory_mb);
+      }
+    }
+  }
+}
+
+// What a build made becomes the runner's, with plain modes and no set-id bits.
+void take_over(const fs::path& folder) {
+  fs::permissions(folder, static_cast<fs::perms>(0755));
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const fs::file_status status = entry.symlink_status();
+    if (lchown(entry.path().c_str(), geteuid(), getegid()) != 0 && geteuid() == 0) {
+      throw_errno("cannot take over " + entry.path().string());
+    }
+    if (fs::is_directory(status) || fs::is_regular_file(status)) {
+      // Where chmod is only pretended, the linker could not mark its output.
+      const bool runs = fs::is_directory(status) || is_machine_code(entry) ||
+                        (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+      fs::permissions(entry, static_cast<fs::perms>(runs ? 0755 : 0644));
+    }
+  }
+}
+
+}  // namespace
+
+void run_build(const Sandbox& sandbox, const BuildRequest& request) {
+  outdate_leftovers(request.folder);
+  Launcher launcher(sandbox, Purpose::build);
+  const Allowance allowance{std::int64_t{request.limits.build_memory_mb} << 20U,
+                            std::max(request.limits.processes, least_threads)};
+  const auto child = launcher.start(shell_for(request, launcher.confines()), allowance, {});
+  child->input.close();
+  std::string log;
+  std::string failure = follow(*child, request, launcher.confines(), log);
+  const Ending ending = child->end();
+  abandon_if_interrupted();
+  write_all(Descriptor::open(request.log, O_WRONLY | O_CREAT | O_TRUNC).get(), log, request.log);
+  if (failure.empty() && (ending.signal != 0 || ending.exit_code != 0)) {
+    failure = ending.signal != 0 ? fmt::format("was ended by signal {}", ending.signal)
+                                 : fmt::format("failed with status {}", ending.exit_code);
+  }
+  if (const std::string limit = inherited_limit_to_blame(allowance, ending, Complaints(log));
+      !failure.empty() && !limit.empty()) {
+    failure += fmt::format(", perhaps because `{}` is too low", limit);
+  }
+  if (!failure.empty()) {
+    throw BrokenBot(fmt::format("its build {}; the log is {}{}", failure, request.log.string(),
+                                quoted_tail(log)));
+  }
+  try {
+    take_over(request.folder);
+  } catch (const fs::filesystem_error& error) {
+    throw BrokenBot(fmt::format("its build left files that cannot be used: {}", error.what()));
+  }
+}
+
+}  // namespace snakeladder

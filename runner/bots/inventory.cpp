@@ -1,0 +1,285 @@
+#include "runner/bots/inventory.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runner/base/hash.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/sandbox/toolchain.hpp"
+#include "storage/database_file.hpp"
+
+namespace snakeladder {
+namespace {
+
+// "4913" is the file that Vim writes to test a folder.
+constexpr std::array<const char*, 14> never_part_of_a_bot{
+    ".git", "__pycache__", ".snakeladder", ".*.sw?", "*.sw[po]",  "*~",          ".#*",
+    "#*#",  "4913",        "*.kate-swp",   ".nfs*",  ".DS_Store", "*.db.shards", "*___jb_*___"};
+
+bool is_ignored(const BotSpec& spec, const char* name, const std::string& relative) {
+  const auto matches = [](const char* pattern, const char* text) {
+    return fnmatch(pattern, text, 0) == 0;
+  };
+  return std::ranges::any_of(never_part_of_a_bot,
+                             [&](const char* pattern) { return matches(pattern, name); }) ||
+         std::ranges::any_of(spec.ignore, [&](std::string pattern) {
+           pattern.erase(pattern.find_last_not_of('/') + 1);
+           pattern.erase(0, pattern.starts_with("./") ? 2 : pattern.find_first_not_of('/'));
+           return matches(pattern.c_str(), name) || matches(pattern.c_str(), relative.c_str());
+         });
+}
+
+// The runner's own database is known by its identity and never opened: see database_file.hpp.
+// `name` is canonical.
+bool is_runners_file(std::string name, const TournamentPaths& paths) {
+  for (const std::string_view ending : companion_endings) {
+    name.resize(name.size() - (name.ends_with(ending) ? ending.size() : 0));
+  }
+  const auto holds_it = [&](const fs::path& own) {
+    const std::size_t length = own.native().size();
+    return name.starts_with(own.native()) && (name.size() == length || name[length] == '/');
+  };
+  if (std::ranges::any_of(paths.own, holds_it)) {
+    return true;
+  }
+  struct stat file {};
+  if (stat(name.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) {
+    return false;
+  }
+  std::error_code error;
+  const auto is_same = [&](const fs::path& own) { return fs::equivalent(own, name, error); };
+  // SQLite's files are whole pages.
+  constexpr std::int64_t smallest_page = 512;
+  return (file.st_nlink > 1 && std::ranges::any_of(paths.own, is_same)) ||
+         (file.st_size > 0 && file.st_size % smallest_page == 0 &&
+          access(name.c_str(), R_OK) == 0 && kind_of_file(name) == FileKind::tournament);
+}
+
+std::vector<std::string> names_in(const std::string& folder) {
+  struct Close {
+    void operator()(DIR* stream) const { closedir(stream); }
+  };
+  const std::unique_ptr<DIR, Close> stream(opendir(folder.c_str()));
+  if (!stream) {
+    throw_errno("cannot list " + folder);
+  }
+  std::vector<std::string> names;
+  while (const dirent* entry = readdir(stream.get())) {
+    if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+fs::file_status status_of(const struct stat& details) {
+  const fs::file_type plain =
+      S_ISDIR(details.st_mode) ? fs::file_type::directory : fs::file_type::regular;
+  return fs::file_status(S_ISLNK(details.st_mode) ? fs::file_type::symlink : plain,
+                         static_cast<fs::perms>(details.st_mode & 0777U));
+}
+
+bool is_executable(const fs::file_status& status) {
+  return (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+}
+
+std::string content_of(const fs::path& path, const fs::file_status& status) {
+  if (fs::is_directory(status)) {
+    return "folder";
+  }
+  if (fs::is_symlink(status)) {
+    return "link " + fs::read_symlink(path).string();
+  }
+  return (is_executable(status) ? "program " : "file ") + hash_of_file(path);
+}
+
+// A file that cannot be read is the bot's trouble. A full disk is the host's.
+template <typename Work>
+auto blaming_the_bot(Work work) {
+  try {
+    return work();
+  } catch (const std::system_error& error) {
+    const int code = error.code().value();
+    if (code == ENOENT || code == EACCES || code == ENOTDIR || code == ELOOP ||
+        code == ENAMETOOLONG) {
+      throw BrokenBot(error.what());
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
+    : folder(config.folder) {
+  std::error_code error;
+  const auto real = [&](const fs::path& path) {
+    const fs::path found = fs::weakly_canonical(fs::absolute(path), error);
+    return found.has_filename() ? found : found.parent_path();
+  };
+  for (const fs::path& path : {config.store(), config.file, database_file}) {
+    if (!path.empty()) {
+      own.push_back(real(path));
+    }
+  }
+  for (const char* ending : companion_endings) {
+    if (!database_file.empty()) {
+      own.emplace_back(real(database_file).string() + ending);
+    }
+  }
+  for (const BotSpec& bot : config.bots) {
+    if (bot.dir) {
+      bot_dirs.push_back(real(folder / *bot.dir));
+    }
+  }
+  std::erase(own, fs::path());
+  std::erase(bot_dirs, fs::path());
+}
+
+Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths)
+    : settings_{.builtin = spec.builtin,
+                .has_dir = spec.dir.has_value(),
+                .build = spec.build,
+                .read = spec.read,
+                .algorithm = spec.algorithm,
+                .sees_ferret = spec.sees_ferret} {
+  blaming_the_bot([&] {
+    std::optional<fs::path> dir;
+    if (spec.dir) {
+      if (!fs::is_directory(paths.folder / *spec.dir)) {
+        throw BrokenBot(fmt::format("its dir {} is missing", spec.dir->string()));
+      }
+      // It may be a link, and come to lead elsewhere.
+      stamps_.add((paths.folder / *spec.dir / "").lexically_normal().parent_path());
+      dir = fs::canonical(paths.folder / *spec.dir);
+      add_dir(spec, *dir, paths);
+    }
+    for (const std::string& word : spec.command) {
+      settings_.command.push_back(place_word(word, settings_.command.empty(), dir, paths));
+    }
+  });
+}
+
+void Inventory::add(const std::string& key, const std::string& source, const struct stat& details) {
+  items_[key] = {source, status_of(details)};
+  fingerprint_.append(key) += '\n';
+  // A folder changes with the ignored files in it too.
+  if (!S_ISDIR(details.st_mode)) {
+    bytes_ += details.st_size;
+    fmt::format_to(std::back_inserter(fingerprint_), "{} {} {}.{}\n", details.st_ino,
+                   details.st_size, details.st_ctim.tv_sec, details.st_ctim.tv_nsec);
+  }
+  if (items_.size() > most_files || bytes_ > most_bytes) {
+    throw BrokenBot("it has over 100,000 files or 4 GiB; use ignore, or read for large data");
+  }
+}
+
+// Links are kept as links, never followed: a stranger's could point at anything.
+void Inventory::add_dir(const BotSpec& spec, const fs::path& dir, const TournamentPaths& paths) {
+  const std::string root = (dir / "").native();
+  stamps_.add(dir);
+  for (std::vector<std::string> waiting{""}; !waiting.empty();) {
+    const std::string folder = std::move(waiting.back());
+    waiting.pop_back();
+    for (const std::string& name : names_in(root + folder)) {
+      const std::string relative = folder + name;
+      const std::string path = root + relative;
+      struct stat details {};
+      if (is_ignored(spec, name.c_str(), relative) || lstat(path.c_str(), &details) != 0) {
+        continue;
+      }
+      const bool is_folder = S_ISDIR(details.st_mode);
+      const bool is_plain = is_folder || S_ISREG(details.st_mode);
+      if ((is_plain ? is_runners_file(path, paths) : !S_ISLNK(details.st_mode)) ||
+          (is_folder && std::ranges::count(paths.bot_dirs, path, &fs::path::native) != 0)) {
+        continue;
+      }
+      add(fmt::format("{}/{}", frozen_dir, relative), path, stamps_.add(path));
+      if (is_folder) {
+        waiting.push_back(relative + '/');
+      }
+    }
+  }
+}
+
+CommandWord Inventory::place_word(const std::string& word, bool is_program,
+                                  const std::optional<fs::path>& dir,
+                                  const TournamentPaths& paths) {
+  using Base = CommandWord::Base;
+  // As in --model=weights.bin.
+  const std::size_t path_starts = !is_program && word.starts_with('-') ? word.find('=') + 1 : 0;
+  const std::string before = word.substr(0, path_starts);
+  const fs::path typed = word.substr(path_starts);
+  const fs::path path = (dir.value_or(paths.folder) / typed).lexically_normal();
+  std::error_code error;
+  if (typed.empty() || (is_program && !typed.has_parent_path())) {
+    return {word};
+  }
+  if (dir && is_within(path, *dir)) {
+    return typed.is_relative() && *typed.begin() != ".."
+               ? CommandWord{word}
+               : CommandWord{before, Base::frozen_copy, frozen_dir / path.lexically_relative(*dir)};
+  }
+
+  const fs::path real = fs::canonical(path, error);
+  if (!fs::is_directory(real, error) && !is_runners_file(real, paths)) {
+    stamps_.add(path);
+  }
+  const bool is_installed = (is_system_path(real) && !is_within(real, paths.folder)) ||
+                            (is_program && (installation_of(path) || installation_of(real))) ||
+                            is_within(real, "/dev") || is_within(real, "/proc") ||
+                            is_within(real, "/sys");
+  if ((is_program || !dir) && fs::is_regular_file(real, error) && !is_installed &&
+      !is_runners_file(real, paths)) {
+    // Files that lay side by side stay so, for a script that imports another.
+    if (std::ranges::count(named_folders_, path.parent_path()) == 0) {
+      named_folders_.push_back(path.parent_path());
+    }
+    const auto folder = std::ranges::find(named_folders_, path.parent_path());
+    const std::string key = fmt::format("{}/{}/{}", frozen_named, folder - named_folders_.begin(),
+                                        path.filename().string());
+    add(key, real, stamps_.add(real));
+    return {before, Base::frozen_copy, key};
+  }
+  if (dir && typed.is_relative() && !real.empty()) {
+    return {before, Base::config_folder, path.lexically_relative(paths.folder)};
+  }
+  return {word};
+}
+
+Manifest Inventory::manifest() const {
+  return blaming_the_bot([&] {
+    Manifest manifest = settings_;
+    for (const auto& [key, item] : items_) {
+      manifest.files[key] = content_of(item.source, item.status);
+    }
+    return manifest;
+  });
+}
+
+Manifest Inventory::copy_to(const fs::path& folder) const {
+  if (settings_.has_dir) {
+    fs::create_directories(folder / frozen_dir);
+  }
+  return blaming_the_bot([&] {
+    Manifest manifest = settings_;
+    for (const auto& [key, item] : items_) {
+      const fs::path copy = folder / key;
+      fs::create_directories(fs::is_directory(item.status) ? copy : copy.parent_path());
+      if (fs::is_symlink(item.status)) {
+        fs::copy_symlink(item.source, copy);
+      } else if (fs::is_regular_file(item.status)) {
+        fs::copy_file(item.source, copy);
+        fs::permissions(copy, static_cast<fs::perms>(is_executable(item.status) ? 0755 : 0644));
+        fs::last_write_time(copy, fs::last_write_time(item.source));
+      }
+      manifest.files[key] = content_of(copy, item.status);
+    }
+    return manifest;
+  });
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "runner/base/file_stamps.hpp"
+#include "runner/bots/manifest.hpp"
+
+namespace snakeladder {
+
+// The places that are no part of any bot, all canonical.
+struct TournamentPaths {
+  TournamentPaths(const Config& config, const fs::path& database_file);
+
+  fs::path folder;                 // the config's
+  std::vector<fs::path> own;       // the config, the store and the database with its companions
+  std::vector<fs::path> bot_dirs;  // of all bots
+};
+
+// A bot's own files as they lie now.
+class Inventory {
+ public:
+  static constexpr std::size_t most_files = 100'000;
+  static constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30U;
+
+  // Reads no file whole. Throws BrokenBot.
+  Inventory(const BotSpec& spec, const TournamentPaths& paths);
+
+  // Changes whenever a file is written, added or removed.
+  const std::string& fingerprint() const { return fingerprint_; }
+
+  // Of all that it has looked at.
+  FileStamps take_stamps() { return std::move(stamps_); }
+
+  Manifest manifest() const;
+  // Returns the manifest of what was copied, which differs if a file changed meanwhile. The
+  // copies keep their times.
+  Manifest copy_to(const fs::path& folder) const;
+
+ private:
+  struct Item {
+    std::string source;
+    fs::file_status status;
+  };
+
+  void add(const std::string& key, const std::string& source, const struct stat& details);
+  void add_dir(const BotSpec& spec, const fs::path& dir, const TournamentPaths& paths);
+  CommandWord place_word(const std::string& word, bool is_program,
+                         const std::optional<fs::path>& dir, const TournamentPaths& paths);
+
+  Manifest settings_;
+  std::map<std::string, Item> items_;
+  std::vector<fs::path> named_folders_;
+  std::uintmax_t bytes_ = 0;
+  std::string fingerprint_;
+  FileStamps stamps_;
+};
+
+}  // namespace snakeladder

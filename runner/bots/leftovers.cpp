@@ -1,0 +1,124 @@
+#include "runner/bots/leftovers.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "runner/base/files.hpp"
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::literals;
+
+constexpr std::size_t most_of_a_makefile = 1 << 20;
+
+std::string start_of(const fs::path& file, std::size_t bytes) {
+  std::string start(bytes, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+// What tools keep in order to skip work. Much of it holds paths of the author's machine.
+bool is_cache(const fs::path& path) {
+  const std::string name = path.filename();
+  const auto has_beside = [&](const char* other) { return fs::exists(path.parent_path() / other); };
+  constexpr std::array names{"CMakeCache.txt"sv, "CMakeFiles"sv,   ".ninja_log"sv,
+                             ".ninja_deps"sv,    ".fingerprint"sv, ".rustc_info.json"sv,
+                             ".gradle"sv,        "maven-status"sv, "meson-private"sv,
+                             "nimcache"sv,       ".zig-cache"sv,   "zig-cache"sv,
+                             "dist-newstyle"sv,  ".stack-work"sv,  "autom4te.cache"sv};
+  return std::ranges::count(names, name) != 0 || name.ends_with(".tsbuildinfo") ||
+         name.starts_with(".sconsign") ||
+         (name == "obj" && fs::exists(path / "project.assets.json")) ||
+         ((name == "Makefile" || name == "build.ninja") && has_beside("CMakeCache.txt"));
+}
+
+// Programs, objects, archives, classes, jars, modules and precompiled headers.
+bool is_compiled(const fs::path& file) {
+  constexpr std::array magics{"\177ELF"sv,
+                              "!<arch>"sv,
+                              "\xca\xfe\xba\xbe"sv,
+                              "\xcf\xfa\xed\xfe"sv,
+                              "\0asm"sv,
+                              "BC\xc0\xde"sv,
+                              "gpch"sv,
+                              "CPCH"sv,
+                              "MZ\x90"sv};
+  constexpr std::array endings{".o"sv,   ".obj"sv,  ".jar"sv, ".pyc"sv, ".hi"sv, ".ppu"sv,
+                               ".ali"sv, ".beam"sv, ".cmi"sv, ".cmo"sv, ".cmx"sv};
+  const std::string start = start_of(file, 8);
+  return std::ranges::count(endings, file.extension().native()) != 0 ||
+         std::ranges::any_of(magics, [&](auto magic) { return start.starts_with(magic); });
+}
+
+// The files that a makefile names before a colon and gives a recipe: it may make scripts or
+// sources.
+void add_targets(const fs::path& makefile, std::set<fs::path>& targets) {
+  const std::string text = start_of(makefile, most_of_a_makefile);
+  const auto lines = split(text, '\n');
+  for (std::size_t at = 0; at + 1 < lines.size(); ++at) {
+    const std::size_t colon = lines[at].find(':');
+    if (colon != std::string_view::npos && !lines[at].starts_with('\t') &&
+        lines[at + 1].starts_with('\t')) {
+      for (const std::string_view name : split(lines[at].substr(0, colon), ' ')) {
+        targets.insert((makefile.parent_path() / name).lexically_normal());
+      }
+    }
+  }
+}
+
+struct Survey {
+  explicit Survey(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::set<fs::path> targets;
+    for (fs::recursive_directory_iterator at(folder), end; at != end; ++at) {
+      if (is_cache(at->path())) {
+        caches.push_back(at->path());
+        at.disable_recursion_pending();
+      } else if (fs::is_regular_file(at->symlink_status())) {
+        const std::string name = folded(files.emplace_back(at->path()).filename().native());
+        if (name == "makefile" || name == "gnumakefile") {
+          add_targets(at->path(), targets);
+        }
+      }
+    }
+    for (fs::path& file : files) {
+      (targets.contains(file.lexically_normal()) || is_compiled(file) ? built : sources)
+          .push_back(std::move(file));
+    }
+  }
+
+  std::vector<fs::path> caches;
+  std::vector<fs::path> built;
+  std::vector<fs::path> sources;
+};
+
+}  // namespace
+
+bool has_leftovers(const fs::path& folder) {
+  const Survey survey(folder);
+  return !survey.caches.empty() || !survey.built.empty();
+}
+
+void outdate_leftovers(const fs::path& folder) {
+  const Survey survey(folder);
+  for (const fs::path& cache : survey.caches) {
+    fs::is_directory(fs::symlink_status(cache)) ? remove_tree(cache) : void(fs::remove(cache));
+  }
+  // Sources keep their order, for the sake of made files that nothing here recognises.
+  const auto now = fs::file_time_type::clock::now();
+  const auto long_ago = now - std::chrono::years(30);
+  for (const fs::path& source : survey.sources) {
+    fs::last_write_time(source, std::clamp<fs::file_time_type>(fs::last_write_time(source),
+                                                               long_ago + 24h, now - 2s));
+  }
+  for (const fs::path& built : survey.built) {
+    fs::last_write_time(built, long_ago);
+  }
+}
+
+bool is_machine_code(const fs::path& file) { return start_of(file, 4) == "\177ELF"; }
+
+}  // namespace snakeladder

@@ -1,0 +1,283 @@
+#include "runner/diagnose/bot_check.hpp"
+
+#include <unistd.h>
+
+#include "engine/frame.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/diagnose/refusals.hpp"
+#include "runner/match/match.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int matches_tried = 3;
+constexpr int most_ticks = 200;
+constexpr std::size_t bytes_kept = 65536;
+
+bool is_move(char byte) {
+  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
+}
+
+struct Recording final : Tap {
+  void heard(Stream stream, std::string_view bytes, int tick) override {
+    if (stream == Stream::output && output.size() < bytes_kept) {
+      std::ranges::remove_copy(bytes, std::back_inserter(output), '\0');
+      const std::string_view moves =
+          std::string_view(output).substr(std::min(output.find('\n'), output.size()));
+      moved_early = moved_early || std::ranges::count_if(moves, is_move) > tick;
+    } else if (stream == Stream::errors && errors.size() < bytes_kept) {
+      errors += bytes;
+    }
+  }
+
+  bool wants_times() const override { return true; }
+  void moved(int /*tick*/, Duration charged) override {
+    milliseconds.push_back(std::chrono::duration<double, std::milli>(charged).count());
+  }
+
+  Forfeit forfeit() const { return report.forfeit.value_or(Forfeit()); }
+
+  std::string output;  // without NULs
+  std::string errors;
+  std::vector<double> milliseconds;  // of each move, the first from its start
+  bool moved_early = false;
+  Score score;
+  ProcessReport report;
+};
+
+std::string in_quotes(std::string_view text) {
+  return fmt::format("\"{}\"", cut_to_width(printable(text), 60));
+}
+
+std::string describe_times(const Recording& recording, const Limits& limits) {
+  std::vector<double> times = recording.milliseconds;
+  std::string text = fmt::format("start-up was charged {:.1f} ms of startup_ms = {}", times.front(),
+                                 limits.startup_ms);
+  times.erase(times.begin());
+  std::ranges::sort(times);
+  if (!times.empty()) {
+    text += fmt::format(
+        "; {} were charged a median of {:.1f} ms and at most {:.1f} ms, of move_ms = {}",
+        counted(std::ssize(times), "move"), times[times.size() / 2], times.back(), limits.move_ms);
+  }
+  return text;
+}
+
+class BotChecker {
+ public:
+  BotChecker(const Contestant& contestant, const Config& config, const Sandbox& sandbox)
+      : contestant_(contestant),
+        config_(config),
+        sandbox_(sandbox),
+        launcher_(sandbox, Purpose::play) {}
+
+  Findings check() {
+    MatchSettings settings = config_.match;
+    settings.rules.max_ticks = std::min(settings.rules.max_ticks, most_ticks);
+    std::unique_ptr<Recording> shown;
+    std::uint64_t seed = 1;
+    for (; seed <= matches_tried; ++seed) {
+      auto recording = play(settings, seed);
+      const bool forfeited = is_forfeit(recording->score.death);
+      if (!shown || forfeited || recording->milliseconds.size() > shown->milliseconds.size()) {
+        shown = std::move(recording);
+      }
+      if (forfeited) {
+        break;
+      }
+    }
+    read_output(*shown);
+    if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
+          return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
+        })) {
+      findings_.remarks.emplace_back(
+          "its command runs without a shell, so &&, | and > are plain arguments");
+    }
+    if (shown->report.last_errors.find('\r') != std::string::npos) {
+      findings_.remarks.emplace_back(
+          "if a shell script is saved with Windows line ends, each line gains a \\x0d");
+    }
+    if (shown->score.death == Death::timeout) {
+      explain_timeout(*shown, settings, seed);
+    } else if (is_forfeit(shown->score.death)) {
+      explain_forfeit(*shown);
+    } else {
+      findings_.remarks.push_back(describe_times(*shown, settings.limits));
+    }
+    for (std::string& advice : explain_refusals(shown->errors + '\n' + shown->report.last_errors,
+                                                contestant_, config_, sandbox_)) {
+      findings_.problems.push_back(std::move(advice));
+    }
+    return findings_;
+  }
+
+ private:
+  std::unique_ptr<Recording> play(const MatchSettings& settings, std::uint64_t seed) {
+    const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
+    std::vector<const Contestant*> seats{&contestant_, &opponent};
+    seats.resize(std::min(2, start_capacity(settings.rules)));
+    auto recording = std::make_unique<Recording>();
+    const MatchResult result = play_match(seats, seed, settings, worker_for_one_match(launcher_, 1),
+                                          {.taps = {recording.get(), nullptr}});
+    recording->score = result.scores.front();
+    recording->report = result.reports.front();
+    return recording;
+  }
+
+  void read_output(const Recording& recording) {
+    const std::size_t line_ends = recording.output.find('\n');
+    if (line_ends == std::string::npos) {
+      if (!recording.output.empty()) {
+        findings_.problems.push_back(
+            fmt::format("no handshake: it wrote {} and no newline; its first line must be one such "
+                        "as utf8 or ascii",
+                        in_quotes(recording.output)));
+      }
+      return;
+    }
+    const std::string first = recording.output.substr(0, line_ends);
+    const std::string allowed =
+        fmt::format("{}. \t\r{}", command_letters, contestant_.sees_ferret ? "wf" : "");
+    if (!encoding_named(first)) {
+      const bool is_mistake =
+          encoding_named(folded(first)) ||
+          (!first.empty() && first.find_first_not_of(allowed) == std::string::npos);
+      (is_mistake ? findings_.problems : findings_.remarks)
+          .push_back(fmt::format("its first line, {}, is no handshake such as utf8 or ascii: it is "
+                                 "used up, and boards come in UTF-8",
+                                 in_quotes(first)));
+    }
+    const std::string_view stream = std::string_view(recording.output).substr(line_ends + 1);
+    std::optional<std::string_view> harmless;
+    for (const std::string_view line : split(stream, '\n')) {
+      if (line.find_first_not_of(allowed) == std::string_view::npos) {
+        continue;
+      }
+      const auto moves = std::ranges::count_if(line, is_move);
+      const bool is_word = std::ranges::count_if(line, [](unsigned char byte) {
+                             return std::isalpha(byte) != 0;
+                           }) > 1;
+      if (moves > 0 && is_word) {
+        findings_.problems.push_back(fmt::format(
+            "debug text on stdout is being taken for moves: in {} each of rdluRDLU. counts as one; "
+            "a move is one such letter, and other text belongs on stderr",
+            in_quotes(line)));
+        return;
+      }
+      harmless = line;
+    }
+    const auto written = std::ranges::count_if(stream, is_move);
+    if (recording.moved_early) {
+      findings_.remarks.emplace_back(
+          "it wrote more moves than it had boards; the extra ones are played in later ticks, on "
+          "boards that it has not seen. Move once, at the empty line after each board");
+    }
+    if (harmless) {
+      // With no move at all, this text was meant as one.
+      auto& list = written == 0 ? findings_.problems : findings_.remarks;
+      list.push_back(
+          fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
+                      "the dot, and other text belongs on stderr",
+                      in_quotes(*harmless)));
+    }
+  }
+
+  void explain_forfeit(const Recording& recording) {
+    const bool before_handshake = recording.output.empty();
+    const Forfeit forfeit = recording.forfeit();
+    const bool failed = forfeit.reason == ForfeitReason::signalled ||
+                        (forfeit.reason == ForfeitReason::exited && forfeit.figure != 0);
+    findings_.problems.push_back(
+        fmt::format("{}it {} in tick {}{} (stored as {}{}){}{}", failed ? "it crashed: " : "",
+                    describe(forfeit), recording.score.died_at,
+                    before_handshake ? ", with no handshake" : "", name(recording.score.death),
+                    recording.score.death == Death::memory ? "; see memory_mb and processes" : "",
+                    recording.errors.empty() ? "" : "; its stderr ends",
+                    quoted_tail(recording.report.last_errors)));
+  }
+
+  // Given far more time, a slow bot moves and a stuck one does not.
+  void explain_timeout(const Recording& recording, MatchSettings settings, std::uint64_t seed) {
+    const int tick = recording.score.died_at;
+    const Limits limits = settings.limits;
+    const bool may_be_buffered =
+        tick == 1 && recording.forfeit().reason != ForfeitReason::moved_late;
+    if (may_be_buffered && writes_more_when_input_ends(recording)) {
+      findings_.problems.push_back(fmt::format(
+          "{}: its output came only when its input was closed. Either it is not flushed (flush "
+          "stdout after the handshake and after every move), or the bot reads too much first "
+          "(write "
+          "the handshake at once, and move at the empty line after each board)",
+          recording.output.empty() ? "no handshake, output not flushed"
+                                   : "no move, output not flushed"));
+      return;
+    }
+    settings.limits.move_ms = std::min(limits.move_ms, 100'000) * 5 + 2000;
+    settings.limits.startup_ms += std::min(limits.startup_ms + 2000, 3000);
+    settings.rules.max_ticks = std::min(settings.rules.max_ticks, tick + 2);
+    const auto patient = play(settings, seed);
+    if (std::ssize(patient->milliseconds) >= tick) {
+      findings_.problems.push_back(fmt::format(
+          "too slow: timeout in tick {}. Given more time, {}; it used {:.0f} ms of processor time, "
+          "in which all of its threads count",
+          tick, describe_times(*patient, limits),
+          std::chrono::duration<double, std::milli>(patient->report.processor_time).count()));
+      return;
+    }
+    const bool asleep = patient->forfeit().reason == ForfeitReason::asleep;
+    findings_.problems.push_back(
+        fmt::format("{} in tick {}, even given {} ms: {}{}",
+                    recording.output.empty() ? "no handshake" : "no move", tick,
+                    tick == 1 ? settings.limits.startup_ms : settings.limits.move_ms,
+                    asleep ? "it is waiting. Is its output not flushed, or does it read past the "
+                             "empty line that ends a board?"
+                           : "it is too slow, or in a loop that never ends",
+                    quoted_tail(patient->report.last_errors)));
+  }
+
+  // A program's buffers are written when it exits. One that is only slow writes before that.
+  bool writes_more_when_input_ends(const Recording& recording) {
+    if (recording.forfeit().reason != ForfeitReason::asleep) {
+      return false;
+    }
+    const Game game = Game::start(config_.match.rules, 1, 1);
+    const auto child = launcher_.start(
+        contestant_.program, config_.match.limits.in_play(),
+        {"SNAKELADDER_SEED=1", "SNAKELADDER_MOVE_MS=100", "SNAKELADDER_MAX_TICKS=1"});
+    const std::string board = fmt::format(
+        "{}\n{}\n{}{}\n\n", game.geometry().width(), game.geometry().height(),
+        contestant_.sees_ferret ? "ferret 0 0 -1 0 0\n" : "", joined(draw_rows(game, 0), "\n"));
+    std::array<char, 4096> buffer{};
+    const auto bytes_written = [&] {
+      return std::max<ssize_t>(0, read(child->output.get(), buffer.data(), buffer.size()));
+    };
+    // A bot that has not had a board was never asked for one.
+    if (!recording.output.empty() && write(child->input.get(), board.data(), board.size()) < 0) {
+      return false;
+    }
+    child->ends_within(700ms);
+    const ssize_t before = bytes_written();
+    child->input.close();
+    return child->ends_within(300ms) && before <= std::ssize(recording.output) &&
+           bytes_written() > 0;
+  }
+
+  const Contestant& contestant_;
+  const Config& config_;
+  const Sandbox& sandbox_;
+  Launcher launcher_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Findings check_bot(const Contestant& contestant, const Config& config, const Sandbox& sandbox) {
+  return contestant.builtin ? Findings{{}, {"it is built in"}}
+                            : BotChecker(contestant, config, sandbox).check();
+}
+
+}  // namespace snakeladder

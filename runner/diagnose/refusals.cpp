@@ -1,0 +1,80 @@
+#include "runner/diagnose/refusals.hpp"
+
+#include <set>
+
+#include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
+#include "runner/sandbox/host_namespaces.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t most_named = 3;
+
+// Whatever stands in quotes or between spaces, and the file of a module by that name.
+std::set<std::string> possible_paths(std::string_view line) {
+  std::set<std::string> found;
+  for (const char separator : {'\'', '"', ' '}) {
+    for (std::string_view part : split(line, separator)) {
+      part = part.substr(0, part.find_last_not_of(":,;'\"`)") + 1);
+      part.remove_prefix(std::min(part.find_first_not_of("'\"`("), part.size()));
+      if (!part.empty() && part != "." && part != "/") {
+        for (const char* ending : {"", ".py", ".js"}) {
+          found.insert(std::string(part) + ending);
+        }
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> explain_refusals(std::string_view errors, const Contestant& contestant,
+                                          const Config& config, const Sandbox& sandbox) {
+  const BotSpec* spec = config.find_bot(contestant.name);
+  const bool has_dir = spec != nullptr && spec->dir;
+  const fs::path home = has_dir ? config.folder / *spec->dir : contestant.program.working_folder;
+  std::set<std::string> advice;
+  for (const std::string_view line : split(sandbox.layers().confined() ? errors : "", '\n')) {
+    const bool denied =
+        mentions(line, {"ermission denied", "EACCES", "AccessDenied", "Read-only file"});
+    const bool missing =
+        mentions(line, {"No such file", "ENOENT", "No module named", "Cannot find module",
+                        "Could not find or load", "annot open", "not found"});
+    if (mentions(line, {"Operation not permitted", "EPERM", "Function not implemented"})) {
+      advice.insert(
+          "the sandbox refused it a system call: a bot has no network, sockets, shared memory or "
+          "chmod");
+    }
+    const std::size_t advice_before = advice.size();
+    for (const std::string& word :
+         denied || missing ? possible_paths(line) : std::set<std::string>()) {
+      std::error_code error;
+      const fs::path path = fs::canonical(home / word, error);
+      if (error || is_granted(path, sandbox.system()) ||
+          is_granted(path, contestant.program.grants) ||
+          (has_dir && is_within(path, fs::canonical(home, error))) ||
+          is_within(path, private_mounts_folder())) {
+        continue;
+      }
+      const bool is_beside = !has_dir && is_within(path, home);
+      advice.insert(
+          fmt::format("the sandbox refused {0}: allow it with read = [{1}] in its [[bot]]{2}",
+                      path.string(), json_text(path.string()),
+                      is_beside ? ", or give it its folder with dir"
+                      : fs::path(word).is_relative()
+                          ? ", and open it by that path, since it runs in a frozen copy of dir"
+                          : ""));
+    }
+    if (denied && advice.size() == advice_before) {
+      advice.insert(
+          "the sandbox refused it a file: it may write only under $TMPDIR, and read only its "
+          "dir and the paths in its read key");
+    }
+  }
+  return {advice.begin(),
+          std::next(advice.begin(), std::ptrdiff_t(std::min(advice.size(), most_named)))};
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/ids.hpp"
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+struct RerunRequest {
+  fs::path database;
+  MatchId match_id{};
+  std::string bot;  // NAME, or NAME@VERSION where two of that name played
+  std::optional<fs::path> log;
+  std::optional<std::string> config;
+};
+
+// Feeds the version that played a match its boards and seed again. Prints its stderr by tick, and
+// each tick in which it now moves differently. The boards stay those of the stored match.
+void rerun_bot(const RerunRequest& order);
+
+}  // namespace snakeladder

@@ -1,0 +1,64 @@
+#include "runner/diagnose/verify.hpp"
+
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+namespace {
+
+// Empty if there is none.
+std::string difference(const MatchRecord& match, const TournamentSettings& settings,
+                       std::span<std::int64_t> visits) {
+  const Game game = settings.play_out(match, [&](int cell) { --visits[cell]; });
+  if (game.ticks() != match.ticks) {
+    return fmt::format("it lasts {} ticks, not {}", game.ticks(), match.ticks);
+  }
+  const std::vector<Score> scores = game.scores();
+  for (Seat seat = 0; seat < scores.size(); ++seat) {
+    if (scores[seat] != match.seats[seat] ||
+        place_of(seat, scores, settings.rank_by) != match.seats[seat].place) {
+      return fmt::format("the result of seat {} is not the stored one", seat);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::int64_t verify_matches(const Database& database, std::optional<MatchId> only,
+                            const std::function<void(const std::string&)>& report) {
+  const TournamentSettings settings = TournamentSettings::of(database);
+  std::vector<std::int64_t> visits = database.ferret_visits(settings.scenarios().front());
+  std::int64_t matches = 0;
+  Progress progress("playing the matches again", database.count_matches());
+  const auto check = [&](const MatchRecord& match) {
+    ++matches;
+    progress.advance();
+    std::string fault;
+    try {
+      fault = difference(match, settings, visits);
+    } catch (const std::invalid_argument& error) {
+      fault = error.what();
+    }
+    if (!fault.empty()) {
+      report(fmt::format("match {} differs: {}", number(match.id), fault));
+    }
+  };
+  if (only) {
+    check(database.match(*only));
+    return matches;
+  }
+  try {
+    database.for_each_match(Database::Detail::everything, check);
+  } catch (const std::invalid_argument& damage) {
+    report(damage.what());
+    return matches;
+  }
+  if (const auto off = std::ssize(visits) - std::ranges::count(visits, 0); off != 0) {
+    report(fmt::format("ferret_cells differs from the matches in {}", counted(off, "cell")));
+  }
+  return matches;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "engine/forfeit.hpp"
+
+namespace snakeladder {
+
+// In a few words, such as "exited with status 1".
+std::string describe(const Forfeit& forfeit);
+
+}  // namespace snakeladder

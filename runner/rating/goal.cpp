@@ -1,0 +1,61 @@
+#include "runner/rating/goal.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t draws_for_a_verdict = 2000;
+constexpr double least_growth = 0.01;
+constexpr double most_growth = 0.5;
+
+}  // namespace
+
+GoalTracker::GoalTracker(const Goal& goal, Matchmaker& matchmaker)
+    : goal_(goal), matchmaker_(matchmaker) {
+  if (goal.best) {
+    matchmaker.aim_for(*goal.best);
+  }
+}
+
+bool GoalTracker::check_is_due() const {
+  const std::int64_t matches = matchmaker_.ratings().matches();
+  const bool may_be_met = goal_.best && matchmaker_.claim_is_settled() && errors_are_small() &&
+                          double(matches) > double(checked_at_) * (1 + least_growth);
+  return goal_.is_set() && (matches >= next_check_ || may_be_met);
+}
+
+bool GoalTracker::check(std::span<const Figures> figures, double dispersion) {
+  matchmaker_.set_dispersion(dispersion);
+  least_sure_ = std::ranges::max(figures, {}, &Figures::error);
+  const bool all_rated = std::isfinite(least_sure_.error);
+  for (const auto& [entrant, error] : figures) {
+    const bool by_error = !errors_are_small() && all_rated;
+    matchmaker_.set_urgency(
+        entrant, by_error ? std::optional(std::pow(error / least_sure_.error, 4)) : std::nullopt);
+  }
+  matchmaker_.refit(draws_for_a_verdict);
+
+  // Errors shrink with the root of the matches, and faster at first, so it looks again early.
+  const double forecast =
+      errors_are_small() ? most_growth : (std::pow(least_sure_.error / *goal_.error, 2) - 1) / 2;
+  checked_at_ = matchmaker_.ratings().matches();
+  const double stretch = double(checked_at_) * std::clamp(forecast, least_growth, most_growth);
+  next_check_ =
+      checked_at_ + std::max(std::llround(stretch), all_rated ? 1LL : 2 * std::ssize(figures));
+  return errors_are_small() && (!goal_.best || matchmaker_.claim_is_settled());
+}
+
+std::optional<double> GoalTracker::matches_left() const {
+  const auto matches = static_cast<double>(matchmaker_.ratings().matches());
+  double needed = matches;
+  if (!errors_are_small()) {
+    needed = double(checked_at_) * std::pow(least_sure_.error / *goal_.error, 2);
+  }
+  if (goal_.best) {
+    // Matches go to the few bots in doubt, so their errors shrink faster than by the root.
+    needed = std::max(needed, matches / std::pow(matchmaker_.doubt().shrinking_needed, 1.5));
+  }
+  return std::isfinite(needed) && matches > 0 ? std::optional(std::max(0.0, needed - matches))
+                                              : std::nullopt;
+}
+
+}  // namespace snakeladder

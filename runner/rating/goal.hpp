@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include "runner/rating/matchmaker.hpp"
+
+namespace snakeladder {
+
+// When a ladder is to stop. With both parts, when both hold.
+struct Goal {
+  std::optional<double> error;  // that no playing bot may exceed
+  std::optional<BestBots> best;
+
+  bool is_set() const { return error || best; }
+};
+
+// Follows a ladder's way to its goal. The matchmaker's running figures only say when to look. The
+// verdict rests on a ranking of all the results, so it agrees with the one that is printed.
+class GoalTracker {
+ public:
+  GoalTracker(const Goal& goal, Matchmaker& matchmaker);
+
+  bool check_is_due() const;
+
+  // An active bot, as a ranking of all the results has it.
+  struct Figures {
+    std::size_t entrant;
+    double error;  // infinite without matches
+  };
+  // Call it while no match is in play. Returns whether the goal is met.
+  bool check(std::span<const Figures> figures, double dispersion);
+
+  // As of the last check.
+  const Figures& least_sure() const { return least_sure_; }
+  // A rough forecast. Nothing before there is anything to go by.
+  std::optional<double> matches_left() const;
+
+ private:
+  bool errors_are_small() const { return !goal_.error || least_sure_.error <= *goal_.error; }
+
+  Goal goal_;
+  Matchmaker& matchmaker_;
+  Figures least_sure_{0, std::numeric_limits<double>::infinity()};
+  std::int64_t checked_at_ = 0;
+  std::int64_t next_check_ = 0;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runner/rating/fit.hpp"
+#include "runner/rating/information.hpp"
+
+namespace snakeladder {
+
+// The matches of one group: the same bots in each, in any order.
+using GroupPlacings = std::span<const std::vector<Placing>>;
+
+// A ladder's running ratings. Each result moves them at once, and a fit of all results sets them
+// right whenever those have grown by a thirtieth. A fit takes time in proportion to the pairs that
+// have met, so fitting costs each match the same however many bots there are.
+class LadderRatings {
+ public:
+  struct Rating {
+    double strength = 0;
+    double odds = 1;
+    double information = 0;  // from its results and the prior, if all others were known exactly
+    std::int64_t matches = 0;
+  };
+
+  void grow(std::size_t entrants);
+  void observe(GroupPlacings group);
+
+  // `round`: the fewest matches that are worth a fit.
+  bool fit_is_due(std::int64_t round) const {
+    return matches_ - fitted_at_ >= std::max(round, fitted_at_ / 30);
+  }
+  Information refit();
+
+  const Rating& operator[](std::size_t bot) const { return ratings_[bot]; }
+  const Fit& last_fit() const { return fit_; }
+  std::int64_t matches() const { return matches_; }
+
+  // How far pairs stray from what their ratings predict, over the most that chance explains. Above
+  // 1 there are cycles, and the ratings depend on who has met whom.
+  double misfit() const;
+
+ private:
+  void observe_match(std::span<const Placing> placings);
+
+  PairTotals totals_;
+  Fit fit_{.prior_deviation = Prior().deviation};
+  std::vector<Rating> ratings_;
+  std::int64_t matches_ = 0;
+  std::int64_t fitted_at_ = 0;
+  // Over the pairs of all groups: squared surprises, and what they would come to if matches were
+  // independent wins and losses. Both start with a little, so that they have a ratio.
+  double scatter_ = 10;
+  double plain_scatter_ = 10;
+};
+
+// What one match of two tells of their gap: p (1 - p).
+inline double information_between(double odds, double other_odds) {
+  const double share = 1 / (odds + other_odds);
+  return (odds * share) * (other_odds * share);
+}
+
+}  // namespace snakeladder

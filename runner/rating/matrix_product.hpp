@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+namespace snakeladder {
+
+// Part of a matrix whose columns lie `stride` numbers apart.
+template <typename Number>
+struct MatrixPart {
+  Number* data;
+  std::ptrdiff_t rows;
+  std::ptrdiff_t columns;
+  std::ptrdiff_t stride;
+};
+
+// sum += left * right. Only for a processor with AVX2 and FMA, where it is three times as fast as
+// what the rest of the program is built for.
+void add_product_with_avx2(MatrixPart<double> sum, MatrixPart<const double> left,
+                           MatrixPart<const double> right);
+
+}  // namespace snakeladder

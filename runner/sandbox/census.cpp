@@ -1,0 +1,364 @@
+// A census finds all of a bot's processes and adds up what they use, without a control group.
+//
+// It walks down from the keeper, through each thread's list of children in /proc. For each process
+// it reads the exact processor clock, and the rounded time of the children that it has waited for.
+// A walk is no snapshot, since processes come and go during it. So every total is one that can only
+// be too low, and the next walk makes up for it. If no clock has moved and all threads sleep,
+// nothing can have changed, and there is no walk.
+#include "runner/sandbox/census.hpp"
+
+#include <dirent.h>
+#include <fmt/format.h>
+#include <linux/capability.h>
+#include <linux/kcmp.h>
+#include <sys/fsuid.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <ctime>
+#include <memory>
+#include <set>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::string thread_file(pid_t pid, pid_t thread, const char* name) {
+  const std::string path = fmt::format("/proc/{}/task/{}/{}", pid, thread, name);
+  return read_if_present(path.c_str()).value_or("");
+}
+
+Duration clock_tick() {
+  static const Duration tick = Duration(std::chrono::seconds(1)) / sysconf(_SC_CLK_TCK);
+  return tick;
+}
+
+// The fields of proc_pid_stat(5) that matter here.
+struct Stat {
+  explicit Stat(const std::string& text) {
+    // The name before them is the bot's to choose, and may hold anything.
+    const std::size_t name_end = text.rfind(')');
+    if (name_end == std::string::npos || name_end + 3 >= text.size()) {
+      return;
+    }
+    state = text[name_end + 2];
+    std::array<std::int64_t, 21> field{};
+    const char* at = text.c_str() + name_end + 3;
+    for (std::size_t number = 4; number < field.size(); ++number) {
+      char* end = nullptr;
+      field[number] = std::strtoll(at, &end, 10);
+      at = end;
+    }
+    constexpr std::int64_t exiting_flag = 4;
+    exiting = (field[9] & exiting_flag) != 0;
+    parent = static_cast<pid_t>(field[4]);
+    children_faults = field[11];
+    children_time = (field[16] + field[17]) * clock_tick();
+    threads = static_cast<int>(field[20]);
+  }
+
+  char state = 'X';
+  pid_t parent = 0;
+  bool exiting = true;
+  std::int64_t children_faults = 0;
+  Duration children_time{};
+  int threads = 0;
+};
+
+// The names in a folder of processes, threads or descriptors.
+std::vector<int> numbers_in(const std::string& path) {
+  struct Close {
+    void operator()(DIR* folder) const { closedir(folder); }
+  };
+  const std::unique_ptr<DIR, Close> folder(opendir(path.c_str()));
+  if (!folder && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
+    throw_errno("cannot look at a bot's process");
+  }
+  std::vector<int> numbers;
+  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
+    if (std::isdigit(entry->d_name[0]) != 0) {
+      numbers.push_back(static_cast<int>(std::strtol(entry->d_name, nullptr, 10)));
+    }
+  }
+  return numbers;
+}
+
+void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) {
+  if (!kernel_lists_children()) {
+    for (const pid_t other : thread == pid ? numbers_in("/proc") : std::vector<int>()) {
+      if (Stat(thread_file(other, other, "stat")).parent == pid) {
+        pids.push_back(other);
+      }
+    }
+    return;
+  }
+  const std::string text = thread_file(pid, thread, "children");
+  char* end = nullptr;
+  for (const char* at = text.c_str();; at = end) {
+    const long child = std::strtol(at, &end, 10);
+    if (child <= 0) {
+      return;
+    }
+    pids.push_back(static_cast<pid_t>(child));
+  }
+}
+
+// /proc shows a process's descriptors and mappings to whoever may trace it, or has its ids and its
+// capabilities. For as long as this lives, the calling thread has those ids for files.
+class LookingAs {
+ public:
+  explicit LookingAs(uid_t uid) : changed_(uid != 0) {
+    if (changed_) {
+      syscall(SYS_capget, &header_, capabilities_.data());
+      group_ = setfsgid(uid);
+      setfsuid(uid);
+      // The change of user took some away.
+      syscall(SYS_capset, &header_, capabilities_.data());
+    }
+  }
+  LookingAs(const LookingAs&) = delete;
+  LookingAs& operator=(const LookingAs&) = delete;
+  ~LookingAs() {
+    if (changed_) {
+      setfsuid(0);
+      setfsgid(group_);
+    }
+  }
+
+ private:
+  bool changed_;
+  gid_t group_ = 0;
+  __user_cap_header_struct header_{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> capabilities_{};
+};
+
+// A pipe or a socket counts as full. The standard streams are the runner's doing.
+std::int64_t bytes_behind_descriptors(pid_t pid, bool with_nameless_files, std::set<ino_t>& seen) {
+  constexpr std::int64_t pipe_bytes = 64 << 10;
+  constexpr std::int64_t socket_bytes = 256 << 10;
+  std::int64_t bytes = 0;
+  for (const int fd : numbers_in(fmt::format("/proc/{}/fd", pid))) {
+    struct stat file {};
+    if ((fd <= STDERR_FILENO && !with_nameless_files) ||
+        stat(fmt::format("/proc/{}/fd/{}", pid, fd).c_str(), &file) != 0 ||
+        !seen.insert(file.st_ino).second) {
+      continue;
+    }
+    const bool nameless = with_nameless_files && S_ISREG(file.st_mode) && file.st_nlink == 0;
+    bytes += (S_ISFIFO(file.st_mode) ? pipe_bytes : 0) +
+             (S_ISSOCK(file.st_mode) ? socket_bytes : 0) + (nameless ? file.st_blocks * 512 : 0);
+  }
+  return bytes;
+}
+
+Duration read_clock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
+// 0 for one that has gone.
+Duration time_of(pid_t pid) {
+  clockid_t clock = 0;
+  return clock_getcpuclockid(pid, &clock) == 0 ? read_clock(clock) : Duration();
+}
+
+std::int64_t bytes_of(const std::string& text, std::string_view field) {
+  const std::size_t at = text.find(field);
+  return at == std::string::npos
+             ? 0
+             : 1024 * std::strtoll(text.c_str() + at + field.size(), nullptr, 10);
+}
+
+}  // namespace
+
+// What has not run has started no process and changed no count, so no walk is needed.
+bool Census::slept_since_last_count() const {
+  const auto has_not_run = [](const Process& one) { return time_of(one.pid) == one.time; };
+  const auto is_asleep = [](const std::pair<pid_t, pid_t>& one) {
+    return Stat(thread_file(one.first, one.second, "stat")).state == 'S';
+  };
+  return !runnable_ && !threads_.empty() && std::ranges::all_of(processes_, has_not_run) &&
+         std::ranges::all_of(threads_, is_asleep) && std::ranges::all_of(processes_, has_not_run);
+}
+
+void Census::count_keeper() {
+  if (const Duration time = time_of(keeper_); std::exchange(keeper_time_, time) != time) {
+    const Stat keeper(thread_file(keeper_, keeper_, "stat"));
+    keepers_collected_time_ = keeper.children_time;
+    keepers_collected_faults_ = keeper.children_faults;
+  }
+  collected_time_ = processor_time_.rounding = {};
+  collected_faults_ = 0;
+  add_collected(keepers_collected_time_, keepers_collected_faults_);
+}
+
+// Waiting for a child adds its page faults to its parent's, and every process has some.
+void Census::add_collected(Duration time, std::int64_t faults) {
+  collected_time_ += time;
+  collected_faults_ += faults;
+  // User and system time are each rounded.
+  processor_time_.rounding += faults > 0 ? 2 * clock_tick() : Duration();
+}
+
+std::int64_t Census::recount_faults() const {
+  std::int64_t faults = Stat(thread_file(keeper_, keeper_, "stat")).children_faults;
+  for (const Process& process : processes_) {
+    faults += Stat(thread_file(process.pid, process.pid, "stat")).children_faults;
+  }
+  return faults;
+}
+
+void Census::take() {
+  lost_time_ = false;
+  if (slept_since_last_count()) {
+    return;
+  }
+  const std::vector<Process> before = std::exchange(processes_, {});
+  const std::int64_t faults_earlier = std::exchange(faults_before_, collected_faults_);
+  count_keeper();
+  threads_.clear();
+  queueing_.reset();
+  runnable_ = false;
+  exiting_ = true;
+
+  std::vector<pid_t> waiting;
+  append_children(keeper_, keeper_, waiting);
+  for (std::size_t next = 0; next < waiting.size(); ++next) {
+    count_process(waiting[next], waiting);
+  }
+
+  // While the bot is ending it waits for its keeper, which is no sleep of its own.
+  runnable_ = runnable_ || processes_.empty() || first_is_gone_;
+
+  Duration living{};
+  for (const Process& process : processes_) {
+    living += process.time;
+  }
+  bool any_gone = false;
+  for (const Process& process : before) {
+    if (std::ranges::find(processes_, process.pid, &Process::pid) != processes_.end()) {
+      continue;
+    }
+    // A walk misses a process that changes parents during it.
+    if (const Duration time = time_of(process.pid); time > Duration{} && time >= process.time) {
+      processes_.push_back({process.pid, process.pid, time});
+      living += time;
+    } else {
+      gone_time_ += process.time;
+      any_gone = true;
+    }
+  }
+  // A walk is no snapshot: a child may be collected just after its parent was read, or just before
+  // it was last seen. So the faults must have stood still from two counts ago until now.
+  lost_time_ =
+      any_gone && collected_faults_ == faults_earlier && recount_faults() == faults_earlier;
+  processor_time_.seen = std::max(processor_time_.seen, living + gone_time_);
+  processor_time_.collected = std::max(processor_time_.collected, living + collected_time_);
+}
+
+void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
+  const Stat first(thread_file(pid, pid, "stat"));
+  if (first.threads == 0 || std::ranges::count(processes_, pid, &Process::pid) != 0) {
+    return;
+  }
+  if (processes_.empty()) {
+    exiting_ = first.exiting;
+    first_is_gone_ = first.exiting && first.threads == 1;
+  }
+  Process& process = processes_.emplace_back(Process{pid, pid, time_of(pid)});
+  add_collected(first.children_time, first.children_faults);
+  for (const pid_t thread :
+       first.threads == 1 ? std::vector{pid} : numbers_in(fmt::format("/proc/{}/task", pid))) {
+    threads_.emplace_back(pid, thread);
+    const std::size_t known = waiting.size();
+    append_children(pid, thread, waiting);
+    if (!runnable_) {
+      const char state = thread == pid ? first.state : Stat(thread_file(pid, thread, "stat")).state;
+      // D is also the state of waiting in vfork, where only the child can tell.
+      runnable_ = state == 'R' || (state == 'D' && waiting.size() == known);
+    }
+    // A first thread that has exited shows no memory.
+    if (thread != pid && first.state == 'Z') {
+      process.live_thread = thread;
+    }
+  }
+}
+
+Census::Queueing Census::queueing() const {
+  if (queueing_) {
+    return *queueing_;
+  }
+  Queueing total;
+  for (const auto& [pid, thread] : threads_) {
+    const std::string text = thread_file(pid, thread, "schedstat");
+    char* second = nullptr;
+    if (std::strtoll(text.c_str(), &second, 10) == 0) {
+      return {};
+    }
+    total.time += Duration(std::strtoll(second, nullptr, 10));
+    total.thread_set += thread;
+  }
+  return queueing_.emplace(total);
+}
+
+std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as) {
+  const auto total = [&](bool shared_once) {
+    const LookingAs bots_user(look_as);
+    std::int64_t bytes = 0;
+    std::set<ino_t> files_seen;
+    for (auto process = processes_.begin(); process != processes_.end(); ++process) {
+      const pid_t thread = process->live_thread;
+      bytes += bytes_behind_descriptors(thread, with_nameless_files, files_seen);
+      // Between vfork and exec a child has its parent's memory.
+      if (shared_once && std::any_of(processes_.begin(), process, [&](const Process& earlier) {
+            return syscall(SYS_kcmp, earlier.live_thread, thread, KCMP_VM, 0, 0) == 0;
+          })) {
+        continue;
+      }
+      const std::string status = thread_file(process->pid, thread, "status");
+      const std::string shares =
+          shared_once ? thread_file(process->pid, thread, "smaps_rollup") : "";
+      bytes += bytes_of(status, "\nVmPTE:");
+      bytes += shares.empty() ? bytes_of(status, "\nRssAnon:") + bytes_of(status, "\nVmSwap:")
+                              : bytes_of(shares, "\nPss_Anon:") + bytes_of(shares, "\nSwapPss:");
+    }
+    return bytes;
+  };
+  const std::int64_t at_most = total(false);
+  if (at_most <= limit || processes_.size() < 2) {
+    return at_most;
+  }
+  take();
+  return total(true);
+}
+
+bool kernel_lists_children() {
+  static const bool listed =
+      read_if_present(fmt::format("/proc/{0}/task/{0}/children", getpid()).c_str()).has_value();
+  return listed;
+}
+
+Duration own_processor_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+std::optional<Duration> own_busy_time() {
+  const std::string text = read_if_present("/proc/thread-self/schedstat").value_or("");
+  char* second = nullptr;
+  if (std::strtoll(text.c_str(), &second, 10) == 0) {
+    return std::nullopt;
+  }
+  return own_processor_time() + Duration(std::strtoll(second, nullptr, 10));
+}
+
+void Census::signal_all(int signal) const {
+  for (const Process& process : processes_) {
+    kill(process.pid, signal);
+  }
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <vector>
+
+namespace snakeladder {
+
+using Duration = std::chrono::nanoseconds;
+
+// Whether /proc lists each thread's children. If not, a census searches all of /proc for them.
+bool kernel_lists_children();
+
+Duration own_processor_time();
+// How long the calling thread has run or waited to; nothing if the kernel does not say.
+std::optional<Duration> own_busy_time();
+
+// The processor time of all of a bot's processes so far, living or not. Neither figure goes down.
+struct ProcessorTime {
+  // What the counts have seen. It is exact, but misses what a child used after its last count.
+  Duration seen{};
+  // With what parents have collected, which the kernel rounds down by up to `rounding`.
+  Duration collected{};
+  Duration rounding{};
+
+  Duration total() const { return std::max(seen, collected); }
+  // Never more than was really used.
+  Duration since(const ProcessorTime& earlier) const {
+    return std::max(seen - earlier.seen, collected - earlier.collected - earlier.rounding);
+  }
+};
+
+// Counts what all the processes under one keeper use, through /proc.
+class Census {
+ public:
+  explicit Census(pid_t keeper) : keeper_(keeper) {}
+
+  void take();
+
+  // The rest describe the last count.
+
+  const ProcessorTime& processor_time() const { return processor_time_; }
+  // Whether a thread was running, or waiting for a processor or a disk.
+  bool runnable() const { return runnable_; }
+  // Whether the bot's first process was on its way out.
+  bool exiting() const { return exiting_; }
+  // Whether a process has gone since the count before without anyone collecting its time, as
+  // happens when its parent ignores SIGCHLD.
+  bool lost_time() const { return lost_time_; }
+  int threads() const { return static_cast<int>(threads_.size()); }
+
+  // How long the present threads have waited for a processor. The kernel adds a wait when it
+  // ends, so this is exact only while none is runnable.
+  struct Queueing {
+    Duration time{};
+    std::int64_t thread_set = 0;  // two readings compare only if this is the same; 0: unknown
+  };
+  Queueing queueing() const;
+
+  // Memory that is the bot's own, its pipes' and sockets' too, but not files that the kernel can
+  // drop. Above `limit` the census is taken again, and what processes share is counted once.
+  // `with_nameless_files`: add open files that no folder shows. `look_as`: the bot's user id, for
+  // a root that may not trace it; otherwise 0.
+  std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as);
+
+  void signal_all(int signal) const;
+
+ private:
+  struct Process {
+    pid_t pid;
+    pid_t live_thread;
+    Duration time;
+  };
+
+  bool slept_since_last_count() const;
+  void count_keeper();
+  void add_collected(Duration time, std::int64_t faults);
+  std::int64_t recount_faults() const;
+  void count_process(pid_t pid, std::vector<pid_t>& waiting);
+
+  pid_t keeper_;
+  // What the keeper has collected changes only when it runs.
+  std::optional<Duration> keeper_time_;
+  Duration keepers_collected_time_{};
+  std::int64_t keepers_collected_faults_ = 0;
+  mutable std::optional<Queueing> queueing_;
+  std::vector<Process> processes_;
+  std::vector<std::pair<pid_t, pid_t>> threads_;  // each with its process first
+  ProcessorTime processor_time_;
+  Duration collected_time_{};  // of children that were waited for, in whole clock ticks
+  Duration gone_time_{};       // the last readings of processes that have gone
+  std::int64_t collected_faults_ = 0;
+  std::int64_t faults_before_ = 0;  // at the count before
+  bool runnable_ = false;
+  bool exiting_ = false;
+  bool first_is_gone_ = false;
+  bool lost_time_ = false;
+};
+
+}  // namespace snakeladder

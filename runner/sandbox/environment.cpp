@@ -1,0 +1,117 @@
+#include "runner/sandbox/environment.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runner/base/cores.hpp"
+
+namespace snakeladder {
+
+void complete_environment(std::vector<std::string>& variables, const Program& program,
+                          const fs::path& scratch, bool confined) {
+  variables.push_back("TMPDIR=" + scratch.native());
+  if (confined) {
+    std::string path = "PATH=";
+    for (const fs::path& folder : program.tool_folders) {
+      path += folder.native() + ':';
+    }
+    variables.push_back(path + "/usr/local/bin:/usr/bin:/bin");
+    variables.push_back("HOME=" + scratch.native());
+    variables.emplace_back("LANG=C.UTF-8");
+    return;
+  }
+  const std::vector<std::string> ours = variables;
+  for (char** at = environ; *at != nullptr; ++at) {
+    const std::string_view variable = *at;
+    const std::string_view name = variable.substr(0, variable.find('=') + 1);
+    if (std::ranges::none_of(ours, [&](const std::string& own) { return own.starts_with(name); })) {
+      variables.emplace_back(variable);
+    }
+  }
+}
+
+void add_runtime_hints(std::vector<std::string>& variables, Purpose purpose,
+                       const Allowance& allowance, const fs::path& scratch) {
+  // All of a bot's threads are charged, so more than one gains it nothing.
+  const int cores = purpose == Purpose::play ? 1 : std::min(default_workers(), 8);
+  for (const char* name : {"OMP_NUM_THREADS", "GOMAXPROCS", "RAYON_NUM_THREADS", "PYTHON_CPU_COUNT",
+                           "TOKIO_WORKER_THREADS", "DOTNET_PROCESSOR_COUNT"}) {
+    variables.push_back(fmt::format("{}={}", name, cores));
+  }
+  // The rest is for the runtime's own needs.
+  constexpr int heap_percent = 70;
+  const std::int64_t heap = allowance.memory_bytes / 100 * heap_percent;
+  const char* quote = scratch.native().find('"') == std::string::npos ? "\"" : "'";
+  variables.push_back(fmt::format(
+      "JAVA_TOOL_OPTIONS=-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr "
+      "-Xlog:disable -Xlog:all=warning:stderr -XX:-UsePerfData -XX:MaxRAM={0} "
+      "-XX:MaxRAMPercentage={1}.0 -XX:ActiveProcessorCount={2} -Djava.io.tmpdir={3}{4}{3} "
+      "-Duser.home={3}{4}{3}",
+      allowance.memory_bytes, heap_percent, cores, quote, scratch.native()));
+  variables.push_back(
+      fmt::format("NODE_OPTIONS=--max-old-space-size={}", std::max<std::int64_t>(heap >> 20U, 32)));
+  variables.push_back(fmt::format("GOMEMLIMIT={}", heap));
+  variables.push_back(fmt::format("DOTNET_GCHeapHardLimit={:x}", heap));
+  // These would need shared memory, sockets or the network.
+  variables.insert(variables.end(), {"DOTNET_EnableDiagnostics=0", "DOTNET_EnableWriteXorExecute=0",
+                                     "MONO_DISABLE_SHARED_AREA=1"});
+  if (purpose == Purpose::build) {
+    variables.insert(variables.end(), {fmt::format("CARGO_BUILD_JOBS={}", cores),
+                                       "DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1",
+                                       "MSBUILDDISABLENODEREUSE=1", "UseSharedCompilation=false"});
+  }
+}
+
+std::int64_t address_space_backstop(const Allowance& allowance) {
+  static const std::int64_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const std::int64_t reserve = std::max<std::int64_t>(1 << 30, machine / 32);
+  return 2 * allowance.memory_bytes + reserve + allowance.threads * std::int64_t{stack_bytes};
+}
+
+std::vector<ResourceLimit> resource_limits(const Sandbox& sandbox, Purpose purpose,
+                                           const Allowance& allowance) {
+  const Layers& layers = sandbox.layers();
+  if (!layers.confined()) {
+    return {};
+  }
+  static const auto inherited = [] {
+    std::array<rlim_t, RLIMIT_NLIMITS> hard{};
+    for (int resource = 0; resource < RLIMIT_NLIMITS; ++resource) {
+      rlimit limit{};
+      getrlimit(static_cast<__rlimit_resource>(resource), &limit);
+      hard[resource] = limit.rlim_max;
+    }
+    return hard;
+  }();
+  const auto at_most = [](int resource, rlim_t value) {
+    const rlim_t allowed = std::min(value, inherited[resource]);
+    return ResourceLimit{resource, allowed, allowed};
+  };
+  // Without a count of its own a bot shares the user's, and this too is only a backstop.
+  const std::int64_t threads =
+      layers.own_process_count()
+          ? allowance.threads
+          : sandbox.other_threads() + 256 + (allowance.threads + 3L) * sandbox.leases();
+  return {at_most(RLIMIT_DATA, address_space_backstop(allowance)),
+          at_most(RLIMIT_NPROC, threads),
+          at_most(RLIMIT_FSIZE, allowance.memory_bytes),
+          at_most(RLIMIT_NOFILE, purpose == Purpose::play ? descriptors_in_play : 1024),
+          at_most(RLIMIT_SIGPENDING, 1024),
+          // 1, unlike 0, also stops dumps that the kernel would pipe to a program.
+          at_most(RLIMIT_CORE, 1),
+          {RLIMIT_STACK, std::min(stack_bytes, inherited[RLIMIT_STACK]), inherited[RLIMIT_STACK]}};
+}
+
+std::vector<char*> null_terminated(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) {
+    pointers.push_back(const_cast<char*>(word.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace snakeladder

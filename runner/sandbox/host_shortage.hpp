@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runner/sandbox/launcher.hpp"
+
+namespace snakeladder {
+
+// A bot that fails for want of something that it was promised has not lost. These tell such
+// failures from its own.
+
+// Starts counting. Call it before entering the namespaces, whose /proc hides the counters.
+void watch_for_shortages();
+
+// Whether the kernel has killed any process for lack of memory, or refused one because of a control
+// group's limit, since the last call. The answer holds for a second, for the sake of other workers
+// whose bots failed with it.
+bool host_ran_out_of_memory();
+bool host_ran_out_of_processes();
+
+// What a program's last words on stderr say that it was refused.
+struct Complaints {
+  explicit Complaints(std::string_view errors);
+
+  bool memory;
+  bool process;
+  bool disk;
+};
+
+// A hard limit that the runner was started with, and that may be why a program failed: such as
+// "ulimit -v". Empty if there is none.
+std::string inherited_limit_to_blame(const Allowance& allowance, const Ending& ending,
+                                     const Complaints& complaints);
+
+// Lifts the soft limits that the runner was started with to the hard ones, for its bots' sake.
+void lift_inherited_limits();
+
+}  // namespace snakeladder

@@ -1,0 +1,249 @@
+// A keeper is the parent of one bot: process 1 of the bot's pid namespace, or a subreaper where
+// there is none. It starts the bot, reaps its orphans, and ends all of it when the bot exits or
+// the keeper gets SIGTERM. So the bot is not process 1, to which signals behave oddly, and all of
+// its processor time is counted. A keeper shares the runner's memory and descriptors, which makes
+// it as cheap as a thread.
+//
+// Its life: take the steps that make a private root, if there are any; clone the bot, which borrows
+// the keeper's stack while it drops its rights and execs; open `started`; wait for the bot's exit
+// or for SIGTERM; kill and reap all that is left; write the report.
+//
+// Everything here runs in the runner's memory but outside its threads: no C library, no
+// allocation, no exceptions.
+#include "runner/sandbox/keeper.hpp"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/seccomp.h>
+#include <linux/securebits.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "runner/sandbox/syscall_filter.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr long sigset_size = 8;
+
+constexpr std::uint64_t signal_bit(int signal) { return std::uint64_t{1} << (signal - 1); }
+
+[[noreturn]] void leave(int status) {
+  for (;;) {
+    raw_syscall(SYS_exit, status);
+  }
+}
+
+long require(long result, const char* step, KeeperReport& report) {
+  if (result < 0) {
+    report.failed_step = step;
+    report.error = static_cast<int>(-result);
+    leave(1);
+  }
+  return result;
+}
+
+long keep_only(unsigned capabilities) {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> sets{{{capabilities, capabilities, capabilities}, {}}};
+  return raw_syscall(SYS_capset, &header, sets.data());
+}
+
+// The new user owns nothing, not even the way to an interpreter under root's home. So it keeps
+// the right to pass over file modes, and the sandbox alone decides what it may open.
+long take_uid(uid_t uid) {
+  constexpr long secure = SECBIT_NO_SETUID_FIXUP | SECBIT_NOROOT;
+  long result = raw_syscall(SYS_prctl, PR_SET_SECUREBITS, secure);
+  result = result < 0 ? result : raw_syscall(SYS_setgroups, 0, nullptr);
+  result = result < 0 ? result : raw_syscall(SYS_setresgid, uid, uid, uid);
+  result = result < 0 ? result : raw_syscall(SYS_setresuid, uid, uid, uid);
+  result = result < 0 ? result : keep_only(1U << CAP_DAC_OVERRIDE);
+  return result < 0
+             ? result
+             : raw_syscall(SYS_prctl, PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE);
+}
+
+long take_step(const MountStep& step) {
+  const char* target = step.target.c_str();
+  const char* source = step.source.c_str();
+  switch (step.kind) {
+    case MountStep::Kind::new_root:
+      raw_syscall(SYS_mount, nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr);
+      return raw_syscall(SYS_mount, "tmpfs", target, "tmpfs", 0, "mode=0755");
+    // These fail where an earlier mount shows the name already. A real lack fails the next bind.
+    case MountStep::Kind::folder: raw_syscall(SYS_mkdirat, AT_FDCWD, target, 0755); return 0;
+    case MountStep::Kind::file:
+      raw_syscall(SYS_mknodat, AT_FDCWD, target, S_IFREG | 0644);
+      return 0;
+    case MountStep::Kind::link: raw_syscall(SYS_symlinkat, source, AT_FDCWD, target); return 0;
+    case MountStep::Kind::bind:
+      return raw_syscall(SYS_mount, source, target, nullptr, MS_BIND | MS_REC, nullptr);
+    case MountStep::Kind::read_only: {
+      // Linux 5.12 can cover the mounts below too. The root's own must stay as they are.
+      const std::array<std::uint64_t, 4> set_read_only{1, 0, 0, 0};
+      if (*source != '\0') {
+        raw_syscall(SYS_mount_setattr, AT_FDCWD, target, AT_RECURSIVE, &set_read_only,
+                    sizeof set_read_only);
+      }
+      return raw_syscall(SYS_mount, nullptr, target, nullptr,
+                         MS_REMOUNT | MS_BIND | MS_RDONLY | step.flags, nullptr);
+    }
+    case MountStep::Kind::enter: break;
+  }
+  long result = raw_syscall(SYS_chdir, target);
+  result = result < 0 ? result : raw_syscall(SYS_pivot_root, ".", ".");
+  return result < 0 ? result : raw_syscall(SYS_umount2, ".", MNT_DETACH);
+}
+
+void confine(const KeeperOrders& orders, KeeperReport& report) {
+  require(raw_syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1), "give up privileges", report);
+  require(orders.own_uid != 0 ? take_uid(orders.own_uid) : keep_only(0), "change user", report);
+  if (orders.ruleset >= 0) {
+    require(raw_syscall(SYS_landlock_restrict_self, orders.ruleset, 0), "apply Landlock", report);
+  }
+  if (!orders.group_filter.empty()) {
+    const auto pid = static_cast<std::uint32_t>(raw_syscall(SYS_getpid));
+    for (sock_filter& instruction : orders.group_filter) {
+      instruction.k = instruction.k == own_pid_placeholder ? pid : instruction.k;
+    }
+    const sock_fprog program{static_cast<unsigned short>(orders.group_filter.size()),
+                             orders.group_filter.data()};
+    require(raw_syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "filter calls", report);
+  }
+}
+
+[[noreturn, gnu::noinline]] void become_bot(const KeeperOrders& orders, KeeperReport& report) {
+  // A process group reaches across pid namespaces, so `kill 0` must find only the bot.
+  require(raw_syscall(SYS_setpgid, 0, 0), "make a process group", report);
+  for (int stream = 0; stream < 3; ++stream) {
+    require(raw_syscall(SYS_dup3, orders.standard_streams[stream], stream, 0), "connect pipes",
+            report);
+  }
+  require(raw_syscall(SYS_chdir, orders.working_folder), "enter the working folder", report);
+  if (orders.confined) {
+    confine(orders, report);
+  }
+  if (raw_syscall(SYS_close_range, 3, ~0U, 0) < 0) {
+    std::array<rlim_t, 2> open_files{};
+    raw_syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &open_files);
+    for (rlim_t fd = 3; fd < open_files[0]; ++fd) {
+      raw_syscall(SYS_close, fd);
+    }
+  }
+  for (const ResourceLimit& limit : orders.limits) {
+    const std::array<rlim_t, 2> soft_and_hard{limit.soft, limit.hard};
+    raw_syscall(SYS_prlimit64, 0, limit.resource, &soft_and_hard, nullptr);
+  }
+  if (orders.confined) {
+    raw_syscall(SYS_umask, 022);
+  }
+  raw_syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+
+  // Ignored and blocked signals would outlast exec.
+  const std::array<long, 4> default_action{};
+  for (int signal = 1; signal <= SIGSYS; ++signal) {
+    raw_syscall(SYS_rt_sigaction, signal, &default_action, nullptr, sigset_size);
+  }
+  const std::uint64_t none = 0;
+  raw_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, nullptr, sigset_size);
+  require(raw_syscall(SYS_execve, orders.program, orders.arguments, orders.environment),
+          exec_step.data(), report);
+  leave(1);
+}
+
+// Returns once the bot runs its program or has failed to. Until then it borrows this stack.
+[[gnu::noinline]] long start_bot(const KeeperOrders& orders, KeeperReport& report) {
+  const long flags = CLONE_VM | CLONE_VFORK | SIGCHLD | (orders.user_namespace ? CLONE_NEWUSER : 0);
+  const long bot = raw_syscall(SYS_clone, flags);
+  if (bot == 0) {
+    become_bot(orders, report);
+  }
+  return require(bot, "start a process", report);
+}
+
+// True if the bot exits by itself, false if the keeper is told to end it.
+bool await_end(long bot, int& status) {
+  const std::uint64_t awaited = signal_bit(SIGCHLD) | signal_bit(SIGTERM);
+  for (;;) {
+    const long signal = raw_syscall(SYS_rt_sigtimedwait, &awaited, nullptr, nullptr, sigset_size);
+    for (long gone = 0; (gone = raw_syscall(SYS_wait4, -1, &status, WNOHANG | __WALL)) > 0;) {
+      if (gone == bot) {
+        return true;
+      }
+    }
+    if (signal == SIGTERM) {
+      return false;
+    }
+  }
+}
+
+// Without a pid namespace: the orphans of each child that dies here become children in turn.
+void kill_children() {
+  const long list =
+      raw_syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+  long pid = 0;
+  for (char digit = 0; list >= 0 && raw_syscall(SYS_read, list, &digit, 1) == 1;) {
+    if (digit >= '0' && digit <= '9') {
+      pid = pid * 10 + (digit - '0');
+    } else if (pid > 0) {
+      raw_syscall(SYS_kill, pid, SIGKILL);
+      pid = 0;
+    }
+  }
+  raw_syscall(SYS_close, list);
+}
+
+}  // namespace
+
+int keeper_main(void* state) {
+  auto& [orders, report] = *static_cast<KeeperState*>(state);
+  const bool is_init = orders.pid_namespace && raw_syscall(SYS_getpid) == 1;
+  if (!is_init) {
+    // Apart from the runner, so that it outlives a SIGKILL of the runner's group and cleans up.
+    raw_syscall(SYS_setpgid, 0, 0);
+    raw_syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
+    raw_syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGTERM);
+    require(raw_syscall(SYS_getppid) == orders.runner ? 0 : -ESRCH, "find the runner", report);
+  }
+  for (const MountStep& step : orders.mount_steps) {
+    require(take_step(step), "make a private root", report);
+  }
+  const long bot = start_bot(orders, report);
+  report.started.open();
+
+  report.ended_by_itself = await_end(bot, report.wait_status);
+  if (!is_init) {
+    raw_syscall(SYS_kill, -bot, SIGKILL);
+  }
+  if (!report.ended_by_itself) {
+    raw_syscall(SYS_kill, bot, SIGKILL);
+    raw_syscall(SYS_wait4, bot, &report.wait_status, __WALL);
+  }
+  while (raw_syscall(SYS_wait4, -1, nullptr, WNOHANG | __WALL) != -ECHILD) {
+    if (is_init) {
+      raw_syscall(SYS_kill, -1, SIGKILL);
+    } else {
+      kill_children();
+    }
+    raw_syscall(SYS_wait4, -1, nullptr, __WALL);
+  }
+  raw_syscall(SYS_getrusage, RUSAGE_CHILDREN, &report.usage);
+  report.finished = true;
+  leave(0);
+}
+
+bool has_capability(unsigned capability) {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> sets{};
+  raw_syscall(SYS_capget, &header, sets.data());
+  return (sets[0].effective & 1U << capability) != 0;
+}
+
+bool can_take_own_uid() { return has_capability(CAP_KILL) && take_uid(lowest_bot_uid) == 0; }
+
+}  // namespace snakeladder

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <linux/filter.h>
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <array>
+#include <span>
+
+#include "runner/sandbox/private_root.hpp"
+#include "runner/sandbox/raw_syscall.hpp"
+
+namespace snakeladder {
+
+// keeper.cpp says what a keeper is.
+
+struct ResourceLimit {
+  int resource;
+  rlim_t soft;
+  rlim_t hard;
+};
+
+// Read only until `started` opens.
+struct KeeperOrders {
+  const char* program = nullptr;
+  char* const* arguments = nullptr;
+  char* const* environment = nullptr;
+  const char* working_folder = nullptr;
+  std::array<int, 3> standard_streams{};
+  std::span<const ResourceLimit> limits;
+  std::span<const MountStep> mount_steps;
+  std::span<sock_filter> group_filter;
+  int ruleset = -1;
+  uid_t own_uid = 0;  // 0: none
+  pid_t runner = 0;
+  bool confined = false;
+  bool pid_namespace = false;
+  bool user_namespace = false;
+};
+
+struct KeeperReport {
+  Gate started;
+  // If the start failed: what could not be done, and errno.
+  const char* failed_step = nullptr;
+  int error = 0;
+  // Valid once the keeper has exited.
+  bool finished = false;
+  bool ended_by_itself = false;
+  int wait_status = 0;
+  rusage usage{};
+};
+
+struct KeeperState {
+  KeeperOrders orders;
+  KeeperReport report;
+};
+
+// The failed_step that is the program's own fault, unless errno says that the host is short.
+constexpr std::string_view exec_step = "run";
+
+// The keeper's whole life. Takes a KeeperState, and starts with all signals blocked.
+int keeper_main(void* state);
+
+// Bots' user ids start at a random point of a range that no system hands out.
+constexpr uid_t lowest_bot_uid = 0x50000000;
+
+// Of the calling thread. One of the first 32.
+bool has_capability(unsigned capability);
+
+// Changes the calling process's user, so it is for a forked trial only.
+bool can_take_own_uid();
+
+}  // namespace snakeladder

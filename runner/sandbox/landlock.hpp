@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runner/sandbox/grants.hpp"
+
+namespace snakeladder {
+
+// 0 if the kernel withholds Landlock.
+int landlock_abi();
+
+// A grant with its path open, so that many rulesets can use it without a look-up.
+struct LandlockRule {
+  Descriptor fd;
+  std::uint64_t rights = 0;
+};
+
+// Links and paths that have gone give no rule.
+std::vector<LandlockRule> landlock_rules(const Grants& grants);
+
+// Reading files in /proc without listing it. Only for a /proc that hides others' processes.
+LandlockRule own_processes_rule();
+
+// Denies everything that this kernel's Landlock can deny, but for the rules that are added.
+class Ruleset {
+ public:
+  explicit Ruleset(int abi);
+
+  void allow(std::span<const LandlockRule> rules);
+  void allow_writing_in(const Descriptor& folder);
+  int fd() const { return fd_.get(); }
+
+ private:
+  void add(int fd, std::uint64_t rights);
+
+  std::uint64_t handled_;
+  Descriptor fd_;
+};
+
+}  // namespace snakeladder

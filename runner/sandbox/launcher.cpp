@@ -1,0 +1,250 @@
+// The only file that uses Boost.Process. Its handle owns each process, but its launchers are not
+// used: the default one forks, which costs milliseconds in a large threaded process, and the vfork
+// one of Boost 1.81 corrupts the parent's io_context.
+#include "runner/sandbox/launcher.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include "runner/sandbox/environment.hpp"
+#include "runner/sandbox/spawner.hpp"
+
+namespace snakeladder {
+
+using Process = boost::process::v2::process;
+
+// What one running program needs, kept from one to the next.
+struct ProcessSlot {
+  ProcessSlot(const Sandbox::Lease& lease, bool mounted)
+      : uid(lease.uid), scratch(lease.scratch, mounted) {}
+
+  uid_t uid;
+  Scratch scratch;
+  KeeperState state;
+  alignas(16) std::array<std::byte, 16384> keeper_stack;
+  std::optional<Process> keeper;
+  int pidfd = -1;  // owned by `keeper`
+  bool asked_to_end = false;
+};
+
+struct Launcher::Spawning {
+  explicit Spawning(const SyscallFilter& filter) : spawner(filter) {}
+
+  boost::asio::io_context context{1};
+  Spawner spawner;
+};
+
+namespace {
+
+[[noreturn]] void throw_start_failure(const std::string& program, std::string_view step,
+                                      int error) {
+  const bool host_is_short = error == ENOMEM || error == EAGAIN || error == EMFILE ||
+                             error == ENFILE || error == ETXTBSY || error == EIO;
+  if (step == exec_step && !host_is_short) {
+    const std::string why = error == ENOEXEC ? "it is neither a program nor a script with a #! line"
+                                             : std::generic_category().message(error);
+    throw Unrunnable(fmt::format("cannot run {}: {}", program, why));
+  }
+  errno = error;
+  throw_errno(fmt::format("cannot {} for {}", step, program));
+}
+
+Duration to_duration(timeval time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+}
+
+}  // namespace
+
+Child::Child(Launcher& launcher, std::unique_ptr<ProcessSlot> slot)
+    : launcher_(launcher), slot_(std::move(slot)) {}
+
+Child::~Child() {
+  end();
+  launcher_.free_slots_.push_back(std::move(slot_));
+}
+
+pid_t Child::keeper() const { return slot_->keeper ? slot_->keeper->id() : -1; }
+
+std::int64_t Child::scratch_bytes() const { return slot_->scratch.bytes_used(); }
+
+bool Child::scratch_disk_is_short() const { return slot_->scratch.disk_is_short(); }
+
+std::int64_t Child::bytes_held(Census& census, std::int64_t limit) const {
+  const std::int64_t scratch = scratch_bytes();
+  const Layers& layers = launcher_.sandbox_.layers();
+  return scratch + census.memory_bytes(limit - scratch, !layers.namespaces,
+                                       layers.may_trace ? 0 : slot_->uid);
+}
+
+bool Child::ends_within(std::chrono::milliseconds time) const {
+  pollfd ended{slot_->pidfd, POLLIN, 0};
+  return !slot_->keeper || poll(&ended, 1, static_cast<int>(time.count())) > 0;
+}
+
+void Child::ask_to_end() {
+  if (slot_->keeper && !std::exchange(slot_->asked_to_end, true)) {
+    boost::system::error_code already_gone;
+    slot_->keeper->request_exit(already_gone);
+  }
+}
+
+Ending Child::end() {
+  if (slot_->keeper) {
+    ask_to_end();
+    boost::system::error_code already_gone;
+    slot_->keeper->wait(already_gone);
+    slot_->keeper.reset();
+    // Only seccomp keeps a bot from hiding that it has touched it.
+    const Layers& layers = launcher_.sandbox_.layers();
+    layers.confined() && !layers.seccomp ? slot_->scratch.discard()
+                                         : slot_->scratch.discard_if_touched();
+  }
+  const KeeperReport& report = slot_->state.report;
+  if (!report.finished) {
+    return {true, SIGKILL};
+  }
+  const int status = report.wait_status;
+  return {report.ended_by_itself || !WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL,
+          WIFSIGNALED(status) ? WTERMSIG(status) : 0, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+          to_duration(report.usage.ru_utime) + to_duration(report.usage.ru_stime)};
+}
+
+Launcher::Launcher(const Sandbox& sandbox, Purpose purpose)
+    : sandbox_(sandbox), purpose_(purpose) {}
+
+Launcher::~Launcher() = default;
+
+std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& allowance,
+                                       std::vector<std::string> variables) {
+  const Layers& layers = sandbox_.layers();
+  if (!spawning_) {
+    spawning_ = std::make_unique<Spawning>(sandbox_.filter(purpose_));
+  }
+  if (free_slots_.empty()) {
+    free_slots_.push_back(std::make_unique<ProcessSlot>(sandbox_.lease(), layers.namespaces));
+  }
+  ProcessSlot& slot = *free_slots_.back();
+  auto child = std::make_unique<Child>(*this, std::move(free_slots_.back()));
+  free_slots_.pop_back();
+  slot.scratch.prepare(allowance.memory_bytes);
+
+  std::optional<Ruleset> ruleset;
+  if (layers.landlock_abi > 0) {
+    ruleset.emplace(layers.landlock_abi);
+    ruleset->allow(sandbox_.system_rules());
+    ruleset->allow(landlock_rules(program.grants));
+    ruleset->allow_writing_in(slot.scratch.folder());
+  }
+  std::vector<MountStep> mount_steps;
+  if (uses_private_root(layers, purpose_)) {
+    Grants all = sandbox_.system();
+    all.insert(all.end(), program.grants.begin(), program.grants.end());
+    all.push_back({slot.scratch.path(), Grant::Kind::folder, true});
+    mount_steps = private_root_steps(std::move(all), program.working_folder);
+  }
+  if (layers.confined()) {
+    add_runtime_hints(variables, purpose_, allowance, slot.scratch.path());
+  }
+  complete_environment(variables, program, slot.scratch.path(), layers.confined());
+  const std::vector<char*> environment = null_terminated(variables);
+  const std::vector<char*> arguments = null_terminated(program.arguments);
+  const std::vector<ResourceLimit> limits = resource_limits(sandbox_, purpose_, allowance);
+  SyscallFilter group_filter = sandbox_.filter_for_group();
+  Pipe input;
+  Pipe output;
+  Pipe errors;
+
+  slot.state.orders = {
+      .program = program.executable.c_str(),
+      .arguments = arguments.data(),
+      .environment = environment.data(),
+      .working_folder = program.working_folder.c_str(),
+      .standard_streams = {input.read_end.get(), output.write_end.get(), errors.write_end.get()},
+      .limits = limits,
+      .mount_steps = mount_steps,
+      .group_filter = group_filter,
+      .ruleset = ruleset ? ruleset->fd() : -1,
+      .own_uid = slot.uid,
+      .runner = layers.namespaces ? 0 : getpid(),
+      .confined = layers.confined(),
+      .pid_namespace = layers.namespaces,
+      .user_namespace = layers.user_namespace()};
+  KeeperReport& report = *std::construct_at(&slot.state.report);
+  const auto [pid, pidfd] = spawning_->spawner.spawn(slot.state, slot.keeper_stack);
+  slot.asked_to_end = false;
+  slot.pidfd = pidfd;
+  try {
+    slot.keeper.emplace(spawning_->context.get_executor(), pid, pidfd);
+  } catch (const boost::system::system_error& error) {
+    // The keeper runs on the slot's stack, so it must be gone before the slot is used again.
+    kill(pid, SIGTERM);
+    waitpid(pid, nullptr, 0);
+    close(pidfd);
+    throw_start_failure(program.arguments.front(), "watch a process", error.code().value());
+  }
+  if (report.failed_step != nullptr) {
+    throw_start_failure(program.arguments.front(), report.failed_step, report.error);
+  }
+
+  child->input = std::move(input.write_end);
+  child->output = std::move(output.read_end);
+  child->errors = std::move(errors.read_end);
+  for (const Descriptor* ours : {&child->input, &child->output, &child->errors}) {
+    set_nonblocking(*ours);
+  }
+  return child;
+}
+
+CommandOutput run_tool(const std::vector<std::string>& arguments) {
+  Pipe output;
+  Pipe errors;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output.write_end.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.write_end.get(), STDERR_FILENO);
+  pid_t pid = -1;
+  const int error = posix_spawnp(&pid, arguments.front().c_str(), &actions, nullptr,
+                                 null_terminated(arguments).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw_start_failure(arguments.front(), exec_step, error);
+  }
+  boost::asio::io_context context{1};
+  Process process(context.get_executor(), pid);
+  output.write_end.close();
+  errors.write_end.close();
+
+  CommandOutput result;
+  std::array<pollfd, 2> streams{{{output.read_end.get(), POLLIN}, {errors.read_end.get(), POLLIN}}};
+  while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+    if (poll(streams.data(), streams.size(), -1) < 0) {
+      continue;
+    }
+    for (pollfd& stream : streams) {
+      if (stream.revents == 0) {
+        continue;
+      }
+      std::array<char, 4096> buffer;
+      if (const ssize_t size = read(stream.fd, buffer.data(), buffer.size()); size > 0) {
+        (&stream == streams.data() ? result.output : result.errors).append(buffer.data(), size);
+      } else {
+        stream.fd = -1;
+      }
+    }
+  }
+  siginfo_t ended{};
+  rusage usage{};
+  syscall(SYS_waitid, P_PID, pid, &ended, WEXITED | WNOWAIT, &usage);
+  result.peak_memory_bytes = usage.ru_maxrss * 1024;
+  result.exit_code = process.wait();
+  return result;
+}
+
+}  // namespace snakeladder

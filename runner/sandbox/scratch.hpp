@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runner/base/files.hpp"
+
+namespace snakeladder {
+
+// The bytes that a folder's files take up, or more than `enough` once that is passed.
+std::int64_t bytes_in_folder(const fs::path& folder, std::int64_t enough);
+
+// One bot's TMPDIR, used by one bot after another.
+class Scratch {
+ public:
+  // `mounted`: a memory file system of its own, which the kernel caps.
+  Scratch(fs::path path, bool mounted) : path_(std::move(path)), mounted_(mounted) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { discard(); }
+
+  // Makes it, unless the last bot left it untouched.
+  void prepare(std::int64_t capacity);
+  void discard_if_touched() noexcept;
+  void discard() noexcept;
+
+  const fs::path& path() const { return path_; }
+  const Descriptor& folder() const { return folder_; }
+  std::int64_t bytes_used() const;
+  bool disk_is_short() const;
+
+ private:
+  bool touched() const;
+
+  fs::path path_;
+  bool mounted_;
+  Descriptor folder_;
+  std::int64_t capacity_ = 0;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+
+#include "storage/records.hpp"
+
+namespace snakeladder {
+
+// Keeps bots that do nothing but forfeit out of a ladder. Each gets a group now and then, ever more
+// rarely, in case the cause lay outside its files. A new version is another entrant, so it plays.
+class ForfeitBench {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  static constexpr int forfeits_in_a_row = 20;
+
+  enum class Change : std::uint8_t { none, benched, back };
+  // A match of this call.
+  Change observe(EntrantId bot, bool forfeited, Time now);
+  // A stored match. It benches nobody: a bot gets one more chance whenever the ladder is started.
+  void recall(EntrantId bot, bool forfeited);
+
+  bool has(EntrantId bot) const { return benched_.contains(bot); }
+  // A bot whose retry is due. It will not be due again until after a longer wait.
+  std::optional<EntrantId> take_retry(Time now);
+
+ private:
+  struct Retry {
+    Time due;
+    std::chrono::seconds wait;
+  };
+
+  std::vector<int> streaks_;  // by entrant
+  std::map<EntrantId, Retry> benched_;
+};
+
+}  // namespace snakeladder

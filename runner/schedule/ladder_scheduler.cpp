@@ -1,0 +1,211 @@
+#include "runner/schedule/ladder_scheduler.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
+#include "runner/rating/provisional.hpp"
+#include "runner/schedule/plan.hpp"
+
+namespace snakeladder {
+
+LadderScheduler::LadderScheduler(Setup setup)
+    : setup_(std::move(setup)),
+      matchmaker_(setup_.players, scramble(setup_.seed) + number(setup_.first_free)),
+      tracker_(setup_.goal, matchmaker_),
+      next_group_(number(setup_.first_free)) {}
+
+void LadderScheduler::set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field) {
+  entrants_ = std::move(entrants);
+  field_ = std::move(field);
+  matchmaker_.grow(entrants_.size());
+  seat_field();
+}
+
+void LadderScheduler::seat_field() {
+  std::vector<EntrantId> field = field_;
+  const auto benched =
+      std::ranges::partition(field, [&](EntrantId bot) { return !bench_.has(bot); });
+  const bool too_few = std::ssize(field) - std::ssize(benched) < setup_.players;
+  if (too_few && !bench_must_play_) {
+    setup_.announce("warning: too few bots are left for a table, so the benched ones play on");
+  }
+  bench_must_play_ = too_few;
+  std::vector<std::size_t> active;
+  std::transform(field.begin(), too_few ? field.end() : benched.begin(), std::back_inserter(active),
+                 [](EntrantId bot) { return index(bot); });
+  matchmaker_.set_active(std::move(active));
+}
+
+std::variant<Group, Wait, Done> LadderScheduler::next() {
+  if (!goal_is_met_ && tracker_.check_is_due()) {
+    if (groups_in_play_ > 0) {
+      return Wait();
+    }
+    check_goal();
+  }
+  if (goal_is_met_) {
+    return Done();
+  }
+  std::optional<std::size_t> guest;
+  if (const auto retry = bench_.take_retry(setup_.now());
+      retry && std::ranges::count(field_, *retry) != 0) {
+    guest = index(*retry);
+  }
+  // Each group is a round of its own, so no seed comes twice.
+  Group group{.id = GroupId{next_group_}, .round = next_group_};
+  for (const std::size_t bot : matchmaker_.next_table(guest)) {
+    group.seats.push_back(entrants_[bot].id);
+  }
+  group.seed = group_seed(setup_.seed, ladder_kind, group.round, group.seats, entrants_);
+  ++next_group_;
+  ++groups_in_play_;
+  return group;
+}
+
+bool LadderScheduler::wants_finished(const Group& group) {
+  const bool wanted =
+      group.id >= setup_.first_of_stage && std::ranges::all_of(group.seats, [&](EntrantId bot) {
+        return std::ranges::count(field_, bot) != 0;
+      });
+  groups_in_play_ += wanted ? 1 : 0;
+  return wanted;
+}
+
+void LadderScheduler::on_result(const GroupResult& result) {
+  placings_.resize(result.matches.size());
+  for (std::size_t at = 0; at < placings_.size(); ++at) {
+    placings_[at].clear();
+    for (const SeatRecord& seat : result.matches[at].seats) {
+      placings_[at].push_back({index(seat.entrant), double(seat.place)});
+    }
+    watch_forfeits(result.matches[at], result.is_earlier);
+  }
+  if (result.is_earlier) {
+    matchmaker_.recall(placings_);
+  } else {
+    matchmaker_.observe(placings_);
+    --groups_in_play_;
+  }
+}
+
+void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) {
+  for (Seat seat = 0; seat < match.seats.size(); ++seat) {
+    const SeatRecord& record = match.seats[seat];
+    const auto evidence = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
+    // A group that this call finished may begin with stored matches, which come without evidence.
+    if (is_earlier || (is_forfeit(record.death) && evidence == match.forfeits.end())) {
+      bench_.recall(record.entrant, is_forfeit(record.death));
+      continue;
+    }
+    const auto change = bench_.observe(record.entrant, is_forfeit(record.death), setup_.now());
+    if (change == ForfeitBench::Change::none || std::ranges::count(field_, record.entrant) == 0) {
+      continue;
+    }
+    const std::string& bot = entrants_[index(record.entrant)].name;
+    setup_.announce(
+        change == ForfeitBench::Change::back
+            ? fmt::format("{} has finished a match, and is back in the ladder", bot)
+            : fmt::format("warning: {} is benched until its files change, but for a rare retry: it "
+                          "forfeited its last {} matches, the last by {} ({}){}",
+                          bot, ForfeitBench::forfeits_in_a_row, name(record.death),
+                          evidence->detail, quoted_tail(evidence->errors)));
+    seat_field();
+  }
+}
+
+// Built-in bots would otherwise play hundreds of matches on the ratings of the first dozen.
+std::int64_t LadderScheduler::most_at_once() const {
+  return std::max<std::int64_t>(setup_.players, matchmaker_.ratings().matches() / 200);
+}
+
+void LadderScheduler::check_goal() {
+  const Assessment assessment = setup_.assess();
+  std::vector<GoalTracker::Figures> figures;
+  for (const std::size_t bot : matchmaker_.active()) {
+    const auto error = assessment.errors.find(entrants_[bot].id);
+    figures.push_back({bot, error != assessment.errors.end() ? error->second : INFINITY});
+  }
+  goal_is_met_ = tracker_.check(figures, assessment.dispersion);
+}
+
+bool LadderScheduler::conclude() {
+  if (!setup_.goal.is_set()) {
+    matchmaker_.refit();
+    return true;
+  }
+  if (!goal_is_met_) {
+    check_goal();
+  }
+  return goal_is_met_;
+}
+
+std::string LadderScheduler::describe_goal() const {
+  std::vector<std::string> parts;
+  if (const auto& best = setup_.goal.best) {
+    parts.push_back(fmt::format(
+        "{:.0f}% sure of the best{}, to within {} Elo{}",
+        std::floor(100 * (1 - matchmaker_.doubt().share)),
+        best->count > 1 ? fmt::format(" {}", best->count) : "", best->within,
+        goal_is_met_ ? "" : fmt::format(" (goal {:.0f}%)", 100 * (1 - Doubt::tolerated))));
+  }
+  if (const auto& goal = setup_.goal.error) {
+    const auto [bot, error] = tracker_.least_sure();
+    parts.push_back(std::isfinite(error) ? fmt::format("largest error {:.1f}, of {} (goal {})",
+                                                       error, entrants_[bot].name, *goal)
+                                         : fmt::format("not all are rated yet (goal {})", *goal));
+  }
+  return joined(parts);
+}
+
+std::vector<RatingPoint> LadderScheduler::standings() const {
+  const LadderRatings& ratings = matchmaker_.ratings();
+  const auto groups_of = [&](EntrantId bot) {
+    return (ratings[index(bot)].matches + setup_.players - 1) / setup_.players;
+  };
+  std::vector<std::int64_t> groups(field_.size());
+  std::ranges::transform(field_, groups.begin(), groups_of);
+  std::erase(groups, 0);
+  const double least_groups = std::max(1.0, groups_to_be_established(std::move(groups)));
+
+  std::vector<RatingPoint> points;
+  double sum = 0;
+  for (const EntrantId bot : field_) {
+    if (double(groups_of(bot)) >= least_groups) {
+      points.push_back(
+          {ratings.matches(), bot, 0, ratings[index(bot)].strength * elo_per_strength});
+      sum += points.back().elo;
+    }
+  }
+  for (RatingPoint& point : points) {
+    point.elo -= sum / static_cast<double>(points.size());
+  }
+  std::ranges::sort(points, std::greater(), &RatingPoint::elo);
+  return points;
+}
+
+Scheduler::Status LadderScheduler::status() const {
+  constexpr std::size_t most_rows = 200;
+  Table table{{{"rank"}, {"bot"}, {"elo", 0}, {"matches"}}};
+  for (const RatingPoint& point : standings()) {
+    if (table.rows.size() < most_rows) {
+      table.rows.push_back({std::ssize(table.rows) + 1, entrants_[index(point.entrant)].name,
+                            point.elo, matchmaker_.ratings()[index(point.entrant)].matches});
+    }
+  }
+  Status status{describe_goal(), aligned_lines(table)};
+  if (setup_.goal.is_set()) {
+    status.matches_left = tracker_.matches_left();
+  }
+  std::vector<std::string_view> benched;
+  for (const EntrantId bot : field_) {
+    if (bench_.has(bot)) {
+      benched.emplace_back(entrants_[index(bot)].name);
+    }
+  }
+  if (!benched.empty()) {
+    status.details.insert(status.details.begin(), "benched: " + joined(benched));
+  }
+  return status;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+
+#include "runner/rating/goal.hpp"
+#include "runner/schedule/forfeit_bench.hpp"
+#include "runner/schedule/scheduler.hpp"
+
+namespace snakeladder {
+
+// What a ranking of all results says, for a ladder's goal.
+struct Assessment {
+  std::map<EntrantId, double> errors;  // of the listed bots that have played
+  double dispersion = 1;
+};
+
+// Plays on, choosing tables with a Matchmaker, until its goal is met if it has one.
+class LadderScheduler final : public Scheduler {
+ public:
+  struct Setup {
+    int players = 2;
+    std::int64_t seed = 1;
+    GroupId first_of_stage{};  // earlier groups are another command's
+    GroupId first_free{};
+    Goal goal;
+    // Called only while no match is in play.
+    std::function<Assessment()> assess;
+    std::function<void(const std::string&)> announce;
+    std::function<ForfeitBench::Time()> now = std::chrono::steady_clock::now;
+  };
+  explicit LadderScheduler(Setup setup);
+
+  // `entrants` are all that the database has, and `field` those that are to play: at least a table.
+  void set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field);
+
+  std::variant<Group, Wait, Done> next() override;
+  void on_result(const GroupResult& result) override;
+  bool wants_finished(const Group& group) override;
+  std::int64_t most_at_once() const override;
+  Status status() const override;
+
+  // After play has ended: takes in the last results. Returns whether the goal is met, if any.
+  bool conclude();
+  // How far it is from its goal, or that it has met it.
+  std::string describe_goal() const;
+
+  // Of the established bots in the field, best first and centred on them. The time is left at 0.
+  std::vector<RatingPoint> standings() const;
+
+ private:
+  void seat_field();
+  void watch_forfeits(const MatchRecord& match, bool is_earlier);
+  void check_goal();
+
+  Setup setup_;
+  Matchmaker matchmaker_;
+  GoalTracker tracker_;
+  ForfeitBench bench_;
+  std::vector<Entrant> entrants_;
+  std::vector<EntrantId> field_;
+  std::int64_t next_group_;
+  std::int64_t groups_in_play_ = 0;
+  bool bench_must_play_ = false;
+  bool goal_is_met_ = false;
+  std::vector<std::vector<Placing>> placings_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+#include "runner/schedule/scheduler.hpp"
+
+namespace snakeladder {
+
+// One match of a group. Its first seat goes to the group's seat number `rotation`.
+struct Rotation {
+  MatchId id;
+  std::size_t rotation;
+  std::shared_ptr<const Group> group;
+
+  EntrantId entrant_in(Seat seat) const {
+    return group->seats[(seat + rotation) % group->seats.size()];
+  }
+};
+
+// Stands between a scheduler, which thinks in groups, and workers, which play matches. It rotates
+// the seats, leaves out what is stored, finishes groups that were cut short, and gathers results.
+class MatchQueue {
+ public:
+  // `stride`: see first_match_of. While `should_stop` is true, next() gives Done.
+  MatchQueue(Scheduler& scheduler, int stride, std::function<bool(MatchId)> is_stored,
+             std::function<bool()> should_stop);
+
+  // Tells the scheduler of the stored matches. `for_each_stored` gives them in the order of ids.
+  using MatchVisitor = std::function<void(const MatchRecord&)>;
+  void resume(const std::function<void(const MatchVisitor&)>& for_each_stored);
+
+  std::variant<Rotation, Wait, Done> next();
+  void on_match(const MatchRecord& match);
+  // After the last match: gives the scheduler the groups that were cut short.
+  void finish();
+
+ private:
+  struct OpenGroup {
+    std::shared_ptr<const Group> group;
+    std::vector<MatchRecord> matches;
+  };
+
+  void take_up(std::span<const MatchRecord> matches);
+  void enqueue(Group group, std::span<const MatchRecord> played);
+  void deliver(OpenGroup& open);
+
+  Scheduler& scheduler_;
+  int stride_;
+  std::function<bool(MatchId)> is_stored_;
+  std::function<bool()> should_stop_;
+  std::deque<Rotation> waiting_;
+  std::map<GroupId, OpenGroup> open_;
+  std::vector<GroupId> taken_up_;  // in rising order
+};
+
+}  // namespace snakeladder

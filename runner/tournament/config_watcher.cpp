@@ -1,0 +1,174 @@
+#include "runner/tournament/config_watcher.hpp"
+
+#include <set>
+
+#include "runner/base/console.hpp"
+#include "runner/base/hash.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+
+ConfigWatcher::ConfigWatcher(Config config, fs::path database, const BotBuilder& builder)
+    : config_(std::move(config)),
+      database_(std::move(database)),
+      builder_(builder),
+      paths_(builder.paths()) {
+  const Progress progress("looking at the bots' files");
+  for (const BotSpec& spec : config_.bots) {
+    Watched& watched = watched_[spec.name];
+    look_at(spec, watched);
+    watched.tried = watched.seen;
+  }
+}
+
+std::string ConfigWatcher::needs_of(const BotSpec& spec) const {
+  std::string found;
+  for (const std::string& path : spec.read) {
+    std::error_code error;
+    found += fs::exists(paths_.folder / path, error) ? 'y' : 'n';
+  }
+  if (!spec.command.empty() && spec.command.front().find('/') == std::string::npos) {
+    found += find_program(spec.command.front()) ? 'y' : 'n';
+  }
+  return found;
+}
+
+// Returns whether it is as at the last look.
+bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
+  const Clock::time_point start = Clock::now();
+  State state{spec, {}, needs_of(spec)};
+  bool has_stamps = false;
+  try {
+    Inventory inventory(spec, paths_);
+    state.files = hash_of_text(inventory.fingerprint());
+    watched.stamps = inventory.take_stamps();
+    has_stamps = true;
+  } catch (const std::exception& error) {
+    state.files = error.what();
+  }
+  const bool same = std::exchange(watched.seen, state) == state;
+  watched.settled = has_stamps && watched.stamps.are_old_enough();
+  // Stamps that are too fresh to trust need no hurry. A change does.
+  watched.next_look = Clock::now() + (Clock::now() - start) * (same ? 100 : 9);
+  return same;
+}
+
+void ConfigWatcher::check_stamps() {
+  if (Clock::now() < next_stamp_check_) {
+    return;
+  }
+  const Duration start = own_processor_time();
+  for (auto& [name, watched] : watched_) {
+    watched.settled = watched.settled && watched.stamps.still_hold() &&
+                      needs_of(watched.seen.spec) == watched.seen.needs;
+  }
+  next_stamp_check_ = Clock::now() + 150 * (own_processor_time() - start);
+}
+
+bool ConfigWatcher::reload_config() {
+  std::error_code error;
+  const std::string stamp =
+      fmt::format("{} {}", fs::last_write_time(config_.file, error).time_since_epoch().count(),
+                  fs::file_size(config_.file, error));
+  if (std::exchange(config_seen_, stamp) != stamp || std::exchange(config_tried_, stamp) == stamp) {
+    return false;
+  }
+  try {
+    Config fresh = load_config(config_.file, Need::full_table);
+    if (const std::string conflict =
+            TournamentSettings::of(fresh).conflict_with(TournamentSettings::of(config_));
+        !conflict.empty()) {
+      refuse("{}: a locked key differs from the matches in {}: {}", config_.file.string(),
+             database_.string(), conflict);
+    }
+    if (fresh.rank_by != config_.rank_by ||
+        fresh.match.limits.sandbox != config_.match.limits.sandbox) {
+      say("warning: a change to rank_by or sandbox takes effect when the ladder is next started");
+    }
+    config_ = std::move(fresh);
+    paths_ = TournamentPaths(config_, database_);
+    return true;
+  } catch (const std::invalid_argument& fault) {
+    say("warning: {}; playing on with the config as it was", fault.what());
+    return false;
+  }
+}
+
+bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
+                           const Admit& admit) {
+  using namespace std::chrono_literals;
+  Watched& watched = watched_[spec.name];
+  if (!watched.preparing.valid()) {
+    const bool at_rest = watched.settled && watched.tried == watched.seen;
+    if (at_rest || Clock::now() < watched.next_look || !look_at(spec, watched) ||
+        watched.tried == watched.seen) {
+      return false;
+    }
+    watched.preparing = std::async(
+        std::launch::async, [this, spec, paths = paths_] { return builder_.prepare(spec, paths); });
+    watched.tried = watched.seen;
+  }
+  if (watched.preparing.wait_for(10ms) != std::future_status::ready) {
+    return false;
+  }
+  const auto playing = std::ranges::find(field, spec.name, &Contestant::name);
+  try {
+    Contestant fresh = watched.preparing.get();
+    admit(fresh);
+    builder_.announce(fresh);
+    if (playing == field.end()) {
+      say("{} joins the ladder", spec.name);
+      field.push_back(std::move(fresh));
+      return true;
+    }
+    return std::exchange(*playing, fresh).version != fresh.version;
+  } catch (const std::exception& error) {
+    say("warning: {} cannot play as it is now{}: {}", spec.name,
+        playing != field.end() ? ", so its last version plays on" : "", error.what());
+    return false;
+  }
+}
+
+bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
+  std::set<std::string_view> wanted;
+  for (const BotSpec& spec : config_.bots) {
+    wanted.insert(spec.name);
+  }
+  bool changed = false;
+  // A bot leaves only if a table can be filled without it, which a build may yet see to.
+  for (auto bot = field.ready.begin();
+       bot != field.ready.end() && std::ssize(field.ready) > config_.players;) {
+    if (wanted.contains(bot->name)) {
+      ++bot;
+      continue;
+    }
+    say("{} leaves the ladder; its results stay", bot->name);
+    watched_[bot->name].tried = {};
+    bot = field.ready.erase(bot);
+    changed = true;
+  }
+  const auto has_joined_or_left = [&](const auto& broken) {
+    return !wanted.contains(broken.first) ||
+           std::ranges::count(field.ready, broken.first, &Contestant::name) != 0;
+  };
+  return std::erase_if(field.broken, has_joined_or_left) > 0 || changed;
+}
+
+bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit) {
+  const bool reloaded = reload_config();
+  check_stamps();
+  bool changed = false;
+  for (const BotSpec& spec : config_.bots) {
+    if (Watched& watched = watched_[spec.name]; reloaded) {
+      // Another bot's dir may have come or gone inside this one's.
+      watched.settled = watched.settled && !spec.dir && watched.seen.spec == spec;
+      watched.next_look = {};
+    }
+    changed = follow(spec, field.ready, admit) || changed;
+  }
+  return ((reloaded || changed) && drop_removed(field)) || changed;
+}
+
+}  // namespace snakeladder

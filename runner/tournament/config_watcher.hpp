@@ -1,0 +1,67 @@
+#pragma once
+
+#include <future>
+#include <map>
+
+#include "runner/bots/bot_builder.hpp"
+#include "runner/match/move_clock.hpp"
+
+namespace snakeladder {
+
+// Follows a config and its bots' files while a ladder runs. Whatever is wrong with them is a
+// warning, and what played before plays on.
+//
+// It polls, which unlike inotify works on a network file system and has no limit on folders. A
+// change counts once two looks in a row agree, so a file is not taken half saved. Between changes
+// it only asks for the stamps of the files and folders that it knows, and spends under a hundredth
+// of a core on that, however many they are.
+class ConfigWatcher {
+ public:
+  // Make it before the bots are first prepared, so that no edit falls in between.
+  ConfigWatcher(Config config, fs::path database, const BotBuilder& builder);
+  ConfigWatcher(const ConfigWatcher&) = delete;
+  ConfigWatcher& operator=(const ConfigWatcher&) = delete;
+  ~ConfigWatcher() { builder_.cancel_builds(); }
+
+  // Gives a new version its id, or throws to keep it out.
+  using Admit = std::function<void(Contestant&)>;
+
+  // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone or
+  // changed. Builds go on in the background meanwhile.
+  bool update(BotBuilder::Field& field, const Admit& admit);
+
+ private:
+  struct State {
+    BotSpec spec;
+    std::string files;
+    std::string needs;  // whether what it needs from outside its own files is there
+
+    bool operator==(const State&) const = default;
+  };
+  struct Watched {
+    State seen;   // at the last look
+    State tried;  // when it was last prepared
+    FileStamps stamps;
+    bool settled = false;  // its stamps tell of any change
+    Clock::time_point next_look;
+    std::future<Contestant> preparing;
+  };
+
+  std::string needs_of(const BotSpec& spec) const;
+  bool look_at(const BotSpec& spec, Watched& watched) const;
+  void check_stamps();
+  bool reload_config();
+  bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Admit& admit);
+  bool drop_removed(BotBuilder::Field& field);
+
+  Config config_;
+  fs::path database_;
+  const BotBuilder& builder_;
+  TournamentPaths paths_;
+  std::string config_seen_;
+  std::string config_tried_;
+  std::map<std::string, Watched> watched_;
+  Clock::time_point next_stamp_check_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,208 @@
+#include "runner/tournament/driver.hpp"
+
+#include <unistd.h>
+
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/release.hpp"
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Matches of built-in bots take microseconds, so they travel through the graph together, up to
+// this many possible snake moves. A match with a process in it ends its batch.
+constexpr std::int64_t moves_per_batch = 128'000;
+constexpr std::int64_t most_in_batch = 64;
+
+Call this_call(const std::string& command, const Sandbox& sandbox, const Limits& limits) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return {{},          milliseconds_since_1970(),
+          command,     release(),
+          host.data(), limits.sandbox ? sandbox.layers().summary() : std::string(sandbox_off)};
+}
+
+}  // namespace
+
+Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants)
+    : setup_(setup),
+      settings_(setup.settings),
+      scenarios_(setup.database.scenarios()),
+      stored_(setup.databases()),
+      writer_(setup.database, this_call(setup.command, setup.sandbox, settings_.match.limits),
+              [](const std::string& warning) { say("warning: {}", warning); }),
+      scheduler_(scheduler),
+      queue_(
+          scheduler, settings_.players, [this](MatchId id) { return stored_.has(id); },
+          [this] { return should_stop(); }) {
+  add_contestants(contestants);
+  queue_.resume([&](const MatchQueue::MatchVisitor& visit) {
+    Progress progress("reading the stored matches", setup.database.count_matches());
+    setup.database.for_each_match(Database::Detail::places, [&](const MatchRecord& match) {
+      visit(match);
+      progress.advance();
+    });
+  });
+  decided_ = scheduler.is_decided();
+}
+
+void Driver::add_contestants(std::span<const Contestant> contestants) {
+  const std::lock_guard lock(mutex_);
+  for (const Contestant& contestant : contestants) {
+    contestants_.try_emplace(contestant.entrant, contestant);
+  }
+}
+
+void Driver::with_scheduler(const std::function<void()>& work) {
+  const std::lock_guard lock(mutex_);
+  work();
+}
+
+double Driver::seconds() const {
+  return std::chrono::duration<double>(Clock::now() - start_).count();
+}
+
+void Driver::play() {
+  finish_work_on_first_interrupt();
+  start_ = Clock::now();
+  const std::int64_t most =
+      std::min(setup_.matches_planned.value_or(id_limit), setup_.limits.matches.value_or(id_limit));
+  try {
+    const Progress progress([this](bool live) { return describe_progress(live); });
+    const std::jthread reassuring([](const std::stop_token& stop) {
+      while (rest(stop, 200ms)) {
+        if (interrupt_arrived()) {
+          return say("finishing the matches in play; interrupt again to stop at once");
+        }
+      }
+    });
+    play_all(*this, setup_.sandbox, settings_,
+             static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers)));
+  } catch (const std::exception&) {
+    // What the writer has to say comes first: a folder that has moved takes the bots with it.
+    writer_.finish();
+    throw;
+  }
+  writer_.finish();
+  abandon_if_interrupted();
+  const std::lock_guard lock(mutex_);
+  queue_.finish();
+  sum_up();
+}
+
+bool Driver::should_stop() const {
+  return interrupt_arrived() || decided_ || writer_.in_trouble() ||
+         (setup_.limits.time && seconds() >= setup_.limits.time->count());
+}
+
+std::vector<ScheduledMatch> Driver::next_batch() {
+  const std::lock_guard lock(mutex_);
+  const std::int64_t most = std::min({most_in_batch, scheduler_.most_at_once(),
+                                      setup_.limits.matches.value_or(id_limit) - scheduled_});
+  std::vector<ScheduledMatch> batch;
+  for (std::int64_t moves = 0; !done_ && std::ssize(batch) < most && moves < moves_per_batch;) {
+    const auto next = queue_.next();
+    const auto* rotation = std::get_if<Rotation>(&next);
+    if (rotation == nullptr) {
+      done_ = std::holds_alternative<Done>(next);
+      break;
+    }
+    const Group& group = *rotation->group;
+    const Scenario& scenario = scenarios_[index(group.scenario)];
+    ScheduledMatch& match = batch.emplace_back(
+        ScheduledMatch{rotation->id, group.id, &scenario, group.round, group.seed,
+                       std::vector<const Contestant*>(group.seats.size())});
+    for (Seat seat = 0; seat < match.seats.size(); ++seat) {
+      match.seats[seat] = &contestants_.at(rotation->entrant_in(seat));
+      moves += match.seats[seat]->builtin ? scenario.rules.max_ticks : moves_per_batch;
+    }
+  }
+  scheduled_ += std::ssize(batch);
+  return batch;
+}
+
+// Under the lock, so that all that the scheduler has seen is with the writer.
+void Driver::take_results(std::vector<MatchRecord> records) {
+  const std::lock_guard lock(mutex_);
+  for (const MatchRecord& match : records) {
+    queue_.on_match(match);
+    for (const ForfeitRecord& forfeit : match.forfeits) {
+      const SeatRecord& seat = match.seats[forfeit.seat];
+      Forfeits& sum = forfeits_[{seat.entrant, seat.death}];
+      sum = {sum.count + 1, forfeit};
+    }
+  }
+  if (status_wanted_) {
+    refresh_status();
+  }
+  decided_ = scheduler_.is_decided();
+  played_ += std::ssize(records);
+  writer_.submit(std::move(records));
+}
+
+// Under the lock.
+void Driver::refresh_status() {
+  status_wanted_ = false;
+  Scheduler::Status status = scheduler_.status();
+  const std::lock_guard lock(status_mutex_);
+  status_ = std::move(status);
+}
+
+std::vector<std::string> Driver::describe_progress(bool live) {
+  // It must not wait for the lock, whose holder may be about to show progress of its own.
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+    refresh_status();
+  } else {
+    status_wanted_ = true;
+    std::this_thread::sleep_for(20ms);
+  }
+  const std::lock_guard lock(status_mutex_);
+  const auto played = static_cast<double>(played_);
+  const double elapsed = seconds();
+  const auto& [workers, time, matches] = setup_.limits;
+  auto total = setup_.matches_planned;
+  total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
+  const double by_count = total && *total > 0 ? played / double(*total) : 0;
+  const double by_time = time ? elapsed / std::max(time->count(), 1e-9) : 0;
+  const double by_goal = status_.matches_left ? played / (played + *status_.matches_left + 1) : 0;
+  const double done = std::min(1.0, std::max({by_count, by_time, by_goal}));
+
+  std::string line;
+  if (live && done > 0) {
+    constexpr int width = 16;
+    line =
+        fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done * width), '#'), width);
+  }
+  line += total ? fmt::format("{} of ", with_commas(played_)) : "";
+  const double rate = played / elapsed;
+  line += fmt::format("{}, {:.{}f} matches/s", counted(total.value_or(played_), "match", "matches"),
+                      rate, rate < 100 ? 1 : 0);
+  if (done > 0) {
+    line += fmt::format(", {}{} left", done == by_goal ? "about " : "",
+                        describe_duration(elapsed / done - elapsed));
+  }
+  if (!live) {
+    return {status_.summary.empty() ? line : fmt::format("{}, {}", line, status_.summary)};
+  }
+  std::vector lines{line, status_.summary};
+  std::erase(lines, "");
+  lines.insert(lines.end(), status_.details.begin(), status_.details.end());
+  return lines;
+}
+
+void Driver::sum_up() const {
+  say("played {} in {} ({:.1f} matches/s) into {}", counted(played_, "match", "matches"),
+      describe_duration(seconds()), double(played_) / seconds(), setup_.database.path().string());
+  if (!forfeits_.empty()) {
+    say("forfeits, each with the end of the bot's stderr in the last of them:");
+  }
+  for (const auto& [key, sum] : forfeits_) {
+    say("  {} x {}", sum.count, describe_forfeit(contestants_.at(key.first).name, sum.last));
+  }
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "runner/base/cores.hpp"
+#include "runner/schedule/match_queue.hpp"
+#include "runner/tournament/graph.hpp"
+#include "storage/stored_ids.hpp"
+#include "storage/writer.hpp"
+
+namespace snakeladder {
+
+// What the command line says of one call that plays matches.
+struct RunLimits {
+  int workers = default_workers();
+  std::optional<std::chrono::duration<double>> time;
+  std::optional<std::int64_t> matches;
+};
+
+// Plays what a scheduler chooses, for every command that stores matches. It has all that they
+// share: going on from what is stored, the limits, Ctrl-C, the graph, the writer, progress and the
+// summing up.
+class Driver final : private MatchFeed {
+ public:
+  struct Setup {
+    std::string command;
+    const Database& database;
+    const Sandbox& sandbox;
+    TournamentSettings settings;
+    RunLimits limits;
+    std::optional<std::int64_t> matches_planned{};  // that are still to play, if that is known
+    const Database* elsewhere = nullptr;            // has the ids of more that need no playing
+
+    std::vector<const Database*> databases() const {
+      return elsewhere != nullptr ? std::vector{&database, elsewhere} : std::vector{&database};
+    }
+  };
+  // Tells the scheduler of the stored matches.
+  Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants);
+
+  // Returns when the scheduler is done, or a limit or an interrupt has ended play. Call it once.
+  void play();
+
+  // Any thread may call the rest, also during play.
+
+  void add_contestants(std::span<const Contestant> contestants);
+  // The scheduler may be used inside `work`, and at no other time during play. `work` may use the
+  // writer.
+  void with_scheduler(const std::function<void()>& work);
+  Writer& writer() { return writer_; }
+  std::int64_t played() const { return played_; }
+
+ private:
+  struct Forfeits {
+    std::int64_t count = 0;
+    ForfeitRecord last;
+  };
+
+  std::vector<ScheduledMatch> next_batch() override;
+  void take_results(std::vector<MatchRecord> records) override;
+  bool should_stop() const override;
+
+  std::vector<std::string> describe_progress(bool live);
+  void refresh_status();
+  double seconds() const;
+  void sum_up() const;
+
+  Setup setup_;
+  TournamentSettings settings_;
+  std::vector<Scenario> scenarios_;
+  StoredIds stored_;
+  Writer writer_;
+  Clock::time_point start_;
+  std::atomic<std::int64_t> played_ = 0;
+  std::atomic<bool> decided_ = false;
+
+  std::mutex mutex_;  // guards the next six
+  Scheduler& scheduler_;
+  MatchQueue queue_;
+  std::map<EntrantId, Contestant> contestants_;  // matches in play point at them, so none goes
+  std::int64_t scheduled_ = 0;
+  bool done_ = false;
+  std::map<std::pair<EntrantId, Death>, Forfeits> forfeits_;
+
+  // The status as the thread that shows progress last got it, and whether it wants a fresh one.
+  std::mutex status_mutex_;
+  Scheduler::Status status_;
+  std::atomic<bool> status_wanted_ = false;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,52 @@
+#include "runner/tournament/open_tournament.hpp"
+
+#include "runner/base/progress.hpp"
+#include "runner/bots/named_bots.hpp"
+
+namespace snakeladder {
+
+OpenTournament open_tournament(const Config& config, const fs::path& file,
+                               const BotBuilder& builder, Database::Journal journal,
+                               const OpeningSteps& steps) {
+  const Progress progress("opening the tournament");
+  std::optional<Database> database;
+  const auto open = [&] {
+    database.emplace(Database::open_to_write(file, journal, mode_for_readers_of(config.file)));
+    require_same_settings(*database, config, false);
+  };
+  // Before any slow build, so that a second runner or a changed locked key is refused at once.
+  if (kind_of_file(file) != FileKind::missing_or_empty) {
+    open();
+  }
+  BotBuilder::Field field = builder.prepare_all(config.bots);
+  steps.accept(field);
+  if (std::ssize(field.ready) < config.players) {
+    refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
+  }
+  if (!database) {
+    open();
+  }
+  OpenTournament opened{std::move(database).value(), std::move(field)};
+  opened.database.connection().transaction([&] {
+    adopt_settings(opened.database, config);
+    enter_field(opened.database, opened.field);
+    steps.add_stage(opened.database, opened.field);
+  });
+  for (const Contestant& contestant : opened.field.ready) {
+    builder.announce(contestant);
+  }
+  return opened;
+}
+
+void enter_field(const Database& database, BotBuilder::Field& field) {
+  Entrants listed;
+  for (Contestant& contestant : field.ready) {
+    listed.push_back(contestant.entrant = database.enter(contestant.name, contestant.version));
+  }
+  for (const auto& [name, cause] : field.broken) {
+    listed.push_back(database.enter(name, ""));
+  }
+  database.list_only(listed);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runner/bots/bot_builder.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+
+// A database that is open for playing, with the config's bots frozen and entered.
+struct OpenTournament {
+  Database database;
+  BotBuilder::Field field;
+};
+
+struct OpeningSteps {
+  // Throws if the bots that are ready will not do. Nothing has been made then.
+  std::function<void(const BotBuilder::Field&)> accept;
+  // Called in the transaction that enters them.
+  std::function<void(const Database&, const BotBuilder::Field&)> add_stage;
+};
+
+// What `run` and `ladder` begin with: freezes the bots, and makes the database if need be.
+OpenTournament open_tournament(const Config& config, const fs::path& file,
+                               const BotBuilder& builder, Database::Journal journal,
+                               const OpeningSteps& steps);
+
+// Gives the contestants their ids and lists them, with the broken bots, as the config's. Call it in
+// a transaction.
+void enter_field(const Database& database, BotBuilder::Field& field);
+
+}  // namespace snakeladder

@@ -1,0 +1,189 @@
+#include "runner/tournament/run.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/named_bots.hpp"
+#include "runner/schedule/plan_scheduler.hpp"
+
+namespace snakeladder {
+namespace {
+
+// In the order of names, so that the order in the config changes nothing but a gauntlet's first.
+StageRecord wanted_stage(const Config& config, std::vector<Contestant> bots) {
+  std::ranges::sort(bots.begin() + (config.format == Format::gauntlet ? 1 : 0), bots.end(), {},
+                    &Contestant::name);
+  StageRecord stage{.kind = std::string(format_names[static_cast<std::size_t>(config.format)]),
+                    .end_round = config.rounds};
+  for (const Contestant& bot : bots) {
+    stage.roster.push_back(bot.entrant);
+  }
+  return stage;
+}
+
+void save_wanted(const Database& database, const StageRecord& wanted) {
+  std::vector<std::string> roster;
+  for (const EntrantId entrant : wanted.roster) {
+    roster.push_back(std::to_string(number(entrant)));
+  }
+  database.save_settings({{"format", wanted.kind},
+                          {"rounds", std::to_string(wanted.end_round)},
+                          {"roster", joined(roster, ",")}});
+}
+
+void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken) {
+  if (field.broken.empty()) {
+    return;
+  }
+  if (!skip_broken) {
+    refuse_broken(field.broken, "\nMend them, or play without them with --skip-broken.");
+  }
+  if (std::ssize(field.ready) < config.players) {
+    refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
+  }
+  if (config.format == Format::gauntlet && field.ready.front().name != config.bots.front().name) {
+    refuse_broken(field.broken, "\nA gauntlet cannot do without its first bot.");
+  }
+  for (const auto& [name, cause] : field.broken) {
+    say("warning: skipping {}: {}", name, cause);
+  }
+}
+
+// Throws if the plan is too large for its ids.
+void require_countable(const Config& config) {
+  std::vector<Contestant> bots(config.bots.size());
+  for (std::size_t at = 0; at < bots.size(); ++at) {
+    bots[at].entrant = static_cast<EntrantId>(at);
+  }
+  try {
+    Plan({}, wanted_stage(config, bots), config.players, config.seed, std::nullopt);
+  } catch (const std::invalid_argument& error) {
+    refuse("{}: {}", config.file.string(), error.what());
+  }
+}
+
+// With their versions alone.
+std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file) {
+  const Progress progress("reading the bots' files");
+  const TournamentPaths paths(config, file);
+  std::vector<Contestant> bots;
+  for (const BotSpec& spec : config.bots) {
+    Contestant& bot = bots.emplace_back(Contestant{spec.name});
+    try {
+      bot.version = Inventory(spec, paths).manifest().version();
+    } catch (const BrokenBot& error) {
+      say("warning: {}: {}", spec.name, error.what());
+    }
+  }
+  return bots;
+}
+
+}  // namespace
+
+OpenTournament open_for_run(const Config& config, const fs::path& file, const BotBuilder& builder,
+                            bool skip_broken, Database::Journal journal) {
+  require_countable(config);
+  const auto accept = [&](const BotBuilder::Field& field) {
+    require_playable(config, field, skip_broken);
+  };
+  const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
+    const StageRecord wanted = wanted_stage(config, field.ready);
+    const Plan plan(database.stages(), wanted, config.players, config.seed,
+                    database.last_match_id());
+    database.save_stages(plan.stages());
+    save_wanted(database, wanted);
+  };
+  return open_tournament(config, file, builder, journal, {accept, extend_plan});
+}
+
+std::optional<Plan> stored_plan(const Database& database) {
+  StoredSettings stored = database.settings();
+  if (!stored.contains("roster")) {
+    return std::nullopt;
+  }
+  const TournamentSettings settings = TournamentSettings::of(database);
+  const std::size_t entrants = database.entrants().size();
+  StageRecord wanted{.kind = stored["format"],
+                     .end_round = parse_integer(stored["rounds"]).value_or(0)};
+  for (const std::string_view entrant : split(stored["roster"], ',')) {
+    wanted.roster.push_back(EntrantId{parse_integer(entrant).value_or(-1)});
+  }
+  if (!find_keyword(wanted.kind, format_names) ||
+      std::ranges::any_of(wanted.roster, [&](EntrantId id) { return index(id) >= entrants; }) ||
+      !is_sound(wanted, settings.players)) {
+    database.refuse_damaged("the table settings");
+  }
+  return Plan(database.stages(), wanted, settings.players, settings.seed, database.last_match_id());
+}
+
+std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Database*> databases) {
+  const Progress progress("counting the matches to play");
+  std::int64_t missing = plan.wanted_matches(shard);
+  std::int64_t group = -1;
+  bool wanted = false;
+  StoredIds(std::move(databases)).for_each([&](MatchId id) {
+    if (const std::int64_t its = number(id) / plan.players(); std::exchange(group, its) != its) {
+      wanted = shard.has(group) && plan.wants(GroupId{group});
+    }
+    missing -= wanted ? 1 : 0;
+  });
+  return std::max<std::int64_t>(missing, 0);
+}
+
+void play_missing(Driver::Setup setup, std::span<const Contestant> contestants, Shard shard,
+                  const std::function<void(std::int64_t)>& report) {
+  const Plan plan = stored_plan(setup.database).value();
+  setup.matches_planned = count_missing(plan, shard, setup.databases());
+  if (setup.matches_planned == 0 && plan.counts_exactly(shard)) {
+    say("nothing to play: all {} are stored; more rounds or bots in the config add more",
+        counted(plan.wanted_matches(shard), "match", "matches"));
+    return;
+  }
+  PlanScheduler scheduler(plan, shard, setup.settings.seed, setup.database.entrants());
+  Driver driver(setup, scheduler, contestants);
+  std::jthread reporting;
+  if (report) {
+    reporting = std::jthread([&](const std::stop_token& stop) {
+      for (bool more = true; more; report(driver.played())) {
+        more = rest(stop, std::chrono::seconds(2));
+      }
+    });
+  }
+  driver.play();
+}
+
+std::int64_t count_matches_to_play(const Config& config, const fs::path& file, Shard shard,
+                                   const BotBuilder* builder) {
+  require_countable(config);
+  std::vector<Contestant> bots;
+  if (builder != nullptr) {
+    BotBuilder::Field field = builder->prepare_all(config.bots);
+    require_playable(config, field, true);
+    bots = std::move(field.ready);
+  } else {
+    bots = unbuilt_bots(config, file);
+  }
+  std::optional<Database> database;
+  if (kind_of_file(file) != FileKind::missing_or_empty) {
+    require_same_settings(database.emplace(Database::open_to_read(file)), config, false);
+  }
+  const std::optional<MatchId> last_match_id = database ? database->last_match_id() : std::nullopt;
+  std::map<std::pair<std::string, std::string>, EntrantId> ids;
+  std::vector<StageRecord> stages;
+  std::vector<const Database*> databases;
+  if (database && last_match_id) {
+    for (const Entrant& entrant : database->entrants()) {
+      ids[{entrant.name, entrant.version}] = entrant.id;
+    }
+    stages = database->stages();
+    databases.push_back(&*database);
+  }
+  for (Contestant& bot : bots) {
+    bot.entrant =
+        ids.try_emplace({bot.name, bot.version}, EntrantId{std::ssize(ids)}).first->second;
+  }
+  const Plan plan(stages, wanted_stage(config, bots), config.players, config.seed, last_match_id);
+  return count_missing(plan, shard, databases);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runner/match/match.hpp"
+#include "storage/records.hpp"
+
+namespace snakeladder {
+
+// A match that is to be played.
+struct ScheduledMatch {
+  MatchId id{};
+  GroupId group{};
+  const Scenario* scenario = nullptr;
+  std::int64_t round = 0;
+  Seed seed{};
+  std::vector<const Contestant*> seats;
+};
+
+MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by);
+
+// Such as "alice: exit (exited with status 1)", with the end of its stderr below.
+std::string describe_forfeit(std::string_view bot, const ForfeitRecord& record);
+
+}  // namespace snakeladder

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runner/bots/named_bots.hpp"
+#include "runner/schedule/sprt_scheduler.hpp"
+#include "runner/tournament/driver.hpp"
+
+namespace snakeladder {
+
+struct SprtOutcome {
+  SprtTally tally;
+  fs::path database;
+};
+
+// The sequential test of two bots. Goes on from what its database holds; by default that is a file
+// in the store, one for each pair of versions and settings.
+SprtOutcome play_sprt(const Config& config, NamedBots& new_and_old, const fs::path& file,
+                      const Hypotheses& hypotheses, const RunLimits& limits);
+
+}  // namespace snakeladder

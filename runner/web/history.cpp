@@ -1,0 +1,94 @@
+#include "runner/web/history.hpp"
+
+#include <algorithm>
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t most_stored_points = 60;
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+// Each point had its own centre. This puts the mean of its bots where the ranking has it, so that
+// lines do not jump when a bot comes or goes.
+void align(std::vector<double>& elos, const RankedBots& ranked) {
+  double shift = 0;
+  double known = 0;
+  for (std::size_t bot = 0; bot < elos.size(); ++bot) {
+    if (!std::isnan(elos[bot])) {
+      shift += ranked[bot].elo - elos[bot];
+      ++known;
+    }
+  }
+  for (double& elo : elos) {
+    elo += shift / known;
+  }
+}
+
+History stored_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+  History history;
+  const std::int64_t least_gap = ranking.matches / std::int64_t{most_stored_points};
+  for (const RatingPoint& point : database.rating_history()) {
+    const bool is_new =
+        history.matches.empty() || point.matches > history.matches.back() + least_gap;
+    if (is_new && point.matches < ranking.matches) {
+      history.matches.push_back(point.matches);
+      history.elos.emplace_back(ranked.size(), unknown);
+    }
+    const auto bot = ranked.find(point.entrant);
+    if (bot && !history.matches.empty() && point.matches == history.matches.back()) {
+      history.elos.back()[*bot] = point.elo;
+    }
+  }
+  return history;
+}
+
+History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+  // A fit costs in proportion to the pairs of bots.
+  const std::int64_t points = ranking.elos.size() > 500 ? 8 : 30;
+  const std::int64_t gap = std::max(ranking.matches / points, std::ssize(ranking.elos) + 1);
+  const Prior prior{ranking.prior_deviation > 0 ? ranking.prior_deviation : Prior().deviation};
+  History history;
+  PairTotals totals(ranking.elos.size());
+  std::vector<bool> has_played(totals.size());
+  Fit fit;
+  std::int64_t matches = 0;
+  std::vector<Placing> placings;
+  results_in(database, std::nullopt).for_each_match([&](std::int64_t /*group*/, auto seats) {
+    placings.clear();
+    for (const Results::Seat& seat : seats) {
+      has_played[placings.emplace_back(seat.placing).entrant] = true;
+    }
+    totals.add(placings);
+    if (++matches % gap != 0 || matches + gap / 2 > ranking.matches) {
+      return;
+    }
+    fit = fit_strengths(totals, prior, fit.strengths);
+    history.matches.push_back(matches);
+    std::vector<double>& elos = history.elos.emplace_back();
+    for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
+      const std::size_t entrant = index(ranked[bot].entrant.id);
+      elos.push_back(has_played[entrant] ? fit.strengths[entrant] * elo_per_strength : unknown);
+    }
+  });
+  return history;
+}
+
+}  // namespace
+
+History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+  History history = stored_history(database, ranking, ranked);
+  if (history.matches.size() < 4) {
+    history = fitted_history(database, ranking, ranked);
+  }
+  for (std::vector<double>& elos : history.elos) {
+    align(elos, ranked);
+  }
+  history.matches.push_back(ranking.matches);
+  std::vector<double>& last = history.elos.emplace_back();
+  for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
+    last.push_back(ranked[bot].elo);
+  }
+  return history;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,69 @@
+// The forms of the data that page.cpp and replay_json.cpp write. For the type checker only.
+
+/**
+ * Cells are y * width + x. A snake's body after tick t is path[tails[t]] to path[heads[t]].
+ * @typedef {object} ReplaySnake
+ * @property {string} name
+ * @property {string} version
+ * @property {number} place
+ * @property {string | null} death
+ * @property {number} diedAt
+ * @property {number[]} path
+ * @property {number[]} heads
+ * @property {number[]} tails
+ * @property {number[]} sprints The ticks in which it sprinted.
+ * @property {number[]} visits The ticks in which the ferret visited it.
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {number} id
+ * @property {number} width
+ * @property {number} height
+ * @property {number} ticks
+ * @property {ReplaySnake[]} snakes
+ * @property {number[]} ferret Its cell after each tick.
+ * @property {number[]} apples In threes: a cell, the tick it came, and the tick it went or -1.
+ * @property {number[]} claims In threes: a tick, a cell, and the seat that owns it from then.
+ */
+
+/** @typedef {{ columns: string[], rows: (string | number | null)[][] }} PackedTable */
+
+/** A row by its columns' names, which are those of `stats`. @typedef {Record<string, any>} Row */
+
+/**
+ * Bots are numbered from 0 by rank. The first column of a table, if it is `bot`, holds that number.
+ * @typedef {object} ReportData
+ * @property {string} title
+ * @property {number} matches
+ * @property {string[]} labels
+ * @property {string[]} notes
+ * @property {[string, string][]} settings
+ * @property {Record<string, PackedTable>} tables
+ * @property {PackedTable} forfeitNotes
+ * @property {{ size: number, pairs: number[] }} matrix
+ * @property {{ matches: number[], elos: (number | null)[][] }} history
+ * @property {{ width: number, height: number, visits: number[] }} ferret
+ * @property {Replay[]} replays
+ */
+
+/**
+ * @typedef {object} Meeting
+ * @property {number} matches
+ * @property {number} score
+ * @property {number} score_low
+ * @property {number} score_high
+ * @property {number} expected
+ */
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => Node | string} cell
+ * @property {string} [kind] Its cells' classes.
+ * @property {(row: Row) => number | string | null} [key] Makes the table sortable by it.
+ * @property {boolean} [smallFirst]
+ */
+
+/** Chart.js, which the page has loaded before these scripts. @type {any} */
+var Chart;

@@ -1,0 +1,48 @@
+# How the project's libraries are made.
+
+# Three things keep the build short. The standard library's headers are parsed once. A folder is
+# compiled as one file, so that it makes each template once. And code outside the hot paths is
+# optimised less. -DSNAKELADDER_QUICK_BUILD=OFF turns the first two off, for tools that need it.
+option(SNAKELADDER_QUICK_BUILD "Use precompiled headers and unity builds" ON)
+
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE fmt::fmt)
+target_precompile_headers(precompiled PRIVATE
+  <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <deque> <filesystem> <fstream>
+  <functional> <future> <map> <memory> <mutex> <numeric> <optional> <random> <set> <span> <string>
+  <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
+
+function(build_quickly target)
+  if(SNAKELADDER_QUICK_BUILD)
+    target_precompile_headers(${target} REUSE_FROM precompiled)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
+function(optimise_less level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endforeach()
+endfunction()
+
+# Lets the target, and whatever links it, include the headers of this folder of the project. The
+# project's root is on no include path, so including what is not linked does not compile.
+function(share_headers target folder)
+  set(view ${CMAKE_BINARY_DIR}/include/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${view}/${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../${folder} ${view}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${view})
+endfunction()
+
+# A library of all the sources in a folder, named after it. The rest says what it links.
+function(add_folder folder)
+  cmake_path(GET folder FILENAME name)
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} ${ARGN})
+  share_headers(${name} ${folder})
+  build_quickly(${name})
+endfunction()

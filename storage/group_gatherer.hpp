@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <utility>
+
+#include "storage/records.hpp"
+
+namespace snakeladder {
+
+// The matches of one group.
+using GroupRecords = std::span<const MatchRecord>;
+
+// Turns matches that come in the order of their ids into groups.
+class GroupGatherer {
+ public:
+  explicit GroupGatherer(std::function<void(GroupRecords)> visit) : visit_(std::move(visit)) {}
+
+  void add(const MatchRecord& match) {
+    if (size_ > 0 && match.group != matches_.front().group) {
+      finish();
+    }
+    // The records are used again, and their memory with them.
+    matches_.resize(std::max(matches_.size(), size_ + 1));
+    matches_[size_++] = match;
+  }
+
+  void finish() {
+    if (size_ > 0) {
+      visit_(std::span(matches_).first(std::exchange(size_, 0)));
+    }
+  }
+
+ private:
+  std::function<void(GroupRecords)> visit_;
+  std::vector<MatchRecord> matches_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace snakeladder

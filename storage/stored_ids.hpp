@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bitset>
+#include <unordered_map>
+
+#include "storage/database.hpp"
+
+namespace snakeladder {
+
+// The ids of the matches that some databases held when this was made, read a block at a time. It
+// may also find later ones. A Writer may be at work meanwhile.
+class StoredIds {
+ public:
+  explicit StoredIds(std::vector<const Database*> databases);
+
+  bool has(MatchId id);
+  // Each once. Not while a Writer is at work.
+  void for_each(const std::function<void(MatchId)>& visit) const;
+
+ private:
+  static constexpr std::int64_t block_size = 1024;
+
+  std::vector<const Database*> databases_;
+  MatchId end_{};
+  std::unordered_map<std::int64_t, std::bitset<block_size>> blocks_;
+};
+
+}  // namespace snakeladder

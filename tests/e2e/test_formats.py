@@ -1,0 +1,131 @@
+"""Every released format opens, plays and goes on; and the same config gives the same matches."""
+
+import contextlib
+import os
+import shutil
+import sqlite3
+import time
+
+import pytest
+from harness import ROOT
+
+DATA = ROOT / "tests/data"
+
+
+def sample(desk, name):
+    """tests/data/README.md says how each was made."""
+    for file in DATA.glob("format-1*.toml"):
+        shutil.copy(file, desk.folder)
+    shutil.copy(DATA / name, desk.folder)
+    return desk.folder / name
+
+
+def version_of(desk, db):
+    return desk.query("PRAGMA user_version", db=db)[0][0]
+
+
+def all_readings(desk, db):
+    desk.run("report", db, "-o", "page.html")
+    page = (desk.folder / "page.html").read_text()
+    commands = [["rank"], ["stats"], ["export"], ["replay", 0], ["replay", "--verify"]]
+    return [page, *(desk.run(words[0], db, *words[1:]).stdout for words in commands)]
+
+
+@pytest.mark.parametrize("name", ["format-1.db", "format-1-history.db", "format-2.db"])
+def test_reading_changes_nothing_and_needs_no_right_to_write(either_desk, name):
+    desk = either_desk
+    db = sample(desk, name)
+    before = db.read_bytes()
+    readings = all_readings(desk, name)
+    db.chmod(0o444)
+    assert all_readings(desk, name) == readings and "all as stored" in readings[-1]
+    assert db.read_bytes() == before and not list(desk.folder.glob("*.db-*"))
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-history"])
+def test_migrating_changes_no_reading(desk, name):
+    db = sample(desk, f"{name}.db").name
+    before = all_readings(desk, db), desk.contents(db), desk.query("SELECT * FROM ratings", db=db)
+    assert "exited with status 0" in before[0][0]
+    assert "nothing to play" in desk.run("run", f"{name}.toml").stderr
+    assert version_of(desk, db) == 2
+    assert (
+        all_readings(desk, db),
+        desk.contents(db),
+        desk.query("SELECT * FROM ratings", db=db),
+    ) == before
+    assert desk.query("SELECT DISTINCT scenario, players, params, time FROM results", db=db) == [
+        ("default", 3, "{}", None)
+    ]
+    desk.run("ladder", f"{name}.toml", "--matches", 9)
+    assert "count as earlier" in desk.run("rank", db, "--since", "1h").stderr
+    desk.run("replay", db, "--verify")
+
+
+@pytest.mark.parametrize("name", ["format-1.db", "format-2.db"])
+def test_the_same_config_gives_the_same_versions_ids_seeds_and_results(desk, name):
+    sample(desk, name)
+    desk.run("run", "format-1.toml", "--db", "fresh.db")
+    assert desk.contents("fresh.db") == desk.contents(name)
+
+
+def test_and_so_does_the_same_history_of_configs(desk):
+    sample(desk, "format-1-history.db")
+    for config in ("format-1", "format-1-random", "format-1-gauntlet", "format-1-history"):
+        desk.run("run", f"{config}.toml", "--db", "fresh.db")
+    first_of_ladder = desk.query(
+        "SELECT 3 * first_group FROM stages WHERE kind = 'ladder'", db="format-1-history.db"
+    )[0][0]
+    results, _, replays = desk.contents("format-1-history.db")
+    fresh = desk.contents("fresh.db")
+    assert fresh[0] == [row for row in results if row[0] < first_of_ladder]
+    assert fresh[2] == [row for row in replays if row[0] < first_of_ladder]
+
+
+@pytest.mark.parametrize("output", ["new.db", "format-1-shard.db"])
+def test_an_old_shard_merges_with_a_new_one(desk, output):
+    sample(desk, "format-1.db")
+    sample(desk, "format-1-shard.db")
+    desk.run("run", "format-1.toml", "--shard", "1/2", "--db", "odd.db")
+    assert "the plan is complete" in desk.run("merge", output, "format-1-shard.db", "odd.db").stderr
+    assert desk.contents(output) == desk.contents("format-1.db")
+
+
+def test_the_old_store_is_taken_over_but_a_suspect_build_is_made_again(desk):
+    bots = [
+        desk.python_bot(name, f"boards()  # {name}", build="true") for name in ("plain", "suspect")
+    ]
+    desk.write("bots/suspect/bot.o", "left over")
+    desk.config(bots, {"max_ticks": 5}, rounds=1)
+    desk.run("run")
+    # But for these, the store is as the first release left it.
+    for listing in desk.folder.glob(".snakeladder/versions/*/contents"):
+        listing.unlink()
+    said = desk.run("run").stderr
+    assert "building suspect" in said and "building plain" not in said
+    desk.python_bot("plain", "boards(); move()")
+    assert desk.json("match", "plain@prev", "plain")[0]["died_at"] == 1
+
+
+def test_a_kill_during_the_migration_leaves_the_old_format_whole(desk):
+    db = sample(desk, "format-1.db")
+    # So many of these that copying them takes a while.
+    with contextlib.closing(sqlite3.connect(db)) as connection, connection:
+        connection.executemany(
+            "INSERT INTO ferret_counts VALUES (?, ?, 1)",
+            ((y, x) for y in range(100, 900) for x in range(500)),
+        )
+    before = desk.contents(db.name)
+    for _ in range(20):
+        shutil.copy(db, desk.folder / "killed.db")
+        run = desk.start("run", "format-1.toml", "--db", "killed.db")
+        log = desk.folder / "killed.db-wal"
+        while run.poll() is None and not (log.exists() and os.path.getsize(log) > 100_000):
+            time.sleep(0.001)
+        run.kill()
+        run.communicate()
+        if version_of(desk, "killed.db") == 1:
+            break
+    assert version_of(desk, "killed.db") == 1 and desk.contents("killed.db") == before
+    desk.run("run", "format-1.toml", "--db", "killed.db")
+    assert version_of(desk, "killed.db") == 2 and desk.contents("killed.db") == before

@@ -1,0 +1,181 @@
+"""The host's fault is never a bot's loss, and a guard that is off says so."""
+
+import contextlib
+import os
+import resource
+import shutil
+import signal
+import time
+
+import pytest
+from harness import PYTHON, SANITIZED, builtins, descendants, wait_until
+
+SHORT = {"max_ticks": 10, "apples": 0}
+FORFEIT = "death IN ('exit', 'crash', 'timeout', 'memory')"
+STEADY = "time.sleep(0.01); [move() for _ in boards()]"
+
+
+def frozen_file(desk):
+    return next(desk.folder.glob(".snakeladder/versions/*/files/bot.py"))
+
+
+LOSSES = {
+    "the store": lambda desk: shutil.rmtree(desk.folder / ".snakeladder"),
+    "a frozen file": lambda desk: frozen_file(desk).unlink(),
+    "a frozen file's text": lambda desk: frozen_file(desk).write_text("def ("),
+    "a read path": lambda desk: (desk.folder / "weights").unlink(),
+}
+
+
+@pytest.mark.parametrize("lost", LOSSES)
+def test_what_goes_missing_in_a_run_stops_it_and_costs_no_match(desk, lost):
+    weights = desk.write("weights", "")
+    bot = desk.python_bot("me", f"open('{weights}'); {STEADY}", read=["weights"])
+    desk.config([bot, *builtins("straight")], SHORT, rounds=10**6)
+    run = desk.start("run")
+    wait_until(desk.count)
+    LOSSES[lost](desk)
+    assert "me cannot play without" in run.communicate(timeout=60)[1] and run.returncode == 3
+    desk.write("weights", "")
+    desk.run("run", "--matches", 6)
+    assert desk.count(FORFEIT) == 0
+
+
+def limited(limit, soft, hard=None):
+    return {
+        "preexec_fn": lambda: resource.setrlimit(
+            limit, (soft, hard or resource.getrlimit(limit)[1])
+        )
+    }
+
+
+NEEDS = {
+    "v": (resource.RLIMIT_AS, 600 << 20, "bytearray(700 << 20)"),
+    "d": (resource.RLIMIT_DATA, 300 << 20, "bytearray(400 << 20)"),
+    "f": (
+        resource.RLIMIT_FSIZE,
+        8 << 20,
+        "open(os.environ['TMPDIR'] + '/f', 'wb').write(bytes(9 << 20))",
+    ),
+    "n": (resource.RLIMIT_NOFILE, 150, "[os.dup(0) for _ in range(200)]"),
+}
+
+
+@pytest.mark.parametrize("letter", NEEDS)
+def test_a_limit_from_the_shell_is_lifted_or_stops_the_run(desk, letter):
+    if SANITIZED and letter in "vd":
+        pytest.skip("ASan needs terabytes of address space")
+    limit, value, need = NEEDS[letter]
+    desk.config([desk.python_bot("me", f"{need}; {STEADY}")], SHORT, players=1, rounds=1)
+    desk.run("run", "--db", "soft.db", **limited(limit, value))
+    assert (desk.count(db="soft.db"), desk.count(FORFEIT, "soft.db")) == (1, 0)
+    assert f"`ulimit -{letter}`" in desk.run("run", status=3, **limited(limit, value, value)).stderr
+    assert desk.count() == 0
+
+
+def test_a_limit_on_processor_time_is_not_the_bots_crash(desk):
+    desk.config([desk.timed_bot("me", "spin", 1200, "startup")], SHORT)
+    assert desk.json("match", "me", **limited(resource.RLIMIT_CPU, 1))[0]["death"] is None
+    assert (
+        "`ulimit -t`"
+        in desk.run("match", "me", status=3, **limited(resource.RLIMIT_CPU, 1, 1)).stderr
+    )
+
+
+def test_a_bot_cannot_blame_a_host_that_is_not_short(desk):
+    words = "No space left; Cannot allocate memory"
+    desk.config([desk.python_bot("me", f"sys.exit('{words}')")], SHORT)
+    assert desk.json("match", "me")[0]["death"] == "memory"
+
+
+def test_stopping_all_processes_times_nobody_out(desk):
+    bots = [desk.timed_bot(name, "sleep", 30) for name in "ab"]
+    desk.config(
+        bots,
+        {"max_ticks": 40, "apples": 0, "width": 100, "height": 100},
+        {"move_ms": 200},
+        rounds=2,
+    )
+    run = desk.start("run", "-j", 4)
+    wait_until(lambda: len(descendants(run.pid)) > 10)
+    for _ in range(5):
+        family = descendants(run.pid)
+        for sent, seconds in [(signal.SIGSTOP, 0.4), (signal.SIGCONT, 0.15)]:
+            for pid in family:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, sent)
+            time.sleep(seconds)
+    assert run.wait() == 0 and (desk.count(), desk.count(FORFEIT)) == (4, 0)
+
+
+TOO_MANY = {
+    "threads": "import threading\n[threading.Thread(target=time.sleep, args=(5,), daemon=True).start() for _ in range(20)]",
+    "forks": "[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]",
+}
+
+
+@pytest.mark.parametrize("kernel", ["", "5.10"])
+@pytest.mark.parametrize("kind", TOO_MANY)
+def test_passing_processes_is_a_death_by_memory(either_desk, kind, kernel):
+    desk = either_desk
+    desk.pretend(kernel)
+    desk.config(
+        [desk.python_bot("me", TOO_MANY[kind] + "\ntime.sleep(3)")], SHORT, {"processes": 8}
+    )
+    said = desk.run("match", "me").stderr
+    assert "me: memory" in said and "8 processes and threads" in said
+    assert ("before 5.14" in said) == (
+        kernel != "" and (desk.user is not None or os.geteuid() != 0)
+    )
+
+
+def test_without_lists_of_children_the_guards_hold_all_the_same(either_desk):
+    desk = either_desk
+    desk.pretend("children")
+    hog = desk.python_bot(
+        "hog", "boards()\nif not os.fork():\n    hoard = b'x' * (100 << 20)\ntime.sleep(3)"
+    )
+    desk.config([hog, desk.timed_bot("slow", "children", 400)], SHORT, {"memory_mb": 64})
+    assert desk.json("match", "hog")[0]["death"] == "memory"
+    said = desk.run("match", "slow").stderr
+    assert "slow: timeout" in said and "CONFIG_PROC_CHILDREN" in said
+
+
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+def test_landlock_1_lets_a_build_move_files_or_says_why_not(either_desk, withheld):
+    desk = either_desk
+    desk.withhold(withheld)
+    desk.pretend("landlock-1")
+    move = f'mkdir sub; touch f; {PYTHON} -c \'import os; os.rename("f", "sub/f")\''
+    desk.config([desk.python_bot("me", STEADY, build=move)], SHORT)
+    said = desk.run("match", "me", status=2 if withheld else 0).stderr
+    assert "ABI 1" in said and ("cannot move a file" in said) == bool(withheld)
+
+
+def test_a_bot_that_cannot_end_its_children_is_warned_of(either_desk):
+    desk = either_desk
+    desk.withhold("namespaces")
+    desk.pretend("landlock-4")
+    code = f"import subprocess\nsubprocess.Popen(['sleep', '3']).kill()\n{STEADY}"
+    desk.config([desk.python_bot("me", code)], SHORT)
+    said = desk.run("match", "me").stderr
+    assert ("forfeit" in said) == ("cannot signal its own children" in said)
+    assert ("forfeit" in said) == (desk.user is not None or os.geteuid() != 0)
+
+
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+def test_a_root_that_may_not_trace_still_counts_memory_rightly(desk, withheld):
+    if os.geteuid() != 0:
+        pytest.skip("the tests are not run by root")
+    if SANITIZED:
+        desk.environment["ASAN_OPTIONS"] = "detect_leaks=0"
+    desk.withhold(withheld)
+    desk.prefix = ["setpriv", "--bounding-set", "-sys_ptrace", *desk.prefix]
+    results = {row["protection"]: row["result"] for row in desk.json("doctor", status=None)}
+    for protection in (
+        "unlinked scratch files count too",
+        "forks that share memory count once",
+        "memory is capped over all its processes",
+        "time is capped",
+    ):
+        assert results[protection] == "holds"

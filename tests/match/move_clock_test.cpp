@@ -1,0 +1,93 @@
+#include "runner/match/move_clock.hpp"
+
+#include <gtest/gtest.h>
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A move of 100 ms, in made-up time.
+struct MoveClockTest : testing::Test {
+  MoveClockTest() { clock.start(now, 100ms, &time); }
+
+  // Looks whenever a look is due, for this long, at a bot that works and queues for these shares
+  // of the time and sleeps for the rest.
+  void pass(Duration length, double working, double queueing) {
+    for (const auto end = now + length; clock.next_look() <= end && !clock.overdue();) {
+      const Duration interval = clock.next_look() - now;
+      time.seen += std::chrono::duration_cast<Duration>(interval * working);
+      queued += std::chrono::duration_cast<Duration>(interval * queueing);
+      look(interval, working + queueing < 1);
+    }
+  }
+
+  void look(Duration later, bool asleep, bool lost_time = false) {
+    now += later;
+    clock.look(
+        {time, asleep ? std::optional(Census::Queueing{queued, 1}) : std::nullopt, lost_time}, now,
+        false);
+  }
+
+  Duration passed() const { return now.time_since_epoch(); }
+
+  MoveClock clock{1, 1};
+  Clock::time_point now;
+  ProcessorTime time{500ms};
+  Duration queued{};
+};
+
+TEST_F(MoveClockTest, WorkIsChargedFromTheBaseline) {
+  pass(1s, 1, 0);
+  EXPECT_TRUE(clock.overdue());
+  EXPECT_EQ(passed(), 101ms);
+}
+
+TEST_F(MoveClockTest, SleepIsChargedButForItsUncertainStart) {
+  pass(1s, 0, 0);
+  EXPECT_TRUE(clock.overdue());
+  EXPECT_EQ(passed(), 106ms);
+}
+
+TEST_F(MoveClockTest, WaitingForAProcessorIsFree) {
+  pass(900ms, 0.1, 0.9);
+  EXPECT_FALSE(clock.overdue());
+  EXPECT_EQ(clock.slept(), 0ms);
+}
+
+TEST_F(MoveClockTest, QueueingBetweenTwoSleepsIsFreeToo) {
+  pass(1s, 0.25, 0.5);
+  EXPECT_NEAR(double(passed() / 1ms), 200, 12);
+}
+
+TEST_F(MoveClockTest, ASuspensionIsNotTakenForSleep) {
+  pass(20ms, 0, 0);
+  const Duration before = clock.slept();
+  for (const Duration suspension : {Duration(400ms), Duration(80ms), Duration(1h)}) {
+    look(suspension, true);
+  }
+  EXPECT_EQ(clock.slept(), before);
+  EXPECT_FALSE(clock.overdue());
+}
+
+TEST_F(MoveClockTest, TimeThatNobodyCollectedIsChargedInFull) {
+  look(10ms, false, true);
+  EXPECT_EQ(clock.slept(), 10ms);
+}
+
+TEST_F(MoveClockTest, ABotThatNeitherRunsNorSleepsEndsAtLast) {
+  pass(1min, 0, 1);
+  EXPECT_TRUE(clock.overdue());
+  EXPECT_NEAR(double(passed() / 1ms), 11'600, 11);
+}
+
+TEST_F(MoveClockTest, AnAnswerIsChargedTheWorkSinceTheLastLook) {
+  pass(90ms, 1, 0);
+  EXPECT_FALSE(clock.could_be_overdue(now + 9ms));
+  EXPECT_TRUE(clock.could_be_overdue(now + 11ms));
+  clock.stop({time.seen + 11ms});
+  EXPECT_TRUE(clock.overdue());
+}
+
+}  // namespace
+}  // namespace snakeladder

@@ -1,0 +1,138 @@
+#include "runner/schedule/plan.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/random.hpp"
+
+namespace snakeladder {
+namespace {
+
+Entrants first(int count) {
+  Entrants roster(count);
+  std::ranges::generate(roster, [next = 0]() mutable { return EntrantId{next++}; });
+  return roster;
+}
+
+std::set<Entrants> tables_of(const Pairings& draw, std::int64_t round) {
+  std::set<Entrants> tables;
+  for (std::int64_t position = 0; position < draw.tables_per_round(); ++position) {
+    Entrants table = draw.table(round, position);
+    EXPECT_TRUE(draw.has_table(round, table));
+    std::ranges::sort(table);
+    EXPECT_EQ(draw.position_of(round, table), position);
+    EXPECT_EQ(std::ranges::adjacent_find(table), table.end());
+    tables.insert(table);
+  }
+  return tables;
+}
+
+TEST(Pairings, HasEverySetOnceARound) {
+  EXPECT_EQ(tables_of(Pairings(Format::round_robin, first(9), 4, 1), 3).size(), 126U);
+  EXPECT_EQ(tables_of(Pairings(Format::round_robin, first(5), 1, 1), 0).size(), 5U);
+  const auto gauntlet = tables_of(Pairings(Format::gauntlet, first(9), 3, 1), 0);
+  EXPECT_EQ(gauntlet.size(), 28U);
+  EXPECT_TRUE(std::ranges::all_of(gauntlet,
+                                  [](const Entrants& table) { return table[0] == EntrantId{0}; }));
+}
+
+TEST(Pairings, LetsLeftoversSitOutInTurn) {
+  const Pairings draw(Format::random, first(11), 4, 5);
+  std::vector<int> rounds_played(11);
+  for (int round = 0; round < 11; ++round) {
+    for (const Entrants& table : tables_of(draw, round)) {
+      for (const EntrantId bot : table) {
+        ++rounds_played[index(bot)];
+      }
+    }
+  }
+  EXPECT_EQ(rounds_played, std::vector<int>(11, 8));
+}
+
+TEST(Pairings, FavoursNobodyInARoundThatIsCutShort) {
+  const Pairings draw(Format::round_robin, first(20), 2, 1);
+  std::vector<int> seats(20);
+  for (int round = 0; round < 1000; ++round) {
+    for (int position = 0; position < 10; ++position) {
+      for (const EntrantId bot : draw.table(round, position)) {
+        ++seats[index(bot)];
+      }
+    }
+  }
+  for (const int count : seats) {
+    EXPECT_NEAR(count, 1000, 120);
+  }
+}
+
+// Whatever is done to the config, each wanted table of a round has one id, and keeps it.
+TEST(Plan, GivesEachTableOneIdThroughAnyHistoryOfConfigs) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const int players = 1 + static_cast<int>(random.below(3));
+    std::vector<StageRecord> stages;
+    std::map<std::pair<std::int64_t, Entrants>, GroupId> ids;
+    std::set<GroupId> used;
+    for (int change = 0; change < 8; ++change) {
+      Entrants roster = first(8);
+      random.shuffle<EntrantId>(roster);
+      roster.resize(players + random.below(9 - players));
+      const auto format = static_cast<Format>(random.below(3));
+      std::sort(roster.begin() + (format == Format::gauntlet ? 1 : 0), roster.end());
+      const StageRecord wanted{std::string(format_names[std::size_t(format)]), 0, 0,
+                               1 + random.below(4), roster};
+      const Plan plan(stages, wanted, players, 9, std::nullopt);
+      stages = plan.stages();
+
+      const Pairings draw(format, roster, players, 9);
+      std::set<std::pair<std::int64_t, Entrants>> seen;
+      for (std::int64_t index = 0; index < 3; ++index) {
+        const Shard shard{index, 3};
+        const std::size_t before = seen.size();
+        for (Plan::Cursor cursor; auto group = plan.next(cursor, shard);) {
+          std::ranges::sort(group->seats);
+          ASSERT_TRUE(draw.has_table(group->round, group->seats) && plan.wants(group->id));
+          ASSERT_TRUE(seen.emplace(group->round, group->seats).second);
+          const auto [known, is_new] = ids.try_emplace({group->round, group->seats}, group->id);
+          ASSERT_EQ(known->second, group->id) << "seed " << seed;
+          ASSERT_EQ(used.insert(group->id).second, is_new);
+        }
+        ASSERT_EQ(std::int64_t(seen.size() - before) * players, plan.wanted_matches(shard));
+      }
+      ASSERT_EQ(std::ssize(seen), wanted.end_round * draw.tables_per_round()) << "seed " << seed;
+    }
+  }
+}
+
+StageRecord round_robin_of(Entrants roster, std::int64_t rounds) {
+  return {"round-robin", 0, 0, rounds, std::move(roster)};
+}
+
+TEST(Plan, GivesANewBotItsTablesFirstInEachRound) {
+  const Plan before({}, round_robin_of(first(5), 1000), 2, 1, std::nullopt);
+  const Plan after(before.stages(), round_robin_of(first(6), 1000), 2, 1, std::nullopt);
+  Plan::Cursor cursor;
+  for (int at = 0; at < 45; ++at) {
+    const PlannedTable table = after.next(cursor, {}).value();
+    EXPECT_EQ(table.round, at / 15);
+    EXPECT_EQ(table.seats.back() == EntrantId{5}, at % 15 < 5);
+  }
+}
+
+// It would not end if it walked the forty billion tables that are no longer wanted.
+TEST(Plan, FindsTheFewTablesThatAreLeftOfAHugeStage) {
+  const Plan before({}, round_robin_of(first(1000), 1000), 4, 1, std::nullopt);
+  const Plan after(before.stages(), round_robin_of(first(5), 1000), 4, 1, std::nullopt);
+  std::set<GroupId> ids;
+  for (Plan::Cursor cursor; const auto table = after.next(cursor, {});) {
+    EXPECT_TRUE(before.wants(table->id));
+    ids.insert(table->id);
+  }
+  EXPECT_EQ(ids.size(), 5000U);
+  EXPECT_FALSE(after.counts_exactly({1, 2}));
+  EXPECT_EQ(after.wanted_matches({1, 2}), 10'000);
+}
+
+}  // namespace
+}  // namespace snakeladder

@@ -1,0 +1,104 @@
+#include "storage/stored_ids.hpp"
+#include "tests/storage/sample.hpp"
+
+namespace snakeladder {
+namespace {
+
+TEST_F(StorageTest, AMatchReadsBackAsItWasWritten) {
+  const Database database = make("a.db");
+  write(database, {match(5, "trace"), match(4, "trace")});
+  const MatchRecord read = database.match(MatchId{5});
+  EXPECT_EQ(std::tuple(read.group, read.round, read.seed, read.ticks, read.ended_ms, read.replay),
+            std::tuple(GroupId{2}, 2, Seed{102}, 7, 1'000'005, "moves"));
+  EXPECT_EQ(Score(read.seats[1]), Score(match(5).seats[1]));
+  EXPECT_EQ(std::tuple(read.seats[0].entrant, read.seats[0].place, read.seats[0].cpu_us),
+            std::tuple(EntrantId{1}, 1, 250));
+  ASSERT_EQ(read.forfeits.size(), 1U);
+  const auto& [seat, forfeit, detail, errors] = read.forfeits[0];
+  EXPECT_EQ(std::tuple(seat, forfeit.reason, forfeit.limit, forfeit.slept_us, detail, errors),
+            std::tuple(1U, ForfeitReason::asleep, 100'000, 71'000, "asleep", "trace"));
+  EXPECT_EQ(database.connection().integer("SELECT count(*) FROM texts"), 2);
+  EXPECT_EQ(database.ferret_visits(database.scenarios()[0])[33], 4);
+  EXPECT_EQ(database.calls().at(0).id, read.call);
+}
+
+TEST_F(StorageTest, AFailedCommitStoresNoPartOfItsMatches) {
+  const Database database = make("a.db");
+  write(database, {match(1)});
+  EXPECT_THROW(write(database, {match(0), match(1)}), std::invalid_argument);
+  EXPECT_EQ(database.count_matches(), 1);
+  EXPECT_EQ(database.ferret_visits(database.scenarios()[0])[33], 2);
+}
+
+TEST_F(StorageTest, TheSandboxSettingTellsOfEveryMatch) {
+  const Database database = make("a.db");
+  write(database, {}, "off");
+  EXPECT_EQ(database.settings()["sandbox"], "true");
+  write(database, {match(0)}, "off");
+  write(database, {match(1)});
+  EXPECT_EQ(database.settings()["sandbox"], "false");
+}
+
+TEST_F(StorageTest, StoredIdsAreThoseOfAllItsDatabases) {
+  const Database one = make("a.db");
+  const Database other = make("b.db");
+  write(one, {match(0), match(1023), match(5'000'000)});
+  write(other, {match(1023), match(1024)});
+  StoredIds ids({&one, &other});
+  std::vector<std::int64_t> all;
+  ids.for_each([&](MatchId id) { all.push_back(number(id)); });
+  EXPECT_EQ(all, (std::vector<std::int64_t>{0, 1023, 5'000'000, 1024}));
+  for (const std::int64_t id : {5'000'000, 1, 1024, 1025, 0, 5'000'001}) {
+    EXPECT_EQ(ids.has(MatchId{id}), std::ranges::count(all, id) == 1) << id;
+  }
+}
+
+TEST_F(StorageTest, TheWriterTakesMatchesFromManyThreads) {
+  const Database database = make("a.db");
+  Writer writer(database, {}, warn);
+  {
+    std::vector<std::jthread> threads(4);
+    for (int first = 0; first < 4; ++first) {
+      threads[first] = std::jthread([&, first] {
+        for (int id = first; id < 2000; id += 4) {
+          writer.submit({match(id)});
+          if (id % 500 == first) {
+            writer.flush();
+            const std::lock_guard lock(database.mutex());
+            EXPECT_EQ(database.match(MatchId{id}).ticks, 7);
+          }
+        }
+      });
+    }
+  }
+  writer.finish();
+  EXPECT_EQ(database.count_matches(), 2000);
+}
+
+TEST_F(StorageTest, TheWriterWaitsForAReaderAndSaysSo) {
+  const Database database = make("a.db", Database::Journal::rollback);
+  const Database reader = Database::open_to_read(file("a.db"));
+  Writer writer(database, {}, warn);
+  writer.submit({match(0)});
+  for (int tries = 0; warnings == 0 && tries < 3000; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  reader.pause_reading([&] { writer.finish(); });
+  EXPECT_EQ(warnings, 1);
+  EXPECT_EQ(reader.count_matches(), 1);
+}
+
+TEST_F(StorageTest, ThereIsNoRoomForOneEntrantTooMany) {
+  const Database database = make("a.db");
+  database.connection().transaction([&] {
+    for (std::size_t bot = 2; bot < most_entrants; ++bot) {
+      database.enter(std::to_string(bot), "v");
+    }
+  });
+  EXPECT_EQ(database.enter("2", "v"), EntrantId{2});
+  EXPECT_THROW(database.enter("2", "w"), std::invalid_argument);
+  EXPECT_EQ(database.entrants().size(), most_entrants);
+}
+
+}  // namespace
+}  // namespace snakeladder

@@ -1,0 +1,79 @@
+// The driver, the graph, the writer and the ladder on many threads. scripts/test.sh --threads runs
+// these under TSan.
+#include "runner/analysis/ranking.hpp"
+#include "runner/tournament/ladder.hpp"
+#include "tests/storage/sample.hpp"
+
+namespace snakeladder {
+namespace {
+
+using DriverTest = StorageTest;
+
+// Like a Swiss tournament: no round starts before the last has ended.
+class InRounds final : public Scheduler {
+ public:
+  static constexpr int rounds = 30;
+  static constexpr int groups_in_round = 5;
+
+  std::variant<Group, Wait, Done> next() override {
+    const int round = given_ / groups_in_round;
+    if (round == rounds) {
+      return Done();
+    }
+    if (ended < round * groups_in_round) {
+      return Wait();
+    }
+    const int id = given_++;
+    return Group{GroupId{id}, {}, round, Seed{id}, {EntrantId{0}, EntrantId{1}}};
+  }
+
+  void on_result(const GroupResult& result) override {
+    EXPECT_EQ(result.matches.size(), 2U);
+    EXPECT_EQ(result.group.round, ended++ / groups_in_round);
+  }
+
+  int ended = 0;
+
+ private:
+  int given_ = 0;
+};
+
+TEST_F(DriverTest, ASchedulerCanMakeTheGraphWait) {
+  const Config config = sample_config(folder.path());
+  for (const auto& [name, workers] : {std::pair("many.db", 6), std::pair("one.db", 1)}) {
+    const BotBuilder builder(config, file(name), {});
+    const OpenTournament opened =
+        open_for_run(config, file(name), builder, false, Database::Journal::write_ahead);
+    InRounds scheduler;
+    Driver({"test", opened.database, builder.sandbox(), TournamentSettings::of(config), {workers}},
+           scheduler, opened.field.ready)
+        .play();
+    EXPECT_EQ(scheduler.ended, InRounds::rounds * InRounds::groups_in_round);
+    EXPECT_EQ(opened.database.count_matches(), 2 * scheduler.ended);
+  }
+}
+
+TEST_F(DriverTest, ALadderTakesInABotWhileItPlaysForAGoal) {
+  Config config = sample_config(folder.path());
+  write_file_whole(config.file, config.text + "[[bot]]\nname = 'late'\nbuiltin = 'flood'\n");
+  const auto assess = [](const Database& database) {
+    // The goal is met once the new bot has played.
+    Assessment assessment;
+    const Ranking ranking = rank(database, {});
+    for (const Standing& bot : ranking.standings) {
+      assessment.errors[bot.entrant.id] =
+          ranking.standings.size() == 3 && bot.matches > 0 ? 0.5 : 1.01;
+    }
+    return assessment;
+  };
+  const BotBuilder builder(config, file("a.db"), {});
+  const LadderOutcome outcome = play_ladder(
+      config, builder, {file("a.db"), {4, std::chrono::minutes(2)}, {.error = 1}, assess});
+  EXPECT_TRUE(outcome.goal_is_met);
+  EXPECT_GT(
+      outcome.database.connection().integer("SELECT count(*) FROM results WHERE bot = 'late'"), 0);
+  EXPECT_EQ(outcome.database.rating_history().back().matches, outcome.database.count_matches());
+}
+
+}  // namespace
+}  // namespace snakeladder
