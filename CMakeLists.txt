@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(SNAKELADDER_TESTS "Build the tests and benchmarks" OFF)
 option(SNAKELADDER_SANITIZE "Build with ASan and UBSan" OFF)
+option(SNAKELADDER_SANITIZE_THREADS "Build with TSan" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(SNAKELADDER_SANITIZE)
@@ -21,6 +22,10 @@ if(SNAKELADDER_SANITIZE)
   add_compile_options(-fno-sanitize=vptr)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+elseif(SNAKELADDER_SANITIZE_THREADS)
+  # The warning is about fences in Boost.Asio, which these tests do not reach.
+  add_compile_options(-Og -g1 -fsanitize=thread $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_link_options(-fsanitize=thread)
 endif()
 # GCC 12 sees faults that are not there in inlined std::string and std::optional code.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -1,25 +1,32 @@
 #!/usr/bin/env bash
-# Proves, in a bare Debian 12 made with debootstrap:
+# check_fresh_install.sh [RELEASE] [ARGUMENT...] proves, in a bare Debian made with debootstrap:
 #   - the Debian package, with nothing but its dependencies, for an ordinary user;
 #   - the README's two commands, in a clone of this repository's HEAD;
 #   - `cmake --install`, with the clone gone, for an ordinary user.
-# It needs root and this machine's apt sources. Arguments go to scripts/test.sh.
+# It needs root and this machine's apt sources. RELEASE is 12 (the default), 13 or a code name such
+# as trixie. The other arguments go to scripts/test.sh.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 ((EUID == 0)) || exec sudo "$0" "$@"
+release=bookworm
+case ${1-} in
+  12) shift ;;
+  13) release=trixie && shift ;;
+  bookworm | trixie | forky | sid | stable | testing) release=$1 && shift ;;
+esac
 install debootstrap:debootstrap git:git
 work=$(mktemp -d /var/tmp/snakeladder-fresh-XXXXXX)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
 # shellcheck disable=SC2016 # apt expands this itself.
-mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)}
+mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)}
 [[ -n $mirror ]] || {
-  echo "This machine's apt has no Debian 12 source; name one in DEBIAN_MIRROR." >&2
+  echo "This machine's apt has no Debian source; name one in DEBIAN_MIRROR." >&2
   exit 1
 }
-debootstrap --variant=minbase --include=ca-certificates bookworm "$work/builder" "$mirror" >/dev/null
+debootstrap --variant=minbase --include=ca-certificates "$release" "$work/builder" "$mirror" >/dev/null
 # However this machine reaches its packages, so do the two roots.
 apt-config dump Acquire | grep -i proxy >"$work/builder/etc/apt/apt.conf.d/proxy" || true
 cp /etc/hosts /etc/resolv.conf "$work/builder/etc/"
@@ -28,12 +35,16 @@ chmod +x "$work/builder/usr/sbin/policy-rc.d"
 cp -a "$work/builder" "$work/user"
 
 # inside ROOT SCRIPT [ARGUMENT...]. Not chroot, in which the kernel refuses user namespaces.
+# /proc/sys is read-only because packages set sysctls as they are installed, which would reach the
+# host. The kernel lets a user's sandbox mount a /proc only while another is wholly in view.
 inside() {
   # shellcheck disable=SC2016 # The inner shell expands these.
   unshare --mount --pid --fork --kill-child bash -ec '
     mount --bind "$0" "$0"
     cd "$0"
     mount -t proc proc proc
+    mount --bind -o ro proc/sys proc/sys
+    mount --mkdir -t proc proc opt/whole-proc
     mount --rbind /dev dev
     mount --rbind /sys sys
     pivot_root . mnt
@@ -60,7 +71,8 @@ cp "$work"/builder/root/clone/build/snakeladder_*.deb "$work/user/root/"
 inside builder "cmake --install /root/clone/build; rm -r /root/clone; $try_as_user"
 inside user "apt-get update -qq
   apt-get install -y -qq --no-install-recommends /root/snakeladder_*.deb >/dev/null
+  test -s /usr/share/doc/snakeladder/copyright
   test -s /usr/share/man/man1/snakeladder.1.gz
   bash -n /usr/share/bash-completion/completions/snakeladder
   $try_as_user"
-echo "The package, the README's two commands and cmake --install work in a bare Debian 12."
+echo "The package, the README's two commands and cmake --install work in a bare Debian $release."

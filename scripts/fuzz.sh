@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [RUNS]: fuzzes the parsers of moves, boards and replays with libFuzzer, from a fixed seed.
+# fuzz.sh [RUNS]: fuzzes the readers of moves, boards, replays, configs and CSV files, from a fixed seed.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -12,7 +12,11 @@ build "$folder"
 
 cd "$folder"
 rm -rf corpus
-mkdir -p corpus/{board,moves,replay}
+mkdir -p corpus/{board,moves,replay,config,csv}
+cp "$root"/configs/examples/*.toml "$root"/tests/data/*.toml corpus/config
+printf 'match_id,bot,place,group_id\n1,a,1st,7\n1,"b""",DNF,7\n' >corpus/csv/by-bot
+printf 'White;Black;Result\r\na;b;1/2-1/2\r\nb;c;0:1\r\nc;a;*\r\n' >corpus/csv/by-result
+printf 'home,away,home_score,away_score\na,b,2,1\n' >corpus/csv/by-scores
 printf 'utf16be\nrwD.' >corpus/moves/plain
 printf '\003\001\001\000\020\104' >corpus/replay/short
 python3 -c '
@@ -22,8 +26,11 @@ for number, line in enumerate(sys.stdin.buffer):
         file.write("\n".join(json.loads(line)["board"]))
 ' <"$root/tests/data/rule-cases.jsonl"
 
-for target in moves board replay; do
-  "./${target}_fuzz" -seed=1 -runs="${1:-100000}" -max_len=600 "corpus/$target" 2>"$target.log" || {
+for target in moves board replay config csv; do
+  runs=${1:-50000}
+  # Each of its runs sorts in a file.
+  if [[ $target == csv ]]; then runs=$((runs / 5)); fi
+  "./${target}_fuzz" -seed=1 -runs="$runs" -max_len=1200 "corpus/$target" 2>"$target.log" || {
     tail -n 50 "$target.log"
     exit 1
   }

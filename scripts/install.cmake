@@ -15,6 +15,7 @@ install(FILES ${completion} RENAME snakeladder
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs configs TYPE DOC PATTERN .snakeladder EXCLUDE PATTERN "*.db" EXCLUDE)
+install(FILES scripts/copyright TYPE DOC)
 install(FILES ${CHART_JS_LICENCE} RENAME copyright.chart.js TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -33,7 +33,7 @@ builtin = "flood"
 QUERIES = [
     """SELECT match_id, group_id, round, seed, seat, bot, version, place, length, peak_length,
        apples, kills, ferret_visits, sprints, crossings, death, died_at, ticks FROM results""",
-    "SELECT * FROM ferret_cells",
+    "SELECT x, y, visits FROM ferret_cells",
     "SELECT * FROM replays",
     "PRAGMA integrity_check",
 ]

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs all tests.
 #   --sanitize  does so under ASan and UBSan, in build-sanitize
+#   --threads   runs only the tests of the driver, the writer and the ladder, under TSan
 # Other arguments go to pytest.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -15,6 +16,15 @@ if [[ ${1-} == --sanitize ]]; then
 fi
 # Only in CI, so that a newer compiler's new warning stops nobody else.
 if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
+
+if [[ ${1-} == --threads ]]; then
+  install_for_build libgtest-dev
+  configure "$root/build-threads" "${options[@]}" -DSNAKELADDER_SANITIZE_THREADS=ON -DCMAKE_BUILD_TYPE=Sanitize
+  build "$root/build-threads" thread_tests
+  # Older TSans cannot cope with as much address randomisation as newer kernels have.
+  TSAN_OPTIONS="halt_on_error=1 suppressions=$root/tests/tsan.supp" \
+    exec setarch --addr-no-randomize "$root/build-threads/thread_tests" --gtest_brief=1
+fi
 
 needed=(libgtest-dev python3-pytest python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
   python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby

@@ -76,6 +76,12 @@ void refuse_newer_format(const fs::path& path, std::int64_t version) {
   }
 }
 
+bool has_older_format(const fs::path& path) {
+  const Header header = read_header(path);
+  return header.kind == FileKind::tournament && header.version > 0 &&
+         header.version < format_version;
+}
+
 bool uses_write_ahead_log(const fs::path& path) { return read_header(path).write_ahead; }
 
 bool is_on_network_file_system(const fs::path& path) {

@@ -20,6 +20,7 @@ FileKind kind_of_file(const fs::path& path);
 void require_tournament(const fs::path& path);
 void refuse_newer_format(const fs::path& path, std::int64_t version);
 
+bool has_older_format(const fs::path& path);
 bool uses_write_ahead_log(const fs::path& path);
 bool is_on_network_file_system(const fs::path& path);
 

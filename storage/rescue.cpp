@@ -27,8 +27,16 @@ fs::path free_name_near(const fs::path& lost) {
 
 }  // namespace
 
+// Nothing here makes the file smaller, so another program has written over it.
+bool Database::has_shrunk() const {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(files_.front().path, error);
+  largest_size_ = error ? largest_size_ : std::max(largest_size_, size);
+  return !error && size < largest_size_;
+}
+
 bool Database::has_moved() const {
-  return !std::ranges::all_of(files_, &FileIdentity::is_still_there);
+  return !std::ranges::all_of(files_, &FileIdentity::is_still_there) || has_shrunk();
 }
 
 std::int64_t Database::log_bytes() const {
@@ -39,6 +47,12 @@ std::int64_t Database::log_bytes() const {
 
 std::string Database::rescue() const {
   const FileIdentity& opened = files_.front();
+  if (opened.is_still_there() && has_shrunk()) {
+    return fmt::format(
+        "{} was emptied or overwritten by another program while it was in use, which has destroyed "
+        "its matches",
+        path_.string());
+  }
   std::optional<fs::path> whole = lock_.present_path();
   const char* what = whole ? "was moved" : "was removed or replaced";
   if (opened.is_still_there()) {

@@ -13,16 +13,24 @@ build_quickly(unit_tests)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 optimise_less(1 unit_tests)
 
+# The part of them that has threads, for a build with TSan.
+add_executable(thread_tests EXCLUDE_FROM_ALL storage/storage_test.cpp tournament/driver_test.cpp)
+target_link_libraries(thread_tests PRIVATE analysis GTest::gtest_main)
+build_quickly(thread_tests)
+
 add_executable(statistics_bench bench/statistics_bench.cpp)
 target_link_libraries(statistics_bench PRIVATE rating)
 
 add_executable(writer_bench bench/writer_bench.cpp)
-target_link_libraries(writer_bench PRIVATE tournament)
+target_link_libraries(writer_bench PRIVATE schedule)
 
 # Compiled here too so that the warnings and clang-tidy see them.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(also_compiled OBJECT
   ../configs/starter/cpp/bot.cpp ../runner/embedded/instant_bot.c ../runner/embedded/probe.c
-  fuzz/board_fuzz.cpp fuzz/moves_fuzz.cpp fuzz/replay_fuzz.cpp)
+  ${fuzz_sources})
+target_link_libraries(also_compiled PRIVATE fmt::fmt)
+optimise_less(g also_compiled)
 
 add_executable(timed bots/timed.c)
 target_link_libraries(timed PRIVATE Threads::Threads)

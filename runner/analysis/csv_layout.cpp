@@ -124,17 +124,25 @@ class HeaderReader {
     if (chosen == nullptr) {
       return;
     }
+    if (const Columns third = named(for_names, {"3", "three", "third", "c"});
+        !third.empty() && (chosen->first.front() == "1" || chosen->first.front() == "a")) {
+      layout_.ambiguity = fmt::format(
+          "{} is a third side; games of more than two need a row for each, with match_id, bot and "
+          "place",
+          layout_.names[third.front()]);
+    }
     layout_.sides = {std::string(chosen->first.front()), std::string(chosen->second.front())};
     const auto take_scores = [&](const Words& nouns, const Sides& sides) {
       return take_pair(CsvField::first_score, CsvField::second_score, nouns, sides);
     };
     // FTHG and FTAG are the full-time goals of football tables.
-    const bool is_decided =
-        layout_.sides[0] == "winner" || take_scores(for_scores, *chosen) ||
-        (layout_.sides[0] == "home" && take_scores({""}, {{"fthg"}, {"ftag"}})) ||
-        take(CsvField::result, named({"result", "outcome"})) ||
-        take(CsvField::result, named({"score", "finalscore", "ft"})) ||
-        take(CsvField::winner, named({"winner"}));
+    const bool has_scores = take_scores(for_scores, *chosen) ||
+                            (layout_.sides[0] == "home" && take_scores({""}, {{"fthg"}, {"ftag"}}));
+    const bool has_result =
+        !has_scores && (take(CsvField::result, named({"result", "outcome"})) ||
+                        take(CsvField::result, named({"score", "finalscore", "ft"})));
+    const bool is_decided = layout_.sides[0] == "winner" ||
+                            take(CsvField::winner, named({"winner"})) || has_scores || has_result;
     if (is_decided) {
       layout_.kind = CsvLayout::Kind::row_for_each_game;
       return;

@@ -164,8 +164,19 @@ class CsvReader {
 
   // Nothing for a game that was not played.
   std::optional<double> score_of_first() const {
+    if (folded(get(second_name)) == "bye" || folded(get(first_name)) == "bye") {
+      return std::nullopt;
+    }
     if (layout_.sides[0] == "winner") {
-      return 1;
+      const auto points = parse_points(get(first_score));
+      const bool drawn =
+          (points && points == parse_points(get(second_score))) || parse_result(get(result)) == 0.5;
+      return drawn ? 0.5 : 1;
+    }
+    // Beside a winner, a score may be written with the winner's part first, or lack a tie-break.
+    if (get(winner) == get(first_name) || get(winner) == get(second_name) ||
+        (!get(winner).empty() && layout_.side_that_won(get(winner)))) {
+      return score_by_result(winner);
     }
     if (!layout_.column(first_score)) {
       return score_by_result(layout_.column(result) ? result : winner);
@@ -186,10 +197,16 @@ class CsvReader {
 
   std::optional<double> score_by_result(CsvField field) const {
     const std::string_view text = get(field);
+    const auto side = layout_.side_that_won(text);
     if (text == get(first_name) || text == get(second_name)) {
-      return text == get(first_name) ? 1 : 0;
+      const int named = text == get(first_name) ? 0 : 1;
+      if (field == result && side && side != named) {
+        fail(fmt::format("{} is \"{}\", which could be a name or the other side; give two scores",
+                         layout_.name_of(field), text));
+      }
+      return 1 - named;
     }
-    if (const auto side = layout_.side_that_won(text)) {
+    if (side) {
       return 1 - *side;
     }
     const auto score = parse_result(text);

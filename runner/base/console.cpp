@@ -19,7 +19,11 @@ std::size_t rows_shown = 0;
 std::atomic<bool> time_on_every_line = false;
 
 void redraw_below(const std::string& text) {
-  std::string output = rows_shown > 0 ? fmt::format("\r\x1b[{}A\x1b[J", rows_shown) : "";
+  // Line by line: tmux keeps in its history a screen that is erased whole.
+  std::string output = rows_shown > 0 ? "\r\x1b[K" : "";
+  for (std::size_t row = 0; row < rows_shown; ++row) {
+    output += "\x1b[A\x1b[K";
+  }
   output += text;
   // A line that wrapped or scrolled away could not be erased.
   const TerminalSize size = terminal_size(STDERR_FILENO);

@@ -7,6 +7,7 @@
 
 #include <thread>
 
+#include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/interrupts.hpp"
@@ -102,7 +103,13 @@ bool BotStore::is_fit_to_play(const std::string& version, const BotSpec& spec,
   }
   // The first release could take what was built by hand for up to date, so that is built again.
   if (!fs::exists(folder / contents_name)) {
-    return spec.build.empty() || !spec.dir || !has_leftovers(paths.folder / *spec.dir);
+    const bool suspect = !spec.build.empty() && spec.dir && has_leftovers(paths.folder / *spec.dir);
+    if (suspect) {
+      say("warning: {0}@{1} was built by release 1.0 among files built by hand, so its stored "
+          "matches may come from older code; `rank --exclude {0}@{1}` leaves that version out",
+          spec.name, version);
+    }
+    return !suspect;
   }
   return !files_of(version).damaged_file();
 }

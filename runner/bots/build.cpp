@@ -132,9 +132,9 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
     failure = ending.signal != 0 ? fmt::format("was ended by signal {}", ending.signal)
                                  : fmt::format("failed with status {}", ending.exit_code);
   }
-  if (const std::string limit = inherited_limit_to_blame(allowance, ending, Complaints(log));
-      !failure.empty() && !limit.empty()) {
-    failure += fmt::format(", perhaps because `{}` is too low", limit);
+  if (const auto limit = low_inherited_limit(allowance, ending, Complaints(log));
+      !failure.empty() && limit) {
+    failure += fmt::format(", perhaps because `{}` is too low", limit->name);
   }
   if (!failure.empty()) {
     throw BrokenBot(fmt::format("its build {}; the log is {}{}", failure, request.log.string(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <map>
 #include <set>
 
 #include "runner/base/files.hpp"
@@ -108,11 +109,17 @@ void outdate_leftovers(const fs::path& folder) {
     fs::is_directory(fs::symlink_status(cache)) ? remove_tree(cache) : void(fs::remove(cache));
   }
   // Sources keep their order, for the sake of made files that nothing here recognises.
-  const auto now = fs::file_time_type::clock::now();
-  const auto long_ago = now - std::chrono::years(30);
+  std::map<fs::file_time_type, std::vector<fs::path>, std::greater<>> newest_first;
   for (const fs::path& source : survey.sources) {
-    fs::last_write_time(source, std::clamp<fs::file_time_type>(fs::last_write_time(source),
-                                                               long_ago + 24h, now - 2s));
+    newest_first[fs::last_write_time(source)].push_back(source);
+  }
+  auto stamp = fs::file_time_type::clock::now();
+  const auto long_ago = stamp - std::chrono::years(30);
+  for (const auto& [time, sources] : newest_first) {
+    stamp -= 2s;
+    for (const fs::path& source : sources) {
+      fs::last_write_time(source, stamp);
+    }
   }
   for (const fs::path& built : survey.built) {
     fs::last_write_time(built, long_ago);

@@ -49,7 +49,8 @@ std::string manual_page() {
   });
   return page +
          ".SH EXIT STATUS\n0 done, or yes; 1 no; 2 bad usage or input; 3 the host failed; "
-         "4 undecided; 130 interrupted.\n.SH FILES\n.TP\n.I tournament.toml\nThe default config.\n"
+         "4 undecided, or a goal not reached; 130 interrupted.\n.SH FILES\n.TP\n.I "
+         "tournament.toml\nThe default config.\n"
          ".TP\n.I .snakeladder/\nFrozen copies of bots, beside the config.\n"
          ".SH SEE ALSO\nThe manual in \\fI/usr/share/doc/snakeladder\\fR.\n";
 }

@@ -58,7 +58,8 @@ class Merger {
       write(window);
       progress.advance(std::ssize(window));
     }
-    for (std::size_t at = 0; at < sources_.size(); ++at) {
+    // A later point of the rating history replaces an earlier one, and the output's are to stay.
+    for (std::size_t at = sources_.size(); at-- > 0;) {
       add_sums(at);
     }
     inserter_.write_ferret_visits();

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 
@@ -246,10 +247,16 @@ void ExternalBot::explain_silence() {
 void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short) {
   const Allowance allowance = limits_.in_play();
   const Complaints complaints(connection_.last_errors());
-  if (const std::string limit = inherited_limit_to_blame(allowance, ending, complaints);
-      !limit.empty()) {
-    blame_host(EPERM, fmt::format("{} failed, perhaps because `{}` is too low and cannot be raised",
-                                  contestant_.name, limit));
+  if (const auto limit = low_inherited_limit(allowance, ending, complaints)) {
+    const std::string suspicion =
+        fmt::format("{} failed, perhaps because `{}` is too low and cannot be raised",
+                    contestant_.name, limit->name);
+    if (limit->fits_the_failure) {
+      blame_host(EPERM, suspicion);
+    }
+    if (static std::atomic<bool> warned = false; !warned.exchange(true)) {
+      say("warning: {}; nothing shows that, so such failures count as forfeits", suspicion);
+    }
   }
   if (complaints.process && host_ran_out_of_processes()) {
     blame_host(EAGAIN, fmt::format("the host refused {} a process", contestant_.name));

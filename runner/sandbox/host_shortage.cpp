@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "runner/base/control_group.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/sandbox/environment.hpp"
@@ -92,30 +94,37 @@ Complaints::Complaints(std::string_view errors)
       process(mentions(errors, {"start new thread", "create native thread", "spawn thread",
                                 "pthread_create", "create new OS thread", "uv_thread_create",
                                 "annot fork", "Resource temporarily unavailable", "spawn EAGAIN"})),
-      disk(mentions(errors, {"No space left", "quota exceeded", "ENOSPC"})) {}
+      disk(mentions(errors, {"No space left", "quota exceeded", "ENOSPC"})),
+      file_size(mentions(errors, {"ile too large", "EFBIG"})),
+      descriptors(mentions(errors, {"oo many open files", "EMFILE"})) {}
 
-std::string inherited_limit_to_blame(const Allowance& allowance, const Ending& ending,
-                                     const Complaints& complaints) {
+std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const Ending& ending,
+                                            const Complaints& complaints) {
   const auto memory = static_cast<rlim_t>(allowance.memory_bytes);
   const auto backstop = static_cast<rlim_t>(address_space_backstop(allowance));
   const auto seconds = static_cast<rlim_t>(ending.processor_time / std::chrono::seconds(1));
   // Runtimes reserve many gigabytes that they never touch, so any cap on those may be the cause.
   const rlim_t address_space = complaints.memory ? RLIM_INFINITY : backstop;
   const rlim_t processes = complaints.process ? 16 * static_cast<rlim_t>(allowance.threads) : 0;
-  const std::array<std::tuple<int, rlim_t, char>, 7> needs{
-      {{RLIMIT_AS, address_space, 'v'},
-       {RLIMIT_DATA, backstop, 'd'},
-       {RLIMIT_STACK, stack_bytes, 's'},
-       {RLIMIT_FSIZE, memory, 'f'},
-       {RLIMIT_NOFILE, descriptors_in_play, 'n'},
-       {RLIMIT_NPROC, processes, 'u'},
-       {RLIMIT_CPU, seconds + 2, 't'}}};
-  for (const auto& [resource, need, letter] : needs) {
-    if (hard_limit(resource) < need) {
-      return std::string("ulimit -") + letter;
+  const bool faulted = ending.signal == SIGSEGV || ending.signal == SIGBUS;
+  // 127 is the loader's status when it cannot map a library.
+  const bool starved =
+      complaints.memory || faulted || ending.signal == SIGABRT || ending.exit_code == 127;
+  const std::array<std::tuple<int, rlim_t, char, bool>, 7> needs{
+      {{RLIMIT_AS, address_space, 'v', starved},
+       {RLIMIT_DATA, backstop, 'd', starved},
+       {RLIMIT_STACK, stack_bytes, 's', faulted},
+       {RLIMIT_FSIZE, memory, 'f', complaints.file_size || ending.signal == SIGXFSZ},
+       {RLIMIT_NOFILE, descriptors_in_play, 'n', complaints.descriptors},
+       {RLIMIT_NPROC, processes, 'u', true},
+       {RLIMIT_CPU, seconds + 2, 't', ending.signal == SIGKILL || ending.signal == SIGXCPU}}};
+  std::optional<LowLimit> found;
+  for (const auto& [resource, need, letter, fits] : needs) {
+    if (hard_limit(resource) < need && (fits || !found)) {
+      found = {std::string("ulimit -") + letter, fits};
     }
   }
-  return {};
+  return found;
 }
 
 void lift_inherited_limits() {

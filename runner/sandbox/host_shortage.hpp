@@ -23,12 +23,18 @@ struct Complaints {
   bool memory;
   bool process;
   bool disk;
+  bool file_size;
+  bool descriptors;
 };
 
-// A hard limit that the runner was started with, and that may be why a program failed: such as
-// "ulimit -v". Empty if there is none.
-std::string inherited_limit_to_blame(const Allowance& allowance, const Ending& ending,
-                                     const Complaints& complaints);
+// A hard limit that the runner was started with, and that is below what a bot may use.
+struct LowLimit {
+  std::string name;  // such as "ulimit -v"
+  bool fits_the_failure;
+};
+// One that fits how the program failed, if there is one.
+std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const Ending& ending,
+                                            const Complaints& complaints);
 
 // Lifts the soft limits that the runner was started with to the hard ones, for its bots' sake.
 void lift_inherited_limits();

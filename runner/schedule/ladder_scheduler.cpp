@@ -62,11 +62,13 @@ std::variant<Group, Wait, Done> LadderScheduler::next() {
   return group;
 }
 
+bool LadderScheduler::still_wants(const Group& group) const {
+  return std::ranges::all_of(group.seats,
+                             [&](EntrantId bot) { return std::ranges::count(field_, bot) != 0; });
+}
+
 bool LadderScheduler::wants_finished(const Group& group) {
-  const bool wanted =
-      group.id >= setup_.first_of_stage && std::ranges::all_of(group.seats, [&](EntrantId bot) {
-        return std::ranges::count(field_, bot) != 0;
-      });
+  const bool wanted = group.id >= setup_.first_of_stage && still_wants(group);
   groups_in_play_ += wanted ? 1 : 0;
   return wanted;
 }
@@ -82,10 +84,12 @@ void LadderScheduler::on_result(const GroupResult& result) {
   }
   if (result.is_earlier) {
     matchmaker_.recall(placings_);
-  } else {
-    matchmaker_.observe(placings_);
-    --groups_in_play_;
+    return;
   }
+  if (!placings_.empty()) {
+    matchmaker_.observe(placings_);
+  }
+  --groups_in_play_;
 }
 
 void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) {

@@ -36,6 +36,7 @@ class LadderScheduler final : public Scheduler {
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override;
   bool wants_finished(const Group& group) override;
+  bool still_wants(const Group& group) const override;
   std::int64_t most_at_once() const override;
   Status status() const override;
 

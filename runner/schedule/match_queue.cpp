@@ -81,9 +81,21 @@ void MatchQueue::on_match(const MatchRecord& match) {
   open->second.matches.push_back({match.id, match.group, match.scenario, match.round, match.seed,
                                   match.ticks, match.ended_ms, match.call, match.seats,
                                   match.forfeits});
-  if (open->second.matches.size() == match.seats.size()) {
+  if (open->second.is_whole()) {
     deliver(open_.extract(open).mapped());
   }
+}
+
+bool MatchQueue::withdraw(GroupId group) {
+  const auto open = open_.find(group);
+  if (open == open_.end() || scheduler_.still_wants(*open->second.group)) {
+    return false;
+  }
+  ++open->second.withdrawn;
+  if (open->second.is_whole()) {
+    deliver(open_.extract(open).mapped());
+  }
+  return true;
 }
 
 void MatchQueue::deliver(OpenGroup& open) {

@@ -33,6 +33,8 @@ class MatchQueue {
 
   std::variant<Rotation, Wait, Done> next();
   void on_match(const MatchRecord& match);
+  // Leaves out a match in play, if the scheduler no longer wants its group. Returns whether it did.
+  bool withdraw(GroupId group);
   // After the last match: gives the scheduler the groups that were cut short.
   void finish();
 
@@ -40,6 +42,9 @@ class MatchQueue {
   struct OpenGroup {
     std::shared_ptr<const Group> group;
     std::vector<MatchRecord> matches;
+    std::size_t withdrawn = 0;
+
+    bool is_whole() const { return matches.size() + withdrawn == group->seats.size(); }
   };
 
   void take_up(std::span<const MatchRecord> matches);

@@ -49,6 +49,9 @@ class Scheduler {
   virtual void on_result(const GroupResult& result) = 0;
   // Asked instead of a stored group that was cut short. If so, it is played before any other.
   virtual bool wants_finished(const Group& /*group*/) { return true; }
+  // Asked of a group in play when the host has failed one of its matches. If not, that match is
+  // left out, so the group's result may have no match at all.
+  virtual bool still_wants(const Group& /*group*/) const { return true; }
 
   // Whether matches that were handed out but not yet started are of no more use.
   virtual bool is_decided() const { return false; }

@@ -144,6 +144,13 @@ void Driver::take_results(std::vector<MatchRecord> records) {
   writer_.submit(std::move(records));
 }
 
+bool Driver::withdraw(const ScheduledMatch& match) {
+  const std::lock_guard lock(mutex_);
+  const bool withdrawn = queue_.withdraw(match.group);
+  scheduled_ -= withdrawn ? 1 : 0;
+  return withdrawn;
+}
+
 // Under the lock.
 void Driver::refresh_status() {
   status_wanted_ = false;

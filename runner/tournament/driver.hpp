@@ -56,6 +56,7 @@ class Driver final : private MatchFeed {
 
   std::vector<ScheduledMatch> next_batch() override;
   void take_results(std::vector<MatchRecord> records) override;
+  bool withdraw(const ScheduledMatch& match) override;
   bool should_stop() const override;
 
   std::vector<std::string> describe_progress(bool live);

@@ -149,6 +149,9 @@ class MatchGraph {
       batch.records.push_back(record_of(match, std::move(result), settings_.rank_by));
       return true;
     } catch (const std::system_error& fault) {
+      if (feed_.withdraw(match)) {
+        return true;
+      }
       if (tries >= most_tries) {
         throw;
       }

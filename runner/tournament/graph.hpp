@@ -20,6 +20,9 @@ class MatchFeed {
   virtual std::vector<ScheduledMatch> next_batch() = 0;
   virtual void take_results(std::vector<MatchRecord> records) = 0;
 
+  // Whether a match that the host has failed is given up. Any thread may call it.
+  virtual bool withdraw(const ScheduledMatch& match) = 0;
+
   // Once it is true no match is started. Any thread may call it at any time.
   virtual bool should_stop() const = 0;
 };

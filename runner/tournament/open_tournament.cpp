@@ -15,7 +15,10 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
     require_same_settings(*database, config, false);
   };
   // Before any slow build, so that a second runner or a changed locked key is refused at once.
-  if (kind_of_file(file) != FileKind::missing_or_empty) {
+  // Opening to write migrates, which a call that is refused must not do.
+  if (has_older_format(file)) {
+    require_same_settings(Database::open_to_read(file), config, false);
+  } else if (kind_of_file(file) != FileKind::missing_or_empty) {
     open();
   }
   BotBuilder::Field field = builder.prepare_all(config.bots);

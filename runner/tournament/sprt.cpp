@@ -45,6 +45,9 @@ SprtOutcome play_sprt(const Config& config, NamedBots& new_and_old, const fs::pa
   if (bots[0].name == bots[1].name && bots[0].version == bots[1].version) {
     bots[1].name += " (2)";
   }
+  if (!file.empty() && has_older_format(file)) {
+    require_same_settings(Database::open_to_read(file), config, true);
+  }
   const Database database =
       Database::open_to_write(file.empty() ? file_in_store(config, bots) : file,
                               Database::Journal::write_ahead, mode_for_readers_of(config.file));

@@ -69,6 +69,14 @@ def test_the_same_config_gives_the_same_versions_ids_seeds_and_results(desk, nam
     assert desk.contents("fresh.db") == desk.contents(name)
 
 
+def test_a_refused_call_does_not_migrate(desk):
+    db = sample(desk, "format-1.db")
+    desk.config([desk.python_bot(name, "boards()") for name in "abc"], seed=12345, players=3)
+    for command in (["run"], ["ladder"], ["sprt", "a", "b"]):
+        assert "seed" in desk.refusal(*command, "--db", db.name)
+        assert version_of(desk, db.name) == 1
+
+
 def test_and_so_does_the_same_history_of_configs(desk):
     sample(desk, "format-1-history.db")
     for config in ("format-1", "format-1-random", "format-1-gauntlet", "format-1-history"):
@@ -103,6 +111,7 @@ def test_the_old_store_is_taken_over_but_a_suspect_build_is_made_again(desk):
         listing.unlink()
     said = desk.run("run").stderr
     assert "building suspect" in said and "building plain" not in said
+    assert said.count("may come from older code") == 1
     desk.python_bot("plain", "boards(); move()")
     assert desk.json("match", "plain@prev", "plain")[0]["died_at"] == 1
 

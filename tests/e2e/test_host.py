@@ -73,6 +73,12 @@ def test_a_limit_from_the_shell_is_lifted_or_stops_the_run(desk, letter):
     assert desk.count() == 0
 
 
+def test_a_low_limit_is_not_blamed_for_a_failure_that_does_not_fit_it(desk):
+    desk.config([desk.python_bot("me", "sys.exit(1)")], SHORT, players=1, rounds=2)
+    said = desk.run("run", **limited(resource.RLIMIT_NOFILE, 150, 150)).stderr
+    assert said.count("`ulimit -n` is too low") == 1 and desk.count(FORFEIT) == 2
+
+
 def test_a_limit_on_processor_time_is_not_the_bots_crash(desk):
     desk.config([desk.timed_bot("me", "spin", 1200, "startup")], SHORT)
     assert desk.json("match", "me", **limited(resource.RLIMIT_CPU, 1))[0]["death"] is None

@@ -144,6 +144,24 @@ def test_a_bot_joins_when_what_it_reads_appears(desk):
     assert any("me joins" in line for line in ladder.stderr)
 
 
+def test_a_bot_may_leave_together_with_what_it_reads(desk):
+    weights = desk.write("weights", "")
+    desk.config(
+        [*BOTS[:2], desk.python_bot("me", "[move() for _ in boards()]", read=["weights"])], SHORT
+    )
+    ladder = desk.start("ladder", "--for", "2m")
+    wait_until(desk.count)
+    (desk.folder / weights).unlink()
+    assert any("played again" in line for line in ladder.stderr)
+    desk.config(BOTS[:2], SHORT)
+    assert any("me leaves" in line for line in ladder.stderr)
+    before = desk.count()
+    wait_until(lambda: desk.count() > before + 5000)
+    ladder.terminate()
+    assert "error:" not in ladder.communicate()[1]
+    assert desk.query("SELECT count(*) FROM results WHERE death = 'exit'") == [(0,)]
+
+
 def test_a_change_deep_among_many_files_is_seen(desk):
     me = desk.python_bot("me", "[move() for _ in boards()]")
     for number in range(300):

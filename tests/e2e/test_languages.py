@@ -118,6 +118,17 @@ def test_the_code_that_was_saved_plays_whatever_was_built_by_hand(either_desk, t
     assert (desk.folder / "log/0-bot.err").read_text() == "NEW\n"
 
 
+def test_a_made_file_that_nothing_recognises_is_made_again_after_a_quick_edit(desk):
+    source = "echo OLD >&2; echo ascii; yes r"
+    files = {"src.sh": source, "Makefile": "OUT = bot.sh\n$(OUT): src.sh\n\tcp src.sh $(OUT)\n"}
+    built_bot(desk, "make", "sh bot.sh", {**files, "bot.sh": source})
+    edited = desk.folder / "bot/src.sh"
+    edited.write_text(source.replace("OLD", "NEW"))
+    os.utime(edited, (edited.stat().st_mtime + 0.1,) * 2)
+    assert plays(desk, "bot", "--log", "log")
+    assert (desk.folder / "log/0-bot.err").read_text() == "NEW\n"
+
+
 @pytest.mark.parametrize("tool", ["make", "cmake", "cargo"])
 def test_build_tools_work_without_namespaces(either_desk, tool):
     either_desk.withhold("namespaces")

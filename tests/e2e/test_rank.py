@@ -212,6 +212,14 @@ GAME_FILES = {
     "white\tblack\tresult": lambda game: "%s\t%s\t" % game[:2] + outcome(game, "1–0", "½–½", "0–1"),
     "team_a,team_b,score": lambda game: "%s,%s,%d : %d" % game,
     "bot1,bot2,winner": lambda game: "%s,%s," % game[:2] + outcome(game, game[0], "draw", game[1]),
+    "player1,player2,winner,score": lambda game: "%s,%s," % game[:2]
+    + outcome(game, f"{game[0]},3-1", ",2-2", f"{game[1]},3-1"),
+    "winner,loser,winner_score,loser_score": lambda game: outcome(
+        game, "{0},{1},{2},{3}", "{0},{1},{2},{3}", "{1},{0},{3},{2}"
+    ).format(*game),
+    "winner,loser,result": lambda game: outcome(
+        game, "{0},{1},win", "{0},{1},draw", "{1},{0},win"
+    ).format(*game),
     "player,opponent,result": lambda game: "%s,%s," % game[:2] + outcome(game, "Win", "Tie", "L"),
 }
 
@@ -226,6 +234,7 @@ def test_a_game_to_a_row(desk, header):
 def test_winners_and_losers_and_games_still_to_come(desk):
     expected = rank(desk, duels(("a", "b", 2), ("b", "c", 2)))
     assert rank(desk, "winner,loser,score\na,b,6-4 6-2\nb,c,3-0\n") == expected
+    assert rank(desk, "a,b,score_a,score_b,winner\nx,BYE,1,0,x\na,b,1,1,a\nc,b,0,2,\n") == expected
     assert rank(desk, "white,black,result\na,b,1-0\nd,a,*\nc,b,0-1\na,c,\n") == expected
     assert "2 games without a result, the first on line 3" in desk.run("rank", "results.csv").stderr
 
@@ -243,8 +252,10 @@ def test_winners_and_losers_and_games_still_to_come(desk):
         ("player1,player2,winner\na,b,c\n", 2, "the winner's name"),
         ("a,b,score_a,score_b\nx,y,1,\n", 2, "score_b"),
         ("white,black,result\na,a,1-0\n", 2, "both sides"),
+        ("home,away,result\nA,B,A\n", 2, "a name or the other side"),
+        ("player1,player2,player3,score1,score2,score3\na,b,c,1,2,3\n", 1, "a third side"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_an_unclear_file_of_games_says_what_it_needs(desk, text, line, cause):
     message = desk.refusal("rank", desk.write("r.csv", text))
