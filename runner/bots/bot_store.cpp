@@ -77,7 +77,11 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
     if (is_fit_to_play(version, spec, paths)) {
       return manifest;
     }
-    fs::remove(folder / manifest_name);
+    if (fs::remove(folder / manifest_name) && !fs::exists(folder / contents_name)) {
+      say("warning: {0}@{1} was built by release 1.0 among files built by hand, so its stored "
+          "matches may come from older code; `rank --exclude {0}@{1}` leaves that version out",
+          spec.name, version);
+    }
     // Built where it will run, because some builds write their own path into their output.
     remove_tree(folder);
     fs::create_directories(folder);
@@ -103,13 +107,7 @@ bool BotStore::is_fit_to_play(const std::string& version, const BotSpec& spec,
   }
   // The first release could take what was built by hand for up to date, so that is built again.
   if (!fs::exists(folder / contents_name)) {
-    const bool suspect = !spec.build.empty() && spec.dir && has_leftovers(paths.folder / *spec.dir);
-    if (suspect) {
-      say("warning: {0}@{1} was built by release 1.0 among files built by hand, so its stored "
-          "matches may come from older code; `rank --exclude {0}@{1}` leaves that version out",
-          spec.name, version);
-    }
-    return !suspect;
+    return spec.build.empty() || !spec.dir || !has_leftovers(paths.folder / *spec.dir);
   }
   return !files_of(version).damaged_file();
 }

@@ -16,6 +16,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/cores.hpp"
 #include "runner/base/interrupts.hpp"
+#include "runner/tournament/hand_over.hpp"
 
 namespace snakeladder {
 namespace {
@@ -54,22 +55,30 @@ class MatchGraph {
         launchers_(workers) {}
 
   void run() {
+    static char set_up = 0;
     flow::graph graph;
     // TBB runs its newest task first, so a task takes the oldest batch, and none waits for good.
     tbb::concurrent_queue<Ticket> ready;
-    flow::function_node<flow::continue_msg, Ticket> play(graph, flow::unlimited,
-                                                         [&](flow::continue_msg) {
-                                                           Ticket batch = nullptr;
-                                                           ready.try_pop(batch);
-                                                           guarded([&] { play_batch(*batch); });
-                                                           return batch;
-                                                         });
+    const auto play_oldest = [&](flow::continue_msg) {
+      take_over(&set_up);
+      Ticket batch = nullptr;
+      ready.try_pop(batch);
+      const Turn ticket(batch);
+      guarded([&] { play_batch(*batch); });
+      return batch;
+    };
+    flow::function_node<flow::continue_msg, Ticket> play(graph, flow::unlimited, play_oldest);
     flow::function_node<Ticket, Ticket> store(graph, flow::serial, [&](Ticket batch) {
+      take_over(&set_up);
+      const Turn ticket(batch);
       guarded([&] { feed_.take_results(std::exchange(batch->records, {})); });
       return batch;
     });
     std::vector<Ticket> parked;
     flow::function_node<Ticket> schedule(graph, flow::serial, [&](Ticket returned) {
+      take_over(&set_up);
+      const Turn node(&graph);
+      const Turn ticket(returned);
       for (parked.push_back(returned); !parked.empty() && fill(*parked.back()); parked.pop_back()) {
         ready.push(parked.back());
         play.try_put({});
@@ -79,10 +88,12 @@ class MatchGraph {
     flow::make_edge(store, schedule);
 
     std::vector<Batch> batches(workers_ + std::max(2, workers_ / 8));
+    hand_over(&set_up);
     for (Batch& batch : batches) {
       schedule.try_put(&batch);
     }
     graph.wait_for_all();
+    take_over(&graph);
     run_on({});
     if (failure_) {
       std::rethrow_exception(failure_);
@@ -132,6 +143,7 @@ class MatchGraph {
   }
 
   void play_batch(Batch& batch) {
+    const Turn slot(&launchers_[tbb::this_task_arena::current_thread_index()]);
     const WorkerContext worker = become_worker();
     batch.records.reserve(batch.matches.size());
     for (const ScheduledMatch& match : batch.matches) {

@@ -73,7 +73,7 @@ def test_a_refused_call_does_not_migrate(desk):
     db = sample(desk, "format-1.db")
     desk.config([desk.python_bot(name, "boards()") for name in "abc"], seed=12345, players=3)
     for command in (["run"], ["ladder"], ["sprt", "a", "b"]):
-        assert "seed" in desk.refusal(*command, "--db", db.name)
+        assert db.name in desk.refusal(*command, "--db", db.name)
         assert version_of(desk, db.name) == 1
 
 

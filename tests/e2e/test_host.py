@@ -115,7 +115,8 @@ def test_stopping_all_processes_times_nobody_out(desk):
 
 
 TOO_MANY = {
-    "threads": "import threading\n[threading.Thread(target=time.sleep, args=(5,), daemon=True).start() for _ in range(20)]",
+    "threads": "import threading\n"
+    "[threading.Thread(target=time.sleep, args=(5,), daemon=True).start() for _ in range(20)]",
     "forks": "[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]",
 }
 

@@ -1,7 +1,6 @@
 import os
 import pty
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
