@@ -48,6 +48,9 @@ on "${types[@]}" --lib es2022,dom,dom.iterable --typeRoots /dev/null -- 'runner/
 on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --types node -- 'configs/*.js'
 
 [[ ${1-} != --quick ]] || exit 0
-# Only configured: clang-tidy cannot read GCC's precompiled headers.
-configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=OFF
-on -P "$(nproc)" -n 4 clang-tidy --quiet -p build-lint --extra-arg=-Wno-unknown-warning-option -- '*.cpp' '*.c'
+# Only configured: clang-tidy cannot read GCC's precompiled headers. It takes a folder at a time, as
+# the compiler does, since most of its time goes into the libraries' headers.
+configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+echo clang-tidy >&2
+sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v thread_tests.dir | sort -u |
+  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build-lint --extra-arg=-Wno-unknown-warning-option

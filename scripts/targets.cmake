@@ -2,7 +2,7 @@
 
 # Three things keep the build short. The standard library's headers are parsed once. A folder is
 # compiled as one file, so that it makes each template once. And code outside the hot paths is
-# optimised less. -DSNAKELADDER_QUICK_BUILD=OFF turns the first two off, for tools that need it.
+# optimised less. -DSNAKELADDER_QUICK_BUILD=OFF turns the first two off.
 option(SNAKELADDER_QUICK_BUILD "Use precompiled headers and unity builds" ON)
 
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")

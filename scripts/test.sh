@@ -26,7 +26,7 @@ if [[ ${1-} == --threads ]]; then
     exec setarch --addr-no-randomize "$root/build-threads/thread_tests" --gtest_brief=1
 fi
 
-needed=(libgtest-dev python3-pytest python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
+needed=(libgtest-dev python3-pytest python3-pytest-xdist python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
   python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
   lua:lua5.4 php:php-cli)
 # Only root can start Slurm; for other users its test is skipped.
@@ -43,4 +43,5 @@ configure "$folder" "${options[@]}"
 build "$folder"
 "$folder/unit_tests" --gtest_brief=1
 cd "$root"
-SNAKELADDER_BUILD=$folder /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/e2e "$@"
+SNAKELADDER_BUILD=$folder /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider -n 2 --dist loadfile \
+  tests/e2e "$@"

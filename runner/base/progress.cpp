@@ -49,8 +49,8 @@ void show_until(const std::stop_token& stop, Clock::duration live_after) {
 }  // namespace
 
 bool rest(const std::stop_token& stop, std::chrono::nanoseconds time) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
   std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
   return !stop.stop_requested();
 }

@@ -18,6 +18,6 @@ struct BuildRequest {
 };
 
 // Throws BrokenBot, with the end of the log, if it fails or passes a limit.
-void run_build(const Sandbox& sandbox, const BuildRequest& order);
+void run_build(const Sandbox& sandbox, const BuildRequest& request);
 
 }  // namespace snakeladder

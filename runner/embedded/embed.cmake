@@ -15,7 +15,7 @@ function(embed name path)
     "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n"
     "asm(R\"(.pushsection .rodata\n.hidden ${symbol}, ${symbol}_end\n"
     "${symbol}: .incbin \"${path}\"\n${symbol}_end:\n.popsection)\");\n")
-  string(APPEND entries "  if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
+  string(APPEND entries "  if (name == \"${name}\") { return {${symbol}, ${symbol}_end}; }\n")
   list(APPEND inputs "${path}")
   return(PROPAGATE declarations entries inputs)
 endfunction()

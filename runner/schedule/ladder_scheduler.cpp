@@ -24,14 +24,14 @@ void LadderScheduler::set_field(std::vector<Entrant> entrants, std::vector<Entra
 void LadderScheduler::seat_field() {
   std::vector<EntrantId> field = field_;
   const auto benched =
-      std::ranges::partition(field, [&](EntrantId bot) { return !bench_.has(bot); });
-  const bool too_few = std::ssize(field) - std::ssize(benched) < setup_.players;
+      std::partition(field.begin(), field.end(), [&](EntrantId bot) { return !bench_.has(bot); });
+  const bool too_few = benched - field.begin() < setup_.players;
   if (too_few && !bench_must_play_) {
     setup_.announce("warning: too few bots are left for a table, so the benched ones play on");
   }
   bench_must_play_ = too_few;
   std::vector<std::size_t> active;
-  std::transform(field.begin(), too_few ? field.end() : benched.begin(), std::back_inserter(active),
+  std::transform(field.begin(), too_few ? field.end() : benched, std::back_inserter(active),
                  [](EntrantId bot) { return index(bot); });
   matchmaker_.set_active(std::move(active));
 }

@@ -22,7 +22,7 @@ struct Field {
   bool in_cliques = false;   // in the first half only neighbours meet, but for one chain of matches
 };
 
-inline auto spread(std::size_t bots, double deviation, std::vector<double> more = {}) {
+inline auto spread(std::size_t bots, double deviation, const std::vector<double>& more = {}) {
   return [=](Random& random) {
     std::vector<double> elos = normal_elos(bots, deviation, random);
     elos.insert(elos.end(), more.begin(), more.end());
@@ -30,7 +30,7 @@ inline auto spread(std::size_t bots, double deviation, std::vector<double> more 
   };
 }
 
-inline auto tiers(std::vector<std::size_t> sizes, double gap, double deviation = 0) {
+inline auto tiers(const std::vector<std::size_t>& sizes, double gap, double deviation = 0) {
   return [=](Random& random) {
     std::vector<double> elos;
     for (std::size_t tier = 0; tier < sizes.size(); ++tier) {
