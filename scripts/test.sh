@@ -43,5 +43,8 @@ configure "$folder" "${options[@]}"
 build "$folder"
 "$folder/unit_tests" --gtest_brief=1
 cd "$root"
-SNAKELADDER_BUILD=$folder /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider -n 2 --dist loadfile \
-  tests/e2e "$@"
+export SNAKELADDER_BUILD=$folder
+pytest=(/usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/e2e)
+if (($# > 0)); then exec "${pytest[@]}" "$@"; fi
+"${pytest[@]}" -m alone
+"${pytest[@]}" -m 'not alone' -n 2 --dist loadfile

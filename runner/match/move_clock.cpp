@@ -5,9 +5,9 @@
 //   asleep at the later one  half a usual interval at most, since it may only just have lain down
 //   running                  nothing
 //
-// A look that comes far too late charges no sleep, for then the runner was suspended, and the bot
-// most likely with it. Looks are due about ten times in a budget, and less often for a sleeper,
-// whose charge is exact anyway. Every doubt goes in the bot's favour.
+// A look that comes far too late, and not for want of a processor, charges no sleep: the runner was
+// suspended, and the bot most likely with it. Looks are due about ten times in a budget, and less
+// often for a sleeper, whose charge is exact anyway. Every doubt goes in the bot's favour.
 #include "runner/match/move_clock.hpp"
 
 #include <algorithm>
@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 constexpr Duration shortest_interval = 1ms;
 constexpr Duration longest_interval = 250ms;
 
-// A look that is later than this was held up by more than the wait for a processor.
+// A timer may be this late without any suspension.
 Duration most_lateness(Duration budget) { return std::clamp<Duration>(budget / 5, 10ms, 100ms); }
 
 }  // namespace
@@ -48,17 +48,15 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   const Duration worked_before = std::exchange(worked_, reading.time.since(baseline_));
   const Duration worked = worked_ - worked_before;
   const auto& asleep = reading.asleep;
-  // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
-  ever_waited_ = ever_waited_ || waited_for_us;
-  const auto busy = ever_waited_ ? own_busy_time() : std::nullopt;
+  const auto busy = own_busy_time();
   const auto busy_before = std::exchange(own_busy_time_, busy);
-  Duration forgiven{};
-  if (waited_for_us) {
-    forgiven = busy && busy_before ? *busy - *busy_before : interval;
-  }
+  const auto own_part = busy && busy_before ? std::optional(*busy - *busy_before) : std::nullopt;
+  // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
+  const Duration forgiven = waited_for_us ? own_part.value_or(interval) : Duration{};
+  const Duration lateness = now - next_look_ - own_part.value_or(Duration{});
 
   wall_time_ += std::min(interval, 2 * longest_interval);
-  if (std::exchange(measuring_, true) && now - next_look_ < most_lateness(budget_)) {
+  if (std::exchange(measuring_, true) && lateness < most_lateness(budget_)) {
     if (reading.lost_time) {
       slept_ += std::max(Duration{}, interval - worked);
     } else if (asleep) {

@@ -52,7 +52,6 @@ class MoveClock {
   int load_;
   Duration budget_{};
   bool measuring_ = false;
-  bool ever_waited_ = false;
   ProcessorTime baseline_;
   Duration worked_{};
   Duration slept_{};

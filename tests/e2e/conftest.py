@@ -23,3 +23,9 @@ def either_desk(request, desk):
     if os.geteuid() == 0 and request.param == "user":
         desk.become_ordinary_user()
     return desk
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "alone: it makes load or minds it, so nothing runs beside it"
+    )

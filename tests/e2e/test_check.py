@@ -47,6 +47,7 @@ def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
     assert "gone is missing" in said and "good: ok" in said
 
 
+@pytest.mark.alone
 def test_check_shows_the_time_that_is_charged(desk):
     desk.config(
         [desk.timed_bot(how, how, 30) for how in ("sleep", "threads")],

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.alone
+
 LOADED = 8 * len(os.sched_getaffinity(0))
 BOARD = {"max_ticks": 6, "apples": 0, "width": 100, "height": 100}
 CHEATS = ["spin", "sleep", "chatter", "threads", "children", "unwaited"]

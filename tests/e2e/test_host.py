@@ -94,6 +94,7 @@ def test_a_bot_cannot_blame_a_host_that_is_not_short(desk):
     assert desk.json("match", "me")[0]["death"] == "memory"
 
 
+@pytest.mark.alone
 def test_stopping_all_processes_times_nobody_out(desk):
     bots = [desk.timed_bot(name, "sleep", 30) for name in "ab"]
     desk.config(

@@ -191,6 +191,7 @@ def slow_tournament(desk, seconds):
     return runner
 
 
+@pytest.mark.alone
 def test_one_ctrl_c_finishes_the_matches_in_play(desk):
     runner = slow_tournament(desk, 2)
     wait_until(lambda: desk.count() == 2)
