@@ -13,6 +13,8 @@ if [[ ${1-} == --sanitize ]]; then
   shift
   folder=$root/build-sanitize
   options+=(-DSNAKELADDER_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize)
+  # These simulations would take many minutes, and shorter tests reach the same code.
+  export GTEST_FILTER='-Ladder.IsAsExact*:Ladder.Orders*:Ladder.FindsTheBest*'
 fi
 # Only in CI, so that a newer compiler's new warning stops nobody else.
 if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
