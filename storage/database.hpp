@@ -105,13 +105,10 @@ class Database {
                             std::string_view table) const;
   std::int64_t count_entrants() const;
 
-  bool has_shrunk() const;
-
   fs::path path_;
   RunnerLock lock_;  // closed after the connection: see database_file.hpp
   SqliteConnection connection_;
-  std::vector<FileIdentity> files_;          // the file and its log, as they were opened to write
-  mutable std::uintmax_t largest_size_ = 0;  // that the file has had between transactions
+  mutable std::vector<FileIdentity> files_;  // the file and its log, as they were opened to write
   std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
 };
 

@@ -99,13 +99,21 @@ std::optional<FileIdentity> FileIdentity::of(const fs::path& path) {
   if (stat(path.c_str(), &file) != 0) {
     return std::nullopt;
   }
-  return FileIdentity{path, file.st_dev, file.st_ino, static_cast<fs::perms>(file.st_mode & 0777U)};
+  return FileIdentity{path, file.st_dev, file.st_ino, static_cast<fs::perms>(file.st_mode & 0777U),
+                      file.st_size};
 }
 
-bool FileIdentity::is_still_there() const {
+FileIdentity::State FileIdentity::look() {
   const auto now = of(path);
-  // A network file system that fails to answer has not lost the file.
-  return now ? now->device == device && now->inode == inode : errno != ENOENT && errno != ENOTDIR;
+  if (!now) {
+    // A network file system that fails to answer has not lost the file.
+    return errno == ENOENT || errno == ENOTDIR ? State::gone : State::there;
+  }
+  if (now->device != device || now->inode != inode) {
+    return State::gone;
+  }
+  largest_size = std::max(largest_size, now->largest_size);
+  return now->largest_size < largest_size ? State::shrunk : State::there;
 }
 
 // Delegating makes the destructor run if the body throws.

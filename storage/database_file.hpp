@@ -31,12 +31,15 @@ constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal
 struct FileIdentity {
   static std::optional<FileIdentity> of(const fs::path& path);
 
-  bool is_still_there() const;
+  enum class State : std::uint8_t { there, shrunk, gone };
+  // `shrunk`: smaller than at an earlier look.
+  State look();
 
   fs::path path;
   std::uint64_t device;
   std::uint64_t inode;
   fs::perms mode;
+  std::int64_t largest_size;
 };
 
 // Keeps other runners off a database. It is a lock on a byte that SQLite never locks, so it needs

@@ -27,16 +27,11 @@ fs::path free_name_near(const fs::path& lost) {
 
 }  // namespace
 
-// Nothing here makes the file smaller, so another program has written over it.
-bool Database::has_shrunk() const {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(files_.front().path, error);
-  largest_size_ = error ? largest_size_ : std::max(largest_size_, size);
-  return !error && size < largest_size_;
-}
-
+// A log is cut short now and then. Nothing here makes the file itself smaller.
 bool Database::has_moved() const {
-  return !std::ranges::all_of(files_, &FileIdentity::is_still_there) || has_shrunk();
+  return files_.front().look() != FileIdentity::State::there ||
+         std::any_of(files_.begin() + 1, files_.end(),
+                     [](FileIdentity& log) { return log.look() == FileIdentity::State::gone; });
 }
 
 std::int64_t Database::log_bytes() const {
@@ -46,8 +41,10 @@ std::int64_t Database::log_bytes() const {
 }
 
 std::string Database::rescue() const {
-  const FileIdentity& opened = files_.front();
-  if (opened.is_still_there() && has_shrunk()) {
+  using enum FileIdentity::State;
+  FileIdentity& opened = files_.front();
+  const FileIdentity::State state = opened.look();
+  if (state == shrunk) {
     return fmt::format(
         "{} was emptied or overwritten by another program while it was in use, which has destroyed "
         "its matches",
@@ -55,7 +52,7 @@ std::string Database::rescue() const {
   }
   std::optional<fs::path> whole = lock_.present_path();
   const char* what = whole ? "was moved" : "was removed or replaced";
-  if (opened.is_still_there()) {
+  if (state == there) {
     what = "lost its -wal or -shm file";
   }
   if (!whole || !connection_.empty_the_log()) {
@@ -64,8 +61,8 @@ std::string Database::rescue() const {
     connection_.copy_to(copy);
   }
   // A file that takes the old name must not take this log for its own.
-  for (const FileIdentity& companion : std::span(files_).subspan(1)) {
-    if (std::error_code error; companion.is_still_there() && !opened.is_still_there()) {
+  for (FileIdentity& companion : std::span(files_).subspan(1)) {
+    if (std::error_code error; state == gone && companion.look() != gone) {
       fs::remove(companion.path, error);
     }
   }

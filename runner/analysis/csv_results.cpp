@@ -174,9 +174,8 @@ class CsvReader {
       return drawn ? 0.5 : 1;
     }
     // Beside a winner, a score may be written with the winner's part first, or lack a tie-break.
-    if (get(winner) == get(first_name) || get(winner) == get(second_name) ||
-        (!get(winner).empty() && layout_.side_that_won(get(winner)))) {
-      return score_by_result(winner);
+    if (const auto side = get(winner).empty() ? std::nullopt : side_named_in(winner)) {
+      return 1 - *side;
     }
     if (!layout_.column(first_score)) {
       return score_by_result(layout_.column(result) ? result : winner);
@@ -195,20 +194,25 @@ class CsvReader {
     return score_against(points_in(second_score), points);
   }
 
-  std::optional<double> score_by_result(CsvField field) const {
+  std::optional<int> side_named_in(CsvField field) const {
     const std::string_view text = get(field);
-    const auto side = layout_.side_that_won(text);
-    if (text == get(first_name) || text == get(second_name)) {
-      const int named = text == get(first_name) ? 0 : 1;
-      if (field == result && side && side != named) {
-        fail(fmt::format("{} is \"{}\", which could be a name or the other side; give two scores",
-                         layout_.name_of(field), text));
-      }
-      return 1 - named;
+    const std::optional<int> side = layout_.side_that_won(text);
+    if (text != get(first_name) && text != get(second_name)) {
+      return side;
     }
-    if (side) {
+    const int named = text == get(first_name) ? 0 : 1;
+    if (field == result && side && side != named) {
+      fail(fmt::format("{} is \"{}\", which could be a name or the other side; give two scores",
+                       layout_.name_of(field), text));
+    }
+    return named;
+  }
+
+  std::optional<double> score_by_result(CsvField field) const {
+    if (const auto side = side_named_in(field)) {
       return 1 - *side;
     }
+    const std::string_view text = get(field);
     const auto score = parse_result(text);
     // An empty winner could as well be a draw.
     if (!score && (!means_unplayed(text) || field == winner)) {

@@ -39,23 +39,19 @@ void Profiles::add(GroupRecords group) {
       continue;
     }
     std::array<double, figure_count> sums{};
-    for (const MatchRecord& match : group) {
-      const auto seat = std::ranges::find(match.seats, member.entrant, &SeatRecord::entrant);
-      if (seat == match.seats.end()) {
-        continue;
-      }
-      const std::array<double, measure_count> amounts{double(ticks_alive(match, *seat)),
-                                                      double(seat->length),
-                                                      double(seat->apples),
-                                                      double(seat->kills),
-                                                      double(seat->peak_length - start_length_),
-                                                      double(seat->sprints),
-                                                      double(seat->crossings),
-                                                      double(seat->ferret_visits),
-                                                      double(seat->cpu_us) / 1000};
+    for_each_seat_of(member.entrant, group, [&](const MatchRecord& match, const SeatRecord& seat) {
+      const std::array<double, measure_count> amounts{double(ticks_alive(match, seat)),
+                                                      double(seat.length),
+                                                      double(seat.apples),
+                                                      double(seat.kills),
+                                                      double(seat.peak_length - start_length_),
+                                                      double(seat.sprints),
+                                                      double(seat.crossings),
+                                                      double(seat.ferret_visits),
+                                                      double(seat.cpu_us) / 1000};
       std::transform(amounts.begin(), amounts.end(), sums.begin(), sums.begin(), std::plus());
-      ++sums[measure_count + static_cast<std::size_t>(seat->death)];
-    }
+      ++sums[measure_count + static_cast<std::size_t>(seat.death)];
+    });
     for (std::size_t figure = 0; figure < figure_count; ++figure) {
       const bool by_tick = figure >= first_habit && figure < measure_count;
       figures_[*bot][figure].add_group(sums[figure], by_tick ? sums[0] : double(group.size()));

@@ -9,6 +9,17 @@ inline int ticks_alive(const MatchRecord& match, const SeatRecord& seat) {
   return seat.death != Death::none ? seat.died_at : match.ticks;
 }
 
+// Calls visit(match, seat) for a bot's seat in each match of a group.
+template <typename Visit>
+void for_each_seat_of(EntrantId bot, GroupRecords group, Visit visit) {
+  for (const MatchRecord& match : group) {
+    if (const auto seat = std::ranges::find(match.seats, bot, &SeatRecord::entrant);
+        seat != match.seats.end()) {
+      visit(match, *seat);
+    }
+  }
+}
+
 // How each bot plays, and how it dies.
 class Profiles {
  public:

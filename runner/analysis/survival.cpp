@@ -62,19 +62,15 @@ void Survival::weigh(GroupRecords group) {
       continue;
     }
     std::array<double, points> pulls{};
-    for (const MatchRecord& match : group) {
-      const auto seat = std::ranges::find(match.seats, member.entrant, &SeatRecord::entrant);
-      if (seat == match.seats.end()) {
-        continue;
-      }
-      const std::size_t end = step_of(ticks_alive(match, *seat));
+    for_each_seat_of(member.entrant, group, [&](const MatchRecord& match, const SeatRecord& seat) {
+      const std::size_t end = step_of(ticks_alive(match, seat));
       const std::int64_t left = curve.steps[end].at_risk - curve.steps[end].deaths;
-      const double by_death = seat->death != Death::none && left > 0 ? 1 / double(left) : 0;
+      const double by_death = seat.death != Death::none && left > 0 ? 1 / double(left) : 0;
       const double after_end = curve.steps[end].greenwood - by_death;
       for (std::size_t point = 0; point < point_steps_.size(); ++point) {
         pulls[point] += end <= point_steps_[point] ? after_end : curve.greenwoods[point];
       }
-    }
+    });
     ++curve.groups;
     for (std::size_t point = 0; point < point_steps_.size(); ++point) {
       curve.variances[point] += pulls[point] * pulls[point];

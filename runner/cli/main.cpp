@@ -8,6 +8,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/sandbox.hpp"
 
 namespace snakeladder {
@@ -39,14 +40,14 @@ int report_failure() {
     say("error: {}", error.what());
     return status_bad_input;
   } catch (const std::bad_alloc&) {
-    say("error: out of memory");
+    say("error: out of memory{}", hint_at_limit("out of memory"));
   } catch (const std::exception& error) {
     // A reader that has seen enough, such as head, is nobody's fault.
     const auto* fault = dynamic_cast<const std::system_error*>(&error);
     if (fault != nullptr && fault->code().value() == EPIPE) {
       return 128 + SIGPIPE;
     }
-    say("error: {}", error.what());
+    say("error: {}{}", error.what(), hint_at_limit(error.what()));
   }
   return status_host_failed;
 }

@@ -25,21 +25,22 @@ Duration time_to_fill(std::int64_t bytes) {
   throw std::system_error(error, std::generic_category(), what);
 }
 
-void require_files(const Contestant& bot, bool all_of_them) {
-  if (!bot.needed) {
-    return;
+[[noreturn]] void blame_host_for(const Contestant& bot, const std::string& lost) {
+  blame_host(ENOENT,
+             fmt::format("{} cannot play without {}, which has gone or changed", bot.name, lost));
+}
+
+// Returns their identity.
+std::uint64_t require_roots(const Contestant& bot) {
+  const NeededFiles::Roots roots = bot.needed ? bot.needed->look_at_roots() : NeededFiles::Roots();
+  if (roots.missing) {
+    blame_host_for(bot, *roots.missing);
   }
-  auto lost = bot.needed->missing_root();
-  lost = !lost && all_of_them ? bot.needed->damaged_file() : lost;
-  if (lost) {
-    blame_host(ENOENT, fmt::format("{} cannot play without {}, which has gone or changed", bot.name,
-                                   *lost));
-  }
+  return roots.identity;
 }
 
 std::unique_ptr<Child> start_process(const Contestant& bot, std::uint32_t seed,
                                      const MatchSettings& settings, Launcher& launcher) {
-  require_files(bot, false);
   return launcher.start(bot.program, settings.limits.in_play(),
                         {fmt::format("SNAKELADDER_SEED={}", seed),
                          fmt::format("SNAKELADDER_MOVE_MS={}", settings.limits.move_ms),
@@ -61,10 +62,12 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
       confined_(worker.launcher.confines()),
       cores_(worker.cores),
       tap_(tap),
+      timed_(tap != nullptr && tap->wants_times()),
+      roots_identity_(require_roots(contestant)),
       child_(start_process(contestant, seed, settings, worker.launcher)),
       connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap),
       census_(child_->keeper()),
-      clock_(worker.cores, worker.load),
+      clock_(worker.cores, worker.load, timed_),
       next_memory_look_(confined_ ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
                                   : Clock::time_point::max()) {}
 
@@ -73,11 +76,6 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
     next_pause_look_ = now;
-  }
-  if (tap_ != nullptr && tap_->wants_times() && tick > 1) {
-    census_.take();
-    time_when_asked_ = census_.processor_time();
-    queueing_when_asked_ = census_.queueing();
   }
   tick_ = tick;
   asked_at_ = now;
@@ -93,7 +91,7 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
 // the bot's own, before every board from now on.
 bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
   const Duration budget = milliseconds(limits_.move_ms);
-  if (!watched_ && 2 * last_tick * cores_ <= budget) {
+  if (!watched_ && !timed_ && 2 * last_tick * cores_ <= budget) {
     return false;
   }
   census_.take();
@@ -118,8 +116,10 @@ void ExternalBot::collect(bool read_pipe) {
     }
     return;
   }
-  if (tap_ != nullptr) {
+  if (timed_) {
     report_move_time();
+  }
+  if (tap_ != nullptr) {
     connection_.drain_errors();
   }
   if (clock_.measuring() && clock_.could_be_overdue(Clock::now())) {
@@ -131,16 +131,20 @@ void ExternalBot::collect(bool read_pipe) {
   }
 }
 
-// What the clock would have charged, had it looked all the time.
+// By the last census.
+MoveClock::Reading ExternalBot::reading() const {
+  return {census_.processor_time(),
+          census_.runnable() ? std::nullopt : std::optional(census_.queueing()),
+          census_.lost_time()};
+}
+
+// With the time since the last look, which the verdict leaves out.
 void ExternalBot::report_move_time() {
-  if (!tap_->wants_times()) {
-    return;
-  }
-  const Duration wall_time = Clock::now() - asked_at_;
+  const Clock::time_point now = Clock::now();
   census_.take();
-  const Duration worked = census_.processor_time().since(time_when_asked_);
-  const Duration queued = std::max(Duration{}, census_.queueing().time - queueing_when_asked_.time);
-  tap_->moved(tick_, std::max(worked, wall_time - queued));
+  MoveClock last_look = clock_;
+  last_look.look(reading(), now, false);
+  tap_->moved(tick_, last_look.charged());
 }
 
 Order ExternalBot::order(Command current) const {
@@ -175,9 +179,7 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   collect(true);
   if (thinking() && now >= clock_.next_look()) {
     slow_ = true;
-    const auto asleep = census_.runnable() ? std::nullopt : std::optional(census_.queueing());
-    clock_.look({census_.processor_time(), asleep, census_.lost_time()}, now,
-                connection_.was_blocked());
+    clock_.look(reading(), now, connection_.was_blocked());
     if (clock_.overdue()) {
       time_out(census_.runnable() ? ForfeitReason::still_computing : ForfeitReason::asleep);
     }
@@ -282,7 +284,14 @@ ProcessReport ExternalBot::end() {
     connection_.drain_errors();
   }
   connection_.drain_output();
-  require_files(contestant_, forfeit_.has_value());
+  // What was put back meanwhile was still out of a running bot's reach.
+  if (require_roots(contestant_) != roots_identity_ && forfeit_) {
+    blame_host_for(contestant_, "one of its files");
+  }
+  if (const auto lost =
+          forfeit_ && contestant_.needed ? contestant_.needed->damaged_file() : std::nullopt) {
+    blame_host_for(contestant_, *lost);
+  }
   // The looks may have seen children that nobody waited for.
   return {std::max(ending.processor_time, census_.processor_time().total()),
           forfeit_ ? connection_.last_errors() : "", forfeit_};

@@ -52,6 +52,7 @@ class ExternalBot {
   void time_out(ForfeitReason reason);
   void explain_silence();
   void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short);
+  MoveClock::Reading reading() const;
   void report_move_time();
   bool needs_baseline(int tick, Duration last_tick);
   void check_memory(Clock::time_point now);
@@ -61,6 +62,8 @@ class ExternalBot {
   bool confined_;
   int cores_;
   Tap* tap_;
+  bool timed_;  // for the tap, which wants each move's time
+  std::uint64_t roots_identity_;
   std::unique_ptr<Child> child_;
   Connection connection_;
   Census census_;
@@ -78,9 +81,6 @@ class ExternalBot {
   bool watched_ = false;  // its processor time is read before each board
   Duration time_at_baseline_{};
   int tick_of_baseline_ = 0;
-  // When it was asked, for a tap that wants times.
-  ProcessorTime time_when_asked_;
-  Census::Queueing queueing_when_asked_;
 };
 
 }  // namespace snakeladder

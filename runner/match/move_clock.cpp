@@ -5,6 +5,9 @@
 //   asleep at the later one  half a usual interval at most, since it may only just have lain down
 //   running                  nothing
 //
+// A thread that ends takes its count of waiting with it. So a bot whose threads have come and gone
+// between two looks is from then on charged one usual interval at most for each.
+//
 // A look that comes far too late, and not for want of a processor, charges no sleep: the runner was
 // suspended, and the bot most likely with it. Looks are due about ten times in a budget, and less
 // often for a sleeper, whose charge is exact anyway. Every doubt goes in the bot's favour.
@@ -39,7 +42,7 @@ void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTim
 }
 
 Duration MoveClock::usual_interval() const {
-  return std::clamp<Duration>(budget_ / 10, shortest_interval, 50ms);
+  return closely_ ? shortest_interval : std::clamp<Duration>(budget_ / 10, shortest_interval, 50ms);
 }
 
 void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_for_us) {
@@ -48,6 +51,9 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   const Duration worked_before = std::exchange(worked_, reading.time.since(baseline_));
   const Duration worked = worked_ - worked_before;
   const auto& asleep = reading.asleep;
+  if (asleep && asleep_ && asleep->thread_set != 0 && asleep->thread_set == asleep_->thread_set) {
+    has_passing_threads_ = has_passing_threads_ || worked - (asleep->ran - asleep_->ran) > 1ms;
+  }
   const auto busy = own_busy_time();
   const auto busy_before = std::exchange(own_busy_time_, busy);
   const auto own_part = busy && busy_before ? std::optional(*busy - *busy_before) : std::nullopt;
@@ -66,8 +72,8 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
 
   // Sleep from one look to the next is known exactly, so a sleeper needs few looks.
   const Duration left = budget_ - charged();
-  const bool exact =
-      asleep && asleep->thread_set != 0 && (!asleep_ || asleep_->thread_set == asleep->thread_set);
+  const bool exact = !closely_ && !has_passing_threads_ && asleep && asleep->thread_set != 0 &&
+                     (!asleep_ || asleep_->thread_set == asleep->thread_set);
   const Duration wait = exact ? std::max(usual_interval(), left / 2) : usual_interval();
   asleep_ = asleep;
   last_look_ = now;
@@ -77,7 +83,8 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
 // For a bot that is asleep at the end of the interval.
 Duration MoveClock::sleep_in(Duration interval, Duration worked,
                              const Census::Queueing& queueing) const {
-  if (asleep_ && queueing.thread_set != 0 && asleep_->thread_set == queueing.thread_set) {
+  if (!has_passing_threads_ && asleep_ && queueing.thread_set != 0 &&
+      asleep_->thread_set == queueing.thread_set) {
     return interval - worked - (queueing.time - asleep_->time);
   }
   // Only a sample. A look that came late says nothing of the time by which it was late.

@@ -14,7 +14,9 @@ using Clock = std::chrono::steady_clock;
 class MoveClock {
  public:
   // `cores`: how many the bot can use at once. `load`: bots for each of the machine's cores.
-  MoveClock(int cores, int load) : cores_(cores), load_(load) {}
+  // `closely`: it looks every millisecond, so that short moves too are measured well.
+  MoveClock(int cores, int load, bool closely = false)
+      : cores_(cores), load_(load), closely_(closely) {}
 
   // The move is charged from `baseline`, the bot's processor time now. Without one, it is charged
   // from the first look.
@@ -42,14 +44,16 @@ class MoveClock {
   Duration budget() const { return budget_; }
   Duration worked() const { return worked_; }
   Duration slept() const { return slept_; }
+  Duration charged() const { return worked_ + slept_; }
 
  private:
-  Duration charged() const { return worked_ + slept_; }
   Duration usual_interval() const;
   Duration sleep_in(Duration interval, Duration worked, const Census::Queueing& queueing) const;
 
   int cores_;
   int load_;
+  bool closely_;
+  bool has_passing_threads_ = false;  // that came and went between two looks
   Duration budget_{};
   bool measuring_ = false;
   ProcessorTime baseline_;

@@ -1,18 +1,21 @@
 #include "runner/match/needed_files.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace snakeladder {
 
-std::optional<std::string> NeededFiles::missing_root() const {
+NeededFiles::Roots NeededFiles::look_at_roots() const {
+  Roots found;
   for (const fs::path& path : roots) {
-    if (faccessat(AT_FDCWD, path.c_str(), F_OK, AT_EACCESS) != 0) {
-      return path;
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0) {
+      return {path};
     }
+    // A new mark may get the old one's inode, but not its time.
+    const auto time = &path == roots.data() ? status.st_mtim.tv_sec + status.st_mtim.tv_nsec : 0;
+    found.identity = 31 * found.identity + status.st_ino + static_cast<std::uint64_t>(time);
   }
-  return std::nullopt;
+  return found;
 }
 
 std::optional<std::string> NeededFiles::damaged_file() const {

@@ -13,13 +13,17 @@ struct NeededFiles {
     std::int64_t size = -1;  // of a plain file that must not change; otherwise -1
   };
 
-  // Its program, its read paths and the mark of its frozen copy: few enough to check each match.
+  // The mark of its frozen copy, its program and its read paths: few enough to check each match.
   std::vector<fs::path> roots;
   // All of its frozen copy. Checked only when it forfeits.
   std::vector<File> frozen;
 
-  // These give the first that is missing or altered, or nothing.
-  std::optional<std::string> missing_root() const;
+  struct Roots {
+    std::optional<std::string> missing;  // the first that is
+    std::uint64_t identity = 0;          // changes when one is replaced
+  };
+  Roots look_at_roots() const;
+  // The first that is missing or altered, or nothing.
   std::optional<std::string> damaged_file() const;
 };
 

@@ -298,9 +298,11 @@ Census::Queueing Census::queueing() const {
   for (const auto& [pid, thread] : threads_) {
     const std::string text = thread_file(pid, thread, "schedstat");
     char* second = nullptr;
-    if (std::strtoll(text.c_str(), &second, 10) == 0) {
+    const Duration ran(std::strtoll(text.c_str(), &second, 10));
+    if (ran == Duration{}) {
       return {};
     }
+    total.ran += ran;
     total.time += Duration(std::strtoll(second, nullptr, 10));
     total.thread_set += thread;
   }

@@ -57,6 +57,7 @@ class Census {
   struct Queueing {
     Duration time{};
     std::int64_t thread_set = 0;  // two readings compare only if this is the same; 0: unknown
+    Duration ran{};               // how long those threads have run
   };
   Queueing queueing() const;
 

@@ -127,6 +127,22 @@ std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const En
   return found;
 }
 
+std::string hint_at_limit(std::string_view error) {
+  const Complaints complaints(error);
+  const bool cannot_write = complaints.file_size || mentions(error, {"disk I/O error"});
+  for (const auto& [resource, letter, fits] :
+       {std::tuple(RLIMIT_FSIZE, 'f', cannot_write),
+        std::tuple(RLIMIT_NPROC, 'u', complaints.process),
+        std::tuple(RLIMIT_NOFILE, 'n', complaints.descriptors),
+        std::tuple(RLIMIT_AS, 'v', complaints.memory || complaints.process)}) {
+    if (rlimit limit{};
+        fits && getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+      return fmt::format("; `ulimit -{}` may be too low", letter);
+    }
+  }
+  return {};
+}
+
 void lift_inherited_limits() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_CPU, RLIMIT_NPROC}) {
     const rlimit lifted{hard_limit(resource), hard_limit(resource)};

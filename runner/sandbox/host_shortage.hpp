@@ -36,6 +36,10 @@ struct LowLimit {
 std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const Ending& ending,
                                             const Complaints& complaints);
 
+// For an error of the runner's own: names a limit of the shell's that may be its cause, or is
+// empty.
+std::string hint_at_limit(std::string_view error);
+
 // Lifts the soft limits that the runner was started with to the hard ones, for its bots' sake.
 void lift_inherited_limits();
 

@@ -55,16 +55,33 @@ bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
   return same;
 }
 
-void ConfigWatcher::check_stamps() {
+// Returns whether a bot has been set aside.
+bool ConfigWatcher::check_files(BotBuilder::Field& field) {
   if (Clock::now() < next_stamp_check_) {
-    return;
+    return false;
   }
   const Duration start = own_processor_time();
   for (auto& [name, watched] : watched_) {
     watched.settled = watched.settled && watched.stamps.still_hold() &&
                       needs_of(watched.seen.spec) == watched.seen.needs;
   }
+  const std::size_t playing = field.ready.size();
+  for (auto bot = field.ready.begin(); bot != field.ready.end();) {
+    const auto lost = bot->needed ? bot->needed->look_at_roots().missing : std::nullopt;
+    Watched& watched = watched_[bot->name];
+    // It is prepared again once, which mends a frozen copy.
+    if (std::exchange(watched.has_lost_files, lost.has_value()) != lost.has_value() && lost) {
+      watched.tried = {};
+    }
+    if (lost && std::ssize(field.ready) > config_.players) {
+      say("warning: {} is set aside until it has {} again", bot->name, *lost);
+      bot = field.ready.erase(bot);
+    } else {
+      ++bot;
+    }
+  }
   next_stamp_check_ = Clock::now() + 150 * (own_processor_time() - start);
+  return field.ready.size() != playing;
 }
 
 bool ConfigWatcher::reload_config() {
@@ -126,7 +143,8 @@ bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
     return std::exchange(*playing, fresh).version != fresh.version;
   } catch (const std::exception& error) {
     say("warning: {} cannot play as it is now{}: {}", spec.name,
-        playing != field.end() ? ", so its last version plays on" : "", error.what());
+        playing != field.end() && !watched.has_lost_files ? ", so its last version plays on" : "",
+        error.what());
     return false;
   }
 }
@@ -158,8 +176,7 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
 
 bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit) {
   const bool reloaded = reload_config();
-  check_stamps();
-  bool changed = false;
+  bool changed = check_files(field);
   for (const BotSpec& spec : config_.bots) {
     if (Watched& watched = watched_[spec.name]; reloaded) {
       // Another bot's dir may have come or gone inside this one's.

@@ -42,14 +42,15 @@ class ConfigWatcher {
     State seen;   // at the last look
     State tried;  // when it was last prepared
     FileStamps stamps;
-    bool settled = false;  // its stamps tell of any change
+    bool settled = false;         // its stamps tell of any change
+    bool has_lost_files = false;  // that its playing version needs
     Clock::time_point next_look;
     std::future<Contestant> preparing;
   };
 
   std::string needs_of(const BotSpec& spec) const;
   bool look_at(const BotSpec& spec, Watched& watched) const;
-  void check_stamps();
+  bool check_files(BotBuilder::Field& field);
   bool reload_config();
   bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Admit& admit);
   bool drop_removed(BotBuilder::Field& field);

@@ -17,7 +17,7 @@ LOOP = "for _ in boards(): "
         (LOOP + "print('.')", ["not flushed"]),
         ("for _ in boards('ASCII'): move()", ['"ASCII"', "no handshake"]),
         (LOOP + "print('hello world'); move()", ["taken for moves", "hello world"]),
-        (LOOP + "time.sleep(0.15); move()", ["too slow", "move_ms = 50", " 15"]),
+        (LOOP + "time.sleep(0.15); move()", ["too slow", "move_ms = 50", "a median of 1"]),
         (LOOP + "move('w')", ["the moves are r d l u"]),
         (LOOP + "1 / 0", ["crash", "ZeroDivisionError"]),
         (LOOP + "open('{secret}')", ['read = ["{secret}"]']),
@@ -50,14 +50,15 @@ def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
 @pytest.mark.alone
 def test_check_shows_the_time_that_is_charged(desk):
     desk.config(
-        [desk.timed_bot(how, how, 30) for how in ("sleep", "threads")],
+        [desk.timed_bot(how, how, 60) for how in ("sleep", "threads", "children")],
         {"max_ticks": 9},
         {"move_ms": 1000},
     )
-    # With every processor busy, a move takes longer than it is charged.
+    # With every processor busy, a move takes several times as long as it is charged. Threads and
+    # children that end take the kernel's count of their waiting with them.
     burn = "for ((; SECONDS < 60; )); do :; done"
     desk.started += [
         subprocess.Popen(["bash", "-c", burn]) for _ in range(4 * len(os.sched_getaffinity(0)))
     ]
     medians = re.findall(r"were charged a median of ([\d.]+) ms", desk.run("check").stdout)
-    assert len(medians) == 2 and all(29 < float(median) < 45 for median in medians), medians
+    assert len(medians) == 3 and all(40 < float(median) < 85 for median in medians), medians

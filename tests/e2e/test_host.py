@@ -187,3 +187,27 @@ def test_a_root_that_may_not_trace_still_counts_memory_rightly(desk, withheld):
         "time is capped",
     ):
         assert results[protection] == "holds"
+
+
+@pytest.mark.parametrize("lost", ["the store", "a read path"])
+def test_a_ladder_sets_aside_a_bot_that_has_lost_its_files_and_takes_it_back(desk, lost):
+    weights = desk.write("weights", "")
+    bot = desk.python_bot("me", f"open('{weights}'); {STEADY}", read=["weights"])
+    desk.config([bot, *builtins("straight1", "straight2")], SHORT)
+    with open(desk.folder / "log", "w") as log:
+        ladder = desk.start("ladder", stderr=log)
+    wait_until(lambda: desk.count("bot = 'me'"))
+    LOSSES[lost](desk)
+    wait_until(lambda: "me is set aside" in (desk.folder / "log").read_text())
+    desk.write("weights", "")
+    wait_until(lambda: "me joins the ladder" in (desk.folder / "log").read_text())
+    before = desk.count("bot = 'me'")
+    wait_until(lambda: desk.count("bot = 'me'") > before)
+    ladder.terminate()
+    assert ladder.wait() == 130 and desk.count(FORFEIT) == 0
+
+
+def test_the_runner_names_the_limit_that_stops_it(desk):
+    desk.config(builtins("random1", "random2"), SHORT, rounds=10**6)
+    said = desk.run("run", status=3, **limited(resource.RLIMIT_FSIZE, 1 << 20, 1 << 20)).stderr
+    assert "`ulimit -f` may be too low" in said

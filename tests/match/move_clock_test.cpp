@@ -25,8 +25,10 @@ struct MoveClockTest : testing::Test {
   void look(Duration later, bool asleep, bool lost_time = false) {
     now += later;
     clock.look(
-        {time, asleep ? std::optional(Census::Queueing{queued, 1}) : std::nullopt, lost_time}, now,
-        false);
+        {time,
+         asleep ? std::optional(Census::Queueing{queued, 1, time.seen - passing}) : std::nullopt,
+         lost_time},
+        now, false);
   }
 
   Duration passed() const { return now.time_since_epoch(); }
@@ -35,6 +37,7 @@ struct MoveClockTest : testing::Test {
   Clock::time_point now;
   ProcessorTime time{500ms};
   Duration queued{};
+  Duration passing{};  // the part of the time that threads used which no look saw
 };
 
 TEST_F(MoveClockTest, WorkIsChargedFromTheBaseline) {
@@ -58,6 +61,17 @@ TEST_F(MoveClockTest, WaitingForAProcessorIsFree) {
 TEST_F(MoveClockTest, QueueingBetweenTwoSleepsIsFreeToo) {
   pass(1s, 0.25, 0.5);
   EXPECT_NEAR(double(passed() / 1ms), 200, 12);
+}
+
+TEST_F(MoveClockTest, TheWaitOfThreadsThatHaveGoneIsNotTakenForALongSleep) {
+  look(10ms, true);
+  time.seen += passing = 5ms;
+  look(clock.next_look() - now, true);
+  EXPECT_EQ(clock.slept(), 15ms);
+  // Nor can a sleeper hide behind such threads.
+  pass(1s, 0, 0);
+  EXPECT_TRUE(clock.overdue());
+  EXPECT_LT(passed(), 140ms);
 }
 
 TEST_F(MoveClockTest, ASuspensionIsNotTakenForSleep) {
