@@ -24,7 +24,9 @@ concept Id = std::is_enum_v<Type> && std::is_same_v<std::underlying_type_t<Type>
 constexpr std::int64_t number(Id auto id) { return static_cast<std::int64_t>(id); }
 constexpr std::size_t index(Id auto id) { return static_cast<std::size_t>(id); }
 
-// The matches of a group have consecutive ids. `stride` is the tournament's `players`.
+// The matches of a group have consecutive ids. `stride` is the tournament's top-level `players`. A
+// group of more players than that keeps the next group ids free, to make room for its matches.
+constexpr int ids_for_group(int players, int stride) { return (players + stride - 1) / stride; }
 constexpr MatchId first_match_of(GroupId group, int stride) {
   return MatchId{number(group) * stride};
 }

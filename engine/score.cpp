@@ -21,6 +21,12 @@ int value(const Score& score, RankKey key) {
 
 }  // namespace
 
+std::size_t deciding_key(const Score& one, const Score& other, const RankBy& rank_by) {
+  return std::ranges::find_if(rank_by,
+                              [&](RankKey key) { return value(one, key) != value(other, key); }) -
+         rank_by.begin();
+}
+
 int place_of(Seat seat, std::span<const Score> scores, const RankBy& rank_by) {
   const auto is_ahead = [&](const Score& other) {
     for (const RankKey key : rank_by) {

@@ -30,6 +30,9 @@ constexpr std::array<std::string_view, 6> rank_key_names{"survival", "length", "
 
 using RankBy = std::vector<RankKey>;
 
+// The position in `rank_by` of the first key in which they differ; its size if there is none.
+std::size_t deciding_key(const Score& one, const Score& other, const RankBy& rank_by);
+
 // The place of one seat, from 1. Equal snakes share a place: 1, 1, 3.
 int place_of(Seat seat, std::span<const Score> scores, const RankBy& rank_by);
 

@@ -11,6 +11,7 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
 # Each folder may use those above it that it links, and no other.
@@ -19,7 +20,7 @@ add_folder(runner/rating PUBLIC base engine PRIVATE Boost::headers Eigen3::Eigen
 add_folder(runner/schedule PUBLIC rating storage)
 add_folder(runner/sandbox PUBLIC base
   PRIVATE Boost::headers $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::seccomp)
-add_folder(runner/match PUBLIC engine sandbox PRIVATE PkgConfig::sodium)
+add_folder(runner/match PUBLIC engine sandbox PRIVATE PkgConfig::sodium PkgConfig::zstd)
 add_folder(runner/config PUBLIC match schedule PRIVATE PkgConfig::toml)
 add_folder(runner/bots PUBLIC config PRIVATE nlohmann_json::nlohmann_json)
 add_folder(runner/tournament PUBLIC bots PRIVATE TBB::tbb)

@@ -25,7 +25,7 @@ on() {
   git ls-files -z --cached --others --exclude-standard "$@" | xargs -0 "${command[@]}"
 }
 
-native=('*.cpp' '*.hpp' '*.c')
+native=('*.cpp' '*.hpp' '*.c' '*.java')
 web=('*.js' '*.mjs' '*.css' '*.html')
 if [[ ${1-} == --fix ]]; then
   on clang-format -i -- "${native[@]}"

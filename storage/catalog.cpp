@@ -36,6 +36,12 @@ void Database::save_settings(const StoredSettings& settings) const {
   }
 }
 
+int Database::stride() const {
+  const std::int64_t players =
+      connection_.integer("SELECT value FROM settings WHERE key = 'players'");
+  return static_cast<int>(std::clamp<std::int64_t>(players, 1, max_seats));
+}
+
 std::vector<Scenario> Database::scenarios() const {
   std::vector<Scenario> scenarios;
   for (Statement row = connection_.prepare("SELECT * FROM scenarios ORDER BY id"); row.step();) {
@@ -62,13 +68,14 @@ void Database::save_scenarios(std::span<const Scenario> scenarios) const {
 std::vector<Entrant> Database::entrants() const {
   std::vector<Entrant> entrants;
   Statement row = connection_.prepare(
-      "SELECT id, name, version, listed, listed_order FROM entrants ORDER BY id");
+      "SELECT id, name, version, listed, listed_order, nullif(build, version), params, variant_of "
+      "FROM entrants ORDER BY id");
   while (row.step()) {
     if (row.integer(0) != std::ssize(entrants)) {
       refuse_damaged("the table entrants");
     }
-    entrants.push_back(
-        {row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0, row.integer(4)});
+    entrants.push_back({row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0,
+                        row.integer(4), row.text(5), row.text(6), row.text(7)});
   }
   return entrants;
 }
@@ -85,9 +92,22 @@ EntrantId Database::checked_entrant(const Statement& row, int column, std::int64
   return row.id<EntrantId>(column);
 }
 
-EntrantId Database::enter(const std::string& name, const std::string& version) const {
+void Database::insert(const Entrant& entrant, std::int64_t first_seen_ms) const {
+  const std::string& build = entrant.build.empty() ? entrant.version : entrant.build;
+  if (!build.empty()) {
+    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(build, first_seen_ms);
+  }
+  connection_
+      .prepare(
+          "INSERT INTO entrants(id, name, version, listed, listed_order, build, params, "
+          "variant_of) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, ''))")
+      .run(entrant.id, entrant.name, entrant.version, entrant.listed ? 1 : 0, entrant.listed_order,
+           build, entrant.params, entrant.variant_of);
+}
+
+EntrantId Database::enter(const Entrant& entrant) const {
   Statement known = connection_.prepare("SELECT id FROM entrants WHERE name = ? AND version = ?");
-  if (known.bind(name, version).step()) {
+  if (known.bind(entrant.name, entrant.version).step()) {
     return known.id<EntrantId>(0);
   }
   const EntrantId id{connection_.integer("SELECT coalesce(max(id) + 1, 0) FROM entrants")};
@@ -95,16 +115,11 @@ EntrantId Database::enter(const std::string& name, const std::string& version) c
     throw std::invalid_argument(
         fmt::format("{} has no room for {}: a database holds at most {} bots and versions. Start "
                     "another with --db",
-                    path_.string(), name, most_entrants));
+                    path_.string(), entrant.name, most_entrants));
   }
-  if (!version.empty()) {
-    const std::int64_t now =
-        std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(version, now);
-  }
-  connection_
-      .prepare("INSERT INTO entrants(id, name, version, build) VALUES (?1, ?2, ?3, nullif(?3, ''))")
-      .run(id, name, version);
+  Entrant added = entrant;
+  std::tie(added.id, added.listed, added.listed_order) = std::tuple(id, false, 0);
+  insert(added, std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
   return id;
 }
 
@@ -122,12 +137,15 @@ void Database::list_only(std::span<const EntrantId> entrants) const {
 std::vector<StageRecord> Database::stages() const {
   std::vector<StageRecord> stages;
   Statement query = connection_.prepare(
-      "SELECT kind, first_group, first_round, end_round, id FROM stages ORDER BY id");
+      "SELECT kind, first_group, first_round, end_round, id, scenario, state FROM stages ORDER BY "
+      "id");
   Statement roster =
       connection_.prepare("SELECT entrant FROM rosters WHERE stage = ? ORDER BY position");
   const std::int64_t entrants = count_entrants();
   while (query.step()) {
-    StageRecord stage{query.text(0), query.integer(1), query.integer(2), query.integer(3)};
+    StageRecord stage{
+        query.text(0),           query.integer(1), query.integer(2), query.integer(3), {},
+        query.id<ScenarioId>(5), query.text(6)};
     const std::int64_t least_group = stages.empty() ? 0 : stages.back().first_group;
     if (query.integer(4) != std::ssize(stages) || stage.first_group < least_group ||
         stage.first_group >= id_limit || stage.first_round < 0 ||
@@ -146,12 +164,14 @@ std::vector<StageRecord> Database::stages() const {
 void Database::save_stages(std::span<const StageRecord> stages) const {
   const std::int64_t known = connection_.integer("SELECT count(*) FROM stages");
   Statement save = connection_.prepare(
-      "INSERT INTO stages(id, kind, first_group, first_round, end_round) VALUES (?, ?, ?, ?, ?) "
+      "INSERT INTO stages(id, kind, first_group, first_round, end_round, scenario, state) "
+      "VALUES (?, ?, ?, ?, ?, ?, nullif(?, '')) "
       "ON CONFLICT DO UPDATE SET end_round = excluded.end_round");
   Statement seat = connection_.prepare("INSERT INTO rosters VALUES (?, ?, ?)");
   for (std::int64_t id = 0; id < std::ssize(stages); ++id) {
     const StageRecord& stage = stages[id];
-    save.run(id, stage.kind, stage.first_group, stage.first_round, stage.end_round);
+    save.run(id, stage.kind, stage.first_group, stage.first_round, stage.end_round, stage.scenario,
+             stage.state);
     for (std::int64_t at = 0; id >= known && at < std::ssize(stage.roster); ++at) {
       seat.run(id, at, stage.roster[at]);
     }
@@ -187,18 +207,13 @@ CallId Database::add_call(const Call& call) const {
 void Database::copy_catalog_from(const Database& other) const {
   save_settings(other.settings());
   save_scenarios(other.scenarios());
-  Statement copy = connection_.prepare(
-      "INSERT INTO entrants(id, name, version, listed, listed_order, build) "
-      "VALUES (?1, ?2, ?3, ?4, ?5, nullif(?3, ''))");
   Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
   for (Statement row = other.connection_.prepare("SELECT * FROM builds"); row.step();) {
     build.run(row.bytes(0), row.integer(1));
   }
-  for (const auto& [id, name, version, listed, listed_order] : other.entrants()) {
-    copy.run(id, name, version, listed ? 1 : 0, listed_order);
+  for (const Entrant& entrant : other.entrants()) {
+    insert(entrant, 0);
   }
-  connection_.execute(
-      "INSERT OR IGNORE INTO builds SELECT build, 0 FROM entrants WHERE build NOT NULL");
   save_stages(other.stages());
 }
 

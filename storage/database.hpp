@@ -56,11 +56,14 @@ class Database {
   // In catalog.cpp: what is played, and by whom.
   StoredSettings settings() const;
   void save_settings(const StoredSettings& settings) const;
+  // See first_match_of.
+  int stride() const;
   std::vector<Scenario> scenarios() const;
   void save_scenarios(std::span<const Scenario> scenarios) const;
   std::vector<Entrant> entrants() const;
-  // Throws std::invalid_argument if it would be one more than most_entrants.
-  EntrantId enter(const std::string& name, const std::string& version) const;
+  // Finds it by name and version, or adds it, unlisted. Throws std::invalid_argument if it would
+  // be one more than most_entrants.
+  EntrantId enter(const Entrant& entrant) const;
   void list_only(std::span<const EntrantId> entrants) const;
   std::vector<StageRecord> stages() const;
   void save_stages(std::span<const StageRecord> stages) const;
@@ -76,12 +79,16 @@ class Database {
   // In queries.cpp: what was played.
   std::int64_t count_matches() const;
   std::optional<MatchId> last_match_id() const;
+  // The first that lies past all stored groups.
+  GroupId first_unused_group() const;
+  bool has_played(ScenarioId scenario) const;
   int longest_match() const;
   std::vector<MatchId> match_ids(MatchRange range, int most) const;
 
-  // `places`: of each seat only its entrant, place, ferret visits and death. `results`: all but
-  // the replay and the forfeits' evidence.
-  enum class Detail : std::uint8_t { places, results, everything };
+  // Each has more than the last. `places`: of each seat only its entrant, place, ferret visits and
+  // death. `results`: all figures and parameters. `everything`: the forfeits' evidence and the
+  // logs.
+  enum class Detail : std::uint8_t { places, results, replays, everything };
   // In the order of their ids.
   void for_each_match(Detail detail, const std::function<void(const MatchRecord&)>& visit,
                       MatchRange range = {}) const;
@@ -104,6 +111,7 @@ class Database {
   EntrantId checked_entrant(const Statement& row, int column, std::int64_t entrants,
                             std::string_view table) const;
   std::int64_t count_entrants() const;
+  void insert(const Entrant& entrant, std::int64_t first_seen_ms) const;
 
   fs::path path_;
   RunnerLock lock_;  // closed after the connection: see database_file.hpp

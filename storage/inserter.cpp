@@ -19,22 +19,27 @@ std::int64_t hash_for_lookup(std::string_view text) {
 }  // namespace
 
 Inserter::Inserter(const Database& database)
-    : scenarios_(database.scenarios()),
-      match_(database.connection().prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
-      replay_(database.connection().prepare("INSERT INTO replays VALUES (?, ?)")),
-      seat_(database.connection().prepare(
+    : connection_(database.connection()),
+      scenarios_(database.scenarios()),
+      match_(connection_.prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
+      replay_(connection_.prepare("INSERT INTO replays VALUES (?, ?)")),
+      seat_(connection_.prepare(
           "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      forfeit_(database.connection().prepare(
-          "INSERT INTO forfeit_evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      find_text_(database.connection().prepare("SELECT id FROM texts WHERE hash = ? AND text = ?")),
-      text_(database.connection().prepare(
-          "INSERT INTO texts(hash, text) VALUES (?, ?) RETURNING id")),
-      rating_(database.connection().prepare(
-          "INSERT OR REPLACE INTO rating_history VALUES (?, ?, ?, ?)")),
-      ferret_(database.connection().prepare("INSERT INTO ferret_steps VALUES (?1, ?2, ?3, ?4) "
-                                            "ON CONFLICT DO UPDATE SET visits = visits + ?4")) {
+      forfeit_(
+          connection_.prepare("INSERT INTO forfeit_evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      find_text_(connection_.prepare("SELECT id FROM texts WHERE hash = ? AND text = ?")),
+      text_(connection_.prepare("INSERT INTO texts(hash, text) VALUES (?, ?) RETURNING id")),
+      rating_(connection_.prepare("INSERT OR REPLACE INTO rating_history VALUES (?, ?, ?, ?)")),
+      ferret_(connection_.prepare("INSERT INTO ferret_steps VALUES (?1, ?2, ?3, ?4) "
+                                  "ON CONFLICT DO UPDATE SET visits = visits + ?4")),
+      metric_(connection_.prepare("INSERT INTO seat_metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
+      log_(connection_.prepare("INSERT INTO logs VALUES (?, ?, ?)")),
+      trial_params_(connection_.prepare("INSERT INTO trial_params VALUES (?, ?, ?)")) {
   for (const Scenario& scenario : scenarios_) {
     visits_.emplace_back(std::size_t(scenario.rules.width) * scenario.rules.height);
+  }
+  for (Statement row = connection_.prepare("SELECT * FROM metric_names"); row.step();) {
+    metric_names_[row.id<EntrantId>(1)][row.text(2)] = row.integer(0);
   }
 }
 
@@ -53,17 +58,44 @@ void Inserter::add(const MatchRecord& match) {
     ++visits[cell];
   }
   for (const auto& [seat, forfeit, detail, errors] : match.forfeits) {
-    const std::int64_t detail_id = text_id(detail);
+    const std::int64_t detail_id = text_id<std::string_view>(detail);
     forfeit_.run(match.id, static_cast<int>(seat), static_cast<int>(forfeit.reason), forfeit.figure,
-                 forfeit.limit, forfeit.worked_us, forfeit.slept_us, detail_id, text_id(errors));
+                 forfeit.limit, forfeit.worked_us, forfeit.slept_us, detail_id,
+                 text_id<std::string_view>(errors));
+  }
+  for (const MetricRecord& metric : match.metrics) {
+    if (const auto name = metric_name_id(match.seats[metric.seat].entrant, metric.name)) {
+      metric_.run(match.id, static_cast<int>(metric.seat), *name, metric.count, metric.mean,
+                  metric.min, metric.max, metric.last);
+    }
+  }
+  for (const auto& [seat, log] : match.logs) {
+    log_.run(match.id, static_cast<int>(seat), text_id<Blob>(log));
+  }
+  for (const auto& [seat, params] : match.trial_params) {
+    trial_params_.run(match.id, static_cast<int>(seat), params);
   }
 }
 
-std::int64_t Inserter::text_id(const std::string& text) {
-  const std::int64_t hash = hash_for_lookup(text);
+// Nothing for one more than a bot may have.
+std::optional<std::int64_t> Inserter::metric_name_id(EntrantId entrant, const std::string& name) {
+  std::map<std::string, std::int64_t>& names = metric_names_[entrant];
+  if (const auto known = names.find(name); known != names.end()) {
+    return known->second;
+  }
+  if (names.size() >= most_metric_names) {
+    return std::nullopt;
+  }
+  return names[name] = connection_.integer(
+             "INSERT INTO metric_names(entrant, name) VALUES (?, ?) RETURNING id", entrant, name);
+}
+
+template <typename Text>
+std::int64_t Inserter::text_id(std::string_view bytes) {
+  const std::int64_t hash = hash_for_lookup(bytes);
   const auto id_from = [&](Statement& statement) {
     std::optional<std::int64_t> id;
-    for (statement.bind(hash, text); statement.step();) {
+    for (statement.bind(hash, Text{bytes}); statement.step();) {
       id = statement.integer(0);
     }
     return id;

@@ -18,8 +18,11 @@ class Inserter {
   void write_ferret_visits();
 
  private:
-  std::int64_t text_id(const std::string& text);
+  template <typename Text>
+  std::int64_t text_id(std::string_view bytes);
+  std::optional<std::int64_t> metric_name_id(EntrantId entrant, const std::string& name);
 
+  const SqliteConnection& connection_;
   std::vector<Scenario> scenarios_;
   Statement match_;
   Statement replay_;
@@ -29,6 +32,10 @@ class Inserter {
   Statement text_;
   Statement rating_;
   Statement ferret_;
+  Statement metric_;
+  Statement log_;
+  Statement trial_params_;
+  std::map<EntrantId, std::map<std::string, std::int64_t>> metric_names_;
   std::vector<std::vector<std::int64_t>> visits_;  // by scenario and cell
 };
 

@@ -3,128 +3,9 @@
 #include <algorithm>
 
 #include "storage/database.hpp"
+#include "storage/match_reader.hpp"
 
 namespace snakeladder {
-namespace {
-
-// Reads whole matches. The tables are walked side by side, which is faster than a join that seeks
-// for every row.
-class MatchReader {
- public:
-  MatchReader(const Database& database, Database::Detail detail, MatchRange range,
-              std::int64_t entrants)
-      : database_(database),
-        detail_(detail),
-        entrants_(entrants),
-        scenarios_(database.scenarios()),
-        matches_(database.connection().prepare(
-            "SELECT id, group_id, scenario, round, seed, ticks, ended_ms, call FROM matches "
-            "WHERE id >= ? AND id < ? ORDER BY id")),
-        seats_(database.connection().prepare(fmt::format(
-            "SELECT match_id, entrant, place, ferret_visits, death{} FROM seats "
-            "WHERE match_id >= ? AND match_id < ? ORDER BY match_id, seat",
-            detail == Database::Detail::places
-                ? ""
-                : ", length, peak_length, apples, kills, sprints, crossings, died_at, cpu_us"))),
-        replay_(database.connection().prepare("SELECT moves FROM replays WHERE match_id = ?")),
-        forfeits_(database.connection().prepare(
-            "SELECT seat, reason, figure, figure_limit, worked_us, slept_us, d.text, e.text "
-            "FROM forfeit_evidence CROSS JOIN texts d ON d.id = detail "
-            "CROSS JOIN texts e ON e.id = errors WHERE match_id = ? ORDER BY seat")) {
-    matches_.bind(range.first, range.end);
-    has_seat_ = seats_.bind(range.first, range.end).step();
-  }
-
-  bool next(MatchRecord& match) {
-    if (!matches_.step()) {
-      if (has_seat_) {
-        refuse(seats_.id<MatchId>(0));
-      }
-      return false;
-    }
-    match.id = matches_.id<MatchId>(0);
-    match.group = matches_.id<GroupId>(1);
-    match.scenario = matches_.id<ScenarioId>(2);
-    match.round = matches_.integer(3);
-    match.seed = matches_.id<Seed>(4);
-    match.ticks = matches_.small(5);
-    match.ended_ms = matches_.integer(6);
-    match.call = matches_.id<CallId>(7);
-    match.seats.clear();
-    for (; has_seat_ && seats_.id<MatchId>(0) == match.id; has_seat_ = seats_.step()) {
-      read_seat(match);
-    }
-    if (index(match.scenario) >= scenarios_.size() ||
-        std::ssize(match.seats) != scenarios_[index(match.scenario)].players || match.ticks < 0 ||
-        match.ticks > max_ticks_limit ||
-        number(match.group) != number(match.id) / scenarios_.front().players) {
-      refuse(match.id);
-    }
-    if (detail_ == Database::Detail::everything) {
-      match.replay = replay_.bind(match.id).step() ? replay_.bytes(0) : "";
-      read_forfeits(match);
-    }
-    return true;
-  }
-
- private:
-  [[noreturn]] void refuse(MatchId id) const {
-    database_.refuse_damaged(fmt::format("match {}", number(id)));
-  }
-
-  void read_seat(MatchRecord& match) const {
-    SeatRecord seat;
-    seat.entrant = seats_.id<EntrantId>(1);
-    seat.place = seats_.small(2);
-    seat.ferret_visits = seats_.small(3);
-    const auto death = static_cast<std::uint64_t>(seats_.integer(4));
-    seat.death = static_cast<Death>(death);
-    if (detail_ != Database::Detail::places) {
-      seat.length = seats_.small(5);
-      seat.peak_length = seats_.small(6);
-      seat.apples = seats_.small(7);
-      seat.kills = seats_.small(8);
-      seat.sprints = seats_.small(9);
-      seat.crossings = seats_.small(10);
-      seat.died_at = seats_.small(11);
-      seat.cpu_us = seats_.integer(12);
-    }
-    if (index(seat.entrant) >= static_cast<std::size_t>(entrants_) || death >= death_names.size() ||
-        seat.died_at < 0 || seat.died_at > match.ticks ||
-        std::ranges::count(match.seats, seat.entrant, &SeatRecord::entrant) != 0) {
-      refuse(match.id);
-    }
-    match.seats.push_back(seat);
-  }
-
-  void read_forfeits(MatchRecord& match) {
-    match.forfeits.clear();
-    if (std::ranges::none_of(match.seats, is_forfeit, &SeatRecord::death)) {
-      return;
-    }
-    for (Statement& row = forfeits_.bind(match.id); row.step();) {
-      const Forfeit forfeit{static_cast<ForfeitReason>(row.integer(1)), row.integer(2),
-                            row.integer(3), row.integer(4), row.integer(5)};
-      match.forfeits.push_back(
-          {static_cast<Seat>(row.integer(0)), forfeit, row.text(6), row.text(7)});
-      if (match.forfeits.back().seat >= match.seats.size()) {
-        refuse(match.id);
-      }
-    }
-  }
-
-  const Database& database_;
-  Database::Detail detail_;
-  std::int64_t entrants_;
-  std::vector<Scenario> scenarios_;
-  Statement matches_;
-  Statement seats_;
-  Statement replay_;
-  Statement forfeits_;
-  bool has_seat_ = false;
-};
-
-}  // namespace
 
 std::int64_t Database::count_matches() const {
   return connection_.integer("SELECT count(*) FROM main.matches");
@@ -136,6 +17,25 @@ std::optional<MatchId> Database::last_match_id() const {
     refuse_damaged("the table matches");
   }
   return id < 0 ? std::nullopt : std::optional(MatchId{id});
+}
+
+GroupId Database::first_unused_group() const {
+  const std::optional<MatchId> last = last_match_id();
+  if (!last) {
+    return {};
+  }
+  const int ids_apart = stride();
+  const std::int64_t past_its_group = connection_.integer(
+      "SELECT group_id + (players + ?2 - 1) / ?2 FROM matches m "
+      "JOIN scenarios c ON c.id = m.scenario WHERE m.id = ?1",
+      *last, ids_apart);
+  const std::int64_t past_the_match = number(*last) / ids_apart + 1;
+  return GroupId{
+      std::clamp<std::int64_t>(past_its_group, past_the_match, past_the_match + max_seats)};
+}
+
+bool Database::has_played(ScenarioId scenario) const {
+  return connection_.integer("SELECT 1 FROM matches WHERE scenario = ? LIMIT 1", scenario) != 0;
 }
 
 int Database::longest_match() const {

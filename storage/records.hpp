@@ -7,6 +7,7 @@
 
 #include "engine/forfeit.hpp"
 #include "engine/ids.hpp"
+#include "engine/metric.hpp"
 #include "engine/rules.hpp"
 #include "engine/score.hpp"
 
@@ -25,12 +26,18 @@ struct Entrant {
   bool listed = false;  // in the config as it was last run
   // Rises with each listing, so it orders a name's versions by when they were last current.
   std::int64_t listed_order = 0;
+  std::string build{};        // the version of its files alone; empty if that is `version`
+  std::string params = "{}";  // JSON
+  std::string variant_of{};   // the name whose seeds it gets; empty for its own
 };
 
-// A board and a table size.
+constexpr std::size_t most_scenarios = 256;
+constexpr std::string_view default_scenario = "default";
+
+// A board and a table size. A name comes again only if it was changed before it had played.
 struct Scenario {
   ScenarioId id{};
-  std::string name = "default";
+  std::string name{default_scenario};
   int players = 2;
   Rules rules;
 
@@ -44,6 +51,8 @@ struct StageRecord {
   std::int64_t first_round = 0;
   std::int64_t end_round = 0;
   std::vector<EntrantId> roster;
+  ScenarioId scenario{};  // of a stage with pairings
+  std::string state{};    // JSON: what else a scheduler's ids depend on; or empty
 
   bool operator==(const StageRecord&) const = default;
 };
@@ -76,6 +85,15 @@ struct ForfeitRecord {
   std::string errors;  // the end of the bot's stderr
 };
 
+struct MetricRecord : Metric {
+  Seat seat = 0;
+};
+
+struct SeatText {
+  Seat seat = 0;
+  std::string text;
+};
+
 struct MatchRecord {
   MatchId id{};
   GroupId group{};
@@ -90,6 +108,9 @@ struct MatchRecord {
   std::string replay;
   // Each cell as y * width + x. It goes into sums, and is not read back with the match.
   std::vector<int> ferret_trail;
+  std::vector<MetricRecord> metrics;
+  std::vector<SeatText> logs;          // packed: see runner/match/bot_log.hpp
+  std::vector<SeatText> trial_params;  // JSON, in place of the entrant's own
 };
 
 // The last of a bot's forfeits by one cause.

@@ -18,6 +18,7 @@ class RowSorter {
     std::int64_t entrant;
     double place;
     std::int64_t ferret_visits;
+    std::int64_t scenario;
   };
 
   RowSorter();

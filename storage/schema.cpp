@@ -99,7 +99,7 @@ FROM rating_history h JOIN entrants e ON e.id = h.entrant;
                                                         R"(
 CREATE TABLE scenarios(
   id INTEGER PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE,
+  name TEXT NOT NULL,
   players INTEGER NOT NULL,
   width INTEGER NOT NULL,
   height INTEGER NOT NULL,
@@ -124,6 +124,7 @@ INSERT INTO builds SELECT DISTINCT version, 0 FROM entrants WHERE version != '';
 ALTER TABLE entrants ADD COLUMN listed_order INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE entrants ADD COLUMN build TEXT REFERENCES builds;
 ALTER TABLE entrants ADD COLUMN params TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE entrants ADD COLUMN variant_of TEXT;
 ALTER TABLE entrants ADD COLUMN disqualified TEXT;
 UPDATE entrants SET listed_order = id, build = nullif(version, '');
 CREATE TABLE former_names(name TEXT PRIMARY KEY, now TEXT NOT NULL) WITHOUT ROWID;
@@ -162,17 +163,23 @@ CREATE TABLE forfeit_evidence(
   PRIMARY KEY(match_id, seat)) WITHOUT ROWID;
 INSERT INTO forfeit_evidence SELECT * FROM forfeit_evidence_of_format_1;
 
--- Parameters that hold for one group only, so that a search need not enter each point it tries.
+-- Parameters that hold for one match only, so that a search need not enter each point it tries.
 CREATE TABLE trial_params(
-  group_id INTEGER NOT NULL,
-  position INTEGER NOT NULL,
+  match_id INTEGER NOT NULL REFERENCES matches,
+  seat INTEGER NOT NULL,
   params TEXT NOT NULL,
-  PRIMARY KEY(group_id, position)) WITHOUT ROWID;
+  PRIMARY KEY(match_id, seat)) WITHOUT ROWID;
+
+CREATE TABLE metric_names(
+  id INTEGER PRIMARY KEY,
+  entrant INTEGER NOT NULL REFERENCES entrants,
+  name TEXT NOT NULL,
+  UNIQUE(entrant, name));
 
 CREATE TABLE seat_metrics(
   match_id INTEGER NOT NULL REFERENCES matches,
   seat INTEGER NOT NULL,
-  name INTEGER NOT NULL REFERENCES texts,
+  name INTEGER NOT NULL REFERENCES metric_names,
   count INTEGER NOT NULL,
   mean REAL NOT NULL,
   min REAL NOT NULL,
@@ -180,12 +187,12 @@ CREATE TABLE seat_metrics(
   last REAL NOT NULL,
   PRIMARY KEY(match_id, seat, name)) WITHOUT ROWID;
 
--- A log's first byte says how the rest is packed.
+-- A log's text is a blob, whose first byte says how the rest is packed.
 CREATE TABLE logs(
   match_id INTEGER NOT NULL REFERENCES matches,
   seat INTEGER NOT NULL,
-  log BLOB NOT NULL,
-  PRIMARY KEY(match_id, seat));
+  log INTEGER NOT NULL REFERENCES texts,
+  PRIMARY KEY(match_id, seat)) WITHOUT ROWID;
 
 DROP VIEW results;
 DROP VIEW ferret_cells;
@@ -196,16 +203,23 @@ CREATE VIEW results AS
 SELECT s.match_id, m.group_id, m.round, m.seed, s.seat, e.name AS bot, e.version, s.place,
        s.length, s.peak_length, s.apples, s.kills, s.ferret_visits, s.sprints, s.crossings,
        d.name AS death, nullif(s.died_at, 0) AS died_at, m.ticks, s.cpu_us / 1000.0 AS cpu_ms,
-       c.name AS scenario, c.players, c.width, c.height, e.params,
+       c.name AS scenario, c.players, c.width, c.height,
+       coalesce(t.params, e.params) AS params,
        datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time
 FROM seats s CROSS JOIN matches m ON m.id = s.match_id
 CROSS JOIN entrants e ON e.id = s.entrant
 LEFT JOIN scenarios c ON c.id = m.scenario
+LEFT JOIN trial_params t ON t.match_id = s.match_id AND t.seat = s.seat
 LEFT JOIN deaths d ON d.id = s.death;
 
 CREATE VIEW ferret_cells AS
 SELECT f.x, f.y, f.visits, c.name AS scenario
 FROM ferret_steps f JOIN scenarios c ON c.id = f.scenario;
+
+CREATE VIEW metrics AS
+SELECT f.match_id, f.seat, e.name AS bot, e.version, n.name, f.count, f.mean, f.min, f.max, f.last
+FROM seat_metrics f CROSS JOIN metric_names n ON n.id = f.name
+CROSS JOIN entrants e ON e.id = n.entrant;
 
 -- A group's figures are kept with each of its matches, which spares the writer a row.
 CREATE VIEW groups AS
@@ -276,7 +290,13 @@ void present_as_current(const SqliteConnection& connection, std::int64_t version
   connection.execute(R"(
 CREATE INDEX temp.evidence_by_match ON forfeit_evidence(match_id, seat);
 CREATE INDEX temp.texts_by_id ON texts(id);
-CREATE TEMP VIEW entrants AS SELECT *, id AS listed_order FROM main.entrants;
+CREATE TEMP VIEW entrants AS
+SELECT *, id AS listed_order, version AS build, '{}' AS params, NULL AS variant_of FROM main.entrants;
+CREATE TEMP VIEW stages AS SELECT *, 0 AS scenario, NULL AS state FROM main.stages;
+CREATE TEMP TABLE trial_params(match_id, seat, params);
+CREATE TEMP TABLE metric_names(id, entrant, name);
+CREATE TEMP TABLE seat_metrics(match_id, seat, name, count, mean, min, max, last);
+CREATE TEMP TABLE logs(match_id, seat, log);
 CREATE TEMP VIEW matches AS SELECT *, 0 AS scenario, 0 AS ended_ms, 0 AS call FROM main.matches;
 CREATE TEMP TABLE builds(version, first_seen_ms))");
 }

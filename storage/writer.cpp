@@ -15,7 +15,11 @@ constexpr std::size_t most_waiting_bytes = 2 * batch_bytes;
 constexpr std::int64_t large_log_bytes = std::int64_t{32} << 20U;
 
 std::size_t size_of(const MatchRecord& match) {
-  return sizeof match + match.seats.size() * sizeof(SeatRecord) + match.replay.capacity() +
+  std::size_t texts = match.metrics.size() * sizeof(MetricRecord);
+  for (const SeatText& log : match.logs) {
+    texts += log.text.size();
+  }
+  return texts + sizeof match + match.seats.size() * sizeof(SeatRecord) + match.replay.capacity() +
          match.ferret_trail.capacity() * sizeof(int);
 }
 

@@ -63,11 +63,12 @@ class GreedyBot final : public Bot {
 
 }  // namespace
 
-std::unique_ptr<Bot> make_bot(Builtin kind, const Geometry& geometry, std::uint64_t seed) {
+std::unique_ptr<Bot> make_bot(Builtin kind, const Geometry& geometry, std::uint64_t seed,
+                              const FloodSettings& flood) {
   switch (kind) {
     case Builtin::random: return std::make_unique<RandomBot>(seed);
     case Builtin::greedy: return std::make_unique<GreedyBot>(seed);
-    case Builtin::flood: return std::make_unique<FloodBot>(geometry, seed);
+    case Builtin::flood: return std::make_unique<FloodBot>(geometry, seed, flood);
     case Builtin::chaser: return std::make_unique<ChaserBot>(geometry, seed);
     case Builtin::straight: break;
   }

@@ -34,6 +34,18 @@ constexpr std::array<std::string_view, 5> builtin_names{"straight", "random", "g
 // Part of every built-in bot's version. Raise it when one of them plays differently.
 constexpr int builtin_revision = 1;
 
-std::unique_ptr<Bot> make_bot(Builtin kind, const Geometry& geometry, std::uint64_t seed);
+// The parameters of `flood`. Costs and gains are counted in steps to an apple.
+struct FloodSettings {
+  bool sprint = true;
+  double room = 2;  // the free cells that it wants within reach, in its own lengths
+  double contested_cost = 2000;
+  double tail_cost = 1500;
+  double sprint_cost = 4;
+  double cut_off_gain = 30;
+  double apple_gain = 3;
+};
+
+std::unique_ptr<Bot> make_bot(Builtin kind, const Geometry& geometry, std::uint64_t seed,
+                              const FloodSettings& flood = {});
 
 }  // namespace snakeladder

@@ -5,11 +5,8 @@ namespace {
 
 // Worth is counted in steps to an apple.
 constexpr int cramped_cost = 4000;
-constexpr int contested_cost = 2000;
-constexpr int tail_cost = 1500;
-constexpr int sprint_cost = 4;
-constexpr int cut_off_gain = 30;
-constexpr int apple_gain = 3;
+// Moves are compared in whole parts of a step.
+constexpr int parts_of_a_step = 64;
 
 // Whether the move takes the cell that another snake enters if it goes straight on.
 bool cuts_off(const Game& game, Seat seat, const Prospect& prospect) {
@@ -29,7 +26,7 @@ bool cuts_off(const Game& game, Seat seat, const Prospect& prospect) {
 
 Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret*/) {
   const Snake& snake = game.player(seat).snake;
-  const bool can_sprint = snake.length() > Snake::longest_without_sprint;
+  const bool can_sprint = settings_.sprint && snake.length() > Snake::longest_without_sprint;
   last_room_ = 0;
   Choice choice(snake.heading(), random_);
   for (const Direction way : ways_on(snake.heading())) {
@@ -39,7 +36,8 @@ Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret
       }
       const Prospect prospect = prospect_of(game, seat, {way, sprint}, owes_segment_);
       if (prospect.footing != Footing::deadly) {
-        choice.consider(prospect.command, worth_of(game, seat, prospect));
+        choice.consider(prospect.command,
+                        static_cast<int>(parts_of_a_step * worth_of(game, seat, prospect)));
       }
     }
   }
@@ -60,22 +58,24 @@ int FloodBot::room_at(const Game& game, Cell cell) {
   return last_room_;
 }
 
-int FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect) {
+double FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect) {
   const MovePlan& plan = prospect.plan;
-  int worth = plan.apples * apple_gain - distance_to_apple(game, plan.end);
+  double worth = plan.apples * settings_.apple_gain - distance_to_apple(game, plan.end);
 
-  const int needed = 2 * game.player(seat).snake.length();
+  const auto needed = static_cast<std::int64_t>(settings_.room * game.player(seat).snake.length());
   if (const int room = room_at(game, plan.end); room < needed) {
-    worth -= cramped_cost + cramped_cost * (needed - room) / needed;
+    const std::int64_t cost = cramped_cost + cramped_cost * (needed - room) / needed;
+    worth -= static_cast<double>(cost);
   }
   if (prospect.footing == Footing::on_a_tail) {
-    worth -= tail_cost;
+    worth -= settings_.tail_cost;
   }
   if (plan.sprints) {
     // A sprinter comes first, so a walker in reach is no danger to it.
-    return worth - sprint_cost + (cuts_off(game, seat, prospect) ? cut_off_gain : 0);
+    return worth - settings_.sprint_cost +
+           (cuts_off(game, seat, prospect) ? settings_.cut_off_gain : 0);
   }
-  return worth - (is_contested(game, seat, plan.end) ? contested_cost : 0);
+  return worth - (is_contested(game, seat, plan.end) ? settings_.contested_cost : 0);
 }
 
 }  // namespace snakeladder

@@ -10,14 +10,16 @@ namespace snakeladder {
 // cut in ahead of another head.
 class FloodBot final : public Bot {
  public:
-  FloodBot(const Geometry& geometry, std::uint64_t seed) : flood_(geometry), random_(seed) {}
+  FloodBot(const Geometry& geometry, std::uint64_t seed, const FloodSettings& settings)
+      : settings_(settings), flood_(geometry), random_(seed) {}
 
   Command decide(const Game& game, Seat seat, const FerretPose* ferret) override;
 
  private:
   int room_at(const Game& game, Cell cell);
-  int worth_of(const Game& game, Seat seat, const Prospect& prospect);
+  double worth_of(const Game& game, Seat seat, const Prospect& prospect);
 
+  FloodSettings settings_;
   Flood flood_;
   Random random_;
   int last_room_ = 0;  // of the fill that flood_ holds; 0 if that is not of this tick

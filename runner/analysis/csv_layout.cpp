@@ -11,13 +11,13 @@ using Words = std::vector<std::string_view>;
 using Columns = std::vector<std::size_t>;
 
 // A side's column is named by one of its marks with a noun before or after it: home_team, Score 2.
-struct Sides {
+struct SideMarks {
   Words first;
   Words second;
 };
 
-const std::vector<Sides>& known_sides() {
-  static const std::vector<Sides> sides{
+const std::vector<SideMarks>& known_sides() {
+  static const std::vector<SideMarks> sides{
       {{"white"}, {"black"}},
       {{"home", "host"}, {"away", "visitor", "visiting", "guest"}},
       {{"winner", "winning"}, {"loser", "losing"}},
@@ -38,6 +38,7 @@ class HeaderReader {
 
   CsvLayout read() {
     take(CsvField::group_id, named({"groupid"}));
+    take(CsvField::scenario, named({"scenario"}));
     take(CsvField::tournament, named({"tournament"}));
     if (!read_row_for_each_bot()) {
       read_row_for_each_game();
@@ -98,7 +99,7 @@ class HeaderReader {
   }
 
   // Both sides' columns, if both have one.
-  bool take_pair(CsvField first, CsvField second, const Words& nouns, const Sides& sides) {
+  bool take_pair(CsvField first, CsvField second, const Words& nouns, const SideMarks& sides) {
     const Columns ones = named(nouns, sides.first);
     const Columns others = named(nouns, sides.second);
     return !ones.empty() && !others.empty() && take(first, ones) && take(second, others);
@@ -109,8 +110,8 @@ class HeaderReader {
                           "playername", "p",    "bot",  "engine",   "side"};
     const Words for_scores{"score", "scores",    "goals",       "points", "pts",
                            "runs",  "teamscore", "playerscore", "pscore", "botscore"};
-    const Sides* chosen = nullptr;
-    for (const Sides& sides : known_sides()) {
+    const SideMarks* chosen = nullptr;
+    for (const SideMarks& sides : known_sides()) {
       const auto before = layout_.column(CsvField::first_name);
       if (!take_pair(CsvField::first_name, CsvField::second_name, for_names, sides)) {
         continue;
@@ -132,7 +133,7 @@ class HeaderReader {
           layout_.names[third.front()]);
     }
     layout_.sides = {std::string(chosen->first.front()), std::string(chosen->second.front())};
-    const auto take_scores = [&](const Words& nouns, const Sides& sides) {
+    const auto take_scores = [&](const Words& nouns, const SideMarks& sides) {
       return take_pair(CsvField::first_score, CsvField::second_score, nouns, sides);
     };
     // FTHG and FTAG are the full-time goals of football tables.

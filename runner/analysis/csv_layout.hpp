@@ -26,6 +26,7 @@ enum class CsvField : std::uint8_t {
   winner,
   // With either.
   group_id,
+  scenario,
   tournament
 };
 
@@ -45,7 +46,8 @@ struct CsvLayout {
 
   Kind kind = Kind::none;
   std::vector<std::string> names;
-  std::array<std::optional<std::size_t>, 13> columns{};
+  std::array<std::optional<std::size_t>, static_cast<std::size_t>(CsvField::tournament) + 1>
+      columns{};
   // The words that mark the two sides' columns, such as "white" and "black".
   std::array<std::string, 2> sides{};
   std::string lack;       // if it is nearly a header: what it lacks

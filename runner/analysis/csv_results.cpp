@@ -49,6 +49,8 @@ class CsvReader {
     return std::move(entrants_);
   }
 
+  const std::vector<std::string>& scenarios() const { return scenarios_; }
+
  private:
   [[noreturn]] void fail(std::string_view cause) const {
     refuse("{}:{}: {}", lines_.name(), line_, cause);
@@ -132,7 +134,7 @@ class CsvReader {
   void add(std::int64_t match, CsvField name, double placed, double visits) {
     const std::string_view group = trimmed(get(group_id));
     rows_.add({group.empty() ? match : key('g', group), match, line_, entrant(name), placed,
-               static_cast<std::int64_t>(visits)});
+               static_cast<std::int64_t>(visits), scenario_number()});
   }
 
   void take_bot() {
@@ -224,6 +226,19 @@ class CsvReader {
     return score;
   }
 
+  std::int64_t scenario_number() {
+    std::string_view name = without_formula_guard(get(scenario));
+    name = name.empty() ? default_scenario : name;
+    const std::size_t number = std::ranges::find(scenarios_, name) - scenarios_.begin();
+    if (number == most_scenarios) {
+      fail(fmt::format("more than {} scenarios", most_scenarios));
+    }
+    if (number == scenarios_.size()) {
+      scenarios_.emplace_back(name);
+    }
+    return static_cast<std::int64_t>(number);
+  }
+
   std::int64_t entrant(CsvField field) {
     const std::string_view name = without_formula_guard(get(field));
     const std::string_view digits = without_formula_guard(get(version));
@@ -255,6 +270,7 @@ class CsvReader {
   std::unordered_map<std::string, std::int64_t> ids_;
   std::unordered_map<std::string, std::string> spellings_;
   std::vector<Entrant> entrants_;
+  std::vector<std::string> scenarios_;
 };
 
 void visit_matches(const RowSorter& rows, const std::string& file,
@@ -263,7 +279,7 @@ void visit_matches(const RowSorter& rows, const std::string& file,
   RowSorter::Row first{};
   rows.for_each([&](const RowSorter::Row& row) {
     if (!seats.empty() && row.match != first.match) {
-      visit(first.group, seats);
+      visit({first.group, static_cast<std::size_t>(first.scenario), seats});
       seats.clear();
     }
     first = seats.empty() ? row : first;
@@ -281,7 +297,7 @@ void visit_matches(const RowSorter& rows, const std::string& file,
     seats.push_back({{entrant, row.place}, row.ferret_visits});
   });
   if (!seats.empty()) {
-    visit(first.group, seats);
+    visit({first.group, static_cast<std::size_t>(first.scenario), seats});
   }
 }
 
@@ -290,13 +306,18 @@ void visit_matches(const RowSorter& rows, const std::string& file,
 Results results_in_csv(const fs::path& file) {
   const Progress progress("reading " + file.string());
   const auto rows = std::make_shared<RowSorter>();
-  const std::vector<Entrant> entrants = CsvReader(file, *rows).read();
+  CsvReader reader(file, *rows);
+  const std::vector<Entrant> entrants = reader.read();
   if (const auto lines = rows->sort()) {
     refuse("{}:{}: the match that starts on line {} has more than one group_id", file.string(),
            lines->second, lines->first);
   }
-  return {file, entrants,
-          [=](const Results::Visitor& visit) { visit_matches(*rows, file, entrants, visit); }};
+  return {file,
+          entrants,
+          [=](const Results::Visitor& visit) { visit_matches(*rows, file, entrants, visit); },
+          0,
+          {},
+          reader.scenarios()};
 }
 
 }  // namespace snakeladder

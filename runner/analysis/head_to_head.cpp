@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/base/strings.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -28,43 +30,58 @@ void add_estimate(Row& row, const Estimate& estimate) {
   row.insert(row.end(), {estimate.value, estimate.low, estimate.high});
 }
 
-void HeadToHead::add(GroupRecords group) {
-  // Every match of a group has the same bots, in other seats.
-  const auto place_in = [](const MatchRecord& match, EntrantId entrant) {
-    const auto seat = std::ranges::find(match.seats, entrant, &SeatRecord::entrant);
-    return seat != match.seats.end() ? seat->place : 0;
-  };
-  bots_.clear();
-  places_.clear();
-  for (const SeatRecord& seat : group.front().seats) {
-    if (const auto bot = ranked_.find(seat.entrant)) {
-      bots_.push_back(*bot);
-      for (const MatchRecord& match : group) {
-        places_.push_back(place_in(match, seat.entrant));
-      }
-    }
+void HeadToHead::add(const Results::Match& match, double weight) {
+  // A CSV's group may hold any number of bots, and the triangle must stay small.
+  constexpr std::size_t most_members = 1024;
+  if (match.group != std::exchange(group_, match.group) || members_.size() > most_members) {
+    close_group();
   }
-  for (std::size_t one = 0; one < bots_.size(); ++one) {
-    for (std::size_t other = 0; other < bots_.size(); ++other) {
-      if (bots_[one] < bots_[other]) {
-        double score = 0;
-        for (std::size_t match = 0; match < group.size(); ++match) {
-          score += score_against(places_[one * group.size() + match],
-                                 places_[other * group.size() + match]);
-        }
-        scores_.at(bots_[one], bots_[other]).add_group(score, double(group.size()));
-      }
+  seated_.clear();
+  for (const Results::Seat& seat : match.seats) {
+    const auto bot = ranked_.find(static_cast<EntrantId>(seat.placing.entrant));
+    if (!bot) {
+      continue;
     }
+    const std::size_t member = std::ranges::find(members_, *bot) - members_.begin();
+    if (member == members_.size()) {
+      for (const std::size_t other : members_) {
+        open_.push_back({std::min(*bot, other), std::max(*bot, other)});
+      }
+      members_.push_back(*bot);
+    }
+    for (const auto& [other, other_place] : seated_) {
+      const auto [first, second] = std::minmax(member, other);
+      Open& pair = open_[second * (second - 1) / 2 + first];
+      const double score = score_against(seat.placing.place, other_place);
+      pair.score += weight * (pair.better == *bot ? score : 1 - score);
+      pair.weight += weight;
+      pair.squared_weights += weight * weight;
+      ++pair.matches;
+    }
+    seated_.emplace_back(member, seat.placing.place);
   }
 }
 
+void HeadToHead::close_group() {
+  for (const Open& open : open_) {
+    if (open.matches > 0) {
+      Pair& pair = pairs_.at(open.better, open.worse);
+      pair.score.add_group(open.score, open.weight);
+      pair.squared_weights += open.squared_weights;
+      pair.matches += open.matches;
+    }
+  }
+  open_.clear();
+  members_.clear();
+}
+
 std::optional<HeadToHead::Record> HeadToHead::between(std::size_t bot, std::size_t opponent) const {
-  const GroupedRatio ratio = scores_.get(bot, opponent);
-  if (ratio.groups() == 0) {
+  const Pair pair = pairs_.get(bot, opponent);
+  if (pair.matches == 0) {
     return std::nullopt;
   }
-  const Estimate score = ratio.as_share();
-  return Record{static_cast<std::int64_t>(ratio.base()),
+  const Estimate score = pair.score.as_share();
+  return Record{pair.matches,
                 bot < opponent ? score : Estimate{1 - score.value, 1 - score.high, 1 - score.low},
                 expected_score((ranked_[bot].elo - ranked_[opponent].elo) / elo_per_strength)};
 }
@@ -91,23 +108,25 @@ Table HeadToHead::table(std::optional<std::size_t> bot) const {
 
 // Two-sided, times the number of pairs (Bonferroni). The variance is at least that of independent
 // matches, and the distance is cut by half a match, because a few groups can agree by chance.
-double HeadToHead::adjusted_chance(const GroupedRatio& score, double supposed) const {
+double HeadToHead::adjusted_chance(const Pair& pair, double supposed) const {
+  const GroupedRatio& score = pair.score;
+  const double matches = pair.even_matches();
   if (score.groups() < 2) {
     return 1;
   }
-  const double variance = std::max(score.variance(), supposed * (1 - supposed) / score.base());
-  const double distance = std::abs(score.value() - supposed) - 0.5 / score.base();
+  const double variance = std::max(score.variance(), supposed * (1 - supposed) / matches);
+  const double distance = std::abs(score.value() - supposed) - 0.5 / matches;
   if (distance <= 0 || distance * distance < 4 * variance) {
     return 1;
   }
   const double chance = 2 * student_tail(distance / std::sqrt(variance), score.groups() - 1);
   // Far from even odds the bell curve understates how often one or two upsets happen.
-  const double upsets = score.base() * std::min(supposed, 1 - supposed);
-  const double seen = score.base() * (supposed < 0.5 ? score.value() : 1 - score.value());
+  const double upsets = matches * std::min(supposed, 1 - supposed);
+  const double seen = matches * (supposed < 0.5 ? score.value() : 1 - score.value());
   const double rare = upsets < 5 && seen > upsets
                           ? std::exp(seen * std::log(upsets) - upsets - std::lgamma(seen + 1))
                           : 0;
-  return std::min(1.0, std::max(chance, 2 * rare) * static_cast<double>(scores_.entries().size()));
+  return std::min(1.0, std::max(chance, 2 * rare) * static_cast<double>(pairs_.entries().size()));
 }
 
 Table HeadToHead::surprises() const {
@@ -115,11 +134,11 @@ Table HeadToHead::surprises() const {
   add_estimate_columns(result.columns, "score", 3);
   result.columns.insert(result.columns.end(), {{"expected", 3}, {"p_adjusted", 4}});
   std::vector<std::tuple<double, std::size_t, std::size_t>> found;
-  for (const auto& [better, worse, score] : scores_.entries()) {
+  for (const auto& [better, worse, pair] : pairs_.entries()) {
     const double expected =
         expected_score((ranked_[better].elo - ranked_[worse].elo) / elo_per_strength);
-    if (const double chance = adjusted_chance(score, expected); chance < significance) {
-      const bool above = score.value() > expected;
+    if (const double chance = adjusted_chance(pair, expected); chance < significance) {
+      const bool above = pair.score.value() > expected;
       found.emplace_back(chance, above ? better : worse, above ? worse : better);
     }
   }
@@ -137,9 +156,9 @@ Table HeadToHead::surprises() const {
 Table HeadToHead::cycles() const {
   const std::size_t size = ranked_.size();
   std::vector<std::vector<bool>> beats(size, std::vector<bool>(size));
-  for (const auto& [better, worse, score] : scores_.entries()) {
-    if (adjusted_chance(score, 0.5) < significance) {
-      const bool as_ranked = score.value() > 0.5;
+  for (const auto& [better, worse, pair] : pairs_.entries()) {
+    if (adjusted_chance(pair, 0.5) < significance) {
+      const bool as_ranked = pair.score.value() > 0.5;
       beats[as_ranked ? better : worse][as_ranked ? worse : better] = true;
     }
   }
@@ -162,6 +181,39 @@ Table HeadToHead::cycles() const {
     }
   }
   return result;
+}
+
+std::string HeadToHead::describe_power() const {
+  // Each of the three leads must show with a chance of 0.93.
+  constexpr double errors_to_spare = 1.47;
+  if (ranked_.size() < 3) {
+    return "A cycle takes three bots.";
+  }
+  std::vector<std::pair<std::int64_t, const Pair*>> by_matches;
+  for (const auto& [better, worse, pair] : pairs_.entries()) {
+    by_matches.emplace_back(pair.matches, &pair);
+  }
+  const std::size_t all = ranked_.size() * (ranked_.size() - 1) / 2;
+  if (2 * by_matches.size() <= all) {
+    return "Most pairs have not met, so a cycle of any size could have gone unseen.";
+  }
+  const auto median = by_matches.begin() + std::ptrdiff_t(all / 2 - (all - by_matches.size()));
+  std::ranges::nth_element(by_matches, median);
+  const Pair& pair = *median->second;
+  const double matches = pair.even_matches();
+  const double distance =
+      student_distance(significance / 2 / double(by_matches.size()), pair.score.groups() - 1);
+  const double score =
+      0.5 + 0.5 / matches +
+      (distance + errors_to_spare) * std::sqrt(std::max(0.25 / matches, pair.score.variance()));
+  return fmt::format(
+      "With the median pair's {}, {}.", counted(pair.matches, "match", "matches"),
+      score < 1 && pair.score.groups() > 1
+          ? fmt::format(
+                "a cycle shows four times in five if each bot scores {:.0f}% or more against "
+                "the next; a smaller one could have gone unseen",
+                std::ceil(100 * score))
+          : "a cycle of any size could have gone unseen");
 }
 
 }  // namespace snakeladder

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runner/analysis/ranking.hpp"
+#include "runner/analysis/results.hpp"
 #include "runner/rating/estimate.hpp"
-#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 
@@ -32,7 +32,10 @@ class HeadToHead {
  public:
   explicit HeadToHead(const RankedBots& ranked) : ranked_(ranked) {}
 
-  void add(GroupRecords group);
+  // The matches of a group come together. `weight` is that of each of its pairs.
+  void add(const Results::Match& match, double weight);
+  // Call it after the last match.
+  void close_group();
 
   struct Record {
     std::int64_t matches = 0;
@@ -47,14 +50,36 @@ class HeadToHead {
   // These two allow for the number of pairs: chance alone puts a row in one table of twenty.
   Table surprises() const;
   Table cycles() const;
+  // How large a cycle those could have shown.
+  std::string describe_power() const;
 
  private:
-  double adjusted_chance(const GroupedRatio& score, double supposed) const;
+  struct Pair {
+    GroupedRatio score;  // of the better ranked of the two
+    double squared_weights = 0;
+    std::int64_t matches = 0;
+
+    // As many matches of equal weight would tell as much.
+    double even_matches() const { return score.base() * score.base() / squared_weights; }
+  };
+  // A pair's part in the group at hand.
+  struct Open {
+    std::size_t better;
+    std::size_t worse;
+    double score = 0;
+    double weight = 0;
+    double squared_weights = 0;
+    std::int64_t matches = 0;
+  };
+
+  double adjusted_chance(const Pair& pair, double supposed) const;
 
   const RankedBots& ranked_;
-  std::vector<std::size_t> bots_;   // of the group at hand
-  std::vector<int> places_;         // by those and its matches
-  PairTable<GroupedRatio> scores_;  // of the better ranked of the two
+  PairTable<Pair> pairs_;
+  std::int64_t group_ = 0;
+  std::vector<std::size_t> members_;  // of the group at hand
+  std::vector<Open> open_;            // a triangle, by the places of the two among those
+  std::vector<std::pair<std::size_t, double>> seated_;  // of a match: among members_, and the place
 };
 
 }  // namespace snakeladder

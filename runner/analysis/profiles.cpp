@@ -18,21 +18,15 @@ constexpr std::array<std::pair<const char*, int>, 9> measures{{{"ticks_alive", 0
                                                                {"ferret_visits_per_tick", 3},
                                                                {"cpu_ms_per_move", 3}}};
 
-std::string cause_of(Death death) {
-  return death == Death::none ? "survived" : std::string(name(death));
-}
-
 bool has_forfeit(const MatchRecord& match) {
   return std::ranges::any_of(match.seats, is_forfeit, &SeatRecord::death);
 }
 
 }  // namespace
 
-Profiles::Profiles(const RankedBots& ranked, int start_length)
-    : ranked_(ranked), start_length_(start_length) {}
-
 void Profiles::add(GroupRecords group) {
   figures_.resize(ranked_.size());
+  const int start_length = scenarios_[index(group.front().scenario)].rules.start_length;
   for (const SeatRecord& member : group.front().seats) {
     const auto bot = ranked_.find(member.entrant);
     if (!bot) {
@@ -44,7 +38,7 @@ void Profiles::add(GroupRecords group) {
                                                       double(seat.length),
                                                       double(seat.apples),
                                                       double(seat.kills),
-                                                      double(seat.peak_length - start_length_),
+                                                      double(seat.peak_length - start_length),
                                                       double(seat.sprints),
                                                       double(seat.crossings),
                                                       double(seat.ferret_visits),
@@ -90,8 +84,11 @@ Table Profiles::deaths() const {
 
 void Fairness::add(GroupRecords group) {
   const auto matches = static_cast<double>(group.size());
-  const auto opponents = static_cast<double>(seat_scores_.size() - 1);
-  for (std::size_t seat = 0; opponents > 0 && seat < seat_scores_.size(); ++seat) {
+  const std::size_t players = group.front().seats.size();
+  const int max_ticks = scenarios_[index(group.front().scenario)].rules.max_ticks;
+  seat_scores_.resize(std::max(seat_scores_.size(), players));
+  const auto opponents = static_cast<double>(players - 1);
+  for (std::size_t seat = 0; opponents > 0 && seat < players; ++seat) {
     double score = 0;
     for (const MatchRecord& match : group) {
       score -= 0.5;  // for the draw with itself
@@ -105,7 +102,7 @@ void Fairness::add(GroupRecords group) {
     return std::ranges::count(match.seats, 1, &SeatRecord::place) > 1;
   };
   shares_[0].add_group(double(std::ranges::count_if(group, is_draw)), matches);
-  shares_[1].add_group(double(std::ranges::count(group, max_ticks_, &MatchRecord::ticks)), matches);
+  shares_[1].add_group(double(std::ranges::count(group, max_ticks, &MatchRecord::ticks)), matches);
   shares_[2].add_group(double(std::ranges::count_if(group, has_forfeit)), matches);
 }
 

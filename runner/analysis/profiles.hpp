@@ -1,12 +1,17 @@
 #pragma once
 
 #include "runner/analysis/head_to_head.hpp"
+#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 
 // The ticks in which it had to move.
 inline int ticks_alive(const MatchRecord& match, const SeatRecord& seat) {
   return seat.death != Death::none ? seat.died_at : match.ticks;
+}
+
+inline std::string cause_of(Death death) {
+  return death == Death::none ? "survived" : std::string(name(death));
 }
 
 // Calls visit(match, seat) for a bot's seat in each match of a group.
@@ -23,7 +28,8 @@ void for_each_seat_of(EntrantId bot, GroupRecords group, Visit visit) {
 // How each bot plays, and how it dies.
 class Profiles {
  public:
-  Profiles(const RankedBots& ranked, int start_length);
+  Profiles(const RankedBots& ranked, std::vector<Scenario> scenarios)
+      : ranked_(ranked), scenarios_(std::move(scenarios)) {}
 
   void add(GroupRecords group);
 
@@ -41,14 +47,14 @@ class Profiles {
   Table table(std::size_t first, std::size_t end) const;
 
   const RankedBots& ranked_;
-  int start_length_;
+  std::vector<Scenario> scenarios_;
   std::vector<std::array<GroupedRatio, figure_count>> figures_;
 };
 
 // Whether the game and the machine treat the bots evenly.
 class Fairness {
  public:
-  Fairness(int players, int max_ticks) : max_ticks_(max_ticks), seat_scores_(players) {}
+  explicit Fairness(std::vector<Scenario> scenarios) : scenarios_(std::move(scenarios)) {}
 
   void add(GroupRecords group);
 
@@ -56,7 +62,7 @@ class Fairness {
   Table matches() const;
 
  private:
-  int max_ticks_;
+  std::vector<Scenario> scenarios_;
   std::vector<GroupedRatio> seat_scores_;
   std::array<GroupedRatio, 3> shares_;
 };

@@ -62,7 +62,8 @@ Ranker::Ranker(const Results& results, RankOptions options)
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
       excluded_(results.entrants.size()),
-      totals_(results.entrants.size()),
+      wanted_scenarios_(results.scenarios_named(options_.scenario)),
+      by_scenario_(results.entrants.size()),
       attendance_(results.entrants.size()) {
   for (const Entrant& entrant : results.entrants) {
     all_.push_back({entrant, entrant.name});
@@ -78,8 +79,12 @@ Ranker::Ranker(const Results& results, RankOptions options)
 }
 
 // Without the excluded bots. None if they leave the match to one bot alone.
-std::span<const Placing> Ranker::placings_of(std::span<const Results::Seat> seats) {
+std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
+  const std::span<const Results::Seat> seats = match.seats;
   placings_.clear();
+  if (!wanted_scenarios_[match.scenario]) {
+    return placings_;
+  }
   for (const Results::Seat& seat : seats) {
     if (!excluded_[seat.placing.entrant]) {
       placings_.push_back(seat.placing);
@@ -90,12 +95,13 @@ std::span<const Placing> Ranker::placings_of(std::span<const Results::Seat> seat
   return placings_;
 }
 
-void Ranker::count(std::int64_t group, std::span<const Results::Seat> seats) {
-  const std::span<const Placing> placings = placings_of(seats);
+void Ranker::count(const Results::Match& match) {
+  const auto& [group, scenario, seats] = match;
+  const std::span<const Placing> placings = placings_of(match);
   if (placings.empty()) {
     return;
   }
-  totals_.add(placings);
+  by_scenario_.add(scenario, placings);
   groups_ += ranking_.matches++ == 0 || group != last_group_ ? 1 : 0;
   last_group_ = group;
   const double best = std::ranges::min(placings, {}, &Placing::place).place;
@@ -120,9 +126,10 @@ void Ranker::fit() {
         "leave some out with --exclude",
         source_, played, most_entrants);
   }
+  totals_ = &by_scenario_.sum();
   check_connections(prior_);
-  fit_ = fit_strengths(totals_, prior_);
-  scatter_.emplace(fit_.strengths);
+  fit_ = fit_strengths(*totals_, prior_);
+  scatter_.emplace(fit_.strengths, by_scenario_);
   if (options_.by_name) {
     list_stand_ins();
   }
@@ -139,13 +146,31 @@ void Ranker::fit() {
   list();
 }
 
-void Ranker::weigh(std::int64_t group, std::span<const Results::Seat> seats) {
-  scatter_.value().add(group, placings_of(seats));
+std::vector<double> Ranker::scenario_weights() const {
+  return by_scenario_.has_several() ? by_scenario_.weights() : std::vector<double>();
+}
+
+std::vector<Ranker::Defiance> Ranker::defiance_of(std::span<const double> supposed_elos) const {
+  std::vector<Defiance> all(all_.size());
+  for (const auto& [first, second, scores] : totals_->pairs()) {
+    for (const auto& [bot, other, score] :
+         {std::tuple(first, second, scores.first), std::tuple(second, first, scores.second)}) {
+      const double expected =
+          expected_score((supposed_elos[bot] - all_[other].elo) / elo_per_strength);
+      all[bot].surprise += score - scores.weight() * expected;
+      all[bot].information += scores.weight() * expected * (1 - expected);
+    }
+  }
+  return all;
+}
+
+void Ranker::weigh(const Results::Match& match) {
+  scatter_.value().add(match.group, placings_of(match), match.scenario);
 }
 
 Ranking Ranker::finish() {
   scatter_.value().close_group();
-  const Intervals intervals(totals_, fit_, *scatter_, centre_, options_.scope);
+  const Intervals intervals(*totals_, fit_, *scatter_, centre_, options_.scope);
   for (Standing& bot : ranking_.standings) {
     bot.error = intervals.error(index(bot.entrant.id));
   }
@@ -174,7 +199,7 @@ void Ranker::check_connections(Prior prior) {
     ranking_.notes.emplace_back("all matches are in one group, so the intervals say little");
   }
   const auto id = index(first->entrant.id);
-  if (const Standing* apart = left_out(totals_.reached_from(id))) {
+  if (const Standing* apart = left_out(totals_->reached_from(id))) {
     ranking_.notes.push_back(fmt::format(
         "no chain of matches links {} and {}: the ratings of pools that never met cannot be "
         "compared",
@@ -182,7 +207,7 @@ void Ranker::check_connections(Prior prior) {
   }
   for (const int by_score : {1, -1}) {
     if (const Standing* apart =
-            prior.deviation == 0 ? left_out(totals_.reached_from(id, by_score)) : nullptr) {
+            prior.deviation == 0 ? left_out(totals_->reached_from(id, by_score)) : nullptr) {
       refuse(
           "{}: without a prior there are no finite ratings: {} never won or drew against {}, "
           "directly or through other bots. Leave out --prior 0",

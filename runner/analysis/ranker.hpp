@@ -11,15 +11,25 @@ class Ranker {
   // Takes all of `results` but its matches.
   Ranker(const Results& results, RankOptions options);
 
-  void count(std::int64_t group, std::span<const Results::Seat> seats);
+  void count(const Results::Match& match);
   void fit();
   // After fit(): all but the errors, ranges and leads.
   const Ranking& ranking() const { return ranking_; }
-  void weigh(std::int64_t group, std::span<const Results::Seat> seats);
+  // Likewise. By scenario; empty if only one has played.
+  std::vector<double> scenario_weights() const;
+
+  // By entrant: how its results defy a supposed rating, if all the others' are right.
+  struct Defiance {
+    double surprise = 0;  // its score, less what that rating would give
+    double information = 0;
+  };
+  std::vector<Defiance> defiance_of(std::span<const double> supposed_elos) const;
+
+  void weigh(const Results::Match& match);
   Ranking finish();
 
  private:
-  std::span<const Placing> placings_of(std::span<const Results::Seat> seats);
+  std::span<const Placing> placings_of(const Results::Match& match);
   const Standing* left_out(const std::vector<bool>& reached) const;
   void check_connections(Prior prior);
   void list_stand_ins();
@@ -33,7 +43,9 @@ class Ranker {
   std::optional<EntrantId> anchor_;
   std::vector<Standing> all_;  // by entrant
   std::vector<bool> excluded_;
-  PairTotals totals_;
+  std::vector<bool> wanted_scenarios_;
+  ScenarioTotals by_scenario_;
+  const PairTotals* totals_ = nullptr;  // from fit() on
   Fit fit_;
   std::optional<GroupScatter> scatter_;
   std::vector<Placing> placings_;

@@ -1,5 +1,7 @@
 #include "runner/analysis/ranking.hpp"
 
+#include <deque>
+
 #include "runner/analysis/ranker.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
@@ -11,36 +13,35 @@ namespace {
 
 constexpr std::size_t terminal_width = 100;
 
-std::ptrdiff_t column_named(const Table& table, std::string_view name) {
-  return std::ranges::find(table.columns, name, &Column::name) - table.columns.begin();
-}
-
-void erase_column(Table& table, std::string_view name) {
-  const std::ptrdiff_t column = column_named(table, name);
-  table.columns.erase(table.columns.begin() + column);
-  for (Row& row : table.rows) {
-    row.erase(row.begin() + column);
-  }
-}
-
 }  // namespace
 
-Ranking rank(const Results& results, const RankOptions& options) {
-  Ranker ranker(results, options);
-  Progress progress("ranking", 2 * results.matches);
-  results.for_each_match([&](std::int64_t group, auto seats) {
-    ranker.count(group, seats);
-    progress.advance();
-  });
-  ranker.fit();
-  if (!options.with_errors) {
-    return ranker.ranking();
+std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptions> ways) {
+  std::deque<Ranker> rankers;
+  for (const RankOptions& options : ways) {
+    rankers.emplace_back(results, options);
   }
-  results.for_each_match([&](std::int64_t group, auto seats) {
-    ranker.weigh(group, seats);
-    progress.advance();
+  Progress progress("ranking", 2 * results.matches);
+  const auto tell_all = [&](void (Ranker::*step)(const Results::Match&)) {
+    results.for_each_match([&](const Results::Match& match) {
+      std::ranges::for_each(rankers, [&](Ranker& ranker) { (ranker.*step)(match); });
+      progress.advance();
+    });
+  };
+  tell_all(&Ranker::count);
+  std::ranges::for_each(rankers, &Ranker::fit);
+  const bool with_errors = std::ranges::any_of(ways, &RankOptions::with_errors);
+  if (with_errors) {
+    tell_all(&Ranker::weigh);
+  }
+  std::vector<Ranking> rankings(ways.size());
+  std::ranges::transform(rankers, rankings.begin(), [&](Ranker& ranker) {
+    return with_errors ? ranker.finish() : ranker.ranking();
   });
-  return ranker.finish();
+  return rankings;
+}
+
+Ranking rank(const Results& results, const RankOptions& options) {
+  return std::move(rank_each(results, {&options, 1}).front());
 }
 
 Ranking rank(const Database& database, const RankOptions& options) {
@@ -167,6 +168,27 @@ void print_ranking(const Ranking& ranking, OutputFormat format) {
         first->label);
   }
   print_table(format == OutputFormat::table ? ranking.table_for_people() : ranking.table(), format);
+}
+
+void print_rankings(std::span<const std::string> scenarios, std::span<const Ranking> rankings,
+                    OutputFormat format) {
+  Table all = Ranking{.looks_back = !rankings.empty() && rankings[0].looks_back}.table();
+  all.columns.push_back({"scenario"});
+  std::vector<NamedTable> each;
+  for (std::size_t at = 0; at < rankings.size(); ++at) {
+    if (rankings[at].matches == 0) {
+      continue;
+    }
+    for (const std::string& note : rankings[at].notes) {
+      say("note on {}: {}", scenarios[at], note);
+    }
+    each.push_back({scenarios[at], "scenario " + scenarios[at], rankings[at].table_for_people()});
+    for (Row& row : rankings[at].table().rows) {
+      all.rows.emplace_back(std::move(row)).emplace_back(scenarios[at]);
+    }
+  }
+  format == OutputFormat::table && !each.empty() ? print_tables(each, format)
+                                                 : print_table(all, format);
 }
 
 }  // namespace snakeladder

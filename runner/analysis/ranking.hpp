@@ -12,6 +12,7 @@ struct RankOptions {
   std::optional<Prior> prior{};
   bool all = false;
   std::vector<std::string> excluded{};
+  std::optional<std::string> scenario{};  // only its matches
   bool with_errors = true;
   // Without gaps there are no ranges of ranks and no errors of leads.
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
@@ -59,6 +60,8 @@ struct Ranking {
   Table table_for_people() const;
 };
 
+// One for each of the ways, from the same readings of the matches.
+std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptions> ways);
 Ranking rank(const Results& results, const RankOptions& options);
 Ranking rank(const Database& database, const RankOptions& options);
 
@@ -68,5 +71,8 @@ void look_back(Ranking& ranking, const Database& database, RankOptions options,
 
 // The table on standard output, the notes on standard error.
 void print_ranking(const Ranking& ranking, OutputFormat format);
+// Those of several scenarios as one table. Scenarios without matches are left out.
+void print_rankings(std::span<const std::string> scenarios, std::span<const Ranking> rankings,
+                    OutputFormat format);
 
 }  // namespace snakeladder

@@ -11,7 +11,12 @@ struct Results {
     Placing placing;
     std::int64_t ferret_visits = 0;
   };
-  using Visitor = std::function<void(std::int64_t group, std::span<const Seat> seats)>;
+  struct Match {
+    std::int64_t group;
+    std::size_t scenario;
+    std::span<const Seat> seats;
+  };
+  using Visitor = std::function<void(const Match&)>;
 
   std::string source;
   std::vector<Entrant> entrants;
@@ -19,14 +24,23 @@ struct Results {
   std::function<void(const Visitor&)> for_each_match;
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
+  std::vector<std::string> scenarios{};  // their names; one may come twice
+
+  // By scenario: whether it has this name. Without a name, all do. Throws std::invalid_argument if
+  // none has.
+  std::vector<bool> scenarios_named(const std::optional<std::string>& name) const;
+  // Each once.
+  std::vector<std::string> scenario_names() const;
 };
 
 // The database must outlive the result. With `until_ms`, only the matches that had ended by then.
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms = std::numeric_limits<std::int64_t>::max());
 
-// Fills `seats` with the match's, placed as stored or else by `rank_by`.
-void seats_of(const MatchRecord& match, const std::optional<RankBy>& rank_by,
-              std::vector<Results::Seat>& seats);
+bool holds_ladder_matches(const Database& database);
+
+// Placed as stored, or else by `rank_by`. It lies in `seats`.
+Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& rank_by,
+                         std::vector<Results::Seat>& seats);
 
 }  // namespace snakeladder

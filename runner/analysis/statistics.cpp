@@ -63,74 +63,99 @@ std::vector<bool> listed_among(std::span<const Entrant> entrants, const RankOpti
   return listed;
 }
 
+Table forfeits_among(Table deaths) {
+  std::erase_if(deaths.rows, [](const Row& row) {
+    const auto death = find_keyword(std::get<std::string>(row[1]), death_names);
+    return !death || !is_forfeit(static_cast<Death>(*death));
+  });
+  return deaths;
+}
+
 }  // namespace
 
-Statistics::Statistics(const Database& database, const RankOptions& options)
-    : source_(database.path()),
-      entrants_(database.entrants()),
-      survival_(listed_among(entrants_, options), database.longest_match()),
-      fairness_(TournamentSettings::of(database).players,
-                TournamentSettings::of(database).match.rules.max_ticks),
-      head_to_head_(ranked_),
-      profiles_(ranked_, TournamentSettings::of(database).match.rules.start_length),
-      losses_(ranked_) {
+Statistics::Play::Play(const Database& database, const RankOptions& options,
+                       const RankedBots& ranked, const TournamentSettings& settings)
+    : has_ladder(holds_ladder_matches(database)),
+      survival(listed_among(database.entrants(), options), database.longest_match()),
+      fairness(settings.scenarios),
+      profiles(ranked, settings.scenarios),
+      decided_by(ranked, settings.rank_by),
+      own_figures(ranked, settings.scenarios),
+      losses(ranked) {}
+
+Statistics::Statistics(const Results& results, const RankOptions& options)
+    : source_(results.source), entrants_(results.entrants), comparisons_(results, options) {
   const Progress progress("working out the statistics");
-  const Results results = results_in(database, options.rank_by);
-  std::vector<RankOptions> ways{options};
+  results.for_each_match([&](const Results::Match& match) { comparisons_.count(match); });
+  comparisons_.fit();
+  results.for_each_match([&](const Results::Match& match) { comparisons_.weigh(match); });
+  comparisons_.finish();
+}
+
+Statistics::Statistics(const Database& database, const RankOptions& options)
+    : Statistics(database, results_in(database, std::nullopt), options) {}
+
+Statistics::Statistics(const Database& database, const Results& results, const RankOptions& options)
+    : source_(results.source), entrants_(results.entrants), comparisons_(results, options) {
+  const Progress progress("working out the statistics");
+  Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database));
+  std::deque<Ranker> rankers;
+  std::vector<std::optional<RankBy>> keys;
   for (const RankKey key : single_keys) {
-    ways.push_back(options);
-    ways.back().rank_by = {key};
-    ways.back().scope = Intervals::Scope::ratings;
-  }
-  std::vector<Ranker> rankers;
-  rankers.reserve(ways.size());
-  for (const RankOptions& way : ways) {
-    rankers.emplace_back(results, way);
+    RankOptions by_key = options;
+    by_key.scope = Intervals::Scope::ratings;
+    rankers.emplace_back(results, by_key);
+    keys.emplace_back(RankBy{key});
   }
   std::vector<Results::Seat> seats;
-  const auto tell_rankers = [&](GroupRecords group, auto step) {
-    for (std::size_t way = 0; way < ways.size(); ++way) {
-      for (const MatchRecord& match : group) {
-        seats_of(match, ways[way].rank_by, seats);
-        (rankers[way].*step)(number(match.group), seats);
+  const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
+    for_each_group(database, purpose, [&](GroupRecords group) {
+      if (!comparisons_.wants(index(group.front().scenario))) {
+        return;
       }
-    }
+      for (const MatchRecord& match : group) {
+        (comparisons_.*step)(result_of(match, std::nullopt, seats));
+        for (std::size_t key = 0; key < keys.size(); ++key) {
+          (rankers[key].*ranker_step)(result_of(match, keys[key], seats));
+        }
+      }
+      take_group(group);
+    });
   };
 
-  for_each_group(database, "reading the matches", [&](GroupRecords group) {
-    tell_rankers(group, &Ranker::count);
-    survival_.count(group);
-    fairness_.add(group);
+  read("reading the matches", &Comparisons::count, &Ranker::count, [&](GroupRecords group) {
+    play.survival.count(group);
+    play.fairness.add(group);
   });
-  survival_.draw_curves();
-  for_each_in_parallel(rankers.size(), [&](std::size_t way) { rankers[way].fit(); });
+  play.survival.draw_curves();
+  for_each_in_parallel(rankers.size() + 1, [&](std::size_t way) {
+    way == 0 ? comparisons_.fit() : rankers[way - 1].fit();
+  });
   // The order needs no intervals, so all the rest can share the second reading with those.
-  ranking_ = rankers.front().ranking();
-  ranked_ = RankedBots(ranking_);
-  for_each_group(database, "reading the matches again", [&](GroupRecords group) {
-    tell_rankers(group, &Ranker::weigh);
-    survival_.weigh(group);
-    head_to_head_.add(group);
-    profiles_.add(group);
-    losses_.add(group);
+  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
+    play.survival.weigh(group);
+    play.profiles.add(group);
+    play.decided_by.add(group);
+    play.own_figures.add(group);
+    play.losses.add(group);
   });
-  ranking_ = rankers.front().finish();
-  for (Ranker& ranker : std::span(rankers).subspan(1)) {
-    by_single_keys_.push_back(ranker.finish());
+  comparisons_.finish();
+  for (Ranker& ranker : rankers) {
+    play.by_single_keys.push_back(ranker.finish());
   }
 }
 
-Table Statistics::orders() const {
+Table Statistics::orders(const Play& play) const {
   Table result{{{"bot"}, {"rank"}}};
-  for (std::size_t bot = 0; bot < ranked_.size(); ++bot) {
-    result.rows.push_back({ranked_[bot].label, ranked_[bot].rank});
+  for (std::size_t bot = 0; bot < ranked().size(); ++bot) {
+    result.rows.push_back({ranked()[bot].label, ranked()[bot].rank});
   }
   for (std::size_t at = 0; at < single_keys.size(); ++at) {
     const std::string key = describe({single_keys[at]});
     result.columns.push_back({"by_" + key});
     add_estimate_columns(result.columns, key + "_elo", 0);
-    for (const Standing& standing : by_single_keys_[at].standings) {
-      if (const auto bot = ranked_.find(standing.entrant.id)) {
+    for (const Standing& standing : play.by_single_keys[at].standings) {
+      if (const auto bot = ranked().find(standing.entrant.id)) {
         result.rows[*bot].emplace_back(standing.rank);
         add_estimate(result.rows[*bot],
                      {standing.elo, standing.elo - standing.error, standing.elo + standing.error});
@@ -140,32 +165,49 @@ Table Statistics::orders() const {
   return result;
 }
 
-Table Statistics::forfeits() const {
-  Table result = profiles_.deaths();
-  std::erase_if(result.rows, [](const Row& row) {
-    const auto death = find_keyword(std::get<std::string>(row[1]), death_names);
-    return !death || !is_forfeit(static_cast<Death>(*death));
-  });
-  return result;
+std::vector<NamedTable> Statistics::tables_of(const Play& play) const {
+  std::vector<std::string> cautions;
+  if (play.has_ladder) {
+    cautions.emplace_back(
+        "In a ladder bots meet different opponents, mostly their equals, so these do not compare "
+        "like with like.");
+  }
+  if (comparisons_.has_several_scenarios()) {
+    cautions.emplace_back("These pool the matches of all scenarios; --scenario shows one.");
+  }
+  const std::string caution = joined(cautions, " ");
+  return {
+      {"profiles", "Profiles: means for a match", play.profiles.outcomes(), caution},
+      {"habits", "Habits: rates for each tick alive", play.profiles.habits()},
+      {"deaths", "Causes of death", play.profiles.deaths(), caution},
+      {"survival", "Survival: the chance of being alive after a tick",
+       play.survival.table(ranked()), caution},
+      {"orders", "The order when places go by one key alone", orders(play)},
+      {"seats", "Fairness: the score of each seat, where 0.5 is fair", play.fairness.seats()},
+      {"fairness", "Fairness: matches that were drawn, hit max_ticks or had a forfeit",
+       play.fairness.matches()},
+      {"forfeits", "Forfeits", forfeits_among(play.profiles.deaths())},
+      {"losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
+       play.losses.table(entrants_)},
+      {"decided_by",
+       "Decided by: the key that set it apart from the best of the others, and how it had ended",
+       play.decided_by.table()},
+      {"metrics", "The bots' own figures, from their stat: lines", play.own_figures.table()}};
 }
 
 std::vector<NamedTable> Statistics::tables() const {
-  return {
-      {"ranking", "Ranking", ranking_.table()},
+  std::vector<NamedTable> all{
+      {"ranking", "Ranking", ranking().table()},
       {"surprises", "Pairs in which the bot does significantly better than the ratings predict",
-       head_to_head_.surprises()},
-      {"cycles", "Rock-paper-scissors: each significantly beats the next", head_to_head_.cycles()},
-      {"profiles", "Profiles: means for a match", profiles_.outcomes()},
-      {"habits", "Habits: rates for each tick alive", profiles_.habits()},
-      {"deaths", "Causes of death", profiles_.deaths()},
-      {"survival", "Survival: the chance of being alive after a tick", survival_.table(ranked_)},
-      {"orders", "The order when places go by one key alone", orders()},
-      {"seats", "Fairness: the score of each seat, where 0.5 is fair", fairness_.seats()},
-      {"fairness", "Fairness: matches that were drawn, hit max_ticks or had a forfeit",
-       fairness_.matches()},
-      {"forfeits", "Forfeits", forfeits()},
-      {"losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
-       losses_.table(entrants_)}};
+       head_to_head().surprises()},
+      {"cycles", "Rock-paper-scissors: each significantly beats the next", head_to_head().cycles(),
+       head_to_head().describe_power()}};
+  if (play_) {
+    std::ranges::move(tables_of(*play_), std::back_inserter(all));
+  }
+  all.push_back(comparisons_.scenarios());
+  all.push_back(comparisons_.equilibrium());
+  return all;
 }
 
 std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>& bot,
@@ -173,7 +215,7 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   std::optional<std::size_t> subject;
   if (bot) {
     const auto named = entrants_named(entrants_, *bot, source_);
-    subject = ranked_.find(named.front());
+    subject = ranked().find(named.front());
     if (!subject) {
       refuse("{} is not ranked: it has no matches, or is an earlier version, which needs --all",
              *bot);
@@ -181,20 +223,24 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   }
   std::vector<NamedTable> all = tables();
   if (format == OutputFormat::table) {
-    all.front().table = ranking_.table_for_people();
+    all.front().table = ranking().table_for_people();
+    std::erase_if(all, [&](const NamedTable& one) {
+      return (one.name == "scenarios" && !comparisons_.has_several_scenarios()) ||
+             (one.name == "metrics" && one.table.rows.empty());
+    });
   }
   all.insert(all.begin() + 1,
              NamedTable{"head_to_head",
                         subject ? "Head to head: from its best opponent to its worst"
                                 : "Head to head: the bot's score, with its 95% interval",
-                        head_to_head_.table(subject)});
+                        head_to_head().table(subject)});
   if (!subject) {
-    all.pop_back();
+    std::erase_if(all, [](const NamedTable& one) { return one.name == "losses"; });
     return all;
   }
-  const Value label = ranked_[*subject].label;
+  const Value label = ranked()[*subject].label;
   all.front().table.rows = {all.front().table.rows[*subject]};
-  for (auto& [name, caption, table] : std::span(all).subspan(1)) {
+  for (auto& [name, caption, table, note] : std::span(all).subspan(1)) {
     const bool any_column = name == "surprises" || name == "cycles";
     if (any_column || table.columns.front().name == "bot") {
       std::erase_if(table.rows, [&](const Row& row) {

@@ -1,22 +1,28 @@
 #pragma once
 
+#include "runner/analysis/comparisons.hpp"
+#include "runner/analysis/outcomes.hpp"
 #include "runner/analysis/profiles.hpp"
 #include "runner/analysis/survival.hpp"
+#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 
-// All that `stats` prints and the report draws, of one database. It reads the matches twice, in
-// constant memory, and needs the database no more after that.
+// All that `stats` prints and the report draws, of one database or CSV. It reads the matches twice,
+// in constant memory, and needs the database no more after that.
 class Statistics {
  public:
   Statistics(const Database& database, const RankOptions& options);
+  // Only the tables that need nothing but places.
+  Statistics(const Results& results, const RankOptions& options);
   Statistics(const Statistics&) = delete;
   Statistics& operator=(const Statistics&) = delete;
 
-  const Ranking& ranking() const { return ranking_; }
-  const RankedBots& ranked() const { return ranked_; }
-  const HeadToHead& head_to_head() const { return head_to_head_; }
-  const TellingLosses& losses() const { return losses_; }
+  const Ranking& ranking() const { return comparisons_.ranking(); }
+  const RankedBots& ranked() const { return comparisons_.ranked(); }
+  const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
+  // Of a database.
+  const TellingLosses& losses() const { return play_.value().losses; }
 
   // All but the head-to-head table, which grows with the square of the bots.
   std::vector<NamedTable> tables() const;
@@ -25,19 +31,29 @@ class Statistics {
                                      OutputFormat format) const;
 
  private:
-  Table orders() const;
-  Table forfeits() const;
+  // What only a database can tell: how the bots play.
+  struct Play {
+    Play(const Database& database, const RankOptions& options, const RankedBots& ranked,
+         const TournamentSettings& settings);
+
+    bool has_ladder;
+    Survival survival;
+    Fairness fairness;
+    Profiles profiles;
+    DecidedBy decided_by;
+    OwnFigures own_figures;
+    TellingLosses losses;
+    std::vector<Ranking> by_single_keys;
+  };
+
+  Statistics(const Database& database, const Results& results, const RankOptions& options);
+  std::vector<NamedTable> tables_of(const Play& play) const;
+  Table orders(const Play& play) const;
 
   std::string source_;
   std::vector<Entrant> entrants_;
-  Survival survival_;
-  Fairness fairness_;
-  Ranking ranking_;
-  std::vector<Ranking> by_single_keys_;
-  RankedBots ranked_;
-  HeadToHead head_to_head_;
-  Profiles profiles_;
-  TellingLosses losses_;
+  Comparisons comparisons_;
+  std::optional<Play> play_;
 };
 
 }  // namespace snakeladder

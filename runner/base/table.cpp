@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "runner/base/console.hpp"
 #include "runner/base/csv.hpp"
 #include "runner/base/descriptor.hpp"
 #include "runner/base/strings.hpp"
@@ -28,6 +29,9 @@ std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   if (real == nullptr || !std::isfinite(*real)) {
     return {};
   }
+  if (decimals < 0) {
+    return fmt::format("{:.{}g}", *real, -decimals);
+  }
   // Several times as fast as fmt at a fixed precision, which tells in a table of a million figures.
   std::array<char, 340> digits;
   std::string text(
@@ -42,14 +46,23 @@ std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   return text;
 }
 
-std::string exact_number(const Value& value) { return number_text(value, 6, false); }
+// A bot's own figures may be of any size, so their columns keep digits and not decimals.
+std::string exact_number(const Value& value, int decimals = 0) {
+  return number_text(value, decimals < 0 ? -12 : 6, false);
+}
 
-std::string csv_line(const Row& row) {
+const std::string* text_in(const Value& value) {
+  const auto* object = std::get_if<JsonObject>(&value);
+  return object != nullptr ? &object->text : std::get_if<std::string>(&value);
+}
+
+std::string csv_line(std::span<const Column> columns, const Row& row) {
   std::string line;
   for (const Value& value : row) {
-    const auto* text = std::get_if<std::string>(&value);
+    const std::string* text = text_in(value);
     line.append(&value == row.data() ? "" : ",")
-        .append(text != nullptr ? csv_field(*text) : exact_number(value));
+        .append(text != nullptr ? csv_field(*text)
+                                : exact_number(value, columns[&value - row.data()].decimals));
   }
   return line + '\n';
 }
@@ -62,16 +75,33 @@ void print_aligned(const Table& table) {
 
 }  // namespace
 
+std::ptrdiff_t column_named(const Table& table, std::string_view name) {
+  return std::ranges::find(table.columns, name, &Column::name) - table.columns.begin();
+}
+
+void erase_column(Table& table, std::string_view name) {
+  const std::ptrdiff_t column = column_named(table, name);
+  table.columns.erase(table.columns.begin() + column);
+  for (Row& row : table.rows) {
+    row.erase(row.begin() + column);
+  }
+}
+
 void print_text(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
     throw_errno("cannot write to standard output");
   }
 }
 
-std::string json_text(const Value& value) {
+std::string json_text(const Value& value) { return json_text_in({}, value); }
+
+std::string json_text_in(const Column& column, const Value& value) {
+  if (const auto* object = std::get_if<JsonObject>(&value)) {
+    return object->text;
+  }
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr) {
-    const std::string number = exact_number(value);
+    const std::string number = exact_number(value, column.decimals);
     return number.empty() ? "null" : number;
   }
   std::string json = "\"";
@@ -92,7 +122,7 @@ std::vector<std::string> json_members(std::span<const Column> columns, const Row
   std::vector<std::string> members;
   members.reserve(columns.size());
   for (std::size_t at = 0; at < columns.size(); ++at) {
-    members.push_back('"' + columns[at].name + "\": " + json_text(row[at]));
+    members.push_back('"' + columns[at].name + "\": " + json_text_in(columns[at], row[at]));
   }
   return members;
 }
@@ -106,7 +136,7 @@ std::vector<std::string> aligned_lines(const Table& table) {
         at + 2 < table.columns.size() && table.columns[at + 1].name == cells.front() + "_low";
     bool is_text = has_interval;
     for (const Row& row : table.rows) {
-      const auto* text = std::get_if<std::string>(&row[at]);
+      const std::string* text = text_in(row[at]);
       is_text = is_text || text != nullptr;
       cells.push_back(text != nullptr ? printable(*text) : number_text(row[at], decimals, true));
       if (const std::string low = has_interval ? number_text(row[at + 1], decimals, true) : "";
@@ -139,13 +169,13 @@ TablePrinter::TablePrinter(std::vector<Column> columns, OutputFormat format)
     for (const Column& column : page_.columns) {
       names.emplace_back(column.name);
     }
-    print_text(csv_line(names));
+    print_text(csv_line(page_.columns, names));
   }
 }
 
 void TablePrinter::add(const Row& row) {
   if (format_ == OutputFormat::csv) {
-    print_text(csv_line(row));
+    print_text(csv_line(page_.columns, row));
   } else if (format_ == OutputFormat::json) {
     print_text((any_row_ ? ",\n {" : "[{") + joined(json_members(page_.columns, row)) + '}');
   } else {
@@ -175,7 +205,7 @@ void print_table(const Table& table, OutputFormat format) {
 }
 
 void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
-  for (const auto& [name, caption, table] : tables) {
+  for (const auto& [name, caption, table, note] : tables) {
     const bool first = &name == &tables.front().name;
     if (format == OutputFormat::json) {
       print_text(fmt::format("{}\"{}\": ", first ? "{" : ",", name));
@@ -187,6 +217,10 @@ void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
       print_text("(none)\n");
     } else {
       print_table(table, format);
+    }
+    if (!note.empty()) {
+      format == OutputFormat::table ? print_text(printable(note) + '\n')
+                                    : say("note on {}: {}", name, note);
     }
   }
   print_text(format == OutputFormat::json ? "}\n" : "");

@@ -13,13 +13,20 @@ enum class OutputFormat : std::uint8_t { table, csv, json };
 
 constexpr std::array<std::string_view, 3> output_format_names{"table", "csv", "json"};
 
+// JSON output holds it as it is, and the other formats as text.
+struct JsonObject {
+  std::string text;
+
+  auto operator<=>(const JsonObject&) const = default;
+};
+
 // std::monostate is a missing value.
-using Value = std::variant<std::monostate, std::int64_t, double, std::string, bool>;
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, bool, JsonObject>;
 using Row = std::vector<Value>;
 
 struct Column {
   std::string name;
-  int decimals = 1;  // for people; CSV and JSON keep more
+  int decimals = 1;  // for people; CSV and JSON keep more. Negative: significant digits
 };
 
 struct Table {
@@ -27,10 +34,15 @@ struct Table {
   std::vector<Row> rows{};
 };
 
+// The table must have it.
+std::ptrdiff_t column_named(const Table& table, std::string_view name);
+void erase_column(Table& table, std::string_view name);
+
 struct NamedTable {
   std::string name;
   std::string caption;
   Table table;
+  std::string note{};  // what a reader must know to read it rightly
 };
 
 // Prints rows to standard output as they come, in constant memory.
@@ -48,12 +60,14 @@ class TablePrinter {
 };
 
 void print_table(const Table& table, OutputFormat format);
-// As JSON, an object of arrays. As CSV, one after another, each under a line with its name.
+// As JSON, an object of arrays. As CSV, one after another, each under a line with its name. In
+// these two formats the notes go to standard error.
 void print_tables(std::span<const NamedTable> tables, OutputFormat format);
 
 // Columns named x, x_low and x_high are shown as one.
 std::vector<std::string> aligned_lines(const Table& table);
 std::string json_text(const Value& value);
+std::string json_text_in(const Column& column, const Value& value);
 // Each as "name": value.
 std::vector<std::string> json_members(std::span<const Column> columns, const Row& row);
 

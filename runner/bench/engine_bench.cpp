@@ -141,7 +141,7 @@ std::string behaviour_signature() {
       kinds[seat] = static_cast<Builtin>((number / 5 + seat) % builtin_names.size());
     }
     const std::int64_t seed =
-        snakeladder::number(group_seed(1, "run", number, std::array{EntrantId{0}, EntrantId{1}},
+        snakeladder::number(group_seed(1, "run", {}, number, std::array{EntrantId{0}, EntrantId{1}},
                                        std::array{Entrant{.name = "a"}, Entrant{.name = "b"}}));
     const MatchResult result =
         play_builtins(boards[number % boards.size()], kinds, seed, [&](const Game& game) {

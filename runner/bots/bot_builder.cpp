@@ -5,6 +5,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/build.hpp"
+#include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 
 namespace snakeladder {
@@ -109,7 +110,11 @@ BotBuilder::BotBuilder(const Config& config, const fs::path& database, const Lay
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
-  return prepare_in(store_, spec, paths);
+  Contestant contestant =
+      spec.from.empty() ? prepare_in(store_, spec, paths)
+                        : recall(spec.name, VersionFinder(store_, paths).variant_from(spec), paths);
+  store_.save_variant(contestant);
+  return contestant;
 }
 
 Contestant BotBuilder::prepare_in(const BotStore& store, const BotSpec& spec,
@@ -121,30 +126,46 @@ Contestant BotBuilder::prepare_in(const BotStore& store, const BotSpec& spec,
                              read_grants(manifest, paths), boundaries_of(paths), limits_,
                              cancellation_.get_token()});
       });
-  return assemble(spec.name, frozen, store, paths);
+  return assemble(spec.name, frozen, spec.options, store, paths);
 }
 
 Contestant BotBuilder::recall(const std::string& name, const std::string& version) const {
-  const auto manifest = store_.find(version);
+  return recall(name, store_.variant(version), paths_);
+}
+
+Contestant BotBuilder::recall(const std::string& name, const Variant& variant,
+                              const TournamentPaths& paths) const {
+  store_.hold();
+  const auto manifest = store_.find(variant.build);
   if (!manifest) {
-    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, version,
-                                store_.folder_of(version).string()));
+    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, variant.build,
+                                store_.folder_of(variant.build).string()));
   }
-  Contestant contestant = assemble(name, *manifest, store_, paths_);
-  if (contestant.version != version) {
-    throw BrokenBot(fmt::format("{}@{} is a built-in bot of another release", name, version));
+  if (manifest->version() != variant.build) {
+    throw BrokenBot(fmt::format("{}@{} is a built-in bot of another release", name, variant.build));
   }
-  return contestant;
+  return assemble(name, *manifest, variant.options, store_, paths);
 }
 
 Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifest,
-                                const BotStore& store, const TournamentPaths& paths) const {
-  Contestant contestant{name, manifest.version(), manifest.builtin,
-                        {},   manifest.algorithm, manifest.sees_ferret};
+                                const BotOptions& options, const BotStore& store,
+                                const TournamentPaths& paths) const {
+  Contestant contestant{.name = name,
+                        .builtin = manifest.builtin,
+                        .algorithm = manifest.algorithm,
+                        .sees_ferret = manifest.sees_ferret,
+                        .build = manifest.version(),
+                        .options = options};
+  contestant.version = Variant{contestant.build, options}.version(manifest.builtin);
+  try {
+    contestant.change_params(options.params);
+  } catch (const std::invalid_argument& error) {
+    throw BrokenBot(error.what());
+  }
   if (manifest.builtin) {
     return contestant;
   }
-  const fs::path frozen = store.folder_of(contestant.version);
+  const fs::path frozen = store.folder_of(contestant.build);
   Program& program = contestant.program;
   program.working_folder = manifest.has_dir ? frozen / frozen_dir : paths.folder;
   for (const auto& [text, base, path] : manifest.command) {
@@ -164,7 +185,7 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
   }
   grant_toolchain(program, boundaries_of(paths));
 
-  NeededFiles needed = store.files_of(contestant.version);
+  NeededFiles needed = store.files_of(contestant.build);
   if (const auto damaged = needed.damaged_file()) {
     throw BrokenBot(
         fmt::format("its copy in the store is damaged: {} has gone or changed", *damaged));
@@ -184,7 +205,8 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
 
   // Found out now, a program that the kernel will not start does not stop the night's run.
   try {
-    Launcher(sandbox_, Purpose::play).start(program, limits_.in_play(), {});
+    Launcher launcher(sandbox_, Purpose::play);
+    start_bot(contestant, 0, {.limits = limits_}, launcher);
   } catch (const Unrunnable& error) {
     throw BrokenBot(fmt::format("{} (is the interpreter of its #! line missing or out of reach?)",
                                 error.what()));
@@ -225,12 +247,11 @@ void BotBuilder::announce(const Contestant& contestant) const {
     return;
   }
   store_.record(contestant.name, contestant.version);
-  const auto before = history.empty() ? std::nullopt : store_.find(history.back());
-  const auto now = store_.find(contestant.version);
-  if (before && now) {
+  if (const auto change =
+          history.empty() ? std::nullopt : store_.difference(history.back(), contestant.version)) {
     const bool is_new = std::ranges::count(history, contestant.version) == 0;
     say("{}: {} version {} ({})", contestant.name, is_new ? "new" : "back to", contestant.version,
-        now->difference_from(*before));
+        *change);
   }
 }
 

@@ -39,8 +39,10 @@ class BotBuilder {
   void announce(const Contestant& contestant) const;
 
  private:
-  Contestant assemble(const std::string& name, const Manifest& manifest, const BotStore& store,
-                      const TournamentPaths& paths) const;
+  Contestant recall(const std::string& name, const Variant& variant,
+                    const TournamentPaths& paths) const;
+  Contestant assemble(const std::string& name, const Manifest& manifest, const BotOptions& options,
+                      const BotStore& store, const TournamentPaths& paths) const;
 
   Limits limits_;
   TournamentPaths paths_;

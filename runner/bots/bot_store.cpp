@@ -17,15 +17,13 @@
 namespace snakeladder {
 namespace {
 
-// It is written last, so it also says that the copy is whole and built.
-constexpr const char* manifest_name = "manifest.json";
 // Each file's size, a space, its path and a NUL. The first release did not write it.
 constexpr const char* contents_name = "contents";
 constexpr int tries_while_files_change = 5;
 
-Descriptor wait_for_lock(const fs::path& file) {
+Descriptor wait_for_lock(const fs::path& file, int kind = LOCK_EX) {
   Descriptor lock = Descriptor::open(file, O_RDWR | O_CREAT);
-  while (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+  while (flock(lock.get(), kind | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) {
       throw_errno("cannot lock " + file.string());
     }
@@ -50,6 +48,35 @@ std::string list_contents(const fs::path& folder) {
   return text;
 }
 
+// Calls visit(path, its status).
+template <typename Visit>
+void for_each_plain_file(const fs::path& folder, Visit visit) {
+  std::vector<fs::path> files;
+  for (const char* part : {frozen_dir, frozen_named}) {
+    std::error_code absent;
+    for (const auto& entry : fs::recursive_directory_iterator(folder / part, absent)) {
+      files.push_back(entry);
+    }
+  }
+  for (const fs::path& file : files) {
+    if (struct stat status{}; lstat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      visit(file, status);
+    }
+  }
+}
+
+// For a bot without a sandbox, which could write to its files and so to those of other versions.
+void unshare_files(const fs::path& folder) {
+  for_each_plain_file(folder, [&](const fs::path& file, const struct stat& status) {
+    if (status.st_nlink > 1) {
+      const fs::path copy = folder / fmt::format("unshared-{}", gettid());
+      fs::copy_file(file, copy, fs::copy_options::overwrite_existing);
+      fs::last_write_time(copy, fs::last_write_time(file));
+      fs::rename(copy, file);
+    }
+  });
+}
+
 }  // namespace
 
 // Closed to other users, since it holds copies of files that may be.
@@ -57,22 +84,55 @@ void BotStore::make() const {
   if (mkdir(root_.c_str(), 0700) != 0 && errno != EEXIST) {
     throw_errno("cannot make the store " + root_.string());
   }
-  for (const char* part : {"versions", "history", "locks"}) {
+  for (const char* part : {"versions", "variants", "shared", "history", "locks"}) {
     fs::create_directories(root_ / part);
   }
 }
 
+void BotStore::hold() const {
+  const std::lock_guard lock(mutex_);
+  if (!held_ && faccessat(AT_FDCWD, (root_ / "locks").c_str(), W_OK, AT_EACCESS) == 0) {
+    held_ = wait_for_lock(root_ / "locks" / "in-use", LOCK_SH);
+  }
+}
+
+// Only among the builds of one name: a stranger's bot could stall another by locking a file that
+// both have. Where there are no hard links, the copies stay.
+void BotStore::share_files(const fs::path& folder, const std::string& name) const {
+  for_each_plain_file(folder, [&](const fs::path& file, const struct stat& status) {
+    if (status.st_size == 0) {
+      return;
+    }
+    const std::string content = hash_of_file(file);
+    const fs::path shared =
+        root_ / "shared" / hash_of_text(fmt::format("{} {} {}", content, status.st_mode, name));
+    const fs::path link_to_it = folder / "shared";
+    if (link(shared.c_str(), link_to_it.c_str()) == 0 && hash_of_file(link_to_it) == content) {
+      fs::rename(link_to_it, file);
+    } else {
+      unlink(shared.c_str());
+      std::ignore = link(file.c_str(), shared.c_str());
+    }
+    unlink(link_to_it.c_str());
+  });
+}
+
 Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
                           const Builder& build) const {
+  hold();
   for (int tries = 0; tries < tries_while_files_change; ++tries) {
     const Inventory inventory(spec, paths);
     Manifest manifest = inventory.manifest();
     const std::string version = manifest.version();
     const fs::path folder = folder_of(version);
     if (is_fit_to_play(version, spec, paths)) {
+      if (!sealed_) {
+        unshare_files(folder);
+      }
       return manifest;
     }
     make();
+    hold();
     const Descriptor lock = wait_for_lock(root_ / "locks" / version);
     if (is_fit_to_play(version, spec, paths)) {
       return manifest;
@@ -91,6 +151,9 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
     }
     if (!manifest.build.empty()) {
       build(manifest, folder);
+    }
+    if (sealed_) {
+      share_files(folder, spec.name);
     }
     write_file_whole(folder / contents_name, list_contents(folder));
     write_file_whole(folder / manifest_name, manifest.to_text());
@@ -125,9 +188,57 @@ NeededFiles BotStore::files_of(const std::string& version) const {
   return files;
 }
 
-std::optional<Manifest> BotStore::find(const std::string& version) const {
-  const auto text = read_if_present((folder_of(version) / manifest_name).c_str());
+std::optional<Manifest> BotStore::find(const std::string& build) const {
+  const auto text = read_if_present((folder_of(build) / manifest_name).c_str());
   return text ? std::optional(Manifest::from_text(*text)) : std::nullopt;
+}
+
+void BotStore::save_variant(const Contestant& bot) const {
+  if (const fs::path file = root_ / "variants" / bot.version;
+      bot.version != bot.build && !fs::exists(file)) {
+    make();
+    write_file_whole(file, Variant{bot.build, bot.options}.to_text());
+  }
+}
+
+Variant BotStore::variant(const std::string& version) const {
+  const auto text = read_if_present((root_ / "variants" / version).c_str());
+  return text ? Variant::from_text(*text) : Variant{version};
+}
+
+std::optional<std::string> BotStore::difference(const std::string& earlier,
+                                                const std::string& later) const {
+  const Variant one = variant(earlier);
+  const Variant other = variant(later);
+  const auto before = find(one.build);
+  const auto now = find(other.build);
+  if (!before || !now) {
+    return std::nullopt;
+  }
+  std::vector changes{one.build != other.build ? now->difference_from(*before) : "",
+                      other.difference_from(one)};
+  std::erase(changes, "");
+  return joined(changes);
+}
+
+std::optional<fs::file_time_type> BotStore::first_seen(const std::string& version) const {
+  const std::string build = variant(version).build;
+  const fs::path manifest = folder_of(build) / manifest_name;
+  if (!fs::exists(manifest)) {
+    return std::nullopt;
+  }
+  return fs::last_write_time(build == version ? manifest : root_ / "variants" / version);
+}
+
+std::vector<std::string> BotStore::names() const {
+  std::vector<std::string> found;
+  for (const fs::path& file : entries_of(root_ / "history")) {
+    if (file.extension() == ".name") {
+      found.push_back(read_if_present(file.c_str()).value_or(""));
+    }
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 // A name may hold any character, so it is no file name.
@@ -147,6 +258,7 @@ void BotStore::record(const std::string& name, const std::string& version) const
   std::vector<std::string> versions = history(name);
   std::erase(versions, version);
   versions.push_back(version);
+  write_file_whole(history_file(name).concat(".name"), name);
   write_file_whole(history_file(name), joined(versions, "\n") + '\n');
 }
 

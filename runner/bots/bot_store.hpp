@@ -1,13 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
+#include <set>
 
 #include "runner/bots/inventory.hpp"
+#include "runner/bots/variant.hpp"
 
 namespace snakeladder {
 
 // Frozen, built copies of bots, and the order in which each name has used them. Several runners
 // may share one.
+//
+//   versions/BUILD/   a frozen copy, with its manifest
+//   variants/VERSION  for a version with options: those, and its build
+//   shared/HASH       one more link to a file of a bot's builds, by which the next build finds it
+//   history/HASH      a name's versions, and in HASH.name that name
 class BotStore {
  public:
   // `sealed`: its bots run confined, so a copy that has changed has been damaged.
@@ -25,20 +33,48 @@ class BotStore {
   // What a version's copy held when it had been built.
   NeededFiles files_of(const std::string& version) const;
 
-  // Nothing if the version is not here, whole and built.
-  std::optional<Manifest> find(const std::string& version) const;
+  // Nothing if the build is not here, whole and built.
+  std::optional<Manifest> find(const std::string& build) const;
+
+  // Notes how its version is made of its build.
+  void save_variant(const Contestant& bot) const;
+  // One that was never saved is a build without options.
+  Variant variant(const std::string& version) const;
+  // Such as "bot.py changed". Nothing if one of them is no longer here.
+  std::optional<std::string> difference(const std::string& earlier, const std::string& later) const;
+  // Of a version that is here.
+  std::optional<fs::file_time_type> first_seen(const std::string& version) const;
 
   // The versions that have played under a name, the latest last.
   std::vector<std::string> history(const std::string& name) const;
   void record(const std::string& name, const std::string& version) const;
+  // Those with a history, but for any that only release 1.0 has played.
+  std::vector<std::string> names() const;
+
+  // Keeps prune() off the store for as long as this object lives.
+  void hold() const;
+
+  struct Pruned {
+    std::vector<std::string> versions;
+    std::int64_t bytes = 0;
+  };
+  // In prune.cpp. Removes all but the last few versions of each history, and the `needed` ones.
+  // Throws std::runtime_error if a runner holds the store.
+  Pruned prune(std::size_t keep, const std::set<std::string>& needed, bool only_count) const;
 
  private:
+  // It is written last, so it also says that the copy is whole and built.
+  static constexpr const char* manifest_name = "manifest.json";
+
+  void share_files(const fs::path& folder, const std::string& name) const;
   bool is_fit_to_play(const std::string& version, const BotSpec& spec,
                       const TournamentPaths& paths) const;
   fs::path history_file(const std::string& name) const;
 
   fs::path root_;
   bool sealed_;
+  mutable std::mutex mutex_;
+  mutable Descriptor held_;
 };
 
 }  // namespace snakeladder

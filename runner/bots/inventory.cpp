@@ -114,7 +114,7 @@ auto blaming_the_bot(Work work) {
 }  // namespace
 
 TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
-    : folder(config.folder) {
+    : folder(config.folder), bots(std::make_shared<std::vector<BotSpec>>(config.bots)) {
   std::error_code error;
   const auto real = [&](const fs::path& path) {
     const fs::path found = fs::weakly_canonical(fs::absolute(path), error);

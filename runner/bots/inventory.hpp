@@ -12,6 +12,7 @@ struct TournamentPaths {
   fs::path folder;                 // the config's
   std::vector<fs::path> own;       // the config, the store and the database with its companions
   std::vector<fs::path> bot_dirs;  // of all bots
+  std::shared_ptr<const std::vector<BotSpec>> bots;  // the config's, which `from` may refer to
 };
 
 // A bot's own files as they lie now.

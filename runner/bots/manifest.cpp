@@ -82,9 +82,11 @@ Manifest Manifest::from_text(std::string_view text) {
   }
 }
 
-std::string Manifest::version() const {
+std::string Manifest::version() const { return version_of_text(to_text()); }
+
+std::string version_of_text(std::string_view text) {
   // Spreadsheets would read 0123 or 12e34 as a number, so such a hash is hashed again.
-  for (std::string hash = hash_of_text(to_text());; hash = hash_of_text(hash)) {
+  for (std::string hash = hash_of_text(text);; hash = hash_of_text(hash)) {
     if (hash.find_first_of("abcdf") < version_digits) {
       return hash.substr(0, version_digits);
     }

@@ -22,7 +22,7 @@ struct CommandWord {
   bool operator==(const CommandWord&) const = default;
 };
 
-// All that makes a version of a bot what it is.
+// All that makes a build of a bot what it is.
 struct Manifest {
   std::optional<Builtin> builtin;
   std::vector<CommandWord> command;
@@ -42,6 +42,9 @@ struct Manifest {
   // Such as "bot.py changed".
   std::string difference_from(const Manifest& earlier) const;
 };
+
+// Twelve hex digits of a hash.
+std::string version_of_text(std::string_view text);
 
 // The first word of a command that stands for the running program.
 constexpr std::string_view own_program_word = "snakeladder";

@@ -3,7 +3,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/previous_version.hpp"
+#include "runner/bots/versions.hpp"
 
 namespace snakeladder {
 namespace {
@@ -11,14 +11,49 @@ namespace {
 Contestant builtin_named(const std::string& word) {
   const auto kind =
       parse_keyword<Builtin>(word.substr(builtin_prefix.size()), builtin_names, "built-in bot");
-  return {word, Manifest{.builtin = kind}.version(), kind};
+  const std::string version = Manifest{.builtin = kind}.version();
+  return {.name = word, .version = version, .builtin = kind, .build = version};
+}
+
+bool names_stored_version(const Config& config, std::string_view word) {
+  const std::string name(word.substr(0, word.rfind('@')));
+  return name != word &&
+         (config.find_bot(name) != nullptr || !BotStore(config.store()).history(name).empty());
+}
+
+struct BotWord {
+  std::string bot;
+  TypedParams changes{};
+};
+
+// A config's exact name wins, and a command is left whole.
+BotWord split_off_params(const Config& config, const std::string& word) {
+  const bool is_builtin = word.starts_with(builtin_prefix);
+  for (std::size_t colon = is_builtin ? builtin_prefix.size() : 0;
+       config.find_bot(word) == nullptr &&
+       (colon = word.find(':', colon + 1)) != std::string::npos;) {
+    BotWord parts{word.substr(0, colon)};
+    if (!is_builtin && config.find_bot(parts.bot) == nullptr &&
+        !names_stored_version(config, parts.bot)) {
+      continue;
+    }
+    for (const std::string_view change : split(std::string_view(word).substr(colon + 1), ',')) {
+      const std::size_t equals = change.find('=');
+      if (equals == std::string_view::npos) {
+        refuse("{}: \"{}\" is not NAME=VALUE, as in {}:depth=4,near=1", word, change, parts.bot);
+      }
+      parts.changes.emplace_back(change.substr(0, equals), change.substr(equals + 1));
+    }
+    return parts;
+  }
+  return {word};
 }
 
 }  // namespace
 
 bool runs_processes(const Config& config, std::span<const std::string> words) {
   return std::ranges::any_of(words, [&](const std::string& word) {
-    const BotSpec* spec = config.find_bot(word);
+    const BotSpec* spec = config.find_bot(split_off_params(config, word).bot);
     return spec != nullptr ? !spec->builtin : !word.starts_with(builtin_prefix);
   });
 }
@@ -30,7 +65,37 @@ NamedBots::NamedBots(const Config& config, std::span<const std::string> words,
       announce_(announce),
       builder_(config, database, layers) {}
 
-Contestant NamedBots::resolve(const std::string& word) {
+Contestant NamedBots::resolve(const std::string& word) { return resolve(word, {}); }
+
+Contestant NamedBots::resolve(const std::string& word, const TypedParams& changes) {
+  BotWord parts = split_off_params(config_, word);
+  std::string name = word;
+  for (const auto& [param, value] : changes) {
+    name += fmt::format("{}{}={}", parts.changes.empty() ? ':' : ',', param, value);
+    parts.changes.emplace_back(param, value);
+  }
+  if (parts.changes.empty()) {
+    return plain(parts.bot);
+  }
+  Contestant variant = varied(plain(parts.bot), parts.changes, std::move(name));
+  if (!word.starts_with(builtin_prefix)) {
+    builder_.store().save_variant(variant);
+  }
+  return variant;
+}
+
+std::string name_in_word(const Config& config, const std::string& word) {
+  const std::string bot = split_off_params(config, word).bot;
+  return names_stored_version(config, bot) ? bot.substr(0, bot.rfind('@')) : bot;
+}
+
+// Each is prepared once, however many variants it has.
+const Contestant& NamedBots::plain(const std::string& word) {
+  const auto known = prepared_.find(word);
+  return known != prepared_.end() ? known->second : prepared_[word] = prepare(word);
+}
+
+Contestant NamedBots::prepare(const std::string& word) {
   const Progress progress("preparing " + word);
   if (const BotSpec* spec = config_.find_bot(word)) {
     Contestant contestant = builder_.prepare(*spec, builder_.paths());
@@ -42,11 +107,9 @@ Contestant NamedBots::resolve(const std::string& word) {
   if (word.starts_with(builtin_prefix)) {
     return builtin_named(word);
   }
-  if (const std::size_t at = word.find('@'); at != std::string::npos) {
-    const std::string name = word.substr(0, at);
-    if (config_.find_bot(name) != nullptr || !builder_.store().history(name).empty()) {
-      return builder_.recall(name, stored_version(name, word.substr(at + 1)));
-    }
+  if (names_stored_version(config_, word)) {
+    return builder_.recall(name_in_word(config_, word),
+                           VersionFinder(builder_.store(), builder_.paths()).stored(word));
   }
 
   const BotSpec spec{.name = word, .command = split_shell_words(word)};
@@ -64,7 +127,8 @@ Contestant NamedBots::resolve(const std::string& word) {
       names.push_back(std::string(builtin_prefix).append(builtin));
     }
     refuse("\"{}\" is neither a bot of the config nor a program{}", word,
-           suggestion(word, std::vector<std::string_view>(names.begin(), names.end())));
+           suggestion(word.substr(0, word.find_first_of(":@")),
+                      std::vector<std::string_view>(names.begin(), names.end())));
   }
   if (!passing_store_) {
     passing_store_.emplace(fs::temp_directory_path(), "snakeladder-store-");
@@ -76,34 +140,10 @@ Contestant NamedBots::resolve(const std::string& word) {
                              here);
 }
 
-std::string NamedBots::stored_version(const std::string& name, const std::string& wanted) const {
-  std::vector<std::string> versions = builder_.store().history(name);
-  const std::string known = versions.empty() ? "none" : joined(versions);
-  const BotSpec* spec = config_.find_bot(name);
-  if (wanted == previous_word) {
-    const auto previous = previous_version(
-        versions, spec != nullptr ? Inventory(*spec, builder_.paths()).manifest().version() : "");
-    if (!previous) {
-      refuse(
-          "{}@prev: no earlier version of {} has played; a run, match or sprt before an edit "
-          "keeps one",
-          name, name);
-    }
-    return *previous;
-  }
-  std::erase_if(versions,
-                [&](const std::string& version) { return !version.starts_with(folded(wanted)); });
-  if (versions.size() != 1 || wanted.empty()) {
-    refuse("{}@{} names {} version; the store has {}", name, wanted,
-           versions.size() > 1 ? "more than one" : "no", known);
-  }
-  return versions.front();
-}
-
-std::vector<Contestant> NamedBots::resolve_all() {
+std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> words) {
   std::vector<Contestant> contestants;
   std::vector<std::pair<std::string, std::string>> broken;
-  for (const std::string& word : words_) {
+  for (const std::string& word : words) {
     try {
       contestants.push_back(resolve(word));
     } catch (const BrokenBot& error) {

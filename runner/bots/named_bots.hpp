@@ -5,7 +5,8 @@
 namespace snakeladder {
 
 // The bots that a command line names, ready to play. Each word is a name in the config,
-// NAME@VERSION, NAME@prev, builtin:NAME or a command.
+// NAME@VERSION, NAME@prev, builtin:NAME or a command. All but a command may be followed by other
+// values for its parameters, as in hunter:depth=4,near=1.
 class NamedBots {
  public:
   // `announce`: today's versions of the config's bots become part of their history.
@@ -14,20 +15,31 @@ class NamedBots {
 
   // Throws BrokenBot.
   Contestant resolve(const std::string& word);
+  // The bot that a word names, with still other values.
+  Contestant resolve(const std::string& word, const TypedParams& changes);
+  Contestant recall(const std::string& name, const std::string& version) const {
+    return builder_.recall(name, version);
+  }
   // Throws std::invalid_argument, listing all that are broken.
-  std::vector<Contestant> resolve_all();
+  std::vector<Contestant> resolve_each(std::span<const std::string> words);
+  std::vector<Contestant> resolve_all() { return resolve_each(words_); }
 
   const Sandbox& sandbox() const { return builder_.sandbox(); }
 
  private:
-  std::string stored_version(const std::string& name, const std::string& wanted) const;
+  const Contestant& plain(const std::string& word);
+  Contestant prepare(const std::string& word);
 
   const Config& config_;
   std::vector<std::string> words_;
   bool announce_;
   BotBuilder builder_;
   std::optional<TemporaryFolder> passing_store_;  // for commands, which leave nothing behind
+  std::map<std::string, Contestant> prepared_;
 };
+
+// Without a version and parameters.
+std::string name_in_word(const Config& config, const std::string& word);
 
 // Whether any of these words may stand for a process.
 bool runs_processes(const Config& config, std::span<const std::string> words);

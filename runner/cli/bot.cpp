@@ -8,6 +8,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/line_reader.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/match/builtin_params.hpp"
 
 namespace snakeladder {
 namespace {
@@ -63,12 +64,23 @@ class PlayAsBot final : public Subcommand {
   }
 
  private:
+  Params params_in_environment() const {
+    Params params;
+    for (const auto& [name, usual] : default_params(kind_)) {
+      if (const char* value = std::getenv(variable_for_param(name).c_str())) {
+        params[name] = {usual.kind, value};
+      }
+    }
+    return params;
+  }
+
   std::string answer(const Position& position, const std::string& ferret_line) {
     std::string reply;
     if (!bot_) {
       const char* seed = std::getenv("SNAKELADDER_SEED");
-      bot_ = make_bot(kind_, position.geometry,
-                      parse_integer(seed != nullptr ? seed : "").value_or(0));
+      bot_ =
+          make_bot(kind_, position.geometry, parse_integer(seed != nullptr ? seed : "").value_or(0),
+                   settings_for(kind_, params_in_environment()));
       size_ = {position.geometry.width(), position.geometry.height()};
       if (const auto algorithm = bot_->algorithm()) {
         reply = *algorithm == Algorithm::left_wall ? "w" : "f";

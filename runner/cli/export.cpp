@@ -1,10 +1,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
+#include "runner/analysis/results.hpp"
 #include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/entrant_names.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "storage/database.hpp"
 
 namespace snakeladder {
 namespace {
@@ -13,58 +16,115 @@ class Export final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("DB", "", "A tournament's database", database_).required = true;
-    parameters.format(format_).help = "csv (the default), json or table";
+    parameters.text("--scenario", "NAME", "Only the matches of this scenario", scenario_);
+    parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
+                    positions_);
+    parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
+    parameters.add("--format", "FORMAT", "csv (the default), json or table",
+                   [this](const std::string& given) {
+                     format_ = parse_keyword<OutputFormat>(given, output_format_names, "format");
+                   });
   }
 
   int run() override {
+    if (positions_ && format_.value_or(OutputFormat::json) != OutputFormat::json) {
+      refuse("--positions are written only as JSON");
+    }
     const Database database = Database::open_to_read(database_);
+    const Results results = results_in(database, std::nullopt);
+    wanted_scenarios_ = results.scenarios_named(scenario_);
+    wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
+    if (positions_) {
+      PositionPrinter printer(database);
+      for_each_match(database, std::bind_front(&PositionPrinter::print, &printer));
+      database.pause_reading([&] { printer.flush(); });
+    } else {
+      print_results(database);
+    }
+    return status_yes;
+  }
+
+ private:
+  using Print = std::function<void(const MatchRecord&, SeatSet, std::span<const Entrant>)>;
+
+  // A stretch at a time, so that a slow pipe holds up no runner.
+  void for_each_match(const Database& database, const Print& print) const {
+    // Progress would get in the way of a pager, or of the rows themselves.
+    std::optional<Progress> progress;
+    if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
+      progress.emplace("exporting", database.count_matches());
+    }
+    const int stretch = positions_ ? 64 : 4096;
+    MatchRange rest{.end = database.last_match_id().value_or(MatchId{}) + 1};
+    for (std::vector<MatchId> ids; !(ids = database.match_ids(rest, stretch)).empty();) {
+      std::vector<MatchRecord> matches;
+      const auto keep = [&](const MatchRecord& match) {
+        if (index(match.scenario) < wanted_scenarios_.size() &&
+            wanted_scenarios_[index(match.scenario)]) {
+          matches.push_back(match);
+        }
+      };
+      database.for_each_match(positions_ ? Database::Detail::replays : Database::Detail::results,
+                              keep, {rest.first, ids.back() + 1});
+      rest.first = ids.back() + 1;
+      database.pause_reading([&, entrants = database.entrants()] {
+        for (const MatchRecord& match : matches) {
+          if (const SeatSet seats = wanted_seats(match); seats != 0) {
+            print(match, seats, entrants);
+          }
+        }
+      });
+      if (progress) {
+        progress->advance(std::ssize(ids));
+      }
+    }
+  }
+
+  SeatSet wanted_seats(const MatchRecord& match) const {
+    SeatSet seats = 0;
+    for (Seat seat = 0; seat < match.seats.size(); ++seat) {
+      seats |= !bot_ || std::ranges::count(wanted_bots_, match.seats[seat].entrant) != 0
+                   ? seat_bit(seat)
+                   : 0;
+    }
+    return seats;
+  }
+
+  void print_results(const Database& database) const {
     const std::vector<Scenario> scenarios = database.scenarios();
     const std::string tournament = database_.filename();
     std::vector<Column> columns = result_columns();
     columns.insert(
         columns.end(),
         {{"tournament"}, {"scenario"}, {"players"}, {"width"}, {"height"}, {"params"}, {"time"}});
-    // Progress would get in the way of a pager, or of the rows themselves.
-    std::optional<Progress> progress;
-    if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
-      progress.emplace("exporting", database.count_matches());
-    }
-    TablePrinter printer(std::move(columns), format_);
-    const auto print = [&](std::span<const MatchRecord> matches,
-                           std::span<const Entrant> entrants) {
-      for (const MatchRecord& match : matches) {
-        const Scenario& scenario = scenarios[index(match.scenario)];
-        const Value time =
-            match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
-        for (std::size_t seat = 0; seat < match.seats.size(); ++seat) {
-          Row row = result_row(match, seat, entrants[index(match.seats[seat].entrant)]);
-          row.insert(row.end(), {tournament, scenario.name, std::int64_t{scenario.players},
-                                 std::int64_t{scenario.rules.width},
-                                 std::int64_t{scenario.rules.height}, "{}", time});
-          printer.add(row);
-        }
-      }
-    };
-    // A stretch at a time, so that a slow pipe holds up no runner.
-    constexpr int stretch = 4096;
-    MatchRange rest{.end = database.last_match_id().value_or(MatchId{}) + 1};
-    for (std::vector<MatchId> ids; !(ids = database.match_ids(rest, stretch)).empty();) {
-      std::vector<MatchRecord> matches;
-      const auto keep = [&](const MatchRecord& match) { matches.push_back(match); };
-      database.for_each_match(Database::Detail::results, keep, {rest.first, ids.back() + 1});
-      rest.first = ids.back() + 1;
-      database.pause_reading([&, entrants = database.entrants()] { print(matches, entrants); });
-      if (progress) {
-        progress->advance(std::ssize(ids));
-      }
-    }
+    TablePrinter printer(std::move(columns), format_.value_or(OutputFormat::csv));
+    for_each_match(
+        database, [&](const MatchRecord& match, SeatSet seats, std::span<const Entrant> entrants) {
+          const Scenario& scenario = scenarios[index(match.scenario)];
+          const Value time =
+              match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
+          while (seats != 0) {
+            const Seat seat = pop_seat(seats);
+            const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
+            const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
+            Row row = result_row(match, seat, entrant);
+            row.insert(row.end(),
+                       {tournament, scenario.name, std::int64_t{scenario.players},
+                        std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
+                        trial != match.trial_params.end() ? trial->text : entrant.params, time});
+            printer.add(row);
+          }
+        });
     database.pause_reading([&] { printer.finish(); });
-    return status_yes;
   }
 
- private:
   fs::path database_;
-  OutputFormat format_ = OutputFormat::csv;
+  std::optional<std::string> scenario_;
+  std::optional<std::string> bot_;
+  bool positions_ = false;
+  std::optional<OutputFormat> format_;
+  std::vector<bool> wanted_scenarios_;
+  Entrants wanted_bots_;
 };
 
 }  // namespace

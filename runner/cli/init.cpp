@@ -20,17 +20,20 @@ struct Starter {
   const char* keys;
 };
 
-constexpr std::array<Starter, 3> starters{
+constexpr std::array<Starter, 4> starters{
     {{"python", "python3", "bot.py", "command = \"python3 bot.py\""},
      {"javascript", "node", "bot.js", "command = \"node bot.js\""},
      {"cpp", "g++", "bot.cpp",
-      "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""}}};
+      "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""},
+     {"java", "javac", "Bot.java", "build = \"javac Bot.java\"\ncommand = \"java -cp . Bot\""}}};
 
 std::string starter_entries() {
   std::string text;
   for (const Starter& starter : starters) {
-    const std::string entry = fmt::format("[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\n",
-                                          starter.name, starter.keys);
+    const std::string entry = fmt::format(
+        "[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\n"
+        "params = {{ room = 2, caution = 100, hug = 0 }}\n",
+        starter.name, starter.keys);
     text += find_program(starter.tool)
                 ? "\n" + entry
                 : fmt::format("\n# This one needs {}.\n{}", starter.tool, commented_out(entry));

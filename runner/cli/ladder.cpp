@@ -52,7 +52,7 @@ class Ladder final : public Subcommand {
     if (within_ && !top_) {
       refuse("--within goes with --top");
     }
-    if ((top_ || error_) && config.players < 2) {
+    if ((top_ || error_) && config.most_players() < 2) {
       refuse("{}: with players = 1 bots never meet, so no goal can be met", config.file.string());
     }
     if (top_ >= config.bots.size()) {

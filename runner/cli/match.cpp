@@ -2,6 +2,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/bots/named_bots.hpp"
+#include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/diagnose/board_view.hpp"
 
@@ -17,12 +18,7 @@ class Match final : public Subcommand {
     parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
     parameters.integer("--seed", "The match's seed (1)", seed_, 0,
                        std::numeric_limits<std::int64_t>::max());
-    parameters.integer("--width", "Of the board", width_, min_side, max_side);
-    parameters.integer("--height", "Of the board", height_, min_side, max_side);
-    parameters.integer("--apples", "Kept on the board", apples_, 0,
-                       std::int64_t{max_side} * max_side);
-    parameters.integer("--max-ticks", "The longest that it may last", max_ticks_, 1,
-                       max_ticks_limit);
+    board_.declare(parameters, false);
     parameters.flag("--watch", "Draw the game", watch_);
     parameters.real("--speed", "N", "Ticks a second when watching (20)", speed_, 0.1, 1e6);
     parameters.text("--log", "DIR", "Keep each bot's input, output and stderr there", log_);
@@ -56,33 +52,28 @@ class Match final : public Subcommand {
       observers.watch = [&](const Game& game) { view.show(game); };
     }
     Launcher launcher(named.sandbox(), Purpose::play);
-    const MatchResult result = play_match(scheduled.seats, seed_, config.match,
-                                          worker_for_one_match(launcher, names.size()), observers);
-    print(scheduled, result, config.rank_by);
+    MatchResult result = play_match(scheduled.seats, seed_, config.match,
+                                    worker_for_one_match(launcher, names.size()), observers);
+    print(scheduled, record_of(scheduled, std::move(result), config.rank_by, KeepLogs::none));
     return status_yes;
   }
 
  private:
   Config configured() const {
     Config config = load_config_or_defaults(config_);
-    Rules& rules = config.match.rules;
-    rules.width = width_.value_or(rules.width);
-    rules.height = height_.value_or(rules.height);
-    rules.apples = apples_.value_or(rules.apples);
-    rules.max_ticks = max_ticks_.value_or(rules.max_ticks);
     if (bots_.size() > max_seats) {
       refuse("a match has at most {} bots, not {}", max_seats, bots_.size());
     }
-    if (const std::string why = why_board_is_too_small(rules, static_cast<int>(bots_.size()));
+    board_.apply_to_one(config, 1);
+    if (const std::string why =
+            why_board_is_too_small(config.match.rules, static_cast<int>(bots_.size()));
         !why.empty()) {
       refuse("{}", why);
     }
     return config;
   }
 
-  void print(const ScheduledMatch& scheduled, const MatchResult& result,
-             const RankBy& rank_by) const {
-    const MatchRecord record = record_of(scheduled, result, rank_by);
+  void print(const ScheduledMatch& scheduled, const MatchRecord& record) const {
     for (const ForfeitRecord& forfeit : record.forfeits) {
       say("forfeit of {}", describe_forfeit(scheduled.seats[forfeit.seat]->name, forfeit));
     }
@@ -100,15 +91,22 @@ class Match final : public Subcommand {
       }
     }
     print_table(table, format_);
+    Table metrics{
+        {{"bot"}, {"name"}, {"count"}, {"mean", -5}, {"min", -5}, {"max", -5}, {"last", -5}}};
+    for (const MetricRecord& one : record.metrics) {
+      metrics.rows.push_back({scheduled.seats[one.seat]->name, one.name, one.count, one.mean,
+                              one.min, one.max, one.last});
+    }
+    if (format_ == OutputFormat::table && !metrics.rows.empty()) {
+      print_text("\n");
+      print_table(metrics, format_);
+    }
   }
 
   std::vector<std::string> bots_;
   std::optional<std::string> config_;
   std::int64_t seed_ = 1;  // not the config's, which is a secret
-  std::optional<int> width_;
-  std::optional<int> height_;
-  std::optional<int> apples_;
-  std::optional<int> max_ticks_;
+  BoardOptions board_;
   bool watch_ = false;
   double speed_ = 20;
   std::optional<fs::path> log_;

@@ -19,35 +19,54 @@ class Rank final : public Subcommand {
     parameters.texts("--exclude", "NAME", "Take this bot out of the fit", options_.excluded);
     parameters.add("--since", "TIME", "Add each bot's rank and rating of this long ago, as in 24h",
                    [this](const std::string& given) { since_ = parse_duration(given); });
+    declare_by_scenario(parameters, by_scenario_);
     parameters.format(format_);
   }
 
   int run() override {
-    print_ranking(rank_source(), format_);
+    const std::vector<Ranking> rankings = rank_source();
+    by_scenario_ ? print_rankings(scenarios_, rankings, format_)
+                 : print_ranking(rankings.front(), format_);
     return status_yes;
   }
 
  private:
   // The database is closed before anything is printed, so a slow pipe holds up no runner.
-  Ranking rank_source() const {
+  std::vector<Ranking> rank_source() {
     const Progress progress("ranking");
-    // A pipe cannot be looked at twice, and can only be a CSV.
-    if (source_ == "-" || kind_of_file(source_) == FileKind::other) {
+    if (is_csv(source_)) {
       if (options_.rank_by || since_) {
         refuse("{} needs a database; the results in {} are taken as they are",
                since_ ? "--since" : "--rank-by", source_);
       }
-      return rank(results_in_csv(source_), options_);
+      const Results results = results_in_csv(source_);
+      return rank_each(results, ways_to_rank(results));
     }
     const std::int64_t now = milliseconds_since_1970();
     const Database database = Database::open_to_read(source_);
-    Ranking ranking = rank(database, options_);
-    if (since_) {
-      look_back(ranking, database, options_, now - std::llround(1000 * since_->count()));
+    const Results results = results_in(database, options_.rank_by);
+    const std::vector<RankOptions> ways = ways_to_rank(results);
+    std::vector<Ranking> rankings = rank_each(results, ways);
+    for (std::size_t way = 0; since_ && way < ways.size(); ++way) {
+      look_back(rankings[way], database, ways[way], now - std::llround(1000 * since_->count()));
     }
-    return ranking;
+    return rankings;
   }
 
+  std::vector<RankOptions> ways_to_rank(const Results& results) {
+    if (!by_scenario_) {
+      return {options_};
+    }
+    scenarios_ = options_.scenario ? std::vector{*options_.scenario} : results.scenario_names();
+    std::vector<RankOptions> ways;
+    for (const std::string& scenario : scenarios_) {
+      ways.emplace_back(options_).scenario = scenario;
+    }
+    return ways;
+  }
+
+  bool by_scenario_ = false;
+  std::vector<std::string> scenarios_;
   std::optional<std::chrono::duration<double>> since_;
   std::string source_;
   RankOptions options_;

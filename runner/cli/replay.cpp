@@ -3,8 +3,8 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/diagnose/board_view.hpp"
 #include "runner/diagnose/rerun.hpp"
+#include "runner/diagnose/stored_match.hpp"
 #include "runner/diagnose/verify.hpp"
 #include "runner/tournament/settings.hpp"
 #include "runner/web/page.hpp"
@@ -19,16 +19,27 @@ class Replay final : public Subcommand {
     parameters.integer("MATCH_ID", "The match to show", id_, 0, id_limit);
     parameters.text("-o,--output", "FILE", "Write a page with a viewer instead", output_);
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
+    parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
+                       max_ticks_limit);
+    parameters.flag("--logs", "Print the stderr that is stored with the match, by tick", logs_);
     parameters.text("--bot", "NAME", "Feed this bot the match's boards again", bot_);
+    parameters.text("--with", "BOT", "With --bot: feed them to this one, and show where it differs",
+                    with_);
     parameters.text("--log", "DIR", "With --bot: keep its input, output and stderr there", log_);
     parameters.text("--config", "FILE", "With --bot: where the store is, if it has moved", config_);
     parameters.flag("--verify", "Play every stored match again from its moves, and compare",
                     verify_);
   }
 
+  bool takes_bot_commands() const override { return true; }
+
   int run() override {
-    if ((verify_ ? 1 : 0) + (bot_ ? 1 : 0) + (output_ ? 1 : 0) > 1 || (log_ && !bot_)) {
-      refuse("--verify, --bot and -o exclude each other, and --log goes with --bot");
+    if (std::ranges::count(std::array{verify_, logs_, output_.has_value(), bot_ || tick_}, true) >
+        1) {
+      refuse("--verify, --logs and -o exclude each other, --bot and --tick");
+    }
+    if ((log_ || with_) && !bot_) {
+      refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
     }
     if (verify_) {
       return verify();
@@ -38,14 +49,18 @@ class Replay final : public Subcommand {
     }
     if (bot_) {
       catch_interrupts();
-      rerun_bot({database_, *id_, *bot_, log_, config_});
+      rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_});
     } else if (output_) {
       require_writable_output(*output_, database_);
       const std::string page = replay_page(Database::open_to_read(database_), *id_);
       write_output(*output_, page);
       say("wrote {}", output_->string());
+    } else if (logs_) {
+      show_logs(Database::open_to_read(database_), *id_);
+    } else if (tick_) {
+      show_tick(Database::open_to_read(database_), *id_, *tick_);
     } else {
-      show(*id_);
+      show_match(Database::open_to_read(database_), *id_, speed_);
     }
     return status_yes;
   }
@@ -63,23 +78,6 @@ class Replay final : public Subcommand {
     return faults == 0 ? status_yes : status_no;
   }
 
-  void show(MatchId id) const {
-    const Database database = Database::open_to_read(database_);
-    const MatchRecord match = playable_match(database, id);
-    const std::vector<Entrant> entrants = database.entrants();
-    std::vector<std::string> names;
-    for (const SeatRecord& seat : match.seats) {
-      names.push_back(entrants[index(seat.entrant)].name);
-    }
-    Playback playback = TournamentSettings::of(database).playback(match);
-    BoardView view(std::move(names), stdout, speed_);
-    database.pause_reading([&] {
-      do {
-        view.show(playback.game());
-      } while (playback.advance());
-    });
-  }
-
   fs::path database_;
   std::optional<MatchId> id_;
   std::optional<fs::path> output_;
@@ -87,6 +85,9 @@ class Replay final : public Subcommand {
   std::optional<std::string> bot_;
   std::optional<fs::path> log_;
   std::optional<std::string> config_;
+  std::optional<std::string> with_;
+  std::optional<int> tick_;
+  bool logs_ = false;
   bool verify_ = false;
 };
 

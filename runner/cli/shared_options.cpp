@@ -30,14 +30,24 @@ void declare_rating(Parameters& parameters, RankOptions& options) {
                    }
                    options.prior = elo < 0 ? Prior{.estimated = true} : Prior{elo};
                  });
+  parameters.text("--scenario", "NAME", "Only the matches of this scenario", options.scenario);
   parameters.flag("--all", "List earlier bots and versions too", options.all);
 }
 
-Config load_tournament(const std::optional<std::string>& file) {
+void declare_by_scenario(Parameters& parameters, bool& by_scenario) {
+  parameters.add("--by", "scenario", "A row for each scenario and bot",
+                 [&by_scenario](const std::string& given) {
+                   by_scenario =
+                       parse_keyword<int>(given, std::array<std::string_view, 1>{"scenario"},
+                                          "grouping") == 0;
+                 });
+}
+
+Config load_tournament(const std::optional<std::string>& file, Need need) {
   if (!file && !fs::exists(default_config_name)) {
     refuse("there is no {} here; `snakeladder init` writes one", default_config_name);
   }
-  return load_config(file.value_or(default_config_name), Need::full_table);
+  return load_config(file.value_or(default_config_name), need);
 }
 
 int finish_with_ranking(const Database& database, OutputFormat format) {

@@ -8,11 +8,19 @@ namespace snakeladder {
 
 // -j, --for and --matches.
 void declare_run_limits(Parameters& parameters, RunLimits& limits);
-// --anchor, --prior and --all.
+// --anchor, --prior, --scenario and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 
+// --by scenario.
+void declare_by_scenario(Parameters& parameters, bool& by_scenario);
+
 // The file that was named, or else tournament.toml, which must be there.
-Config load_tournament(const std::optional<std::string>& file);
+Config load_tournament(const std::optional<std::string>& file, Need need = Need::full_table);
+
+// Whether a SOURCE is a CSV. A pipe cannot be looked at twice, and can only be one.
+inline bool is_csv(const std::string& source) {
+  return source == "-" || kind_of_file(source) == FileKind::other;
+}
 
 // Prints the ranking after playing, and returns the exit status.
 int finish_with_ranking(const Database& database, OutputFormat format);

@@ -6,6 +6,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -36,6 +37,7 @@ class Sprt final : public Subcommand {
                     1e-9, 0.499);
     parameters.real("--beta", "P", "The chance of accepting H0 wrongly (0.05)", hypotheses_.beta,
                     1e-9, 0.499);
+    board_.declare(parameters, false);
     parameters.format(format_);
   }
 
@@ -46,14 +48,12 @@ class Sprt final : public Subcommand {
       refuse("--elo0 {} must be below --elo1 {}", hypotheses_.elo0, hypotheses_.elo1);
     }
     Config config = load_config_or_defaults(config_);
-    config.players = 2;
-    if (const std::string why = why_board_is_too_small(config.match.rules, 2); !why.empty()) {
-      refuse("{}: {}", config.file.string(), why);
-    }
+    board_.apply_to_one(config, 2);
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, bots_));
     NamedBots named(config, bots_, database_, layers, true);
-    const auto [outcome, database] = play_sprt(config, named, database_, hypotheses_, limits_);
+    const auto [outcome, database] =
+        play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);
     print(outcome, database);
     if (outcome.verdict == Verdict::undecided) {
       return interrupt_arrived() ? interrupted_status : status_undecided;
@@ -121,6 +121,7 @@ class Sprt final : public Subcommand {
   std::optional<std::string> config_;
   fs::path database_;
   RunLimits limits_;
+  BoardOptions board_;
   Hypotheses hypotheses_;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -1,3 +1,4 @@
+#include "runner/analysis/csv_results.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/base/console.hpp"
 #include "runner/cli/shared_options.hpp"
@@ -25,17 +26,20 @@ void thin_out(Table& survival) {
 class Stats final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("DB", "", "A tournament's database", database_).required = true;
+    parameters.text("SOURCE", "", "A database, or a CSV as for rank", source_).required = true;
     parameters.text("BOT", "", "Only this bot, with its opponents and losses to watch", bot_);
     declare_rating(parameters, options_);
     parameters.format(format_);
   }
 
   int run() override {
-    const Statistics statistics(Database::open_to_read(database_), options_);
+    const Statistics statistics = is_csv(source_)
+                                      ? Statistics(results_in_csv(source_), options_)
+                                      : Statistics(Database::open_to_read(source_), options_);
     std::vector<NamedTable> tables = statistics.tables_for(bot_, format_);
-    if (format_ == OutputFormat::table) {
-      thin_out(std::ranges::find(tables, "survival", &NamedTable::name)->table);
+    if (const auto survival = std::ranges::find(tables, "survival", &NamedTable::name);
+        survival != tables.end() && format_ == OutputFormat::table) {
+      thin_out(survival->table);
     }
     for (const std::string& note : statistics.ranking().notes) {
       say("note: {}", note);
@@ -45,7 +49,7 @@ class Stats final : public Subcommand {
   }
 
  private:
-  std::string database_;
+  std::string source_;
   std::optional<std::string> bot_;
   RankOptions options_;
   OutputFormat format_ = OutputFormat::table;

@@ -37,6 +37,10 @@ std::string version_conflict(const Versions& here, const Versions& there) {
 }
 
 std::string plan_conflict(const MergeSource& source, const MergeSource& leader) {
+  if (const auto& scenarios = source.settings.scenarios;
+      std::ranges::mismatch(scenarios, leader.settings.scenarios).in1 != scenarios.end()) {
+    return "they were run with other scenarios, or with the same in another order";
+  }
   for (std::size_t at = 0; at < source.stages.size(); ++at) {
     if (at >= leader.stages.size()) {
       return "its plan is longer";
@@ -57,6 +61,7 @@ std::string plan_conflict(const MergeSource& source, const MergeSource& leader) 
         here.roster.empty() || there.roster.empty() ||
         source.entrants[index(here.roster[0])].name == leader.entrants[index(there.roster[0])].name;
     if (roster_of(source, at) != roster_of(leader, at) || !same_first_bot || !same_rounds ||
+        here.scenario != there.scenario || here.state != there.state ||
         here.first_group != there.first_group || here.first_round != there.first_round) {
       return "they were run with other bots or rounds, so their match ids do not agree";
     }

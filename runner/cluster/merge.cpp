@@ -31,7 +31,7 @@ class Merger {
         const std::size_t at = index(entrant.id);
         const bool same = at < leader.entrants.size() && leader.entrants[at].name == entrant.name &&
                           leader.entrants[at].version == entrant.version;
-        ids.push_back(same ? entrant.id : result.enter(entrant.name, entrant.version));
+        ids.push_back(same ? entrant.id : result.enter(entrant));
       }
       calls_.push_back(source.database.calls());
     }
@@ -176,11 +176,11 @@ std::string describe_missing(const Database& database) {
     if (!table) {
       break;
     }
-    for (int rotation = 0; rotation < plan->players(); ++rotation) {
-      if (!stored.has(first_match_of(table->id, plan->players()) + rotation)) {
+    for (int rotation = 0; rotation < std::ssize(table->seats); ++rotation) {
+      if (!stored.has(first_match_of(table->id, plan->numbering().stride) + rotation)) {
         ++seen;
         first_round = first_round.value_or(table->round);
-        short_shards.insert(number(table->id) % std::max<std::int64_t>(shards, 1));
+        short_shards.insert(table->number % std::max<std::int64_t>(shards, 1));
       }
     }
   }

@@ -41,7 +41,7 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
     }
   };
   report(0);
-  play_missing({"submit", played, builder.sandbox(), TournamentSettings::of(config), {}, {}, &plan},
+  play_missing({"submit", played, builder.sandbox(), TournamentSettings::of(config), {}, &plan},
                contestants, shard, report);
 }
 

@@ -1,8 +1,8 @@
 #include "runner/config/config.hpp"
 
 #include "runner/base/line_reader.hpp"
-#include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/config/bot_section.hpp"
 #include "runner/config/section.hpp"
 #include "storage/records.hpp"
 
@@ -34,7 +34,7 @@ class ConfigReader {
     const Section top = section(root, top_keys_);
     read_top(top);
     const Section board = section(top.table("board"), board_keys_);
-    read_board(board);
+    read_board(board, config_.match.rules);
     read_limits(section(top.table("limits"), limit_keys_));
 
     std::map<std::string, std::uint32_t> lines;
@@ -50,17 +50,20 @@ class ConfigReader {
       }
     }
 
+    Keys scenario_keys = board_keys_;
+    scenario_keys.insert(scenario_keys.end(), {"name", "players"});
+    for (const toml::table* table : top.tables("scenario")) {
+      read_scenario(section(*table, scenario_keys), need);
+    }
+
+    need = config_.named_scenarios.empty() ? need : Need::settings;
     const Rules& rules = config_.match.rules;
     const int seats = need == Need::full_table ? config_.players : 1;
     if (const std::string why = why_board_is_too_small(rules, seats); !why.empty()) {
       const char* key = board.has("width") ? "width" : "start_length";
       top.has("board") ? board.fail(key, why) : top.fail("players", why);
     }
-    if (need == Need::full_table && std::ssize(config_.bots) < config_.players) {
-      top.fail("players", fmt::format("fewer bots than seats: players = {}, but there {} {}",
-                                      config_.players, config_.bots.size() == 1 ? "is" : "are",
-                                      counted(std::ssize(config_.bots), "bot")));
-    }
+    require_bots(top, config_.players, need);
   }
 
  private:
@@ -75,6 +78,9 @@ class ConfigReader {
     top.read("players", config_.players, 1, max_seats);
     top.read("rounds", config_.rounds, 1, 1'000'000'000'000);
     top.read("seed", config_.seed, 0, std::numeric_limits<std::int64_t>::max());
+    if (top.has("keep_logs")) {
+      config_.match.keep_logs = top.keyword<KeepLogs>("keep_logs", keep_logs_names);
+    }
     if (top.has("rank_by")) {
       std::vector<std::string> keys;
       top.read("rank_by", keys);
@@ -82,8 +88,7 @@ class ConfigReader {
     }
   }
 
-  void read_board(const Section& board) {
-    Rules& rules = config_.match.rules;
+  static void read_board(const Section& board, Rules& rules) {
     board.read("width", rules.width, min_side, max_side);
     board.read("height", rules.height, min_side, max_side);
     board.read("apples", rules.apples, 0, std::int64_t{max_side} * max_side);
@@ -103,60 +108,46 @@ class ConfigReader {
     section.read("sandbox", limits.sandbox);
   }
 
-  static BotSpec read_bot(const Section& bot) {
-    BotSpec spec;
-    bot.read("name", spec.name);
-    if (const std::string why = why_name_is_bad(spec.name); !why.empty()) {
-      bot.fail("name", why);
+  void read_scenario(const Section& section, Need need) {
+    Scenario scenario{.name = "", .players = config_.players, .rules = config_.match.rules};
+    section.read("name", scenario.name);
+    if (trimmed(scenario.name).empty() || printable(scenario.name) != scenario.name ||
+        count_characters(scenario.name) > longest_name) {
+      section.fail("name", fmt::format("a scenario needs a name, of up to {} printable characters",
+                                       longest_name));
     }
-    if (bot.has("ferret_algorithm")) {
-      spec.algorithm = bot.keyword<Algorithm>("ferret_algorithm", algorithm_names);
+    if (std::ranges::count(config_.named_scenarios, scenario.name, &Scenario::name) != 0) {
+      section.fail("name", fmt::format("duplicate scenario \"{}\"", scenario.name));
     }
-    bot.read("sees_ferret", spec.sees_ferret);
-    if (bot.has("builtin")) {
-      spec.builtin = bot.keyword<Builtin>("builtin", builtin_names);
-      for (const std::string_view key : {"command", "dir", "build", "ignore", "read"}) {
-        if (bot.has(key)) {
-          bot.fail(key, fmt::format("bot \"{}\" has both builtin and {}", spec.name, key));
-        }
-      }
-    } else {
-      read_external(bot, spec);
+    if (config_.named_scenarios.size() == most_scenarios) {
+      section.fail("name", fmt::format("more than {} scenarios", most_scenarios));
     }
-    return spec;
+    section.read("players", scenario.players, 1, max_seats);
+    read_board(section, scenario.rules);
+    if (const std::string why = why_board_is_too_small(scenario.rules, scenario.players);
+        !why.empty()) {
+      section.fail(section.has("width") ? "width" : "players", why);
+    }
+    require_bots(section, scenario.players, need);
+    config_.named_scenarios.push_back(std::move(scenario));
   }
 
-  static void read_external(const Section& bot, BotSpec& spec) {
-    if (bot.is_text("command")) {
-      std::string line;
-      bot.read("command", line);
-      spec.command = bot.at_key("command", [&] { return split_shell_words(line); });
-    } else {
-      bot.read("command", spec.command);
-    }
-    if (spec.command.empty() || spec.command.front().empty()) {
-      bot.fail("command", fmt::format("bot \"{}\" needs a command or a builtin", spec.name));
-    }
-    if (bot.has("dir")) {
-      std::string dir;
-      bot.read("dir", dir);
-      spec.dir = dir;
-    }
-    bot.read("build", spec.build);
-    bot.read("ignore", spec.ignore);
-    bot.read("read", spec.read);
-    if (bot.has("build") && !spec.dir) {
-      bot.fail("build", "build needs dir: it runs on a copy of that folder");
+  void require_bots(const Section& section, int players, Need need) const {
+    if (need == Need::full_table && std::ssize(config_.bots) < players) {
+      section.fail("players", fmt::format("fewer bots than seats: players = {}, but there {} {}",
+                                          players, config_.bots.size() == 1 ? "is" : "are",
+                                          counted(std::ssize(config_.bots), "bot")));
     }
   }
 
   Config& config_;
-  Keys top_keys_{"format", "players", "rounds", "seed", "rank_by", "board", "limits", "bot"};
+  Keys top_keys_{"format",    "players", "rounds", "seed",     "rank_by",
+                 "keep_logs", "board",   "limits", "scenario", "bot"};
   Keys board_keys_{"width", "height", "apples", "start_length", "max_ticks", "play_out"};
   Keys limit_keys_{"move_ms",  "startup_ms",      "memory_mb", "processes",
                    "build_ms", "build_memory_mb", "sandbox"};
-  Keys bot_keys_{"name",   "command", "builtin",          "dir",        "build",
-                 "ignore", "read",    "ferret_algorithm", "sees_ferret"};
+  Keys bot_keys_{"name", "command",          "builtin",     "dir",    "build", "ignore",
+                 "read", "ferret_algorithm", "sees_ferret", "params", "env",   "from"};
   std::map<std::string_view, std::string_view> homes_;
 };
 
@@ -165,6 +156,17 @@ class ConfigReader {
 const BotSpec* Config::find_bot(std::string_view name) const {
   const auto found = std::ranges::find(bots, name, &BotSpec::name);
   return found == bots.end() ? nullptr : &*found;
+}
+
+std::vector<Scenario> Config::scenarios() const {
+  return named_scenarios.empty() ? std::vector{Scenario{.players = players, .rules = match.rules}}
+                                 : named_scenarios;
+}
+
+int Config::most_players() const { return most_players_in(scenarios()); }
+
+int most_players_in(std::span<const Scenario> scenarios) {
+  return scenarios.empty() ? 1 : std::ranges::max(scenarios, {}, &Scenario::players).players;
 }
 
 Config parse_config(std::string text, const fs::path& file, Need need) {

@@ -2,6 +2,7 @@
 
 #include "runner/match/contestant.hpp"
 #include "runner/schedule/pairings.hpp"
+#include "storage/records.hpp"
 
 namespace snakeladder {
 
@@ -19,6 +20,8 @@ struct BotSpec {
   std::vector<std::string> read{};
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
+  std::string from{};  // NAME@VERSION, in place of all the above
+  BotOptions options{};
 
   bool operator==(const BotSpec&) const = default;
 };
@@ -34,7 +37,12 @@ struct Config {
   std::int64_t seed = 1;
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
+  std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
   std::vector<BotSpec> bots;
+
+  // Those, or else the one that the top level describes.
+  std::vector<Scenario> scenarios() const;
+  int most_players() const;
 
   const BotSpec* find_bot(std::string_view name) const;
   fs::path default_database() const { return fs::path(file).replace_extension(".db"); }
@@ -53,6 +61,8 @@ Config load_config_or_defaults(const std::optional<std::string>& file);
 
 // Empty if the snakes fit.
 std::string why_board_is_too_small(const Rules& rules, int players);
+int most_players_in(std::span<const Scenario> scenarios);
+
 // Empty if it can be a bot's name.
 std::string why_name_is_bad(std::string_view name);
 

@@ -1,8 +1,32 @@
 #include "runner/config/section.hpp"
 
+#include <cmath>
 #include <sstream>
 
 namespace snakeladder {
+namespace {
+
+constexpr std::size_t most_in_inline_table = 100;
+
+// Throws std::invalid_argument.
+ParamValue value_of(const toml::node& node) {
+  if (const auto* integer = node.as_integer()) {
+    return ParamValue::of_integer(integer->get());
+  }
+  if (const auto* number = node.as_floating_point();
+      number != nullptr && std::isfinite(number->get())) {
+    return ParamValue::of_number(number->get());
+  }
+  if (const auto* truth = node.as_boolean()) {
+    return ParamValue::of_boolean(truth->get());
+  }
+  if (!node.is_string()) {
+    refuse("it must be a finite number, true, false or a string");
+  }
+  return ParamValue::of_word(node.value_or(std::string()));
+}
+
+}  // namespace
 
 Section::Section(const toml::table& table, std::string file,
                  std::span<const std::string_view> known,
@@ -90,6 +114,45 @@ void Section::read(std::string_view key, std::vector<std::string>& values) const
       fail(key, fmt::format("{} must hold only strings", key));
     }
     values.push_back(checked_text(key, item));
+  }
+}
+
+void Section::fail_at(const toml::node& node, std::string_view cause) const {
+  refuse("{}:{}: {}", file_, node.source().begin.line, cause);
+}
+
+const toml::table& Section::inline_table(std::string_view key, std::string_view example) const {
+  if (has(key) && !nodes_.at(key)->is_table()) {
+    fail_type(key, fmt::format("a table, like {{ {} }}", example));
+  }
+  if (table(key).size() > most_in_inline_table) {
+    fail(key, fmt::format("{} may hold at most {} names", key, most_in_inline_table));
+  }
+  return table(key);
+}
+
+void Section::read(std::string_view key, Params& params) const {
+  for (const auto& [typed, node] : inline_table(key, "depth = 3")) {
+    if (const std::string why = why_param_name_is_bad(typed.str()); !why.empty()) {
+      fail_at(node, why);
+    }
+    try {
+      params[std::string(typed.str())] = value_of(node);
+    } catch (const std::invalid_argument& error) {
+      fail_at(node, fmt::format("the parameter {}: {}", typed.str(), error.what()));
+    }
+  }
+}
+
+void Section::read(std::string_view key, std::map<std::string, std::string>& texts) const {
+  for (const auto& [name, node] : inline_table(key, "LEVEL = \"2\"")) {
+    try {
+      texts[std::string(name.str())] =
+          node.is_string() ? node.value_or(std::string()) : value_of(node).text;
+    } catch (const std::invalid_argument& error) {
+      fail_at(node, fmt::format("{} in {}: {}", name.str(), key, error.what()));
+    }
+    checked_text(key, node);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runner/base/params.hpp"
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -27,6 +28,9 @@ class Section {
   void read(std::string_view key, bool& value) const;
   void read(std::string_view key, std::string& value) const;
   void read(std::string_view key, std::vector<std::string>& values) const;
+  void read(std::string_view key, Params& params) const;
+  // Numbers and booleans become text.
+  void read(std::string_view key, std::map<std::string, std::string>& texts) const;
 
   template <typename Enum>
   Enum keyword(std::string_view key, std::span<const std::string_view> known) const {
@@ -57,6 +61,8 @@ class Section {
  private:
   std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most) const;
   [[noreturn]] void fail_type(std::string_view key, std::string_view wanted) const;
+  const toml::table& inline_table(std::string_view key, std::string_view example) const;
+  [[noreturn]] void fail_at(const toml::node& node, std::string_view cause) const;
   std::string checked_text(std::string_view key, const toml::node& node) const;
 
   const toml::table& table_;

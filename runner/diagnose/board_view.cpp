@@ -121,18 +121,17 @@ std::string BoardView::in_colour(const Game& game) const {
   return text.append(plain);
 }
 
+std::string BoardView::in_plain(const Game& game, bool with_figures) const {
+  std::string text = fmt::format("tick {}\n{}\n", game.ticks(), joined(draw_rows(game, 0), "\n"));
+  for (Seat seat = 0; with_figures && seat < game.seats(); ++seat) {
+    text += status_of(game, seat) + '\n';
+  }
+  return text + '\n';
+}
+
 void BoardView::show(const Game& game) {
   abandon_if_interrupted();
-  std::string text;
-  if (animated_) {
-    text = in_colour(game);
-  } else {
-    text = fmt::format("tick {}\n{}\n", game.ticks(), joined(draw_rows(game, 0), "\n"));
-    for (Seat seat = 0; game.over() && seat < game.seats(); ++seat) {
-      text += status_of(game, seat) + '\n';
-    }
-    text += '\n';
-  }
+  const std::string text = animated_ ? in_colour(game) : in_plain(game, game.over());
   write_all(fileno(stream_), text, "the board");
   if (animated_) {
     std::this_thread::sleep_for(pause_);

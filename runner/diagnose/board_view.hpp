@@ -16,6 +16,8 @@ class BoardView {
   BoardView(std::vector<std::string> names, std::FILE* stream, double ticks_per_second);
 
   void show(const Game& game);
+  // One frame, and below it perhaps each snake's figures.
+  std::string in_plain(const Game& game, bool with_figures) const;
 
  private:
   std::string status_of(const Game& game, Seat seat) const;

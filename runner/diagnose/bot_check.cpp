@@ -121,10 +121,10 @@ class BotChecker {
     std::vector<const Contestant*> seats{&contestant_, &opponent};
     seats.resize(std::min(2, start_capacity(settings.rules)));
     auto recording = std::make_unique<Recording>();
-    const MatchResult result = play_match(seats, seed, settings, worker_for_one_match(launcher_, 1),
-                                          {.taps = {recording.get(), nullptr}});
+    MatchResult result = play_match(seats, seed, settings, worker_for_one_match(launcher_, 1),
+                                    {.taps = {recording.get(), nullptr}});
     recording->score = result.scores.front();
-    recording->report = result.reports.front();
+    recording->report = std::move(result.reports.front());
     return recording;
   }
 
@@ -245,9 +245,7 @@ class BotChecker {
       return false;
     }
     const Game game = Game::start(config_.match.rules, 1, 1);
-    const auto child = launcher_.start(
-        contestant_.program, config_.match.limits.in_play(),
-        {"SNAKELADDER_SEED=1", "SNAKELADDER_MOVE_MS=100", "SNAKELADDER_MAX_TICKS=1"});
+    const auto child = start_bot(contestant_, 1, config_.match, launcher_);
     const std::string board = fmt::format(
         "{}\n{}\n{}{}\n\n", game.geometry().width(), game.geometry().height(),
         contestant_.sees_ferret ? "ferret 0 0 -1 0 0\n" : "", joined(draw_rows(game, 0), "\n"));

@@ -6,6 +6,8 @@
 #include "runner/base/unicode.hpp"
 #include "runner/bots/bot_builder.hpp"
 #include "runner/bots/entrant_names.hpp"
+#include "runner/bots/named_bots.hpp"
+#include "runner/diagnose/stored_match.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
 #include "runner/tournament/settings.hpp"
@@ -54,42 +56,92 @@ Case load_case(const RerunRequest& order) {
     found.config.folder = folder;
   }
   found.settings.match.limits.sandbox = found.config.match.limits.sandbox;
-  found.config.match = found.settings.match;
+  found.config.match =
+      found.settings.for_match_in(found.settings.scenarios[index(found.match.scenario)]);
+  const int moves = seat->death != Death::none ? seat->died_at : found.match.ticks;
+  if (order.tick && (*order.tick < 1 || *order.tick > moves)) {
+    refuse("--tick {}: {} moved in ticks 1 to {} of match {}", *order.tick, order.bot, moves,
+           number(order.match_id));
+  }
   return found;
 }
 
+// Shows what happens, tick by tick.
 class Transcript final : public Tap {
  public:
-  Transcript(const RerunRequest& order, const Case& played, bool is_process) {
-    if (order.log && is_process) {
-      log_.emplace(*order.log, played.seat, played.entrant.name, true);
+  Transcript(const RerunRequest& order, Seat seat, const Contestant& bot) : order_(order) {
+    if (order.log && !bot.builtin) {
+      log_.emplace(*order.log, seat, bot.name, true);
     }
   }
 
   void heard(Stream stream, std::string_view bytes, int tick) override {
     if (log_) {
       log_->heard(stream, bytes, tick);
-    } else if (stream == Stream::errors) {
-      for (const std::string_view line : split(bytes, '\n')) {
-        print_text(fmt::format("[tick {}] {}\n", tick, printable_lines(line)));
-      }
+    }
+    if (stream == Stream::errors && errors_.size() < BotLog::end_bytes) {
+      errors_ += bytes;
     }
   }
 
-  void mark(int tick, const std::string& text) {
-    print_text(fmt::format("tick {}: {}\n", tick, printable_lines(text)));
-    if (log_) {
-      log_->heard(Stream::errors, "*** " + text + '\n', tick);
+  // `board` is the one that it saw.
+  void end_tick(int tick, const std::string& now, const std::string& then,
+                const std::vector<std::string>& board) {
+    const std::string errors = std::exchange(errors_, {});
+    const std::string verdict =
+        now == then ? fmt::format("the same move, {}", now)
+                    : fmt::format("moves differently: {} now, {} in the match", now, then);
+    differences_ += now != then ? 1 : 0;
+    if (log_ && now != then) {
+      log_->heard(Stream::errors, "*** " + verdict + '\n', tick);
+    }
+    if (order_.tick && tick != *order_.tick) {
+      return;
+    }
+    const bool in_full =
+        order_.tick || (order_.with && now != then && differences_ <= boards_shown);
+    if (!in_full && !order_.with && !log_) {
+      print_text(labelled_lines(tick, errors));
+    }
+    if (in_full || now != then) {
+      print_text(fmt::format("tick {}: {}\n", tick, verdict));
+    }
+    if (in_full) {
+      print_text(joined(board, "\n") + '\n' + labelled_lines(tick, errors) + '\n');
     }
   }
 
-  std::string where() const {
-    return log_ ? fmt::format("; logs in {}.in, .out and .err", log_->stem()) : "";
+  std::string summary() const {
+    return (differences_ == 0 ? "every move was the same"
+                              : counted(differences_, "move differs", "moves differ")) +
+           (order_.with && !order_.tick && differences_ > boards_shown
+                ? "; --tick N shows the board of any"
+                : "") +
+           (log_ ? fmt::format("; logs in {}.in, .out and .err", log_->stem()) : "");
   }
 
  private:
+  static constexpr int boards_shown = 5;
+
+  const RerunRequest& order_;
   std::optional<LogTap> log_;
+  std::string errors_;  // of this tick
+  std::int64_t differences_ = 0;
 };
+
+// With the seed and, in a tuning run, the values that the seat had.
+Contestant contestant_for(const RerunRequest& order, const Case& played, NamedBots& named) {
+  const Entrant& entrant = played.entrant;
+  Contestant contestant =
+      order.with ? named.resolve(*order.with) : named.recall(entrant.name, entrant.version);
+  contestant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
+  for (const auto& [seat, params] : played.match.trial_params) {
+    if (seat == played.seat && !order.with) {
+      contestant.change_params(params_from_json(params));
+    }
+  }
+  return contestant;
+}
 
 std::string describe(const Order& order) {
   return order.forfeit != Death::none
@@ -104,23 +156,22 @@ void rerun_bot(const RerunRequest& order) {
   const Case played = load_case(order);
   const Seat seat = played.seat;
   const auto seed = index(played.match.seed);
-  if (played.entrant.name.starts_with(builtin_prefix)) {
+  if (!order.with && played.entrant.name.starts_with(builtin_prefix)) {
     refuse("{} is built in, and has no process to debug", played.entrant.name);
   }
-  const BotBuilder builder(played.config, order.database,
-                           enter_sandbox(played.config.match.limits, true));
-  const Contestant contestant = builder.recall(played.entrant.name, played.entrant.version);
-
+  NamedBots named(played.config, {}, order.database,
+                  enter_sandbox(played.config.match.limits, true), false);
+  const Contestant contestant = contestant_for(order, played, named);
   if (contestant.builtin && order.log) {
     say("{} is built in, so there is nothing to log", contestant.name);
   }
 
   Playback playback = played.settings.playback(played.match);
   const Game& game = playback.game();
-  Transcript transcript(order, played, !contestant.builtin);
-  Launcher launcher(builder.sandbox(), Purpose::play);
+  Transcript transcript(order, seat, contestant);
+  Launcher launcher(named.sandbox(), Purpose::play);
   const WorkerContext worker = worker_for_one_match(launcher, 1);
-  Exchange exchange(game, played.settings.match, worker);
+  Exchange exchange(game, played.config.match, worker);
   std::optional<BuiltinSeat> builtin;
   if (contestant.builtin) {
     builtin.emplace(contestant, game, seat, seed);
@@ -129,28 +180,23 @@ void rerun_bot(const RerunRequest& order) {
   }
 
   std::vector<Order> orders(game.seats());
-  std::int64_t differences = 0;
-  while (!game.over() && (game.alive() & seat_bit(seat)) != 0 &&
+  while (!game.over() && game.ticks() != order.tick && (game.alive() & seat_bit(seat)) != 0 &&
          orders[seat].forfeit == Death::none) {
     exchange.collect(orders);
     if (builtin) {
       orders[seat] = builtin->order(game, seat);
     }
+    const auto board =
+        order.with || order.tick ? draw_rows(game, seat) : std::vector<std::string>();
     playback.advance();
-    const std::string now = describe(orders[seat]);
-    if (const std::string then = describe(playback.orders()[seat]); now != then) {
-      ++differences;
-      transcript.mark(game.ticks(),
-                      fmt::format("moves differently: {} now, {} in the match", now, then));
-    }
+    transcript.end_tick(game.ticks(), describe(orders[seat]), describe(playback.orders()[seat]),
+                        board);
   }
   exchange.finish();
-  print_text(printable_lines(
-      fmt::format("{}@{} was given {} of match {} again: {}{}\n", contestant.name,
-                  contestant.version, counted(game.ticks(), "board"), number(order.match_id),
-                  differences == 0 ? "every move was the same"
-                                   : counted(differences, "move differs", "moves differ"),
-                  transcript.where())));
+  print_text(printable_lines(fmt::format(
+      "{}@{} was given {} of match {}{}: {}\n", contestant.name, contestant.version,
+      counted(game.ticks(), "board"), number(order.match_id),
+      order.with ? " that " + played.entrant.name + " saw" : " again", transcript.summary())));
 }
 
 }  // namespace snakeladder

@@ -13,10 +13,13 @@ struct RerunRequest {
   std::string bot;  // NAME, or NAME@VERSION where two of that name played
   std::optional<fs::path> log;
   std::optional<std::string> config;
+  std::optional<std::string> with;  // another bot, in place of the one that played
+  std::optional<int> tick;          // the only one to show
 };
 
-// Feeds the version that played a match its boards and seed again. Prints its stderr by tick, and
-// each tick in which it now moves differently. The boards stay those of the stored match.
+// Feeds the version that played a match, or another bot, its boards and seed again. Prints
+// its stderr by tick, and each tick in which it now moves differently. The boards stay those of the
+// stored match.
 void rerun_bot(const RerunRequest& order);
 
 }  // namespace snakeladder

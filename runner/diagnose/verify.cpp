@@ -29,7 +29,10 @@ std::string difference(const MatchRecord& match, const TournamentSettings& setti
 std::int64_t verify_matches(const Database& database, std::optional<MatchId> only,
                             const std::function<void(const std::string&)>& report) {
   const TournamentSettings settings = TournamentSettings::of(database);
-  std::vector<std::int64_t> visits = database.ferret_visits(settings.scenarios().front());
+  std::vector<std::vector<std::int64_t>> visits;
+  for (const Scenario& scenario : settings.scenarios) {
+    visits.push_back(database.ferret_visits(scenario));
+  }
   std::int64_t matches = 0;
   Progress progress("playing the matches again", database.count_matches());
   const auto check = [&](const MatchRecord& match) {
@@ -37,7 +40,7 @@ std::int64_t verify_matches(const Database& database, std::optional<MatchId> onl
     progress.advance();
     std::string fault;
     try {
-      fault = difference(match, settings, visits);
+      fault = difference(match, settings, visits[index(match.scenario)]);
     } catch (const std::invalid_argument& error) {
       fault = error.what();
     }
@@ -55,7 +58,11 @@ std::int64_t verify_matches(const Database& database, std::optional<MatchId> onl
     report(damage.what());
     return matches;
   }
-  if (const auto off = std::ssize(visits) - std::ranges::count(visits, 0); off != 0) {
+  std::int64_t off = 0;
+  for (const std::vector<std::int64_t>& cells : visits) {
+    off += std::ssize(cells) - std::ranges::count(cells, 0);
+  }
+  if (off != 0) {
     report(fmt::format("ferret_cells differs from the matches in {}", counted(off, "cell")));
   }
   return matches;

@@ -23,7 +23,8 @@ endfunction()
 file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/configs/demo.toml ${PROJECT_SOURCE_DIR}/configs/starter/tournament.toml
   ${PROJECT_SOURCE_DIR}/configs/starter/bot.py ${PROJECT_SOURCE_DIR}/configs/starter/bot.js
-  ${PROJECT_SOURCE_DIR}/configs/starter/bot.cpp ${PROJECT_SOURCE_DIR}/runner/web/page/*)
+  ${PROJECT_SOURCE_DIR}/configs/starter/bot.cpp ${PROJECT_SOURCE_DIR}/configs/starter/Bot.java
+  ${PROJECT_SOURCE_DIR}/runner/web/page/*)
 foreach(source IN LISTS sources)
   embed(${source} ${PROJECT_SOURCE_DIR}/${source})
 endforeach()

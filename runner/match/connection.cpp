@@ -95,7 +95,7 @@ void Connection::drain_output() {
 std::array<pollfd, 3> Connection::awaited(bool wants_move) const {
   return {{{wants_move ? child_.output.get() : -1, POLLIN},
            {unsent_.empty() ? -1 : child_.input.get(), POLLOUT},
-           {child_.errors.get(), POLLIN}}};
+           awaited_errors()}};
 }
 
 void Connection::serve(std::span<const pollfd, 3> events) {
@@ -123,6 +123,10 @@ void Connection::drain_errors() {
                                   std::ssize(text) >= fcntl(child_.errors.get(), F_GETPIPE_SZ) / 2);
   if (tap_ != nullptr) {
     tap_->heard(Tap::Stream::errors, text, tick_);
+  }
+  metrics_.read(text);
+  if (keeps_log_) {
+    (log_ ? log_ : log_ = std::make_unique<BotLog>())->add(tick_, text);
   }
   last_errors_ += text.substr(text.size() - std::min(text.size(), errors_kept));
   last_errors_.erase(0, last_errors_.size() - std::min(last_errors_.size(), errors_kept));

@@ -2,6 +2,8 @@
 
 #include <poll.h>
 
+#include "runner/match/bot_log.hpp"
+#include "runner/match/metric_reader.hpp"
 #include "runner/match/move_stream.hpp"
 #include "runner/match/tap.hpp"
 #include "runner/sandbox/launcher.hpp"
@@ -14,8 +16,8 @@ class Connection {
   static constexpr std::size_t most_unread = std::size_t{4} << 20U;
   static constexpr std::size_t errors_kept = 2048;
 
-  Connection(Child& child, MoveStream moves, Tap* tap)
-      : child_(child), moves_(std::move(moves)), tap_(tap) {}
+  Connection(Child& child, MoveStream moves, Tap* tap, bool keeps_log)
+      : child_(child), moves_(std::move(moves)), tap_(tap), keeps_log_(keeps_log) {}
 
   void begin_tick(int tick) { tick_ = tick; }
 
@@ -31,6 +33,7 @@ class Connection {
   // What to wait for; a negative descriptor where there is nothing. Pass the result to serve().
   std::array<pollfd, 3> awaited(bool wants_move) const;
   void serve(std::span<const pollfd, 3> events);
+  pollfd awaited_errors() const { return {child_.errors.get(), POLLIN}; }
   // Reads what is in the pipe now.
   void drain_errors();
   // For a bot that has ended: lets the tap hear what was never needed.
@@ -39,6 +42,8 @@ class Connection {
   bool was_blocked() { return std::exchange(was_blocked_, false); }
 
   const std::string& last_errors() const { return last_errors_; }
+  const std::vector<Metric>& metrics() const { return metrics_.metrics(); }
+  std::unique_ptr<BotLog> take_log() { return std::move(log_); }
 
  private:
   std::size_t write_some(std::string_view bytes);
@@ -48,6 +53,7 @@ class Connection {
   Child& child_;
   MoveStream moves_;
   Tap* tap_;
+  bool keeps_log_;
   int tick_ = 0;
   bool listening_ = true;
   bool was_blocked_ = false;
@@ -56,6 +62,8 @@ class Connection {
   std::string_view unread_;  // the rest of output_buffer_
   std::array<char, 4096> output_buffer_;
   std::string last_errors_;
+  MetricReader metrics_;
+  std::unique_ptr<BotLog> log_;
 };
 
 }  // namespace snakeladder

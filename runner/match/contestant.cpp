@@ -1,19 +1,55 @@
 #include "runner/match/contestant.hpp"
 
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <bit>
 
+#include "runner/match/builtin_params.hpp"
+
 namespace snakeladder {
 
-std::uint32_t bot_seed(std::uint64_t match_seed, Seat seat, std::string_view name) {
+Params Contestant::all_params() const {
+  return builtin ? overlaid(default_params(*builtin), options.params) : options.params;
+}
+
+void Contestant::change_params(const Params& changes) {
+  options.params = overlaid(std::move(options.params), changes);
+  if (builtin && !changes.empty()) {
+    flood = settings_for(*builtin, options.params);
+  }
+}
+
+std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
+  const std::string& text = variant_of.empty() ? name : variant_of;
   static_assert(std::endian::native == std::endian::little);
   const std::array<std::uint64_t, 2> key{match_seed, seat};
   std::uint64_t hash = 0;
   crypto_shorthash_siphash24(reinterpret_cast<unsigned char*>(&hash),
-                             reinterpret_cast<const unsigned char*>(name.data()), name.size(),
+                             reinterpret_cast<const unsigned char*>(text.data()), text.size(),
                              reinterpret_cast<const unsigned char*>(key.data()));
   return static_cast<std::uint32_t>(hash >> 33U);
+}
+
+std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
+                                 const MatchSettings& settings, Launcher& launcher) {
+  std::vector variables{fmt::format("SNAKELADDER_SEED={}", seed),
+                        fmt::format("SNAKELADDER_MOVE_MS={}", settings.limits.move_ms),
+                        fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
+  for (const auto& [name, value] : bot.options.env) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  if (bot.options.params.empty()) {
+    return launcher.start(bot.program, settings.limits.in_play(), std::move(variables));
+  }
+  for (const auto& [name, value] : bot.options.params) {
+    variables.push_back(fmt::format("{}={}", variable_for_param(name), value.text));
+  }
+  Program program = bot.program;
+  for (std::string& word : std::span(program.arguments).subspan(1)) {
+    word = with_params_filled_in(word, bot.options.params);
+  }
+  return launcher.start(program, settings.limits.in_play(), std::move(variables));
 }
 
 }  // namespace snakeladder

@@ -2,21 +2,43 @@
 
 #include "engine/bots/bot.hpp"
 #include "engine/ids.hpp"
+#include "runner/base/params.hpp"
 #include "runner/match/needed_files.hpp"
 #include "runner/sandbox/launcher.hpp"
 
 namespace snakeladder {
+
+// How a bot's files are run. These are part of its version, but not of its build.
+struct BotOptions {
+  Params params;  // of a built-in bot, only those that were given
+  std::map<std::string, std::string> env;
+  bool keep_alive = false;
+
+  bool operator==(const BotOptions&) const = default;
+};
 
 // One version of a bot, ready to play.
 struct Contestant {
   std::string name;
   std::string version;
   std::optional<Builtin> builtin;
-  Program program;  // if it is not built in
+  Program program;  // if it is not built in. Its arguments still hold {NAME} for parameters
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
   EntrantId entrant{};  // in the database, once it has one
   std::shared_ptr<const NeededFiles> needed = nullptr;
+  std::string build{};  // the version of its files alone
+  BotOptions options{};
+  FloodSettings flood{};     // from its parameters
+  std::string variant_of{};  // the name whose seeds it gets; empty for its own
+
+  // With a built-in bot's usual values.
+  Params all_params() const;
+  // Throws std::invalid_argument if a built-in bot cannot take them. Leaves the version as it is.
+  void change_params(const Params& changes);
+  // Its SNAKELADDER_SEED. That is below 2^31, which any language reads as an int, and it does not
+  // reveal the match's seed.
+  std::uint32_t own_seed(std::uint64_t match_seed, Seat seat) const;
 };
 
 struct Limits {
@@ -31,14 +53,19 @@ struct Limits {
   Allowance in_play() const { return {std::int64_t{memory_mb} << 20U, processes}; }
 };
 
-// The same for every match of a tournament.
+// Whose stderr is stored with the match.
+enum class KeepLogs : std::uint8_t { none, forfeits, losses, all };
+constexpr std::array<std::string_view, 4> keep_logs_names{"none", "forfeits", "losses", "all"};
+
+// The same for every match of a scenario.
 struct MatchSettings {
   Rules rules;
   Limits limits;
+  KeepLogs keep_logs = KeepLogs::forfeits;
 };
 
-// A bot's SNAKELADDER_SEED. It is below 2^31, which any language reads as an int, and it does not
-// reveal the match's seed.
-std::uint32_t bot_seed(std::uint64_t match_seed, Seat seat, std::string_view name);
+// Starts its process, with its parameters and variables. Throws as Launcher::start does.
+std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
+                                 const MatchSettings& settings, Launcher& launcher);
 
 }  // namespace snakeladder

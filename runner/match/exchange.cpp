@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap) {
   seats_[seat].bot = std::make_unique<ExternalBot>(
-      contestant, bot_seed(match_seed, seat, contestant.name), settings_, worker_, tap);
+      contestant, contestant.own_seed(match_seed, seat), settings_, worker_, tap);
   playing_ |= seat_bit(seat);
 }
 
@@ -61,6 +61,7 @@ void Exchange::collect(std::span<Order> orders) {
     thinking = hear(false);
     now = Clock::now();
   }
+  read_errors();
 
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
@@ -134,6 +135,23 @@ void Exchange::wait_for_news(Clock::time_point now) {
     ExternalBot& bot = *seats_[pop_seat(rest)].bot;
     bot.connection().serve(std::span<const pollfd, 3>(events, 3));
     bot.collect(events->revents != 0);
+  }
+}
+
+// So that what a bot wrote before its move is kept with this tick. One call serves all seats.
+void Exchange::read_errors() {
+  awaited_.clear();
+  for (SeatSet rest = playing_; rest != 0;) {
+    awaited_.push_back(seats_[pop_seat(rest)].bot->connection().awaited_errors());
+  }
+  if (poll(awaited_.data(), awaited_.size(), 0) <= 0) {
+    return;
+  }
+  const pollfd* events = awaited_.data();
+  for (SeatSet rest = playing_; rest != 0; ++events) {
+    if (const Seat seat = pop_seat(rest); events->revents != 0) {
+      seats_[seat].bot->connection().drain_errors();
+    }
   }
 }
 

@@ -29,6 +29,7 @@ class Exchange {
   void send_board(Seat seat);
   SeatSet hear(bool read_pipes);
   void wait_for_news(Clock::time_point now);
+  void read_errors();
 
   const Game& game_;
   const MatchSettings& settings_;

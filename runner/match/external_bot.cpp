@@ -39,14 +39,6 @@ std::uint64_t require_roots(const Contestant& bot) {
   return roots.identity;
 }
 
-std::unique_ptr<Child> start_process(const Contestant& bot, std::uint32_t seed,
-                                     const MatchSettings& settings, Launcher& launcher) {
-  return launcher.start(bot.program, settings.limits.in_play(),
-                        {fmt::format("SNAKELADDER_SEED={}", seed),
-                         fmt::format("SNAKELADDER_MOVE_MS={}", settings.limits.move_ms),
-                         fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)});
-}
-
 // A shell or a runtime that catches a signal exits with 128 more than its number.
 bool looks_like_a_shutdown(const Ending& ending) {
   const int signal = ending.signal != 0 ? ending.signal : ending.exit_code - 128;
@@ -64,8 +56,9 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
       tap_(tap),
       timed_(tap != nullptr && tap->wants_times()),
       roots_identity_(require_roots(contestant)),
-      child_(start_process(contestant, seed, settings, worker.launcher)),
-      connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap),
+      child_(start_bot(contestant, seed, settings, worker.launcher)),
+      connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap,
+                  settings.keep_logs != KeepLogs::none),
       census_(child_->keeper()),
       clock_(worker.cores, worker.load, timed_),
       next_memory_look_(confined_ ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
@@ -118,9 +111,6 @@ void ExternalBot::collect(bool read_pipe) {
   }
   if (timed_) {
     report_move_time();
-  }
-  if (tap_ != nullptr) {
-    connection_.drain_errors();
   }
   if (clock_.measuring() && clock_.could_be_overdue(Clock::now())) {
     census_.take();
@@ -280,9 +270,7 @@ void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bo
 
 ProcessReport ExternalBot::end() {
   const Ending ending = child_->end();
-  if (forfeit_ || tap_ != nullptr) {
-    connection_.drain_errors();
-  }
+  connection_.drain_errors();
   connection_.drain_output();
   // What was put back meanwhile was still out of a running bot's reach.
   if (require_roots(contestant_) != roots_identity_ && forfeit_) {
@@ -294,7 +282,8 @@ ProcessReport ExternalBot::end() {
   }
   // The looks may have seen children that nobody waited for.
   return {std::max(ending.processor_time, census_.processor_time().total()),
-          forfeit_ ? connection_.last_errors() : "", forfeit_};
+          forfeit_ ? connection_.last_errors() : "", forfeit_, connection_.metrics(),
+          connection_.take_log()};
 }
 
 }  // namespace snakeladder

@@ -18,6 +18,8 @@ struct ProcessReport {
   Duration processor_time{};
   std::string last_errors;  // kept only after a forfeit
   std::optional<Forfeit> forfeit;
+  std::vector<Metric> metrics;
+  std::unique_ptr<BotLog> log;  // null if it wrote nothing, or no logs are kept
 };
 
 // One bot process in one match: its pipes, its clock and its limits.

@@ -15,7 +15,7 @@ WorkerContext worker_for_one_match(Launcher& launcher, std::size_t seats) {
 BuiltinSeat::BuiltinSeat(const Contestant& contestant, const Game& game, Seat seat,
                          std::uint64_t match_seed)
     : bot_(make_bot(contestant.builtin.value_or(Builtin::straight), game.geometry(),
-                    bot_seed(match_seed, seat, contestant.name))),
+                    contestant.own_seed(match_seed, seat), contestant.flood)),
       algorithm_(bot_->algorithm().value_or(contestant.algorithm)) {}
 
 MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t seed,

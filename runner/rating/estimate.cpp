@@ -33,6 +33,10 @@ double student_tail(double distance, std::int64_t degrees_of_freedom) {
   return cdf(complement(student(degrees_of_freedom), distance));
 }
 
+double student_distance(double tail, std::int64_t degrees_of_freedom) {
+  return -quantile(student(degrees_of_freedom), tail);
+}
+
 double GroupedRatio::variance() const {
   if (groups_ < 2) {
     return unknown;
@@ -46,12 +50,12 @@ double GroupedRatio::variance() const {
   return residuals / (base_ * base_) * double(groups_) / double(groups_ - 1);
 }
 
-Estimate GroupedRatio::as_mean() const {
+Estimate GroupedRatio::as_mean(double least) const {
   if (groups_ < 2 || base_ == 0) {
     return {value(), unknown, unknown};
   }
   const double error = student_95(groups_ - 1) * std::sqrt(variance());
-  return {value(), std::max(0.0, value() - error), value() + error};
+  return {value(), std::max(least, value() - error), value() + error};
 }
 
 Estimate GroupedRatio::as_share() const { return share_estimate(value(), variance(), groups_); }

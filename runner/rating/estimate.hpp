@@ -11,6 +11,9 @@ double student_95(std::int64_t degrees_of_freedom);
 // The chance that chance alone puts an estimate this many standard errors out, on one side.
 double student_tail(double distance, std::int64_t degrees_of_freedom);
 
+// The other way round: the distance that has this chance.
+double student_distance(double tail, std::int64_t degrees_of_freedom);
+
 // A figure with its 95% interval. NaN stands for what the data cannot tell.
 struct Estimate {
   double value;
@@ -36,8 +39,8 @@ class GroupedRatio {
   double value() const { return amount_ / base_; }
   double variance() const;
 
-  // Of something that cannot be negative.
-  Estimate as_mean() const;
+  // `least`: what it cannot lie below.
+  Estimate as_mean(double least = 0) const;
   Estimate as_share() const;
 
  private:

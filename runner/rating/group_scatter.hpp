@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runner/rating/pair_totals.hpp"
+#include "runner/rating/scenario_totals.hpp"
 
 namespace snakeladder {
 
@@ -11,15 +11,19 @@ namespace snakeladder {
 class GroupScatter {
  public:
   explicit GroupScatter(std::span<const double> strengths);
+  // With the scenarios' weights. What a bot gains or loses in every group of a scenario is no luck,
+  // so it is left out.
+  GroupScatter(std::span<const double> strengths, const ScenarioTotals& totals);
 
   // The matches of a group must come together.
-  void add(std::int64_t group, std::span<const Placing> placings);
+  void add(std::int64_t group, std::span<const Placing> placings, std::size_t scenario = 0);
   // Call it after the last match.
   void close_group();
 
   double of(std::size_t bot) const { return diagonal_[bot]; }
   auto pairs() const { return pairs_.entries(); }
-  std::int64_t groups(std::size_t bot) const { return groups_[bot]; }
+  // If they have different weights: as many equal ones as would tell as much.
+  std::int64_t groups(std::size_t bot) const;
 
  private:
   double& surprise_of(std::size_t bot);
@@ -29,6 +33,19 @@ class GroupScatter {
   PairTable<double> pairs_;
   std::vector<std::int64_t> groups_;
 
+  // Empty with only one scenario.
+  struct InScenario {
+    double weight;
+    std::vector<double> usual_surprise;  // by bot, for each unit of pair weight
+  };
+  std::vector<InScenario> scenarios_;
+  // By bot: the variance that its groups should have, going by their weights.
+  struct Variances {
+    double open = 0;
+    double sum = 0;
+    double squares = 0;
+  };
+  std::vector<Variances> variances_;
   // Of the open group.
   std::int64_t group_ = 0;
   std::vector<std::optional<double>> surprises_;

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "runner/rating/fit.hpp"
+#include "runner/rating/normal.hpp"
 
 namespace snakeladder {
 namespace {
@@ -16,12 +17,10 @@ const double* random_normals(Random& random) {
   constexpr std::uint32_t stretches = 1U << 13U;
   static const std::vector<double> pool = [] {
     Random source(0);
-    const auto uniform = [&] { return (static_cast<double>(source.next() >> 11U) + 1) * 0x1p-53; };
     std::vector<double> normals(stretches + lane_count);
     double squares = 0;
     for (double& normal : normals) {
-      const double radius = std::sqrt(-2 * std::log(uniform()));
-      normal = radius * std::cos(2 * std::numbers::pi * uniform());
+      normal = draw_normal(source);
       squares += normal * normal;
     }
     for (double& normal : normals) {

@@ -4,11 +4,11 @@ namespace snakeladder {
 
 void LadderRatings::grow(std::size_t entrants) {
   totals_.grow(entrants);
-  fit_.strengths.resize(totals_.size());
-  ratings_.resize(totals_.size(), {.information = fit_.penalty()});
+  fit_.strengths.resize(std::max(entrants, ratings_.size()));
+  ratings_.resize(fit_.strengths.size(), {.information = fit_.penalty()});
 }
 
-void LadderRatings::observe(GroupPlacings group) {
+void LadderRatings::observe(GroupPlacings group, std::size_t scenario) {
   // One pair of a group is sample enough.
   if (const std::span<const Placing> first = group.front(); first.size() > 1) {
     const double odds = ratings_[first[0].entrant].odds;
@@ -27,12 +27,12 @@ void LadderRatings::observe(GroupPlacings group) {
     scatter_ += surprise * surprise;
   }
   for (const std::vector<Placing>& match : group) {
+    totals_.add(scenario, match);
     observe_match(match);
   }
 }
 
 void LadderRatings::observe_match(std::span<const Placing> placings) {
-  totals_.add(placings);
   ++matches_;
   for_each_pair(placings, [&](std::size_t first, std::size_t second, double score, double weight) {
     Rating& one = ratings_[first];
@@ -62,10 +62,11 @@ Information LadderRatings::refit() {
       ++played;
     }
   }
-  fit_ = fit_strengths(totals_, {estimated_deviation(squares, variances, played)}, fit_.strengths);
+  const PairTotals& totals = totals_.sum();
+  fit_ = fit_strengths(totals, {estimated_deviation(squares, variances, played)}, fit_.strengths);
   fitted_at_ = matches_;
 
-  Information information(totals_, fit_.strengths, fit_.penalty());
+  Information information(totals, fit_.strengths, fit_.penalty());
   for (std::size_t bot = 0; bot < ratings_.size(); ++bot) {
     const double strength = fit_.strengths[bot];
     ratings_[bot] = {strength, odds_of(strength), information.of(bot), ratings_[bot].matches};
@@ -74,13 +75,13 @@ Information LadderRatings::refit() {
 }
 
 // The deviance of the pairs in which the weaker has scored enough, or should have.
-double LadderRatings::misfit() const {
+double LadderRatings::misfit() {
   const auto term = [](double seen, double expected) {
     return seen > 0 ? 2 * seen * std::log(seen / expected) : 0;
   };
   double deviance = 0;
   double pairs = 0;
-  for (const auto& [first, second, scores] : totals_.pairs()) {
+  for (const auto& [first, second, scores] : totals_.sum().pairs()) {
     const double share = scores.weight() / (ratings_[first].odds + ratings_[second].odds);
     const double for_first = share * ratings_[first].odds;
     const double for_second = share * ratings_[second].odds;

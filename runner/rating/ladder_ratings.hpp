@@ -2,6 +2,7 @@
 
 #include "runner/rating/fit.hpp"
 #include "runner/rating/information.hpp"
+#include "runner/rating/scenario_totals.hpp"
 
 namespace snakeladder {
 
@@ -21,7 +22,7 @@ class LadderRatings {
   };
 
   void grow(std::size_t entrants);
-  void observe(GroupPlacings group);
+  void observe(GroupPlacings group, std::size_t scenario);
 
   // `round`: the fewest matches that are worth a fit.
   bool fit_is_due(std::int64_t round) const {
@@ -35,12 +36,13 @@ class LadderRatings {
 
   // How far pairs stray from what their ratings predict, over the most that chance explains. Above
   // 1 there are cycles, and the ratings depend on who has met whom.
-  double misfit() const;
+  double misfit();
+  const ScenarioTotals& totals() const { return totals_; }
 
  private:
   void observe_match(std::span<const Placing> placings);
 
-  PairTotals totals_;
+  ScenarioTotals totals_;
   Fit fit_{.prior_deviation = Prior().deviation};
   std::vector<Rating> ratings_;
   std::int64_t matches_ = 0;

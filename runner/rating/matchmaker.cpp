@@ -49,14 +49,14 @@ void Matchmaker::set_active(std::vector<std::size_t> entrants) {
   doubt_ = {};
 }
 
-void Matchmaker::recall(GroupPlacings group) {
+void Matchmaker::recall(GroupPlacings group, std::size_t scenario) {
   std::vector<std::size_t> table(group.front().size());
   std::ranges::transform(group.front(), table.begin(), &Placing::entrant);
   count_seats(table, std::ssize(group));
-  ratings_.observe(group);
+  ratings_.observe(group, scenario);
 }
 
-void Matchmaker::observe(GroupPlacings group) {
+void Matchmaker::observe(GroupPlacings group, std::size_t scenario) {
   for (const Placing& placing : group.front()) {
     // Each match in play has an equal part in what was promised.
     Bot& bot = bots_[placing.entrant];
@@ -65,7 +65,7 @@ void Matchmaker::observe(GroupPlacings group) {
     bot.promised *= left > 0 ? double(left) / double(in_play) : 0;
     bot.seated -= std::min<std::int64_t>(left, 0);
   }
-  ratings_.observe(group);
+  ratings_.observe(group, scenario);
 }
 
 void Matchmaker::refit(std::size_t draws) {
@@ -171,7 +171,7 @@ std::optional<std::size_t> Matchmaker::untested_leader() const {
   const auto leaders = std::span(active_).first(std::min(active_.size(), claim_.value().count));
   const std::size_t least =
       std::ranges::min(leaders, {}, [&](std::size_t bot) { return bots_[bot].seated; });
-  const bool tested = bots_[least].seated >= groups_to_test_a_leader * std::int64_t(players_);
+  const bool tested = bots_[least].seated >= groups_to_test_a_leader * std::int64_t(usual_players_);
   return tested ? std::nullopt : std::optional(least);
 }
 

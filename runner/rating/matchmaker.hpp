@@ -10,7 +10,8 @@ namespace snakeladder {
 // Chooses a ladder's tables. matchmaker.cpp says how.
 class Matchmaker {
  public:
-  Matchmaker(std::size_t players, std::uint64_t seed) : players_(players), random_(seed) {}
+  Matchmaker(std::size_t players, std::uint64_t seed)
+      : usual_players_(players), players_(players), random_(seed) {}
 
   // Entrants are numbered below this.
   void grow(std::size_t entrants);
@@ -19,10 +20,12 @@ class Matchmaker {
   std::span<const std::size_t> active() const { return active_; }
 
   // Results from before this matchmaker was made.
-  void recall(GroupPlacings group);
+  void recall(GroupPlacings group, std::size_t scenario = 0);
   // The results of one of its tables.
-  void observe(GroupPlacings group);
+  void observe(GroupPlacings group, std::size_t scenario = 0);
 
+  // Of the tables from now on.
+  void set_players(std::size_t players) { players_ = players; }
   // With a `guest`, which need not be active, that bot and its nearest rivals.
   std::vector<std::size_t> next_table(std::optional<std::size_t> guest = {});
 
@@ -72,6 +75,7 @@ class Matchmaker {
   void count_seats(std::span<const std::size_t> table, std::int64_t matches);
   void book(std::span<const std::size_t> table);
 
+  std::size_t usual_players_;
   std::size_t players_;
   Random random_;
   LadderRatings ratings_;

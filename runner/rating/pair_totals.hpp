@@ -57,6 +57,14 @@ class PairTotals {
     });
   }
 
+  // Of as many bots.
+  void add(const PairTotals& other, double weight) {
+    for (const auto& [first, second, scores] : other.pairs_.entries()) {
+      Scores& sum = pairs_.at(first, second);
+      sum = {sum.first + weight * scores.first, sum.second + weight * scores.second};
+    }
+  }
+
   std::size_t size() const { return size_; }
   // Those that have met.
   auto pairs() const { return pairs_.entries(); }

@@ -20,16 +20,21 @@ void complete_environment(std::vector<std::string>& variables, const Program& pr
     variables.push_back(path + "/usr/local/bin:/usr/bin:/bin");
     variables.push_back("HOME=" + scratch.native());
     variables.emplace_back("LANG=C.UTF-8");
-    return;
   }
-  const std::vector<std::string> ours = variables;
-  for (char** at = environ; *at != nullptr; ++at) {
-    const std::string_view variable = *at;
-    const std::string_view name = variable.substr(0, variable.find('=') + 1);
-    if (std::ranges::none_of(ours, [&](const std::string& own) { return own.starts_with(name); })) {
-      variables.emplace_back(variable);
+  for (char** at = environ; !confined && *at != nullptr; ++at) {
+    // These would pass for its own, where one runner is started by another.
+    if (!std::string_view(*at).starts_with("SNAKELADDER_PARAM_")) {
+      variables.emplace_back(*at);
     }
   }
+  const auto name_of = [](std::string_view variable) {
+    return variable.substr(0, variable.find('='));
+  };
+  std::ranges::stable_sort(variables, {}, name_of);
+  variables.erase(
+      std::unique(variables.begin(), variables.end(),
+                  [&](const auto& one, const auto& next) { return name_of(one) == name_of(next); }),
+      variables.end());
 }
 
 void add_runtime_hints(std::vector<std::string>& variables, Purpose purpose,

@@ -8,7 +8,8 @@ namespace snakeladder {
 constexpr rlim_t stack_bytes = 8 << 20;
 constexpr rlim_t descriptors_in_play = 256;
 
-// A confined program sees nothing of the runner's environment.
+// A confined program sees nothing of the runner's environment. Of two variables with one name,
+// the first is kept.
 void complete_environment(std::vector<std::string>& variables, const Program& program,
                           const fs::path& scratch, bool confined);
 

@@ -10,13 +10,17 @@ namespace snakeladder {
 
 LadderScheduler::LadderScheduler(Setup setup)
     : setup_(std::move(setup)),
-      matchmaker_(setup_.players, scramble(setup_.seed) + number(setup_.first_free)),
+      fewest_players_(std::ranges::min(setup_.scenarios, {}, &Scenario::players).players),
+      most_players_(std::ranges::max(setup_.scenarios, {}, &Scenario::players).players),
+      given_(setup_.scenarios.size()),
+      matchmaker_(fewest_players_, scramble(setup_.seed) + number(setup_.first_free)),
       tracker_(setup_.goal, matchmaker_),
       next_group_(number(setup_.first_free)) {}
 
 void LadderScheduler::set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field) {
   entrants_ = std::move(entrants);
   field_ = std::move(field);
+  groups_.resize(entrants_.size());
   matchmaker_.grow(entrants_.size());
   seat_field();
 }
@@ -25,7 +29,7 @@ void LadderScheduler::seat_field() {
   std::vector<EntrantId> field = field_;
   const auto benched =
       std::partition(field.begin(), field.end(), [&](EntrantId bot) { return !bench_.has(bot); });
-  const bool too_few = benched - field.begin() < setup_.players;
+  const bool too_few = benched - field.begin() < most_players_;
   if (too_few && !bench_must_play_) {
     setup_.announce("warning: too few bots are left for a table, so the benched ones play on");
   }
@@ -34,6 +38,22 @@ void LadderScheduler::seat_field() {
   std::transform(field.begin(), too_few ? field.end() : benched, std::back_inserter(active),
                  [](EntrantId bot) { return index(bot); });
   matchmaker_.set_active(std::move(active));
+}
+
+// The ranking weighs scenarios equally, so each gets the same weight of matches. One that is behind
+// the others, as a new one is, gets three times as much.
+const Scenario& LadderScheduler::next_scenario() {
+  const std::size_t next = std::ranges::min_element(given_) - given_.begin();
+  const Scenario& scenario = setup_.scenarios[next];
+  const auto size_of = [&](const Scenario& one) {
+    return matchmaker_.ratings().totals().size_of(index(one.id));
+  };
+  const bool is_behind =
+      scenario.players > 1 &&
+      size_of(scenario) < 0.8 * size_of(*std::ranges::max_element(setup_.scenarios, {}, size_of));
+  given_[next] +=
+      scenario.players * std::max(1.0, match_weight(scenario.players)) / (is_behind ? 3 : 1);
+  return scenario;
 }
 
 std::variant<Group, Wait, Done> LadderScheduler::next() {
@@ -52,22 +72,25 @@ std::variant<Group, Wait, Done> LadderScheduler::next() {
     guest = index(*retry);
   }
   // Each group is a round of its own, so no seed comes twice.
-  Group group{.id = GroupId{next_group_}, .round = next_group_};
+  const Scenario& scenario = next_scenario();
+  Group group{GroupId{next_group_}, scenario.id, next_group_};
+  matchmaker_.set_players(scenario.players);
   for (const std::size_t bot : matchmaker_.next_table(guest)) {
     group.seats.push_back(entrants_[bot].id);
   }
-  group.seed = group_seed(setup_.seed, ladder_kind, group.round, group.seats, entrants_);
-  ++next_group_;
+  group.seed = group_seed(setup_.seed, ladder_kind, scenario, group.round, group.seats, entrants_);
+  next_group_ += ids_for_group(scenario.players, setup_.stride);
   ++groups_in_play_;
   return group;
 }
 
 bool LadderScheduler::still_wants(const Group& group) const {
-  return std::ranges::all_of(group.seats,
+  return std::ranges::count(setup_.scenarios, group.scenario, &Scenario::id) != 0 &&
+         std::ranges::all_of(group.seats,
                              [&](EntrantId bot) { return std::ranges::count(field_, bot) != 0; });
 }
 
-bool LadderScheduler::wants_finished(const Group& group) {
+bool LadderScheduler::wants_finished(Group& group) {
   const bool wanted = group.id >= setup_.first_of_stage && still_wants(group);
   groups_in_play_ += wanted ? 1 : 0;
   return wanted;
@@ -82,12 +105,15 @@ void LadderScheduler::on_result(const GroupResult& result) {
     }
     watch_forfeits(result.matches[at], result.is_earlier);
   }
+  for (const EntrantId bot : result.group.seats) {
+    groups_[index(bot)] += placings_.empty() ? 0 : 1;
+  }
   if (result.is_earlier) {
-    matchmaker_.recall(placings_);
+    matchmaker_.recall(placings_, index(result.group.scenario));
     return;
   }
   if (!placings_.empty()) {
-    matchmaker_.observe(placings_);
+    matchmaker_.observe(placings_, index(result.group.scenario));
   }
   --groups_in_play_;
 }
@@ -119,7 +145,7 @@ void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) 
 
 // Built-in bots would otherwise play hundreds of matches on the ratings of the first dozen.
 std::int64_t LadderScheduler::most_at_once() const {
-  return std::max<std::int64_t>(setup_.players, matchmaker_.ratings().matches() / 200);
+  return std::max<std::int64_t>(most_players_, matchmaker_.ratings().matches() / 200);
 }
 
 void LadderScheduler::check_goal() {
@@ -163,9 +189,7 @@ std::string LadderScheduler::describe_goal() const {
 
 std::vector<RatingPoint> LadderScheduler::standings() const {
   const LadderRatings& ratings = matchmaker_.ratings();
-  const auto groups_of = [&](EntrantId bot) {
-    return (ratings[index(bot)].matches + setup_.players - 1) / setup_.players;
-  };
+  const auto groups_of = [&](EntrantId bot) { return groups_[index(bot)]; };
   std::vector<std::int64_t> groups(field_.size());
   std::ranges::transform(field_, groups.begin(), groups_of);
   std::erase(groups, 0);

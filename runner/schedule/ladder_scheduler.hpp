@@ -18,7 +18,8 @@ struct Assessment {
 class LadderScheduler final : public Scheduler {
  public:
   struct Setup {
-    int players = 2;
+    std::vector<Scenario> scenarios;  // to play
+    int stride = 2;
     std::int64_t seed = 1;
     GroupId first_of_stage{};  // earlier groups are another command's
     GroupId first_free{};
@@ -35,7 +36,7 @@ class LadderScheduler final : public Scheduler {
 
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override;
-  bool wants_finished(const Group& group) override;
+  bool wants_finished(Group& group) override;
   bool still_wants(const Group& group) const override;
   std::int64_t most_at_once() const override;
   Status status() const override;
@@ -49,16 +50,21 @@ class LadderScheduler final : public Scheduler {
   std::vector<RatingPoint> standings() const;
 
  private:
+  const Scenario& next_scenario();
   void seat_field();
   void watch_forfeits(const MatchRecord& match, bool is_earlier);
   void check_goal();
 
   Setup setup_;
+  int fewest_players_;
+  int most_players_;
+  std::vector<double> given_;  // by scenario to play: the weight of its matches in this call
   Matchmaker matchmaker_;
   GoalTracker tracker_;
   ForfeitBench bench_;
   std::vector<Entrant> entrants_;
   std::vector<EntrantId> field_;
+  std::vector<std::int64_t> groups_;  // by entrant
   std::int64_t next_group_;
   std::int64_t groups_in_play_ = 0;
   bool bench_must_play_ = false;

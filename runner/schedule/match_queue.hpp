@@ -14,9 +14,9 @@ struct Rotation {
   std::size_t rotation;
   std::shared_ptr<const Group> group;
 
-  EntrantId entrant_in(Seat seat) const {
-    return group->seats[(seat + rotation) % group->seats.size()];
-  }
+  // Among the group's seats.
+  std::size_t place_of_seat(Seat seat) const { return (seat + rotation) % group->seats.size(); }
+  EntrantId entrant_in(Seat seat) const { return group->seats[place_of_seat(seat)]; }
 };
 
 // Stands between a scheduler, which thinks in groups, and workers, which play matches. It rotates

@@ -3,6 +3,7 @@
 #include <span>
 #include <variant>
 
+#include "runner/base/params.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -14,6 +15,8 @@ struct Group {
   std::int64_t round = 0;
   Seed seed{};
   std::vector<EntrantId> seats;  // in its first match
+  // Empty, or by seat: values that take the place of the entrants' own in this group.
+  std::vector<Params> trial_params{};
 
   bool operator==(const Group&) const = default;
 };
@@ -47,8 +50,9 @@ class Scheduler {
   // If so, on_result first gets all stored groups, in the order of their ids.
   virtual bool needs_results() const { return true; }
   virtual void on_result(const GroupResult& result) = 0;
-  // Asked instead of a stored group that was cut short. If so, it is played before any other.
-  virtual bool wants_finished(const Group& /*group*/) { return true; }
+  // Asked instead of a stored group that was cut short. If so, it is played before any other,
+  // with the trial parameters that the scheduler puts in.
+  virtual bool wants_finished(Group& /*group*/) { return true; }
   // Asked of a group in play when the host has failed one of its matches. If not, that match is
   // left out, so the group's result may have no match at all.
   virtual bool still_wants(const Group& /*group*/) const { return true; }
@@ -66,9 +70,13 @@ class Scheduler {
   virtual Status status() const { return {}; }
 };
 
-// Of the group that these names play in this round. `command` is "run", "ladder" or "sprt". It is
+// The mean score of one bot of a group against another.
+double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent);
+
+// Of the group that these names play in this round. `command` is such as "run" or "ladder". It is
 // below 2^49, so that a spreadsheet, which keeps 15 digits, shows it whole.
-Seed group_seed(std::int64_t tournament_seed, std::string_view command, std::int64_t round,
-                std::span<const EntrantId> seats, std::span<const Entrant> entrants);
+Seed group_seed(std::int64_t tournament_seed, std::string_view command, const Scenario& scenario,
+                std::int64_t round, std::span<const EntrantId> seats,
+                std::span<const Entrant> entrants);
 
 }  // namespace snakeladder

@@ -16,7 +16,7 @@ std::variant<Group, Wait, Done> SprtScheduler::next() {
   return Group{GroupId{round},
                {},
                round,
-               group_seed(seed_, sprt_kind, round, bots_, entrants_),
+               group_seed(seed_, sprt_kind, {}, round, bots_, entrants_),
                {bots_.begin(), bots_.end()}};
 }
 

@@ -14,7 +14,8 @@ ConfigWatcher::ConfigWatcher(Config config, fs::path database, const BotBuilder&
     : config_(std::move(config)),
       database_(std::move(database)),
       builder_(builder),
-      paths_(builder.paths()) {
+      paths_(builder.paths()),
+      most_players_(config_.most_players()) {
   const Progress progress("looking at the bots' files");
   for (const BotSpec& spec : config_.bots) {
     Watched& watched = watched_[spec.name];
@@ -73,7 +74,7 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field) {
     if (std::exchange(watched.has_lost_files, lost.has_value()) != lost.has_value() && lost) {
       watched.tried = {};
     }
-    if (lost && std::ssize(field.ready) > config_.players) {
+    if (lost && std::ssize(field.ready) > most_players_) {
       say("warning: {} is set aside until it has {} again", bot->name, *lost);
       bot = field.ready.erase(bot);
     } else {
@@ -100,9 +101,11 @@ bool ConfigWatcher::reload_config() {
       refuse("{}: a locked key differs from the matches in {}: {}", config_.file.string(),
              database_.string(), conflict);
     }
-    if (fresh.rank_by != config_.rank_by ||
+    if (fresh.rank_by != config_.rank_by || fresh.scenarios() != config_.scenarios() ||
+        fresh.match.keep_logs != config_.match.keep_logs ||
         fresh.match.limits.sandbox != config_.match.limits.sandbox) {
-      say("warning: a change to rank_by or sandbox takes effect when the ladder is next started");
+      say("warning: a change to rank_by, sandbox, keep_logs or the scenarios takes effect when the "
+          "ladder is next started");
     }
     config_ = std::move(fresh);
     paths_ = TournamentPaths(config_, database_);
@@ -157,7 +160,7 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
   bool changed = false;
   // A bot leaves only if a table can be filled without it, which a build may yet see to.
   for (auto bot = field.ready.begin();
-       bot != field.ready.end() && std::ssize(field.ready) > config_.players;) {
+       bot != field.ready.end() && std::ssize(field.ready) > most_players_;) {
     if (wanted.contains(bot->name)) {
       ++bot;
       continue;

@@ -59,6 +59,7 @@ class ConfigWatcher {
   fs::path database_;
   const BotBuilder& builder_;
   TournamentPaths paths_;
+  int most_players_;  // of the scenarios that the ladder began with
   std::string config_seen_;
   std::string config_tried_;
   std::map<std::string, Watched> watched_;

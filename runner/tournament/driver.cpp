@@ -66,11 +66,12 @@ double Driver::seconds() const {
   return std::chrono::duration<double>(Clock::now() - start_).count();
 }
 
-void Driver::play() {
+void Driver::play(std::optional<std::int64_t> matches_planned) {
+  matches_planned_ = matches_planned;
   finish_work_on_first_interrupt();
   start_ = Clock::now();
   const std::int64_t most =
-      std::min(setup_.matches_planned.value_or(id_limit), setup_.limits.matches.value_or(id_limit));
+      std::min(matches_planned_.value_or(id_limit), setup_.limits.matches.value_or(id_limit));
   try {
     const Progress progress([this](bool live) { return describe_progress(live); });
     const std::jthread reassuring([](const std::stop_token& stop) {
@@ -118,6 +119,9 @@ std::vector<ScheduledMatch> Driver::next_batch() {
                        std::vector<const Contestant*>(group.seats.size())});
     for (Seat seat = 0; seat < match.seats.size(); ++seat) {
       match.seats[seat] = &contestants_.at(rotation->entrant_in(seat));
+      if (!group.trial_params.empty()) {
+        match.try_params(seat, group.trial_params[rotation->place_of_seat(seat)]);
+      }
       moves += match.seats[seat]->builtin ? scenario.rules.max_ticks : moves_per_batch;
     }
   }
@@ -171,7 +175,7 @@ std::vector<std::string> Driver::describe_progress(bool live) {
   const auto played = static_cast<double>(played_);
   const double elapsed = seconds();
   const auto& [workers, time, matches] = setup_.limits;
-  auto total = setup_.matches_planned;
+  auto total = matches_planned_;
   total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
   const double by_count = total && *total > 0 ? played / double(*total) : 0;
   const double by_time = time ? elapsed / std::max(time->count(), 1e-9) : 0;

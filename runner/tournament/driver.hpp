@@ -26,8 +26,7 @@ class Driver final : private MatchFeed {
     const Sandbox& sandbox;
     TournamentSettings settings;
     RunLimits limits;
-    std::optional<std::int64_t> matches_planned{};  // that are still to play, if that is known
-    const Database* elsewhere = nullptr;            // has the ids of more that need no playing
+    const Database* elsewhere = nullptr;  // has the ids of more that need no playing
 
     std::vector<const Database*> databases() const {
       return elsewhere != nullptr ? std::vector{&database, elsewhere} : std::vector{&database};
@@ -37,7 +36,8 @@ class Driver final : private MatchFeed {
   Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants);
 
   // Returns when the scheduler is done, or a limit or an interrupt has ended play. Call it once.
-  void play();
+  // `matches_planned`: those that are still to play, if that is known.
+  void play(std::optional<std::int64_t> matches_planned = {});
 
   // Any thread may call the rest, also during play.
 
@@ -69,6 +69,7 @@ class Driver final : private MatchFeed {
   std::vector<Scenario> scenarios_;
   StoredIds stored_;
   Writer writer_;
+  std::optional<std::int64_t> matches_planned_;
   Clock::time_point start_;
   std::atomic<std::int64_t> played_ = 0;
   std::atomic<bool> decided_ = false;

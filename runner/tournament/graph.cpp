@@ -139,7 +139,8 @@ class MatchGraph {
     }
     const auto cores = static_cast<int>(usable_cores().size());
     return {*launchers_[worker], share.empty() ? cores : static_cast<int>(share.size()),
-            (workers_ * settings_.players + default_workers() - 1) / default_workers()};
+            (workers_ * most_players_in(settings_.scenarios) + default_workers() - 1) /
+                default_workers()};
   }
 
   void play_batch(Batch& batch) {
@@ -156,9 +157,10 @@ class MatchGraph {
   bool try_to_play(const ScheduledMatch& match, const WorkerContext& worker, int tries,
                    Batch& batch) {
     try {
-      const MatchSettings settings{match.scenario->rules, settings_.match.limits};
+      const MatchSettings settings = settings_.for_match_in(*match.scenario);
       MatchResult result = play_match(match.seats, number(match.seed), settings, worker);
-      batch.records.push_back(record_of(match, std::move(result), settings_.rank_by));
+      batch.records.push_back(
+          record_of(match, std::move(result), settings_.rank_by, settings.keep_logs));
       return true;
     } catch (const std::system_error& fault) {
       if (feed_.withdraw(match)) {
@@ -188,7 +190,7 @@ class MatchGraph {
 
 void play_all(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
               int workers) {
-  workers = workers_that_fit(workers, settings.players);
+  workers = workers_that_fit(workers, most_players_in(settings.scenarios));
   // Matches block on pipes, so there may be more workers than cores. TBB grants that only if it
   // is asked before any other use.
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, workers);

@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void open_ladder_stage(const Database& database, int players) {
+void open_ladder_stage(const Database& database) {
   std::vector<StageRecord> stages = database.stages();
   if (stages.empty() || stages.back().kind != ladder_kind) {
-    const GroupId first = first_free_group(stages, players, database.last_match_id());
+    const GroupId first = numbering_of(database).first_free_group(stages);
     stages.push_back({std::string(ladder_kind), number(first)});
     database.save_stages(stages);
   }
@@ -89,9 +89,10 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
     return request.assess(database);
   };
   const std::vector<StageRecord> stages = database.stages();
-  LadderScheduler scheduler({config.players, config.seed, GroupId{stages.back().first_group},
-                             first_free_group(stages, config.players, database.last_match_id()),
-                             request.goal, assess, say_text});
+  LadderScheduler scheduler({scenarios_to_play(database, config), config.players, config.seed,
+                             GroupId{stages.back().first_group},
+                             numbering_of(database).first_free_group(stages), request.goal, assess,
+                             say_text});
   scheduler.set_field(database.entrants(), ids_of(field.ready));
   Driver driver(
       {"ladder", database, builder.sandbox(), TournamentSettings::of(config), request.limits},
@@ -101,7 +102,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
 
   const auto admit = [&](Contestant& bot) {
     writer->transact(
-        [&](const Database& held, Inserter&) { bot.entrant = held.enter(bot.name, bot.version); });
+        [&](const Database& held, Inserter&) { bot.entrant = held.enter(entrant_of(bot)); });
   };
   bool field_changed = false;
   std::jthread following = repeat([&] {
@@ -140,13 +141,13 @@ LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
   ConfigWatcher watcher(config, request.file, builder);
   const auto accept = [&](const BotBuilder::Field& field) {
     for (const auto& [name, cause] : field.broken) {
-      if (std::ssize(field.ready) >= config.players) {
+      if (std::ssize(field.ready) >= config.most_players()) {
         say("warning: {} cannot play, and joins when it is mended: {}", name, cause);
       }
     }
   };
   const auto add_stage = [&](const Database& database, const BotBuilder::Field& /*field*/) {
-    open_ladder_stage(database, config.players);
+    open_ladder_stage(database);
   };
   OpenTournament tournament = open_tournament(config, request.file, builder,
                                               Database::Journal::write_ahead, {accept, add_stage});

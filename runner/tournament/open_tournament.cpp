@@ -4,26 +4,41 @@
 #include "runner/bots/named_bots.hpp"
 
 namespace snakeladder {
+namespace {
+
+// Opening to write migrates, which a call that is refused must not do.
+void check_older_file(const Config& config, const fs::path& file, std::string_view command) {
+  require_same_settings(Database::open_to_read(file), config, command);
+  const RunnerLock no_other_runner(file);
+}
+
+}  // namespace
+
+Database open_to_play(const Config& config, const fs::path& file, Database::Journal journal,
+                      std::string_view command) {
+  if (has_older_format(file)) {
+    check_older_file(config, file, command);
+  }
+  Database database = Database::open_to_write(file, journal, mode_for_readers_of(config.file));
+  require_same_settings(database, config, command);
+  return database;
+}
 
 OpenTournament open_tournament(const Config& config, const fs::path& file,
                                const BotBuilder& builder, Database::Journal journal,
                                const OpeningSteps& steps) {
   const Progress progress("opening the tournament");
   std::optional<Database> database;
-  const auto open = [&] {
-    database.emplace(Database::open_to_write(file, journal, mode_for_readers_of(config.file)));
-    require_same_settings(*database, config, false);
-  };
+  const auto open = [&] { database.emplace(open_to_play(config, file, journal, "run")); };
   // Before any slow build, so that a second runner or a changed locked key is refused at once.
-  // Opening to write migrates, which a call that is refused must not do.
   if (has_older_format(file)) {
-    require_same_settings(Database::open_to_read(file), config, false);
+    check_older_file(config, file, "run");
   } else if (kind_of_file(file) != FileKind::missing_or_empty) {
     open();
   }
   BotBuilder::Field field = builder.prepare_all(config.bots);
   steps.accept(field);
-  if (std::ssize(field.ready) < config.players) {
+  if (std::ssize(field.ready) < config.most_players()) {
     refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
   }
   if (!database) {
@@ -44,10 +59,10 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
 void enter_field(const Database& database, BotBuilder::Field& field) {
   Entrants listed;
   for (Contestant& contestant : field.ready) {
-    listed.push_back(contestant.entrant = database.enter(contestant.name, contestant.version));
+    listed.push_back(contestant.entrant = database.enter(entrant_of(contestant)));
   }
   for (const auto& [name, cause] : field.broken) {
-    listed.push_back(database.enter(name, ""));
+    listed.push_back(database.enter({.name = name}));
   }
   database.list_only(listed);
 }

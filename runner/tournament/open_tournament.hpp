@@ -5,6 +5,10 @@
 
 namespace snakeladder {
 
+// Opens or makes the file for a command that plays. It is migrated only if its settings fit.
+Database open_to_play(const Config& config, const fs::path& file, Database::Journal journal,
+                      std::string_view command);
+
 // A database that is open for playing, with the config's bots frozen and entered.
 struct OpenTournament {
   Database database;

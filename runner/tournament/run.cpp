@@ -4,6 +4,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/named_bots.hpp"
+#include "runner/bots/versions.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
 
 namespace snakeladder {
@@ -21,14 +22,30 @@ StageRecord wanted_stage(const Config& config, std::vector<Contestant> bots) {
   return stage;
 }
 
-void save_wanted(const Database& database, const StageRecord& wanted) {
+// For the config's scenarios, which are added to the numbering if it lacks them.
+Plan plan_for(const Config& config, std::vector<StageRecord> stages, const StageRecord& wanted,
+              Numbering numbering) {
+  std::vector<ScenarioId> ids;
+  for (const Scenario& scenario : find_or_add_scenarios(numbering.scenarios, config.scenarios())) {
+    ids.push_back(scenario.id);
+  }
+  return {std::move(stages), wanted, ids, std::move(numbering)};
+}
+
+void save_wanted(const Database& database, const StageRecord& wanted,
+                 std::span<const Scenario> scenarios) {
+  std::vector<std::string> scenario_ids;
+  for (const Scenario& scenario : scenarios) {
+    scenario_ids.push_back(std::to_string(number(scenario.id)));
+  }
   std::vector<std::string> roster;
   for (const EntrantId entrant : wanted.roster) {
     roster.push_back(std::to_string(number(entrant)));
   }
   database.save_settings({{"format", wanted.kind},
                           {"rounds", std::to_string(wanted.end_round)},
-                          {"roster", joined(roster, ",")}});
+                          {"roster", joined(roster, ",")},
+                          {"scenarios", joined(scenario_ids, ",")}});
 }
 
 void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken) {
@@ -38,7 +55,7 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
   if (!skip_broken) {
     refuse_broken(field.broken, "\nMend them, or play without them with --skip-broken.");
   }
-  if (std::ssize(field.ready) < config.players) {
+  if (std::ssize(field.ready) < config.most_players()) {
     refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
   }
   if (config.format == Format::gauntlet && field.ready.front().name != config.bots.front().name) {
@@ -56,7 +73,7 @@ void require_countable(const Config& config) {
     bots[at].entrant = static_cast<EntrantId>(at);
   }
   try {
-    Plan({}, wanted_stage(config, bots), config.players, config.seed, std::nullopt);
+    plan_for(config, {}, wanted_stage(config, bots), {config.players, config.seed});
   } catch (const std::invalid_argument& error) {
     refuse("{}: {}", config.file.string(), error.what());
   }
@@ -66,11 +83,12 @@ void require_countable(const Config& config) {
 std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file) {
   const Progress progress("reading the bots' files");
   const TournamentPaths paths(config, file);
+  const BotStore store(config.store());
   std::vector<Contestant> bots;
   for (const BotSpec& spec : config.bots) {
     Contestant& bot = bots.emplace_back(Contestant{spec.name});
     try {
-      bot.version = Inventory(spec, paths).manifest().version();
+      bot.version = VersionFinder(store, paths).current(spec);
     } catch (const BrokenBot& error) {
       say("warning: {}: {}", spec.name, error.what());
     }
@@ -88,10 +106,9 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
   };
   const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
     const StageRecord wanted = wanted_stage(config, field.ready);
-    const Plan plan(database.stages(), wanted, config.players, config.seed,
-                    database.last_match_id());
-    database.save_stages(plan.stages());
-    save_wanted(database, wanted);
+    database.save_stages(
+        plan_for(config, database.stages(), wanted, numbering_of(database)).stages());
+    save_wanted(database, wanted, scenarios_to_play(database, config));
   };
   return open_tournament(config, file, builder, journal, {accept, extend_plan});
 }
@@ -101,19 +118,25 @@ std::optional<Plan> stored_plan(const Database& database) {
   if (!stored.contains("roster")) {
     return std::nullopt;
   }
-  const TournamentSettings settings = TournamentSettings::of(database);
+  const Numbering numbering = numbering_of(database);
   const std::size_t entrants = database.entrants().size();
   StageRecord wanted{.kind = stored["format"],
                      .end_round = parse_integer(stored["rounds"]).value_or(0)};
   for (const std::string_view entrant : split(stored["roster"], ',')) {
     wanted.roster.push_back(EntrantId{parse_integer(entrant).value_or(-1)});
   }
-  if (!find_keyword(wanted.kind, format_names) ||
-      std::ranges::any_of(wanted.roster, [&](EntrantId id) { return index(id) >= entrants; }) ||
-      !is_sound(wanted, settings.players)) {
+  std::vector<ScenarioId> scenarios;
+  bool sound =
+      find_keyword(wanted.kind, format_names) &&
+      std::ranges::all_of(wanted.roster, [&](EntrantId id) { return index(id) < entrants; });
+  for (const std::string_view id : split(stored.try_emplace("scenarios", "0").first->second, ',')) {
+    wanted.scenario = scenarios.emplace_back(ScenarioId{parse_integer(id).value_or(-1)});
+    sound = sound && numbering.is_sound(wanted);
+  }
+  if (!sound) {
     database.refuse_damaged("the table settings");
   }
-  return Plan(database.stages(), wanted, settings.players, settings.seed, database.last_match_id());
+  return Plan(database.stages(), wanted, scenarios, numbering);
 }
 
 std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Database*> databases) {
@@ -122,24 +145,25 @@ std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Data
   std::int64_t group = -1;
   bool wanted = false;
   StoredIds(std::move(databases)).for_each([&](MatchId id) {
-    if (const std::int64_t its = number(id) / plan.players(); std::exchange(group, its) != its) {
-      wanted = shard.has(group) && plan.wants(GroupId{group});
+    if (const std::int64_t its = number(id) / plan.numbering().stride;
+        std::exchange(group, its) != its) {
+      wanted = plan.wants(GroupId{group}, shard);
     }
     missing -= wanted ? 1 : 0;
   });
   return std::max<std::int64_t>(missing, 0);
 }
 
-void play_missing(Driver::Setup setup, std::span<const Contestant> contestants, Shard shard,
+void play_missing(const Driver::Setup& setup, std::span<const Contestant> contestants, Shard shard,
                   const std::function<void(std::int64_t)>& report) {
   const Plan plan = stored_plan(setup.database).value();
-  setup.matches_planned = count_missing(plan, shard, setup.databases());
-  if (setup.matches_planned == 0 && plan.counts_exactly(shard)) {
+  const std::int64_t missing = count_missing(plan, shard, setup.databases());
+  if (missing == 0 && plan.counts_exactly(shard)) {
     say("nothing to play: all {} are stored; more rounds or bots in the config add more",
         counted(plan.wanted_matches(shard), "match", "matches"));
     return;
   }
-  PlanScheduler scheduler(plan, shard, setup.settings.seed, setup.database.entrants());
+  PlanScheduler scheduler(plan, shard, setup.database.entrants());
   Driver driver(setup, scheduler, contestants);
   std::jthread reporting;
   if (report) {
@@ -149,7 +173,7 @@ void play_missing(Driver::Setup setup, std::span<const Contestant> contestants, 
       }
     });
   }
-  driver.play();
+  driver.play(missing);
 }
 
 std::int64_t count_matches_to_play(const Config& config, const fs::path& file, Shard shard,
@@ -165,13 +189,14 @@ std::int64_t count_matches_to_play(const Config& config, const fs::path& file, S
   }
   std::optional<Database> database;
   if (kind_of_file(file) != FileKind::missing_or_empty) {
-    require_same_settings(database.emplace(Database::open_to_read(file)), config, false);
+    require_same_settings(database.emplace(Database::open_to_read(file)), config, "run");
   }
-  const std::optional<MatchId> last_match_id = database ? database->last_match_id() : std::nullopt;
+  Numbering numbering{config.players, config.seed};
   std::map<std::pair<std::string, std::string>, EntrantId> ids;
   std::vector<StageRecord> stages;
   std::vector<const Database*> databases;
-  if (database && last_match_id) {
+  if (database && database->last_match_id()) {
+    numbering = numbering_of(*database);
     for (const Entrant& entrant : database->entrants()) {
       ids[{entrant.name, entrant.version}] = entrant.id;
     }
@@ -182,7 +207,7 @@ std::int64_t count_matches_to_play(const Config& config, const fs::path& file, S
     bot.entrant =
         ids.try_emplace({bot.name, bot.version}, EntrantId{std::ssize(ids)}).first->second;
   }
-  const Plan plan(stages, wanted_stage(config, bots), config.players, config.seed, last_match_id);
+  const Plan plan = plan_for(config, stages, wanted_stage(config, bots), numbering);
   return count_missing(plan, shard, databases);
 }
 

@@ -18,7 +18,7 @@ std::optional<Plan> stored_plan(const Database& database);
 std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Database*> databases);
 
 // Plays the shard's matches that are not stored. `report` hears every two seconds how many it has.
-void play_missing(Driver::Setup setup, std::span<const Contestant> contestants, Shard shard,
+void play_missing(const Driver::Setup& setup, std::span<const Contestant> contestants, Shard shard,
                   const std::function<void(std::int64_t)>& report = {});
 
 // How many matches a run would play. It changes no database. Given a builder, it builds the bots

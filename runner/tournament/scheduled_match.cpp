@@ -5,7 +5,17 @@
 
 namespace snakeladder {
 
-MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by) {
+void ScheduledMatch::try_params(Seat seat, const Params& params) {
+  if (!params.empty()) {
+    Contestant& trial =
+        *trials.emplace_back(seat, std::make_unique<Contestant>(*seats[seat])).second;
+    trial.change_params(params);
+    seats[seat] = &trial;
+  }
+}
+
+MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by,
+                      KeepLogs keep_logs) {
   MatchRecord record{.id = scheduled.id,
                      .group = scheduled.group,
                      .scenario = scheduled.scenario->id,
@@ -28,6 +38,17 @@ MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const
       record.forfeits.push_back(
           {seat, *report.forfeit, describe(*report.forfeit), std::move(report.last_errors)});
     }
+    for (Metric& metric : report.metrics) {
+      record.metrics.push_back({std::move(metric), seat});
+    }
+    KeepLogs least = record.seats.back().place > 1 ? KeepLogs::losses : KeepLogs::all;
+    least = is_forfeit(result.scores[seat].death) ? KeepLogs::forfeits : least;
+    if (report.log && keep_logs >= least) {
+      record.logs.push_back({seat, report.log->packed()});
+    }
+  }
+  for (const auto& [seat, trial] : scheduled.trials) {
+    record.trial_params.push_back({seat, params_json(trial->options.params)});
   }
   return record;
 }

@@ -13,9 +13,14 @@ struct ScheduledMatch {
   std::int64_t round = 0;
   Seed seed{};
   std::vector<const Contestant*> seats;
+  std::vector<std::pair<Seat, std::unique_ptr<Contestant>>> trials{};
+
+  // Gives a seat's bot other values for this match.
+  void try_params(Seat seat, const Params& params);
 };
 
-MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by);
+MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by,
+                      KeepLogs keep_logs);
 
 // Such as "alice: exit (exited with status 1)", with the end of its stderr below.
 std::string describe_forfeit(std::string_view bot, const ForfeitRecord& record);

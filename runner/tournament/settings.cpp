@@ -8,31 +8,69 @@
 namespace snakeladder {
 namespace {
 
-template <typename SomeSettings, typename Visit>
-void for_each_locked(SomeSettings& settings, Visit visit) {
-  auto& [rules, limits] = settings.match;
-  visit("players", settings.players);
-  visit("seed", settings.seed);
+template <typename SomeRules, typename Visit>
+void for_each_board_key(SomeRules& rules, Visit visit) {
   visit("width", rules.width);
   visit("height", rules.height);
   visit("apples", rules.apples);
   visit("start_length", rules.start_length);
   visit("max_ticks", rules.max_ticks);
   visit("play_out", rules.play_out);
+}
+
+template <typename SomeSettings, typename Visit>
+void for_each_locked(SomeSettings& settings, Visit visit) {
+  auto& limits = settings.match.limits;
+  visit("players", settings.players);
+  visit("seed", settings.seed);
+  for_each_board_key(settings.match.rules, visit);
   visit("move_ms", limits.move_ms);
   visit("startup_ms", limits.startup_ms);
   visit("memory_mb", limits.memory_mb);
   visit("processes", limits.processes);
 }
 
+StoredSettings keys_of(const Scenario& scenario) {
+  StoredSettings keys{{"players", std::to_string(scenario.players)}};
+  for_each_board_key(scenario.rules,
+                     [&](const char* key, auto value) { keys[key] = fmt::format("{}", value); });
+  return keys;
+}
+
+std::string differences(const StoredSettings& here, const StoredSettings& there) {
+  std::vector<std::string> conflicts;
+  for (const auto& [key, value] : here) {
+    if (there.at(key) != value) {
+      conflicts.push_back(fmt::format("{} is {} there and {} here", key, there.at(key), value));
+    }
+  }
+  return joined(conflicts, "; ");
+}
+
+const Scenario* latest_named(std::span<const Scenario> scenarios, const std::string& name) {
+  const auto found = std::find_if(scenarios.rbegin(), scenarios.rend(),
+                                  [&](const Scenario& one) { return one.name == name; });
+  return found != scenarios.rend() ? &*found : nullptr;
+}
+
 // A submission's plan lies there from `submit` until its merge.
-bool holds_or_awaits_matches(const Database& database) {
+bool awaits_matches(const Database& database) {
   std::error_code none;
-  return database.last_match_id() ||
-         (!database.stages().empty() &&
-          std::ranges::any_of(
-              fs::directory_iterator(submissions_of(database.path()), none),
-              [](const fs::path& job) { return fs::exists(job / submitted_plan_name); }));
+  return !database.stages().empty() &&
+         std::ranges::any_of(
+             fs::directory_iterator(submissions_of(database.path()), none),
+             [](const fs::path& job) { return fs::exists(job / submitted_plan_name); });
+}
+
+bool holds_or_awaits_matches(const Database& database) {
+  return database.last_match_id() || awaits_matches(database);
+}
+
+std::string_view what_is_held_by(std::string_view command) {
+  if (command == sprt_kind) {
+    return "sequential test";
+  }
+  return command == tune_kind ? "tuning run" : "tournament";
 }
 
 fs::path folder_of(const Database& database) {
@@ -42,7 +80,7 @@ fs::path folder_of(const Database& database) {
 }  // namespace
 
 TournamentSettings TournamentSettings::of(const Config& config) {
-  return {config.players, config.seed, config.match, config.rank_by};
+  return {config.players, config.seed, config.match, config.rank_by, config.scenarios()};
 }
 
 TournamentSettings TournamentSettings::of(const Database& database) {
@@ -64,13 +102,17 @@ TournamentSettings TournamentSettings::of(const Database& database) {
   } catch (const std::invalid_argument&) {
     whole = false;
   }
-  if (!whole || database.scenarios() != settings.scenarios() ||
-      settings.players > start_capacity(settings.match.rules)) {
+  settings.scenarios = database.scenarios();
+  const auto has_room = [](const Scenario& one) {
+    return one.players <= start_capacity(one.rules);
+  };
+  if (!whole || settings.players != database.stride() || settings.scenarios.empty() ||
+      !std::ranges::all_of(settings.scenarios, has_room)) {
     database.refuse_damaged("the table settings");
   }
-  if (!std::ranges::all_of(database.stages(), [&](const StageRecord& stage) {
-        return is_sound(stage, settings.players);
-      })) {
+  const Numbering numbering{settings.players, settings.seed, settings.scenarios};
+  if (!std::ranges::all_of(database.stages(),
+                           [&](const StageRecord& stage) { return numbering.is_sound(stage); })) {
     database.refuse_damaged("the table stages or rosters");
   }
   return settings;
@@ -84,14 +126,39 @@ StoredSettings TournamentSettings::locked() const {
 }
 
 std::string TournamentSettings::conflict_with(const TournamentSettings& there) const {
-  std::vector<std::string> conflicts;
-  const StoredSettings theirs = there.locked();
-  for (const auto& [key, value] : locked()) {
-    if (theirs.at(key) != value) {
-      conflicts.push_back(fmt::format("{} is {} there and {} here", key, theirs.at(key), value));
+  std::string conflict = differences(locked(), there.locked());
+  for (const Scenario& scenario : scenarios) {
+    const Scenario* theirs = latest_named(there.scenarios, scenario.name);
+    if (conflict.empty() && theirs != nullptr && keys_of(scenario) != keys_of(*theirs)) {
+      conflict = fmt::format("in the scenario {}, {}", scenario.name,
+                             differences(keys_of(scenario), keys_of(*theirs)));
     }
   }
-  return joined(conflicts, "; ");
+  return conflict;
+}
+
+Numbering numbering_of(const Database& database) {
+  const TournamentSettings settings = TournamentSettings::of(database);
+  return {settings.players, settings.seed, settings.scenarios, database.first_unused_group()};
+}
+
+std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
+                                            std::vector<Scenario> wanted) {
+  for (Scenario& scenario : wanted) {
+    if (const Scenario* same = latest_named(known, scenario.name);
+        same != nullptr && keys_of(*same) == keys_of(scenario)) {
+      scenario.id = same->id;
+    } else {
+      scenario.id = ScenarioId{std::ssize(known)};
+      known.push_back(scenario);
+    }
+  }
+  return wanted;
+}
+
+std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config) {
+  std::vector<Scenario> known = database.scenarios();
+  return find_or_add_scenarios(known, config.scenarios());
 }
 
 Game TournamentSettings::play_out(const MatchRecord& record,
@@ -117,21 +184,26 @@ MatchRecord playable_match(const Database& database, MatchId id) {
   return match;
 }
 
-void require_same_settings(const Database& database, const Config& config, bool for_sprt) {
+void require_same_settings(const Database& database, const Config& config,
+                           std::string_view command) {
   if (!holds_or_awaits_matches(database)) {
     return;
   }
   const std::string name = database.path().string();
   // Reading them checks them.
   database.entrants();
-  if (const auto stages = database.stages();
-      (std::ranges::count(stages, sprt_kind, &StageRecord::kind) != 0) != for_sprt) {
-    refuse("{} holds a {}; give another file with --db", name,
-           for_sprt ? "tournament" : "sequential test");
+  for (const StageRecord& stage : database.stages()) {
+    if (what_is_held_by(stage.kind) != what_is_held_by(command)) {
+      refuse("{} holds a {}; give another file with --db", name, what_is_held_by(stage.kind));
+    }
   }
-  if (const std::string conflict =
-          TournamentSettings::of(config).conflict_with(TournamentSettings::of(database));
-      !conflict.empty()) {
+  const TournamentSettings here = TournamentSettings::of(config);
+  TournamentSettings there = TournamentSettings::of(database);
+  if (!here.conflict_with(there).empty() && !awaits_matches(database)) {
+    std::erase_if(there.scenarios,
+                  [&](const Scenario& one) { return !database.has_played(one.id); });
+  }
+  if (const std::string conflict = here.conflict_with(there); !conflict.empty()) {
     refuse(
         "{}: a locked key differs from the matches in {}: {}. Change it back, or start a new "
         "database with --db",
@@ -157,7 +229,9 @@ void adopt_settings(const Database& database, const Config& config) {
   stored["config_folder"] = config.folder.lexically_relative(folder_of(database));
   stored["config_name"] = config.file.filename();
   database.save_settings(stored);
-  database.save_scenarios(TournamentSettings::of(config).scenarios());
+  std::vector<Scenario> scenarios = database.scenarios();
+  find_or_add_scenarios(scenarios, config.scenarios());
+  database.save_scenarios(scenarios);
 }
 
 fs::path config_folder_of(const Database& database) {

@@ -2,6 +2,7 @@
 
 #include "engine/replay.hpp"
 #include "runner/config/config.hpp"
+#include "runner/schedule/stages.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
@@ -12,30 +13,42 @@ struct TournamentSettings {
   std::int64_t seed = 1;
   MatchSettings match;
   RankBy rank_by;
+  std::vector<Scenario> scenarios;  // of a database, all that it has; of a config, without ids
 
   static TournamentSettings of(const Config& config);
   static TournamentSettings of(const Database& database);
-
-  std::vector<Scenario> scenarios() const { return {{.players = players, .rules = match.rules}}; }
 
   // The settings that may not change once a match is stored, by their config keys.
   StoredSettings locked() const;
   // Such as "width is 32 there and 40 here". Empty if the locked settings agree.
   std::string conflict_with(const TournamentSettings& there) const;
 
+  MatchSettings for_match_in(const Scenario& scenario) const {
+    return {scenario.rules, match.limits, match.keep_logs};
+  }
   Playback playback(const MatchRecord& record) const {
-    return {match.rules, static_cast<Seat>(players), index(record.seed), record.replay};
+    return {scenarios[index(record.scenario)].rules, record.seats.size(), index(record.seed),
+            record.replay};
   }
   // Plays a stored match to its end. `ferret_steps` is given each cell's number.
   Game play_out(const MatchRecord& record, const std::function<void(int)>& ferret_steps) const;
 };
 
+Numbering numbering_of(const Database& database);
+
+// The wanted scenarios with the ids that they have among the known ones. New ones are appended.
+std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
+                                            std::vector<Scenario> wanted);
+// The config's scenarios with their ids, once the database has adopted its settings.
+std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config);
+
 // A stored match whose replay is known to play. Otherwise it throws, naming the file and the match.
 MatchRecord playable_match(const Database& database, MatchId id);
 
 // Throws std::invalid_argument if the database holds matches of other locked settings, or is for
-// another command: a sequential test shares its file with nothing.
-void require_same_settings(const Database& database, const Config& config, bool for_sprt);
+// another command: `sprt` and `tune` share their files with nothing.
+void require_same_settings(const Database& database, const Config& config,
+                           std::string_view command);
 
 // Writes the config's settings, and places stored matches again if rank_by has changed. Call it in
 // a transaction, after require_same_settings.

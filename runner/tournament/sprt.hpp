@@ -3,6 +3,7 @@
 #include "runner/bots/named_bots.hpp"
 #include "runner/schedule/sprt_scheduler.hpp"
 #include "runner/tournament/driver.hpp"
+#include "runner/tournament/experiment.hpp"
 
 namespace snakeladder {
 
@@ -13,7 +14,7 @@ struct SprtOutcome {
 
 // The sequential test of two bots. Goes on from what its database holds; by default that is a file
 // in the store, one for each pair of versions and settings.
-SprtOutcome play_sprt(const Config& config, NamedBots& new_and_old, const fs::path& file,
-                      const Hypotheses& hypotheses, const RunLimits& limits);
+SprtOutcome play_sprt(const Experiment& experiment, NamedBots& new_and_old,
+                      const Hypotheses& hypotheses);
 
 }  // namespace snakeladder

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/rating/scenario_totals.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -42,27 +44,33 @@ History stored_history(const Database& database, const Ranking& ranking, const R
   return history;
 }
 
-History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
+                       const std::optional<std::string>& scenario) {
   // A fit costs in proportion to the pairs of bots.
   const std::int64_t points = ranking.elos.size() > 500 ? 8 : 30;
   const std::int64_t gap = std::max(ranking.matches / points, std::ssize(ranking.elos) + 1);
   const Prior prior{ranking.prior_deviation > 0 ? ranking.prior_deviation : Prior().deviation};
   History history;
-  PairTotals totals(ranking.elos.size());
-  std::vector<bool> has_played(totals.size());
+  ScenarioTotals totals(ranking.elos.size());
+  std::vector<bool> has_played(ranking.elos.size());
   Fit fit;
   std::int64_t matches = 0;
   std::vector<Placing> placings;
-  results_in(database, std::nullopt).for_each_match([&](std::int64_t /*group*/, auto seats) {
+  const Results results = results_in(database, std::nullopt);
+  const std::vector<bool> wanted = results.scenarios_named(scenario);
+  results.for_each_match([&](const Results::Match& match) {
+    if (!wanted[match.scenario]) {
+      return;
+    }
     placings.clear();
-    for (const Results::Seat& seat : seats) {
+    for (const Results::Seat& seat : match.seats) {
       has_played[placings.emplace_back(seat.placing).entrant] = true;
     }
-    totals.add(placings);
+    totals.add(match.scenario, placings);
     if (++matches % gap != 0 || matches + gap / 2 > ranking.matches) {
       return;
     }
-    fit = fit_strengths(totals, prior, fit.strengths);
+    fit = fit_strengths(totals.sum(), prior, fit.strengths);
     history.matches.push_back(matches);
     std::vector<double>& elos = history.elos.emplace_back();
     for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
@@ -75,10 +83,11 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
 
 }  // namespace
 
-History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
+                       const std::optional<std::string>& scenario) {
   History history = stored_history(database, ranking, ranked);
-  if (history.matches.size() < 4) {
-    history = fitted_history(database, ranking, ranked);
+  if (history.matches.size() < 4 || scenario) {
+    history = fitted_history(database, ranking, ranked, scenario);
   }
   for (std::vector<double>& elos : history.elos) {
     align(elos, ranked);

@@ -4,13 +4,14 @@
 
 namespace snakeladder {
 
-// The ranked' ratings as the matches added up. The last point is the ranking's.
+// The ranked bots' ratings as the matches added up. The last point is the ranking's.
 struct History {
   std::vector<std::int64_t> matches;
-  std::vector<std::vector<double>> elos;  // by point, then subject; NaN before its first match
+  std::vector<std::vector<double>> elos;  // by point, then bot; NaN before its first match
 };
 
 // From what a ladder stored, or else fitted to ever more of the matches in the order of their ids.
-History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked);
+History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
+                       const std::optional<std::string>& scenario);
 
 }  // namespace snakeladder

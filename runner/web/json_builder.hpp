@@ -34,12 +34,16 @@ inline std::string json_fields(
   return json + '}';
 }
 
-inline std::string json_table(const Table& table) {
+inline std::string json_table(const Table& table, const std::string& note = "") {
   return json_fields(
-      {{"columns",
+      {{"note", json_text(note)},
+       {"columns",
         json_array(table.columns, [](const Column& column) { return json_text(column.name); })},
-       {"rows",
-        json_array(table.rows, [](const Row& row) { return json_array(row, json_text); })}});
+       {"rows", json_array(table.rows, [&](const Row& row) {
+          return json_array(row, [&](const Value& value) {
+            return json_text_in(table.columns[&value - row.data()], value);
+          });
+        })}});
 }
 
 }  // namespace snakeladder

@@ -120,6 +120,11 @@ std::string settings_json(const Database& database, const TournamentSettings& se
   StoredSettings shown = settings.locked();
   // Whoever knows the seed can foresee the matches that are still to come.
   shown.erase("seed");
+  // These are given with each scenario.
+  for (const char* key :
+       {"players", "width", "height", "apples", "start_length", "max_ticks", "play_out"}) {
+    shown.erase(key);
+  }
   for (const auto& [key, value] : database.settings()) {
     if (key == "format" || key == "rounds" || key == "rank_by" || key == "sandbox") {
       shown[key] = value;
@@ -130,6 +135,28 @@ std::string settings_json(const Database& database, const TournamentSettings& se
   });
 }
 
+// Those that have played, with the ferret's steps on each cell.
+std::string scenarios_json(const Database& database, const TournamentSettings& settings,
+                           const std::optional<std::string>& only) {
+  std::vector<std::string> scenarios;
+  for (const Scenario& scenario : settings.scenarios) {
+    if (scenario.name != only.value_or(scenario.name) || !database.has_played(scenario.id)) {
+      continue;
+    }
+    const Rules& rules = scenario.rules;
+    scenarios.push_back(json_fields({{"name", json_text(scenario.name)},
+                                     {"players", std::to_string(scenario.players)},
+                                     {"width", std::to_string(rules.width)},
+                                     {"height", std::to_string(rules.height)},
+                                     {"apples", std::to_string(rules.apples)},
+                                     {"start_length", std::to_string(rules.start_length)},
+                                     {"max_ticks", std::to_string(rules.max_ticks)},
+                                     {"play_out", json_text(rules.play_out)},
+                                     {"visits", json_integers(database.ferret_visits(scenario))}}));
+  }
+  return json_list(scenarios);
+}
+
 // Names can be long, so the page's tables give each bot as its number.
 std::string tables_json(const Statistics& statistics) {
   std::map<Value, std::int64_t> numbers;
@@ -137,16 +164,20 @@ std::string tables_json(const Statistics& statistics) {
     numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
   }
   std::vector<std::string> fields;
-  for (auto& [name, caption, table] : statistics.tables()) {
+  for (auto& [name, caption, table, note] : statistics.tables()) {
     if (name == "surprises") {
       table.rows.resize(std::min(table.rows.size(), most_surprises));
+    }
+    // Only the largest kinds of each bot's matches, in a large field.
+    if (name == "decided_by" && numbers.size() > most_in_matrix) {
+      std::erase_if(table.rows, [](const Row& row) { return std::get<double>(row.back()) < 0.1; });
     }
     if (table.columns.front().name == "bot") {
       for (Row& row : table.rows) {
         row.front() = numbers.at(row.front());
       }
     }
-    fields.push_back(fmt::format("\"{}\":{}", name, json_table(table)));
+    fields.push_back(fmt::format("\"{}\":{}", name, json_table(table, note)));
   }
   return "{" + joined(fields, ",") + "}";
 }
@@ -158,9 +189,8 @@ std::string report_page(const Database& database, const RankOptions& options) {
   const Progress progress("making the page");
   const Statistics statistics(database, options);
   const Ranking& ranking = statistics.ranking();
-  const History history = rating_history(database, ranking, statistics.ranked());
+  const History history = rating_history(database, ranking, statistics.ranked(), options.scenario);
   const auto rounded = [](double elo) { return json_text(std::round(10 * elo) / 10); };
-  const Rules& rules = settings.match.rules;
   const std::string data = json_fields(
       {{"title", json_text(database.path().stem().string())},
        {"matches", std::to_string(ranking.matches)},
@@ -177,13 +207,10 @@ std::string report_page(const Database& database, const RankOptions& options) {
                                                     [&](const auto& elos) {
                                                       return json_array(elos, rounded);
                                                     })}})},
-       {"ferret", json_fields({{"width", std::to_string(rules.width)},
-                               {"height", std::to_string(rules.height)},
-                               {"visits", json_integers(database.ferret_visits(
-                                              settings.scenarios().front()))}})},
+       {"scenarios", scenarios_json(database, settings, options.scenario)},
        {"replays", replays_json(database, statistics, settings)}});
   return assemble({"dom.js", "colours.js", "scene.js", "viewer.js", "tables.js", "leaderboard.js",
-                   "charts.js", "heatmaps.js", "bot_section.js", "report.js"},
+                   "charts.js", "heatmaps.js", "bot_section.js", "experiments.js", "report.js"},
                   true, data);
 }
 

@@ -1,7 +1,8 @@
 // The simulated figures of docs/ratings.md: statistics_bench [PART [WORLDS]], where a part is
-// coverage, fields, order, goals or sprt. By default all of them.
+// coverage, fields, order, goals, sprt or experiments. By default all of them.
 #include <fmt/format.h>
 
+#include "tests/rating/experiment_simulation.hpp"
 #include "tests/rating/ladder_simulation.hpp"
 #include "tests/rating/simulation.hpp"
 
@@ -57,6 +58,41 @@ void show_goals(int worlds) {
   }
 }
 
+void show_experiments(int worlds) {
+  fmt::print(
+      "coverage over scenarios (players, rounds), where strengths differ by 0, 100 and 300\n");
+  using Scenarios = std::vector<SimulatedScenario>;
+  for (const Scenarios& scenarios :
+       {Scenarios{{2, 100}, {8, 100}}, Scenarios{{2, 300}, {4, 300}, {8, 300}},
+        Scenarios{{2, 10}, {8, 300}}, Scenarios{{2, 300}, {8, 5}},
+        Scenarios{{2, 10}, {2, 10}, {4, 10}}}) {
+    for (const auto [players, rounds] : scenarios) {
+      fmt::print("  ({}, {})", players, rounds);
+    }
+    for (const double deviation : {0, 100, 300}) {
+      fmt::print(" {:.1f}%", 100 * coverage_over_scenarios(scenarios, deviation, worlds));
+    }
+    fmt::print("\n");
+  }
+  fmt::print("coverage of a sweep's gain of 0, 80 and 400 Elo, from 12 and from 120 tables\n");
+  for (const SimulatedPool& pool :
+       {SimulatedPool{{0}}, SimulatedPool{{-900, -100, 300}},
+        SimulatedPool{{-900, -100, 300}, 2, 0.9}, SimulatedPool{{-400, 0, 100, 600}, 4, 0.5},
+        SimulatedPool{std::vector<double>(12), 8}}) {
+    fmt::print("  {} opponents, {} players, shared luck {}:", pool.opponents.size(), pool.players,
+               pool.shared_luck);
+    for (const int tables : {12, 120}) {
+      for (const double gain : {0, 80, 400}) {
+        fmt::print(" {:.1f}%", 100 * pool.coverage(gain, tables, 10 * worlds));
+      }
+    }
+    fmt::print("\n");
+  }
+  fmt::print(
+      "coverage of the equilibrium's shares, at 100 and 2,000 matches a pair: {:.1f}%, {:.1f}%\n",
+      100 * coverage_of_equilibrium(100, worlds), 100 * coverage_of_equilibrium(2000, worlds));
+}
+
 void show_sprt(int worlds) {
   const int tests = 20 * worlds;
   fmt::print("the sequential test at 0 and 20 Elo, alpha = beta = 5%, {} tests each\n", tests);
@@ -73,7 +109,7 @@ int main(int count, char** words) {
   for (const auto& [name, show] :
        {std::pair("coverage", &show_coverage), std::pair("fields", &show_fields),
         std::pair("order", &show_order), std::pair("goals", &show_goals),
-        std::pair("sprt", &show_sprt)}) {
+        std::pair("sprt", &show_sprt), std::pair("experiments", &show_experiments)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

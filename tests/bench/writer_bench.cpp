@@ -51,8 +51,8 @@ void measure_scheduling() {
   while (bots.size() < 1000) {
     stage.roster.push_back(bots.emplace_back(Entrant{EntrantId{std::ssize(bots)}, "bot"}).id);
   }
-  const Plan plan({}, stage, 2, 1, std::nullopt);
-  PlanScheduler scheduler(plan, {}, 1, bots);
+  const Plan plan({}, stage, std::array{ScenarioId{0}}, {2, 1, {Scenario()}});
+  PlanScheduler scheduler(plan, {}, bots);
   MatchQueue queue(
       scheduler, 2, [](MatchId) { return false; }, [] { return false; });
   measure("the schedule of run, 1,000 bots", 2 * groups, [&] {

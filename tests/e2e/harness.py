@@ -32,6 +32,8 @@ def move(text="."):
 
 
 def toml_value(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items()) + "}"
     return json.dumps(str(value) if isinstance(value, Path) else value, ensure_ascii=False)
 
 
@@ -117,10 +119,11 @@ class Desk:
             shutil.copy(BUILD / "timed", self.folder)
         return {"name": name, "command": ["./timed", *map(str, arguments)]}
 
-    def config(self, bots, board=None, limits=None, file="tournament.toml", **top):
+    def config(self, bots, board=None, limits=None, file="tournament.toml", scenarios=(), **top):
         text = (
             toml_keys(top) + f"[board]\n{toml_keys(board or {})}[limits]\n{toml_keys(limits or {})}"
         )
+        text += "".join(f"[[scenario]]\n{toml_keys(scenario)}" for scenario in scenarios)
         return self.write(file, text + "".join(f"[[bot]]\n{toml_keys(bot)}" for bot in bots))
 
     def start(self, *words, **options):

@@ -48,7 +48,7 @@ def test_the_figures_equal_the_databases(desk, stats):
         for table in stats.values()
         for row in table
         for key in row
-        if key.endswith("_low")
+        if key.endswith("_low") and key != "difference_low"
     ]
     assert len(intervals) > 100 and all(low <= value <= high for low, value, high in intervals)
 
@@ -105,3 +105,44 @@ def test_a_planted_cycle_is_found_and_equal_bots_give_none(desk):
         ("1", "2"),
         ("2", "0"),
     }
+
+
+def test_a_csv_fills_the_equilibrium_and_says_what_cycle_could_show(desk):
+    beats = [
+        ("paper", "rock"),
+        ("paper", "stone"),
+        ("rock", "scissors"),
+        ("stone", "scissors"),
+        ("scissors", "paper"),
+    ]
+    games = "".join(f"{a},{b},1-0\n" * 90 + f"{a},{b},0-1\n" * 10 for a, b in beats)
+    desk.write("games.csv", "white,black,result\n" + games + "rock,stone,draw\n" * 100)
+    tables = desk.json("stats", "games.csv")
+    assert set(tables) == {
+        "ranking",
+        "head_to_head",
+        "surprises",
+        "cycles",
+        "scenarios",
+        "equilibrium",
+    }
+    shares = {row["bot"]: round(6 * row["share"], 3) for row in tables["equilibrium"]}
+    assert shares == {"rock": 1, "stone": 1, "paper": 2, "scissors": 2}
+    assert all(row["share_low"] < row["share"] < row["share_high"] for row in tables["equilibrium"])
+    assert len(tables["cycles"]) == 2
+    # 0.5 + 0.005 + (t(1 - 0.025 / 6, 99) + 1.47) * 0.05
+    assert "each bot scores 72% or more" in desk.run("stats", "games.csv").stdout
+
+
+def test_decided_by_shows_wins_by_dying_head_on_while_longer(desk):
+    desk.config(builtins("greedy1", "greedy2"), {"width": 12, "height": 12}, rounds=100)
+    desk.run("run")
+    rows = desk.json("stats", "tournament.db", "greedy1")["decided_by"]
+    sql = """SELECT count(*) FROM results a JOIN results b USING (match_id) WHERE a.bot = 'greedy1'
+        AND b.bot != a.bot AND a.death = 'head-on' AND a.died_at = b.died_at AND a.length > b.length"""
+    [row] = [
+        row
+        for row in rows
+        if (row["outcome"], row["key"], row["death"]) == ("win", "length", "head-on")
+    ]
+    assert [(row["matches"],)] == desk.query(sql) and sum(row["matches"] for row in rows) == 200

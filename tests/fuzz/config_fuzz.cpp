@@ -11,10 +11,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const Config config = load_config(file.path, Need::full_table);
     const auto is_whole = [](const BotSpec& bot) {
-      return why_name_is_bad(bot.name).empty() && bot.builtin.has_value() == bot.command.empty();
+      return why_name_is_bad(bot.name).empty() &&
+             (bot.builtin || !bot.from.empty()) == bot.command.empty();
     };
-    if (std::ssize(config.bots) < config.players || !std::ranges::all_of(config.bots, is_whole) ||
-        config.players > start_capacity(config.match.rules) || config.rank_by.empty()) {
+    const auto fits = [](const Scenario& scenario) {
+      return scenario.players <= start_capacity(scenario.rules);
+    };
+    if (std::ssize(config.bots) < config.most_players() ||
+        !std::ranges::all_of(config.bots, is_whole) ||
+        !std::ranges::all_of(config.scenarios(), fits) || config.rank_by.empty()) {
       std::abort();
     }
   } catch (const std::invalid_argument& refusal) {

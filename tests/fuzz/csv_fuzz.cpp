@@ -10,7 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const MemoryFile file(data, size);
   try {
     const Results results = results_in_csv(file.path);
-    results.for_each_match([&](std::int64_t /*group*/, std::span<const Results::Seat> seats) {
+    results.for_each_match([&](const Results::Match& match) {
+      const auto seats = match.seats;
       std::set<std::size_t> seated;
       for (const Results::Seat& seat : seats) {
         const auto [entrant, place] = seat.placing;

@@ -16,6 +16,14 @@ Entrants first(int count) {
   return roster;
 }
 
+Plan plan_of(std::vector<StageRecord> stages, const StageRecord& wanted, int players,
+             std::int64_t seed) {
+  return {std::move(stages),
+          wanted,
+          std::array{ScenarioId{0}},
+          {players, seed, {{.players = players}}}};
+}
+
 std::set<Entrants> tables_of(const Pairings& draw, std::int64_t round) {
   std::set<Entrants> tables;
   for (std::int64_t position = 0; position < draw.tables_per_round(); ++position) {
@@ -82,7 +90,7 @@ TEST(Plan, GivesEachTableOneIdThroughAnyHistoryOfConfigs) {
       std::sort(roster.begin() + (format == Format::gauntlet ? 1 : 0), roster.end());
       const StageRecord wanted{std::string(format_names[std::size_t(format)]), 0, 0,
                                1 + random.below(4), roster};
-      const Plan plan(stages, wanted, players, 9, std::nullopt);
+      const Plan plan = plan_of(stages, wanted, players, 9);
       stages = plan.stages();
 
       const Pairings draw(format, roster, players, 9);
@@ -110,8 +118,8 @@ StageRecord round_robin_of(Entrants roster, std::int64_t rounds) {
 }
 
 TEST(Plan, GivesANewBotItsTablesFirstInEachRound) {
-  const Plan before({}, round_robin_of(first(5), 1000), 2, 1, std::nullopt);
-  const Plan after(before.stages(), round_robin_of(first(6), 1000), 2, 1, std::nullopt);
+  const Plan before = plan_of({}, round_robin_of(first(5), 1000), 2, 1);
+  const Plan after = plan_of(before.stages(), round_robin_of(first(6), 1000), 2, 1);
   Plan::Cursor cursor;
   for (int at = 0; at < 45; ++at) {
     const PlannedTable table = after.next(cursor, {}).value();
@@ -120,10 +128,46 @@ TEST(Plan, GivesANewBotItsTablesFirstInEachRound) {
   }
 }
 
+// Tables larger and smaller than the stride, in scenarios that come and go.
+TEST(Plan, GivesEachMatchOfEachScenarioAnIdOfItsOwnAndEachShardAShare) {
+  Numbering numbering{3, 1};
+  for (const int players : {2, 7, 3, 4}) {
+    numbering.scenarios.push_back({ScenarioId{std::ssize(numbering.scenarios)}, "", players});
+  }
+  Random random(1);
+  std::vector<StageRecord> stages;
+  std::map<MatchId, std::tuple<ScenarioId, std::int64_t, Entrants>> matches;
+  for (int change = 0; change < 30; ++change) {
+    std::vector scenarios{ScenarioId{0}, ScenarioId{1}, ScenarioId{2}, ScenarioId{3}};
+    random.shuffle<ScenarioId>(scenarios);
+    scenarios.resize(1 + random.below(4));
+    const Plan plan(stages, round_robin_of(first(8 + int(random.below(2))), 1 + random.below(4)),
+                    scenarios, numbering);
+    stages = plan.stages();
+    for (const Shard shard : {Shard{0, 3}, Shard{1, 3}, Shard{2, 3}}) {
+      std::int64_t seen = 0;
+      std::int64_t round = 0;
+      std::set<ScenarioId> played;
+      for (Plan::Cursor cursor; const auto table = plan.next(cursor, shard);) {
+        ASSERT_GE(table->round, std::exchange(round, table->round));
+        played.insert(table->scenario);
+        for (int rotation = 0; rotation < std::ssize(table->seats); ++rotation, ++seen) {
+          const MatchId id = first_match_of(table->id, 3) + rotation;
+          const std::tuple match(table->scenario, table->round, table->seats);
+          ASSERT_EQ(matches.try_emplace(id, match).first->second, match);
+          ASSERT_TRUE(plan.wants(GroupId{number(id) / 3}, shard));
+        }
+      }
+      EXPECT_EQ(seen, plan.wanted_matches(shard));
+      EXPECT_EQ(played.size(), scenarios.size());
+    }
+  }
+}
+
 // It would not end if it walked the forty billion tables that are no longer wanted.
 TEST(Plan, FindsTheFewTablesThatAreLeftOfAHugeStage) {
-  const Plan before({}, round_robin_of(first(1000), 1000), 4, 1, std::nullopt);
-  const Plan after(before.stages(), round_robin_of(first(5), 1000), 4, 1, std::nullopt);
+  const Plan before = plan_of({}, round_robin_of(first(1000), 1000), 4, 1);
+  const Plan after = plan_of(before.stages(), round_robin_of(first(5), 1000), 4, 1);
   std::set<GroupId> ids;
   for (Plan::Cursor cursor; const auto table = after.next(cursor, {});) {
     EXPECT_TRUE(before.wants(table->id));

@@ -2,110 +2,21 @@
 #include <gtest/gtest.h>
 
 #include "runner/schedule/ladder_scheduler.hpp"
-#include "runner/schedule/match_queue.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
 #include "runner/schedule/sprt_scheduler.hpp"
+#include "runner/schedule/sweep_scheduler.hpp"
+#include "tests/schedule/simulator.hpp"
 
 namespace snakeladder {
 namespace {
 
 using namespace std::chrono_literals;
-using Stored = std::map<MatchId, MatchRecord>;
-
-std::vector<Entrant> entrants_up_to(int count) {
-  std::vector<Entrant> entrants;
-  while (std::ssize(entrants) < count) {
-    entrants.push_back({EntrantId{std::ssize(entrants)}, "bot" + std::to_string(entrants.size())});
-  }
-  return entrants;
-}
-
-Entrants ids_up_to(int count) {
-  Entrants ids(count);
-  std::ranges::transform(entrants_up_to(count), ids.begin(), &Entrant::id);
-  return ids;
-}
-
-// Plays like a runner with eight workers whose matches end in any order. A result depends on the
-// match alone, and lower ids are stronger.
-struct Simulator {
-  std::optional<EntrantId> broken;
-  Stored stored;
-  std::size_t in_play = 0;
-
-  MatchRecord result_of(const Rotation& next) const {
-    const Group& group = *next.group;
-    MatchRecord match{next.id, group.id, group.scenario, group.round, group.seed};
-    Random luck(index(group.seed) + next.rotation);
-    for (Seat seat = 0; seat < group.seats.size(); ++seat) {
-      SeatRecord& record = match.seats.emplace_back();
-      record.entrant = next.entrant_in(seat);
-      record.place = static_cast<int>(100 * index(record.entrant) + luck.below(1000));
-      if (record.entrant == broken) {
-        record.place = 100'000;
-        record.death = Death::exit;
-        match.forfeits.push_back({seat, {}, "exited with status 1", "SyntaxError"});
-      }
-    }
-    return match;
-  }
-
-  // `killed`: the matches in play at the end are lost.
-  void play(Scheduler& scheduler, int players, std::size_t most, std::uint64_t seed = 1,
-            bool killed = false) {
-    const Stored before = stored;
-    MatchQueue queue(
-        scheduler, players, [&](MatchId id) { return before.contains(id); }, [] { return false; });
-    queue.resume([&](const auto& visit) {
-      for (const auto& [id, match] : before) {
-        visit(match);
-      }
-    });
-    Random order(seed);
-    std::vector<Rotation> playing;
-    for (bool done = false;;) {
-      while (!done && most > 0 && playing.size() < 8) {
-        const auto next = queue.next();
-        done = std::holds_alternative<Done>(next);
-        if (!std::holds_alternative<Rotation>(next)) {
-          ASSERT_TRUE(done || !playing.empty());
-          break;
-        }
-        playing.push_back(std::get<Rotation>(next));
-        --most;
-      }
-      if (playing.empty() || (killed && most == 0)) {
-        break;
-      }
-      std::swap(playing.back(), playing[order.below(playing.size())]);
-      const MatchRecord match = result_of(playing.back());
-      playing.pop_back();
-      in_play = playing.size();
-      ASSERT_TRUE(stored.emplace(match.id, match).second);
-      queue.on_match(match);
-    }
-    queue.finish();
-  }
-
-  auto seatings() const {
-    std::vector<std::tuple<MatchId, Seed, EntrantId, int>> rows;
-    for (const auto& [id, match] : stored) {
-      for (const SeatRecord& seat : match.seats) {
-        rows.emplace_back(id, match.seed, seat.entrant, seat.place);
-      }
-    }
-    return rows;
-  }
-
-  std::int64_t matches_of(EntrantId bot) const {
-    return std::ranges::count(seatings(), bot, [](const auto& row) { return std::get<2>(row); });
-  }
-};
 
 TEST(PlanScheduler, EndsWithTheSameMatchesHoweverOftenItIsKilled) {
-  const Plan plan({}, {"round-robin", 0, 0, 4, ids_up_to(5)}, 3, 7, std::nullopt);
+  const Plan plan({}, {"round-robin", 0, 0, 4, ids_up_to(5)}, std::array{ScenarioId{0}},
+                  {3, 7, {{.players = 3}}});
   const auto play = [&](Simulator& simulator, std::size_t most, std::uint64_t seed, bool killed) {
-    PlanScheduler scheduler(plan, {}, 7, entrants_up_to(5));
+    PlanScheduler scheduler(plan, {}, entrants_up_to(5));
     simulator.play(scheduler, 3, most, seed, killed);
   };
   Simulator whole;
@@ -152,19 +63,21 @@ struct LadderSchedulerTest : testing::Test {
       }
       return assessment;
     };
-    auto scheduler = std::make_unique<LadderScheduler>(
-        LadderScheduler::Setup{players,
-                               1,
-                               {},
-                               first_free_group({}, players, last),
-                               goal,
-                               assess,
-                               [this](const std::string& line) { said += line + '\n'; },
-                               [this] { return now; }});
+    auto scheduler = std::make_unique<LadderScheduler>(LadderScheduler::Setup{
+        scenarios.empty() ? std::vector{Scenario{.players = players}} : scenarios,
+        players,
+        1,
+        {},
+        GroupId{last ? number(*last) / players + 1 : 0},
+        goal,
+        assess,
+        [this](const std::string& line) { said += line + '\n'; },
+        [this] { return now; }});
     scheduler->set_field(entrants_up_to(bots), ids_up_to(bots));
     return scheduler;
   }
 
+  std::vector<Scenario> scenarios;
   Simulator simulator;
   std::string said;
   ForfeitBench::Time now;
@@ -227,5 +140,46 @@ TEST_F(LadderSchedulerTest, WaitsForAllResultsBeforeItJudgesItsGoal) {
   EXPECT_EQ(simulator.stored.size(), played);
 }
 
+TEST_F(LadderSchedulerTest, GivesEachScenarioTheSameWeightOfMatches) {
+  scenarios = {{ScenarioId{0}, "duel", 2}, {ScenarioId{1}, "melee", 8}};
+  simulator.play(*ladder(10, 2), 2, 5000);
+  std::array<double, 2> weights{};
+  for (const auto& [id, match] : simulator.stored) {
+    weights[index(match.scenario)] += match_weight(match.seats.size());
+  }
+  EXPECT_NEAR(weights[0] / weights[1], 1, 0.1);
+}
+
+TEST(SweepScheduler, GivesAllCandidatesTheSameTablesThroughKillsAndALongerGrid) {
+  const std::vector<Scenario> scenarios{{ScenarioId{0}, "duel", 2}, {ScenarioId{1}, "melee", 4}};
+  const Entrants opponents{EntrantId{3}, EntrantId{4}, EntrantId{5}, EntrantId{6}, EntrantId{7}};
+  Simulator simulator;
+  const auto sweep = [&](int candidates, GroupId first, std::size_t most, bool killed) {
+    const OpponentPool pool(
+        {"sweep", opponents, scenarios, candidates, 2, 1, first, entrants_up_to(8)});
+    SweepScheduler scheduler(pool, ids_up_to(candidates), 20);
+    simulator.play(scheduler, 2, most, most, killed);
+    return scheduler.figures(candidates - 1, std::nullopt);
+  };
+  for (const std::size_t most : {101, 57, 300}) {
+    sweep(2, {}, most, true);
+  }
+  const auto figures = sweep(3, GroupId{100'000}, 100'000, false);
+  EXPECT_EQ(figures.matches, 20 * 5 * (2 + 4));
+  EXPECT_EQ(simulator.stored.size(), 3U * 600);
+  EXPECT_LT(figures.gain.value().elo + figures.gain.value().error, 0);
+
+  std::map<EntrantId, std::multiset<std::tuple<Seed, Seat, Entrants>>> met;
+  for (const auto& [id, match] : simulator.stored) {
+    Entrants seats;
+    std::ranges::transform(match.seats, std::back_inserter(seats), &SeatRecord::entrant);
+    const auto candidate = std::ranges::min_element(seats);
+    const EntrantId bot = std::exchange(*candidate, {});
+    met[bot].emplace(match.seed, candidate - seats.begin(), seats);
+  }
+  EXPECT_TRUE(met[EntrantId{0}] == met[EntrantId{1}] && met[EntrantId{0}] == met[EntrantId{2}]);
+}
+
 }  // namespace
+
 }  // namespace snakeladder

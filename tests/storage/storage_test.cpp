@@ -92,11 +92,11 @@ TEST_F(StorageTest, ThereIsNoRoomForOneEntrantTooMany) {
   const Database database = make("a.db");
   database.connection().transaction([&] {
     for (std::size_t bot = 2; bot < most_entrants; ++bot) {
-      database.enter(std::to_string(bot), "v");
+      database.enter({.name = std::to_string(bot), .version = "v"});
     }
   });
-  EXPECT_EQ(database.enter("2", "v"), EntrantId{2});
-  EXPECT_THROW(database.enter("2", "w"), std::invalid_argument);
+  EXPECT_EQ(database.enter({.name = "2", .version = "v"}), EntrantId{2});
+  EXPECT_THROW(database.enter({.name = "2", .version = "w"}), std::invalid_argument);
   EXPECT_EQ(database.entrants().size(), most_entrants);
 }
 

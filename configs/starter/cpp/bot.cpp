@@ -2,13 +2,40 @@
 // Change `worth` first. Log to std::cerr only: stdout is for the handshake and the moves.
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <iostream>
+#include <limits>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 namespace {
+
+struct Param {
+  const char* name;
+  const char* variable;
+  double value;
+};
+
+// The config's params take the place of these, so `sweep` and `tune` can try other values.
+// The free cells that it wants within reach, in its own lengths.
+Param room{"room", "SNAKELADDER_PARAM_ROOM", 2};
+// The cost of a cell that another head can enter, in steps to an apple.
+Param caution{"caution", "SNAKELADDER_PARAM_CAUTION", 100};
+// The gain for each taken cell beside it.
+Param hug{"hug", "SNAKELADDER_PARAM_HUG", 0};
+
+// From its variables, and then from the line that begins a match, if there is one.
+void read_params(const std::string& line) {
+  for (Param* param : {&room, &caution, &hug}) {
+    const std::string mark = std::string(" ") + param->name + "=";
+    const std::size_t at = line.find(mark);
+    if (const char* text =
+            at != std::string::npos ? &line[at + mark.size()] : std::getenv(param->variable)) {
+      param->value = std::strtod(text, nullptr);
+    }
+  }
+}
 
 // A way is an index into this. Adding 2 turns it round.
 constexpr std::string_view moves = "rdlu";
@@ -77,23 +104,28 @@ struct Board {
   }
 };
 
-// How good it is to step into a free cell. The first part counts most.
-std::tuple<int, bool, int> worth(const Board& board, int cell, std::size_t length) {
-  const auto [room, to_apple] = board.explore(cell, 2 * length);
+// How good it is to step into a free cell.
+double worth(const Board& board, int cell, int length) {
+  const int enough = std::max(1, static_cast<int>(room.value * length));
+  const auto [free_cells, to_apple] = board.explore(cell, enough);
+  int taken = 0;
   bool contested = false;
   for (int way = 0; way < 4; ++way) {
+    taken += board.is_free(board.beside(cell, way)) ? 0 : 1;
     contested = contested || board.cells[board.beside(cell, way)] == 'O';
   }
-  return {room, !contested, -to_apple};
+  const double cramped = 10'000.0 * (enough - free_cells);
+  return hug.value * taken - (contested ? caution.value : 0) - cramped - to_apple;
 }
 
 char choose(const Board& board) {
   const std::vector<int> body = board.snake_at(static_cast<int>(board.cells.find('0')));
   char best_move = '.';
-  std::tuple<int, bool, int> best_worth;
+  double best_worth = std::numeric_limits<double>::lowest();
   for (int way = 0; way < 4; ++way) {
     if (const int cell = board.beside(body.front(), way); board.is_free(cell)) {
-      if (const auto value = worth(board, cell, body.size()); value > best_worth) {
+      if (const auto value = worth(board, cell, static_cast<int>(body.size()));
+          value > best_worth) {
         best_worth = value;
         best_move = moves[way];
       }
@@ -107,11 +139,19 @@ char choose(const Board& board) {
 int main() {
   std::ios::sync_with_stdio(false);
   std::cout << "ascii\n" << std::flush;
+  read_params("");
   Board board;
-  int height = 0;
-  std::cin >> board.width >> height >> std::ws;
   for (std::string line; std::getline(std::cin, line);) {
-    if (line.empty()) {
+    // With keep_alive, each match comes between a line `match ...` and a line `end`.
+    if (line.rfind("match ", 0) == 0) {
+      read_params(line);
+    } else if (line == "end") {
+      board = Board();
+      std::cout << "ready\n" << std::flush;
+    } else if (board.width == 0) {
+      board.width = std::stoi(line);
+      std::getline(std::cin, line);  // the height, which the rows show too
+    } else if (line.empty()) {
       std::cout << choose(board) << std::flush;
       board.cells.clear();
     } else if (line.rfind("ferret ", 0) != 0) {

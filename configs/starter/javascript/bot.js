@@ -2,6 +2,14 @@
 // Change `worth` first. Log with console.error only: stdout is for the handshake and the moves.
 "use strict";
 
+// The config's params take the place of these, so `sweep` and `tune` can try other values.
+/** @type {Record<string, number>} */
+const params = {
+  room: 2, // the free cells that it wants within reach, in its own lengths
+  caution: 100, // the cost of a cell that another head can enter, in steps to an apple
+  hug: 0, // the gain for each taken cell beside it
+};
+
 // A way is an index into these. Adding 2 turns it round.
 const MOVES = "rdlu";
 const WAYS = [0, 1, 2, 3];
@@ -77,13 +85,17 @@ class Board {
 }
 
 /**
- * How good it is to step into a free cell: room counts most, then safety, then apples.
+ * How good it is to step into a free cell.
  * @param {Board} board @param {number} cell @param {number} length
  */
 function worth(board, cell, length) {
-  const { room, toApple } = board.explore(cell, 2 * length);
-  const contested = WAYS.some((way) => board.cells[board.beside(cell, way)] === "O");
-  return (2 * room - Number(contested)) * (board.cells.length + 1) - toApple;
+  const enough = Math.max(1, Math.floor(params.room * length));
+  const { room, toApple } = board.explore(cell, enough);
+  const around = WAYS.map((way) => board.beside(cell, way));
+  const taken = around.filter((near) => !board.isFree(near)).length;
+  const contested = around.some((near) => board.cells[near] === "O");
+  const cramped = 10000 * (enough - room);
+  return params.hug * taken - params.caution * Number(contested) - cramped - toApple;
 }
 
 /** @param {Board} board */
@@ -98,15 +110,37 @@ function choose(board) {
   return best.move;
 }
 
-let unread = "";
+/** @type {string[]} */
+let rows = [];
 let linesToSkip = 2; // the width and the height, which the rows show too
+
+/** @param {string} line */
+function read(line) {
+  // With keep_alive, each match comes between a line `match ...` and a line `end`.
+  if (line.startsWith("match ")) {
+    for (const [name, value] of line.split(" ").map((word) => word.split("="))) {
+      if (name in params) params[name] = Number(value);
+    }
+  } else if (line === "end") {
+    linesToSkip = 2;
+    process.stdout.write("ready\n");
+  } else if (linesToSkip > 0) {
+    linesToSkip -= 1;
+  } else if (line === "") {
+    process.stdout.write(choose(new Board(rows)));
+    rows = [];
+  } else if (!line.startsWith("ferret ")) {
+    rows.push(line);
+  }
+}
+
+for (const [name, usual] of Object.entries(params)) {
+  params[name] = Number(process.env[`SNAKELADDER_PARAM_${name.toUpperCase()}`] ?? usual);
+}
+let unread = "";
 process.stdout.write("ascii\n");
 process.stdin.setEncoding("latin1").on("data", (text) => {
-  const boards = (unread + text).split("\n\n");
-  unread = boards.pop() ?? "";
-  for (const board of boards) {
-    const lines = board.split("\n").slice(linesToSkip);
-    linesToSkip = 0;
-    process.stdout.write(choose(new Board(lines.filter((line) => !line.startsWith("ferret ")))));
-  }
+  const lines = (unread + text).split("\n");
+  unread = lines.pop() ?? "";
+  lines.forEach(read);
 });

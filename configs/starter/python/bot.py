@@ -3,8 +3,16 @@
 Change `worth` first. Print to stderr only: stdout is for the handshake and the moves.
 """
 
+import os
 import sys
 from collections import deque
+
+# The config's params take the place of these, so `sweep` and `tune` can try other values.
+PARAMS = {
+    "room": 2.0,  # the free cells that it wants within reach, in its own lengths
+    "caution": 100.0,  # the cost of a cell that another head can enter, in steps to an apple
+    "hug": 0.0,  # the gain for each taken cell beside it
+}
 
 OPPOSITE = {"r": "l", "d": "u", "l": "r", "u": "d"}
 NECKS = "#7=19|3"
@@ -68,11 +76,14 @@ class Board:
         return min(len(steps), enough), len(self.cells) if to_apple is None else to_apple
 
 
-def worth(board: Board, cell: int, length: int) -> tuple[int, bool, int]:
-    """How good it is to step into a free cell. The first part counts most."""
-    room, to_apple = board.explore(cell, enough=2 * length)
-    contested = any(board.cells[near] == "O" for near in board.beside[cell].values())
-    return room, not contested, -to_apple
+def worth(board: Board, cell: int, length: int) -> float:
+    """How good it is to step into a free cell."""
+    enough = max(1, int(PARAMS["room"] * length))
+    room, to_apple = board.explore(cell, enough)
+    around = [board.cells[near] for near in board.beside[cell].values()]
+    taken = sum(near not in ".$" for near in around)
+    cramped = 10_000 * (enough - room)
+    return PARAMS["hug"] * taken - PARAMS["caution"] * ("O" in around) - cramped - to_apple
 
 
 def choose(board: Board) -> str:
@@ -83,11 +94,22 @@ def choose(board: Board) -> str:
 
 
 def main() -> None:
+    for name in PARAMS:
+        PARAMS[name] = float(os.environ.get(f"SNAKELADDER_PARAM_{name.upper()}", PARAMS[name]))
     print("ascii", flush=True)
-    board = Board(int(input()), int(input()))
+    board = None
     rows: list[str] = []
     for line in sys.stdin:
-        if line == "\n":
+        # With keep_alive, each match comes between a line `match ...` and a line `end`.
+        if line.startswith("match "):
+            given = dict(word.split("=", 1) for word in line.split()[1:])
+            PARAMS.update({name: float(given[name]) for name in PARAMS if name in given})
+        elif line == "end\n":
+            board = None
+            print("ready", flush=True)
+        elif board is None:
+            board = Board(int(line), int(input()))
+        elif line == "\n":
             board.cells = "".join(rows)
             rows.clear()
             print(choose(board), flush=True)

@@ -112,6 +112,14 @@ function botSection(tournament, bot, watch) {
         part("How its matches end", dataTable(deathColumns, tournament.rows("deaths", bot))),
         part("Best and worst opponents", opponentTable(tournament, bot)),
       ),
+      element(
+        "div",
+        { class: "pair" },
+        part("What decided its matches", decidedByTable(tournament, bot)),
+        tournament.rows("metrics", bot).length > 0
+          ? part("Its own figures", metricTable(tournament, bot))
+          : "",
+      ),
       part("Telling losses", lossTable(tournament, bot, watch)),
       ...forfeitNotes(tournament, bot),
     );

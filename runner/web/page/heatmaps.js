@@ -107,9 +107,20 @@ function headToHeadMap(tournament) {
   return [map[0], colourScale("row loses", "row wins", scoreColour), map[1]];
 }
 
-/** @param {Tournament} tournament */
-function ferretMap(tournament) {
-  const { width, height, visits } = tournament.data.ferret;
+/** @param {Scenario[]} scenarios */
+function ferretMaps(scenarios) {
+  const shown = element("div", {}, ...ferretMap(scenarios[0]));
+  if (scenarios.length === 1) return [shown];
+  const options = scenarios.map(({ name }) => element("option", {}, name));
+  const choice = element("select", { "aria-label": "Scenario" }, ...options);
+  choice.addEventListener("change", () =>
+    shown.replaceChildren(...ferretMap(scenarios[choice.selectedIndex])),
+  );
+  return [choice, shown];
+}
+
+/** @param {Scenario} scenario */
+function ferretMap({ width, height, visits }) {
   // The ferret starts in one corner every time, so only a logarithmic scale shows the rest.
   const most = visits.reduce((a, b) => Math.max(a, b), 0);
   const least = visits.reduce((a, b) => Math.min(a, b), most);

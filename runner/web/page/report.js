@@ -40,6 +40,13 @@ function headToHeadSection(tournament) {
     ...(cycles.length > 0
       ? [remark("The third beats the first again."), dataTable(cycleColumns, cycles)]
       : [remark("No three bots clearly beat each other in a circle.")]),
+    ...noteOn(tournament, "cycles"),
+    element("h3", {}, "Equilibrium"),
+    remark(
+      "The mixture of bots that no bot beats on average. Bots that are not listed have no share.",
+    ),
+    equilibriumTable(tournament),
+    ...noteOn(tournament, "equilibrium"),
   );
 }
 
@@ -98,6 +105,7 @@ function rulesSection(tournament) {
       "Rules and versions",
       "What was played, by the config's keys.",
       factList(settings.map(([key, value]) => [key, value.replaceAll(",", ", ")])),
+      boardTable(tournament.data.scenarios),
       dataTable(versions, tournament.standings),
     ),
     section(
@@ -158,6 +166,16 @@ function showReport() {
       "A lead of 100 Elo means a score of 64%. Ranks gives the places that a bot may truly have. A provisional bot has played too little, and comes last.",
       ...leaderboard(tournament, comparison),
     ),
+    ...(data.scenarios.length > 1
+      ? [
+          section(
+            "scenarios",
+            "Scenarios",
+            "The leaderboard weighs these equally. ▲ and ▼ mark a rating that differs significantly from the bot's others.",
+            scenarioTable(tournament),
+          ),
+        ]
+      : []),
     sideBySide(
       section("history", "Ratings over time", charted, historyChart(tournament, comparison)),
       section(
@@ -165,9 +183,16 @@ function showReport() {
         "Survival",
         "The chance of being alive, had the match gone on.",
         survivalChart(tournament, comparison),
+        ...noteOn(tournament, "survival"),
       ),
     ),
-    section("deaths", "Causes of death", charted, deathChart(tournament, comparison)),
+    section(
+      "deaths",
+      "Causes of death",
+      charted,
+      deathChart(tournament, comparison),
+      ...noteOn(tournament, "deaths"),
+    ),
     headToHeadSection(tournament),
     sideBySide(
       section(
@@ -182,7 +207,7 @@ function showReport() {
         "ferret-cells",
         "Ferret visits by cell",
         "Its steps in all matches, on a logarithmic scale.",
-        ...ferretMap(tournament),
+        ...ferretMaps(data.scenarios),
       ),
     ),
     replays.root,

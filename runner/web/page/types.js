@@ -27,9 +27,22 @@
  * @property {number[]} claims In threes: a tick, a cell, and the seat that owns it from then.
  */
 
-/** @typedef {{ columns: string[], rows: (string | number | null)[][] }} PackedTable */
+/** @typedef {{ note: string, columns: string[], rows: (string | number | null)[][] }} PackedTable */
 
 /** A row by its columns' names, which are those of `stats`. @typedef {Record<string, any>} Row */
+
+/**
+ * @typedef {object} Scenario
+ * @property {string} name
+ * @property {number} players
+ * @property {number} width
+ * @property {number} height
+ * @property {number} apples
+ * @property {number} start_length
+ * @property {number} max_ticks
+ * @property {boolean} play_out
+ * @property {number[]} visits The ferret's steps onto each cell.
+ */
 
 /**
  * Bots are numbered from 0 by rank. The first column of a table, if it is `bot`, holds that number.
@@ -43,7 +56,7 @@
  * @property {PackedTable} forfeitNotes
  * @property {{ size: number, pairs: number[] }} matrix
  * @property {{ matches: number[], elos: (number | null)[][] }} history
- * @property {{ width: number, height: number, visits: number[] }} ferret
+ * @property {Scenario[]} scenarios
  * @property {Replay[]} replays
  */
 

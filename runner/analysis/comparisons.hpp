@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "runner/analysis/head_to_head.hpp"
+#include "runner/analysis/ranker.hpp"
+
+namespace snakeladder {
+
+// The statistics that need nothing of a match but its places, so that a CSV can fill them too. They
+// take the steps of a Ranker.
+class Comparisons {
+ public:
+  Comparisons(const Results& results, const RankOptions& options);
+  Comparisons(const Comparisons&) = delete;
+  Comparisons& operator=(const Comparisons&) = delete;
+
+  bool wants(std::size_t scenario) const { return wanted_scenarios_[scenario]; }
+  void count(const Results::Match& match);
+  void fit();
+  void weigh(const Results::Match& match);
+  void finish();
+
+  // After fit(), but for the errors.
+  const Ranking& ranking() const { return ranking_; }
+  const RankedBots& ranked() const { return ranked_; }
+  // After finish().
+  const HeadToHead& head_to_head() const { return head_to_head_; }
+  bool has_several_scenarios() const { return !weights_.empty(); }
+  NamedTable scenarios() const;
+  NamedTable equilibrium() const;
+
+ private:
+  std::vector<bool> wanted_scenarios_;
+  std::vector<std::string> scenario_names_;
+  Ranker ranker_;
+  std::deque<Ranker> scenario_rankers_;  // by name; none if there is only one
+  std::vector<std::size_t> ranker_of_;   // by scenario
+  std::vector<double> weights_;
+  Ranking ranking_;
+  std::vector<Ranking> scenario_rankings_;
+  RankedBots ranked_;
+  HeadToHead head_to_head_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,112 @@
+#include "runner/analysis/outcomes.hpp"
+
+#include <numeric>
+
+#include "runner/config/config.hpp"
+
+namespace snakeladder {
+namespace {
+
+// The best placed of the other seats; the seat itself if it plays alone.
+const SeatRecord& best_rival_of(const SeatRecord& seat, const MatchRecord& match) {
+  return *std::ranges::min_element(match.seats, {}, [&](const SeatRecord& other) {
+    return &other == &seat ? std::numeric_limits<int>::max() : other.place;
+  });
+}
+
+Outcome outcome_against(const SeatRecord& seat, const SeatRecord& rival) {
+  if (seat.place == rival.place && &seat != &rival) {
+    return Outcome::draw;
+  }
+  return seat.place <= rival.place ? Outcome::win : Outcome::loss;
+}
+
+}  // namespace
+
+std::size_t DecidedBy::kind_of(Outcome outcome, std::size_t key, Death death) const {
+  return (static_cast<std::size_t>(outcome) * (rank_by_.size() + 1) + key) * death_names.size() +
+         static_cast<std::size_t>(death);
+}
+
+void DecidedBy::add(GroupRecords group) {
+  counts_.resize(ranked_.size());
+  for (const MatchRecord& match : group.front().seats.size() > 1 ? group : GroupRecords()) {
+    for (const SeatRecord& seat : match.seats) {
+      if (const auto bot = ranked_.find(seat.entrant)) {
+        const SeatRecord& rival = best_rival_of(seat, match);
+        counts_[*bot].resize(outcome_names.size() * (rank_by_.size() + 1) * death_names.size());
+        ++counts_[*bot][kind_of(outcome_against(seat, rival), deciding_key(seat, rival, rank_by_),
+                                seat.death)];
+      }
+    }
+  }
+}
+
+Table DecidedBy::table() const {
+  Table result{{{"bot"}, {"outcome"}, {"key"}, {"death"}, {"matches"}, {"share", 3}}};
+  for (std::size_t bot = 0; bot < counts_.size(); ++bot) {
+    const auto all = static_cast<double>(std::reduce(counts_[bot].begin(), counts_[bot].end()));
+    for (std::size_t kind = 0; kind < counts_[bot].size(); ++kind) {
+      if (const std::int64_t matches = counts_[bot][kind]; matches > 0) {
+        const std::size_t key = kind / death_names.size() % (rank_by_.size() + 1);
+        result.rows.push_back({ranked_[bot].label,
+                               outcome_names[kind / death_names.size() / (rank_by_.size() + 1)],
+                               key < rank_by_.size() ? describe({rank_by_[key]}) : "none",
+                               cause_of(static_cast<Death>(kind % death_names.size())), matches,
+                               double(matches) / all});
+      }
+    }
+  }
+  return result;
+}
+
+void OwnFigures::add(GroupRecords group) {
+  std::vector<Sums*> open;
+  for (const MatchRecord& match : group) {
+    for (const MetricRecord& metric : match.metrics) {
+      const SeatRecord& seat = match.seats[metric.seat];
+      const auto bot = ranked_.find(seat.entrant);
+      if (!bot) {
+        continue;
+      }
+      auto& by_outcome = sums_[{*bot, metric.name, match.scenario}];
+      const auto outcome =
+          static_cast<std::size_t>(outcome_against(seat, best_rival_of(seat, match)));
+      for (Sums* sums : {by_outcome.data(), &by_outcome[1 + outcome]}) {
+        open.push_back(sums);
+        ++sums->matches;
+        sums->min = std::min(sums->min, metric.min);
+        sums->max = std::max(sums->max, metric.max);
+        sums->open_sum += metric.mean * double(metric.count);
+        sums->open_count += double(metric.count);
+      }
+    }
+  }
+  for (Sums* sums : open) {
+    if (sums->open_count > 0) {
+      sums->mean.add_group(std::exchange(sums->open_sum, 0), std::exchange(sums->open_count, 0));
+    }
+  }
+}
+
+Table OwnFigures::table() const {
+  constexpr int digits = -5;
+  Table result{{{"bot"}, {"name"}, {"scenario"}, {"outcome"}, {"matches"}, {"count"}}};
+  add_estimate_columns(result.columns, "mean", digits);
+  result.columns.insert(result.columns.end(), {{"min", digits}, {"max", digits}});
+  for (const auto& [key, by_outcome] : sums_) {
+    const auto& [bot, name, scenario] = key;
+    for (std::size_t at = 0; at < by_outcome.size(); ++at) {
+      if (const Sums& sums = by_outcome[at]; sums.matches > 0) {
+        Row& row = result.rows.emplace_back(Row{
+            ranked_[bot].label, name, scenarios_[index(scenario)].name,
+            at == 0 ? "all" : outcome_names[at - 1], sums.matches, std::int64_t(sums.mean.base())});
+        add_estimate(row, sums.mean.as_mean(-INFINITY));
+        row.insert(row.end(), {sums.min, sums.max});
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+
+#include "runner/analysis/profiles.hpp"
+
+namespace snakeladder {
+
+enum class Outcome : std::uint8_t { win, draw, loss };
+constexpr std::array<const char*, 3> outcome_names{"win", "draw", "loss"};
+
+// Which key of rank_by set each bot apart from the best of the others, and how the bot had ended.
+class DecidedBy {
+ public:
+  DecidedBy(const RankedBots& ranked, RankBy rank_by)
+      : ranked_(ranked), rank_by_(std::move(rank_by)) {}
+
+  void add(GroupRecords group);
+  Table table() const;
+
+ private:
+  std::size_t kind_of(Outcome outcome, std::size_t key, Death death) const;
+
+  const RankedBots& ranked_;
+  RankBy rank_by_;
+  std::vector<std::vector<std::int64_t>> counts_;  // by bot and kind
+};
+
+// The figures that bots have written on their `stat:` lines.
+class OwnFigures {
+ public:
+  OwnFigures(const RankedBots& ranked, std::vector<Scenario> scenarios)
+      : ranked_(ranked), scenarios_(std::move(scenarios)) {}
+
+  void add(GroupRecords group);
+  Table table() const;
+
+ private:
+  struct Sums {
+    GroupedRatio mean;
+    std::int64_t matches = 0;
+    double min = INFINITY;
+    double max = -INFINITY;
+    // Of the group at hand.
+    double open_sum = 0;
+    double open_count = 0;
+  };
+
+  const RankedBots& ranked_;
+  std::vector<Scenario> scenarios_;
+  // By bot, name and scenario: for all matches, and then for each outcome.
+  std::map<std::tuple<std::size_t, std::string, ScenarioId>, std::array<Sums, 4>> sums_;
+};
+
+}  // namespace snakeladder

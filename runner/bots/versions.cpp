@@ -1,0 +1,67 @@
+#include "runner/bots/versions.hpp"
+
+#include "runner/base/strings.hpp"
+#include "runner/bots/previous_version.hpp"
+
+namespace snakeladder {
+
+std::string VersionFinder::current(const BotSpec& spec) const {
+  if (spec.from.empty()) {
+    return Variant{Inventory(spec, paths_).manifest().version(), spec.options}.version(
+        spec.builtin);
+  }
+  const Variant variant = variant_from(spec);
+  return variant.version(store_.find(variant.build).value_or(Manifest()).builtin);
+}
+
+std::string VersionFinder::current_if_whole(const BotSpec& spec) const {
+  try {
+    return current(spec);
+  } catch (const BrokenBot&) {
+    return {};
+  }
+}
+
+Variant VersionFinder::variant_from(const BotSpec& spec) const {
+  Variant variant = store_.variant(stored(spec.from));
+  BotOptions options = spec.options;
+  options.params.merge(variant.options.params);
+  options.env.merge(variant.options.env);
+  options.keep_alive = options.keep_alive || variant.options.keep_alive;
+  return {variant.build, options};
+}
+
+std::string VersionFinder::stored(std::string_view word) const {
+  const std::string name(word.substr(0, word.rfind('@')));
+  const std::string wanted = folded(word.substr(name.size() + 1));
+  std::vector<std::string> versions = store_.history(name);
+  const std::string known = versions.empty() ? "none" : joined(versions);
+  if (wanted == previous_word) {
+    const auto spec = std::ranges::find(*paths_.bots, name, &BotSpec::name);
+    if (spec != paths_.bots->end() && spec->from.ends_with(previous_word)) {
+      throw BrokenBot(fmt::format("{} is itself from @prev; name a version by its digits", name));
+    }
+    const auto previous =
+        previous_version(versions, spec != paths_.bots->end() ? current(*spec) : "");
+    if (!previous) {
+      throw BrokenBot(fmt::format(
+          "{0}@prev: no earlier version of {0} has played; a run, match or sprt before an edit "
+          "keeps one",
+          name));
+    }
+    return *previous;
+  }
+  std::erase_if(versions, [&](const std::string& version) { return !version.starts_with(wanted); });
+  // A variant from the command line has no history.
+  if (versions.empty() && wanted.find_first_not_of("0123456789abcdef") == std::string::npos &&
+      store_.first_seen(wanted)) {
+    return wanted;
+  }
+  if (versions.size() != 1 || wanted.empty()) {
+    throw BrokenBot(fmt::format("{} names {} version; the store has {}", word,
+                                versions.size() > 1 ? "more than one" : "no", known));
+  }
+  return versions.front();
+}
+
+}  // namespace snakeladder

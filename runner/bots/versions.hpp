@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runner/bots/bot_store.hpp"
+
+namespace snakeladder {
+
+// Finds bots' versions without building them. These throw BrokenBot.
+class VersionFinder {
+ public:
+  VersionFinder(const BotStore& store, const TournamentPaths& paths)
+      : store_(store), paths_(paths) {}
+
+  // What a bot of the config is now.
+  std::string current(const BotSpec& spec) const;
+  // Empty instead, if it is broken.
+  std::string current_if_whole(const BotSpec& spec) const;
+  // For NAME@VERSION, with the first digits of a version, and for NAME@prev.
+  std::string stored(std::string_view word) const;
+  // For a bot with `from`: the stored build, with the bot's own options over the stored ones.
+  Variant variant_from(const BotSpec& spec) const;
+
+ private:
+  const BotStore& store_;
+  const TournamentPaths& paths_;
+};
+
+}  // namespace snakeladder

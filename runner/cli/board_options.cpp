@@ -1,0 +1,81 @@
+#include "runner/cli/board_options.hpp"
+
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+
+void BoardOptions::declare(Parameters& parameters, bool several_scenarios) {
+  parameters
+      .texts("--scenario", "NAME",
+             several_scenarios ? "Only this one of the config's; by default all"
+                               : "Take the board of this one of the config's",
+             scenarios_)
+      .repeats = several_scenarios;
+  parameters.integer("--width", "Of the board", width_, min_side, max_side);
+  parameters.integer("--height", "Of the board", height_, min_side, max_side);
+  parameters.integer("--apples", "Kept on the board", apples_, 0,
+                     std::int64_t{max_side} * max_side);
+  parameters.integer("--start-length", "Of the snakes", start_length_, min_snake_length, max_side);
+  parameters.integer("--max-ticks", "The longest that a match may last", max_ticks_, 1,
+                     max_ticks_limit);
+  parameters.flag("--play-out", "The last snake plays on alone", play_out_);
+}
+
+void BoardOptions::declare_players(Parameters& parameters, std::string help) {
+  parameters.integer("--players", std::move(help), players_, 2, max_seats);
+}
+
+void BoardOptions::change(Rules& rules, int& players) const {
+  players = players_.value_or(players);
+  rules = {width_.value_or(rules.width),         height_.value_or(rules.height),
+           apples_.value_or(rules.apples),       start_length_.value_or(rules.start_length),
+           max_ticks_.value_or(rules.max_ticks), rules.play_out || play_out_};
+}
+
+void BoardOptions::apply(Config& config) const {
+  const std::vector<Scenario> all = config.scenarios();
+  std::vector<std::string_view> names(all.size());
+  std::ranges::transform(all, names.begin(), &Scenario::name);
+  for (const std::string& name : scenarios_) {
+    if (std::ranges::count(names, name) == 0) {
+      refuse("the config has no scenario \"{}\"{}", name, suggestion(name, names));
+    }
+  }
+  std::erase_if(config.named_scenarios, [&](const Scenario& scenario) {
+    return !scenarios_.empty() && std::ranges::count(scenarios_, scenario.name) == 0;
+  });
+  change(config.match.rules, config.players);
+  for (Scenario& scenario : config.named_scenarios) {
+    change(scenario.rules, scenario.players);
+  }
+  for (const Scenario& scenario : config.scenarios()) {
+    if (const std::string why = why_board_is_too_small(scenario.rules, scenario.players);
+        !why.empty()) {
+      refuse("{}", why);
+    }
+  }
+}
+
+void BoardOptions::apply_to_one(Config& config, int players) const {
+  if (scenarios_.empty()) {
+    config.named_scenarios.clear();
+    config.players = players;
+  }
+  apply(config);
+  const Scenario scenario = config.scenarios().front();
+  config.players = scenario.players;
+  config.match.rules = scenario.rules;
+}
+
+void require_opponents_at_every_table(const Config& config) {
+  for (const Scenario& scenario : config.scenarios()) {
+    if (scenario.players < 2) {
+      refuse(
+          "the scenario {} has players = 1, where nothing can be compared; give --players or "
+          "another --scenario",
+          scenario.name);
+    }
+  }
+}
+
+}  // namespace snakeladder

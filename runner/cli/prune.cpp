@@ -1,0 +1,87 @@
+#include "runner/base/files.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/versions.hpp"
+#include "runner/cli/shared_options.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+namespace {
+
+class Prune final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.integer("--keep", "The versions of each bot that stay, the last to have played (3)",
+                       keep_, 0, 1'000'000);
+    parameters.flag("--dry-run", "Say what would go, and remove nothing", dry_run_);
+    parameters.text("--config", "FILE", "The store lies beside it", config_);
+    parameters.format(format_);
+  }
+
+  int run() override {
+    const Config config = load_tournament(config_, Need::settings);
+    const BotStore store(config.store());
+    std::set<std::string> needed;
+    add_named_by(config, store, needed);
+    // Other configs of the folder share the store, and so do jobs that wait for a cluster.
+    for (const fs::path& entry : entries_of(config.folder)) {
+      if (entry.extension() == ".toml") {
+        add_named_by_other(entry, store, needed);
+      }
+      for (const fs::path& job :
+           entry.extension() == ".shards" ? entries_of(entry) : std::vector<fs::path>()) {
+        add_awaited_by(job / submitted_plan_name, needed);
+      }
+    }
+    const auto [versions, bytes] = store.prune(keep_, needed, dry_run_);
+    if (format_ == OutputFormat::table) {
+      print_text(fmt::format("{} {} and {:.1f} MiB{}{}\n", dry_run_ ? "would remove" : "removed",
+                             counted(std::ssize(versions), "version"), double(bytes) / (1 << 20),
+                             versions.empty() ? "" : ": ", joined(versions)));
+    } else {
+      print_table({{{"versions"}, {"bytes"}}, {{std::ssize(versions), bytes}}}, format_);
+    }
+    return status_yes;
+  }
+
+ private:
+  static void add_named_by(const Config& config, const BotStore& store,
+                           std::set<std::string>& needed) {
+    const TournamentPaths paths(config, config.default_database());
+    const VersionFinder finder(store, paths);
+    for (const BotSpec& spec : config.bots) {
+      if (const std::string version = finder.current_if_whole(spec); !version.empty()) {
+        needed.insert({version, spec.from.empty() ? version : finder.stored(spec.from)});
+      }
+    }
+  }
+
+  static void add_named_by_other(const fs::path& file, const BotStore& store,
+                                 std::set<std::string>& needed) {
+    try {
+      add_named_by(load_config(file, Need::settings), store, needed);
+    } catch (const std::invalid_argument&) {
+      // It is some other program's.
+      return;
+    }
+  }
+
+  static void add_awaited_by(const fs::path& plan, std::set<std::string>& needed) {
+    for (const Entrant& entrant :
+         fs::exists(plan) ? Database::open_to_read(plan).entrants() : std::vector<Entrant>()) {
+      if (entrant.listed && !entrant.version.empty()) {
+        needed.insert(entrant.version);
+      }
+    }
+  }
+
+  std::size_t keep_ = 3;
+  bool dry_run_ = false;
+  std::optional<std::string> config_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> prune_command() { return std::make_unique<Prune>(); }
+
+}  // namespace snakeladder

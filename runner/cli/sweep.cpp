@@ -1,0 +1,116 @@
+#include "runner/tournament/sweep.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/cli/board_options.hpp"
+#include "runner/cli/shared_options.hpp"
+
+namespace snakeladder {
+namespace {
+
+SweptParam parse_swept(std::string_view given) {
+  const std::size_t equals = given.find('=');
+  SweptParam param{folded(given.substr(0, equals))};
+  for (const std::string_view value :
+       split(equals != std::string_view::npos ? given.substr(equals + 1) : "", ',')) {
+    param.values.emplace_back(trimmed(value));
+  }
+  if (param.values.empty()) {
+    refuse("\"{}\" is not NAME=VALUE,VALUE, as in depth=2,3,4", given);
+  }
+  return param;
+}
+
+class Sweep final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.texts("BOT", "", "The candidates; gains are over the first", request_.bots)
+        .required = true;
+    parameters
+        .add("--vary", "NAME=V,V", "Try each bot with each of these values of a parameter",
+             [this](const std::string& given) { request_.grid.push_back(parse_swept(given)); })
+        .repeats = true;
+    parameters.texts("--against", "BOT", "An opponent; by default the config's other bots",
+                     request_.opponents);
+    parameters.integer("--rounds", "How often each opponent is met; by default the config's",
+                       rounds_, 1, id_limit);
+    parameters.text("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
+    parameters.text("--db", "FILE", "By default a file for this sweep in the store", database_);
+    declare_run_limits(parameters, limits_);
+    board_.declare(parameters, true);
+    board_.declare_players(parameters, "At each table");
+    declare_by_scenario(parameters, request_.by_scenario);
+    parameters.format(format_);
+  }
+
+  bool takes_bot_commands() const override { return true; }
+
+  int run() override {
+    Config config = load_config_or_defaults(config_);
+    board_.apply(config);
+    require_opponents_at_every_table(config);
+    request_.rounds = rounds_.value_or(config.rounds);
+    if (request_.opponents.empty()) {
+      request_.opponents = others_in(config);
+    }
+    request_.require_playable(config);
+    std::vector<std::string> words = request_.bots;
+    words.insert(words.end(), request_.opponents.begin(), request_.opponents.end());
+    catch_interrupts();
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
+    NamedBots named(config, words, database_, layers, true);
+    const SweepOutcome outcome =
+        play_sweep({sweep_kind, config, database_, limits_}, named, request_);
+    say("database: {}", outcome.database.string());
+    print(outcome.rows);
+    return interrupt_arrived() ? interrupted_status : status_yes;
+  }
+
+ private:
+  std::vector<std::string> others_in(const Config& config) const {
+    std::vector<std::string> others;
+    for (const BotSpec& bot : config.bots) {
+      others.push_back(bot.name);
+    }
+    for (const std::string& word : request_.bots) {
+      std::erase(others, name_in_word(config, word));
+    }
+    if (others.empty()) {
+      refuse("there are no other bots in the config to play against; name some with --against");
+    }
+    return others;
+  }
+
+  void print(std::span<const SweepRow> rows) const {
+    Table table{
+        {{"bot"}, {"params"}, {"matches"}, {"score", 3}, {"gain"}, {"gain_error"}, {"scenario"}}};
+    for (const auto& [bot, params, scenario, figures] : rows) {
+      table.rows.push_back({bot, JsonObject{params_json(params)}, figures.matches, figures.score,
+                            figures.gain ? Value(figures.gain->elo) : Value(),
+                            figures.gain ? Value(figures.gain->error) : Value(), scenario});
+    }
+    if (!request_.by_scenario) {
+      erase_column(table, "scenario");
+    }
+    // The names show what was varied.
+    if (format_ == OutputFormat::table) {
+      erase_column(table, "params");
+    }
+    print_table(table, format_);
+  }
+
+  SweepRequest request_;
+  std::optional<std::int64_t> rounds_;
+  std::optional<std::string> config_;
+  fs::path database_;
+  RunLimits limits_;
+  BoardOptions board_;
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> sweep_command() { return std::make_unique<Sweep>(); }
+
+}  // namespace snakeladder

@@ -1,0 +1,94 @@
+#include "runner/config/bot_section.hpp"
+
+#include "runner/base/shell_words.hpp"
+#include "runner/match/builtin_params.hpp"
+
+namespace snakeladder {
+namespace {
+
+void read_external(const Section& bot, BotSpec& spec) {
+  if (bot.is_text("command")) {
+    std::string line;
+    bot.read("command", line);
+    spec.command = bot.at_key("command", [&] { return split_shell_words(line); });
+  } else {
+    bot.read("command", spec.command);
+  }
+  if (spec.command.empty() || spec.command.front().empty()) {
+    bot.fail("command", fmt::format("bot \"{}\" needs a command or a builtin", spec.name));
+  }
+  if (bot.has("dir")) {
+    std::string dir;
+    bot.read("dir", dir);
+    spec.dir = dir;
+  }
+  bot.read("build", spec.build);
+  bot.read("ignore", spec.ignore);
+  bot.read("read", spec.read);
+  if (bot.has("build") && !spec.dir) {
+    bot.fail("build", "build needs dir: it runs on a copy of that folder");
+  }
+}
+
+void refuse_beside(const Section& bot, const BotSpec& spec, std::string_view kind,
+                   std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (bot.has(key)) {
+      bot.fail(key, fmt::format("bot \"{}\" has both {} and {}", spec.name, kind, key));
+    }
+  }
+}
+
+void read_options(const Section& bot, BotOptions& options) {
+  bot.read("params", options.params);
+  bot.read("env", options.env);
+  for (const auto& [name, value] : options.env) {
+    if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
+        !std::ranges::all_of(name, [](unsigned char letter) {
+          return std::isalnum(letter) != 0 || letter == '_';
+        })) {
+      bot.fail("env", fmt::format("\"{}\" is no name of a variable", name));
+    }
+    if (name.starts_with("SNAKELADDER_") || name == "TMPDIR") {
+      bot.fail("env", fmt::format("env cannot set {}, which is the runner's to set", name));
+    }
+  }
+}
+
+}  // namespace
+
+BotSpec read_bot(const Section& bot) {
+  BotSpec spec;
+  bot.read("name", spec.name);
+  if (const std::string why = why_name_is_bad(spec.name); !why.empty()) {
+    bot.fail("name", why);
+  }
+  if (bot.has("ferret_algorithm")) {
+    spec.algorithm = bot.keyword<Algorithm>("ferret_algorithm", algorithm_names);
+  }
+  bot.read("sees_ferret", spec.sees_ferret);
+  read_options(bot, spec.options);
+  if (bot.has("from")) {
+    refuse_beside(bot, spec, "from",
+                  {"builtin", "command", "dir", "build", "ignore", "read", "ferret_algorithm",
+                   "sees_ferret"});
+    bot.read("from", spec.from);
+    if (spec.from.find('@') == std::string::npos) {
+      bot.fail(
+          "from",
+          "from names a stored version, as in \"hunter@441e\"; `snakeladder versions` lists them");
+    }
+  } else if (bot.has("builtin")) {
+    spec.builtin = bot.keyword<Builtin>("builtin", builtin_names);
+    refuse_beside(bot, spec, "builtin", {"command", "dir", "build", "ignore", "read", "env"});
+    bot.at_key("params", [&] { return settings_for(*spec.builtin, spec.options.params); });
+  } else {
+    read_external(bot, spec);
+    if (with_params_filled_in(spec.command.front(), spec.options.params) != spec.command.front()) {
+      bot.fail("command", "a parameter cannot stand in the program's own name");
+    }
+  }
+  return spec;
+}
+
+}  // namespace snakeladder

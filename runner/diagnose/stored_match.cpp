@@ -1,0 +1,88 @@
+#include "runner/diagnose/stored_match.hpp"
+
+#include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/diagnose/board_view.hpp"
+#include "runner/match/bot_log.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::vector<std::string> names_at(const MatchRecord& match, const Database& database) {
+  const std::vector<Entrant> entrants = database.entrants();
+  std::vector<std::string> names;
+  for (const SeatRecord& seat : match.seats) {
+    names.push_back(entrants[index(seat.entrant)].name);
+  }
+  return names;
+}
+
+std::string logs_of(const MatchRecord& match, const Database& database, std::optional<int> tick) {
+  const std::vector<std::string> names = names_at(match, database);
+  std::string text;
+  for (const auto& [seat, packed] : match.logs) {
+    std::string lines;
+    try {
+      for (const LogEntry& entry : BotLog::unpack(packed)) {
+        lines +=
+            entry.tick == tick.value_or(entry.tick) ? labelled_lines(entry.tick, entry.text) : "";
+      }
+    } catch (const std::invalid_argument&) {
+      database.refuse_damaged(fmt::format("a log of match {}", number(match.id)));
+    }
+    text += lines.empty()
+                ? ""
+                : fmt::format("stderr of {}, in seat {}:\n{}", printable(names[seat]), seat, lines);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string labelled_lines(int tick, std::string_view text) {
+  std::string lines;
+  for (const std::string_view line : split(text, '\n')) {
+    lines += fmt::format("[tick {}] {}\n", tick, printable_lines(line));
+  }
+  return lines;
+}
+
+void show_match(const Database& database, MatchId id, double ticks_per_second) {
+  const MatchRecord match = playable_match(database, id);
+  Playback playback = TournamentSettings::of(database).playback(match);
+  BoardView view(names_at(match, database), stdout, ticks_per_second);
+  database.pause_reading([&] {
+    do {
+      view.show(playback.game());
+    } while (playback.advance());
+  });
+}
+
+void show_tick(const Database& database, MatchId id, int tick) {
+  const MatchRecord match = playable_match(database, id);
+  if (tick > match.ticks) {
+    refuse("--tick {}: match {} has ticks 0 to {}", tick, number(id), match.ticks);
+  }
+  Playback playback = TournamentSettings::of(database).playback(match);
+  while (playback.game().ticks() < tick) {
+    playback.advance();
+  }
+  const std::string text =
+      BoardView(names_at(match, database), stdout, 1).in_plain(playback.game(), true) +
+      logs_of(match, database, tick);
+  database.pause_reading([&] { print_text(text); });
+}
+
+void show_logs(const Database& database, MatchId id) {
+  const std::string text = logs_of(database.match(id), database, std::nullopt);
+  database.pause_reading([&] {
+    print_text(
+        text.empty()
+            ? "no log is stored with this match: its bots wrote none, or keep_logs left them out\n"
+            : text);
+  });
+}
+
+}  // namespace snakeladder

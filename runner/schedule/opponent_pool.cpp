@@ -1,0 +1,65 @@
+#include "runner/schedule/opponent_pool.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/random.hpp"
+
+namespace snakeladder {
+
+OpponentPool::OpponentPool(Setup setup) : setup_(std::move(setup)) {
+  const auto most_tables = setup_.opponents.size();
+  // The scenarios take turns, so that a round that is cut short has them all.
+  for (std::size_t position = 0; position < most_tables; ++position) {
+    for (std::size_t scenario = 0; scenario < setup_.scenarios.size(); ++scenario) {
+      const int players = setup_.scenarios[scenario].players;
+      if (position == 0 || std::ssize(setup_.opponents) >= players) {
+        round_.push_back({scenario, position, ids_in_round_});
+        ids_in_round_ += setup_.candidates * ids_for_group(players, setup_.stride);
+        matches_in_round_ += players;
+      }
+    }
+  }
+}
+
+std::uint32_t OpponentPool::number_of(EntrantId opponent) const {
+  return static_cast<std::uint32_t>(std::ranges::find(setup_.opponents, opponent) -
+                                    setup_.opponents.begin());
+}
+
+Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId bot) const {
+  const std::int64_t round = table / tables_in_round();
+  const Table& place = round_[table % tables_in_round()];
+  const Scenario& scenario = setup_.scenarios[place.scenario];
+  Entrants order = setup_.opponents;
+  std::string command(setup_.command);
+  if (scenario.players > 2) {
+    Random(index(group_seed(setup_.seed, command, scenario, round, {}, {})))
+        .shuffle<EntrantId>(order);
+    command += fmt::format(" {}", place.position);
+  }
+  Group group{GroupId{number(setup_.first_group) + round * ids_in_round_ + place.first_id +
+                      candidate * ids_for_group(scenario.players, setup_.stride)},
+              scenario.id,
+              round,
+              {},
+              {bot}};
+  while (std::ssize(group.seats) < scenario.players) {
+    group.seats.push_back(order[(place.position + group.seats.size() - 1) % order.size()]);
+  }
+  group.seed = group_seed(setup_.seed, command, scenario, round, std::span(group.seats).subspan(1),
+                          setup_.entrants);
+  return group;
+}
+
+OpponentPool::Place OpponentPool::place_of_group(GroupId group) const {
+  const std::int64_t offset = number(group) - number(setup_.first_group);
+  const auto table =
+      std::ranges::upper_bound(round_, offset % ids_in_round_, {}, &Table::first_id) - 1;
+  return {offset / ids_in_round_ * tables_in_round() + (table - round_.begin()),
+          (offset % ids_in_round_ - table->first_id) /
+              ids_for_group(setup_.scenarios[table->scenario].players, setup_.stride)};
+}
+
+}  // namespace snakeladder

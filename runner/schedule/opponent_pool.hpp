@@ -1,0 +1,58 @@
+#pragma once
+
+#include "runner/schedule/scheduler.hpp"
+#include "runner/schedule/stages.hpp"
+
+namespace snakeladder {
+
+// The tables at which several candidates each meet the same opponents, on the same seeds and seats.
+//
+// Tables are numbered round after round. In each scenario a round has a table for each opponent, at
+// which it sits with the next few of a fresh shuffle; or one table, if that takes them all.
+class OpponentPool {
+ public:
+  struct Setup {
+    std::string_view command;
+    Entrants opponents;  // enough for a table of each scenario
+    std::vector<Scenario> scenarios;
+    std::int64_t candidates = 1;
+    int stride = 2;
+    std::int64_t seed = 1;
+    GroupId first_group{};
+    std::vector<Entrant> entrants;  // all, for their names
+  };
+  explicit OpponentPool(Setup setup);
+
+  const Setup& setup() const { return setup_; }
+  std::int64_t tables_in_round() const { return std::ssize(round_); }
+  // Of one candidate.
+  std::int64_t matches_in_round() const { return matches_in_round_; }
+  // Its place among the setup's scenarios.
+  std::size_t scenario_at(std::int64_t table) const {
+    return round_[table % tables_in_round()].scenario;
+  }
+  std::uint32_t number_of(EntrantId opponent) const;
+
+  // The candidate has the first seat of its first match.
+  Group group(std::int64_t table, std::int64_t candidate, EntrantId bot) const;
+  struct Place {
+    std::int64_t table;
+    std::int64_t candidate;
+  };
+  // Of a group that came from group().
+  Place place_of_group(GroupId group) const;
+
+ private:
+  struct Table {
+    std::size_t scenario;
+    std::size_t position;
+    std::int64_t first_id;  // within its round
+  };
+
+  Setup setup_;
+  std::vector<Table> round_;
+  std::int64_t ids_in_round_ = 0;
+  std::int64_t matches_in_round_ = 0;
+};
+
+}  // namespace snakeladder

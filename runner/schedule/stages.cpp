@@ -1,0 +1,45 @@
+#include "runner/schedule/stages.hpp"
+
+#include <set>
+
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+
+bool has_pairings(const StageRecord& stage) {
+  return std::ranges::count(std::array{ladder_kind, sprt_kind, sweep_kind, tune_kind},
+                            stage.kind) == 0;
+}
+
+Pairings Numbering::pairings_of(const StageRecord& stage) const {
+  return {parse_keyword<Format>(stage.kind, format_names, "kind of stage"), stage.roster,
+          players_in(stage.scenario), static_cast<std::uint64_t>(seed)};
+}
+
+bool Numbering::has_room_for(const StageRecord& stage) const {
+  return pairings_of(stage).tables_per_round() <= (id_limit / stride - stage.first_group) /
+                                                      ids_for_group_in(stage.scenario) /
+                                                      (stage.end_round - stage.first_round);
+}
+
+GroupId Numbering::first_free_group(std::span<const StageRecord> stages) const {
+  if (stages.empty()) {
+    return first_unused;
+  }
+  const StageRecord& last = stages.back();
+  const std::int64_t ids_in_round =
+      has_pairings(last) ? pairings_of(last).tables_per_round() * ids_for_group_in(last.scenario)
+                         : 0;
+  return std::max(first_unused,
+                  GroupId{last.first_group + (last.end_round - last.first_round) * ids_in_round});
+}
+
+bool Numbering::is_sound(const StageRecord& stage) const {
+  return !has_pairings(stage) ||
+         (find_keyword(stage.kind, format_names) && index(stage.scenario) < scenarios.size() &&
+          std::ssize(stage.roster) >= players_in(stage.scenario) &&
+          std::set(stage.roster.begin(), stage.roster.end()).size() == stage.roster.size() &&
+          stage.end_round > stage.first_round && has_room_for(stage));
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "runner/schedule/pairings.hpp"
+#include "storage/records.hpp"
+
+namespace snakeladder {
+
+// The kinds of stage other than the formats. They have no pairings, and take ids as they go.
+constexpr std::string_view ladder_kind = "ladder";
+constexpr std::string_view sprt_kind = "sprt";
+constexpr std::string_view sweep_kind = "sweep";
+constexpr std::string_view tune_kind = "tune";
+
+bool has_pairings(const StageRecord& stage);
+
+// What the ids and the seeds of a database's stages depend on.
+struct Numbering {
+  int stride = 2;  // see first_match_of
+  std::int64_t seed = 1;
+  std::vector<Scenario> scenarios;  // all, by id
+  GroupId first_unused{};           // past all stored groups
+
+  int players_in(ScenarioId scenario) const { return scenarios[index(scenario)].players; }
+  int ids_for_group_in(ScenarioId scenario) const {
+    return ids_for_group(players_in(scenario), stride);
+  }
+  Pairings pairings_of(const StageRecord& stage) const;
+  // Whether the ids of a stage with pairings stay below the limit.
+  bool has_room_for(const StageRecord& stage) const;
+
+  // The first group id that neither a stage nor a stored match has.
+  GroupId first_free_group(std::span<const StageRecord> stages) const;
+  // Whether a stored stage is one that this release could have written.
+  bool is_sound(const StageRecord& stage) const;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,138 @@
+#include "runner/schedule/sweep_scheduler.hpp"
+
+#include <numeric>
+
+#include "runner/base/table.hpp"
+
+namespace snakeladder {
+
+SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, std::int64_t rounds)
+    : pool_(pool), entrants_(std::move(candidates)) {
+  for (std::int64_t table = 0; table < rounds * pool.tables_in_round(); ++table) {
+    const Group group = pool.group(table, 0, {});
+    tables_.emplace(group.seed, table);
+    for (const EntrantId opponent : std::span(group.seats).subspan(1)) {
+      opponents_.push_back(pool.number_of(opponent));
+    }
+    starts_.push_back(opponents_.size());
+  }
+  candidates_.assign(entrants_.size(),
+                     {std::vector<State>(tables_.size()), std::vector<float>(opponents_.size())});
+}
+
+std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) const {
+  return std::span(opponents_).subspan(starts_[table], starts_[table + 1] - starts_[table]);
+}
+
+std::optional<OpponentPool::Place> SweepScheduler::place_of_group(const Group& group) const {
+  const std::int64_t candidate =
+      std::ranges::find(entrants_, group.seats.front()) - entrants_.begin();
+  const auto number_of = [&](EntrantId opponent) { return pool_.number_of(opponent); };
+  for (auto [at, end] = tables_.equal_range(group.seed);
+       at != end && candidate < std::ssize(entrants_); ++at) {
+    if (pool_.setup().scenarios[pool_.scenario_at(at->second)].id == group.scenario &&
+        std::ranges::equal(std::span(group.seats).subspan(1), opponents_at(at->second), {},
+                           number_of)) {
+      return OpponentPool::Place{at->second, candidate};
+    }
+  }
+  return std::nullopt;
+}
+
+std::variant<Group, Wait, Done> SweepScheduler::next() {
+  for (; walked_ < tables_.size() * candidates_.size(); ++walked_) {
+    const std::size_t table = walked_ / candidates_.size();
+    const std::size_t candidate = walked_ % candidates_.size();
+    if (State& state = candidates_[candidate].states[table]; state == State::to_play) {
+      state = State::in_play;
+      return pool_.group(std::int64_t(table), std::int64_t(candidate), entrants_[candidate]);
+    }
+  }
+  return Done();
+}
+
+bool SweepScheduler::wants_finished(Group& group) {
+  const auto place = place_of_group(group);
+  if (!place || candidates_[place->candidate].states[place->table] != State::to_play) {
+    return false;
+  }
+  candidates_[place->candidate].states[place->table] = State::in_play;
+  return true;
+}
+
+void SweepScheduler::on_result(const GroupResult& result) {
+  const Entrants& seats = result.group.seats;
+  const auto place = place_of_group(result.group);
+  if (!place || result.matches.size() < seats.size()) {
+    return;
+  }
+  Candidate& candidate = candidates_[place->candidate];
+  if (std::exchange(candidate.states[place->table], State::played) == State::played) {
+    return;
+  }
+  ++candidate.tables;
+  for (std::size_t seat = 1; seat < seats.size(); ++seat) {
+    const double score = score_in(result, seats.front(), seats[seat]);
+    candidate.scores[starts_[place->table] + seat - 1] = static_cast<float>(score);
+    candidate.score_sum += score / double(seats.size() - 1);
+  }
+}
+
+std::int64_t SweepScheduler::matches_left() const {
+  std::int64_t matches = 0;
+  for (const Candidate& candidate : candidates_) {
+    for (std::size_t table = 0; table < tables_.size(); ++table) {
+      matches += candidate.states[table] != State::played ? std::ssize(opponents_at(table)) + 1 : 0;
+    }
+  }
+  return matches;
+}
+
+SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
+                                                std::optional<std::size_t> scenario) const {
+  const Candidate& own = candidates_[candidate];
+  const Candidate& first = candidates_.front();
+  Figures figures;
+  std::map<std::size_t, std::pair<double, double>> scores;  // by scenario: their sum and number
+  PairedScores paired;
+  std::vector<PairedScores::Meeting> meetings;
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    const std::size_t its_scenario = pool_.scenario_at(std::int64_t(table));
+    if (own.states[table] != State::played || its_scenario != scenario.value_or(its_scenario)) {
+      continue;
+    }
+    meetings.clear();
+    auto& [sum, count] = scores[its_scenario];
+    for (std::size_t at = starts_[table]; at < starts_[table + 1]; ++at) {
+      meetings.push_back({opponents_[at], own.scores[at], first.scores[at]});
+      sum += own.scores[at];
+      ++count;
+    }
+    figures.matches += std::ssize(meetings) + 1;
+    if (first.states[table] == State::played) {
+      paired.add_table(its_scenario, meetings);
+    }
+  }
+  if (!scores.empty()) {
+    figures.score = std::accumulate(scores.begin(), scores.end(), 0.0,
+                                    [](double sum, const auto& one) {
+                                      return sum + one.second.first / one.second.second;
+                                    }) /
+                    double(scores.size());
+  }
+  if (paired.tables() > 0) {
+    figures.gain = candidate == 0 ? Advantage() : paired.advantage();
+  }
+  return figures;
+}
+
+Scheduler::Status SweepScheduler::status() const {
+  Table table{{{"bot"}, {"score", 3}}};
+  for (std::size_t at = 0; at < candidates_.size(); ++at) {
+    table.rows.push_back({pool_.setup().entrants[index(entrants_[at])].name,
+                          candidates_[at].score_sum / double(candidates_[at].tables)});
+  }
+  return {{}, aligned_lines(table)};
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "runner/rating/paired_scores.hpp"
+#include "runner/schedule/opponent_pool.hpp"
+
+namespace snakeladder {
+
+// Plays each candidate at every table of a pool's first rounds. It knows a stored group by its seed
+// and its bots, so what an earlier sweep with other candidates has played counts too.
+class SweepScheduler final : public Scheduler {
+ public:
+  SweepScheduler(const OpponentPool& pool, Entrants candidates, std::int64_t rounds);
+
+  std::variant<Group, Wait, Done> next() override;
+  void on_result(const GroupResult& result) override;
+  bool wants_finished(Group& group) override;
+  Status status() const override;
+
+  std::int64_t matches_left() const;
+
+  struct Figures {
+    std::int64_t matches = 0;
+    double score = NAN;  // against an opponent, with the scenarios counting equally
+    std::optional<Advantage>
+        gain{};  // over the first candidate, at the tables that both have played
+  };
+  // `scenario`: a place among the pool's; nothing for all.
+  Figures figures(std::size_t candidate, std::optional<std::size_t> scenario) const;
+
+ private:
+  enum class State : std::uint8_t { to_play, in_play, played };
+  struct Candidate {
+    std::vector<State> states;  // by table
+    std::vector<float> scores;  // as opponents_
+    double score_sum = 0;
+    std::int64_t tables = 0;
+  };
+
+  std::optional<OpponentPool::Place> place_of_group(const Group& group) const;
+  std::span<const std::uint32_t> opponents_at(std::size_t table) const;
+
+  const OpponentPool& pool_;
+  Entrants entrants_;
+  std::vector<Candidate> candidates_;
+  std::unordered_multimap<Seed, std::int64_t> tables_;
+  std::vector<std::uint32_t> opponents_;  // of all tables, one after another
+  std::vector<std::size_t> starts_{0};    // of each table in that, and its end
+  std::size_t walked_ = 0;                // tables times candidates
+};
+
+}  // namespace snakeladder

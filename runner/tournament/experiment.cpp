@@ -1,0 +1,97 @@
+#include "runner/tournament/experiment.hpp"
+
+#include "runner/base/hash.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/tournament/open_tournament.hpp"
+
+namespace snakeladder {
+namespace {
+
+fs::path file_in_store(const Config& config, std::string_view command,
+                       const std::string& identity) {
+  std::string text = describe(config.rank_by);
+  for (const auto& [key, value] : TournamentSettings::of(config).locked()) {
+    text += fmt::format("\n{}={}", key, value);
+  }
+  for (const auto& [id, name, players, rules] : config.named_scenarios) {
+    text += fmt::format("\n{} {} {} {} {} {} {} {}", name, players, rules.width, rules.height,
+                        rules.apples, rules.start_length, rules.max_ticks, rules.play_out);
+  }
+  BotStore(config.store()).make();
+  fs::create_directories(config.store() / command);
+  return fs::proximate(config.store() / command /
+                       (hash_of_text(text + identity).substr(0, 12) + ".db"));
+}
+
+}  // namespace
+
+Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
+                          const std::string& identity) const {
+  Database database =
+      open_to_play(config, file.empty() ? file_in_store(config, command, identity) : file,
+                   Database::Journal::write_ahead, command);
+  database.connection().transaction([&] {
+    adopt_settings(database, config);
+    stage.kind = command;
+    for (Contestant& bot : bots) {
+      stage.roster.push_back(bot.entrant = database.enter(entrant_of(bot)));
+    }
+    std::vector<StageRecord> stages = database.stages();
+    stage.first_group = stages.empty() ? 0 : stages.back().first_group;
+    stage.scenario = scenarios_to_play(database, config).front().id;
+    if (stages.empty() || stages.back() != stage) {
+      if (!stages.empty() && command != sweep_kind) {
+        refuse("{} holds a {} of other bots, versions or options; give another file with --db",
+               database.path().string(), command == sprt_kind ? "test" : "tuning run");
+      }
+      stage.first_group = number(numbering_of(database).first_free_group(stages));
+      stages.push_back(stage);
+      database.save_stages(stages);
+    }
+    database.list_only(stage.roster);
+  });
+  return database;
+}
+
+OpponentPool Experiment::pool_of(const Database& database, const StageRecord& stage,
+                                 std::size_t opponents, std::int64_t candidates) const {
+  return OpponentPool({command,
+                       {stage.roster.end() - std::ptrdiff_t(opponents), stage.roster.end()},
+                       scenarios_to_play(database, config),
+                       candidates,
+                       config.players,
+                       config.seed,
+                       GroupId{stage.first_group},
+                       database.entrants()});
+}
+
+Driver::Setup Experiment::driver_setup(const Database& database, const Sandbox& sandbox) const {
+  return {std::string(command), database, sandbox, TournamentSettings::of(config), limits};
+}
+
+std::string names_and_versions(std::span<const Contestant> bots) {
+  std::string text;
+  for (const Contestant& bot : bots) {
+    text += fmt::format("\n{}@{}", bot.name, bot.version);
+  }
+  return text;
+}
+
+std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
+                             int players) {
+  std::ranges::stable_sort(opponents, {}, &Contestant::name);
+  const std::size_t count = std::max<std::size_t>(opponents.size(), players - 1);
+  for (std::size_t at = 0; at < count; ++at) {
+    Contestant opponent = opponents[at % opponents.size()];
+    const auto is_same = [&](const Contestant& bot) {
+      return bot.name == opponent.name && bot.version == opponent.version;
+    };
+    for (int copy = 2; std::ranges::any_of(bots, is_same); ++copy) {
+      opponent.name = fmt::format("{} ({})", opponents[at % opponents.size()].name, copy);
+    }
+    bots.push_back(std::move(opponent));
+  }
+  return count;
+}
+
+}  // namespace snakeladder

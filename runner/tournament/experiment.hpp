@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runner/bots/named_bots.hpp"
+#include "runner/schedule/opponent_pool.hpp"
+#include "runner/tournament/driver.hpp"
+
+namespace snakeladder {
+
+// What `sprt`, `sweep` and `tune` share: their bots come from the command line, and by default each
+// experiment has a database of its own in the store.
+struct Experiment {
+  std::string_view command;
+  const Config& config;
+  fs::path file;  // empty for the default
+  RunLimits limits;
+
+  // Opens the database, enters and lists the bots, and saves the stage, whose roster they become.
+  // `identity` tells this experiment from others of the same settings.
+  Database open(std::span<Contestant> bots, StageRecord& stage, const std::string& identity) const;
+
+  // The last `opponents` of the stage's roster are the pool.
+  OpponentPool pool_of(const Database& database, const StageRecord& stage, std::size_t opponents,
+                       std::int64_t candidates) const;
+  Driver::Setup driver_setup(const Database& database, const Sandbox& sandbox) const;
+};
+
+// Such as "alice@3fa9\nbob@...", for an identity.
+std::string names_and_versions(std::span<const Contestant> bots);
+
+// Appends the opponents, in the order of their names, and then as many more of them as it takes to
+// fill a table. One that is among the bots already gets a name such as "flood (2)". Returns how
+// many were appended.
+std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
+                             int players);
+
+}  // namespace snakeladder

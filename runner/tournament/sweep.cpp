@@ -1,0 +1,108 @@
+#include "runner/tournament/sweep.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::int64_t most_candidates = 1000;
+// The scheduler keeps a score for each.
+constexpr std::int64_t most_swept_matches = 20'000'000;
+
+std::string large_count(double count) {
+  return count < 1e18 ? with_commas(std::llround(count)) : fmt::format("{:.1e}", count);
+}
+
+std::vector<TypedParams> combinations(std::span<const SweptParam> grid) {
+  std::vector<TypedParams> all(1);
+  for (const auto& [name, values] : grid) {
+    for (const TypedParams& so_far : std::exchange(all, {})) {
+      for (const std::string& value : values) {
+        all.emplace_back(so_far).emplace_back(name, value);
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+void SweepRequest::require_playable(const Config& config) const {
+  auto candidates = static_cast<double>(bots.size());
+  for (const SweptParam& param : grid) {
+    candidates *= static_cast<double>(param.values.size());
+  }
+  double in_round = 0;
+  for (const Scenario& scenario : config.scenarios()) {
+    const int pool = std::max(static_cast<int>(opponents.size()), config.most_players() - 1);
+    in_round += scenario.players * (pool >= scenario.players ? pool : 1);
+  }
+  if (const double matches = candidates * in_round * double(rounds);
+      candidates > most_candidates || matches > most_swept_matches) {
+    refuse(
+        "the grid is too large to play: {} candidates and {} matches, where the most are {} and "
+        "{}. Take fewer values or rounds, or search with `snakeladder tune`",
+        large_count(candidates), large_count(matches), with_commas(most_candidates),
+        with_commas(most_swept_matches));
+  }
+}
+
+SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
+                        const SweepRequest& request) {
+  named.resolve_all();
+  std::vector<Contestant> bots;
+  std::vector<SweepRow> rows;
+  std::string identity;
+  for (const std::string& word : request.bots) {
+    for (const TypedParams& changes : combinations(request.grid)) {
+      Contestant bot = named.resolve(word, changes);
+      if (std::ranges::any_of(bots, [&](const Contestant& other) {
+            return other.name == bot.name && other.version == bot.version;
+          })) {
+        refuse("{} is twice among the candidates", bot.name);
+      }
+      rows.push_back({changes.empty() ? word : bot.name, bot.all_params()});
+      bots.push_back(std::move(bot));
+    }
+    identity += fmt::format("\n{}@{}", name_in_word(experiment.config, word), bots.back().build);
+  }
+  const auto candidates = std::ssize(bots);
+  const std::size_t opponents = append_opponents(bots, named.resolve_each(request.opponents),
+                                                 experiment.config.most_players());
+
+  std::vector<std::string> scenarios;
+  for (const Scenario& scenario : experiment.config.scenarios()) {
+    scenarios.push_back(json_text(scenario.name));
+  }
+  StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":[{}]}})", candidates,
+                                         joined(scenarios, ","))};
+  const Database database =
+      experiment.open(bots, stage, identity + names_and_versions(std::span(bots).last(opponents)));
+  const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
+  SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
+                           request.rounds);
+  Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
+  if (scheduler.matches_left() > 0) {
+    driver.play(scheduler.matches_left());
+  }
+  if (const std::int64_t left = scheduler.matches_left(); left > 0) {
+    say("up to {} still to play; the same command goes on from here",
+        counted(left, "match is", "matches are"));
+  }
+
+  SweepOutcome outcome{.database = database.path()};
+  for (std::size_t scenario = 0; scenario < (request.by_scenario ? scenarios.size() : 1);
+       ++scenario) {
+    for (std::size_t candidate = 0; candidate < rows.size(); ++candidate) {
+      SweepRow& row = outcome.rows.emplace_back(rows[candidate]);
+      row.scenario = request.by_scenario ? pool.setup().scenarios[scenario].name : "";
+      row.figures = scheduler.figures(candidate,
+                                      request.by_scenario ? std::optional(scenario) : std::nullopt);
+    }
+  }
+  return outcome;
+}
+
+}  // namespace snakeladder
