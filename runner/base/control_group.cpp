@@ -1,5 +1,7 @@
 #include "runner/base/control_group.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "runner/base/strings.hpp"
@@ -44,6 +46,17 @@ std::optional<int> processor_quota(const fs::path& root) {
     }
   }
   return least;
+}
+
+std::int64_t usable_memory_bytes(const fs::path& root) {
+  std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  for (const fs::path& folder : control_group_folders("memory", root)) {
+    for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
+      const std::string text = read_if_present((folder / name).c_str()).value_or("");
+      bytes = std::min(bytes, parse_integer(trimmed(text)).value_or(bytes));
+    }
+  }
+  return bytes;
 }
 
 }  // namespace snakeladder

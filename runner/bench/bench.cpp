@@ -21,14 +21,16 @@ namespace {
 struct Workload {
   int players;
   std::string text;
+  bool kept = false;
 };
 
-Workload instant_bots(const char* handshake, int max_ticks) {
+Workload instant_bots(const char* handshake, int max_ticks, bool kept = false) {
   std::string text = fmt::format("[board]\napples = 0\nmax_ticks = {}\n", max_ticks);
   for (const char* name : {"a", "b"}) {
-    text += fmt::format("[[bot]]\nname = '{}'\ncommand = './instant_bot {}'\n", name, handshake);
+    text += fmt::format("[[bot]]\nname = '{}'\ncommand = './instant_bot {}'\nkeep_alive = {}\n",
+                        name, handshake, kept);
   }
-  return {2, text};
+  return {2, text, kept};
 }
 
 Workload random_bots() {
@@ -67,6 +69,8 @@ class Bench {
     add("C bots, ascii", "moves/s", ascii, ">= 0.8");
     add("C bots, utf8", "moves/s", against_floor(instant_bots("utf8", 1000)), ">= 0.8");
     add("C bots, one tick a match", "starts/s", against_floor(instant_bots("ascii", 1)), ">= 0.6");
+    add("kept C bots, 30 ticks a match", "moves/s", against_floor(instant_bots("ascii", 30, true)),
+        ">= 0.75");
 
     const std::int64_t rounds = rounds_for(random_bots(), all_);
     add("built-in random bots / first floor", "moves/s", median([&] {
@@ -89,6 +93,7 @@ class Bench {
       add("two workers / one, built-in bots", "moves/s", scaling(random_bots()), ">= 1.8");
     }
     if (options_.full) {
+      add_kept_starter_rows();
       add_large_database_rows();
     }
     return table_;
@@ -158,7 +163,7 @@ class Bench {
     return median([&] {
       const Timing timing = fresh_run(workload, rounds, all_);
       return Comparison{timing.snake_moves / timing.seconds,
-                        timing.snake_moves / time_floor(bot(), timing.ticks, all_)};
+                        timing.snake_moves / time_floor(bot(), timing.ticks, all_, workload.kept)};
     });
   }
 
@@ -169,6 +174,63 @@ class Bench {
       const Timing one = fresh_run(workload, rounds, all_.first(1));
       return Comparison{two.snake_moves / two.seconds, one.snake_moves / one.seconds};
     });
+  }
+
+  // Those that this machine can run, each against `flood`.
+  void add_kept_starter_rows() {
+    struct Starter {
+      const char* work;
+      const char* file;
+      std::vector<std::string> trial;  // a command that succeeds if it can run
+      const char* keys;
+      const char* target;
+    };
+    const std::array<Starter, 3> starters{
+        {{"Node starter",
+          "javascript/bot.js",
+          {"node", "--version"},
+          "command = 'node bot.js'",
+          ">= 4"},
+         {"Java starter",
+          "java/Bot.java",
+          {"javac", "-version"},
+          "build = 'javac Bot.java'\ncommand = 'java -cp . Bot'",
+          ">= 4"},
+         {"Python starter with numpy",
+          "python/bot.py",
+          {"/usr/bin/python3", "-c", "import numpy"},
+          "command = \"/usr/bin/python3 -c 'import numpy, bot; bot.main()'\"",
+          ">= 3"}}};
+    for (const Starter& starter : starters) {
+      if (!can_run(starter.trial)) {
+        say("{}: left out, since `{}` fails", starter.work, joined(starter.trial, " "));
+        continue;
+      }
+      const fs::path file = folder_.path() / starter.file;
+      fs::create_directories(file.parent_path());
+      write_file_whole(file, embedded_file(fmt::format("configs/starter/{}", starter.file)));
+      const auto rate = [&](bool kept, std::int64_t rounds) {
+        const std::string bots = fmt::format(
+            "[[bot]]\nname = 'flood'\nbuiltin = 'flood'\n[[bot]]\nname = 'it'\ndir = "
+            "'{}'\nkeep_alive = {}\n{}\n",
+            file.parent_path().filename().string(), kept, starter.keys);
+        return 2 * double(rounds) / fresh_run({2, bots}, rounds, all_).seconds;
+      };
+      // The first run builds it.
+      rate(false, 1);
+      const auto rounds =
+          static_cast<std::int64_t>(1 + 25 * options_.seconds * double(all_.size()));
+      add(fmt::format("{}, kept / fresh", starter.work), "matches/s",
+          {rate(true, rounds), rate(false, rounds)}, starter.target);
+    }
+  }
+
+  static bool can_run(const std::vector<std::string>& command) {
+    try {
+      return run_tool(command).exit_code == 0;
+    } catch (const Unrunnable&) {
+      return false;
+    }
   }
 
   void add_large_database_rows() {

@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <future>
+#include <optional>
 #include <vector>
 
 #include "runner/base/cores.hpp"
@@ -75,26 +76,40 @@ class BareBot {
   bool stopped_ = false;
 };
 
-void play(const fs::path& program, int ticks, std::string_view frame) {
-  std::array<BareBot, 2> bots{BareBot(program), BareBot(program)};
-  // Tick 0 is the handshake.
-  for (int tick = 0; tick <= ticks; ++tick) {
-    if (tick > 0) {
-      bots[0].send(frame);
-      bots[1].send(frame);
-    }
-    sched_yield();
-    bots[0].receive();
-    bots[1].receive();
+class BareTable {
+ public:
+  explicit BareTable(const fs::path& program) : bots_{BareBot(program), BareBot(program)} {
+    hear();
   }
-  bots[0].stop();
-  bots[1].stop();
-}
+  BareTable(const BareTable&) = delete;
+  BareTable& operator=(const BareTable&) = delete;
+  ~BareTable() {
+    bots_[0].stop();
+    bots_[1].stop();
+  }
+
+  void play(int ticks, std::string_view frame) const {
+    for (int tick = 0; tick < ticks; ++tick) {
+      bots_[0].send(frame);
+      bots_[1].send(frame);
+      hear();
+    }
+  }
+
+ private:
+  void hear() const {
+    sched_yield();
+    bots_[0].receive();
+    bots_[1].receive();
+  }
+
+  std::array<BareBot, 2> bots_;
+};
 
 }  // namespace
 
 double time_floor(const fs::path& bot, std::span<const int> ticks_of_matches,
-                  std::span<const int> cores) {
+                  std::span<const int> cores, bool kept) {
   constexpr int side = 32;
   std::string frame;
   for (int row = 0; row < side; ++row) {
@@ -108,8 +123,9 @@ double time_floor(const fs::path& bot, std::span<const int> ticks_of_matches,
   for (const int& core : cores) {
     workers.push_back(std::async(std::launch::async, [&] {
       run_on({&core, 1});
+      std::optional<BareTable> table;
       for (std::size_t match = 0; (match = next++) < ticks_of_matches.size();) {
-        play(bot, ticks_of_matches[match], frame);
+        (table && kept ? *table : table.emplace(bot)).play(ticks_of_matches[match], frame);
       }
     }));
   }

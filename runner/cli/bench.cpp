@@ -16,7 +16,8 @@ class Benchmark final : public Subcommand {
     parameters.integer("--repeats", "Of each measurement; the median is shown (3)",
                        options_.repeats, 1, 99);
     parameters.flag("--full",
-                    "Add the rows that need a million matches: minutes, and 1 GB in TMPDIR",
+                    "Add kept starter bots, and the rows that need a million matches: minutes, and "
+                    "1 GB in TMPDIR",
                     options_.full);
     parameters.flag("--signature", "Print only the signature of the game's behaviour",
                     only_signature_);

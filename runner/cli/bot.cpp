@@ -43,15 +43,17 @@ class PlayAsBot final : public Subcommand {
 
   int run() override {
     write_all(STDOUT_FILENO, "utf8\n", "the handshake");
-    LineReader input("-", 4 * std::size_t{max_side});
+    LineReader input("-", 65536);
     std::vector<std::string> rows;
     std::string ferret_line;
     for (std::string line; input.next(line);) {
-      // The width and the height show in the board itself.
-      if (input.number() <= 2) {
-        continue;
-      }
-      if (line.starts_with("ferret ")) {
+      if (line.starts_with("match ")) {
+        begin_match(line);
+      } else if (line == "end") {
+        write_all(STDOUT_FILENO, "ready\n", "the end of a match");
+      } else if (sizes_to_skip_ > 0) {
+        --sizes_to_skip_;
+      } else if (line.starts_with("ferret ")) {
         ferret_line = line;
       } else if (!line.empty() && rows.size() <= max_side) {
         rows.push_back(line);
@@ -64,12 +66,27 @@ class PlayAsBot final : public Subcommand {
   }
 
  private:
-  Params params_in_environment() const {
+  void begin_match(std::string_view line) {
+    bot_.reset();
+    sizes_to_skip_ = 2;
+    for (const std::string_view word : split(line, ' ')) {
+      given_[std::string(word.substr(0, word.find('=')))] = word.substr(word.find('=') + 1);
+    }
+  }
+
+  // From the line that began the match, or else from a variable.
+  std::optional<std::string> setting(const std::string& name, const std::string& variable) const {
+    if (const auto given = given_.find(name); given != given_.end()) {
+      return given->second;
+    }
+    const char* value = std::getenv(variable.c_str());
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  }
+
+  Params params() const {
     Params params;
     for (const auto& [name, usual] : default_params(kind_)) {
-      if (const char* value = std::getenv(variable_for_param(name).c_str())) {
-        params[name] = {usual.kind, value};
-      }
+      params[name] = {usual.kind, setting(name, variable_for_param(name)).value_or(usual.text)};
     }
     return params;
   }
@@ -77,10 +94,9 @@ class PlayAsBot final : public Subcommand {
   std::string answer(const Position& position, const std::string& ferret_line) {
     std::string reply;
     if (!bot_) {
-      const char* seed = std::getenv("SNAKELADDER_SEED");
-      bot_ =
-          make_bot(kind_, position.geometry, parse_integer(seed != nullptr ? seed : "").value_or(0),
-                   settings_for(kind_, params_in_environment()));
+      const std::string seed = setting("seed", "SNAKELADDER_SEED").value_or("");
+      bot_ = make_bot(kind_, position.geometry, parse_integer(seed).value_or(0),
+                      settings_for(kind_, params()));
       size_ = {position.geometry.width(), position.geometry.height()};
       if (const auto algorithm = bot_->algorithm()) {
         reply = *algorithm == Algorithm::left_wall ? "w" : "f";
@@ -101,6 +117,8 @@ class PlayAsBot final : public Subcommand {
   Builtin kind_ = Builtin::straight;
   std::unique_ptr<Bot> bot_;
   std::pair<int, int> size_;
+  int sizes_to_skip_ = 2;  // the width and the height show in the board itself
+  std::map<std::string, std::string> given_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ std::string starter_entries() {
   for (const Starter& starter : starters) {
     const std::string entry = fmt::format(
         "[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\n"
-        "params = {{ room = 2, caution = 100, hug = 0 }}\n",
+        "params = {{ room = 2, caution = 100, hug = 0 }}\nkeep_alive = true\n",
         starter.name, starter.keys);
     text += find_program(starter.tool)
                 ? "\n" + entry

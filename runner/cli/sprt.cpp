@@ -37,6 +37,9 @@ class Sprt final : public Subcommand {
                     1e-9, 0.499);
     parameters.real("--beta", "P", "The chance of accepting H0 wrongly (0.05)", hypotheses_.beta,
                     1e-9, 0.499);
+    parameters.texts("--against", "BOT", "Both meet this opponent, instead of each other",
+                     against_);
+    board_.declare_players(parameters, "At each table (2); copies of OLD or the opponents fill it");
     board_.declare(parameters, false);
     parameters.format(format_);
   }
@@ -48,10 +51,19 @@ class Sprt final : public Subcommand {
       refuse("--elo0 {} must be below --elo1 {}", hypotheses_.elo0, hypotheses_.elo1);
     }
     Config config = load_config_or_defaults(config_);
+    if (!board_.chooses_table() && (config.most_players() > 2 || !config.named_scenarios.empty())) {
+      say("note: this tests duels on the top-level board, though the config has {}; --players or "
+          "--scenario tests that",
+          config.named_scenarios.empty() ? fmt::format("players = {}", config.players)
+                                         : "scenarios");
+    }
     board_.apply_to_one(config, 2);
+    require_opponents_at_every_table(config);
+    std::vector<std::string> words(bots_.begin(), bots_.end());
+    words.insert(words.end(), against_.begin(), against_.end());
     catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, bots_));
-    NamedBots named(config, bots_, database_, layers, true);
+    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
+    NamedBots named(config, words, database_, layers, true);
     const auto [outcome, database] =
         play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);
     print(outcome, database);
@@ -76,44 +88,46 @@ class Sprt final : public Subcommand {
     std::vector<std::int64_t> losses(outcome.losses.size());
     std::ranges::transform(outcome.losses, losses.begin(), [](MatchId id) { return number(id); });
     const std::string verdict(verdict_names[static_cast<std::size_t>(outcome.verdict)]);
-    const std::int64_t matches = 2 * std::reduce(outcome.counts.begin(), outcome.counts.end());
+    const std::int64_t matches = outcome.matches;
+    const auto counts = outcome.counts ? std::span<const std::int64_t>(*outcome.counts)
+                                       : std::span<const std::int64_t>();
     std::string where = fmt::format("database: {}", database.string());
     if (!losses.empty()) {
       where += fmt::format("\nlost matches: {}\nwatch one: snakeladder replay {} {}",
                            listed(losses, ", "), shell_quoted(database.string()), losses.front());
     }
     if (format_ == OutputFormat::table) {
-      print_text(printable_lines(
-          fmt::format("{}: {}\n{}\n{}; pairs that scored 0, 0.5, 1, 1.5 and 2: {}\n{}\n", verdict,
-                      meaning(outcome.verdict), describe(outcome.counts, hypotheses_),
-                      counted(matches, "match", "matches"), listed(outcome.counts, ", "), where)));
+      print_text(printable_lines(fmt::format(
+          "{}: {}\n{}\n{}{}\n{}\n", verdict, meaning(outcome.verdict),
+          describe(outcome, hypotheses_), counted(matches, "match", "matches"),
+          counts.empty() ? "" : "; pairs that scored 0, 0.5, 1, 1.5 and 2: " + listed(counts, ", "),
+          where)));
       return;
     }
 
     say_text(where);
-    const Advantage advantage = advantage_of(outcome.counts);
-    Table table{
-        {{"verdict"},
-         {"llr"},
-         {"lower_bound"},
-         {"upper_bound"},
-         {"elo"},
-         {"error"},
-         {"los"},
-         {"matches"},
-         {"database"}},
-        {{verdict, log_likelihood_ratio(outcome.counts, hypotheses_), hypotheses_.lower_bound(),
-          hypotheses_.upper_bound(), advantage.elo, advantage.error,
-          advantage.likelihood_of_superiority, matches, database.string()}}};
+    const Advantage& advantage = outcome.advantage;
+    Table table{{{"verdict"},
+                 {"llr"},
+                 {"lower_bound"},
+                 {"upper_bound"},
+                 {"elo"},
+                 {"error"},
+                 {"los"},
+                 {"matches"},
+                 {"database"}},
+                {{verdict, outcome.log_likelihood_ratio, hypotheses_.lower_bound(),
+                  hypotheses_.upper_bound(), advantage.elo, advantage.error,
+                  advantage.likelihood_of_superiority, matches, database.string()}}};
     if (format_ == OutputFormat::json) {
       std::vector<std::string> members = json_members(table.columns, table.rows.front());
-      members.push_back(fmt::format("\"counts\": [{}]", listed(outcome.counts, ", ")));
+      members.push_back(fmt::format("\"counts\": [{}]", listed(counts, ", ")));
       members.push_back(fmt::format("\"losses\": [{}]", listed(losses, ", ")));
       print_text("{" + joined(members) + "}\n");
       return;
     }
     table.columns.push_back({"counts"});
-    table.rows.front().emplace_back(listed(outcome.counts, " "));
+    table.rows.front().emplace_back(listed(counts, " "));
     print_table(table, format_);
   }
 
@@ -121,6 +135,7 @@ class Sprt final : public Subcommand {
   std::optional<std::string> config_;
   fs::path database_;
   RunLimits limits_;
+  std::vector<std::string> against_;
   BoardOptions board_;
   Hypotheses hypotheses_;
   OutputFormat format_ = OutputFormat::table;

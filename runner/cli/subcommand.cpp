@@ -48,6 +48,7 @@ std::span<const SubcommandEntry> all_commands() {
       {"sprt", "Test whether one bot is stronger than another", sprt_command},
       {"sweep", "Compare candidates, or a grid of values, against the same opponents",
        sweep_command},
+      {"tune", "Search for the best values of a bot's parameters", tune_command},
       {"match", "Play one match, and store nothing", match_command},
       {"check", "Try a bot, or all of the config's, and say what is wrong", check_command},
       {"versions", "List the stored versions of the bots, and what changed", versions_command},

@@ -42,6 +42,7 @@ void refuse_beside(const Section& bot, const BotSpec& spec, std::string_view kin
 void read_options(const Section& bot, BotOptions& options) {
   bot.read("params", options.params);
   bot.read("env", options.env);
+  bot.read("keep_alive", options.keep_alive);
   for (const auto& [name, value] : options.env) {
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
         !std::ranges::all_of(name, [](unsigned char letter) {
@@ -80,7 +81,8 @@ BotSpec read_bot(const Section& bot) {
     }
   } else if (bot.has("builtin")) {
     spec.builtin = bot.keyword<Builtin>("builtin", builtin_names);
-    refuse_beside(bot, spec, "builtin", {"command", "dir", "build", "ignore", "read", "env"});
+    refuse_beside(bot, spec, "builtin",
+                  {"command", "dir", "build", "ignore", "read", "env", "keep_alive"});
     bot.at_key("params", [&] { return settings_for(*spec.builtin, spec.options.params); });
   } else {
     read_external(bot, spec);

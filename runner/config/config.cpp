@@ -147,7 +147,8 @@ class ConfigReader {
   Keys limit_keys_{"move_ms",  "startup_ms",      "memory_mb", "processes",
                    "build_ms", "build_memory_mb", "sandbox"};
   Keys bot_keys_{"name", "command",          "builtin",     "dir",    "build", "ignore",
-                 "read", "ferret_algorithm", "sees_ferret", "params", "env",   "from"};
+                 "read", "ferret_algorithm", "sees_ferret", "params", "env",   "keep_alive",
+                 "from"};
   std::map<std::string_view, std::string_view> homes_;
 };
 

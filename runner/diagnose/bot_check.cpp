@@ -6,6 +6,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/diagnose/kept_check.hpp"
 #include "runner/diagnose/refusals.hpp"
 #include "runner/match/match.hpp"
 
@@ -111,6 +112,13 @@ class BotChecker {
     for (std::string& advice : explain_refusals(shown->errors + '\n' + shown->report.last_errors,
                                                 contestant_, config_, sandbox_)) {
       findings_.problems.push_back(std::move(advice));
+    }
+    if (contestant_.options.keep_alive && !is_forfeit(shown->score.death)) {
+      check_kept_bot(contestant_, settings, launcher_, findings_);
+    } else if (contestant_.options.keep_alive && shown->score.died_at == 1) {
+      findings_.remarks.emplace_back(
+          "with keep_alive, a line such as `match seed=7 max_ticks=1000 move_ms=100` comes before "
+          "the width");
     }
     return findings_;
   }

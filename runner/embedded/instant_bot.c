@@ -14,6 +14,9 @@ int main(int count, char** words) {
   for (ssize_t size = 0; (size = read(STDIN_FILENO, input, sizeof input)) > 0;) {
     const int board_ended = input[size - 1] == '\n' && (size > 1 ? input[size - 2] : last) == '\n';
     last = input[size - 1];
+    if (size == 4 && memcmp(input, "end\n", 4) == 0 && write(STDOUT_FILENO, "ready\n", 6) < 0) {
+      return 1;
+    }
     if (board_ended && write(STDOUT_FILENO, ".", 1) < 0) {
       return 1;
     }

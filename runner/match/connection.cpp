@@ -44,6 +44,19 @@ void Connection::send(std::string_view bytes) {
   }
 }
 
+void Connection::send_end() {
+  drop_output();
+  moves_.expect_ready();
+  send(encode_ascii("end\n", moves_.encoding().value_or(Encoding::utf8)));
+}
+
+void Connection::drop_output() {
+  // As much as a pipe holds: a bot may write on without end.
+  for (int reads = 0; reads < 16 && read_output(); ++reads) {
+  }
+  unread_ = {};
+}
+
 // Bytes for a bot that has closed its input count as written.
 std::size_t Connection::write_some(std::string_view bytes) {
   const ssize_t written = write(child_.input.get(), bytes.data(), bytes.size());

@@ -25,6 +25,12 @@ class Connection {
   bool listening();
   void send(std::string_view bytes);
 
+  // Tells a kept bot that its match is over. Its next move is then its line `ready`.
+  void send_end();
+  // Drops what it has written so far.
+  void drop_output();
+  bool has_unsent() const { return !unsent_.empty(); }
+
   // The next move, if it has come. `read_pipe`: look beyond what was read earlier.
   std::optional<char> take_move(bool read_pipe);
   const MoveStream& moves() const { return moves_; }

@@ -4,14 +4,43 @@
 #include <sched.h>
 
 #include "runner/base/interrupts.hpp"
+#include "runner/base/unicode.hpp"
 
 namespace snakeladder {
+namespace {
 
 using namespace std::chrono_literals;
 
+// A parameter's word may hold any character.
+std::string encode_lines(std::string_view text, Encoding encoding) {
+  if (encoding == Encoding::utf8 || encoding == Encoding::ascii) {
+    return std::string(text);
+  }
+  std::string bytes;
+  const auto put = [&](char32_t unit) {
+    const std::array<char, 2> halves{static_cast<char>(unit & 0xffU),
+                                     static_cast<char>(unit >> 8U)};
+    const std::size_t first = encoding == Encoding::utf16le ? 0 : 1;
+    bytes.append({halves[first], halves[1 - first]});
+  };
+  while (!text.empty()) {
+    const char32_t character = take_character(text).value_or('?');
+    if (character > 0xffff) {
+      put(0xd800 + ((character - 0x10000) >> 10U));
+    }
+    put(character > 0xffff ? 0xdc00 + (character & 0x3ffU) : character);
+  }
+  return bytes;
+}
+
+}  // namespace
+
 void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap) {
-  seats_[seat].bot = std::make_unique<ExternalBot>(
-      contestant, contestant.own_seed(match_seed, seat), settings_, worker_, tap);
+  seats_[seat].start = [this, &contestant, seed = contestant.own_seed(match_seed, seat),
+                        tap](bool afresh) {
+    return std::make_unique<ExternalBot>(contestant, seed, settings_, worker_, tap, afresh);
+  };
+  seats_[seat].bot = seats_[seat].start(false);
   playing_ |= seat_bit(seat);
 }
 
@@ -29,7 +58,7 @@ void Exchange::collect(std::span<Order> orders) {
     }
   }
 
-  Clock::time_point now = Clock::now();
+  const Clock::time_point now = Clock::now();
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
     seats_[seat].bot->ask(game_.ticks() + 1, now);
@@ -37,6 +66,16 @@ void Exchange::collect(std::span<Order> orders) {
       send_board(seat);
     }
   }
+  await_answers(now);
+  read_errors();
+
+  for (SeatSet rest = playing_; rest != 0;) {
+    const Seat seat = pop_seat(rest);
+    orders[seat] = seats_[seat].bot->order(game_.player(seat).command);
+  }
+}
+
+void Exchange::await_answers(Clock::time_point now) {
   SeatSet thinking = hear(false);
   if (thinking != 0 && worker_.cores == 1) {
     // The bots share this core. Quick ones have all answered by the time it comes back.
@@ -61,12 +100,6 @@ void Exchange::collect(std::span<Order> orders) {
     thinking = hear(false);
     now = Clock::now();
   }
-  read_errors();
-
-  for (SeatSet rest = playing_; rest != 0;) {
-    const Seat seat = pop_seat(rest);
-    orders[seat] = seats_[seat].bot->order(game_.player(seat).command);
-  }
 }
 
 // Returns the seats that are still thinking.
@@ -76,6 +109,14 @@ SeatSet Exchange::hear(bool read_pipes) {
     const Seat seat = pop_seat(rest);
     SeatState& state = seats_[seat];
     state.bot->collect(read_pipes);
+    // What it did between two matches costs a kept bot nothing.
+    if (state.bot->failed_to_resume()) {
+      state.bot.reset();
+      state.bot = state.start(true);
+      state.bot->ask(1, Clock::now());
+      state.greeted = false;
+      state.started_again = true;
+    }
     if (!state.greeted && state.bot->connection().moves().encoding()) {
       send_board(seat);
     }
@@ -105,7 +146,7 @@ void Exchange::send_board(Seat seat) {
 
   std::string lines;
   if (!std::exchange(state.greeted, true)) {
-    lines = fmt::format("{}\n{}\n", geometry.width(), geometry.height());
+    lines = fmt::format("{}{}\n{}\n", state.bot->opening(), geometry.width(), geometry.height());
   }
   if (state.bot->sees_ferret()) {
     const FerretPose& ferret = game_.ferret().pose();
@@ -113,7 +154,7 @@ void Exchange::send_board(Seat seat) {
     lines += fmt::format("ferret {} {} {} {} {}\n", geometry.x(ferret.cell),
                          geometry.y(ferret.cell), dx, dy, player.score.ferret_visits);
   }
-  connection.send(encode_ascii(lines, encoding).append(board));
+  connection.send(encode_lines(lines, encoding).append(board));
 }
 
 void Exchange::wait_for_news(Clock::time_point now) {
@@ -156,13 +197,26 @@ void Exchange::read_errors() {
 }
 
 void Exchange::dismiss(SeatSet seats) {
-  playing_ &= ~seats;
-  for (SeatSet rest = seats; rest != 0;) {
-    seats_[pop_seat(rest)].bot->ask_to_end();
+  if (seats == 0) {
+    return;
   }
+  const Clock::time_point now = Clock::now();
+  SeatSet thinking = 0;
+  for (SeatSet rest = seats; rest != 0;) {
+    const Seat seat = pop_seat(rest);
+    seats_[seat].bot->leave(now);
+    thinking |= seats_[seat].bot->thinking() ? seat_bit(seat) : 0;
+  }
+  // The others are still watched while kept bots get ready.
+  playing_ &= ~seats | thinking;
+  if (thinking != 0) {
+    await_answers(now);
+  }
+  playing_ &= ~seats;
   while (seats != 0) {
     SeatState& state = seats_[pop_seat(seats)];
     state.report = state.bot->end();
+    state.report.started_again = state.started_again;
     state.bot.reset();
   }
 }

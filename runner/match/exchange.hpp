@@ -21,10 +21,13 @@ class Exchange {
  private:
   struct SeatState {
     std::unique_ptr<ExternalBot> bot;
+    std::function<std::unique_ptr<ExternalBot>(bool afresh)> start;
     bool greeted = false;
+    bool started_again = false;
     ProcessReport report;
   };
 
+  void await_answers(Clock::time_point now);
   void dismiss(SeatSet seats);
   void send_board(Seat seat);
   SeatSet hear(bool read_pipes);

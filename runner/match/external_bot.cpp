@@ -14,13 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
-constexpr Duration least_look_interval = 4ms;
-
-// The next look comes before a bot that fills memory at 16 GB a second could use up its room.
-Duration time_to_fill(std::int64_t bytes) {
-  return std::clamp<Duration>(Duration(bytes / 16), least_look_interval, 250ms);
-}
-
 [[noreturn]] void blame_host(int error, const std::string& what) {
   throw std::system_error(error, std::generic_category(), what);
 }
@@ -39,6 +32,20 @@ std::uint64_t require_roots(const Contestant& bot) {
   return roots.identity;
 }
 
+std::unique_ptr<BotProcess> process_for(const Contestant& bot, std::uint32_t seed,
+                                        const MatchSettings& settings, Launcher& launcher,
+                                        IdleBots* idle) {
+  const std::uint64_t roots_identity = require_roots(bot);
+  std::unique_ptr<BotProcess> process =
+      idle != nullptr ? idle->take(IdleBots::key_of(bot)) : nullptr;
+  if (!process || process->roots_identity != roots_identity) {
+    process = std::make_unique<BotProcess>(start_bot(bot, seed, settings, launcher),
+                                           settings.limits, launcher.confines());
+    process->roots_identity = roots_identity;
+  }
+  return process;
+}
+
 // A shell or a runtime that catches a signal exits with 128 more than its number.
 bool looks_like_a_shutdown(const Ending& ending) {
   const int signal = ending.signal != 0 ? ending.signal : ending.exit_code - 128;
@@ -48,28 +55,50 @@ bool looks_like_a_shutdown(const Ending& ending) {
 }  // namespace
 
 ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
-                         const MatchSettings& settings, const WorkerContext& worker, Tap* tap)
+                         const MatchSettings& settings, const WorkerContext& worker, Tap* tap,
+                         bool afresh)
     : contestant_(contestant),
+      settings_(settings),
       limits_(settings.limits),
+      seed_(seed),
+      idle_(contestant.options.keep_alive ? worker.idle : nullptr),
       confined_(worker.launcher.confines()),
       cores_(worker.cores),
       tap_(tap),
       timed_(tap != nullptr && tap->wants_times()),
-      roots_identity_(require_roots(contestant)),
-      child_(start_bot(contestant, seed, settings, worker.launcher)),
-      connection_(*child_, MoveStream(contestant.sees_ferret, contestant.algorithm), tap,
+      process_(process_for(contestant, seed, settings, worker.launcher, afresh ? nullptr : idle_)),
+      resumed_(process_->encoding.has_value()),
+      child_(*process_->child),
+      census_(process_->census),
+      time_before_(census_.processor_time().total()),
+      connection_(child_,
+                  MoveStream(contestant.sees_ferret, contestant.algorithm, process_->encoding), tap,
                   settings.keep_logs != KeepLogs::none),
-      census_(child_->keeper()),
-      clock_(worker.cores, worker.load, timed_),
-      next_memory_look_(confined_ ? Clock::now() + time_to_fill(limits_.in_play().memory_bytes)
-                                  : Clock::time_point::max()) {}
+      clock_(worker.cores, worker.load, timed_) {
+  if (resumed_) {
+    connection_.drop_output();
+  }
+}
 
-void ExternalBot::ask(int tick, Clock::time_point now) {
-  const bool measured = tick == 1 || needs_baseline(tick, now - asked_at_);
+std::string ExternalBot::opening() const {
+  const Params& params = contestant_.options.params;
+  return contestant_.options.keep_alive
+             ? fmt::format("match seed={} max_ticks={} move_ms={}{}{}\n", seed_,
+                           settings_.rules.max_ticks, limits_.move_ms, params.empty() ? "" : " ",
+                           params_text(params, " "))
+             : "";
+}
+
+void ExternalBot::wake(Clock::time_point now) {
   if (std::exchange(paused_, false)) {
     census_.signal_all(SIGCONT);
     next_pause_look_ = now;
   }
+}
+
+void ExternalBot::ask(int tick, Clock::time_point now) {
+  const bool measured = tick == 1 || needs_baseline(tick, now - asked_at_);
+  wake(now);
   tick_ = tick;
   asked_at_ = now;
   move_.reset();
@@ -105,8 +134,12 @@ void ExternalBot::collect(bool read_pipe) {
     if (connection_.moves().flooded()) {
       give_up(ForfeitReason::flooded_output, 0, 1 << 20);
     } else if (connection_.output_ended()) {
-      explain_silence();
+      leaving_ || (resumed_ && tick_ == 1) ? give_up(ForfeitReason::closed_output, 0, 0)
+                                           : explain_silence();
     }
+    return;
+  }
+  if (leaving_) {
     return;
   }
   if (timed_) {
@@ -146,7 +179,8 @@ Clock::time_point ExternalBot::next_look() const {
   if (forfeit_) {
     return Clock::time_point::max();
   }
-  return thinking() ? std::min(clock_.next_look(), next_memory_look_) : next_memory_look_;
+  return std::min(thinking() ? clock_.next_look() : Clock::time_point::max(),
+                  process_->next_memory_look());
 }
 
 void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
@@ -156,7 +190,9 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   }
   census_.take();
   now = Clock::now();
-  check_memory(now);
+  if (const std::optional<Forfeit> passed = process_->check_memory(now)) {
+    give_up(passed->reason, passed->figure, passed->limit);
+  }
   if (may_pause && !forfeit_) {
     if (census_.runnable()) {
       census_.signal_all(SIGSTOP);
@@ -176,32 +212,9 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   }
 }
 
-// Filling memory takes processor time, so a bot that has used little since the last measure is
-// spared another. Work that the census missed is caught by one every half second.
-void ExternalBot::check_memory(Clock::time_point now) {
-  const Duration safe_for = memory_safe_until_ - census_.processor_time().total();
-  if (confined_ && safe_for > least_look_interval && now < next_memory_measure_ &&
-      census_.threads() <= limits_.processes) {
-    next_memory_look_ = now + safe_for;
-  }
-  if (now < next_memory_look_) {
-    return;
-  }
-  const std::int64_t limit = limits_.in_play().memory_bytes;
-  const std::int64_t held = child_->bytes_held(census_, limit);
-  next_memory_look_ = now + time_to_fill(limit - held);
-  next_memory_measure_ = now + 500ms;
-  memory_safe_until_ = census_.processor_time().total() + time_to_fill(limit - held);
-  if (held > limit) {
-    give_up(ForfeitReason::held_memory, held, limit);
-  } else if (census_.threads() > limits_.processes) {
-    give_up(ForfeitReason::too_many_processes, census_.threads(), limits_.processes);
-  }
-}
-
 void ExternalBot::give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit) {
   forfeit_ = {reason, figure, limit, clock_.worked() / 1us, clock_.slept() / 1us};
-  child_->ask_to_end();
+  child_.ask_to_end();
 }
 
 void ExternalBot::time_out(ForfeitReason reason) { give_up(reason, 0, clock_.budget() / 1us); }
@@ -209,10 +222,10 @@ void ExternalBot::time_out(ForfeitReason reason) { give_up(reason, 0, clock_.bud
 void ExternalBot::explain_silence() {
   // Pipes close before the exit status is there to read.
   census_.take();
-  const bool exited = census_.exiting() && child_->ends_within(2s);
-  const bool scratch_is_full = child_->scratch_bytes() >= limits_.in_play().memory_bytes;
-  const bool disk_is_short = child_->scratch_disk_is_short();
-  const Ending ending = child_->end();
+  const bool exited = census_.exiting() && child_.ends_within(2s);
+  const bool scratch_is_full = child_.scratch_bytes() >= limits_.in_play().memory_bytes;
+  const bool disk_is_short = child_.scratch_disk_is_short();
+  const Ending ending = child_.end();
   connection_.drain_errors();
   if (!exited && !ending.by_itself) {
     give_up(ForfeitReason::closed_output, 0, 0);
@@ -268,22 +281,54 @@ void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bo
   }
 }
 
-ProcessReport ExternalBot::end() {
-  const Ending ending = child_->end();
-  connection_.drain_errors();
-  connection_.drain_output();
-  // What was put back meanwhile was still out of a running bot's reach.
-  if (require_roots(contestant_) != roots_identity_ && forfeit_) {
+void ExternalBot::leave(Clock::time_point now) {
+  if (idle_ == nullptr || forfeit_ || !connection_.moves().encoding() || !connection_.listening()) {
+    child_.ask_to_end();
+    return;
+  }
+  leaving_ = true;
+  wake(now);
+  move_.reset();
+  slow_ = false;
+  connection_.send_end();
+  clock_.start(now, milliseconds(std::max(limits_.move_ms, least_ready_ms)), nullptr);
+}
+
+// What was put back meanwhile was still out of a running bot's reach.
+void ExternalBot::require_files() {
+  if (require_roots(contestant_) != process_->roots_identity && forfeit_) {
     blame_host_for(contestant_, "one of its files");
   }
   if (const auto lost =
           forfeit_ && contestant_.needed ? contestant_.needed->damaged_file() : std::nullopt) {
     blame_host_for(contestant_, *lost);
   }
+}
+
+ProcessReport ExternalBot::end() {
+  ProcessReport report;
+  const bool is_kept =
+      leaving_ && !forfeit_ && !connection_.has_unsent() && process_->is_fit_to_keep(Clock::now());
+  if (leaving_) {
+    report.unready = std::exchange(forfeit_, std::nullopt);
+  }
   // The looks may have seen children that nobody waited for.
-  return {std::max(ending.processor_time, census_.processor_time().total()),
-          forfeit_ ? connection_.last_errors() : "", forfeit_, connection_.metrics(),
-          connection_.take_log()};
+  const Duration ended_with = is_kept ? Duration() : child_.end().processor_time;
+  report.processor_time = std::max(ended_with, census_.processor_time().total()) - time_before_;
+  connection_.drain_errors();
+  if (!is_kept) {
+    connection_.drain_output();
+  }
+  require_files();
+  report.forfeit = forfeit_;
+  report.last_errors = forfeit_ || report.unready ? connection_.last_errors() : "";
+  report.metrics = connection_.metrics();
+  report.log = connection_.take_log();
+  if (is_kept) {
+    process_->encoding = connection_.moves().encoding();
+    idle_->put(IdleBots::key_of(contestant_), std::move(process_));
+  }
+  return report;
 }
 
 }  // namespace snakeladder

@@ -2,15 +2,16 @@
 
 #include "runner/match/connection.hpp"
 #include "runner/match/contestant.hpp"
-#include "runner/match/forfeit.hpp"
+#include "runner/match/idle_bots.hpp"
 
 namespace snakeladder {
 
 // Where a worker's matches run.
 struct WorkerContext {
   Launcher& launcher;
-  int cores = 1;  // that its bots can use
-  int load = 1;   // bots in play for each core of the machine
+  int cores = 1;             // that its bots can use
+  int load = 1;              // bots in play for each core of the machine
+  IdleBots* idle = nullptr;  // without these, no bot is kept
 };
 
 // What is known of a bot's process after it has ended.
@@ -18,17 +19,31 @@ struct ProcessReport {
   Duration processor_time{};
   std::string last_errors;  // kept only after a forfeit
   std::optional<Forfeit> forfeit;
+  // Of a kept bot: why it was not `ready`, and whether a process failed to start this match.
+  std::optional<Forfeit> unready;
+  bool started_again = false;
   std::vector<Metric> metrics;
   std::unique_ptr<BotLog> log;  // null if it wrote nothing, or no logs are kept
 };
 
-// One bot process in one match: its pipes, its clock and its limits.
+// One bot process in one match: its pipes, its clock and its limits. A kept bot's process may
+// come from the worker's idle ones, and go back to them.
 class ExternalBot {
  public:
+  // A kept bot has move_ms to say that it is ready, and at least this.
+  static constexpr int least_ready_ms = 250;
+
+  // `afresh`: in a new process, even if there is an idle one.
   ExternalBot(const Contestant& contestant, std::uint32_t seed, const MatchSettings& settings,
-              const WorkerContext& worker, Tap* tap);
+              const WorkerContext& worker, Tap* tap, bool afresh);
 
   bool sees_ferret() const { return contestant_.sees_ferret; }
+  // What it is sent before the board's size: for a kept bot, the line that begins a match.
+  std::string opening() const;
+  // Whether a process that had played before has failed without a move in this match.
+  bool failed_to_resume() const {
+    return resumed_ && forfeit_ && tick_ == 1 && !move_ && !leaving_;
+  }
   Connection& connection() { return connection_; }
 
   // Starts the clock for this tick.
@@ -45,7 +60,8 @@ class ExternalBot {
   // Whether it has used up the grace in which nothing is measured.
   bool slow() const { return slow_ && thinking(); }
 
-  void ask_to_end() { child_->ask_to_end(); }
+  // Its match is over. A kept bot then thinks until it is ready; any other is being killed.
+  void leave(Clock::time_point now);
   // Throws std::system_error if it did not have all the files that it was promised.
   ProcessReport end();
 
@@ -57,27 +73,31 @@ class ExternalBot {
   MoveClock::Reading reading() const;
   void report_move_time();
   bool needs_baseline(int tick, Duration last_tick);
-  void check_memory(Clock::time_point now);
+  void wake(Clock::time_point now);
+  void require_files();
 
   const Contestant& contestant_;
+  const MatchSettings& settings_;
   const Limits& limits_;
+  std::uint32_t seed_;
+  IdleBots* idle_;  // null unless it is to be kept
   bool confined_;
   int cores_;
   Tap* tap_;
   bool timed_;  // for the tap, which wants each move's time
-  std::uint64_t roots_identity_;
-  std::unique_ptr<Child> child_;
+  std::unique_ptr<BotProcess> process_;
+  bool resumed_;
+  Child& child_;
+  Census& census_;
+  Duration time_before_;  // that it used in earlier matches
   Connection connection_;
-  Census census_;
   MoveClock clock_;
   int tick_ = 0;
   Clock::time_point asked_at_;
-  Clock::time_point next_memory_look_;
-  Clock::time_point next_memory_measure_;
-  Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_pause_look_;
   std::optional<char> move_;
   std::optional<Forfeit> forfeit_;
+  bool leaving_ = false;  // then a forfeit only means that it is not kept
   bool slow_ = false;
   bool paused_ = false;
   bool watched_ = false;  // its processor time is read before each board

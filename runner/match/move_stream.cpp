@@ -51,10 +51,17 @@ std::optional<char> MoveStream::next_move(std::string_view& bytes) {
     ++skipped_;
     if (!encoding_) {
       if (byte == '\n') {
-        encoding_ = encoding_named(handshake_).value_or(Encoding::utf8);
+        encoding_ = encoding_named(line_).value_or(Encoding::utf8);
         skipped_ = 0;
-      } else if (byte != '\0' && handshake_.size() < handshake_kept) {
-        handshake_ += byte;
+      } else if (byte != '\0' && line_.size() < handshake_kept) {
+        line_ += byte;
+      }
+    } else if (expects_ready_) {
+      if (byte == '\n' && line_.ends_with("ready")) {
+        return byte;
+      }
+      if (byte != '\0' && byte != '\r') {
+        line_.erase(0, line_.size() >= handshake_kept ? 1 : 0).push_back(byte);
       }
     } else if (is_move(byte)) {
       skipped_ = 0;

@@ -15,11 +15,19 @@ class MoveStream {
  public:
   static constexpr std::size_t most_skipped_in_a_tick = std::size_t{1} << 20U;
 
-  MoveStream(bool sees_ferret, Algorithm algorithm)
-      : sees_ferret_(sees_ferret), algorithm_(algorithm) {}
+  // `encoding`: of a kept bot, which shook hands in an earlier match.
+  MoveStream(bool sees_ferret, Algorithm algorithm, std::optional<Encoding> encoding = {})
+      : sees_ferret_(sees_ferret), algorithm_(algorithm), encoding_(encoding) {}
 
   // Consumes bytes from the front, up to and including the next move.
   std::optional<char> next_move(std::string_view& bytes);
+
+  // From now on the only move is the end of a line that ends in `ready`.
+  void expect_ready() {
+    expects_ready_ = true;
+    skipped_ = 0;
+    line_.clear();
+  }
 
   // Known once the handshake is whole.
   std::optional<Encoding> encoding() const { return encoding_; }
@@ -30,7 +38,8 @@ class MoveStream {
  private:
   bool sees_ferret_;
   Algorithm algorithm_;
-  std::string handshake_;
+  bool expects_ready_ = false;
+  std::string line_;  // the start of the handshake, or the end of what may be `ready`
   std::optional<Encoding> encoding_;
   std::size_t skipped_ = 0;
 };

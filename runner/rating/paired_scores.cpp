@@ -8,7 +8,9 @@
 
 namespace snakeladder {
 
-void PairedScores::add_table(std::size_t scenario, std::span<const Meeting> meetings) {
+void PairedScores::add_table(std::size_t scenario, std::span<const Meeting> meetings,
+                             std::size_t matches) {
+  one_match_ = std::max(one_match_, 1 / static_cast<double>(matches));
   sums_.resize(std::max(sums_.size(), scenario + 1));
   scenario_tables_.resize(sums_.size());
   ++scenario_tables_[scenario];
@@ -55,7 +57,7 @@ Advantage PairedScores::advantage() const {
     return {};
   }
   // As if half a match had gone each way, which keeps a sweep finite and equal scores unsure.
-  constexpr double half_match = 0.125;
+  const double half_match = one_match_ / 4;
   const Balance even = balance_at(0);
   const double strength = std::log((even.candidate + half_match) / (even.baseline + half_match));
   const Balance at_lead = balance_at(strength);
@@ -63,24 +65,30 @@ Advantage PairedScores::advantage() const {
   const auto count = static_cast<double>(std::max<std::int64_t>(tables(), 2));
   // Near a sweep the few results that went the other way decide it, like counts of rare events.
   const double fewer = std::min(even.candidate, even.baseline) + half_match;
-  const double least = half_match / 2 / (fewer * fewer) + half_match / (slope * slope);
+  const double least = 4 * half_match * half_match * (1 / (fewer * fewer) + 2 / (slope * slope));
   const double deviation =
       std::sqrt(at_lead.variance * count / (count - 1) / (slope * slope) + least);
   return {elo_per_strength * strength, elo_per_strength * student_95(tables() - 1) * deviation,
           std::erfc(-strength / deviation / std::numbers::sqrt2) / 2};
 }
 
-// From the score test half way between the hypotheses. The added variance keeps a few tables that
-// happen to agree from deciding it.
+// From the score test half way between the hypotheses. The variance of one more match keeps a few
+// tables that happen to agree from deciding it.
+//
+// A test ends past its bound, by 0.583 of a step's deviation on average (Siegmund). Large tables
+// take long steps, and would err far less often than asked, so the ratio is stretched by as much.
 double PairedScores::log_likelihood_ratio(const Hypotheses& hypotheses) const {
-  constexpr double added_variance = 0.5;
   if (tables_.empty()) {
     return 0;
   }
-  const auto [candidate, baseline, variance] =
-      balance_at((hypotheses.elo0 + hypotheses.elo1) / 2 / elo_per_strength);
-  return (hypotheses.elo1 - hypotheses.elo0) / elo_per_strength * (candidate + baseline) / 2 *
-         (candidate - baseline) / (variance + added_variance);
+  const Balance balance = balance_at((hypotheses.elo0 + hypotheses.elo1) / 2 / elo_per_strength);
+  const double variance = balance.variance + one_match_ * one_match_;
+  const double slope = (hypotheses.elo1 - hypotheses.elo0) / elo_per_strength *
+                       (balance.candidate + balance.baseline) / 2;
+  const double ratio = slope * (balance.candidate - balance.baseline) / variance;
+  const double step = slope / std::sqrt(variance * static_cast<double>(tables()));
+  const double bound = ratio > 0 ? hypotheses.upper_bound() : -hypotheses.lower_bound();
+  return ratio / (1 - std::min(0.583 * step / bound, 0.11));
 }
 
 }  // namespace snakeladder

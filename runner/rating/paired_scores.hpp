@@ -20,7 +20,8 @@ class PairedScores {
     float candidate;
     float baseline;
   };
-  void add_table(std::size_t scenario, std::span<const Meeting> meetings);
+  // `matches`: of each of the two.
+  void add_table(std::size_t scenario, std::span<const Meeting> meetings, std::size_t matches = 2);
 
   std::int64_t tables() const { return std::ssize(tables_); }
   // These two take time in proportion to the tables.
@@ -46,6 +47,7 @@ class PairedScores {
   };
   Balance balance_at(double strength) const;
 
+  double one_match_ = 0;  // the most that one can change a score by
   std::vector<Table> tables_;
   std::vector<Meeting> meetings_;                // of all tables, one after another
   std::vector<double> scenario_tables_;          // by scenario

@@ -45,12 +45,15 @@ double log_likelihood_ratio(const PairCounts& counts, const Hypotheses& hypothes
   return log_likelihood(counts, hypotheses.elo1) - log_likelihood(counts, hypotheses.elo0);
 }
 
-Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses) {
-  const double ratio = log_likelihood_ratio(counts, hypotheses);
-  if (ratio >= hypotheses.upper_bound()) {
+Verdict Hypotheses::verdict_at(double log_likelihood_ratio) const {
+  if (log_likelihood_ratio >= upper_bound()) {
     return Verdict::h1;
   }
-  return ratio <= hypotheses.lower_bound() ? Verdict::h0 : Verdict::undecided;
+  return log_likelihood_ratio <= lower_bound() ? Verdict::h0 : Verdict::undecided;
+}
+
+Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses) {
+  return hypotheses.verdict_at(log_likelihood_ratio(counts, hypotheses));
 }
 
 Advantage advantage_of(const PairCounts& counts) {

@@ -9,6 +9,10 @@ namespace snakeladder {
 // How many groups of two matches the new bot scored 0, 1/2, 1, 3/2 and 2 in.
 using PairCounts = std::array<std::int64_t, 5>;
 
+enum class Verdict : std::uint8_t { undecided, h0, h1 };
+
+constexpr std::array<std::string_view, 3> verdict_names{"undecided", "H0", "H1"};
+
 struct Hypotheses {
   double elo0 = 0;
   double elo1 = 20;
@@ -17,11 +21,8 @@ struct Hypotheses {
 
   double lower_bound() const;
   double upper_bound() const;
+  Verdict verdict_at(double log_likelihood_ratio) const;
 };
-
-enum class Verdict : std::uint8_t { undecided, h0, h1 };
-
-constexpr std::array<std::string_view, 3> verdict_names{"undecided", "H0", "H1"};
 
 double log_likelihood_ratio(const PairCounts& counts, const Hypotheses& hypotheses);
 Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses);

@@ -177,14 +177,18 @@ std::int64_t bytes_of(const std::string& text, std::string_view field) {
 
 }  // namespace
 
+bool Census::has_run() const {
+  return std::ranges::any_of(processes_,
+                             [](const Process& one) { return time_of(one.pid) != one.time; });
+}
+
 // What has not run has started no process and changed no count, so no walk is needed.
 bool Census::slept_since_last_count() const {
-  const auto has_not_run = [](const Process& one) { return time_of(one.pid) == one.time; };
   const auto is_asleep = [](const std::pair<pid_t, pid_t>& one) {
     return Stat(thread_file(one.first, one.second, "stat")).state == 'S';
   };
-  return !runnable_ && !threads_.empty() && std::ranges::all_of(processes_, has_not_run) &&
-         std::ranges::all_of(threads_, is_asleep) && std::ranges::all_of(processes_, has_not_run);
+  return !runnable_ && !threads_.empty() && !has_run() &&
+         std::ranges::all_of(threads_, is_asleep) && !has_run();
 }
 
 void Census::count_keeper() {

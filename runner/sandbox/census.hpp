@@ -67,6 +67,9 @@ class Census {
   // a root that may not trace it; otherwise 0.
   std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as);
 
+  // Whether any of those processes has run since. It is far cheaper than a count.
+  bool has_run() const;
+
   void signal_all(int signal) const;
 
  private:

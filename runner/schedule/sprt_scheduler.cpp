@@ -2,56 +2,79 @@
 
 #include <fmt/format.h>
 
-#include "runner/rating/pair_totals.hpp"
-#include "runner/schedule/plan.hpp"
-
 namespace snakeladder {
+
+SprtScheduler::SprtScheduler(const Hypotheses& hypotheses, const OpponentPool& pool,
+                             Entrants candidates)
+    : hypotheses_(hypotheses),
+      pool_(pool),
+      candidates_(std::move(candidates)),
+      results_(pool, false) {
+  if (results_.sides_meet() && pool.setup().scenarios.front().players == 2) {
+    tally_.counts.emplace();
+  }
+}
 
 std::variant<Group, Wait, Done> SprtScheduler::next() {
   if (is_decided()) {
     return Done();
   }
-  const std::int64_t round = std::max(next_to_play_, next_to_count_);
-  next_to_play_ = round + 1;
-  return Group{GroupId{round},
-               {},
-               round,
-               group_seed(seed_, sprt_kind, {}, round, bots_, entrants_),
-               {bots_.begin(), bots_.end()}};
+  const std::int64_t sides = std::ssize(candidates_);
+  const std::int64_t number = std::max(next_group_, results_.taken() * sides);
+  next_group_ = number + 1;
+  Group group = pool_.group(number / sides, number % sides, candidates_[number % sides]);
+  // A duel's seeds go by both names, as they always have.
+  if (const OpponentPool::Setup& setup = pool_.setup(); tally_.counts) {
+    group.seed = group_seed(setup.seed, sprt_kind, setup.scenarios.front(), group.round,
+                            group.seats, setup.entrants);
+  }
+  return group;
 }
 
 void SprtScheduler::on_result(const GroupResult& result) {
-  constexpr std::size_t losses_named = 5;
-  if (is_decided() || result.matches.size() < bots_.size()) {
+  if (is_decided()) {
     return;
   }
-  for (const MatchRecord& match : result.matches) {
-    const std::size_t own = match.seats[0].entrant == bots_[0] ? 0 : 1;
-    const double score = score_against(match.seats[own].place, match.seats[1 - own].place);
-    uncounted_[number(result.group.id)].push_back({match.id, static_cast<int>(2 * score)});
-  }
-  for (; !is_decided() && uncounted_.contains(next_to_count_); ++next_to_count_) {
-    int sum = 0;
-    const auto group = uncounted_.extract(next_to_count_);
-    for (const auto& [id, half_points] : group.mapped()) {
-      sum += half_points;
-      if (half_points == 0 && tally_.losses.size() < losses_named) {
-        tally_.losses.push_back(id);
-      }
-    }
-    ++tally_.counts[sum];
-    tally_.verdict = verdict_on(tally_.counts, hypotheses_);
+  results_.add(result);
+  for (std::optional<TableResults::Table> table; !is_decided() && (table = results_.take());) {
+    count(*table);
   }
 }
 
-Scheduler::Status SprtScheduler::status() const { return {describe(tally_.counts, hypotheses_)}; }
+void SprtScheduler::count(const TableResults::Table& table) {
+  constexpr std::size_t losses_named = 5;
+  tally_.matches += table.matches;
+  tally_.losses.insert(tally_.losses.end(), table.losses.begin(), table.losses.end());
+  tally_.losses.resize(std::min(tally_.losses.size(), losses_named));
+  if (tally_.counts) {
+    ++(*tally_.counts)[std::lround(4 * table.meetings.front().candidate)];
+    tally_.verdict = verdict_on(*tally_.counts, hypotheses_);
+    return;
+  }
+  scores_.add_table(table.scenario, table.meetings, table.matches / table.groups);
+  // A judgement reads all tables, so in a long test they come less often.
+  if (scores_.tables() >= next_judgement_) {
+    next_judgement_ = scores_.tables() + scores_.tables() / 100;
+    tally_.verdict = hypotheses_.verdict_at(results_.log_likelihood_ratio_in(scores_, hypotheses_));
+  }
+}
 
-std::string describe(const PairCounts& counts, const Hypotheses& hypotheses) {
-  const Advantage advantage = advantage_of(counts);
+SprtTally SprtScheduler::tally() const {
+  SprtTally tally = tally_;
+  tally.log_likelihood_ratio = tally.counts
+                                   ? log_likelihood_ratio(*tally.counts, hypotheses_)
+                                   : results_.log_likelihood_ratio_in(scores_, hypotheses_);
+  tally.advantage = tally.counts ? advantage_of(*tally.counts) : results_.advantage_in(scores_);
+  return tally;
+}
+
+Scheduler::Status SprtScheduler::status() const { return {describe(tally(), hypotheses_)}; }
+
+std::string describe(const SprtTally& tally, const Hypotheses& hypotheses) {
   return fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), Elo {:.1f} +- {:.1f}, LOS {:.1f}%",
-                     log_likelihood_ratio(counts, hypotheses), hypotheses.lower_bound(),
-                     hypotheses.upper_bound(), advantage.elo, advantage.error,
-                     100 * advantage.likelihood_of_superiority);
+                     tally.log_likelihood_ratio, hypotheses.lower_bound(), hypotheses.upper_bound(),
+                     tally.advantage.elo, tally.advantage.error,
+                     100 * tally.advantage.likelihood_of_superiority);
 }
 
 }  // namespace snakeladder

@@ -1,48 +1,44 @@
 #pragma once
 
-#include "runner/rating/sprt.hpp"
-#include "runner/schedule/scheduler.hpp"
+#include "runner/schedule/table_results.hpp"
 
 namespace snakeladder {
 
 struct SprtTally {
   Verdict verdict = Verdict::undecided;
-  PairCounts counts{};
-  std::vector<MatchId> losses;  // the first few matches that the new bot lost
+  double log_likelihood_ratio = 0;
+  Advantage advantage;
+  std::int64_t matches = 0;
+  std::optional<PairCounts> counts;  // only of a duel between the two
+  std::vector<MatchId> losses;       // the first few matches that the new bot lost
 };
 
-// Plays two bots until the sequential test decides. It counts groups in the order of their ids,
-// whatever order they end in: quick wins would otherwise come first, and the verdict would depend
-// on the number of workers.
+// Plays until the sequential test decides. The new bot is the pool's first candidate. The old one
+// is its second, or else all of its opponents.
 class SprtScheduler final : public Scheduler {
  public:
-  SprtScheduler(const Hypotheses& hypotheses, std::array<EntrantId, 2> new_and_old,
-                std::int64_t seed, std::vector<Entrant> entrants)
-      : hypotheses_(hypotheses), bots_(new_and_old), seed_(seed), entrants_(std::move(entrants)) {}
+  SprtScheduler(const Hypotheses& hypotheses, const OpponentPool& pool, Entrants candidates);
 
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override;
   bool is_decided() const override { return tally_.verdict != Verdict::undecided; }
   Status status() const override;
 
-  const SprtTally& tally() const { return tally_; }
+  SprtTally tally() const;
 
  private:
-  struct Scored {
-    MatchId id;
-    int half_points;
-  };
+  void count(const TableResults::Table& table);
 
   Hypotheses hypotheses_;
-  std::array<EntrantId, 2> bots_;
-  std::int64_t seed_;
-  std::vector<Entrant> entrants_;
-  std::int64_t next_to_play_ = 0;
-  std::int64_t next_to_count_ = 0;
-  std::map<std::int64_t, std::vector<Scored>> uncounted_;
+  const OpponentPool& pool_;
+  Entrants candidates_;
+  TableResults results_;
+  PairedScores scores_;
+  std::int64_t next_group_ = 0;  // counting each table's candidates
+  std::int64_t next_judgement_ = 0;
   SprtTally tally_;
 };
 
-std::string describe(const PairCounts& counts, const Hypotheses& hypotheses);
+std::string describe(const SprtTally& tally, const Hypotheses& hypotheses);
 
 }  // namespace snakeladder

@@ -2,6 +2,7 @@
 
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/base/table.hpp"
 #include "runner/tournament/open_tournament.hpp"
 
 namespace snakeladder {
@@ -75,6 +76,14 @@ std::string names_and_versions(std::span<const Contestant> bots) {
     text += fmt::format("\n{}@{}", bot.name, bot.version);
   }
   return text;
+}
+
+std::string scenario_names_json(const Config& config) {
+  std::vector<std::string> names;
+  for (const Scenario& scenario : config.scenarios()) {
+    names.push_back(json_text(scenario.name));
+  }
+  return '[' + joined(names, ",") + ']';
 }
 
 std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,

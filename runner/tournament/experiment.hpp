@@ -27,6 +27,8 @@ struct Experiment {
 // Such as "alice@3fa9\nbob@...", for an identity.
 std::string names_and_versions(std::span<const Contestant> bots);
 
+std::string scenario_names_json(const Config& config);
+
 // Appends the opponents, in the order of their names, and then as many more of them as it takes to
 // fill a table. One that is among the bots already gets a name such as "flood (2)". Returns how
 // many were appended.

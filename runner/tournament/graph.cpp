@@ -13,6 +13,8 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <set>
+
 #include "runner/base/console.hpp"
 #include "runner/base/cores.hpp"
 #include "runner/base/interrupts.hpp"
@@ -34,10 +36,15 @@ struct Batch {
 using Ticket = Batch*;
 
 // Each worker's bots need three pipes and two handles each, and more while one is starting.
+std::int64_t descriptors_for_worker(int players) {
+  return KeptBots::descriptors_each * players + 12;
+}
+
+std::int64_t descriptors_for_workers() { return raise_descriptor_limit() - 64; }
+
 int workers_that_fit(int workers, int players) {
-  const std::int64_t for_workers = raise_descriptor_limit() - 64;
-  const std::int64_t each = 5 * players + 12;
-  const auto fitting = static_cast<int>(std::clamp<std::int64_t>(for_workers / each, 1, workers));
+  const auto fitting = static_cast<int>(std::clamp<std::int64_t>(
+      descriptors_for_workers() / descriptors_for_worker(players), 1, workers));
   if (fitting < workers) {
     say("warning: the limit on open files (ulimit -n) allows -j {}, not {}", fitting, workers);
   }
@@ -52,7 +59,10 @@ class MatchGraph {
         sandbox_(sandbox),
         settings_(settings),
         workers_(workers),
-        launchers_(workers) {}
+        players_(most_players_in(settings.scenarios)),
+        launchers_(workers),
+        kept_(workers, players_,
+              descriptors_for_workers() / workers - descriptors_for_worker(players_)) {}
 
   void run() {
     static char set_up = 0;
@@ -139,8 +149,8 @@ class MatchGraph {
     }
     const auto cores = static_cast<int>(usable_cores().size());
     return {*launchers_[worker], share.empty() ? cores : static_cast<int>(share.size()),
-            (workers_ * most_players_in(settings_.scenarios) + default_workers() - 1) /
-                default_workers()};
+            (workers_ * players_ + default_workers() - 1) / default_workers(),
+            &kept_.of_worker(worker)};
   }
 
   void play_batch(Batch& batch) {
@@ -159,6 +169,7 @@ class MatchGraph {
     try {
       const MatchSettings settings = settings_.for_match_in(*match.scenario);
       MatchResult result = play_match(match.seats, number(match.seed), settings, worker);
+      warn_of_restarts(match, result);
       batch.records.push_back(
           record_of(match, std::move(result), settings_.rank_by, settings.keep_logs));
       return true;
@@ -176,11 +187,28 @@ class MatchGraph {
     }
   }
 
+  void warn_of_restarts(const ScheduledMatch& match, const MatchResult& result) {
+    for (Seat seat = 0; seat < result.reports.size(); ++seat) {
+      if (result.reports[seat].unready || result.reports[seat].started_again) {
+        const std::string& bot = match.seats[seat]->name;
+        if (const std::lock_guard lock(mutex_); warned_of_.insert(bot).second) {
+          say("warning: {} has keep_alive, but did not go on to its next match, and is started "
+              "afresh when that happens; `snakeladder check` says more",
+              bot);
+        }
+      }
+    }
+  }
+
   MatchFeed& feed_;
   const Sandbox& sandbox_;
   const TournamentSettings& settings_;
   int workers_;
+  int players_;
   std::vector<std::unique_ptr<Launcher>> launchers_;
+  KeptBots kept_;
+  std::mutex mutex_;
+  std::set<std::string> warned_of_;  // kept bots that had to be started afresh
   std::atomic<bool> failed_ = false;
   std::atomic<bool> warned_ = false;
   std::exception_ptr failure_;

@@ -2,17 +2,25 @@
 
 namespace snakeladder {
 
-SprtOutcome play_sprt(const Experiment& experiment, NamedBots& new_and_old,
+SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
                       const Hypotheses& hypotheses) {
-  std::vector<Contestant> bots = new_and_old.resolve_all();
-  const Contestant old = bots.back();
-  bots.pop_back();
-  append_opponents(bots, {old}, 2);
+  std::vector<Contestant> bots = named.resolve_all();
+  std::vector<Contestant> pool(bots.begin() + 2, bots.end());
+  const std::vector<Contestant> old{bots[1]};
+  bots.resize(1);
   StageRecord stage;
-  const Database database = experiment.open(bots, stage, names_and_versions(bots));
-  SprtScheduler scheduler(hypotheses, {bots[0].entrant, bots[1].entrant}, experiment.config.seed,
-                          database.entrants());
-  Driver driver(experiment.driver_setup(database, new_and_old.sandbox()), scheduler, bots);
+  if (!pool.empty()) {
+    stage.state = R"({"candidates":2})";
+    append_opponents(bots, old, 2);
+  }
+  const auto candidates = std::ssize(bots);
+  const std::size_t opponents =
+      append_opponents(bots, pool.empty() ? old : pool, experiment.config.players);
+  const Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
+  const OpponentPool tables = experiment.pool_of(database, stage, opponents, candidates);
+  SprtScheduler scheduler(hypotheses, tables,
+                          {stage.roster.begin(), stage.roster.begin() + candidates});
+  Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
   if (!scheduler.is_decided()) {
     driver.play();
   }

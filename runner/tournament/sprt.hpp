@@ -12,9 +12,9 @@ struct SprtOutcome {
   fs::path database;
 };
 
-// The sequential test of two bots. Goes on from what its database holds; by default that is a file
-// in the store, one for each pair of versions and settings.
-SprtOutcome play_sprt(const Experiment& experiment, NamedBots& new_and_old,
-                      const Hypotheses& hypotheses);
+// The sequential test of the first two named bots, against the others if there are more. Goes on
+// from what its database holds; by default that is a file in the store, one for each pair of
+// versions and settings.
+SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named, const Hypotheses& hypotheses);
 
 }  // namespace snakeladder

@@ -2,7 +2,6 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/table.hpp"
 
 namespace snakeladder {
 namespace {
@@ -72,12 +71,8 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   const std::size_t opponents = append_opponents(bots, named.resolve_each(request.opponents),
                                                  experiment.config.most_players());
 
-  std::vector<std::string> scenarios;
-  for (const Scenario& scenario : experiment.config.scenarios()) {
-    scenarios.push_back(json_text(scenario.name));
-  }
-  StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":[{}]}})", candidates,
-                                         joined(scenarios, ","))};
+  StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":{}}})", candidates,
+                                         scenario_names_json(experiment.config))};
   const Database database =
       experiment.open(bots, stage, identity + names_and_versions(std::span(bots).last(opponents)));
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
@@ -93,8 +88,8 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   }
 
   SweepOutcome outcome{.database = database.path()};
-  for (std::size_t scenario = 0; scenario < (request.by_scenario ? scenarios.size() : 1);
-       ++scenario) {
+  for (std::size_t scenario = 0;
+       scenario < (request.by_scenario ? pool.setup().scenarios.size() : 1); ++scenario) {
     for (std::size_t candidate = 0; candidate < rows.size(); ++candidate) {
       SweepRow& row = outcome.rows.emplace_back(rows[candidate]);
       row.scenario = request.by_scenario ? pool.setup().scenarios[scenario].name : "";

@@ -1,10 +1,11 @@
 // The simulated figures of docs/ratings.md: statistics_bench [PART [WORLDS]], where a part is
-// coverage, fields, order, goals, sprt or experiments. By default all of them.
+// coverage, fields, order, goals, sprt, pools, tuning or experiments. By default all of them.
 #include <fmt/format.h>
 
 #include "tests/rating/experiment_simulation.hpp"
 #include "tests/rating/ladder_simulation.hpp"
 #include "tests/rating/simulation.hpp"
+#include "tests/rating/tuning_simulation.hpp"
 
 namespace snakeladder {
 namespace {
@@ -93,6 +94,35 @@ void show_experiments(int worlds) {
       100 * coverage_of_equilibrium(100, worlds), 100 * coverage_of_equilibrium(2000, worlds));
 }
 
+void show_tuning(int worlds) {
+  fmt::print("{:10} the loss left after 4,000 matches, with 64 groups in play\n", "");
+  for (const std::string_view name : tuning_problems) {
+    const TuningRecord record = record_of_tuning(name, 4000, 64, worlds);
+    fmt::print("{:10} {:5.1f} Elo; said to matter: the first parameter {:.0f}%, any {:.0f}%\n",
+               name, record.loss, 100 * record.first_mattered, 100 * record.any_mattered);
+  }
+  for (const std::int64_t matches : {400, 40'000}) {
+    fmt::print(
+        "bowl after {} matches: {:.1f} Elo\n", matches,
+        record_of_tuning("bowl", matches, Tuner::most_open(matches / 2), 1 + worlds / 10).loss);
+  }
+}
+
+void show_pools(int worlds) {
+  const int tests = 10 * worlds;
+  const Hypotheses hypotheses;
+  fmt::print("the sequential test at 0 and 20 Elo, {} tests each: false H1, false H0\n", tests);
+  const std::vector<double> mixed{-700, -200, -50, 0, 100, 150, 300};
+  for (const SimulatedPool& pool :
+       {SimulatedPool{{}, 4}, SimulatedPool{{}, 8}, SimulatedPool{mixed, 2},
+        SimulatedPool{mixed, 2, 0.8}, SimulatedPool{mixed, 4, 0.5}, SimulatedPool{mixed, 8}}) {
+    fmt::print("  {} players, {} opponents, shared luck {}: {:.1f}%, {:.1f}%\n", pool.players,
+               pool.opponents.size(), pool.shared_luck,
+               100 * pool.share_of_h1(0, hypotheses, tests),
+               100 - 100 * pool.share_of_h1(20, hypotheses, tests));
+  }
+}
+
 void show_sprt(int worlds) {
   const int tests = 20 * worlds;
   fmt::print("the sequential test at 0 and 20 Elo, alpha = beta = 5%, {} tests each\n", tests);
@@ -109,7 +139,8 @@ int main(int count, char** words) {
   for (const auto& [name, show] :
        {std::pair("coverage", &show_coverage), std::pair("fields", &show_fields),
         std::pair("order", &show_order), std::pair("goals", &show_goals),
-        std::pair("sprt", &show_sprt), std::pair("experiments", &show_experiments)}) {
+        std::pair("sprt", &show_sprt), std::pair("pools", &show_pools),
+        std::pair("tuning", &show_tuning), std::pair("experiments", &show_experiments)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

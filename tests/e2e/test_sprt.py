@@ -1,3 +1,4 @@
+import pytest
 from harness import builtins
 
 KEYS = ("verdict", "llr", "counts", "elo", "error", "los")
@@ -38,3 +39,35 @@ def test_the_daily_loop_ends_with_a_loss_to_watch(desk):
     said = desk.run("sprt", "me", "me@prev", "--elo1", 100, status=1).stdout
     command = said.split("watch one: snakeladder ")[1].split()
     assert "me: length 5, ferret 0, exit at tick 2" in desk.run(*command).stdout
+
+
+@pytest.mark.parametrize(
+    "options, bots",
+    [
+        (["--against", "greedy", "--against", "random"], 4),
+        (["--players", 4], 4),
+        (["--players", 8, "--against", "greedy", "--against", "flood"], 9),
+    ],
+)
+def test_pools_and_larger_tables_give_one_verdict_at_any_j(desk, options, bots):
+    desk.config(builtins("flood", "greedy", "random"), {"max_ticks": 80, "width": 20, "height": 20})
+    pair = ["flood", "flood:contested_cost=-50"]
+    one = desk.json("sprt", *pair, *options, "-j", 1, "--db", "one.db")
+    desk.run("sprt", *pair, *options, "--matches", 11, "--db", "many.db", status=4)
+    assert desk.json("sprt", *pair, *options, "-j", 9, "--db", "many.db") == one | {
+        "database": "many.db"
+    }
+    assert one["verdict"] == "H1" and len(desk.json("rank", "one.db")) == bots
+    assert desk.json("sprt", *pair[::-1], *options, status=1)["verdict"] == "H0"
+
+
+def test_a_bot_is_no_stronger_than_itself_against_a_pool(desk):
+    desk.config(builtins("flood", "greedy"), {"max_ticks": 60, "width": 12, "height": 12})
+    found = desk.json("sprt", "flood", "flood:room=2", "--against", "greedy", status=1)
+    assert found["elo"] == 0 and found["matches"] < 1000
+
+
+def test_it_says_so_when_it_tests_duels_in_a_config_of_more(desk):
+    desk.config(builtins("flood", "straight"), {"max_ticks": 60}, players=4)
+    assert "tests duels" in desk.run("sprt", "flood", "straight").stderr
+    assert "tests duels" not in desk.run("sprt", "flood", "straight", "--players", 2).stderr

@@ -112,7 +112,44 @@ struct SimulatedPool {
             float(score_against(other[0].place, other[seat].place) / double(players));
       }
     }
-    scores.add_table(0, meetings);
+    scores.add_table(0, meetings, players);
+  }
+
+  // How often the sequential test accepts H1. Without opponents the two meet, the candidate in one
+  // seat and the baseline in all others.
+  double share_of_h1(double gain, const Hypotheses& hypotheses, int tests) const {
+    Random random(6);
+    const double times = opponents.empty() ? 2 : 1;
+    double accepted = 0;
+    for (int test = 0; test < tests; ++test) {
+      PairedScores scores;
+      Verdict verdict = Verdict::undecided;
+      while (verdict == Verdict::undecided) {
+        for (const std::int64_t next = scores.tables() + 1 + scores.tables() / 100;
+             scores.tables() < next;) {
+          opponents.empty() ? play_among_copies(gain, scores, random)
+                            : play_table(gain, scores, random);
+        }
+        verdict = hypotheses.verdict_at(
+            scores.log_likelihood_ratio({times * hypotheses.elo0, times * hypotheses.elo1}));
+      }
+      accepted += verdict == Verdict::h1 ? 1 : 0;
+    }
+    return accepted / tests;
+  }
+
+  void play_among_copies(double gain, PairedScores& scores, Random& random) const {
+    std::vector<double> elos(players);
+    elos[0] = gain;
+    double score = 0;
+    for (std::size_t rotation = 0; rotation < players; ++rotation) {
+      const auto match = simulated_match(numbers_below(players), elos, random);
+      for (std::size_t seat = 1; seat < players; ++seat) {
+        score += score_against(match[0].place, match[seat].place) / double(players * (players - 1));
+      }
+    }
+    scores.add_table(0, std::array{PairedScores::Meeting{0, float(score), float(1 - score)}},
+                     players);
   }
 
   double coverage(double gain, int tables, int worlds) const {

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/rating/experiment_simulation.hpp"
+#include "tests/rating/tuning_simulation.hpp"
 
 namespace snakeladder {
 namespace {
@@ -80,6 +81,28 @@ TEST(Equilibrium, NoBotBeatsItInAnyField) {
     });
     EXPECT_NEAR(std::ranges::max(found.scores), 0.5, 1e-5) << seed;
   }
+}
+
+TEST(PairedScores, TheirTestErrsAboutAsOftenAsItIsAllowedTo) {
+  const Hypotheses hypotheses{.elo1 = 60};
+  for (const SimulatedPool& pool : {SimulatedPool{{-500, 0, 100}}, SimulatedPool{{}, 4}}) {
+    EXPECT_NEAR(pool.share_of_h1(0, hypotheses, 300), 0.045, 0.03);
+    EXPECT_NEAR(pool.share_of_h1(60, hypotheses, 300), 0.955, 0.03);
+  }
+}
+
+TEST(Tuner, LeavesLittleOfTheLossOnEachKindOfProblem) {
+  constexpr std::array<double, tuning_problems.size()> most{4, 5, 9, 16, 3, 3, 12, 8, 4, 8, 4};
+  for (std::size_t at = 0; at < most.size(); ++at) {
+    EXPECT_LT(record_of_tuning(tuning_problems[at], 4000, 64, 12).loss, most[at])
+        << tuning_problems[at];
+  }
+}
+
+TEST(Tuner, SaysWhichParametersMattered) {
+  const TuningRecord record = record_of_tuning("no effect", 4000, 64, 20);
+  EXPECT_LT(record.first_mattered, 0.11);
+  EXPECT_GT(record.any_mattered, 0.94);
 }
 
 }  // namespace

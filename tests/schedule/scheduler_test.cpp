@@ -5,6 +5,7 @@
 #include "runner/schedule/plan_scheduler.hpp"
 #include "runner/schedule/sprt_scheduler.hpp"
 #include "runner/schedule/sweep_scheduler.hpp"
+#include "runner/schedule/tune_scheduler.hpp"
 #include "tests/schedule/simulator.hpp"
 
 namespace snakeladder {
@@ -31,23 +32,61 @@ TEST(PlanScheduler, EndsWithTheSameMatchesHoweverOftenItIsKilled) {
   EXPECT_EQ(broken_off.seatings(), whole.seatings());
 }
 
+OpponentPool pool_of(int candidates, int opponents, int players) {
+  Entrants pool = ids_up_to(candidates + opponents);
+  pool.erase(pool.begin(), pool.begin() + candidates);
+  return OpponentPool({"test",
+                       pool,
+                       {{.players = players}},
+                       candidates,
+                       2,
+                       1,
+                       {},
+                       entrants_up_to(candidates + opponents)});
+}
+
 TEST(SprtScheduler, GivesOneVerdictInAnyOrderAndAfterAnyKill) {
-  const auto tally_after = [](std::uint64_t seed, int kills) {
-    Simulator simulator;
-    for (int call = 0;; ++call) {
-      SprtScheduler scheduler({}, {EntrantId{0}, EntrantId{1}}, 1, entrants_up_to(2));
-      simulator.play(scheduler, 2, call < kills ? 31 : 100'000, seed, call < kills);
-      if (call == kills) {
-        return scheduler.tally();
+  for (const OpponentPool& pool : {pool_of(1, 1, 2), pool_of(1, 3, 4), pool_of(2, 4, 3)}) {
+    const auto tally_after = [&](std::uint64_t seed, int kills) {
+      Simulator simulator;
+      for (int call = 0;; ++call) {
+        SprtScheduler scheduler({}, pool, ids_up_to(int(pool.setup().candidates)));
+        simulator.play(scheduler, 2, call < kills ? 31 : 100'000, seed, call < kills);
+        if (call == kills) {
+          return scheduler.tally();
+        }
       }
+    };
+    const SprtTally expected = tally_after(0, 0);
+    EXPECT_EQ(expected.verdict, Verdict::h1);
+    for (std::uint64_t seed = 1; seed < 6; ++seed) {
+      const SprtTally tally = tally_after(seed, static_cast<int>(seed));
+      EXPECT_EQ(tally.log_likelihood_ratio, expected.log_likelihood_ratio);
+      EXPECT_EQ(tally.losses, expected.losses);
     }
-  };
-  const SprtTally expected = tally_after(0, 0);
-  EXPECT_EQ(expected.verdict, Verdict::h1);
-  for (std::uint64_t seed = 1; seed < 6; ++seed) {
-    const SprtTally tally = tally_after(seed, static_cast<int>(seed));
-    EXPECT_EQ(tally.counts, expected.counts);
-    EXPECT_EQ(tally.losses, expected.losses);
+  }
+}
+
+TEST(TuneScheduler, FindsOneAnswerInAnyOrderAndAfterAnyKill) {
+  for (const OpponentPool& pool : {pool_of(1, 1, 2), pool_of(1, 2, 3), pool_of(2, 2, 2)}) {
+    const auto answer_after = [&](std::uint64_t seed, int kills) {
+      Simulator simulator;
+      for (int call = 0;; ++call) {
+        TuneScheduler scheduler(pool, ids_up_to(int(pool.setup().candidates)),
+                                {{"flaw", -900, 2000}}, {{"flaw", ParamValue::of_integer(700)}},
+                                TuneScheduler::Trials::for_budget(2640, pool));
+        simulator.play(scheduler, 2, call < kills ? 850 : 100'000, seed, call < kills);
+        if (call == kills) {
+          EXPECT_EQ(simulator.stored.size(), 2640U);
+          EXPECT_GT(scheduler.gain().value().elo, scheduler.gain().value().error);
+          return scheduler.answer().at("flaw").as_number();
+        }
+      }
+    };
+    const double expected = answer_after(0, 0);
+    EXPECT_NEAR(expected, 0, 120);
+    EXPECT_EQ(answer_after(1, 1), expected);
+    EXPECT_EQ(answer_after(2, 3), expected);
   }
 }
 

@@ -26,7 +26,7 @@ inline Entrants ids_up_to(int count) {
 }
 
 // Plays like a runner with eight workers whose matches end in any order. A result depends on the
-// match alone, and lower ids are stronger.
+// match alone, and lower ids are stronger. Any trial parameter is best at 0.
 struct Simulator {
   std::optional<EntrantId> broken;
   Stored stored;
@@ -40,6 +40,11 @@ struct Simulator {
       SeatRecord& record = match.seats.emplace_back();
       record.entrant = next.entrant_in(seat);
       record.place = static_cast<int>(100 * index(record.entrant) + luck.below(1000));
+      if (!group.trial_params.empty()) {
+        for (const auto& [name, flaw] : group.trial_params[next.place_of_seat(seat)]) {
+          record.place += static_cast<int>(std::abs(flaw.as_number()));
+        }
+      }
       if (record.entrant == broken) {
         record.place = 100'000;
         record.death = Death::exit;

@@ -1,0 +1,72 @@
+#include "runner/diagnose/kept_check.hpp"
+
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/match/match.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::string why_unready(const Forfeit& unready) {
+  if (unready.death() == Death::timeout) {
+    return fmt::format(
+        "it did not say `ready` within {} ms. After the line `end`, write the line `ready`, and "
+        "flush",
+        unready.limit / 1000);
+  }
+  return fmt::format(
+      "it {} instead of saying `ready`. After the line `end`, it must say so and wait for the next "
+      "line `match`",
+      unready.reason == ForfeitReason::closed_output ? "ended" : describe(unready));
+}
+
+}  // namespace
+
+void check_kept_bot(const Contestant& contestant, const MatchSettings& settings, Launcher& launcher,
+                    Findings& findings) {
+  const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
+  std::vector<const Contestant*> seats{&contestant, &opponent};
+  seats.resize(std::min(2, start_capacity(settings.rules)));
+  IdleBots idle({});
+  const auto play = [&](std::uint64_t seed, IdleBots* kept) {
+    WorkerContext worker = worker_for_one_match(launcher, 1);
+    worker.idle = kept;
+    return play_match(seats, seed, settings, worker);
+  };
+  const auto problem = [&](const std::string& what, const ProcessReport& report) {
+    findings.problems.push_back(
+        fmt::format("keep_alive: {}{}", what, quoted_tail(report.last_errors)));
+  };
+
+  std::string kept_moves;
+  for (const std::uint64_t seed : {1, 2}) {
+    MatchResult result = play(seed, &idle);
+    const ProcessReport& report = result.reports.front();
+    if (report.unready) {
+      return problem(why_unready(*report.unready) + "; it is started afresh for each match",
+                     report);
+    }
+    if (report.started_again) {
+      return problem(
+          "it said `ready`, but made no move in its next match. That begins with a line "
+          "`match`, and then the width and the height again, with no new handshake",
+          report);
+    }
+    if (report.forfeit) {
+      return problem(fmt::format("in its match number {} it {}", seed, describe(*report.forfeit)),
+                     report);
+    }
+    kept_moves = std::move(result.replay);
+  }
+  // A bot that goes by chance or by its clock differs from itself too.
+  const std::string fresh_moves = play(2, nullptr).replay;
+  if (fresh_moves != kept_moves && fresh_moves == play(2, nullptr).replay) {
+    findings.remarks.emplace_back(
+        "keep_alive: it plays a match differently after another one. Does it forget the last at "
+        "`end`, take the seed from the line `match`, and write nothing more after `ready`?");
+  } else {
+    findings.remarks.emplace_back("keep_alive: one process played two matches");
+  }
+}
+
+}  // namespace snakeladder

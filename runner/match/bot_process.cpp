@@ -1,0 +1,65 @@
+#include "runner/match/bot_process.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration least_look_interval = 4ms;
+
+// The next look comes before a bot that fills memory at 16 GB a second could use up its room.
+Duration time_to_fill(std::int64_t bytes) {
+  return std::clamp<Duration>(Duration(bytes / 16), least_look_interval, 250ms);
+}
+
+}  // namespace
+
+BotProcess::BotProcess(std::unique_ptr<Child> started, const Limits& limits, bool confined)
+    : child(std::move(started)),
+      census(child->keeper()),
+      allowance_(limits.in_play()),
+      confined_(confined),
+      next_memory_look_(confined ? Clock::now() + time_to_fill(allowance_.memory_bytes)
+                                 : Clock::time_point::max()) {}
+
+// Filling memory takes processor time, so a bot that has used little since the last measure is
+// spared another. Work that the census missed is caught by one every half second.
+std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
+  const auto [limit, most_threads] = allowance_;
+  const Duration safe_for = memory_safe_until_ - census.processor_time().total();
+  if (confined_ && safe_for > least_look_interval && now < next_memory_measure_ &&
+      census.threads() <= most_threads) {
+    next_memory_look_ = now + safe_for;
+  }
+  if (now < next_memory_look_) {
+    return std::nullopt;
+  }
+  bytes_held_ = child->bytes_held(census, limit);
+  next_memory_look_ = now + time_to_fill(limit - bytes_held_);
+  next_memory_measure_ = now + 500ms;
+  memory_safe_until_ = census.processor_time().total() + time_to_fill(limit - bytes_held_);
+  if (bytes_held_ > limit) {
+    return Forfeit{ForfeitReason::held_memory, bytes_held_, limit};
+  }
+  if (census.threads() > most_threads) {
+    return Forfeit{ForfeitReason::too_many_processes, census.threads(), most_threads};
+  }
+  return std::nullopt;
+}
+
+bool BotProcess::is_fit_to_keep(Clock::time_point now) {
+  census.take();
+  if (check_memory(now) || census.exiting()) {
+    return false;
+  }
+  // Little memory can be filled in less time than this.
+  if (!bytes_after_first_match_ ||
+      census.processor_time().total() > measured_for_keeping_at_ + 2ms) {
+    bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
+    measured_for_keeping_at_ = census.processor_time().total();
+  }
+  bytes_after_first_match_ = bytes_after_first_match_.value_or(bytes_held_);
+  return !confined_ || 2 * bytes_held_ <= allowance_.memory_bytes + *bytes_after_first_match_;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "runner/match/bot_process.hpp"
+
+namespace snakeladder {
+
+// One worker's kept bots, paused between their matches. It must not outlive the worker's Launcher.
+class IdleBots {
+ public:
+  struct Bounds {
+    std::size_t count = 1;
+    std::int64_t bytes = std::numeric_limits<std::int64_t>::max();
+  };
+  // `on_first_use` is called when the first bot is put in.
+  explicit IdleBots(Bounds bounds, std::function<void()> on_first_use = {})
+      : bounds_(bounds), on_first_use_(std::move(on_first_use)) {}
+
+  // Processes with one key can stand in for each other.
+  static std::string key_of(const Contestant& bot);
+
+  // These two are for the worker.
+  // Pauses it, after its census. Ends those that have been idle longest, to keep within the bounds.
+  void put(std::string key, std::unique_ptr<BotProcess> process);
+  // Wakes one. Null if there is none.
+  std::unique_ptr<BotProcess> take(const std::string& key);
+
+  // Any thread may call it. A timer can wake a paused bot, and a pause can miss a new process, so
+  // this ends those that work on.
+  void enforce_pause();
+
+ private:
+  struct Idle {
+    std::string key;
+    std::unique_ptr<BotProcess> process;
+    Duration time_when_paused;
+    int looks = 0;
+    bool ended = false;
+  };
+
+  Bounds bounds_;
+  std::function<void()> on_first_use_;
+  std::mutex mutex_;
+  std::list<Idle> idle_;  // the latest first
+};
+
+// The idle bots of all workers, and the thread that watches them.
+class KeptBots {
+ public:
+  static constexpr std::size_t most_idle = 256;
+  static constexpr std::size_t most_for_a_worker = 32;
+  static constexpr int descriptors_each = 5;
+
+  // Together they hold at most a quarter of the machine's memory. `spare_descriptors` is for each
+  // worker.
+  KeptBots(int workers, int players, std::int64_t spare_descriptors);
+
+  IdleBots& of_worker(int worker) { return workers_[worker]; }
+
+ private:
+  std::deque<IdleBots> workers_;
+  std::once_flag watching_;
+  std::jthread watcher_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+
+#include "runner/rating/paired_scores.hpp"
+#include "runner/schedule/opponent_pool.hpp"
+
+namespace snakeladder {
+
+// Compares two sides at the tables of a pool, in the order of the tables, whatever order they end
+// in: quick wins would otherwise come first, and a verdict would depend on the number of workers.
+//
+// With two candidates, each side is one of them. With one, the sides meet: the first has the
+// leading seats of a group, and the second the rest.
+class TableResults {
+ public:
+  // `in_halves`: the first side has half the seats, and not only one.
+  TableResults(const OpponentPool& pool, bool in_halves) : pool_(pool), in_halves_(in_halves) {}
+
+  bool sides_meet() const { return pool_.setup().candidates == 1; }
+  // If they meet.
+  std::size_t seats_of_first_side(std::size_t players) const {
+    return in_halves_ ? (players + 1) / 2 : 1;
+  }
+
+  // Ignores a group that was cut short.
+  void add(const GroupResult& result);
+
+  struct Table {
+    std::size_t scenario = 0;
+    std::vector<PairedScores::Meeting> meetings;
+    std::vector<MatchId> losses;  // of the first side's first seat
+    std::int64_t matches = 0;
+    std::int64_t groups = 0;
+
+    // The first side's mean score less the second's.
+    double lead() const;
+  };
+  // Nothing if the next has not ended.
+  std::optional<Table> take();
+  std::int64_t taken() const { return taken_; }
+
+  // For scores of such tables. Where the sides meet, one's gain is the other's loss, so their odds
+  // ratio is twice the lead.
+  Advantage advantage_in(const PairedScores& scores) const;
+  double log_likelihood_ratio_in(const PairedScores& scores, const Hypotheses& hypotheses) const;
+
+ private:
+  const OpponentPool& pool_;
+  bool in_halves_;
+  std::map<std::int64_t, Table> ended_;
+  std::int64_t taken_ = 0;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,233 @@
+"""Bots that play many matches in one process."""
+
+import shutil
+import signal
+import time
+import uuid
+
+import pytest
+from harness import PYTHON, ROOT, builtins, processes_with, wait_until
+
+BOARD = {"max_ticks": 8, "apples": 0}
+FORFEIT = "death IN ('exit', 'crash', 'timeout', 'memory', 'output')"
+SAME = "SELECT match_id, seat, bot, place, length, death, ticks FROM results ORDER BY 1, 2"
+KEPT = """
+    print("ascii", flush=True)
+    matches = 0
+    for line in sys.stdin:
+        if line.startswith("match "):
+            matches += 1
+            tick = 0
+            print(f"stat: matches={{matches}}", *line.split()[1:], file=sys.stderr, flush=True)
+            {begin}
+        elif line == "\\n":
+            tick += 1
+            {step}
+        elif line == "end\\n":
+            {end}
+"""
+READY = "print('ready', flush=True)"
+
+
+def kept(desk, name="me", begin="pass", step="move()", end=READY, **keys):
+    return desk.python_bot(
+        name, KEPT.format(begin=begin, step=step, end=end), keep_alive=True, **keys
+    )
+
+
+def play(desk, bot, rounds=3, limits=None):
+    desk.config([bot, *builtins("straight")], BOARD, limits, rounds=rounds)
+    return desk.run("run", "-j", 1).stderr
+
+
+def figures(desk, name, db="tournament.db"):
+    return [
+        value
+        for value, in desk.query(
+            "SELECT last FROM metrics WHERE name = ? ORDER BY match_id", name, db=db
+        )
+    ]
+
+
+def test_one_process_plays_on_and_hears_each_matchs_seed_and_parameters(either_desk):
+    desk = either_desk
+    assert "warning" not in play(desk, kept(desk, params={"depth": 3}))
+    assert sorted(figures(desk, "matches")) == [1, 2, 3, 4, 5, 6] and set(
+        figures(desk, "depth")
+    ) == {3}
+    assert set(figures(desk, "max_ticks")) == {8} and set(figures(desk, "move_ms")) == {100}
+    tells = "print('stat: seed=' + os.environ['SNAKELADDER_SEED'], file=sys.stderr, flush=True); [move() for _ in boards()]"
+    desk.config([desk.python_bot("me", tells), *builtins("straight")], BOARD, rounds=3)
+    desk.run("run", "--db", "fresh.db")
+    assert figures(desk, "seed") == figures(desk, "seed", "fresh.db")
+
+
+def test_the_starters_play_alike_kept_or_fresh_and_as_each_other(desk):
+    shutil.copytree(ROOT / "configs/starter", desk.folder / "bots")
+    starters = {
+        "python": {"command": f"{PYTHON} bot.py"},
+        "javascript": {"command": "node bot.js"},
+        "cpp": {"command": "./bot", "build": "g++ -O1 -o bot bot.cpp"},
+        "java": {"command": "java -cp . Bot", "build": "javac Bot.java"},
+    }
+    scenarios = [
+        {"name": "wide", "width": 17, "height": 9},
+        {"name": "tall", "width": 8, "height": 13},
+    ]
+    games = set()
+    for language, keys in starters.items():
+        for keep in (False, True):
+            bot = {
+                "name": "it",
+                "dir": f"bots/{language}",
+                "keep_alive": keep,
+                "params": {"hug": 1.5},
+                **keys,
+            }
+            desk.config(
+                [bot, *builtins("flood")],
+                {"max_ticks": 60},
+                {"move_ms": 5000, "startup_ms": 20000},
+                scenarios=scenarios,
+                rounds=1,
+            )
+            db = f"{language}{keep}.db"
+            assert "warning" not in desk.run("run", "-j", 1, "--db", db).stderr
+            assert desk.count(FORFEIT, db) == 0
+            games.add(tuple(desk.contents(db)[2]))
+    assert len(games) == 1
+
+
+def test_a_built_in_bot_as_a_kept_process_plays_as_in_the_runner(desk):
+    for db, how in [
+        ("in.db", {"builtin": "flood"}),
+        ("out.db", {"command": "snakeladder bot flood", "keep_alive": True}),
+    ]:
+        bots = [{"name": "it", "params": {"room": 4}, **how}, *builtins("greedy", "random")]
+        desk.config(
+            bots,
+            {"max_ticks": 50, "width": 12, "height": 12},
+            {"move_ms": 5000},
+            players=3,
+            rounds=4,
+        )
+        desk.run("run", "--db", db)
+    assert desk.query(SAME, db="in.db") == desk.query(SAME, db="out.db")
+
+
+def test_moves_left_over_never_reach_the_next_match(desk):
+    eager = kept(
+        desk,
+        step="move('.' * 9 + 'ready\\n' * 900 if tick == 1 else '')",
+        end=f"move('LURD'); {READY}",
+    )
+    play(desk, eager)
+    assert max(figures(desk, "matches")) == 6
+    assert desk.query("SELECT DISTINCT sprints, death FROM results WHERE bot = 'me'") == [(0, None)]
+    assert len(desk.query("SELECT DISTINCT moves FROM replays")) == 1
+
+
+@pytest.mark.parametrize(
+    "keys, advice",
+    [
+        ({"end": "pass"}, "did not say `ready` within 250 ms"),
+        ({"end": "sys.exit(1)"}, "ended instead of saying `ready`"),
+        ({"end": f"{READY}; sys.exit()"}, None),
+        ({"begin": "assert matches == 1"}, "made no move in its next match"),
+        ({"end": "move('x' * (2 << 20))"}, "wrote over 1 MiB"),
+    ],
+)
+def test_a_bot_that_fails_between_matches_is_started_afresh_and_loses_nothing(desk, keys, advice):
+    play(desk, kept(desk, **keys), rounds=2)
+    assert figures(desk, "matches") == [1] * 4 and desk.count(FORFEIT) == 0
+    assert advice is None or advice in desk.run("check", "me", status=1).stdout
+
+
+def test_check_tells_of_a_bot_that_remembers_or_expects_no_match_line(desk):
+    desk.config(
+        [kept(desk), kept(desk, "sly", step="move('.' if matches == 1 else 'drul'[tick % 4])")],
+        BOARD,
+    )
+    said = desk.run("check").stdout
+    assert "one process played two matches" in said and "differently after another one" in said
+    desk.config([desk.python_bot("old", "boards(); int(input())", keep_alive=True)], BOARD)
+    assert "comes before the width" in desk.run("check", status=1).stdout
+
+
+def test_a_forfeit_ends_the_process_and_costs_one_match(desk):
+    play(desk, kept(desk, step="sys.exit(3) if (matches, tick) == (3, 2) else move()"))
+    assert sorted(figures(desk, "matches")) == [1, 1, 2, 2, 3, 3] and desk.count(FORFEIT) == 2
+
+
+def test_cpu_ms_is_each_matchs_own(desk):
+    spin = (
+        "until = time.process_time() + 0.06; all(time.process_time() < until for _ in iter(int, 1))"
+    )
+    play(desk, kept(desk, begin=spin), rounds=5)
+    times = sorted(ms for ms, in desk.query("SELECT cpu_ms FROM results WHERE bot = 'me'"))
+    assert times[0] >= 60 and times[5] < 90
+
+
+def test_a_leak_gets_a_new_process_and_a_hoard_still_loses(either_desk):
+    desk = either_desk
+    leak = kept(desk, begin="globals().setdefault('held', []).append(b'x' * (10 << 20))")
+    play(desk, leak, rounds=10, limits={"memory_mb": 100, "move_ms": 2000})
+    assert desk.count(FORFEIT) == 0 and 3 < max(figures(desk, "matches")) < 8
+    hoard = kept(
+        desk,
+        step="held = b'x' * ((150 << 20) if (matches, tick) == (2, 2) else 1); time.sleep(0.3 * (len(held) > 1)); move()",
+    )
+    play(desk, hoard, rounds=1, limits={"memory_mb": 100, "move_ms": 2000})
+    assert desk.count("death = 'memory'") == 1
+
+
+WAKES = """
+    import ctypes
+    libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
+    event = (ctypes.c_int * 16)(0, 0, 18, 0)
+    assert libc.timer_create(1, event, ctypes.byref(timer)) == 0
+    libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5_000_000, 0, 5_000_000), None)
+"""
+
+
+@pytest.mark.parametrize("wakes", [False, True])
+def test_an_idle_bot_is_paused_or_else_ended(either_desk, wakes):
+    desk = either_desk
+    marker = str(uuid.uuid4())
+    spin = f"{READY}; matches == 2 and all(time.process_time() < 20 for _ in iter(int, 1))"
+    code = (WAKES if wakes else "") + KEPT.format(begin="pass", step="move()", end=spin)
+    idler = desk.python_bot("idler", code, keep_alive=True)
+    idler["command"] += " " + marker
+    slow = desk.python_bot("slow", "time.sleep(20)")
+    desk.config([idler, slow], BOARD, {"startup_ms": 30000}, rounds=1)
+    # A sweep plays its candidates in order.
+    run = desk.start("sweep", "idler", "slow", "--against", "builtin:straight", "-j", 1)
+    wait_until(lambda: list(desk.folder.glob(".snakeladder/sweep/*.db")))
+    [db] = desk.folder.glob(".snakeladder/sweep/*.db")
+    wait_until(lambda: desk.count(db=db) == 2)
+    if wakes:
+        wait_until(lambda: not processes_with(marker), 10)
+    else:
+        [pid] = processes_with(marker)
+        time.sleep(0.3)
+        assert open(f"/proc/{pid}/stat").read().rsplit(")")[1].split()[0] == "T"
+    run.send_signal(signal.SIGKILL)
+    wait_until(lambda: not processes_with(marker), 10)
+
+
+def test_idle_bots_are_bounded_among_many(desk):
+    marker = str(uuid.uuid4())
+    desk.write(
+        "bot.sh",
+        'echo ascii; while read -r line; do case $line in "") echo .;; end) echo ready;; esac; done',
+    )
+    bots = [
+        {"name": f"b{n}", "command": f"sh bot.sh {marker}", "keep_alive": True} for n in range(150)
+    ]
+    desk.config(bots, BOARD | {"width": 8, "height": 8}, format="random", rounds=4)
+    run = desk.start("run", "-j", 2)
+    most = 0
+    while run.poll() is None:
+        most = max(most, len(processes_with(marker)))
+        time.sleep(0.05)
+    assert run.returncode == 0 and 10 < most <= 2 * (32 + 2) + 10 and not processes_with(marker)

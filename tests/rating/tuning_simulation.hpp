@@ -1,0 +1,130 @@
+// The tuner on made-up bots, whose loss is known at every point.
+#pragma once
+
+#include <functional>
+#include <numeric>
+
+#include "runner/rating/fit.hpp"
+#include "runner/rating/normal.hpp"
+#include "runner/rating/tuner.hpp"
+
+namespace snakeladder {
+
+struct TuningProblem {
+  Tuner::Point start;
+  std::vector<std::int64_t> steps;
+  std::function<double(const Tuner::Point&)> loss;  // in Elo
+  double draws = 0;
+};
+
+constexpr std::array<std::string_view, 11> tuning_problems{
+    "bowl",     "valley",    "cliff",     "many",  "near", "narrow",
+    "integers", "at an end", "no effect", "crash", "draws"};
+
+inline std::vector<Tuner::Point> random_rotation(std::size_t size, Random& random) {
+  std::vector<Tuner::Point> rows;
+  while (rows.size() < size) {
+    Tuner::Point row(size);
+    std::ranges::generate(row, [&] { return draw_normal(random); });
+    for (const Tuner::Point& earlier : rows) {
+      const double part = std::inner_product(row.begin(), row.end(), earlier.begin(), 0.0);
+      std::ranges::transform(row, earlier, row.begin(),
+                             [&](double own, double other) { return own - part * other; });
+    }
+    const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+    std::ranges::for_each(row, [&](double& part) { part /= length; });
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+// Each is the bowl, changed as its name says: docs/tuning.md has them. Where one parameter is
+// special, it is the first.
+inline TuningProblem tuning_problem(std::string_view name, Random& random) {
+  const std::size_t size = name == "many" ? 20 : 6;
+  TuningProblem problem{
+      Tuner::Point(size), std::vector<std::int64_t>(size), {}, name == "draws" ? 0.7 : 0};
+  Tuner::Point best(size);
+  Tuner::Point weights(size);
+  Tuner::Point signs(size);
+  for (std::size_t at = 0; at < size; ++at) {
+    best[at] = 0.25 + 0.5 * draw_uniform(random);
+    problem.start[at] = 0.15 + 0.7 * draw_uniform(random);
+    weights[at] = std::pow(name == "cliff" ? 0.1 : 0.01, draw_uniform(random));
+    signs[at] = draw_uniform(random) < 0.5 ? 6 : -6;
+    if (name == "integers") {
+      const auto steps = double(problem.steps[at] = 1 + std::int64_t(at));
+      best[at] = std::round(best[at] * steps) / steps;
+      problem.start[at] = at == 0 ? 1 - best[at] : std::round(problem.start[at] * steps) / steps;
+    }
+    best[at] = name == "at an end" && at < 2 ? double(at) : best[at];
+    problem.start[at] =
+        name == "narrow" ? best[at] + (problem.start[at] - best[at]) / 5 : problem.start[at];
+  }
+  weights[0] = name == "no effect" ? 0 : weights[0];
+  const auto rotation =
+      name == "valley" ? random_rotation(size, random) : std::vector<Tuner::Point>();
+  const auto shape = [=, is_cliff = name == "cliff"](Tuner::Point point) {
+    std::ranges::transform(point, best, point.begin(), std::minus());
+    double sum = 0;
+    for (std::size_t at = 0; at < size; ++at) {
+      const double off = rotation.empty() ? point[at]
+                                          : std::inner_product(point.begin(), point.end(),
+                                                               rotation[at].begin(), 0.0);
+      sum += weights[at] * (is_cliff ? std::exp(signs[at] * off) - signs[at] * off - 1 : off * off);
+    }
+    return sum;
+  };
+  const double scale = 100 / shape(problem.start);
+  const double crashes_above = name == "crash" ? std::max(best[0], problem.start[0]) + 0.1 : 2;
+  problem.loss = [=](const Tuner::Point& point) {
+    return point[0] > crashes_above ? 5000 : scale * shape(point);
+  };
+  for (std::size_t at = 0; name == "near" && at < size; ++at) {
+    problem.start[at] = best[at] + (problem.start[at] - best[at]) / std::sqrt(10);
+  }
+  return problem;
+}
+
+struct TuningRecord {
+  double loss = 0;            // the mean that is left
+  double first_mattered = 0;  // how often the first parameter was said to
+  double any_mattered = 0;
+};
+
+// In trials of two matches, of which `open` are in play at once.
+inline TuningRecord record_of_tuning(std::string_view name, std::int64_t matches, std::int64_t open,
+                                     int worlds) {
+  TuningRecord record;
+  for (int world = 0; world < worlds; ++world) {
+    Random random(scramble(world));
+    const TuningProblem problem = tuning_problem(name, random);
+    Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
+    std::deque<Tuner::Trial> in_play;
+    for (std::int64_t left = matches / 2; left > 0; --left) {
+      while (std::ssize(in_play) < std::min(open, left)) {
+        in_play.push_back(tuner.propose());
+      }
+      const auto& [first, second] = in_play.front();
+      const double expected =
+          expected_score((problem.loss(second) - problem.loss(first)) / elo_per_strength);
+      // Draws leave the expected score as it is.
+      const double half_draws = problem.draws * std::min(expected, 1 - expected);
+      const auto score = [&] {
+        const double luck = draw_uniform(random);
+        return (luck < expected - half_draws ? 0.5 : 0) + (luck < expected + half_draws ? 0.5 : 0);
+      };
+      const double first_score = score();
+      tuner.observe(first_score + score() - 1);
+      in_play.pop_front();
+    }
+    const auto effects = tuner.effects().each();
+    record.loss += problem.loss(tuner.answer()) / worlds;
+    record.first_mattered += effects.front().mattered() ? 1.0 / worlds : 0;
+    record.any_mattered +=
+        std::ranges::any_of(effects, &Effects::Effect::mattered) ? 1.0 / worlds : 0;
+  }
+  return record;
+}
+
+}  // namespace snakeladder
