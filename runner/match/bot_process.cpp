@@ -47,17 +47,18 @@ std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
   return std::nullopt;
 }
 
-bool BotProcess::is_fit_to_keep(Clock::time_point now) {
+bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
+  // A whole census would cost a good part of so short a match, in which little can have happened.
+  if (match_took < 2ms && now < next_whole_census_) {
+    census.take_times();
+    return true;
+  }
+  next_whole_census_ = now + 20ms;
   census.take();
   if (check_memory(now) || census.exiting()) {
     return false;
   }
-  // Little memory can be filled in less time than this.
-  if (!bytes_after_first_match_ ||
-      census.processor_time().total() > measured_for_keeping_at_ + 2ms) {
-    bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
-    measured_for_keeping_at_ = census.processor_time().total();
-  }
+  bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
   bytes_after_first_match_ = bytes_after_first_match_.value_or(bytes_held_);
   return !confined_ || 2 * bytes_held_ <= allowance_.memory_bytes + *bytes_after_first_match_;
 }

@@ -20,7 +20,7 @@ class BotProcess {
   // These are for a kept bot, after a match.
   // Takes its census. False if it has passed a limit, or has used up half the room that it had
   // after its first match: a leak would otherwise cost it a later one.
-  bool is_fit_to_keep(Clock::time_point now);
+  bool is_fit_to_keep(Clock::time_point now, Duration match_took);
   std::int64_t bytes_held() const { return bytes_held_; }
 
   std::unique_ptr<Child> child;
@@ -33,8 +33,8 @@ class BotProcess {
   bool confined_;
   Clock::time_point next_memory_look_;
   Clock::time_point next_memory_measure_;
-  Duration memory_safe_until_{};        // in its processor time
-  Duration measured_for_keeping_at_{};  // likewise
+  Duration memory_safe_until_{};  // in its processor time
+  Clock::time_point next_whole_census_;
   std::int64_t bytes_held_ = 0;
   std::optional<std::int64_t> bytes_after_first_match_;
 };

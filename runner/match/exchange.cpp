@@ -5,6 +5,7 @@
 
 #include "runner/base/interrupts.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/sandbox/host_stalls.hpp"
 
 namespace snakeladder {
 namespace {
@@ -42,6 +43,8 @@ void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match
   };
   seats_[seat].bot = seats_[seat].start(false);
   playing_ |= seat_bit(seat);
+  reads_errors_each_tick_ =
+      reads_errors_each_tick_ || tap != nullptr || settings_.keep_logs != KeepLogs::none;
 }
 
 void Exchange::collect(std::span<Order> orders) {
@@ -67,7 +70,9 @@ void Exchange::collect(std::span<Order> orders) {
     }
   }
   await_answers(now);
-  read_errors();
+  if (reads_errors_each_tick_) {
+    read_errors();
+  }
 
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
@@ -83,6 +88,7 @@ void Exchange::await_answers(Clock::time_point now) {
     thinking = hear(true);
   }
   for (;;) {
+    note_stalls(now);
     bool any_slow = false;
     for (SeatSet rest = thinking; rest != 0;) {
       ExternalBot& bot = *seats_[pop_seat(rest)].bot;

@@ -41,6 +41,7 @@ class Exchange {
   std::array<std::optional<Frame>, encoding_count> frames_;
   std::vector<SeatState> seats_;
   SeatSet playing_ = 0;
+  bool reads_errors_each_tick_ = false;
   std::vector<pollfd> awaited_;
 };
 

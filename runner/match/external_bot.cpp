@@ -7,6 +7,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/sandbox/host_shortage.hpp"
+#include "runner/sandbox/host_stalls.hpp"
 
 namespace snakeladder {
 namespace {
@@ -116,7 +117,7 @@ bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
   if (!watched_ && !timed_ && 2 * last_tick * cores_ <= budget) {
     return false;
   }
-  census_.take();
+  census_.take_unless_idle();
   const Duration time = census_.processor_time().total();
   const Duration used = time - std::exchange(time_at_baseline_, time);
   const int ticks = tick - std::exchange(tick_of_baseline_, tick);
@@ -145,20 +146,24 @@ void ExternalBot::collect(bool read_pipe) {
   if (timed_) {
     report_move_time();
   }
-  if (clock_.measuring() && clock_.could_be_overdue(Clock::now())) {
+  if (!clock_.measuring()) {
+    return;
+  }
+  if (const Clock::time_point now = Clock::now(); clock_.could_be_overdue(now)) {
     census_.take();
+    // It puts off the next look at its memory.
+    check_memory(now);
     clock_.stop(census_.processor_time());
-    if (clock_.overdue()) {
+    if (!forfeit_ && is_overdue()) {
       time_out(ForfeitReason::moved_late);
     }
   }
 }
 
-// By the last census.
-MoveClock::Reading ExternalBot::reading() const {
-  return {census_.processor_time(),
-          census_.runnable() ? std::nullopt : std::optional(census_.queueing()),
-          census_.lost_time()};
+// By the last census, which was begun then.
+MoveClock::Reading ExternalBot::reading(Clock::time_point begun) const {
+  const auto asleep = census_.runnable() ? std::nullopt : std::optional(census_.queueing());
+  return {census_.processor_time(), asleep, census_.lost_time(), Clock::now() - begun};
 }
 
 // With the time since the last look, which the verdict leaves out.
@@ -166,7 +171,7 @@ void ExternalBot::report_move_time() {
   const Clock::time_point now = Clock::now();
   census_.take();
   MoveClock last_look = clock_;
-  last_look.look(reading(), now, false);
+  last_look.look(reading(now), now, false);
   tap_->moved(tick_, last_look.charged());
 }
 
@@ -188,11 +193,9 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   if (forfeit_ || (now < next_look() && !may_pause)) {
     return;
   }
-  census_.take();
   now = Clock::now();
-  if (const std::optional<Forfeit> passed = process_->check_memory(now)) {
-    give_up(passed->reason, passed->figure, passed->limit);
-  }
+  census_.take();
+  check_memory(now);
   if (may_pause && !forfeit_) {
     if (census_.runnable()) {
       census_.signal_all(SIGSTOP);
@@ -205,11 +208,24 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   collect(true);
   if (thinking() && now >= clock_.next_look()) {
     slow_ = true;
-    clock_.look(reading(), now, connection_.was_blocked());
-    if (clock_.overdue()) {
+    clock_.look(reading(now), now, connection_.was_blocked());
+    if (is_overdue()) {
       time_out(census_.runnable() ? ForfeitReason::still_computing : ForfeitReason::asleep);
     }
   }
+}
+
+void ExternalBot::check_memory(Clock::time_point now) {
+  if (const std::optional<Forfeit> passed = process_->check_memory(now)) {
+    give_up(passed->reason, passed->figure, passed->limit);
+  }
+}
+
+bool ExternalBot::is_overdue() {
+  if (clock_.overdue()) {
+    clock_.allow_for(longest_stall_since(asked_at_));
+  }
+  return clock_.overdue();
 }
 
 void ExternalBot::give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit) {
@@ -287,6 +303,7 @@ void ExternalBot::leave(Clock::time_point now) {
     return;
   }
   leaving_ = true;
+  asked_at_ = now;
   wake(now);
   move_.reset();
   slow_ = false;
@@ -307,8 +324,9 @@ void ExternalBot::require_files() {
 
 ProcessReport ExternalBot::end() {
   ProcessReport report;
-  const bool is_kept =
-      leaving_ && !forfeit_ && !connection_.has_unsent() && process_->is_fit_to_keep(Clock::now());
+  const Clock::time_point now = Clock::now();
+  const bool is_kept = leaving_ && !forfeit_ && !connection_.has_unsent() &&
+                       process_->is_fit_to_keep(now, now - began_at_);
   if (leaving_) {
     report.unready = std::exchange(forfeit_, std::nullopt);
   }

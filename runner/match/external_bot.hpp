@@ -66,11 +66,13 @@ class ExternalBot {
   ProcessReport end();
 
  private:
+  void check_memory(Clock::time_point now);
+  bool is_overdue();
   void give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit);
   void time_out(ForfeitReason reason);
   void explain_silence();
   void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short);
-  MoveClock::Reading reading() const;
+  MoveClock::Reading reading(Clock::time_point begun) const;
   void report_move_time();
   bool needs_baseline(int tick, Duration last_tick);
   void wake(Clock::time_point now);
@@ -93,6 +95,7 @@ class ExternalBot {
   Connection connection_;
   MoveClock clock_;
   int tick_ = 0;
+  Clock::time_point began_at_ = Clock::now();
   Clock::time_point asked_at_;
   Clock::time_point next_pause_look_;
   std::optional<char> move_;

@@ -33,7 +33,7 @@ void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTim
   budget_ = budget;
   measuring_ = baseline != nullptr;
   baseline_ = measuring_ ? *baseline : ProcessorTime();
-  worked_ = slept_ = wall_time_ = {};
+  worked_ = slept_ = wall_time_ = allowance_ = {};
   own_busy_time_.reset();
   asleep_.reset();
   last_look_ = now;
@@ -71,13 +71,14 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   }
 
   // Sleep from one look to the next is known exactly, so a sleeper needs few looks.
-  const Duration left = budget_ - charged();
+  const Duration left = budget_ + allowance_ - charged();
   const bool exact = !closely_ && !has_passing_threads_ && asleep && asleep->thread_set != 0 &&
                      (!asleep_ || asleep_->thread_set == asleep->thread_set);
   const Duration wait = exact ? std::max(usual_interval(), left / 2) : usual_interval();
   asleep_ = asleep;
-  last_look_ = now;
-  next_look_ = now + std::clamp(std::min(wait, left), shortest_interval, longest_interval);
+  // What the bot did during the reading is unknown.
+  last_look_ = now + reading.took;
+  next_look_ = last_look_ + std::clamp(std::min(wait, left), shortest_interval, longest_interval);
 }
 
 // For a bot that is asleep at the end of the interval.
@@ -97,7 +98,7 @@ bool MoveClock::could_be_overdue(Clock::time_point now) const {
 
 bool MoveClock::overdue() const {
   // Ends a bot that neither runs nor sleeps, such as one that waits for a disk for good.
-  return charged() > budget_ || wall_time_ > 10s + budget_ * (8 + 8 * load_);
+  return charged() > budget_ + allowance_ || wall_time_ > 10s + budget_ * (8 + 8 * load_);
 }
 
 }  // namespace snakeladder

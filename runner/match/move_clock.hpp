@@ -30,9 +30,10 @@ class MoveClock {
     ProcessorTime time;
     std::optional<Census::Queueing> asleep{};  // nothing if any of its threads is runnable
     bool lost_time = false;
+    Duration took{};  // on a loaded machine the runner may be held up in the middle of it
   };
-  // For a bot that has still not answered. `waited_for_us`: it may have been blocked on one of its
-  // pipes since the last look.
+  // For a bot that has still not answered, by a reading begun `now`. `waited_for_us`: it may have
+  // been blocked on one of its pipes since the last look.
   void look(const Reading& reading, Clock::time_point now, bool waited_for_us);
 
   // Whether enough time has passed since the last look that an answer needs another count.
@@ -40,6 +41,8 @@ class MoveClock {
   // Takes the count of a bot that has answered.
   void stop(const ProcessorTime& time) { worked_ = time.since(baseline_); }
 
+  // Lets this move take so much longer, in place of any earlier allowance.
+  void allow_for(Duration stall) { allowance_ = stall; }
   bool overdue() const;
   Duration budget() const { return budget_; }
   Duration worked() const { return worked_; }
@@ -55,6 +58,7 @@ class MoveClock {
   bool closely_;
   bool has_passing_threads_ = false;  // that came and went between two looks
   Duration budget_{};
+  Duration allowance_{};
   bool measuring_ = false;
   ProcessorTime baseline_;
   Duration worked_{};

@@ -18,6 +18,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <csignal>
 #include <ctime>
 #include <memory>
@@ -27,11 +28,6 @@
 
 namespace snakeladder {
 namespace {
-
-std::string thread_file(pid_t pid, pid_t thread, const char* name) {
-  const std::string path = fmt::format("/proc/{}/task/{}/{}", pid, thread, name);
-  return read_if_present(path.c_str()).value_or("");
-}
 
 Duration clock_tick() {
   static const Duration tick = Duration(std::chrono::seconds(1)) / sysconf(_SC_CLK_TCK);
@@ -49,10 +45,9 @@ struct Stat {
     state = text[name_end + 2];
     std::array<std::int64_t, 21> field{};
     const char* at = text.c_str() + name_end + 3;
+    const char* end = text.c_str() + text.size();
     for (std::size_t number = 4; number < field.size(); ++number) {
-      char* end = nullptr;
-      field[number] = std::strtoll(at, &end, 10);
-      at = end;
+      at = std::from_chars(std::min(at + 1, end), end, field[number]).ptr;
     }
     constexpr std::int64_t exiting_flag = 4;
     exiting = (field[9] & exiting_flag) != 0;
@@ -86,26 +81,6 @@ std::vector<int> numbers_in(const std::string& path) {
     }
   }
   return numbers;
-}
-
-void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) {
-  if (!kernel_lists_children()) {
-    for (const pid_t other : thread == pid ? numbers_in("/proc") : std::vector<int>()) {
-      if (Stat(thread_file(other, other, "stat")).parent == pid) {
-        pids.push_back(other);
-      }
-    }
-    return;
-  }
-  const std::string text = thread_file(pid, thread, "children");
-  char* end = nullptr;
-  for (const char* at = text.c_str();; at = end) {
-    const long child = std::strtol(at, &end, 10);
-    if (child <= 0) {
-      return;
-    }
-    pids.push_back(static_cast<pid_t>(child));
-  }
 }
 
 // /proc shows a process's descriptors and mappings to whoever may trace it, or has its ids and its
@@ -164,8 +139,8 @@ Duration read_clock(clockid_t clock) {
 
 // 0 for one that has gone.
 Duration time_of(pid_t pid) {
-  clockid_t clock = 0;
-  return clock_getcpuclockid(pid, &clock) == 0 ? read_clock(clock) : Duration();
+  // The id that clock_getcpuclockid gives, without its system call.
+  return read_clock(static_cast<clockid_t>(~static_cast<unsigned>(pid) << 3U | 2U));
 }
 
 std::int64_t bytes_of(const std::string& text, std::string_view field) {
@@ -177,6 +152,36 @@ std::int64_t bytes_of(const std::string& text, std::string_view field) {
 
 }  // namespace
 
+std::string Census::read(pid_t pid, pid_t thread, File file) const {
+  constexpr std::array<const char*, 3> names{"stat", "children", "schedstat"};
+  const char* name = names[static_cast<std::size_t>(file)];
+  if (thread == keeper_ && file == File::children) {
+    return keepers_children_.read(pid, thread, name);
+  }
+  return thread == first_ ? firsts_files_[static_cast<std::size_t>(file)].read(pid, thread, name)
+                          : thread_file(pid, thread, name);
+}
+
+void Census::append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const {
+  if (!kernel_lists_children()) {
+    for (const pid_t other : thread == pid ? numbers_in("/proc") : std::vector<int>()) {
+      if (Stat(thread_file(other, other, "stat")).parent == pid) {
+        pids.push_back(other);
+      }
+    }
+    return;
+  }
+  const std::string text = read(pid, thread, File::children);
+  char* end = nullptr;
+  for (const char* at = text.c_str();; at = end) {
+    const long child = std::strtol(at, &end, 10);
+    if (child <= 0) {
+      return;
+    }
+    pids.push_back(static_cast<pid_t>(child));
+  }
+}
+
 bool Census::has_run() const {
   return std::ranges::any_of(processes_,
                              [](const Process& one) { return time_of(one.pid) != one.time; });
@@ -184,8 +189,8 @@ bool Census::has_run() const {
 
 // What has not run has started no process and changed no count, so no walk is needed.
 bool Census::slept_since_last_count() const {
-  const auto is_asleep = [](const std::pair<pid_t, pid_t>& one) {
-    return Stat(thread_file(one.first, one.second, "stat")).state == 'S';
+  const auto is_asleep = [this](const std::pair<pid_t, pid_t>& one) {
+    return Stat(read(one.first, one.second, File::stat)).state == 'S';
   };
   return !runnable_ && !threads_.empty() && !has_run() &&
          std::ranges::all_of(threads_, is_asleep) && !has_run();
@@ -262,12 +267,39 @@ void Census::take() {
   // it was last seen. So the faults must have stood still from two counts ago until now.
   lost_time_ =
       any_gone && collected_faults_ == faults_earlier && recount_faults() == faults_earlier;
+  add_up(living);
+  time_at_walk_ = processor_time_.total();
+}
+
+void Census::take_times() {
+  Duration living{};
+  for (Process& process : processes_) {
+    living += process.time = std::max(process.time, time_of(process.pid));
+  }
+  add_up(living);
+  // Whatever they have done is unknown, so the next count must be a whole one.
+  runnable_ = true;
+}
+
+void Census::take_unless_idle() {
+  using namespace std::chrono_literals;
+  if (processes_.size() == 1 && collected_faults_ == 0 && gone_time_ == Duration{}) {
+    take_times();
+    if (processor_time_.total() - time_at_walk_ < 100us) {
+      return;
+    }
+  }
+  take();
+}
+
+void Census::add_up(Duration living) {
   processor_time_.seen = std::max(processor_time_.seen, living + gone_time_);
   processor_time_.collected = std::max(processor_time_.collected, living + collected_time_);
 }
 
 void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
-  const Stat first(thread_file(pid, pid, "stat"));
+  first_ = first_ != 0 ? first_ : pid;
+  const Stat first(read(pid, pid, File::stat));
   if (first.threads == 0 || std::ranges::count(processes_, pid, &Process::pid) != 0) {
     return;
   }
@@ -300,7 +332,7 @@ Census::Queueing Census::queueing() const {
   }
   Queueing total;
   for (const auto& [pid, thread] : threads_) {
-    const std::string text = thread_file(pid, thread, "schedstat");
+    const std::string text = read(pid, thread, File::schedstat);
     char* second = nullptr;
     const Duration ran(std::strtoll(text.c_str(), &second, 10));
     if (ran == Duration{}) {
@@ -353,7 +385,9 @@ bool kernel_lists_children() {
 Duration own_processor_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 std::optional<Duration> own_busy_time() {
-  const std::string text = read_if_present("/proc/thread-self/schedstat").value_or("");
+  thread_local ProcFile file;
+  thread_local const std::pair ids(getpid(), gettid());
+  const std::string text = file.read(ids.first, ids.second, "schedstat");
   char* second = nullptr;
   if (std::strtoll(text.c_str(), &second, 10) == 0) {
     return std::nullopt;

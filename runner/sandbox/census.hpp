@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "runner/sandbox/proc_file.hpp"
+
 namespace snakeladder {
 
 using Duration = std::chrono::nanoseconds;
@@ -39,6 +41,11 @@ class Census {
   explicit Census(pid_t keeper) : keeper_(keeper) {}
 
   void take();
+  // Only reads the clocks of the processes that it knows, which is far cheaper.
+  void take_times();
+  // That alone, for one process that has never had a child and has hardly run since the last count.
+  // What this misses is seen by the next count, so it may serve as a baseline.
+  void take_unless_idle();
 
   // The rest describe the last count.
 
@@ -79,13 +86,22 @@ class Census {
     Duration time;
   };
 
+  enum class File : std::uint8_t { stat, children, schedstat };
+
+  std::string read(pid_t pid, pid_t thread, File file) const;
+  void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const;
   bool slept_since_last_count() const;
   void count_keeper();
+  void add_up(Duration living);
   void add_collected(Duration time, std::int64_t faults);
   std::int64_t recount_faults() const;
   void count_process(pid_t pid, std::vector<pid_t>& waiting);
 
   pid_t keeper_;
+  // Most bots are one thread, so the files of the first are kept at hand.
+  pid_t first_ = 0;
+  mutable std::array<ProcFile, 3> firsts_files_;
+  mutable ProcFile keepers_children_;
   // What the keeper has collected changes only when it runs.
   std::optional<Duration> keeper_time_;
   Duration keepers_collected_time_{};
@@ -100,6 +116,7 @@ class Census {
   std::int64_t faults_before_ = 0;  // at the count before
   bool runnable_ = false;
   bool exiting_ = false;
+  Duration time_at_walk_{};
   bool first_is_gone_ = false;
   bool lost_time_ = false;
 };

@@ -8,6 +8,7 @@
 #include "runner/base/control_group.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/sandbox/environment.hpp"
+#include "runner/sandbox/host_stalls.hpp"
 
 namespace snakeladder {
 namespace {
@@ -79,6 +80,7 @@ rlim_t hard_limit(int resource) {
 }  // namespace
 
 void watch_for_shortages() {
+  watch_for_stalls();
   memory_kills();
   refused_processes();
 }

@@ -118,6 +118,12 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
 }
 
 [[noreturn, gnu::noinline]] void become_bot(const KeeperOrders& orders, KeeperReport& report) {
+  // Until this, it shares the runner's descriptors, and must not touch them.
+  if (orders.descriptors_to_copy > 0) {
+    constexpr long unshare_first = 2;
+    require(raw_syscall(SYS_close_range, orders.descriptors_to_copy, ~0U, unshare_first),
+            "take descriptors of its own", report);
+  }
   // A process group reaches across pid namespaces, so `kill 0` must find only the bot.
   require(raw_syscall(SYS_setpgid, 0, 0), "make a process group", report);
   for (int stream = 0; stream < 3; ++stream) {
@@ -158,7 +164,9 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
 
 // Returns once the bot runs its program or has failed to. Until then it borrows this stack.
 [[gnu::noinline]] long start_bot(const KeeperOrders& orders, KeeperReport& report) {
-  const long flags = CLONE_VM | CLONE_VFORK | SIGCHLD | (orders.user_namespace ? CLONE_NEWUSER : 0);
+  const long flags = CLONE_VM | CLONE_VFORK | SIGCHLD |
+                     (orders.user_namespace ? CLONE_NEWUSER : 0) |
+                     (orders.descriptors_to_copy > 0 ? CLONE_FILES : 0);
   const long bot = raw_syscall(SYS_clone, flags);
   if (bot == 0) {
     become_bot(orders, report);
@@ -213,6 +221,9 @@ int keeper_main(void* state) {
   for (const MountStep& step : orders.mount_steps) {
     require(take_step(step), "make a private root", report);
   }
+  // Pausing the bot need not wake its keeper. The kernel's struct has the flags after the handler.
+  const std::array<long, 4> only_on_exit{0, SA_NOCLDSTOP};
+  raw_syscall(SYS_rt_sigaction, SIGCHLD, &only_on_exit, nullptr, sigset_size);
   const long bot = start_bot(orders, report);
   report.started.open();
 

@@ -160,16 +160,21 @@ std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& 
   Pipe output;
   Pipe errors;
 
+  const LowDescriptors::Loan loan(sandbox_.low_descriptors(),
+                                  {input.read_end.get(), output.write_end.get(),
+                                   errors.write_end.get(), ruleset ? ruleset->fd() : -1});
+  const auto [its_input, its_output, its_errors, its_ruleset] = loan.numbers();
   slot.state.orders = {
       .program = program.executable.c_str(),
       .arguments = arguments.data(),
       .environment = environment.data(),
       .working_folder = program.working_folder.c_str(),
-      .standard_streams = {input.read_end.get(), output.write_end.get(), errors.write_end.get()},
+      .standard_streams = {its_input, its_output, its_errors},
       .limits = limits,
       .mount_steps = mount_steps,
       .group_filter = group_filter,
-      .ruleset = ruleset ? ruleset->fd() : -1,
+      .ruleset = its_ruleset,
+      .descriptors_to_copy = loan.are_low() ? std::ranges::max(loan.numbers()) + 1 : 0,
       .own_uid = slot.uid,
       .runner = layers.namespaces ? 0 : getpid(),
       .confined = layers.confined(),

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "runner/sandbox/landlock.hpp"
+#include "runner/sandbox/low_descriptors.hpp"
 #include "runner/sandbox/scratch.hpp"
 #include "runner/sandbox/syscall_filter.hpp"
 
@@ -23,6 +24,8 @@ class Sandbox {
   // The threads that the user has elsewhere, where bots must share a process count with them.
   int other_threads() const { return other_threads_; }
 
+  LowDescriptors& low_descriptors() const { return low_descriptors_; }
+
   // A user id and a scratch folder that no other living bot has.
   struct Lease {
     uid_t uid;
@@ -39,6 +42,7 @@ class Sandbox {
   uid_t first_uid_ = 0;
   int other_threads_ = 0;
 
+  mutable LowDescriptors low_descriptors_;
   mutable std::mutex mutex_;
   mutable std::array<SyscallFilter, 2> filters_;
   mutable std::optional<TemporaryFolder> scratch_on_disk_;

@@ -51,6 +51,11 @@ int workers_that_fit(int workers, int players) {
   return fitting;
 }
 
+// Half of what the workers leave goes to idle bots, and half to the clock's files.
+std::int64_t spare_descriptors(int workers, int players) {
+  return (descriptors_for_workers() - workers * descriptors_for_worker(players)) / 2;
+}
+
 class MatchGraph {
  public:
   MatchGraph(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
@@ -61,8 +66,7 @@ class MatchGraph {
         workers_(workers),
         players_(most_players_in(settings.scenarios)),
         launchers_(workers),
-        kept_(workers, players_,
-              descriptors_for_workers() / workers - descriptors_for_worker(players_)) {}
+        kept_(workers, players_, spare_descriptors(workers, players_) / workers) {}
 
   void run() {
     static char set_up = 0;
@@ -218,7 +222,15 @@ class MatchGraph {
 
 void play_all(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
               int workers) {
-  workers = workers_that_fit(workers, most_players_in(settings.scenarios));
+  const int players = most_players_in(settings.scenarios);
+  workers = workers_that_fit(workers, players);
+  std::int64_t spare = spare_descriptors(workers, players);
+  if (constexpr std::int64_t low = 5 * LowDescriptors::sets;
+      workers * players > 64 && spare > low) {
+    sandbox.low_descriptors().reserve();
+    spare -= low;
+  }
+  ProcFile::allow_open(spare);
   // Matches block on pipes, so there may be more workers than cores. TBB grants that only if it
   // is asked before any other use.
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, workers);

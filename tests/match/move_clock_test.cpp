@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "runner/sandbox/host_stalls.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -74,6 +76,13 @@ TEST_F(MoveClockTest, TheWaitOfThreadsThatHaveGoneIsNotTakenForALongSleep) {
   EXPECT_LT(passed(), 140ms);
 }
 
+TEST_F(MoveClockTest, TimeInWhichTheRunnerWasHeldUpInAReadingIsNotCharged) {
+  now += 10ms;
+  clock.look({time, Census::Queueing{queued, 1, time.seen}, false, 80ms}, now, false);
+  look(90ms, true);
+  EXPECT_EQ(clock.slept(), 15ms);
+}
+
 TEST_F(MoveClockTest, ASuspensionIsNotTakenForSleep) {
   pass(20ms, 0, 0);
   const Duration before = clock.slept();
@@ -101,6 +110,24 @@ TEST_F(MoveClockTest, AnAnswerIsChargedTheWorkSinceTheLastLook) {
   EXPECT_TRUE(clock.could_be_overdue(now + 11ms));
   clock.stop({time.seen + 11ms});
   EXPECT_TRUE(clock.overdue());
+}
+
+TEST_F(MoveClockTest, TheHostsLongestStallDuringTheMoveIsAllowedFor) {
+  StolenTime stolen;
+  const auto read = [&](Duration at, int first, int second) {
+    stolen.add(now + at, "cpu  1 2 3 4 5 6 7 9999 0 0\ncpu0 1 2 3 4 5 6 7 " +
+                             std::to_string(first) + " 0 0\ncpu1 1 2 3 4 5 6 7 " +
+                             std::to_string(second) + " 0 0\nintr 1 2 3 4 5 6 7 8 9\n");
+  };
+  read(-2s, 0, 0);
+  EXPECT_FALSE(stolen.has_any());
+  read(-20ms, 50, 0);
+  read(30ms, 52, 8);
+  read(80ms, 55, 9);
+  EXPECT_EQ(stolen.longest_since(now), 80ms);
+  clock.allow_for(80ms);
+  pass(1s, 1, 0);
+  EXPECT_EQ(passed(), 181ms);
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+// A new process gets a copy of every descriptor up to the highest that it needs, and must close
+// them again. With hundreds of workers that takes milliseconds. So what it needs is lent low
+// numbers.
+class LowDescriptors {
+ public:
+  using Set = std::array<int, 4>;
+
+  // Call it before the numbers are taken. Does nothing where the kernel cannot copy only some.
+  void reserve();
+
+  // Holds copies for as long as it lives. It may wait for another to end.
+  class Loan {
+   public:
+    // Negative ones are left as they are, and so are all if none are reserved.
+    Loan(LowDescriptors& lender, Set wanted);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+    const Set& numbers() const { return numbers_; }
+    bool are_low() const { return lent_.has_value(); }
+
+   private:
+    LowDescriptors& lender_;
+    std::optional<Set> lent_;
+    Set numbers_;
+  };
+
+  static constexpr std::size_t sets = 16;
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::vector<Descriptor> reserved_;  // the first is what the others show while they are free
+  std::vector<Set> free_;
+};
+
+}  // namespace snakeladder
