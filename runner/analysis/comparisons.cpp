@@ -87,7 +87,8 @@ NamedTable Comparisons::equilibrium() const {
   std::int64_t guessed = 0;
   const auto score_of = [&](std::size_t bot, std::size_t opponent) -> UncertainScore {
     if (const auto record = head_to_head_.between(bot, opponent)) {
-      return {record->score.value, (record->score.high - record->score.low) / 2 / normal_95};
+      const auto [score, low, high] = record->score;
+      return {score, (high - low) / 2 / normal_95, (low + high) / 2 - score};
     }
     ++guessed;
     const double predicted =

@@ -165,6 +165,7 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
   if (manifest.builtin) {
     return contestant;
   }
+  store.unshare_if_unsealed(contestant.build);
   const fs::path frozen = store.folder_of(contestant.build);
   Program& program = contestant.program;
   program.working_folder = manifest.has_dir ? frozen / frozen_dir : paths.folder;

@@ -65,18 +65,6 @@ void for_each_plain_file(const fs::path& folder, Visit visit) {
   }
 }
 
-// For a bot without a sandbox, which could write to its files and so to those of other versions.
-void unshare_files(const fs::path& folder) {
-  for_each_plain_file(folder, [&](const fs::path& file, const struct stat& status) {
-    if (status.st_nlink > 1) {
-      const fs::path copy = folder / fmt::format("unshared-{}", gettid());
-      fs::copy_file(file, copy, fs::copy_options::overwrite_existing);
-      fs::last_write_time(copy, fs::last_write_time(file));
-      fs::rename(copy, file);
-    }
-  });
-}
-
 }  // namespace
 
 // Closed to other users, since it holds copies of files that may be.
@@ -117,6 +105,21 @@ void BotStore::share_files(const fs::path& folder, const std::string& name) cons
   });
 }
 
+void BotStore::unshare_if_unsealed(const std::string& build) const {
+  if (sealed_) {
+    return;
+  }
+  const fs::path folder = folder_of(build);
+  for_each_plain_file(folder, [&](const fs::path& file, const struct stat& status) {
+    if (status.st_nlink > 1) {
+      const fs::path copy = folder / fmt::format("unshared-{}", gettid());
+      fs::copy_file(file, copy, fs::copy_options::overwrite_existing);
+      fs::last_write_time(copy, fs::last_write_time(file));
+      fs::rename(copy, file);
+    }
+  });
+}
+
 Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
                           const Builder& build) const {
   hold();
@@ -126,9 +129,6 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
     const std::string version = manifest.version();
     const fs::path folder = folder_of(version);
     if (is_fit_to_play(version, spec, paths)) {
-      if (!sealed_) {
-        unshare_files(folder);
-      }
       return manifest;
     }
     make();

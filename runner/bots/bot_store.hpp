@@ -30,6 +30,8 @@ class BotStore {
   using Builder = std::function<void(const Manifest&, const fs::path& folder)>;
   Manifest freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build) const;
 
+  // A bot without a sandbox could write to its files, and so to those of other builds.
+  void unshare_if_unsealed(const std::string& build) const;
   // What a version's copy held when it had been built.
   NeededFiles files_of(const std::string& version) const;
 

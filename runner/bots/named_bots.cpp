@@ -44,6 +44,9 @@ BotWord split_off_params(const Config& config, const std::string& word) {
       }
       parts.changes.emplace_back(change.substr(0, equals), change.substr(equals + 1));
     }
+    if (parts.changes.empty()) {
+      refuse("{}: NAME=VALUE must follow the colon", word);
+    }
     return parts;
   }
   return {word};

@@ -27,7 +27,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
   BotOptions options = spec.options;
   options.params.merge(variant.options.params);
   options.env.merge(variant.options.env);
-  options.keep_alive = options.keep_alive || variant.options.keep_alive;
+  options.keep_alive = spec.gives_keep_alive ? options.keep_alive : variant.options.keep_alive;
   return {variant.build, options};
 }
 
@@ -44,10 +44,11 @@ std::string VersionFinder::stored(std::string_view word) const {
     const auto previous =
         previous_version(versions, spec != paths_.bots->end() ? current(*spec) : "");
     if (!previous) {
-      throw BrokenBot(fmt::format(
-          "{0}@prev: no earlier version of {0} has played; a run, match or sprt before an edit "
-          "keeps one",
-          name));
+      throw BrokenBot(
+          fmt::format("no earlier version of {0} has played, or it was pruned; a run, match or "
+                      "sprt before an edit "
+                      "keeps one",
+                      name));
     }
     return *previous;
   }

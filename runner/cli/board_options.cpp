@@ -1,5 +1,6 @@
 #include "runner/cli/board_options.hpp"
 
+#include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -47,6 +48,12 @@ void BoardOptions::apply(Config& config) const {
   change(config.match.rules, config.players);
   for (Scenario& scenario : config.named_scenarios) {
     change(scenario.rules, scenario.players);
+    const Scenario& first = *std::ranges::find_if(config.named_scenarios, [&](const Scenario& one) {
+      return one.rules == scenario.rules && one.players == scenario.players;
+    });
+    if (&first != &scenario) {
+      say("note: the scenarios {} and {} are played on the same board", first.name, scenario.name);
+    }
   }
   for (const Scenario& scenario : config.scenarios()) {
     if (const std::string why = why_board_is_too_small(scenario.rules, scenario.players);

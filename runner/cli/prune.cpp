@@ -59,9 +59,11 @@ class Prune final : public Subcommand {
                                  std::set<std::string>& needed) {
     try {
       add_named_by(load_config(file, Need::settings), store, needed);
-    } catch (const std::invalid_argument&) {
-      // It is some other program's.
-      return;
+    } catch (const std::invalid_argument& fault) {
+      // Otherwise it is some other program's.
+      if (mentions(folded(read_if_present(file.c_str()).value_or("")), {"[[bot]]"})) {
+        refuse("{}; it may need stored versions, so nothing is removed", fault.what());
+      }
     }
   }
 

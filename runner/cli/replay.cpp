@@ -34,9 +34,11 @@ class Replay final : public Subcommand {
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    if (std::ranges::count(std::array{verify_, logs_, output_.has_value(), bot_ || tick_}, true) >
-        1) {
-      refuse("--verify, --logs and -o exclude each other, --bot and --tick");
+    if (std::ranges::count(std::array{verify_, logs_ && !tick_, output_.has_value(), bot_ || tick_},
+                           true) > 1) {
+      refuse(
+          "give only one of --verify, -o, --logs and --bot; --tick goes with the last two, or "
+          "alone");
     }
     if ((log_ || with_) && !bot_) {
       refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
@@ -45,7 +47,7 @@ class Replay final : public Subcommand {
       return verify();
     }
     if (!id_) {
-      refuse("give a MATCH_ID, or --verify");
+      refuse("give a MATCH_ID; only --verify can do without");
     }
     if (bot_) {
       catch_interrupts();
@@ -55,7 +57,7 @@ class Replay final : public Subcommand {
       const std::string page = replay_page(Database::open_to_read(database_), *id_);
       write_output(*output_, page);
       say("wrote {}", output_->string());
-    } else if (logs_) {
+    } else if (logs_ && !tick_) {
       show_logs(Database::open_to_read(database_), *id_);
     } else if (tick_) {
       show_tick(Database::open_to_read(database_), *id_, *tick_);

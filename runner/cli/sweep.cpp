@@ -63,6 +63,12 @@ class Sweep final : public Subcommand {
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, database_, limits_}, named, request_);
     say("database: {}", outcome.database.string());
+    if (std::ranges::all_of(outcome.rows, [](const SweepRow& row) {
+          return std::abs(row.figures.score - 0.5) > 0.47;
+        })) {
+      say("note: these opponents win or lose nearly every match, so they tell the candidates apart "
+          "badly; name closer ones with --against");
+    }
     print(outcome.rows);
     return interrupt_arrived() ? interrupted_status : status_yes;
   }

@@ -67,6 +67,10 @@ class Tune final : public Subcommand {
         play_tune({tune_kind, config, database_, limits_}, named, ranges_, budget_);
     say("database: {}", outcome.database.string());
     format_ == OutputFormat::table ? print_for_people(outcome) : print_for_programs(outcome);
+    if (outcome.is_done && std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
+      say("note: no parameter was shown to matter, so these values may be luck. Does the bot read "
+          "them, and play without forfeits? A larger --budget shows smaller effects");
+    }
     if (outcome.is_done) {
       return status_yes;
     }
@@ -101,7 +105,9 @@ class Tune final : public Subcommand {
   void print_for_people(const TuneOutcome& outcome) const {
     print_table(effects_in(outcome), format_);
     std::string gain = "not measured yet";
-    if (const auto& measured = outcome.gain) {
+    if (overlaid(outcome.start, outcome.params) == outcome.start) {
+      gain = "none, since the values are those that it started with";
+    } else if (const auto& measured = outcome.gain) {
       gain = fmt::format("{:.1f} +- {:.1f} Elo over the start, on fresh seeds{}", measured->elo,
                          measured->error,
                          measured->elo > measured->error ? "" : ": not shown to be better");

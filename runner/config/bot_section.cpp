@@ -69,6 +69,7 @@ BotSpec read_bot(const Section& bot) {
   }
   bot.read("sees_ferret", spec.sees_ferret);
   read_options(bot, spec.options);
+  spec.gives_keep_alive = bot.has("keep_alive");
   if (bot.has("from")) {
     refuse_beside(bot, spec, "from",
                   {"builtin", "command", "dir", "build", "ignore", "read", "ferret_algorithm",

@@ -22,6 +22,7 @@ struct BotSpec {
   bool sees_ferret = false;
   std::string from{};  // NAME@VERSION, in place of all the above
   BotOptions options{};
+  bool gives_keep_alive = false;  // otherwise `from` decides
 
   bool operator==(const BotSpec&) const = default;
 };

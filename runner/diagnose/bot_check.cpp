@@ -92,6 +92,8 @@ class BotChecker {
       }
     }
     read_output(*shown);
+    read_figures(*shown);
+    look_for_unknown_params();
     if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
           return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
         })) {
@@ -191,6 +193,32 @@ class BotChecker {
           fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
                       "the dot, and other text belongs on stderr",
                       in_quotes(*harmless)));
+    }
+  }
+
+  void read_figures(const Recording& recording) {
+    MetricReader reader;
+    reader.read(recording.errors);
+    if (!reader.skipped().empty()) {
+      findings_.remarks.push_back(fmt::format(
+          "{} on a stat: line is skipped: a figure is NAME=NUMBER, and a bot may have {} names",
+          in_quotes(reader.skipped()), most_metric_names));
+    }
+  }
+
+  void look_for_unknown_params() {
+    const Params& params = contestant_.options.params;
+    for (const std::string& typed :
+         params.empty() ? std::vector<std::string>() : contestant_.program.arguments) {
+      const std::string word = with_params_filled_in(typed, params);
+      const std::size_t open = word.find('{');
+      const std::size_t close = word.find('}', open);
+      if (close != std::string::npos &&
+          why_param_name_is_bad(word.substr(open + 1, close - open - 1)).empty()) {
+        findings_.remarks.push_back(
+            fmt::format("{} in its command names no parameter, so it is passed as it is",
+                        word.substr(open, close + 1 - open)));
+      }
     }
   }
 

@@ -47,6 +47,11 @@ std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
   return std::nullopt;
 }
 
+void BotProcess::note_first_move() {
+  census.take();
+  bytes_after_first_move_ = child->bytes_held(census, allowance_.memory_bytes);
+}
+
 bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
   // A whole census would cost a good part of so short a match, in which little can have happened.
   if (match_took < 2ms && now < next_whole_census_) {
@@ -59,8 +64,8 @@ bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
     return false;
   }
   bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
-  bytes_after_first_match_ = bytes_after_first_match_.value_or(bytes_held_);
-  return !confined_ || 2 * bytes_held_ <= allowance_.memory_bytes + *bytes_after_first_match_;
+  bytes_after_first_move_ = bytes_after_first_move_.value_or(bytes_held_);
+  return !confined_ || 2 * bytes_held_ <= allowance_.memory_bytes + *bytes_after_first_move_;
 }
 
 }  // namespace snakeladder

@@ -17,9 +17,10 @@ class BotProcess {
   std::optional<Forfeit> check_memory(Clock::time_point now);
   Clock::time_point next_memory_look() const { return next_memory_look_; }
 
-  // These are for a kept bot, after a match.
-  // Takes its census. False if it has passed a limit, or has used up half the room that it had
-  // after its first match: a leak would otherwise cost it a later one.
+  // These are for a kept bot.
+  void note_first_move();
+  // After a match. Takes its census. False if it has passed a limit, or has used up half the room
+  // that it had after its first move: a leak would otherwise cost it a later one.
   bool is_fit_to_keep(Clock::time_point now, Duration match_took);
   std::int64_t bytes_held() const { return bytes_held_; }
 
@@ -36,7 +37,7 @@ class BotProcess {
   Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_whole_census_;
   std::int64_t bytes_held_ = 0;
-  std::optional<std::int64_t> bytes_after_first_match_;
+  std::optional<std::int64_t> bytes_after_first_move_;
 };
 
 }  // namespace snakeladder

@@ -169,7 +169,7 @@ void Exchange::wait_for_news(Clock::time_point now) {
   awaited_.clear();
   for (SeatSet rest = playing_; rest != 0;) {
     ExternalBot& bot = *seats_[pop_seat(rest)].bot;
-    const auto pipes = bot.connection().awaited(bot.thinking());
+    const auto pipes = bot.connection().awaited(bot.move_is_awaited());
     awaited_.insert(awaited_.end(), pipes.begin(), pipes.end());
     until = std::min(until, bot.next_look());
   }

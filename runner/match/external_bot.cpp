@@ -99,6 +99,9 @@ void ExternalBot::wake(Clock::time_point now) {
 
 void ExternalBot::ask(int tick, Clock::time_point now) {
   const bool measured = tick == 1 || needs_baseline(tick, now - asked_at_);
+  if (tick == 2 && idle_ != nullptr && !resumed_) {
+    process_->note_first_move();
+  }
   wake(now);
   tick_ = tick;
   asked_at_ = now;
@@ -127,7 +130,7 @@ bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
 }
 
 void ExternalBot::collect(bool read_pipe) {
-  if (!thinking()) {
+  if (!move_is_awaited()) {
     return;
   }
   move_ = connection_.take_move(read_pipe);
@@ -154,9 +157,7 @@ void ExternalBot::collect(bool read_pipe) {
     // It puts off the next look at its memory.
     check_memory(now);
     clock_.stop(census_.processor_time());
-    if (!forfeit_ && is_overdue()) {
-      time_out(ForfeitReason::moved_late);
-    }
+    time_out_if_overdue(ForfeitReason::moved_late);
   }
 }
 
@@ -184,6 +185,9 @@ Clock::time_point ExternalBot::next_look() const {
   if (forfeit_) {
     return Clock::time_point::max();
   }
+  if (overdue_) {
+    return overdue_->judged_at;
+  }
   return std::min(thinking() ? clock_.next_look() : Clock::time_point::max(),
                   process_->next_memory_look());
 }
@@ -192,6 +196,9 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   const bool may_pause = others_are_slow && !thinking() && now >= next_pause_look_;
   if (forfeit_ || (now < next_look() && !may_pause)) {
     return;
+  }
+  if (overdue_) {
+    return judge_overdue();
   }
   now = Clock::now();
   census_.take();
@@ -206,12 +213,11 @@ void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
   }
   // A bot that is asleep because it has just answered owes nothing for that.
   collect(true);
-  if (thinking() && now >= clock_.next_look()) {
+  if (move_is_awaited() && now >= clock_.next_look()) {
     slow_ = true;
     clock_.look(reading(now), now, connection_.was_blocked());
-    if (is_overdue()) {
-      time_out(census_.runnable() ? ForfeitReason::still_computing : ForfeitReason::asleep);
-    }
+    time_out_if_overdue(census_.runnable() ? ForfeitReason::still_computing
+                                           : ForfeitReason::asleep);
   }
 }
 
@@ -221,19 +227,29 @@ void ExternalBot::check_memory(Clock::time_point now) {
   }
 }
 
-bool ExternalBot::is_overdue() {
-  if (clock_.overdue()) {
-    clock_.allow_for(longest_stall_since(asked_at_));
+void ExternalBot::time_out_if_overdue(ForfeitReason reason) {
+  if (forfeit_ || !clock_.overdue()) {
+    return;
   }
-  return clock_.overdue();
+  if (wait_out_stalls()) {
+    overdue_ = {reason, Clock::now() + stall_shows_after};
+  } else {
+    give_up(reason, 0, clock_.budget() / 1us);
+  }
+}
+
+void ExternalBot::judge_overdue() {
+  const ForfeitReason reason = std::exchange(overdue_, std::nullopt).value().reason;
+  clock_.allow_for(longest_stall_since(asked_at_));
+  if (clock_.overdue()) {
+    give_up(reason, 0, clock_.budget() / 1us);
+  }
 }
 
 void ExternalBot::give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit) {
   forfeit_ = {reason, figure, limit, clock_.worked() / 1us, clock_.slept() / 1us};
   child_.ask_to_end();
 }
-
-void ExternalBot::time_out(ForfeitReason reason) { give_up(reason, 0, clock_.budget() / 1us); }
 
 void ExternalBot::explain_silence() {
   // Pipes close before the exit status is there to read.

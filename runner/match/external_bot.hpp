@@ -48,8 +48,9 @@ class ExternalBot {
 
   // Starts the clock for this tick.
   void ask(int tick, Clock::time_point now);
-  // Whether it has neither moved nor forfeited in this tick.
-  bool thinking() const { return !move_ && !forfeit_; }
+  // Whether its order for this tick is still open.
+  bool thinking() const { return !forfeit_ && (!move_ || overdue_); }
+  bool move_is_awaited() const { return thinking() && !overdue_; }
   void collect(bool read_pipe);
   // Valid once it is no longer thinking.
   Order order(Command current) const;
@@ -67,9 +68,9 @@ class ExternalBot {
 
  private:
   void check_memory(Clock::time_point now);
-  bool is_overdue();
+  void time_out_if_overdue(ForfeitReason reason);
+  void judge_overdue();
   void give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit);
-  void time_out(ForfeitReason reason);
   void explain_silence();
   void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short);
   MoveClock::Reading reading(Clock::time_point begun) const;
@@ -100,6 +101,12 @@ class ExternalBot {
   Clock::time_point next_pause_look_;
   std::optional<char> move_;
   std::optional<Forfeit> forfeit_;
+  // A timeout that waits to see whether the host has stalled. The other bots play on meanwhile.
+  struct Overdue {
+    ForfeitReason reason;
+    Clock::time_point judged_at;
+  };
+  std::optional<Overdue> overdue_;
   bool leaving_ = false;  // then a forfeit only means that it is not kept
   bool slow_ = false;
   bool paused_ = false;

@@ -51,21 +51,21 @@ void MetricReader::read_line(std::string_view line) {
     // Only at its end: 1,5 must not be read as 1.
     word.remove_suffix(word.ends_with(',') || word.ends_with(';') ? 1 : 0);
     const std::size_t equals = word.find('=');
-    if (equals == std::string_view::npos || !is_metric_name(word.substr(0, equals))) {
-      continue;
-    }
-    if (const auto value = parse_number(word.substr(equals + 1));
-        value && std::abs(*value) <= largest_figure) {
-      record(word.substr(0, equals), *value);
+    const std::string_view name = word.substr(0, equals);
+    const auto value =
+        name != word && is_metric_name(name) ? parse_number(word.substr(equals + 1)) : std::nullopt;
+    if (!(value && std::abs(*value) <= largest_figure && record(name, *value)) &&
+        skipped_.empty()) {
+      skipped_ = word;
     }
   }
 }
 
-void MetricReader::record(std::string_view name, double value) {
+bool MetricReader::record(std::string_view name, double value) {
   auto metric = std::ranges::find(metrics_, name, &Metric::name);
   if (metric == metrics_.end()) {
     if (metrics_.size() == most_metric_names) {
-      return;
+      return false;
     }
     metric = metrics_.insert(metric, {std::string(name), 0, 0, value, value});
   }
@@ -73,6 +73,7 @@ void MetricReader::record(std::string_view name, double value) {
   metric->min = std::min(metric->min, value);
   metric->max = std::max(metric->max, value);
   metric->last = value;
+  return true;
 }
 
 }  // namespace snakeladder

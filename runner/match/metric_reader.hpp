@@ -17,12 +17,15 @@ class MetricReader {
   void read(std::string_view text);
   // In the order of their first use. A last line without its end is left out: it may be cut short.
   const std::vector<Metric>& metrics() const { return metrics_; }
+  // The first word of such a line that gave no figure.
+  const std::string& skipped() const { return skipped_; }
 
  private:
   void read_line(std::string_view line);
-  void record(std::string_view name, double value);
+  bool record(std::string_view name, double value);
 
   std::string unfinished_;
+  std::string skipped_;
   std::vector<Metric> metrics_;
 };
 

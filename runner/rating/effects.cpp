@@ -43,6 +43,8 @@ Effects::Fitted Effects::fit(std::size_t left_out) const {
 }
 
 std::vector<Effects::Effect> Effects::each() const {
+  // Fewer results are too far from normal for the F test.
+  constexpr double least_freedom = 50;
   const Fitted whole = fit(tried_.size());
   const double freedom = trials_ - static_cast<double>(equations_.size());
   const double variance = (squares_ - whole.explained + 1) / freedom;
@@ -58,7 +60,8 @@ std::vector<Effects::Effect> Effects::each() const {
     const double chi_squared = std::max(0.0, whole.explained - fit(at).explained) / variance;
     // A small lead in strength gives a result of half its size.
     effects.push_back(
-        {2 * elo_per_strength * (highest - lowest), freedom > 0 ? std::exp(-chi_squared / 2) : 1});
+        {2 * elo_per_strength * (highest - lowest),
+         freedom >= least_freedom ? std::pow(1 + chi_squared / freedom, -freedom / 2) : 1});
   }
   return effects;
 }

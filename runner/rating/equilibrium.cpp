@@ -80,8 +80,8 @@ Matrix leads_among(std::span<const std::size_t> bots, const ScoreOf& score_of, R
   Matrix leads(bots.size(), Vector(bots.size()));
   for (std::size_t one = 0; one < bots.size(); ++one) {
     for (std::size_t other = 0; other < one; ++other) {
-      const auto [score, deviation] = score_of(bots[one], bots[other]);
-      const double drawn = score + (luck != nullptr ? deviation * draw_normal(*luck) : 0);
+      const auto [score, deviation, offset] = score_of(bots[one], bots[other]);
+      const double drawn = score + (luck != nullptr ? offset + deviation * draw_normal(*luck) : 0);
       leads[one][other] = std::clamp(drawn, 0.0, 1.0) - 0.5;
       leads[other][one] = -leads[one][other];
     }
@@ -96,17 +96,19 @@ Vector settle(Equilibrium& found, std::span<const std::size_t> tried, const Scor
   for (std::size_t bot = 0; bot < hopes.size(); ++bot) {
     double lead = 0;
     double variance = 0;
+    double offsets = 0;
     for (std::size_t at = 0; at < tried.size(); ++at) {
       if (tried[at] == bot) {
         found.shares[bot].value = shares[at] > 1e-5 ? shares[at] : 0;
       } else if (shares[at] > 0) {
-        const auto [score, deviation] = score_of(bot, tried[at]);
+        const auto [score, deviation, offset] = score_of(bot, tried[at]);
         lead += shares[at] * (score - 0.5);
+        offsets += shares[at] * std::abs(offset);
         variance += shares[at] * deviation * deviation;
       }
     }
     found.scores[bot] = 0.5 + lead;
-    hopes[bot] = lead + 3 * std::sqrt(variance);
+    hopes[bot] = lead + offsets + 3 * std::sqrt(variance);
   }
   return hopes;
 }

@@ -21,6 +21,8 @@ struct Equilibrium {
 struct UncertainScore {
   double value;
   double deviation;
+  // From the value to the middle of its interval. After one win, most of the doubt lies below.
+  double offset = 0;
 };
 
 // Bots are numbered from the best. `score_of` gives that of the first against the second. The

@@ -9,8 +9,8 @@
 namespace snakeladder {
 
 void PairedScores::add_table(std::size_t scenario, std::span<const Meeting> meetings,
-                             std::size_t matches) {
-  one_match_ = std::max(one_match_, 1 / static_cast<double>(matches));
+                             double matches) {
+  one_match_ = std::max(one_match_, 1 / matches);
   sums_.resize(std::max(sums_.size(), scenario + 1));
   scenario_tables_.resize(sums_.size());
   ++scenario_tables_[scenario];

@@ -20,8 +20,8 @@ class PairedScores {
     float candidate;
     float baseline;
   };
-  // `matches`: of each of the two.
-  void add_table(std::size_t scenario, std::span<const Meeting> meetings, std::size_t matches = 2);
+  // `matches`: for each of the two, so half of those in which they meet.
+  void add_table(std::size_t scenario, std::span<const Meeting> meetings, double matches = 2);
 
   std::int64_t tables() const { return std::ssize(tables_); }
   // These two take time in proportion to the tables.

@@ -79,16 +79,18 @@ bool StolenTime::has_any() const {
 }
 
 Duration StolenTime::longest_since(Time time) const {
-  std::int64_t ticks = 0;
+  const Duration tick = Duration(1s) / sysconf(_SC_CLK_TCK);
+  Duration longest{};
   for (std::size_t later = 1; later < readings_.size(); ++later) {
     const auto& [when, stolen] = readings_[later];
     const std::vector<std::int64_t>& before = readings_[later - 1].second;
     for (std::size_t at = 0; when > time && stolen.size() == before.size() && at < stolen.size();
          ++at) {
-      ticks = std::max(ticks, stolen[at] - before[at]);
+      longest =
+          std::max(longest, std::min<Duration>((stolen[at] - before[at]) * tick, when - time));
     }
   }
-  return ticks * Duration(1s) / sysconf(_SC_CLK_TCK);
+  return longest;
 }
 
 void watch_for_stalls() { stall_watch(); }
@@ -103,14 +105,17 @@ void note_stalls(StolenTime::Time now) {
   }
 }
 
-Duration longest_stall_since(StolenTime::Time time) {
+bool wait_out_stalls() {
   StallWatch& watch = stall_watch();
   if (const std::lock_guard lock(watch.mutex); !watch.stolen.has_any()) {
-    return {};
+    return false;
   }
   visit_each_processor();
-  // The counters move with the next tick of each processor's clock.
-  std::this_thread::sleep_for(10ms);
+  return true;
+}
+
+Duration longest_stall_since(StolenTime::Time time) {
+  StallWatch& watch = stall_watch();
   const std::lock_guard lock(watch.mutex);
   watch.read();
   const Duration longest = watch.stolen.longest_since(time);

@@ -19,7 +19,8 @@ class StolenTime {
   // `counters` is the text of /proc/stat.
   void add(Time when, std::string_view counters);
   bool has_any() const;
-  // The most that one processor lost from one reading to the next, since the last before `time`.
+  // The most that one processor lost from one reading to the next, as far as that can have been
+  // after `time`.
   Duration longest_since(Time time) const;
 
  private:
@@ -30,8 +31,11 @@ class StolenTime {
 void watch_for_stalls();
 // Call it often while bots are timed. It reads the counters about 20 times a second.
 void note_stalls(StolenTime::Time now);
-// 0 if there was none worth the name. In a virtual machine it first waits for each processor of the
-// calling thread to run, which takes over 10 ms.
+// Whether this host is known to stall at all. If so, it waits for each processor of the calling
+// thread to run, and a stall then shows within `stall_shows_after`.
+bool wait_out_stalls();
+constexpr std::chrono::milliseconds stall_shows_after{10};
+// 0 if there was none worth the name.
 Duration longest_stall_since(StolenTime::Time time);
 
 }  // namespace snakeladder

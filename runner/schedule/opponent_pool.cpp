@@ -14,13 +14,18 @@ OpponentPool::OpponentPool(Setup setup) : setup_(std::move(setup)) {
   for (std::size_t position = 0; position < most_tables; ++position) {
     for (std::size_t scenario = 0; scenario < setup_.scenarios.size(); ++scenario) {
       const int players = setup_.scenarios[scenario].players;
-      if (position == 0 || std::ssize(setup_.opponents) >= players) {
+      const std::size_t opponents = opponents_in(setup_.scenarios[scenario]);
+      if (position < (opponents >= std::size_t(players) ? opponents : 1)) {
         round_.push_back({scenario, position, ids_in_round_});
         ids_in_round_ += setup_.candidates * ids_for_group(players, setup_.stride);
         matches_in_round_ += players;
       }
     }
   }
+}
+
+std::size_t OpponentPool::opponents_in(const Scenario& scenario) const {
+  return std::max<std::size_t>(setup_.opponents.size() - setup_.copies, scenario.players - 1);
 }
 
 std::uint32_t OpponentPool::number_of(EntrantId opponent) const {
@@ -33,6 +38,7 @@ Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId 
   const Table& place = round_[table % tables_in_round()];
   const Scenario& scenario = setup_.scenarios[place.scenario];
   Entrants order = setup_.opponents;
+  order.resize(opponents_in(scenario));
   std::string command(setup_.command);
   if (scenario.players > 2) {
     Random(index(group_seed(setup_.seed, command, scenario, round, {}, {})))

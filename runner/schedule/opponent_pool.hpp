@@ -20,6 +20,7 @@ class OpponentPool {
     std::int64_t seed = 1;
     GroupId first_group{};
     std::vector<Entrant> entrants;  // all, for their names
+    std::size_t copies = 0;         // the last so many opponents sit only where a table needs them
   };
   explicit OpponentPool(Setup setup);
 
@@ -48,6 +49,8 @@ class OpponentPool {
     std::size_t position;
     std::int64_t first_id;  // within its round
   };
+
+  std::size_t opponents_in(const Scenario& scenario) const;
 
   Setup setup_;
   std::vector<Table> round_;

@@ -51,7 +51,7 @@ void SprtScheduler::count(const TableResults::Table& table) {
     tally_.verdict = verdict_on(*tally_.counts, hypotheses_);
     return;
   }
-  scores_.add_table(table.scenario, table.meetings, table.matches / table.groups);
+  scores_.add_table(table.scenario, table.meetings, double(table.matches) / 2);
   // A judgement reads all tables, so in a long test they come less often.
   if (scores_.tables() >= next_judgement_) {
     next_judgement_ = scores_.tables() + scores_.tables() / 100;

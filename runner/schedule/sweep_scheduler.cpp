@@ -110,7 +110,7 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
     }
     figures.matches += std::ssize(meetings) + 1;
     if (first.states[table] == State::played) {
-      paired.add_table(its_scenario, meetings, meetings.size() + 1);
+      paired.add_table(its_scenario, meetings, double(meetings.size() + 1));
     }
   }
   if (!scores.empty()) {

@@ -47,7 +47,8 @@ TuneScheduler::Trials TuneScheduler::Trials::for_budget(std::int64_t budget,
     }
   }
   if (trials.all - trials.searching < 1) {
-    refuse("--budget {} leaves no match to measure the result with", budget);
+    refuse("--budget {} leaves no match to measure the result with; it takes {} at the least",
+           budget, 11 * matches_at(0));
   }
   return trials;
 }
@@ -118,7 +119,7 @@ void TuneScheduler::on_result(const GroupResult& result) {
   results_.add(result);
   while (const std::optional<TableResults::Table> table = results_.take()) {
     if (open_.empty()) {
-      measured_.add_table(table->scenario, table->meetings, table->matches / table->groups);
+      measured_.add_table(table->scenario, table->meetings, double(table->matches) / 2);
       continue;
     }
     tuner_.observe(table->lead());

@@ -55,15 +55,16 @@ Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
 }
 
 OpponentPool Experiment::pool_of(const Database& database, const StageRecord& stage,
-                                 std::size_t opponents, std::int64_t candidates) const {
+                                 PoolSize opponents, std::int64_t candidates) const {
   return OpponentPool({command,
-                       {stage.roster.end() - std::ptrdiff_t(opponents), stage.roster.end()},
+                       {stage.roster.end() - std::ptrdiff_t(opponents.all), stage.roster.end()},
                        scenarios_to_play(database, config),
                        candidates,
                        config.players,
                        config.seed,
                        GroupId{stage.first_group},
-                       database.entrants()});
+                       database.entrants(),
+                       opponents.copies});
 }
 
 Driver::Setup Experiment::driver_setup(const Database& database, const Sandbox& sandbox) const {
@@ -86,8 +87,8 @@ std::string scenario_names_json(const Config& config) {
   return '[' + joined(names, ",") + ']';
 }
 
-std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
-                             int players) {
+PoolSize append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
+                          int players) {
   std::ranges::stable_sort(opponents, {}, &Contestant::name);
   const std::size_t count = std::max<std::size_t>(opponents.size(), players - 1);
   for (std::size_t at = 0; at < count; ++at) {
@@ -100,7 +101,7 @@ std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contesta
     }
     bots.push_back(std::move(opponent));
   }
-  return count;
+  return {count, count - opponents.size()};
 }
 
 }  // namespace snakeladder

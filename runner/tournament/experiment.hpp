@@ -6,6 +6,11 @@
 
 namespace snakeladder {
 
+struct PoolSize {
+  std::size_t all;
+  std::size_t copies;  // among those
+};
+
 // What `sprt`, `sweep` and `tune` share: their bots come from the command line, and by default each
 // experiment has a database of its own in the store.
 struct Experiment {
@@ -19,7 +24,7 @@ struct Experiment {
   Database open(std::span<Contestant> bots, StageRecord& stage, const std::string& identity) const;
 
   // The last `opponents` of the stage's roster are the pool.
-  OpponentPool pool_of(const Database& database, const StageRecord& stage, std::size_t opponents,
+  OpponentPool pool_of(const Database& database, const StageRecord& stage, PoolSize opponents,
                        std::int64_t candidates) const;
   Driver::Setup driver_setup(const Database& database, const Sandbox& sandbox) const;
 };
@@ -32,7 +37,7 @@ std::string scenario_names_json(const Config& config);
 // Appends the opponents, in the order of their names, and then as many more of them as it takes to
 // fill a table. One that is among the bots already gets a name such as "flood (2)". Returns how
 // many were appended.
-std::size_t append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
-                             int players);
+PoolSize append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,
+                          int players);
 
 }  // namespace snakeladder

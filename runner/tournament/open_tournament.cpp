@@ -1,5 +1,6 @@
 #include "runner/tournament/open_tournament.hpp"
 
+#include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/bots/named_bots.hpp"
 
@@ -50,6 +51,15 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
     enter_field(opened.database, opened.field);
     steps.add_stage(opened.database, opened.field);
   });
+  const std::vector<Scenario> playing = scenarios_to_play(opened.database, config);
+  for (const Scenario& scenario : opened.database.scenarios()) {
+    if (std::ranges::count(playing, scenario.id, &Scenario::id) == 0 &&
+        opened.database.has_played(scenario.id)) {
+      say("note: the scenario {} is not in the config, but has matches, so it still counts in the "
+          "overall ratings; `rank --by scenario` keeps them apart",
+          scenario.name);
+    }
+  }
   for (const Contestant& contestant : opened.field.ready) {
     builder.announce(contestant);
   }

@@ -193,9 +193,15 @@ void require_same_settings(const Database& database, const Config& config,
   // Reading them checks them.
   database.entrants();
   for (const StageRecord& stage : database.stages()) {
-    if (what_is_held_by(stage.kind) != what_is_held_by(command)) {
+    if (what_is_held_by(stage.kind) != what_is_held_by(command) ||
+        (command == sweep_kind && stage.kind != sweep_kind)) {
       refuse("{} holds a {}; give another file with --db", name, what_is_held_by(stage.kind));
     }
+  }
+  // Its trials were chosen by the places as they were.
+  if (command == tune_kind && TournamentSettings::of(database).rank_by != config.rank_by) {
+    refuse("{} was tuned with another rank_by; change it back, or give another file with --db",
+           name);
   }
   const TournamentSettings here = TournamentSettings::of(config);
   TournamentSettings there = TournamentSettings::of(database);

@@ -46,7 +46,8 @@ std::vector<Scenario> scenarios_to_play(const Database& database, const Config& 
 MatchRecord playable_match(const Database& database, MatchId id);
 
 // Throws std::invalid_argument if the database holds matches of other locked settings, or is for
-// another command: `sprt` and `tune` share their files with nothing.
+// another command: `sprt` and `tune` share their files with nothing, and a sweep must not bend a
+// tournament's ratings.
 void require_same_settings(const Database& database, const Config& config,
                            std::string_view command);
 

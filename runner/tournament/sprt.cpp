@@ -14,7 +14,7 @@ SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
     append_opponents(bots, old, 2);
   }
   const auto candidates = std::ssize(bots);
-  const std::size_t opponents =
+  const PoolSize opponents =
       append_opponents(bots, pool.empty() ? old : pool, experiment.config.players);
   const Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
   const OpponentPool tables = experiment.pool_of(database, stage, opponents, candidates);

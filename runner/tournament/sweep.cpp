@@ -35,7 +35,7 @@ void SweepRequest::require_playable(const Config& config) const {
   }
   double in_round = 0;
   for (const Scenario& scenario : config.scenarios()) {
-    const int pool = std::max(static_cast<int>(opponents.size()), config.most_players() - 1);
+    const int pool = static_cast<int>(opponents.size());
     in_round += scenario.players * (pool >= scenario.players ? pool : 1);
   }
   if (const double matches = candidates * in_round * double(rounds);
@@ -58,7 +58,9 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
     for (const TypedParams& changes : combinations(request.grid)) {
       Contestant bot = named.resolve(word, changes);
       if (std::ranges::any_of(bots, [&](const Contestant& other) {
-            return other.name == bot.name && other.version == bot.version;
+            return other.version == bot.version &&
+                   (other.name == bot.name ||
+                    (!bot.variant_of.empty() && other.variant_of == bot.variant_of));
           })) {
         refuse("{} is twice among the candidates", bot.name);
       }
@@ -68,13 +70,13 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
     identity += fmt::format("\n{}@{}", name_in_word(experiment.config, word), bots.back().build);
   }
   const auto candidates = std::ssize(bots);
-  const std::size_t opponents = append_opponents(bots, named.resolve_each(request.opponents),
-                                                 experiment.config.most_players());
+  const PoolSize opponents = append_opponents(bots, named.resolve_each(request.opponents),
+                                              experiment.config.most_players());
 
   StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":{}}})", candidates,
                                          scenario_names_json(experiment.config))};
-  const Database database =
-      experiment.open(bots, stage, identity + names_and_versions(std::span(bots).last(opponents)));
+  const Database database = experiment.open(
+      bots, stage, identity + names_and_versions(std::span(bots).last(opponents.all)));
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                            request.rounds);

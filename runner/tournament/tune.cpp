@@ -9,8 +9,9 @@ namespace {
 void require_tunable(Contestant bot, const ParamRange& range) {
   const ParamValue start = declared_param(bot.all_params(), range.name, bot.name).second;
   if (start.kind != range.value_at(0).kind) {
-    refuse("{} is {} in {}, so it cannot take the range {}..{}", range.name, start.text, bot.name,
-           range.value_at(0).text, range.value_at(1).text);
+    refuse("{} is {} in {}, so it cannot take the range {}..{}{}", range.name, start.text, bot.name,
+           range.value_at(0).text, range.value_at(1).text,
+           start.kind == ParamValue::Kind::boolean ? "; write false..true" : "");
   }
   for (const double end : {0, 1}) {
     bot.change_params({{range.name, range.value_at(end)}});
@@ -39,6 +40,11 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
   const std::vector<Contestant> resolved = named.resolve_all();
   Contestant bot = resolved.front();
   std::ranges::for_each(ranges, [&](const ParamRange& range) { require_tunable(bot, range); });
+  if (bot.options.keep_alive) {
+    say("note: {} is kept alive, so it must take each trial's values from the line `match`; its "
+        "SNAKELADDER_PARAM_ variables cannot change",
+        bot.name);
+  }
   const bool has_pool = resolved.size() > 1;
   std::vector bots{bot};
   if (has_pool) {
@@ -47,7 +53,7 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
     append_opponents(bots, {bot}, 2);
   }
   const auto candidates = std::ssize(bots);
-  const std::size_t opponents =
+  const PoolSize opponents =
       append_opponents(bots, {resolved.begin() + (has_pool ? 1 : 0), resolved.end()},
                        experiment.config.most_players());
 

@@ -95,3 +95,13 @@ def test_other_ways_of_hiding_time_lose_too(desk, how):
     )
     desk.run("run")
     assert timeouts(desk, ["honest"], 10, 50) == {how: 1, "honest": 0}
+
+
+def test_an_opponents_timeout_gives_no_seat_more_time(desk):
+    desk.config([desk.timed_bot(name, "sleep", 109) for name in "ab"], BOARD, rounds=6)
+    desk.run("run", "-j", 1)
+    ticks = [
+        tick
+        for tick, in desk.query("SELECT min(coalesce(died_at, 9), 3) FROM results WHERE seat = 1")
+    ]
+    assert ticks.count(2) > len(ticks) / 2

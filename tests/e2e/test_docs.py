@@ -24,3 +24,16 @@ def test_the_example_queries(desk):
     desk.run("run")
     queries = block("database.md", "sql").split(";")[:-1]
     assert len(queries) == 4 and all(desk.query(query) for query in queries)
+
+
+def test_the_guide_to_experiments(desk):
+    desk.write("tournament.toml", (ROOT / "configs/examples/experiments.toml").read_text())
+    guide = (ROOT / "docs/experiments.md").read_text()
+    commands = "".join(re.findall("```sh\n(.*?)```", guide, re.DOTALL)).splitlines()
+    sweep, _, _, hunter, open_board = (desk.run(*line.split()[1:]).stdout for line in commands)
+    assert sweep == block("experiments.md", "text")
+    assert re.search(r"hunter +open +800 +3 +-23 .* true", hunter)
+    assert re.search(
+        r"each significantly beats the next\n\(none\)\n.* scores 66% or more", open_board
+    )
+    assert re.search(r"flood +1.000 ", open_board)

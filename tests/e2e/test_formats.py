@@ -24,6 +24,13 @@ def version_of(desk, db):
     return desk.query("PRAGMA user_version", db=db)[0][0]
 
 
+def size_of(file):
+    """0 if it is not there, or has just gone."""
+    with contextlib.suppress(FileNotFoundError):
+        return os.path.getsize(file)
+    return 0
+
+
 def all_readings(desk, db):
     desk.run("report", db, "-o", "page.html")
     page = (desk.folder / "page.html").read_text()
@@ -129,7 +136,7 @@ def test_a_kill_during_the_migration_leaves_the_old_format_whole(desk):
         shutil.copy(db, desk.folder / "killed.db")
         run = desk.start("run", "format-1.toml", "--db", "killed.db")
         log = desk.folder / "killed.db-wal"
-        while run.poll() is None and not (log.exists() and os.path.getsize(log) > 100_000):
+        while run.poll() is None and size_of(log) <= 100_000:
             time.sleep(0.001)
         run.kill()
         run.communicate()

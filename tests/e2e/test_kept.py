@@ -173,6 +173,12 @@ def test_a_leak_gets_a_new_process_and_a_hoard_still_loses(either_desk):
     leak = kept(desk, begin="globals().setdefault('held', []).append(b'x' * (10 << 20))")
     play(desk, leak, rounds=10, limits={"memory_mb": 100, "move_ms": 2000})
     assert desk.count(FORFEIT) == 0 and 3 < max(figures(desk, "matches")) < 8
+    greedy = kept(
+        desk,
+        step="tick == 2 and globals().setdefault('held', []).append(b'x' * (60 << 20)); move()",
+    )
+    play(desk, greedy, rounds=2, limits={"memory_mb": 100, "move_ms": 2000})
+    assert desk.count(FORFEIT) == 0
     hoard = kept(
         desk,
         step="held = b'x' * ((150 << 20) if (matches, tick) == (2, 2) else 1); time.sleep(0.3 * (len(held) > 1)); move()",
@@ -231,3 +237,14 @@ def test_idle_bots_are_bounded_among_many(desk):
         most = max(most, len(processes_with(marker)))
         time.sleep(0.05)
     assert run.returncode == 0 and 10 < most <= 2 * (32 + 2) + 10 and not processes_with(marker)
+
+
+def test_a_stored_version_stays_kept_unless_its_entry_says_otherwise(desk):
+    desk.config([kept(desk)], BOARD)
+    version = desk.json("match", "me")[0]["version"]
+    stored = {"name": "same", "from": f"me@{version}"}
+    desk.config([stored, stored | {"name": "fresh", "keep_alive": False}], BOARD)
+    assert [row["version"] == version for row in desk.json("match", "same", "fresh")] == [
+        True,
+        False,
+    ]

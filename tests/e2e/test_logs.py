@@ -138,3 +138,14 @@ def test_positions_are_the_boards_that_a_bot_saw_and_its_moves(desk):
         "SELECT seat, place FROM results WHERE match_id = 1 AND bot = ?", name
     )
     assert {(line["seat"], line["place"]) for line in own} == {(seat, place)}
+
+
+def test_check_tells_of_figures_and_placeholders_that_go_unused(desk):
+    bot = desk.python_bot(
+        "me",
+        "for _ in boards(): print('stat: a=1 b=5%', file=sys.stderr, flush=True); move()",
+        params={"d": 1},
+    )
+    desk.config([bot | {"command": bot["command"] + " {d} {dd}"}], BOARD)
+    said = desk.run("check").stdout
+    assert '"b=5%" on a stat: line is skipped' in said and "{dd} in its command names no" in said

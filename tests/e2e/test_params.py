@@ -133,6 +133,9 @@ def test_a_stored_version_enters_and_survives_a_prune(desk):
     old = {"name": "old", "from": f"hunter@{versions[0][:6]}"}
     deeper = old | {"name": "deeper", "params": {"depth": 8}}
     edit_and_play(desk, 3, [old, deeper])
+    broken = desk.write("other.toml", "roundz = 1\n[[bot]]\n")
+    assert "other.toml:1" in desk.refusal("prune")
+    broken.write_text("[package]")
     assert "would remove 1 version" in desk.run("prune", "--keep", 2, "--dry-run").stdout
     assert versions[1] in desk.run("prune", "--keep", 2).stdout
     assert [row["version"] for row in desk.json("versions")] == [versions[0], *versions[2:]]
@@ -161,14 +164,15 @@ def test_an_unchanged_file_is_stored_once_and_freed_with_its_last_version(either
     assert desk.json("prune", "--keep", 1)[0]["bytes"] > 8 << 20 and store_mebibytes(desk) <= 1
 
 
-def test_a_bot_without_a_sandbox_cannot_change_another_versions_files(desk):
+@pytest.mark.parametrize("recalled", [False, True])
+def test_a_bot_without_a_sandbox_cannot_change_another_versions_files(desk, recalled):
     desk.write("bots/hunter/model", "weights")
     for edit in ("", "    open('model', 'a').write('!')"):
         bot = desk.python_bot("hunter", "if 1:\n    pass\n" + edit)
         desk.config([bot], SHORT)
-        desk.run("match", "hunter")
+        version = desk.json("match", "hunter")[0]["version"]
     desk.config([bot], SHORT, {"sandbox": False})
-    desk.run("match", "hunter")
+    desk.run("match", f"hunter@{version}" if recalled else "hunter")
     models = sorted(
         file.read_text() for file in desk.folder.glob(".snakeladder/versions/*/files/model")
     )

@@ -32,7 +32,7 @@ def test_init_then_run_has_no_forfeit_and_init_overwrites_nothing(desk):
     desk.run("init", "y")
     assert (desk.folder / "y/tournament.toml").read_text() != text
     desk.write("x/tournament.toml", text.replace("rounds = 10", "rounds = 1"))
-    assert {"python", "javascript", "cpp"} < {
+    assert {"python", "javascript", "cpp", "java"} < {
         row["bot"] for row in desk.json("run", "x/tournament.toml")
     }
     assert desk.count("death NOT IN ('self', 'collision', 'head-on')", db="x/tournament.db") == 0
@@ -147,7 +147,7 @@ def test_foreign_and_newer_files_are_refused_and_untouched(desk):
         ("text.db", "not a snakeladder"),
     ]:
         before = (desk.folder / name).read_bytes()
-        for words in (["run", "--db", name], ["stats", name], ["merge", name, "newer.db"]):
+        for words in (["run", "--db", name], ["export", name], ["merge", name, "newer.db"]):
             assert cause in desk.refusal(*words)
         assert (desk.folder / name).read_bytes() == before
 
@@ -276,15 +276,15 @@ def test_the_signature_of_the_games_behaviour(desk):
 @pytest.mark.skipif(SANITIZED, reason="it only takes longer there")
 def test_bench_prints_ratios(desk):
     rows = desk.json("bench", "--seconds", 0.05, "--repeats", 1)
-    assert [row["unit"] for row in rows[:7]] == [
-        *["moves/s", "moves/s", "starts/s", "moves/s", "ns/move"],
+    assert [row["unit"] for row in rows[:8]] == [
+        *["moves/s", "moves/s", "starts/s", "moves/s", "moves/s", "ns/move"],
         *["fills/s"] * 2,
     ]
     # Not a test of speed: a figure in the wrong unit, or of work that was not done, is far outside.
     for row in rows:
         least, most = (1, 1e5) if row["unit"] == "ns/move" else (5, 1e10)
         assert least < row["product"] < most and least < row["reference"] < most, row
-    assert rows[3]["reference"] == rows[0]["reference"]
+    assert rows[4]["reference"] == rows[0]["reference"]
 
 
 def test_matches_limits_a_run_and_its_dry_run(desk):

@@ -146,3 +146,12 @@ def test_decided_by_shows_wins_by_dying_head_on_while_longer(desk):
         if (row["outcome"], row["key"], row["death"]) == ("win", "length", "head-on")
     ]
     assert [(row["matches"],)] == desk.query(sql) and sum(row["matches"] for row in rows) == 200
+
+
+def test_one_win_leaves_the_equilibrium_open(desk):
+    desk.write("one.csv", "match_id,bot,place\n1,a,1\n1,b,2\n")
+    rows = desk.json("stats", "one.csv")["equilibrium"]
+    assert [(row["share"], row["share_low"], row["share_high"]) for row in rows] == [
+        (1, 0, 1),
+        (0, 0, 1),
+    ]

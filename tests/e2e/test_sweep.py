@@ -33,10 +33,10 @@ def test_it_resumes_and_plays_only_what_a_longer_grid_adds(desk):
     assert desk.json(*sweep, "-j", 5, "--db", "parts.db") == whole
     assert desk.contents("parts.db") == desk.contents("whole.db")
     desk.run(*sweep)
-    assert "played 50 matches" in desk.run("sweep", "flood", "--vary", "room=2,0,1").stderr
-    assert "played 20 matches" in desk.run(*sweep, "--rounds", 6).stderr
+    assert "played 40 matches" in desk.run("sweep", "flood", "--vary", "room=2,0,1").stderr
+    assert "played 16 matches" in desk.run(*sweep, "--rounds", 6).stderr
     rows = desk.json(*sweep, "--by", "scenario")
-    assert [(row["scenario"], row["matches"]) for row in rows] == [("duel", 30)] * 2 + [
+    assert [(row["scenario"], row["matches"]) for row in rows] == [("duel", 20)] * 2 + [
         ("melee", 20)
     ] * 2
     assert whole[1]["score"] == pytest.approx((rows[1]["score"] + rows[3]["score"]) / 2, abs=1e-5)
@@ -85,10 +85,16 @@ def test_a_candidate_may_meet_itself_and_needs_no_config(desk):
         (["--rounds", 10**9], "2,000,000,000 matches"),
         (["--vary", "room"], "NAME=VALUE,VALUE"),
         (["--vary", "rooom=1"], 'did you mean "room"'),
-        (["--vary", "room=1,1"], "twice"),
+        (["--vary", "room=1,1.0"], "twice"),
         (["greedy"], "--against"),
     ],
 )
 def test_a_bad_sweep_is_refused(desk, words, cause):
     desk.config(builtins("flood", "greedy"))
     assert cause in desk.refusal("sweep", "flood", *words)
+
+
+def test_it_leaves_a_tournaments_database_alone(desk):
+    desk.config(builtins("flood", "greedy"), BOARD)
+    desk.run("run")
+    assert "holds a tournament" in desk.refusal("sweep", "flood", "--db", "tournament.db")

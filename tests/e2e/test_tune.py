@@ -32,6 +32,8 @@ def test_it_mends_a_bad_value_and_says_which_mattered(desk):
         *TUNE, "--budget", 999, "--db", "tune.db"
     )
     desk.run("replay", "tune.db", "--verify")
+    desk.config([RASH], BOARD, rank_by=["apples"])
+    assert "another rank_by" in desk.refusal(*TUNE, "--db", "tune.db")
 
 
 @pytest.mark.parametrize("options", [[], ["--against", "greedy"], ["--players", 3]])

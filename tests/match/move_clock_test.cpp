@@ -121,9 +121,9 @@ TEST_F(MoveClockTest, TheHostsLongestStallDuringTheMoveIsAllowedFor) {
   };
   read(-2s, 0, 0);
   EXPECT_FALSE(stolen.has_any());
-  read(-20ms, 50, 0);
-  read(30ms, 52, 8);
-  read(80ms, 55, 9);
+  read(1ms, 50, 0);
+  read(90ms, 52, 8);
+  read(140ms, 55, 9);
   EXPECT_EQ(stolen.longest_since(now), 80ms);
   clock.allow_for(80ms);
   pass(1s, 1, 0);

@@ -112,7 +112,7 @@ struct SimulatedPool {
             float(score_against(other[0].place, other[seat].place) / double(players));
       }
     }
-    scores.add_table(0, meetings, players);
+    scores.add_table(0, meetings, double(players));
   }
 
   // How often the sequential test accepts H1. Without opponents the two meet, the candidate in one
@@ -149,7 +149,7 @@ struct SimulatedPool {
       }
     }
     scores.add_table(0, std::array{PairedScores::Meeting{0, float(score), float(1 - score)}},
-                     players);
+                     double(players) / 2);
   }
 
   double coverage(double gain, int tables, int worlds) const {
