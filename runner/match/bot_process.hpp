@@ -4,6 +4,7 @@
 #include "runner/match/contestant.hpp"
 #include "runner/match/forfeit.hpp"
 #include "runner/match/move_clock.hpp"
+#include "runner/match/pipe_alarm.hpp"
 
 namespace snakeladder {
 
@@ -26,6 +27,7 @@ class BotProcess {
 
   std::unique_ptr<Child> child;
   Census census;
+  PipeAlarm errors_alarm;
   std::uint64_t roots_identity = 0;  // see NeededFiles
   std::optional<Encoding> encoding;  // once it has ended a match
 

@@ -130,6 +130,7 @@ void Connection::drain_errors() {
   if (text.empty()) {
     return;
   }
+  errors_alarm_.turn_off(child_.errors);
   // Short writes can leave each page of a full pipe half empty.
   constexpr int smallest_pipe = 8192;
   was_blocked_ = was_blocked_ || (std::ssize(text) >= smallest_pipe / 2 &&

@@ -5,6 +5,7 @@
 #include "runner/match/bot_log.hpp"
 #include "runner/match/metric_reader.hpp"
 #include "runner/match/move_stream.hpp"
+#include "runner/match/pipe_alarm.hpp"
 #include "runner/match/tap.hpp"
 #include "runner/sandbox/launcher.hpp"
 
@@ -16,8 +17,12 @@ class Connection {
   static constexpr std::size_t most_unread = std::size_t{4} << 20U;
   static constexpr std::size_t errors_kept = 2048;
 
-  Connection(Child& child, MoveStream moves, Tap* tap, bool keeps_log)
-      : child_(child), moves_(std::move(moves)), tap_(tap), keeps_log_(keeps_log) {}
+  Connection(Child& child, PipeAlarm& errors_alarm, MoveStream moves, Tap* tap, bool keeps_log)
+      : child_(child),
+        errors_alarm_(errors_alarm),
+        moves_(std::move(moves)),
+        tap_(tap),
+        keeps_log_(keeps_log) {}
 
   void begin_tick(int tick) { tick_ = tick; }
 
@@ -39,6 +44,8 @@ class Connection {
   // What to wait for; a negative descriptor where there is nothing. Pass the result to serve().
   std::array<pollfd, 3> awaited(bool wants_move) const;
   void serve(std::span<const pollfd, 3> events);
+  // Whether PipeAlarm::rings() has told of all its errors since the last call.
+  bool errors_ring() { return errors_alarm_.keep_set(child_.errors); }
   pollfd awaited_errors() const { return {child_.errors.get(), POLLIN}; }
   // Reads what is in the pipe now.
   void drain_errors();
@@ -57,6 +64,7 @@ class Connection {
   bool read_output();
 
   Child& child_;
+  PipeAlarm& errors_alarm_;
   MoveStream moves_;
   Tap* tap_;
   bool keeps_log_;

@@ -43,8 +43,6 @@ void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match
   };
   seats_[seat].bot = seats_[seat].start(false);
   playing_ |= seat_bit(seat);
-  reads_errors_each_tick_ =
-      reads_errors_each_tick_ || tap != nullptr || settings_.keep_logs != KeepLogs::none;
 }
 
 void Exchange::collect(std::span<Order> orders) {
@@ -70,9 +68,7 @@ void Exchange::collect(std::span<Order> orders) {
     }
   }
   await_answers(now);
-  if (reads_errors_each_tick_) {
-    read_errors();
-  }
+  read_errors();
 
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
@@ -185,13 +181,19 @@ void Exchange::wait_for_news(Clock::time_point now) {
   }
 }
 
-// So that what a bot wrote before its move is kept with this tick. One call serves all seats.
+// So that what a bot wrote before its move is kept with this tick. Silent bots cost no
+// system call.
 void Exchange::read_errors() {
+  const std::sig_atomic_t rings = PipeAlarm::rings();
+  bool all_silent = std::exchange(rings_, rings) == rings;
   awaited_.clear();
   for (SeatSet rest = playing_; rest != 0;) {
-    awaited_.push_back(seats_[pop_seat(rest)].bot->connection().awaited_errors());
+    Connection& connection = seats_[pop_seat(rest)].bot->connection();
+    // The first tick may be the only one, and is not worth an alarm.
+    all_silent = game_.ticks() > 0 && connection.errors_ring() && all_silent;
+    awaited_.push_back(connection.awaited_errors());
   }
-  if (poll(awaited_.data(), awaited_.size(), 0) <= 0) {
+  if (all_silent || poll(awaited_.data(), awaited_.size(), 0) <= 0) {
     return;
   }
   const pollfd* events = awaited_.data();

@@ -41,7 +41,7 @@ class Exchange {
   std::array<std::optional<Frame>, encoding_count> frames_;
   std::vector<SeatState> seats_;
   SeatSet playing_ = 0;
-  bool reads_errors_each_tick_ = false;
+  std::sig_atomic_t rings_ = 0;  // of PipeAlarm, when errors were last read
   std::vector<pollfd> awaited_;
 };
 

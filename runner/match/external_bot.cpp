@@ -72,7 +72,7 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
       child_(*process_->child),
       census_(process_->census),
       time_before_(census_.processor_time().total()),
-      connection_(child_,
+      connection_(child_, process_->errors_alarm,
                   MoveStream(contestant.sees_ferret, contestant.algorithm, process_->encoding), tap,
                   settings.keep_logs != KeepLogs::none),
       clock_(worker.cores, worker.load, timed_) {
@@ -353,7 +353,10 @@ ProcessReport ExternalBot::end() {
   if (!is_kept) {
     connection_.drain_output();
   }
-  require_files();
+  // Its next match begins with the same look, which is soon enough after a short one.
+  if (!is_kept || now - began_at_ > 2ms) {
+    require_files();
+  }
   report.forfeit = forfeit_;
   report.last_errors = forfeit_ || report.unready ? connection_.last_errors() : "";
   report.metrics = connection_.metrics();

@@ -84,7 +84,11 @@ std::int64_t Child::bytes_held(Census& census, std::int64_t limit) const {
 
 bool Child::ends_within(std::chrono::milliseconds time) const {
   pollfd ended{slot_->pidfd, POLLIN, 0};
-  return !slot_->keeper || poll(&ended, 1, static_cast<int>(time.count())) > 0;
+  int ready = 1;
+  while (slot_->keeper && (ready = poll(&ended, 1, static_cast<int>(time.count()))) < 0 &&
+         errno == EINTR) {
+  }
+  return ready > 0;
 }
 
 void Child::ask_to_end() {

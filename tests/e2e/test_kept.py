@@ -56,7 +56,8 @@ def test_one_process_plays_on_and_hears_each_matchs_seed_and_parameters(either_d
         figures(desk, "depth")
     ) == {3}
     assert set(figures(desk, "max_ticks")) == {8} and set(figures(desk, "move_ms")) == {100}
-    tells = "print('stat: seed=' + os.environ['SNAKELADDER_SEED'], file=sys.stderr, flush=True); [move() for _ in boards()]"
+    tells = "print('stat: seed=' + os.environ['SNAKELADDER_SEED'], file=sys.stderr, flush=True)"
+    tells += "; [move() for _ in boards()]"
     desk.config([desk.python_bot("me", tells), *builtins("straight")], BOARD, rounds=3)
     desk.run("run", "--db", "fresh.db")
     assert figures(desk, "seed") == figures(desk, "seed", "fresh.db")
@@ -181,7 +182,8 @@ def test_a_leak_gets_a_new_process_and_a_hoard_still_loses(either_desk):
     assert desk.count(FORFEIT) == 0
     hoard = kept(
         desk,
-        step="held = b'x' * ((150 << 20) if (matches, tick) == (2, 2) else 1); time.sleep(0.3 * (len(held) > 1)); move()",
+        step="held = b'x' * ((150 << 20) if (matches, tick) == (2, 2) else 1); "
+        "time.sleep(0.3 * (len(held) > 1)); move()",
     )
     play(desk, hoard, rounds=1, limits={"memory_mb": 100, "move_ms": 2000})
     assert desk.count("death = 'memory'") == 1
@@ -194,6 +196,19 @@ WAKES = """
     assert libc.timer_create(1, event, ctypes.byref(timer)) == 0
     libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5_000_000, 0, 5_000_000), None)
 """
+
+
+def stays_paused(pid):
+    def state_and_times():
+        fields = open(f"/proc/{pid}/stat").read().rsplit(")")[1].split()
+        return fields[0], fields[11:13]
+
+    try:
+        before = state_and_times()
+        time.sleep(0.5)
+        return before[0] == "T" and state_and_times() == before
+    except OSError:
+        return False
 
 
 @pytest.mark.parametrize("wakes", [False, True])
@@ -212,11 +227,11 @@ def test_an_idle_bot_is_paused_or_else_ended(either_desk, wakes):
     [db] = desk.folder.glob(".snakeladder/sweep/*.db")
     wait_until(lambda: desk.count(db=db) == 2)
     if wakes:
-        wait_until(lambda: not processes_with(marker), 10)
+        # A pause that meets the timer's signal may stop the timer too.
+        wait_until(lambda: all(map(stays_paused, processes_with(marker))), 10)
     else:
         [pid] = processes_with(marker)
-        time.sleep(0.3)
-        assert open(f"/proc/{pid}/stat").read().rsplit(")")[1].split()[0] == "T"
+        wait_until(lambda: stays_paused(pid), 10)
     run.send_signal(signal.SIGKILL)
     wait_until(lambda: not processes_with(marker), 10)
 

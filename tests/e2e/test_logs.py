@@ -149,3 +149,25 @@ def test_check_tells_of_figures_and_placeholders_that_go_unused(desk):
     desk.config([bot | {"command": bot["command"] + " {d} {dd}"}], BOARD)
     said = desk.run("check").stdout
     assert '"b=5%" on a stat: line is skipped' in said and "{dd} in its command names no" in said
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_quick_bots_only_line_is_kept_with_its_tick(either_desk, keep):
+    desk = either_desk
+    script = """echo ascii; while read -r line; do case $line in
+        "") n=$((n + 1)); [ $n != 27 ] || echo once >&2; echo .;; end) echo ready;; esac; done"""
+    desk.write("bot.sh", script)
+    bot = {"name": "me", "command": "sh bot.sh", "keep_alive": keep}
+    desk.config(
+        [bot],
+        {"max_ticks": 20 if keep else 40, "apples": 0, "width": 8, "height": 4},
+        players=1,
+        rounds=2,
+        keep_logs="all",
+    )
+    desk.run("run", "-j", 1)
+    [(match,), *_] = desk.query("SELECT match_id FROM logs")
+    assert (
+        f"[tick {7 if keep else 27}] once"
+        in desk.run("replay", "tournament.db", match, "--logs").stdout
+    )

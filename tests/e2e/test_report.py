@@ -193,3 +193,32 @@ def test_an_empty_database_says_so_and_is_not_overwritten(desk, show):
     desk.run("run", "--for", "0s")
     assert "holds no matches" in texts(show("report", "tournament.db"), "main")[0]
     assert "database" in desk.refusal("report", "tournament.db", "-o", "tournament.db")
+
+
+def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
+    code = "for _ in boards(): print('stat: depth=2.5', file=sys.stderr, flush=True); move()"
+    scenarios = [{"name": HOSTILE, "width": 10, "height": 10}, {"name": "trio", "players": 3}]
+    desk.config(
+        [desk.python_bot("me", code), *builtins("flood", "random")],
+        {"max_ticks": 40},
+        scenarios=scenarios,
+        rounds=6,
+    )
+    desk.run("run")
+    stats = desk.json("stats", "tournament.db")
+    page = show("report", "tournament.db")
+    assert texts(page, "#scenarios th") == ["Bot", HOSTILE, "trio"]
+    shown = [
+        int(text.lstrip("▲▼ ").split()[0].replace(",", ""))
+        for text in texts(page, "#scenarios td:not(.text)")
+    ]
+    assert shown == [round(row["elo"]) for row in stats["scenarios"]]
+    assert "100.0%" in "".join(texts(page, "#head-to-head table")[-1:])
+    Select(page.find_element(By.CSS_SELECTOR, "#ferret-cells select")).select_by_visible_text(
+        "trio"
+    )
+    assert page.find_element(By.CSS_SELECTOR, "#ferret-cells canvas").get_attribute("width") == "32"
+    bot = [row["bot"] for row in stats["ranking"]].index("me")
+    click(page, f"#bot-{bot} summary")
+    wait_until(lambda: "2.5" in texts(page, f"#bot-{bot} td"))
+    assert texts(show("report", "tournament.db", "--scenario", "trio"), "#scenarios") == []

@@ -8,11 +8,23 @@ FOLDER = 'it\'s a "$(cup)" 100%'
 
 
 def tournament(desk):
-    bots = [desk.timed_bot("slow", "sleep", 10), *builtins("random", "greedy")]
+    bots = [
+        desk.timed_bot("slow", "sleep", "{ms}") | {"params": {"ms": 10}},
+        *builtins("random", "greedy"),
+    ]
     (desk.folder / FOLDER).mkdir()
     (desk.folder / "timed").rename(desk.folder / FOLDER / "timed")
     return desk.config(
-        bots, {"max_ticks": 20}, {"move_ms": 5000}, file=f"{FOLDER}/t.toml", rounds=20
+        bots,
+        {"max_ticks": 20},
+        {"move_ms": 5000},
+        file=f"{FOLDER}/t.toml",
+        rounds=10,
+        scenarios=[
+            {"name": "duel"},
+            {"name": "trio", "players": 3},
+            {"name": "wide", "players": 3, "width": 40},
+        ],
     )
 
 

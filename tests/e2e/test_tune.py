@@ -68,7 +68,8 @@ def test_a_process_gets_each_trials_values_and_is_steered_from_a_crash(desk, kee
         "tune", "me", "--vary", "depth=1..8", "--budget", 110, "--db", "t.db", "--format", "json"
     )
     assert json.loads(done.stdout)["params"]["depth"] < 6 and done.stderr.count("building") == 1
-    sql = "SELECT count(*), sum(last = json_extract(params, '$.depth')) FROM metrics JOIN results USING (match_id, seat)"
+    sql = "SELECT count(*), sum(last = json_extract(params, '$.depth')) FROM metrics"
+    sql += " JOIN results USING (match_id, seat)"
     assert desk.query(sql, db="t.db") == [(220, 220)]
     [(match,)] = desk.query(
         "SELECT min(match_id) FROM results WHERE bot = 'me' AND death IS NULL", db="t.db"

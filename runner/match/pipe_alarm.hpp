@@ -1,0 +1,26 @@
+#pragma once
+
+#include <csignal>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+// Has the kernel signal a thread when a pipe is written to, so that a silent pipe need not be
+// asked. The signal comes before anything that the writer does next can be read.
+class PipeAlarm {
+ public:
+  // How often the calling thread has been signalled, for any pipe.
+  static std::sig_atomic_t rings();
+
+  // Whether it was set for the calling thread already. If not, it is from now on, unless it is off.
+  bool keep_set(const Descriptor& pipe);
+  // For good: a signal for each write would cost more than asking.
+  void turn_off(const Descriptor& pipe);
+
+ private:
+  pid_t thread_ = 0;
+  bool off_ = false;
+};
+
+}  // namespace snakeladder
