@@ -17,7 +17,8 @@ constexpr std::array<std::string_view, 3> output_format_names{"table", "csv", "j
 struct JsonObject {
   std::string text;
 
-  auto operator<=>(const JsonObject&) const = default;
+  std::strong_ordering operator<=>(const JsonObject& other) const { return text <=> other.text; }
+  bool operator==(const JsonObject&) const = default;
 };
 
 // std::monostate is a missing value.

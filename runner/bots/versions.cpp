@@ -33,7 +33,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
 
 std::string VersionFinder::stored(std::string_view word) const {
   const std::string name(word.substr(0, word.rfind('@')));
-  const std::string wanted = folded(word.substr(name.size() + 1));
+  std::string wanted = folded(word.substr(name.size() + 1));
   std::vector<std::string> versions = store_.history(name);
   const std::string known = versions.empty() ? "none" : joined(versions);
   if (wanted == previous_word) {

@@ -22,9 +22,9 @@ ParamRange parse_range(std::string_view given) {
   if (folded(low) == "false" && folded(high) == "true") {
     return {name, 0, 1, ParamRange::Kind::boolean};
   }
-  const ParamRange range{name, parse_number(low).value_or(NAN), parse_number(high).value_or(NAN),
-                         parse_integer(low) && parse_integer(high) ? ParamRange::Kind::integer
-                                                                   : ParamRange::Kind::decimal};
+  ParamRange range{name, parse_number(low).value_or(NAN), parse_number(high).value_or(NAN),
+                   parse_integer(low) && parse_integer(high) ? ParamRange::Kind::integer
+                                                             : ParamRange::Kind::decimal};
   // 0...1 could end at 1 or at .1.
   if (!(range.low < range.high && range.low >= -1e15 && range.high <= 1e15) ||
       high.starts_with('.')) {

@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {

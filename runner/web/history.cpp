@@ -44,6 +44,26 @@ History stored_history(const Database& database, const Ranking& ranking, const R
   return history;
 }
 
+// A run numbers one scenario's matches after another's, but plays them round by round.
+void for_each_in_order_of_play(const Database& database, const Results::Visitor& visit) {
+  struct Held {
+    std::pair<CallId, std::int64_t> call_and_round;
+    std::int64_t group;
+    std::size_t scenario;
+    std::vector<Results::Seat> seats;
+  };
+  std::vector<Held> all;
+  database.for_each_match(Database::Detail::places, [&](const MatchRecord& match) {
+    std::vector<Results::Seat> seats;
+    const Results::Match result = result_of(match, std::nullopt, seats);
+    all.push_back({{match.call, match.round}, result.group, result.scenario, std::move(seats)});
+  });
+  std::ranges::stable_sort(all, {}, &Held::call_and_round);
+  for (const Held& match : all) {
+    visit({match.group, match.scenario, match.seats});
+  }
+}
+
 History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
                        const std::optional<std::string>& scenario) {
   // A fit costs in proportion to the pairs of bots.
@@ -58,7 +78,7 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
   std::vector<Placing> placings;
   const Results results = results_in(database, std::nullopt);
   const std::vector<bool> wanted = results.scenarios_named(scenario);
-  results.for_each_match([&](const Results::Match& match) {
+  const auto add = [&](const Results::Match& match) {
     if (!wanted[match.scenario]) {
       return;
     }
@@ -77,7 +97,12 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
       const std::size_t entrant = index(ranked[bot].entrant.id);
       elos.push_back(has_played[entrant] ? fit.strengths[entrant] * elo_per_strength : unknown);
     }
-  });
+  };
+  if (std::ranges::count(wanted, true) > 1) {
+    for_each_in_order_of_play(database, add);
+  } else {
+    results.for_each_match(add);
+  }
   return history;
 }
 

@@ -10,7 +10,7 @@ struct History {
   std::vector<std::vector<double>> elos;  // by point, then bot; NaN before its first match
 };
 
-// From what a ladder stored, or else fitted to ever more of the matches in the order of their ids.
+// From what a ladder stored, or else fitted to ever more of the matches.
 History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
                        const std::optional<std::string>& scenario);
 

@@ -222,3 +222,14 @@ def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
     click(page, f"#bot-{bot} summary")
     wait_until(lambda: "2.5" in texts(page, f"#bot-{bot} td"))
     assert texts(show("report", "tournament.db", "--scenario", "trio"), "#scenarios") == []
+
+
+def test_ratings_over_time_take_the_scenarios_together(desk, show):
+    scenarios = [{"name": "duel", "width": 8, "height": 8}, {"name": "trio", "players": 3}]
+    board = {"width": 12, "height": 12, "max_ticks": 60}
+    desk.config(builtins("flood", "greedy", "random"), board, scenarios=scenarios, rounds=200)
+    desk.run("run")
+    page = show("report", "tournament.db")
+    data = json.loads(page.find_element(By.ID, "data").get_attribute("textContent"))
+    worst = [elos[-1] for elos in data["history"]["elos"]]
+    assert len(worst) > 20 and all(abs(elo - worst[-1]) < 50 for elo in worst[10:])
