@@ -6,7 +6,7 @@ import time
 import uuid
 
 import pytest
-from harness import PYTHON, ROOT, builtins, processes_with, wait_until
+from harness import PYTHON, ROOT, SANITIZED, builtins, processes_with, wait_until
 
 BOARD = {"max_ticks": 8, "apples": 0}
 FORFEIT = "death IN ('exit', 'crash', 'timeout', 'memory', 'output')"
@@ -99,6 +99,7 @@ def test_the_starters_play_alike_kept_or_fresh_and_as_each_other(desk):
     assert len(games) == 1
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run inside the sandbox")
 def test_a_built_in_bot_as_a_kept_process_plays_as_in_the_runner(desk):
     for db, how in [
         ("in.db", {"builtin": "flood"}),

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import builtins
+from harness import SANITIZED, builtins
 
 BOARD = {"max_ticks": 6, "apples": 0, "width": 30, "height": 30}
 COUNTS = """
@@ -115,6 +115,7 @@ def test_a_fix_is_tried_on_the_boards_that_the_old_version_saw(desk):
     assert "goes with --bot" in desk.refusal(*tried[:3], "--with", "me")
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run inside the sandbox")
 def test_positions_are_the_boards_that_a_bot_saw_and_its_moves(desk):
     name = 'fl"o\\od'
     bots = [{"name": name, "command": "snakeladder bot flood"}, *builtins("greedy", "random")]

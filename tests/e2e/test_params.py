@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from harness import PYTHON, builtins, wait_until
+from harness import PYTHON, SANITIZED, builtins, wait_until
 
 SHORT = {"max_ticks": 3, "apples": 0}
 TELLS = """
@@ -73,6 +73,7 @@ def test_floods_defaults_keep_its_moves_and_its_version(desk):
     assert walker["sprints"] == 0 < played("builtin:flood:sprint_cost=-5")[1]["sprints"]
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run inside the sandbox")
 def test_flood_as_a_process_takes_the_same_parameters(desk):
     params = {"sprint_cost": -3, "room": 5}
     games = []
