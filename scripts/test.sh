@@ -43,6 +43,8 @@ fi
 
 configure "$folder" "${options[@]}"
 build "$folder"
+# Otherwise the first commit of some test waits seconds for the build to reach the disk.
+sync --file-system "$folder"
 "$folder/unit_tests" --gtest_brief=1
 cd "$root"
 export SNAKELADDER_BUILD=$folder

@@ -25,11 +25,11 @@ def timeouts(desk, honest, work_ms, budget_ms):
 
 def test_under_load_honest_bots_never_lose_on_time_and_the_others_do(desk):
     honest = [desk.timed_bot(f"honest-{how}", how, 20) for how in ("spin", "threads", "children")]
-    # Well past the budget plus a stall of the host, for which the clock allows.
-    cheats = [desk.timed_bot(how, how, 500) for how in CHEATS]
-    # A match that one cheat lost at start-up would end before the other's first short budget.
+    cheats = [desk.timed_bot(how, how, 160) for how in CHEATS]
+    # The clock forgives a move in which the host stalled, so each cheat gets several, also alone.
+    board = BOARD | {"play_out": True, "max_ticks": 10}
     limits = {"move_ms": 40, "startup_ms": 600_000}
-    desk.config(honest + cheats, BOARD, limits, format="random", rounds=max(5, LOADED // 4))
+    desk.config(honest + cheats, board, limits, format="random", rounds=max(5, LOADED // 4))
     desk.run("run", "-j", LOADED)
     names = [bot["name"] for bot in honest]
     assert timeouts(desk, names, 20, 40) == {name: 0 for name in names} | {how: 1 for how in CHEATS}

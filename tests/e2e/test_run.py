@@ -5,9 +5,10 @@ import signal
 import sqlite3
 import subprocess
 import time
+import uuid
 
 import pytest
-from harness import ROOT, SANITIZED, builtins, wait_until
+from harness import ROOT, SANITIZED, builtins, processes_with, wait_until
 
 FIVE = builtins("straight", "random", "greedy", "flood", "chaser")
 SHORT = {"max_ticks": 60}
@@ -182,32 +183,46 @@ def test_a_terminal_gets_a_bar_a_live_leaderboard_and_a_drawn_game(desk):
     )
 
 
-def slow_tournament(desk, seconds):
-    bot = desk.python_bot("slow", f"for _ in boards(): time.sleep({seconds / 2}); move()")
+def held_tournament(desk):
+    """Returns once two matches are in play. None ends before the file gate/open is there."""
+    gate = desk.write("gate/shut", "").parent
+    wait = f"while not os.path.exists('{gate}/open') and time.monotonic() < end: time.sleep(0.02)"
+    bot = desk.python_bot(
+        "slow",
+        f"end = time.monotonic() + 90\nfor _ in boards():\n    {wait}\n    move()",
+        read=["gate"],
+    )
+    marker = str(uuid.uuid4())
+    bot["command"] += " " + marker
     desk.config(
         [bot, *FIVE[:1]], {"max_ticks": 2}, {"move_ms": 99000, "startup_ms": 99000}, rounds=3
     )
     runner = desk.start("run", "-j", 2, start_new_session=True)
+    assert "0 of 6" in runner.stderr.readline()
+    wait_until(lambda: len(processes_with(marker)) == 2)
     return runner
 
 
-@pytest.mark.alone
-def test_one_ctrl_c_finishes_the_matches_in_play(desk):
-    runner = slow_tournament(desk, 2)
-    wait_until(lambda: desk.count() == 2)
+def interrupt_once(runner):
     os.killpg(runner.pid, signal.SIGINT)
+    assert any("finishing the matches in play" in line for line in runner.stderr)
+
+
+def test_one_ctrl_c_finishes_the_matches_in_play(desk):
+    runner = held_tournament(desk)
+    interrupt_once(runner)
+    desk.write("gate/open", "")
     assert "slow" in runner.communicate()[0] and runner.returncode == 130
-    assert desk.count() == 4
+    assert desk.count() == 2
     desk.run("run")
     assert (desk.count(), desk.count("death IS NOT NULL")) == (6, 0)
 
 
 def test_a_second_ctrl_c_stops_at_once(desk):
-    runner = slow_tournament(desk, 60)
-    assert "0 of 6" in runner.stderr.readline()
-    for _ in range(2):
-        os.killpg(runner.pid, signal.SIGINT)
-        time.sleep(0.3)
+    runner = held_tournament(desk)
+    interrupt_once(runner)
+    time.sleep(0.3)
+    os.killpg(runner.pid, signal.SIGINT)
     assert runner.wait(20) == 130 and desk.count() == 0
 
 
