@@ -20,7 +20,8 @@ Game::Game(const Rules& rules, const Position& position, Random random)
       apples_(geometry_),
       ferret_(geometry_, position.snakes.size()),
       apple_count_(static_cast<int>(position.apples.size())),
-      taken_(geometry_) {
+      taken_(geometry_),
+      crashes_(position.snakes.size()) {
   players_.reserve(position.snakes.size());
   for (const Body& body : position.snakes) {
     alive_ |= seat_bit(players_.size());

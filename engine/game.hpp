@@ -19,6 +19,12 @@ struct Player {
   MovePlan plan{};  // only during a tick
 };
 
+// Where a snake died on the board, and the other snakes that were in that cell or entered it.
+struct Crash {
+  Cell cell = 0;
+  SeatSet others = 0;
+};
+
 // A match in play. After construction nothing allocates.
 class Game {
  public:
@@ -40,6 +46,8 @@ class Game {
   SeatSet alive() const { return alive_; }
   const Player& player(Seat seat) const { return players_[seat]; }
   std::vector<Score> scores() const;
+  // Of a snake that has died, but not by a forfeit.
+  const Crash& crash(Seat seat) const { return crashes_[seat]; }
 
   const Geometry& geometry() const { return geometry_; }
   const Bitboard& occupied() const { return occupied_; }
@@ -85,6 +93,7 @@ class Game {
   // In waves.cpp.
   SeatSet meet_in_waves(SeatSet movers);
   Fate enter_cells(Seat seat, int wave, std::size_t earlier_takes);
+  static SeatSet takers_of(Cell cell, std::span<const Take> takes);
   Seat holder_of(Cell cell) const;
 
   // In apples.cpp.
@@ -106,6 +115,7 @@ class Game {
   std::vector<Cell> new_apples_;
   Bitboard taken_;  // empty between ticks
   std::vector<Take> takes_;
+  std::vector<Crash> crashes_;
 };
 
 }  // namespace snakeladder

@@ -1,4 +1,6 @@
 // How plans that touch each other are settled.
+#include <bit>
+
 #include "engine/game.hpp"
 
 namespace snakeladder {
@@ -46,6 +48,8 @@ SeatSet Game::meet_in_waves(SeatSet movers) {
         for (const Take& rival : this_wave) {
           if (rival.cell == take.cell) {
             fates[rival.seat] = {Death::head_on, std::nullopt};
+            crashes_[rival.seat] = {take.cell,
+                                    takers_of(take.cell, this_wave) ^ seat_bit(rival.seat)};
           }
         }
       }
@@ -81,17 +85,31 @@ Game::Fate Game::enter_cells(Seat seat, int wave, std::size_t earlier_takes) {
       continue;
     }
     if (occupied_.test(cell) && !player.snake.holds(cell)) {
-      return {Death::collision, static_cast<std::uint8_t>(holder_of(cell))};
+      const Seat holder = holder_of(cell);
+      crashes_[seat] = {cell, seat_bit(holder)};
+      return {Death::collision, static_cast<std::uint8_t>(holder)};
     }
     if (taken_.test(cell)) {
-      const auto earlier = std::span(takes_).first(earlier_takes);
-      const bool one_taker = std::ranges::count(earlier, cell, &Take::cell) == 1;
-      const Seat taker = std::ranges::find(earlier, cell, &Take::cell)->seat;
-      return {Death::collision, one_taker ? std::optional<std::uint8_t>(taker) : std::nullopt};
+      const SeatSet takers = takers_of(cell, std::span(takes_).first(earlier_takes));
+      crashes_[seat] = {cell, takers};
+      return {Death::collision, std::has_single_bit(takers)
+                                    ? std::optional<std::uint8_t>(std::countr_zero(takers))
+                                    : std::nullopt};
     }
     takes_.push_back({cell, seat});
   }
+  if (stretch.fatal) {
+    crashes_[seat] = {geometry_.step(cell, player.command.direction), 0};
+  }
   return {stretch.fatal ? Death::self : Death::none, std::nullopt};
+}
+
+SeatSet Game::takers_of(Cell cell, std::span<const Take> takes) {
+  SeatSet takers = 0;
+  for (const Take& take : takes) {
+    takers |= take.cell == cell ? seat_bit(take.seat) : 0;
+  }
+  return takers;
 }
 
 // A standing cell has one holder among the snakes that began the tick alive.

@@ -9,6 +9,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
@@ -17,12 +18,14 @@ pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 # Each folder may use those above it that it links, and no other.
 add_folder(runner/base PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::sodium)
 add_folder(runner/rating PUBLIC base engine PRIVATE Boost::headers Eigen3::Eigen)
-add_folder(runner/schedule PUBLIC rating storage)
+add_folder(runner/schedule PUBLIC rating storage PRIVATE Boost::headers)
 add_folder(runner/sandbox PUBLIC base
   PRIVATE Boost::headers $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::seccomp)
 add_folder(runner/match PUBLIC engine sandbox PRIVATE PkgConfig::sodium PkgConfig::zstd)
 add_folder(runner/config PUBLIC match schedule PRIVATE PkgConfig::toml)
 add_folder(runner/bots PUBLIC config PRIVATE nlohmann_json::nlohmann_json)
+add_folder(runner/submissions PUBLIC config
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
 add_folder(runner/tournament PUBLIC bots PRIVATE TBB::tbb)
 add_folder(runner/analysis PUBLIC tournament)
 include(embedded/embed.cmake)
@@ -34,15 +37,18 @@ add_folder(runner/bench PUBLIC bots embedded)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(snakeladder ${commands})
 target_link_libraries(snakeladder PRIVATE
-  bench cluster diagnose web CLI11::CLI11 nlohmann_json::nlohmann_json)
+  bench cluster diagnose submissions web CLI11::CLI11 nlohmann_json::nlohmann_json)
 share_headers(snakeladder runner/cli)
 build_quickly(snakeladder)
 optimise_less(2 base rating schedule storage match tournament analysis)
 optimise_less(1 sandbox bots cluster)
-optimise_less(g config diagnose web snakeladder)
+optimise_less(g config diagnose submissions web snakeladder)
 
 # It takes longest, so it is compiled beside the other commands.
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Boost.Graph is slow to optimise, and is rarely called.
+set_source_files_properties(schedule/maximum_matching.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 # Eigen is of no use unoptimised, and then does not even compile after fmt 9.
 set_source_files_properties(rating/intervals.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)

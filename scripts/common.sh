@@ -67,7 +67,7 @@ install() {
 install_for_build() {
   install g++:g++ cmake:cmake ninja:ninja-build pkg-config:pkgconf boost libtbb-dev libsqlite3-dev \
     libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libeigen3-dev libseccomp-dev \
-    libsodium-dev libzstd-dev libjs-chart.js "$@"
+    libsodium-dev libzstd-dev libarchive-dev libjs-chart.js "$@"
 }
 
 # configure FOLDER [OPTION...]

@@ -30,7 +30,7 @@ fi
 
 needed=(libgtest-dev python3-pytest python3-pytest-xdist python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
   python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
-  lua:lua5.4 php:php-cli)
+  lua:lua5.4 php:php-cli tsc:node-typescript)
 # Only root can start Slurm; for other users its test is skipped.
 if ((EUID == 0)); then needed+=(slurm-wlm munge ip:iproute2); fi
 if grep -qsi ubuntu /etc/os-release; then

@@ -68,14 +68,19 @@ void Database::save_scenarios(std::span<const Scenario> scenarios) const {
 std::vector<Entrant> Database::entrants() const {
   std::vector<Entrant> entrants;
   Statement row = connection_.prepare(
-      "SELECT id, name, version, listed, listed_order, nullif(build, version), params, variant_of "
-      "FROM entrants ORDER BY id");
+      "SELECT id, name, version, listed, listed_order, nullif(build, version), params, variant_of, "
+      "disqualified FROM entrants ORDER BY id");
+  std::map<std::string, std::vector<std::string>> other_names;
+  for (Statement other = connection_.prepare("SELECT name, now FROM former_names"); other.step();) {
+    other_names[other.text(1)].push_back(other.text(0));
+  }
   while (row.step()) {
     if (row.integer(0) != std::ssize(entrants)) {
       refuse_damaged("the table entrants");
     }
     entrants.push_back({row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0,
-                        row.integer(4), row.text(5), row.text(6), row.text(7)});
+                        row.integer(4), row.text(5), row.text(6), row.text(7), row.text(8),
+                        other_names[row.text(1)]});
   }
   return entrants;
 }
@@ -100,9 +105,10 @@ void Database::insert(const Entrant& entrant, std::int64_t first_seen_ms) const 
   connection_
       .prepare(
           "INSERT INTO entrants(id, name, version, listed, listed_order, build, params, "
-          "variant_of) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, ''))")
+          "variant_of, disqualified) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, ''), "
+          "nullif(?, ''))")
       .run(entrant.id, entrant.name, entrant.version, entrant.listed ? 1 : 0, entrant.listed_order,
-           build, entrant.params, entrant.variant_of);
+           build, entrant.params, entrant.variant_of, entrant.disqualified);
 }
 
 EntrantId Database::enter(const Entrant& entrant) const {
@@ -213,6 +219,9 @@ void Database::copy_catalog_from(const Database& other) const {
   }
   for (const Entrant& entrant : other.entrants()) {
     insert(entrant, 0);
+    for (const std::string& name : entrant.other_names) {
+      add_other_name(name, entrant.name);
+    }
   }
   save_stages(other.stages());
 }
@@ -229,7 +238,7 @@ void Database::copy_match_ids_from(const Database& other) const {
 void Database::forget_plan() const {
   connection_.execute(
       "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios");
+      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM former_names");
 }
 
 }  // namespace snakeladder

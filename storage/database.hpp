@@ -76,13 +76,25 @@ class Database {
   void copy_catalog_from(const Database& other) const;
   void copy_match_ids_from(const Database& other) const;
 
+  // In rulings.cpp. Each is for all versions of a bot.
+
+  // An empty reason undoes it.
+  void disqualify(const std::string& name, const std::string& reason) const;
+  // The bot keeps its seeds. A version that has played under both names becomes one entrant; this
+  // throws std::invalid_argument if those two have met.
+  void rename_bot(const std::string& name, const std::string& now) const;
+  void add_other_name(const std::string& other, const std::string& name) const;
+
   // In queries.cpp: what was played.
   std::int64_t count_matches() const;
+  std::int64_t count_matches(MatchRange range) const;
   std::optional<MatchId> last_match_id() const;
   // The first that lies past all stored groups.
   GroupId first_unused_group() const;
   bool has_played(ScenarioId scenario) const;
   int longest_match() const;
+  // When the last match ended, in milliseconds since 1970; 0 if that is not known.
+  std::int64_t last_match_time() const;
   std::vector<MatchId> match_ids(MatchRange range, int most) const;
 
   // Each has more than the last. `places`: of each seat only its entrant, place, ferret visits and

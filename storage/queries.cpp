@@ -11,6 +11,11 @@ std::int64_t Database::count_matches() const {
   return connection_.integer("SELECT count(*) FROM main.matches");
 }
 
+std::int64_t Database::count_matches(MatchRange range) const {
+  return connection_.integer("SELECT count(*) FROM main.matches WHERE id >= ? AND id < ?",
+                             range.first, range.end);
+}
+
 std::optional<MatchId> Database::last_match_id() const {
   const std::int64_t id = connection_.integer("SELECT coalesce(max(id), -1) FROM main.matches");
   if (id >= id_limit) {
@@ -44,6 +49,10 @@ int Database::longest_match() const {
     refuse_damaged("the table matches");
   }
   return static_cast<int>(ticks);
+}
+
+std::int64_t Database::last_match_time() const {
+  return connection_.integer("SELECT coalesce(max(ended_ms), 0) FROM matches");
 }
 
 std::vector<MatchId> Database::match_ids(MatchRange range, int most) const {

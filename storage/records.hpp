@@ -26,9 +26,11 @@ struct Entrant {
   bool listed = false;  // in the config as it was last run
   // Rises with each listing, so it orders a name's versions by when they were last current.
   std::int64_t listed_order = 0;
-  std::string build{};        // the version of its files alone; empty if that is `version`
-  std::string params = "{}";  // JSON
-  std::string variant_of{};   // the name whose seeds it gets; empty for its own
+  std::string build{};         // the version of its files alone; empty if that is `version`
+  std::string params = "{}";   // JSON
+  std::string variant_of{};    // the name whose seeds it gets; empty for its own
+  std::string disqualified{};  // the reason; empty if it is not
+  std::vector<std::string> other_names{};  // by which it can be found too
 };
 
 constexpr std::size_t most_scenarios = 256;
@@ -49,7 +51,7 @@ struct StageRecord {
   std::string kind;
   std::int64_t first_group = 0;
   std::int64_t first_round = 0;
-  std::int64_t end_round = 0;
+  std::int64_t end_round = 0;  // of a Swiss or a knockout: the number of group ids that it keeps
   std::vector<EntrantId> roster;
   ScenarioId scenario{};  // of a stage with pairings
   std::string state{};    // JSON: what else a scheduler's ids depend on; or empty

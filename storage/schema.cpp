@@ -221,6 +221,22 @@ SELECT f.match_id, f.seat, e.name AS bot, e.version, n.name, f.count, f.mean, f.
 FROM seat_metrics f CROSS JOIN metric_names n ON n.id = f.name
 CROSS JOIN entrants e ON e.id = n.entrant;
 
+-- Format 1 kept the evidence of only the last forfeit of each bot and cause.
+CREATE VIEW forfeits AS
+SELECT s.match_id, s.seat, e.name AS bot, e.version, d.name AS cause, s.died_at AS tick,
+       how.text AS detail, iif(f.reason, (f.worked_us + f.slept_us) / 1000.0, NULL) AS charged_ms,
+       errors.text AS stderr, iif(f.reason, f.worked_us / 1000.0, NULL) AS processor_ms,
+       iif(f.reason, f.slept_us / 1000.0, NULL) AS sleep_ms,
+       iif(f.reason AND d.name = 'timeout', f.figure_limit / 1000.0, NULL) AS limit_ms,
+       datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time
+FROM seats s CROSS JOIN deaths d ON d.id = s.death
+CROSS JOIN matches m ON m.id = s.match_id
+CROSS JOIN entrants e ON e.id = s.entrant
+LEFT JOIN forfeit_evidence f ON f.match_id = s.match_id AND f.seat = s.seat
+LEFT JOIN texts how ON how.id = f.detail
+LEFT JOIN texts errors ON errors.id = f.errors
+WHERE s.death >= 4;
+
 -- A group's figures are kept with each of its matches, which spares the writer a row.
 CREATE VIEW groups AS
 SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage, scenario,
@@ -291,7 +307,9 @@ void present_as_current(const SqliteConnection& connection, std::int64_t version
 CREATE INDEX temp.evidence_by_match ON forfeit_evidence(match_id, seat);
 CREATE INDEX temp.texts_by_id ON texts(id);
 CREATE TEMP VIEW entrants AS
-SELECT *, id AS listed_order, version AS build, '{}' AS params, NULL AS variant_of FROM main.entrants;
+SELECT *, id AS listed_order, version AS build, '{}' AS params, NULL AS variant_of,
+       NULL AS disqualified FROM main.entrants;
+CREATE TEMP TABLE former_names(name, now);
 CREATE TEMP VIEW stages AS SELECT *, 0 AS scenario, NULL AS state FROM main.stages;
 CREATE TEMP TABLE trial_params(match_id, seat, params);
 CREATE TEMP TABLE metric_names(id, entrant, name);

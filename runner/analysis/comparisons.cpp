@@ -9,6 +9,7 @@ namespace snakeladder {
 Comparisons::Comparisons(const Results& results, const RankOptions& options)
     : wanted_scenarios_(results.scenarios_named(options.scenario)),
       scenario_names_(options.scenario ? std::vector{*options.scenario} : results.scenario_names()),
+      exclusion_(results, options.excluded),
       ranker_(results, options),
       head_to_head_(ranked_) {
   if (scenario_names_.size() < 2) {
@@ -50,10 +51,11 @@ void Comparisons::weigh(const Results::Match& match) {
   if (!ranker_of_.empty()) {
     scenario_rankers_[ranker_of_[match.scenario]].weigh(match);
   }
-  if (wants(match.scenario) && match.seats.size() > 1) {
-    head_to_head_.add(match, match.scenario < weights_.size()
-                                 ? weights_[match.scenario] * pair_weight(match.seats.size())
-                                 : 1);
+  if (const Results::Match rest = exclusion_.applied_to(match);
+      wants(match.scenario) && rest.seats.size() > 1) {
+    head_to_head_.add(rest, match.scenario < weights_.size()
+                                ? weights_[match.scenario] * pair_weight(rest.seats.size())
+                                : 1);
   }
 }
 

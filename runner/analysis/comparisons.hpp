@@ -16,6 +16,7 @@ class Comparisons {
   Comparisons& operator=(const Comparisons&) = delete;
 
   bool wants(std::size_t scenario) const { return wanted_scenarios_[scenario]; }
+  const Exclusion& exclusion() const { return exclusion_; }
   void count(const Results::Match& match);
   void fit();
   void weigh(const Results::Match& match);
@@ -33,6 +34,7 @@ class Comparisons {
  private:
   std::vector<bool> wanted_scenarios_;
   std::vector<std::string> scenario_names_;
+  Exclusion exclusion_;
   Ranker ranker_;
   std::deque<Ranker> scenario_rankers_;  // by name; none if there is only one
   std::vector<std::size_t> ranker_of_;   // by scenario

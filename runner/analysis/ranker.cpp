@@ -1,5 +1,7 @@
 #include "runner/analysis/ranker.hpp"
 
+#include <tuple>
+
 #include "runner/base/parallel.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/entrant_names.hpp"
@@ -13,9 +15,14 @@ constexpr double rounding_in_elo = 1e-6;
 
 bool is_ranked(const Standing& bot) { return bot.matches > 0; }
 
-// Best first, and equals by name, whatever order the bots came in.
+// Best first, and equals by name, whatever order the bots came in. In a contest its places come
+// before the ratings, which only order the bots that share one.
 void put_in_order(std::vector<Standing>& bots) {
-  const auto tier = [](const Standing& bot) { return std::pair(!is_ranked(bot), bot.provisional); };
+  const auto tier = [](const Standing& bot) {
+    const ContestStandings::Place place = bot.place.value_or(ContestStandings::Place{-1});
+    return std::tuple(!is_ranked(bot), !bot.entrant.disqualified.empty(), bot.provisional,
+                      is_ranked(bot) ? -place.points : 0, is_ranked(bot) ? -place.tiebreak : 0);
+  };
   std::ranges::sort(bots, {}, [&](const Standing& bot) {
     return std::pair(tier(bot), is_ranked(bot) ? -bot.elo : 0);
   });
@@ -28,7 +35,9 @@ void put_in_order(std::vector<Standing>& bots) {
     std::ranges::sort(first, end, {}, [](const Standing& bot) {
       return std::tie(bot.entrant.name, bot.entrant.version);
     });
-    for (const std::int64_t rank = first - bots.begin() + 1; first != end; ++first) {
+    const bool shares = first->place && first != bots.begin() && tier(*first) == tier(first[-1]);
+    for (const std::int64_t rank = shares ? first[-1].rank : first - bots.begin() + 1; first != end;
+         ++first) {
       first->rank = is_ranked(*first) ? rank : 0;
     }
   }
@@ -61,37 +70,48 @@ Ranker::Ranker(const Results& results, RankOptions options)
     : source_(results.source),
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
-      excluded_(results.entrants.size()),
+      exclusion_(results, options_.excluded),
       wanted_scenarios_(results.scenarios_named(options_.scenario)),
       by_scenario_(results.entrants.size()),
       attendance_(results.entrants.size()) {
   for (const Entrant& entrant : results.entrants) {
     all_.push_back({entrant, entrant.name});
+    ranking_.names.push_back(entrant.name);
   }
-  for (const std::string& word : options_.excluded) {
-    for (const EntrantId entrant : entrants_named(results.entrants, word, source_)) {
-      excluded_[index(entrant)] = true;
-    }
+  ranking_.notes = results.notes;
+  if (results.contest && !options_.rank_by && !options_.scenario) {
+    take_places_from(ranking_.contest.emplace(*results.contest));
   }
   if (options_.anchor) {
     anchor_ = entrants_named(results.entrants, options_.anchor->first, source_).front();
   }
 }
 
-// Without the excluded bots. None if they leave the match to one bot alone.
-std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
-  const std::span<const Results::Seat> seats = match.seats;
-  placings_.clear();
-  if (!wanted_scenarios_[match.scenario]) {
-    return placings_;
+void Ranker::take_places_from(const ContestStandings& contest) {
+  for (const auto& [entrant, place] : contest.places) {
+    Standing& bot = all_[index(entrant)];
+    if (!exclusion_.has(entrant)) {
+      bot.place = place;
+    } else {
+      ranking_.notes.push_back(fmt::format(
+          "the {} was played with {}, whose results still decide the others' places{}",
+          name(contest.format), bot.label,
+          bot.entrant.disqualified.empty() ? "" : "; `snakeladder run` plays it again without"));
+    }
   }
-  for (const Results::Seat& seat : seats) {
-    if (!excluded_[seat.placing.entrant]) {
+  if (contest.rounds_ended < contest.rounds) {
+    ranking_.notes.push_back(fmt::format("{} of {} have been played", contest.rounds_ended,
+                                         counted(contest.rounds, "round")));
+  }
+}
+
+std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
+  placings_.clear();
+  if (wanted_scenarios_[match.scenario]) {
+    for (const Results::Seat& seat : exclusion_.applied_to(match).seats) {
       placings_.push_back(seat.placing);
     }
   }
-  placings_.resize(placings_.size() >= std::min<std::size_t>(2, seats.size()) ? placings_.size()
-                                                                              : 0);
   return placings_;
 }
 
@@ -107,7 +127,7 @@ void Ranker::count(const Results::Match& match) {
   const double best = std::ranges::min(placings, {}, &Placing::place).place;
   const bool shared = std::ranges::count(placings, best, &Placing::place) > 1;
   for (const auto& [placing, ferret_visits] : seats) {
-    if (Standing& standing = all_[placing.entrant]; !excluded_[placing.entrant]) {
+    if (Standing& standing = all_[placing.entrant]; !exclusion_.has(standing.entrant.id)) {
       auto& [groups, last_group] = attendance_[placing.entrant];
       groups += standing.matches++ == 0 || group != last_group ? 1 : 0;
       last_group = group;
@@ -247,7 +267,8 @@ void Ranker::mark_provisional() {
   }
   const double enough = groups_to_be_established(std::move(groups));
   for (Standing& bot : all_) {
-    bot.provisional = double(groups_of(bot)) < enough;
+    bot.provisional =
+        !ranking_.contest && !exclusion_.has(bot.entrant.id) && double(groups_of(bot)) < enough;
   }
 }
 
@@ -274,7 +295,7 @@ Centre Ranker::centre() const {
 void Ranker::list() {
   std::vector<Standing>& listed = ranking_.standings;
   std::ranges::copy_if(all_, std::back_inserter(listed), [&](const Standing& bot) {
-    return !excluded_[index(bot.entrant.id)] &&
+    return (!exclusion_.has(bot.entrant.id) || !bot.entrant.disqualified.empty()) &&
            (bot.entrant.listed || (options_.all && is_ranked(bot)));
   });
   put_in_order(listed);

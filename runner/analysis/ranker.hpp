@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/ranking.hpp"
 
 namespace snakeladder {
@@ -36,13 +37,14 @@ class Ranker {
   void mark_provisional();
   Centre centre() const;
   void list();
+  void take_places_from(const ContestStandings& contest);
 
   std::string source_;
   RankOptions options_;
   Prior prior_;
   std::optional<EntrantId> anchor_;
   std::vector<Standing> all_;  // by entrant
-  std::vector<bool> excluded_;
+  Exclusion exclusion_;
   std::vector<bool> wanted_scenarios_;
   ScenarioTotals by_scenario_;
   const PairTotals* totals_ = nullptr;  // from fit() on

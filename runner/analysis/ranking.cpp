@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "runner/analysis/bracket.hpp"
 #include "runner/analysis/ranker.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
@@ -100,19 +101,31 @@ Table Ranking::table() const {
                 {"rank_high"},
                 {"lead"},
                 {"lead_error"},
-                {"provisional"}}};
+                {"provisional"},
+                {"disqualified"}}};
+  if (contest && contest->format == Format::swiss) {
+    result.columns.insert(result.columns.end(), {{"points", 2}, {"tiebreak", 2}});
+  } else if (contest) {
+    result.columns.push_back({"reached"});
+  }
   if (looks_back) {
     result.columns.insert(result.columns.end(), {{"rank_before"}, {"elo_before"}});
   }
   for (const Standing& bot : standings) {
     const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
-    Row& row = result.rows.emplace_back(
-        Row{if_ranked(bot.rank), bot.entrant.name,
-            bot.entrant.version.empty() ? Value() : bot.entrant.version, if_ranked(bot.elo),
-            if_ranked(bot.error), bot.matches, bot.wins, bot.draws, bot.ferret_visits,
-            if_ranked(bot.range.best), if_ranked(bot.range.worst),
-            bot.lead ? Value(bot.lead->elo) : Value(), bot.lead ? Value(bot.lead->error) : Value(),
-            bot.provisional});
+    Row& row = result.rows.emplace_back(Row{
+        if_ranked(bot.rank), bot.entrant.name,
+        bot.entrant.version.empty() ? Value() : bot.entrant.version, if_ranked(bot.elo),
+        if_ranked(bot.error), bot.matches, bot.wins, bot.draws, bot.ferret_visits,
+        if_ranked(bot.range.best), if_ranked(bot.range.worst),
+        bot.lead ? Value(bot.lead->elo) : Value(), bot.lead ? Value(bot.lead->error) : Value(),
+        bot.provisional, bot.entrant.disqualified.empty() ? Value() : bot.entrant.disqualified});
+    if (contest && contest->format == Format::swiss) {
+      row.push_back(bot.place ? Value(bot.place->points) : Value());
+      row.push_back(bot.place ? Value(bot.place->tiebreak) : Value());
+    } else if (contest) {
+      row.push_back(bot.place ? Value(bot.place->reached) : Value());
+    }
     if (looks_back) {
       row.push_back(bot.before ? Value(bot.before->rank) : Value());
       row.push_back(bot.before ? Value(bot.before->elo) : Value());
@@ -123,7 +136,7 @@ Table Ranking::table() const {
 
 Table Ranking::table_for_people() const {
   Table result = table();
-  for (const char* merged : {"rank_high", "lead_error", "provisional"}) {
+  for (const char* merged : {"rank_high", "lead_error", "provisional", "disqualified"}) {
     erase_column(result, merged);
   }
   const std::ptrdiff_t ranks = column_named(result, "rank_low");
@@ -132,7 +145,9 @@ Table Ranking::table_for_people() const {
     const Standing& bot = standings[at];
     Row& row = result.rows[at];
     const auto [best, worst] = bot.range;
-    if (bot.rank == 0 || bot.provisional) {
+    if (!bot.entrant.disqualified.empty()) {
+      row[column_named(result, "bot")] = bot.entrant.name + " (disqualified)";
+    } else if (bot.rank == 0 || bot.provisional) {
       row[column_named(result, "bot")] =
           bot.entrant.name + (bot.rank == 0 ? " (unranked)" : " (provisional)");
     }
@@ -149,7 +164,20 @@ Table Ranking::table_for_people() const {
       return display_width(line) > terminal_width;
     });
   };
-  for (const char* least_telling : {"ferret_visits", "draws", "wins", "lead"}) {
+  if (contest) {
+    // What decides comes first. The ranges and leads are those of the ratings.
+    const std::ptrdiff_t first = column_named(result, "ferret_visits") + 3;
+    const std::ptrdiff_t end = first + (contest->format == Format::swiss ? 2 : 1);
+    const auto bring_forward = [&](auto& cells) {
+      std::rotate(cells.begin() + 2, cells.begin() + first, cells.begin() + end);
+    };
+    bring_forward(result.columns);
+    std::ranges::for_each(result.rows, bring_forward);
+    erase_column(result, "ranks");
+    erase_column(result, "lead");
+  }
+  for (const char* least_telling :
+       {"ferret_visits", "draws", "wins", contest ? "version" : "lead"}) {
     if (is_too_wide()) {
       erase_column(result, least_telling);
     }
@@ -168,6 +196,26 @@ void print_ranking(const Ranking& ranking, OutputFormat format) {
         first->label);
   }
   print_table(format == OutputFormat::table ? ranking.table_for_people() : ranking.table(), format);
+  if (format == OutputFormat::table) {
+    for (const std::string& line : ranking.lines_below_table()) {
+      print_text(line + '\n');
+    }
+  }
+}
+
+std::vector<std::string> Ranking::lines_below_table() const {
+  std::vector<std::string> lines;
+  for (const Standing& bot : standings) {
+    if (!bot.entrant.disqualified.empty()) {
+      lines.push_back(
+          printable(fmt::format("{} is disqualified: {}", bot.label, bot.entrant.disqualified)));
+    }
+  }
+  if (contest && !contest->bracket.empty()) {
+    lines.emplace_back();
+    std::ranges::copy(draw_bracket(*contest, names), std::back_inserter(lines));
+  }
+  return lines;
 }
 
 void print_rankings(std::span<const std::string> scenarios, std::span<const Ranking> rankings,

@@ -44,6 +44,7 @@ struct Standing {
     double elo;
   };
   std::optional<Earlier> before{};
+  std::optional<ContestStandings::Place> place{};
 };
 
 struct Ranking {
@@ -53,11 +54,15 @@ struct Ranking {
   double dispersion = 1;  // see Intervals
   std::int64_t matches = 0;
   bool looks_back = false;
-  std::vector<std::string> notes;  // what a reader must know to read it rightly
+  std::optional<ContestStandings> contest{};  // if the order is a contest's
+  std::vector<std::string> names{};           // of all entrants, by id
+  std::vector<std::string> notes;             // what a reader must know to read it rightly
 
   Table table() const;
   // The same in fewer columns, to fit a terminal.
   Table table_for_people() const;
+  // What goes with that: the reasons for disqualifications, and a knockout's bracket.
+  std::vector<std::string> lines_below_table() const;
 };
 
 // One for each of the ways, from the same readings of the matches.

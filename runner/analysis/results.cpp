@@ -2,7 +2,10 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
+#include "runner/tournament/contest.hpp"
+#include "runner/tournament/rulings.hpp"
 #include "runner/tournament/settings.hpp"
+#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 
@@ -60,25 +63,41 @@ Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& 
 
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms) {
-  const auto for_each_match = [&database, rank_by, until_ms](const Results::Visitor& visit) {
-    std::vector<Results::Seat> seats;
-    const auto detail = rank_by ? Database::Detail::results : Database::Detail::places;
-    database.for_each_match(detail, [&](const MatchRecord& match) {
+  const std::unique_ptr<Contest> contest = current_contest(database);
+  const MatchRange range = contest ? matches_of(*contest) : MatchRange();
+  const auto detail = rank_by ? Database::Detail::results : Database::Detail::places;
+  const auto read = [&database, detail, until_ms, range](const auto& visit) {
+    const auto visit_if_ended = [&](const MatchRecord& match) {
       if (match.ended_ms <= until_ms) {
-        visit(result_of(match, rank_by, seats));
+        visit(match);
       }
-    });
+    };
+    database.for_each_match(detail, visit_if_ended, range);
   };
-  std::vector<std::string> scenarios;
+  const auto for_each_match = [read, rank_by](const Results::Visitor& visit) {
+    std::vector<Results::Seat> seats;
+    read([&](const MatchRecord& match) { visit(result_of(match, rank_by, seats)); });
+  };
+  auto [entrants, warning] = ruled_entrants(database);
+  Results results{.source = database.path(),
+                  .entrants = std::move(entrants),
+                  .for_each_match = for_each_match,
+                  .matches = database.count_matches(),
+                  .default_prior = {.estimated = !contest && holds_ladder_matches(database)},
+                  .range = range};
   for (const Scenario& scenario : database.scenarios()) {
-    scenarios.push_back(scenario.name);
+    results.scenarios.push_back(scenario.name);
   }
-  return {database.path(),
-          database.entrants(),
-          for_each_match,
-          database.count_matches(),
-          {.estimated = holds_ladder_matches(database)},
-          scenarios};
+  if (!warning.empty()) {
+    results.notes.push_back(warning);
+  }
+  if (contest) {
+    GroupGatherer gatherer([&](GroupRecords group) { contest->add(group); });
+    read([&](const MatchRecord& match) { gatherer.add(match); });
+    gatherer.finish();
+    results.contest = contest->standings();
+  }
+  return results;
 }
 
 }  // namespace snakeladder

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/rating/fit.hpp"
+#include "runner/schedule/contest.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
@@ -25,6 +26,9 @@ struct Results {
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
+  MatchRange range{};                    // of a database: a contest has only its own matches
+  std::optional<ContestStandings> contest{};
+  std::vector<std::string> notes{};
 
   // By scenario: whether it has this name. Without a name, all do. Throws std::invalid_argument if
   // none has.

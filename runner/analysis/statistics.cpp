@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "runner/analysis/bracket.hpp"
 #include "runner/analysis/ranker.hpp"
 #include "runner/base/parallel.hpp"
 #include "runner/base/progress.hpp"
@@ -17,7 +18,7 @@ constexpr std::array single_keys{RankKey::survival, RankKey::length, RankKey::ki
 
 // Reading takes about as long as all that is done with the matches, so another thread does that,
 // a batch behind.
-void for_each_group(const Database& database, const std::string& purpose,
+void for_each_group(const Database& database, MatchRange range, const std::string& purpose,
                     const std::function<void(GroupRecords)>& visit) {
   constexpr std::size_t seats_in_batch = 16384;
   struct Batch {
@@ -43,14 +44,17 @@ void for_each_group(const Database& database, const std::string& purpose,
       progress.advance(static_cast<std::int64_t>(visiting.size));
     });
   };
-  database.for_each_match(Database::Detail::results, [&](const MatchRecord& match) {
-    if (filling.size * match.seats.size() >= seats_in_batch &&
-        match.group != filling.matches[filling.size - 1].group) {
-      hand_over();
-    }
-    filling.matches.resize(std::max(filling.matches.size(), filling.size + 1));
-    filling.matches[filling.size++] = match;
-  });
+  database.for_each_match(
+      Database::Detail::results,
+      [&](const MatchRecord& match) {
+        if (filling.size * match.seats.size() >= seats_in_batch &&
+            match.group != filling.matches[filling.size - 1].group) {
+          hand_over();
+        }
+        filling.matches.resize(std::max(filling.matches.size(), filling.size + 1));
+        filling.matches[filling.size++] = match;
+      },
+      range);
   hand_over();
   visited.get();
 }
@@ -104,13 +108,16 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   for (const RankKey key : single_keys) {
     RankOptions by_key = options;
     by_key.scope = Intervals::Scope::ratings;
+    by_key.rank_by = keys.emplace_back(RankBy{key});
     rankers.emplace_back(results, by_key);
-    keys.emplace_back(RankBy{key});
   }
   std::vector<Results::Seat> seats;
+  const Exclusion& exclusion = comparisons_.exclusion();
+  std::vector<MatchRecord> rest;
   const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
-    for_each_group(database, purpose, [&](GroupRecords group) {
-      if (!comparisons_.wants(index(group.front().scenario))) {
+    for_each_group(database, results.range, purpose, [&](GroupRecords group) {
+      if (!comparisons_.wants(index(group.front().scenario)) ||
+          exclusion.seats_left(group.front()) == 0) {
         return;
       }
       for (const MatchRecord& match : group) {
@@ -119,26 +126,32 @@ Statistics::Statistics(const Database& database, const Results& results, const R
           (rankers[key].*ranker_step)(result_of(match, keys[key], seats));
         }
       }
-      take_group(group);
+      rest.clear();
+      for (const MatchRecord& match : exclusion.any() ? group : GroupRecords()) {
+        rest.push_back(exclusion.applied_to(match));
+      }
+      take_group(exclusion.any() ? rest : group, group);
     });
   };
 
-  read("reading the matches", &Comparisons::count, &Ranker::count, [&](GroupRecords group) {
-    play.survival.count(group);
-    play.fairness.add(group);
-  });
+  read("reading the matches", &Comparisons::count, &Ranker::count,
+       [&](GroupRecords group, GroupRecords as_played) {
+         play.survival.count(group);
+         play.fairness.add(as_played);
+       });
   play.survival.draw_curves();
   for_each_in_parallel(rankers.size() + 1, [&](std::size_t way) {
     way == 0 ? comparisons_.fit() : rankers[way - 1].fit();
   });
   // The order needs no intervals, so all the rest can share the second reading with those.
-  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
-    play.survival.weigh(group);
-    play.profiles.add(group);
-    play.decided_by.add(group);
-    play.own_figures.add(group);
-    play.losses.add(group);
-  });
+  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh,
+       [&](GroupRecords group, GroupRecords /*as_played*/) {
+         play.survival.weigh(group);
+         play.profiles.add(group);
+         play.decided_by.add(group);
+         play.own_figures.add(group);
+         play.losses.add(group);
+       });
   comparisons_.finish();
   for (Ranker& ranker : rankers) {
     play.by_single_keys.push_back(ranker.finish());
@@ -207,6 +220,9 @@ std::vector<NamedTable> Statistics::tables() const {
   }
   all.push_back(comparisons_.scenarios());
   all.push_back(comparisons_.equilibrium());
+  if (const auto& contest = ranking().contest; contest && contest->format == Format::knockout) {
+    all.push_back({"bracket", "Bracket", bracket_table(*contest, ranking().names)});
+  }
   return all;
 }
 
@@ -216,6 +232,9 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   if (bot) {
     const auto named = entrants_named(entrants_, *bot, source_);
     subject = ranked().find(named.front());
+    if (const std::string& reason = entrants_[index(named.front())].disqualified; !reason.empty()) {
+      refuse("{} is disqualified: {}", *bot, reason);
+    }
     if (!subject) {
       refuse("{} is not ranked: it has no matches, or is an earlier version, which needs --all",
              *bot);
@@ -224,6 +243,12 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   std::vector<NamedTable> all = tables();
   if (format == OutputFormat::table) {
     all.front().table = ranking().table_for_people();
+    for (const Standing& one : ranking().standings) {
+      if (!bot && !one.entrant.disqualified.empty()) {
+        all.front().note +=
+            fmt::format("{} is disqualified: {}. ", one.label, one.entrant.disqualified);
+      }
+    }
     std::erase_if(all, [&](const NamedTable& one) {
       return (one.name == "scenarios" && !comparisons_.has_several_scenarios()) ||
              (one.name == "metrics" && one.table.rows.empty());
@@ -241,7 +266,7 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   const Value label = ranked()[*subject].label;
   all.front().table.rows = {all.front().table.rows[*subject]};
   for (auto& [name, caption, table, note] : std::span(all).subspan(1)) {
-    const bool any_column = name == "surprises" || name == "cycles";
+    const bool any_column = name == "surprises" || name == "cycles" || name == "bracket";
     if (any_column || table.columns.front().name == "bot") {
       std::erase_if(table.rows, [&](const Row& row) {
         return any_column ? std::ranges::count(row, label) == 0 : row.front() != label;

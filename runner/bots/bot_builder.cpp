@@ -110,10 +110,20 @@ BotBuilder::BotBuilder(const Config& config, const fs::path& database, const Lay
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
+  if (spec.is_sidelined()) {
+    throw BrokenBot(spec.disqualified.empty()
+                        ? fmt::format("it was not understood: {}. It needs a command in the config",
+                                      spec.not_understood)
+                        : "it is disqualified: " + spec.disqualified);
+  }
+  if (!spec.was.empty()) {
+    store_.inherit_history(spec.was, spec.name);
+  }
   Contestant contestant =
       spec.from.empty() ? prepare_in(store_, spec, paths)
                         : recall(spec.name, VersionFinder(store_, paths).variant_from(spec), paths);
   store_.save_variant(contestant);
+  contestant.variant_of = spec.was;
   return contestant;
 }
 

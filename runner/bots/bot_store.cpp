@@ -262,4 +262,38 @@ void BotStore::record(const std::string& name, const std::string& version) const
   write_file_whole(history_file(name), joined(versions, "\n") + '\n');
 }
 
+void BotStore::inherit_history(const std::string& former, const std::string& name) const {
+  std::vector<std::string> versions = history(former);
+  const std::vector<std::string> own = history(name);
+  if (std::ranges::all_of(versions,
+                          [&](const auto& one) { return std::ranges::count(own, one) != 0; })) {
+    return;
+  }
+  versions.insert(versions.end(), own.begin(), own.end());
+  for (const std::string& version : versions) {
+    record(name, version);
+  }
+}
+
+void BotStore::import_version(const BotStore& other, const std::string& name,
+                              const std::string& version) const {
+  other.hold();
+  const Variant wanted = other.variant(version);
+  const std::optional<Manifest> manifest = other.find(wanted.build);
+  if (!manifest) {
+    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, version,
+                                other.folder_of(wanted.build).string()));
+  }
+  make();
+  if (!find(wanted.build)) {
+    const TemporaryFolder draft(root_, "import-");
+    fs::copy(other.folder_of(wanted.build), draft.path() / "copy",
+             fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    remove_tree(folder_of(wanted.build));
+    fs::rename(draft.path() / "copy", folder_of(wanted.build));
+  }
+  save_variant({.version = version, .build = wanted.build, .options = wanted.options});
+  record(name, version);
+}
+
 }  // namespace snakeladder

@@ -50,6 +50,11 @@ class BotStore {
   // The versions that have played under a name, the latest last.
   std::vector<std::string> history(const std::string& name) const;
   void record(const std::string& name, const std::string& version) const;
+  // Puts the versions of a bot's former name before those that it has.
+  void inherit_history(const std::string& former, const std::string& name) const;
+  // Copies a version from another store, and records it.
+  void import_version(const BotStore& other, const std::string& name,
+                      const std::string& version) const;
   // Those with a history, but for any that only release 1.0 has played.
   std::vector<std::string> names() const;
 

@@ -17,6 +17,14 @@ std::vector<const Entrant*> versions_of(std::span<const Entrant> entrants, std::
       versions.push_back(&entrant);
     }
   }
+  // A name that is now a listed bot's own no longer finds the bot that had it before.
+  if (std::ranges::none_of(versions, &Entrant::listed)) {
+    for (const Entrant& entrant : entrants) {
+      if (entrant.name != name && std::ranges::count(entrant.other_names, name) != 0) {
+        versions.push_back(&entrant);
+      }
+    }
+  }
   // Of two that are listed, as in a sequential test, the first is the current one.
   std::ranges::stable_sort(versions, {}, [](const Entrant* one) {
     return std::pair(one->listed, one->listed ? -number(one->id) : one->listed_order);

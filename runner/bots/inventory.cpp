@@ -114,7 +114,7 @@ auto blaming_the_bot(Work work) {
 }  // namespace
 
 TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
-    : folder(config.folder), bots(std::make_shared<std::vector<BotSpec>>(config.bots)) {
+    : folder(config.folder), bots(std::make_shared<std::vector<BotSpec>>(config.all_bots())) {
   std::error_code error;
   const auto real = [&](const fs::path& path) {
     const fs::path found = fs::weakly_canonical(fs::absolute(path), error);
@@ -130,7 +130,7 @@ TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_
       own.emplace_back(real(database_file).string() + ending);
     }
   }
-  for (const BotSpec& bot : config.bots) {
+  for (const BotSpec& bot : *bots) {
     if (bot.dir) {
       bot_dirs.push_back(real(folder / *bot.dir));
     }

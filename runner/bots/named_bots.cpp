@@ -89,7 +89,10 @@ Contestant NamedBots::resolve(const std::string& word, const TypedParams& change
 
 std::string name_in_word(const Config& config, const std::string& word) {
   const std::string bot = split_off_params(config, word).bot;
-  return names_stored_version(config, bot) ? bot.substr(0, bot.rfind('@')) : bot;
+  const bool is_stored = config.find_bot(bot) == nullptr && names_stored_version(config, bot);
+  const std::string name = is_stored ? bot.substr(0, bot.rfind('@')) : bot;
+  const BotSpec* spec = config.find_bot(name);
+  return spec != nullptr ? spec->name : name;
 }
 
 // Each is prepared once, however many variants it has.
@@ -111,8 +114,18 @@ Contestant NamedBots::prepare(const std::string& word) {
     return builtin_named(word);
   }
   if (names_stored_version(config_, word)) {
-    return builder_.recall(name_in_word(config_, word),
-                           VersionFinder(builder_.store(), builder_.paths()).stored(word));
+    const std::string name = name_in_word(config_, word);
+    const BotSpec* spec = config_.find_bot(name);
+    if (spec != nullptr && !spec->disqualified.empty()) {
+      throw BrokenBot("it is disqualified: " + spec->disqualified);
+    }
+    if (spec != nullptr && !spec->was.empty()) {
+      builder_.store().inherit_history(spec->was, name);
+    }
+    const VersionFinder finder(builder_.store(), builder_.paths());
+    Contestant stored = builder_.recall(name, finder.stored(name + word.substr(word.rfind('@'))));
+    stored.variant_of = spec != nullptr ? spec->was : "";
+    return stored;
   }
 
   const BotSpec spec{.name = word, .command = split_shell_words(word)};

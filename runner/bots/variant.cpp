@@ -21,15 +21,20 @@ std::string Variant::to_text() const {
   if (options.keep_alive) {
     json["keep_alive"] = true;
   }
+  if (options.move_ms) {
+    json["move_ms"] = *options.move_ms;
+  }
   return json.dump(1) + '\n';
 }
 
 Variant Variant::from_text(std::string_view text) {
   try {
     const auto json = nlohmann::json::parse(text);
-    return {json.at("build"),
-            {params_from_json(json.at("params").get<std::string>()), json.at("env"),
-             json.value("keep_alive", false)}};
+    return {
+        json.at("build"),
+        {params_from_json(json.at("params").get<std::string>()), json.at("env"),
+         json.value("keep_alive", false),
+         json.contains("move_ms") ? std::optional(json.at("move_ms").get<int>()) : std::nullopt}};
   } catch (const std::exception& error) {
     throw BrokenBot(fmt::format("its parameters in the store are damaged: {}", error.what()));
   }
@@ -52,6 +57,9 @@ std::string Variant::difference_from(const Variant& earlier) const {
   }
   if (options.keep_alive != earlier.options.keep_alive) {
     changes.emplace_back("its keep_alive setting changed");
+  }
+  if (options.move_ms != earlier.options.move_ms) {
+    changes.emplace_back("its move_ms setting changed");
   }
   return joined(changes);
 }

@@ -28,6 +28,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
   options.params.merge(variant.options.params);
   options.env.merge(variant.options.env);
   options.keep_alive = spec.gives_keep_alive ? options.keep_alive : variant.options.keep_alive;
+  options.move_ms = options.move_ms ? options.move_ms : variant.options.move_ms;
   return {variant.build, options};
 }
 

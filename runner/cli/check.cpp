@@ -1,5 +1,12 @@
+#include <algorithm>
+#include <cstdio>
+#include <set>
+
+#include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/named_bots.hpp"
 #include "runner/cli/subcommand.hpp"
@@ -8,12 +15,48 @@
 namespace snakeladder {
 namespace {
 
+struct CheckedBot {
+  std::string text() const {
+    std::string text = fmt::format("{}: {}\n", bot,
+                                   status == "problems" || status == "broken"
+                                       ? counted(std::ssize(findings.problems), "problem")
+                                       : status);
+    for (const auto* lines : {&findings.problems, &findings.remarks}) {
+      for (const std::string& line : *lines) {
+        text += fmt::format("  {} {}\n", lines == &findings.problems ? '!' : '-', line);
+      }
+    }
+    return printable_lines(text);
+  }
+
+  std::string bot;
+  std::string status{};
+  Findings findings{};
+};
+
+// Feedback goes to a bot's author, who knows its files by their own names.
+std::string without_own_paths(std::string text, const Config& config) {
+  const std::string versions = (config.store() / "versions/").string();
+  for (std::size_t at = 0; (at = text.find(versions, at)) != std::string::npos;) {
+    const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
+    text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
+  }
+  const std::string folder = (config.folder / "").string();
+  for (std::size_t at = 0;
+       folder.size() > 1 && (at = text.find(folder, at)) != std::string::npos;) {
+    text.erase(at, folder.size());
+  }
+  return text;
+}
+
 class Check final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("BOT", "", "A name in the config, or a command; by default all of the config's",
                     bot_);
     parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
+    parameters.text("-o,--output", "DIR", "Write a file of feedback for each bot there", output_);
+    parameters.format(format_);
   }
 
   bool takes_bot_commands() const override { return true; }
@@ -21,7 +64,7 @@ class Check final : public Subcommand {
   int run() override {
     const Config config = load_config_or_defaults(config_);
     std::vector<std::string> words;
-    for (const BotSpec& spec : config.bots) {
+    for (const BotSpec& spec : config.all_bots()) {
       words.push_back(spec.name);
     }
     if (bot_) {
@@ -29,37 +72,102 @@ class Check final : public Subcommand {
     } else if (words.empty()) {
       refuse("name a bot to check, or a config that has some");
     }
+    if (std::error_code error;
+        output_ && !fs::create_directories(*output_, error) && !fs::is_directory(*output_)) {
+      refuse("{} is no folder, and cannot be made one", output_->string());
+    }
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
     NamedBots named(config, words, config.file.empty() ? "" : config.default_database(), layers,
                     false);
-    bool all_well = true;
+    std::vector<CheckedBot> verdicts;
     for (const std::string& word : words) {
-      Findings findings;
-      try {
-        const Progress progress("checking " + word);
-        findings = check_bot(named.resolve(word), config, named.sandbox());
-      } catch (const BrokenBot& error) {
-        findings.problems.emplace_back(error.what());
+      const CheckedBot& verdict = verdicts.emplace_back(examine(word, config, named));
+      if (format_ == OutputFormat::table) {
+        print_text(verdict.text());
+        std::fflush(stdout);
       }
-      all_well = all_well && findings.problems.empty();
-      std::string text = fmt::format(
-          "{}: {}\n", word,
-          findings.problems.empty() ? "ok" : counted(std::ssize(findings.problems), "problem"));
-      for (const auto* lines : {&findings.problems, &findings.remarks}) {
-        for (const std::string& line : *lines) {
-          text += fmt::format("  {} {}\n", lines == &findings.problems ? '!' : '-', line);
-        }
+      if (output_) {
+        write_output(*output_ / file_for(verdict.bot), without_own_paths(verdict.text(), config));
       }
-      print_text(printable_lines(text));
-      std::fflush(stdout);
     }
-    return all_well ? status_yes : status_no;
+    sum_up(verdicts);
+    return std::ranges::all_of(verdicts,
+                               [](const CheckedBot& one) { return one.findings.problems.empty(); })
+               ? status_yes
+               : status_no;
   }
 
  private:
+  static CheckedBot examine(const std::string& word, const Config& config, NamedBots& named) {
+    const BotSpec* spec = config.find_bot(word);
+    CheckedBot verdict{spec != nullptr ? spec->name : word};
+    if (spec != nullptr && !spec->disqualified.empty()) {
+      return {verdict.bot, "disqualified", {{}, {spec->disqualified}}};
+    }
+    try {
+      const Progress progress("checking " + word);
+      verdict.findings = check_bot(named.resolve(word), config, named.sandbox());
+      verdict.status = verdict.findings.problems.empty() ? "ok" : "problems";
+    } catch (const BrokenBot& error) {
+      verdict.findings.problems.emplace_back(error.what());
+      verdict.status = spec != nullptr && spec->is_sidelined() ? "not understood" : "broken";
+    }
+    return verdict;
+  }
+
+  std::string file_for(std::string bot) {
+    std::ranges::replace(bot, '/', '_');
+    bot = (bot.starts_with('.') ? "_" : "") + std::string(cut_to_width(printable(bot), 60));
+    std::string name = bot;
+    for (int number = 2; !files_.insert(folded(name)).second; ++number) {
+      name = fmt::format("{}-{}", bot, number);
+    }
+    return name + ".txt";
+  }
+
+  void sum_up(std::span<const CheckedBot> verdicts) const {
+    std::vector<std::string> parts;
+    for (const char* status : {"ok", "problems", "broken", "not understood", "disqualified"}) {
+      std::vector<std::string_view> bots;
+      for (const CheckedBot& verdict : verdicts) {
+        if (verdict.status == status) {
+          bots.emplace_back(verdict.bot);
+        }
+      }
+      if (status == std::string_view("ok")) {
+        parts.push_back(
+            fmt::format("{} of {} ok", bots.size(), counted(std::ssize(verdicts), "bot")));
+      } else if (!bots.empty()) {
+        parts.push_back(fmt::format("  {} ({}): {}", status, bots.size(), joined(bots)));
+      }
+    }
+    const std::string summary = printable_lines(joined(parts, "\n"));
+    if (format_ == OutputFormat::table) {
+      return print_text(verdicts.size() > 1 ? '\n' + summary + '\n' : "");
+    }
+    Table table{{{"bot"}, {"ok"}, {"status"}, {"problems"}, {"remarks"}}};
+    for (const auto& [bot, status, findings] : verdicts) {
+      table.rows.push_back(
+          {bot, status == "ok", status, listed(findings.problems), listed(findings.remarks)});
+    }
+    print_table(table, format_);
+    say_text(summary);
+  }
+
+  Value listed(std::vector<std::string> lines) const {
+    const bool is_json = format_ == OutputFormat::json;
+    for (std::string& line : lines) {
+      line = is_json ? json_text(line) : printable_lines(line);
+    }
+    return is_json ? Value(JsonObject{'[' + joined(lines) + ']'}) : Value(joined(lines, "\n"));
+  }
+
   std::optional<std::string> bot_;
   std::optional<std::string> config_;
+  std::optional<fs::path> output_;
+  OutputFormat format_ = OutputFormat::table;
+  std::set<std::string> files_;
 };
 
 }  // namespace

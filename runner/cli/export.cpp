@@ -1,12 +1,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
 #include "runner/analysis/results.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/entrant_names.hpp"
+#include "runner/cli/shared_options.hpp"
 #include "runner/cli/subcommand.hpp"
 
 namespace snakeladder {
@@ -20,6 +22,7 @@ class Export final : public Subcommand {
     parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
                     positions_);
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
+    declare_exclude(parameters, excluded_);
     parameters.add("--format", "FORMAT", "csv (the default), json or table",
                    [this](const std::string& given) {
                      format_ = parse_keyword<OutputFormat>(given, output_format_names, "format");
@@ -31,9 +34,15 @@ class Export final : public Subcommand {
       refuse("--positions are written only as JSON");
     }
     const Database database = Database::open_to_read(database_);
-    const Results results = results_in(database, std::nullopt);
+    Results results = results_in(database, std::nullopt);
     wanted_scenarios_ = results.scenarios_named(scenario_);
     wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
+    // A disqualified bot that is asked for by name has its rows, for an appeal.
+    for (const EntrantId bot : wanted_bots_) {
+      results.entrants[index(bot)].disqualified.clear();
+    }
+    const Exclusion exclusion(results, excluded_);
+    exclusion_ = &exclusion;
     if (positions_) {
       PositionPrinter printer(database);
       for_each_match(database, std::bind_front(&PositionPrinter::print, &printer));
@@ -61,7 +70,10 @@ class Export final : public Subcommand {
       const auto keep = [&](const MatchRecord& match) {
         if (index(match.scenario) < wanted_scenarios_.size() &&
             wanted_scenarios_[index(match.scenario)]) {
-          matches.push_back(match);
+          MatchRecord& kept = matches.emplace_back(match);
+          for (Seat seat = 0; exclusion_->any() && seat < match.seats.size(); ++seat) {
+            kept.seats[seat].place = exclusion_->place_of(match, seat);
+          }
         }
       };
       database.for_each_match(positions_ ? Database::Detail::replays : Database::Detail::results,
@@ -87,7 +99,7 @@ class Export final : public Subcommand {
                    ? seat_bit(seat)
                    : 0;
     }
-    return seats;
+    return seats & exclusion_->seats_left(match);
   }
 
   void print_results(const Database& database) const {
@@ -125,6 +137,8 @@ class Export final : public Subcommand {
   std::optional<OutputFormat> format_;
   std::vector<bool> wanted_scenarios_;
   Entrants wanted_bots_;
+  std::vector<std::string> excluded_;
+  const Exclusion* exclusion_ = nullptr;  // while it runs
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
+#include <utility>
+
 #include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/config/keys.hpp"
 
 namespace snakeladder {
 namespace {
@@ -22,6 +25,41 @@ std::string roff(std::string_view text) {
     escaped += letter == '-' ? "\\-" : std::string(1, letter);
   }
   return escaped;
+}
+
+std::string manual_examples() {
+  std::string text = ".SH EXAMPLES\n";
+  for (const auto& [purpose, commands] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"Start from the starter bots, and play them", "init\nrun tournament.toml"},
+           {"Find out whether an edit has helped", "check python\nsprt python python@prev"},
+           {"Play overnight, until the best three are sure", "ladder --top 3 --for 8h"},
+           {"Run a contest, from the download to the page",
+            "init --from submissions.zip\ncheck -o feedback\nrun --skip-broken\n"
+            "report tournament.db --public --title 'Autumn cup' -o cup.html"},
+           {"Answer an appeal", "replay tournament.db 417 --explain"},
+           {"Compare values of a parameter", "sweep python --vary room=1,2,4"}}) {
+    text += fmt::format(".TP\n{}:\n.nf\n", roff(purpose));
+    for (const std::string_view command : split(commands, '\n')) {
+      text += roff(fmt::format("snakeladder {}\n", command));
+    }
+    text += ".fi\n";
+  }
+  return text;
+}
+
+std::string manual_of_keys() {
+  std::string text =
+      ".SH CONFIG\nA TOML file. Paths are relative to it. Defaults are in brackets.\n.SS At the "
+      "top\n";
+  std::string_view table;
+  for (const ConfigKey& key : config_keys()) {
+    if (std::exchange(table, key.table) != key.table) {
+      const bool repeats = table == "scenario" || table == "bot";
+      text += repeats ? fmt::format(".SS [[{}]]\n", table) : fmt::format(".SS [{}]\n", table);
+    }
+    text += fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(key.name), roff(key.help));
+  }
+  return text;
 }
 
 std::string manual_page() {
@@ -47,7 +85,7 @@ std::string manual_page() {
     }
     page += fmt::format(".SS {}\n{}.\n{}", roff(usage), roff(entry.summary), details);
   });
-  return page +
+  return page + manual_of_keys() + manual_examples() +
          ".SH EXIT STATUS\n0 done, or yes; 1 no; 2 bad usage or input; 3 the host failed; "
          "4 undecided, or a goal not reached; 130 interrupted.\n.SH FILES\n.TP\n.I "
          "tournament.toml\nThe default config.\n"

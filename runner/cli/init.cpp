@@ -2,13 +2,18 @@
 
 #include <random>
 
+#include "runner/analysis/finalists.hpp"
 #include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
-#include "runner/bots/submissions.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/config/config.hpp"
+#include "runner/config/config_editor.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
+#include "runner/submissions/intake.hpp"
+#include "storage/database_file.hpp"
 
 namespace snakeladder {
 namespace {
@@ -45,12 +50,15 @@ std::string starter_entries() {
 }
 
 // Whoever knows the seed knows where the apples will fall.
+std::string seed_line() {
+  std::random_device device;
+  return fmt::format("seed = {}\n", (std::uint64_t{device()} << 32U | device()) >> 11U);
+}
+
 std::string config_head() {
   constexpr std::string_view placeholder = "seed = 1\n";
-  std::random_device device;
-  const std::uint64_t seed = (std::uint64_t{device()} << 32U | device()) >> 11U;
   std::string text(embedded_file("configs/starter/tournament.toml"));
-  return text.replace(text.find(placeholder), placeholder.size(), fmt::format("seed = {}\n", seed));
+  return text.replace(text.find(placeholder), placeholder.size(), seed_line());
 }
 
 void write_new(const fs::path& file, std::string_view text) {
@@ -67,7 +75,11 @@ class Init final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("DIR", "", "By default the current folder", folder_);
-    parameters.text("--from", "FOLDER", "Enter each subfolder of FOLDER as a bot", from_);
+    parameters.text("--from", "PATH",
+                    "Enter the submissions in this folder or archive; with --top, a database",
+                    from_);
+    parameters.integer("--top", "Enter that tournament's best N, at the versions that played", top_,
+                       2, most_entrants);
   }
 
   int run() override {
@@ -78,19 +90,47 @@ class Init final : public Subcommand {
     if (fs::exists(fs::symlink_status(file))) {
       refuse("{} exists already, and init overwrites nothing", file.string());
     }
-    write_new(file, config_head() +
-                        (from_ ? entries_for_submissions(*from_, folder_) : starter_entries()));
-    if (!from_) {
-      for (const Starter& starter : starters) {
-        const fs::path part = fs::path(starter.name) / starter.file;
-        write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
-      }
+    const bool from_database =
+        from_ && fs::is_regular_file(*from_) && kind_of_file(*from_) == FileKind::tournament;
+    if (from_database != top_.has_value()) {
+      refuse(
+          "a final needs both a tournament's database and a number, as in --from tournament.db "
+          "--top 8");
     }
-    say("next: snakeladder {} {}", from_ ? "check --config" : "run", shell_quoted(file.string()));
+    const bool is_new = fs::create_directories(folder_);
+    try {
+      write_config(file);
+    } catch (const std::exception&) {
+      if (is_new) {
+        remove_tree(folder_);
+      }
+      throw;
+    }
+    say("next: snakeladder {} {}", from_ && !top_ ? "check --config" : "run",
+        shell_quoted(file.string()));
     return status_yes;
   }
 
  private:
+  void write_config(const fs::path& file) const {
+    if (from_ && top_) {
+      return write_new(file, "# Keep the seed from the bots' authors.\n" + seed_line() +
+                                 config_of_finalists(*from_, *top_, folder_));
+    }
+    if (from_) {
+      catch_interrupts();
+      return enter_submissions(parse_config(config_head(), file, Need::settings), {&*from_, 1},
+                               PathsHold::many_submissions,
+                               [&](const std::string& text) { write_new(file, text); });
+    }
+    write_new(file, config_head() + starter_entries());
+    for (const Starter& starter : starters) {
+      const fs::path part = fs::path(starter.name) / starter.file;
+      write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
+    }
+  }
+
+  std::optional<std::size_t> top_;
   fs::path folder_ = ".";
   std::optional<fs::path> from_;
 };

@@ -48,7 +48,7 @@ class Prune final : public Subcommand {
                            std::set<std::string>& needed) {
     const TournamentPaths paths(config, config.default_database());
     const VersionFinder finder(store, paths);
-    for (const BotSpec& spec : config.bots) {
+    for (const BotSpec& spec : config.all_bots()) {
       if (const std::string version = finder.current_if_whole(spec); !version.empty()) {
         needed.insert({version, spec.from.empty() ? version : finder.stored(spec.from)});
       }

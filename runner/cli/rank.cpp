@@ -16,7 +16,6 @@ class Rank final : public Subcommand {
                    "Place the stored matches again by " + joined(rank_key_names),
                    [this](const std::string& given) { options_.rank_by = parse_rank_by(given); });
     declare_rating(parameters, options_);
-    parameters.texts("--exclude", "NAME", "Take this bot out of the fit", options_.excluded);
     parameters.add("--since", "TIME", "Add each bot's rank and rating of this long ago, as in 24h",
                    [this](const std::string& given) { since_ = parse_duration(given); });
     declare_by_scenario(parameters, by_scenario_);

@@ -3,6 +3,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/diagnose/explain.hpp"
 #include "runner/diagnose/rerun.hpp"
 #include "runner/diagnose/stored_match.hpp"
 #include "runner/diagnose/verify.hpp"
@@ -21,6 +22,7 @@ class Replay final : public Subcommand {
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
     parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
                        max_ticks_limit);
+    parameters.flag("--explain", "Say how each snake ended, with the evidence", explain_);
     parameters.flag("--logs", "Print the stderr that is stored with the match, by tick", logs_);
     parameters.text("--bot", "NAME", "Feed this bot the match's boards again", bot_);
     parameters.text("--with", "BOT", "With --bot: feed them to this one, and show where it differs",
@@ -34,10 +36,12 @@ class Replay final : public Subcommand {
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    if (std::ranges::count(std::array{verify_, logs_ && !tick_, output_.has_value(), bot_ || tick_},
-                           true) > 1) {
+    if (std::ranges::count(
+            std::array{verify_, explain_, logs_ && !tick_, output_.has_value(), bot_ || tick_},
+            true) > 1) {
       refuse(
-          "give only one of --verify, -o, --logs and --bot; --tick goes with the last two, or "
+          "give only one of --verify, --explain, -o, --logs and --bot; --tick goes with the last "
+          "two, or "
           "alone");
     }
     if ((log_ || with_) && !bot_) {
@@ -57,6 +61,9 @@ class Replay final : public Subcommand {
       const std::string page = replay_page(Database::open_to_read(database_), *id_);
       write_output(*output_, page);
       say("wrote {}", output_->string());
+    } else if (explain_) {
+      const std::string text = explain_match(Database::open_to_read(database_), *id_);
+      print_text(text);
     } else if (logs_ && !tick_) {
       show_logs(Database::open_to_read(database_), *id_);
     } else if (tick_) {
@@ -89,6 +96,7 @@ class Replay final : public Subcommand {
   std::optional<std::string> config_;
   std::optional<std::string> with_;
   std::optional<int> tick_;
+  bool explain_ = false;
   bool logs_ = false;
   bool verify_ = false;
 };

@@ -11,6 +11,9 @@ class Report final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.text("DB", "", "A tournament's database", database_).required = true;
     parameters.text("-o,--output", "FILE", "The page to write", output_).required = true;
+    parameters.text("--title", "TEXT", "By default the database's name", options_.title);
+    parameters.flag("--public", "Leave out bots' stderr and this machine's paths",
+                    options_.is_public);
     declare_rating(parameters, options_);
   }
 
@@ -25,7 +28,7 @@ class Report final : public Subcommand {
  private:
   fs::path database_;
   fs::path output_;
-  RankOptions options_;
+  PageOptions options_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
+#include "runner/tournament/contest.hpp"
 
 namespace snakeladder {
 namespace {
@@ -45,6 +46,7 @@ class Run final : public Subcommand {
         config_ || fs::exists(default_config_name) ? load_tournament(config_) : demo_config();
     fs::path file = config.default_database();
     if (shard_) {
+      require_plan_in_advance(config, "--shard");
       file.replace_extension(fmt::format(".shard-{}-of-{}.db", shard_->index, shard_->count));
     }
     file = database_.value_or(file);
@@ -68,8 +70,10 @@ class Run final : public Subcommand {
     if (shard_) {
       database.save_settings({{"shards", std::to_string(shard.count)}});
     }
-    play_missing({"run", database, builder.sandbox(), TournamentSettings::of(config), limits_},
-                 field.ready, shard);
+    const Driver::Setup setup{"run", database, builder.sandbox(), TournamentSettings::of(config),
+                              limits_};
+    is_contest(config.format) ? play_contest(setup, field.ready)
+                              : play_missing(setup, field.ready, shard);
     return finish_with_ranking(database, format_);
   }
 

@@ -31,7 +31,12 @@ void declare_rating(Parameters& parameters, RankOptions& options) {
                    options.prior = elo < 0 ? Prior{.estimated = true} : Prior{elo};
                  });
   parameters.text("--scenario", "NAME", "Only the matches of this scenario", options.scenario);
+  declare_exclude(parameters, options.excluded);
   parameters.flag("--all", "List earlier bots and versions too", options.all);
+}
+
+void declare_exclude(Parameters& parameters, std::vector<std::string>& names) {
+  parameters.texts("--exclude", "NAME", "Leave this bot out, as if it had not played", names);
 }
 
 void declare_by_scenario(Parameters& parameters, bool& by_scenario) {

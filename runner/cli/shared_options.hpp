@@ -8,9 +8,10 @@ namespace snakeladder {
 
 // -j, --for and --matches.
 void declare_run_limits(Parameters& parameters, RunLimits& limits);
-// --anchor, --prior, --scenario and --all.
+// --anchor, --prior, --scenario, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 
+void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
 // --by scenario.
 void declare_by_scenario(Parameters& parameters, bool& by_scenario);
 

@@ -40,8 +40,8 @@ std::int64_t Parameters::checked_integer(const std::string& given, std::int64_t 
 
 std::span<const SubcommandEntry> all_commands() {
   static const std::vector<SubcommandEntry> commands{
-      {"init", "Write a config and starter bots, or a config for a folder of submissions",
-       init_command},
+      {"init", "Write a config: with starter bots, for submissions, or for a final", init_command},
+      {"add", "Enter submissions into the config, or update those that it has", add_command},
       {"run", "Play what is missing of a tournament, then print the ranking", run_command},
       {"ladder", "Play on, choosing opponents by rating, until a goal, a limit or Ctrl-C",
        ladder_command},

@@ -120,6 +120,7 @@ std::unique_ptr<Subcommand> sweep_command();
 std::unique_ptr<Subcommand> versions_command();
 std::unique_ptr<Subcommand> prune_command();
 std::unique_ptr<Subcommand> tune_command();
+std::unique_ptr<Subcommand> add_command();
 std::unique_ptr<Subcommand> match_command();
 std::unique_ptr<Subcommand> check_command();
 std::unique_ptr<Subcommand> bot_command();

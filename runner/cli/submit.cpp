@@ -1,6 +1,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cluster/slurm.hpp"
+#include "runner/tournament/contest.hpp"
 
 namespace snakeladder {
 namespace {
@@ -26,6 +27,7 @@ class Submit final : public Subcommand {
 
   int run() override {
     const Config config = load_tournament(config_);
+    require_plan_in_advance(config, "submit");
     order_.database = fs::absolute(database_.value_or(config.default_database()));
     const std::optional<Submission> submission = submit_to_slurm(config, order_);
     if (submission) {

@@ -19,7 +19,7 @@ class Versions final : public Subcommand {
     const BotStore store(config.store());
     const TournamentPaths paths(config, config.default_database());
     std::vector<std::string> names;
-    for (const BotSpec& spec : config.bots) {
+    for (const BotSpec& spec : config.all_bots()) {
       names.push_back(spec.name);
     }
     std::ranges::copy_if(store.names(), std::back_inserter(names),
@@ -31,7 +31,7 @@ class Versions final : public Subcommand {
     Table table{{{"bot"}, {"version"}, {"first_seen"}, {"current"}, {"changed"}}};
     for (const std::string& name : bot_ ? std::vector{*bot_} : names) {
       const BotSpec* spec = config.find_bot(name);
-      add_rows(table, store, name,
+      add_rows(table, store, spec != nullptr ? spec->name : name,
                spec != nullptr ? VersionFinder(store, paths).current_if_whole(*spec) : "");
     }
     print_table(table, format_);

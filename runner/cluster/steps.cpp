@@ -26,9 +26,10 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
   }
   std::vector<Contestant> contestants;
   for (const Entrant& entrant : plan.entrants()) {
-    if (entrant.listed && !entrant.version.empty()) {
+    if (entrant.listed && !entrant.version.empty() && entrant.disqualified.empty()) {
       contestants.push_back(builder.recall(entrant.name, entrant.version));
       contestants.back().entrant = entrant.id;
+      contestants.back().variant_of = entrant.variant_of;
     }
   }
 

@@ -1,6 +1,7 @@
 #include "runner/config/bot_section.hpp"
 
 #include "runner/base/shell_words.hpp"
+#include "runner/base/unicode.hpp"
 #include "runner/match/builtin_params.hpp"
 
 namespace snakeladder {
@@ -14,7 +15,10 @@ void read_external(const Section& bot, BotSpec& spec) {
   } else {
     bot.read("command", spec.command);
   }
-  if (spec.command.empty() || spec.command.front().empty()) {
+  if (!bot.has("command")) {
+    bot.read("not_understood", spec.not_understood);
+  }
+  if (spec.not_understood.empty() && (spec.command.empty() || spec.command.front().empty())) {
     bot.fail("command", fmt::format("bot \"{}\" needs a command or a builtin", spec.name));
   }
   if (bot.has("dir")) {
@@ -43,6 +47,9 @@ void read_options(const Section& bot, BotOptions& options) {
   bot.read("params", options.params);
   bot.read("env", options.env);
   bot.read("keep_alive", options.keep_alive);
+  if (bot.has("move_ms")) {
+    bot.read("move_ms", options.move_ms.emplace(), 1, day_ms);
+  }
   for (const auto& [name, value] : options.env) {
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
         !std::ranges::all_of(name, [](unsigned char letter) {
@@ -53,6 +60,22 @@ void read_options(const Section& bot, BotOptions& options) {
     if (name.starts_with("SNAKELADDER_") || name == "TMPDIR") {
       bot.fail("env", fmt::format("env cannot set {}, which is the runner's to set", name));
     }
+  }
+}
+
+void read_rulings(const Section& bot, BotSpec& spec) {
+  constexpr std::size_t longest_reason = 500;
+  bot.read("disqualified", spec.disqualified);
+  if (bot.has("disqualified") && (trimmed(spec.disqualified).empty() ||
+                                  count_characters(spec.disqualified) > longest_reason)) {
+    bot.fail("disqualified",
+             fmt::format("disqualified takes a reason, of up to {} characters; to undo it, remove "
+                         "the line",
+                         longest_reason));
+  }
+  bot.read("was", spec.was);
+  if (const std::string why = why_name_is_bad(spec.was); bot.has("was") && !why.empty()) {
+    bot.fail("was", why);
   }
 }
 
@@ -69,6 +92,9 @@ BotSpec read_bot(const Section& bot) {
   }
   bot.read("sees_ferret", spec.sees_ferret);
   read_options(bot, spec.options);
+  read_rulings(bot, spec);
+  bot.read("submission", spec.submission);
+  bot.read("fingerprint", spec.fingerprint);
   spec.gives_keep_alive = bot.has("keep_alive");
   if (bot.has("from")) {
     refuse_beside(bot, spec, "from",
@@ -83,11 +109,12 @@ BotSpec read_bot(const Section& bot) {
   } else if (bot.has("builtin")) {
     spec.builtin = bot.keyword<Builtin>("builtin", builtin_names);
     refuse_beside(bot, spec, "builtin",
-                  {"command", "dir", "build", "ignore", "read", "env", "keep_alive"});
+                  {"command", "dir", "build", "ignore", "read", "env", "keep_alive", "move_ms"});
     bot.at_key("params", [&] { return settings_for(*spec.builtin, spec.options.params); });
   } else {
     read_external(bot, spec);
-    if (with_params_filled_in(spec.command.front(), spec.options.params) != spec.command.front()) {
+    if (!spec.command.empty() &&
+        with_params_filled_in(spec.command.front(), spec.options.params) != spec.command.front()) {
       bot.fail("command", "a parameter cannot stand in the program's own name");
     }
   }

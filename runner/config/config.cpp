@@ -3,6 +3,7 @@
 #include "runner/base/line_reader.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/config/bot_section.hpp"
+#include "runner/config/keys.hpp"
 #include "runner/config/section.hpp"
 #include "storage/records.hpp"
 
@@ -12,7 +13,6 @@ namespace {
 constexpr std::size_t largest_file = std::size_t{4} << 20U;
 constexpr std::size_t longest_line = 16384;
 constexpr std::size_t longest_name = 100;
-constexpr int day_ms = 86'400'000;
 constexpr int most_memory_mb = 1 << 20;
 
 using Keys = std::vector<std::string_view>;
@@ -20,14 +20,16 @@ using Keys = std::vector<std::string_view>;
 class ConfigReader {
  public:
   explicit ConfigReader(Config& config) : config_(config) {
+    top_keys_.insert(top_keys_.end(), {"board", "limits", "scenario", "bot"});
     for (const auto& [keys, home] :
          {std::pair(&top_keys_, "at the top, before any table"),
           std::pair(&board_keys_, "under [board]"), std::pair(&limit_keys_, "under [limits]"),
           std::pair(&bot_keys_, "under a [[bot]]")}) {
       for (const std::string_view key : *keys) {
-        homes_[key] = home;
+        homes_.try_emplace(key, home);
       }
     }
+    homes_["board"] = "at the top; a [[scenario]] takes the board's keys as its own";
   }
 
   void read(const toml::table& root, Need need) {
@@ -37,25 +39,14 @@ class ConfigReader {
     read_board(board, config_.match.rules);
     read_limits(section(top.table("limits"), limit_keys_));
 
-    std::map<std::string, std::uint32_t> lines;
-    for (const toml::table* table : top.tables("bot")) {
-      const Section bot = section(*table, bot_keys_);
-      const BotSpec& spec = config_.bots.emplace_back(read_bot(bot));
-      if (const auto [first, is_new] = lines.emplace(spec.name, bot.line("name")); !is_new) {
-        bot.fail("name", fmt::format("duplicate name \"{}\": it is already used on line {}",
-                                     spec.name, first->second));
-      }
-      if (config_.bots.size() > most_entrants) {
-        bot.fail("name", fmt::format("more than {} bots", most_entrants));
-      }
-    }
-
+    read_bots(top);
     Keys scenario_keys = board_keys_;
     scenario_keys.insert(scenario_keys.end(), {"name", "players"});
     for (const toml::table* table : top.tables("scenario")) {
       read_scenario(section(*table, scenario_keys), need);
     }
 
+    require_fit_for_format(top);
     need = config_.named_scenarios.empty() ? need : Need::settings;
     const Rules& rules = config_.match.rules;
     const int seats = need == Need::full_table ? config_.players : 1;
@@ -88,6 +79,41 @@ class ConfigReader {
     }
   }
 
+  void read_bots(const Section& top) {
+    std::map<std::string, std::uint32_t> lines;
+    for (const toml::table* table : top.tables("bot")) {
+      const Section bot = section(*table, bot_keys_);
+      BotSpec spec = read_bot(bot);
+      for (const auto& [key, name] : {std::pair("name", spec.name), std::pair("was", spec.was)}) {
+        if (!name.empty() && !lines.emplace(name, bot.line(key)).second) {
+          bot.fail(key, fmt::format("duplicate name \"{}\": it is already used on line {}", name,
+                                    lines[name]));
+        }
+      }
+      (spec.is_sidelined() ? config_.sidelined : config_.bots).push_back(std::move(spec));
+      if (config_.bots.size() + config_.sidelined.size() > most_entrants) {
+        bot.fail("name", fmt::format("more than {} bots", most_entrants));
+      }
+    }
+  }
+
+  void require_fit_for_format(const Section& top) const {
+    if (!is_contest(config_.format)) {
+      return;
+    }
+    const bool is_swiss = config_.format == Format::swiss;
+    for (const Scenario& scenario : config_.scenarios()) {
+      if (is_swiss ? scenario.players < 2 || scenario.players != config_.most_players()
+                   : scenario.players != 2) {
+        top.fail("format", is_swiss ? "a Swiss needs tables of one size, with at least 2 players"
+                                    : "a knockout needs players = 2; swiss takes larger tables");
+      }
+    }
+    if (const std::int64_t most = is_swiss ? 1000 : 1'000'000; config_.rounds > most) {
+      top.fail("rounds", fmt::format("this format takes at most {} rounds", with_commas(most)));
+    }
+  }
+
   static void read_board(const Section& board, Rules& rules) {
     board.read("width", rules.width, min_side, max_side);
     board.read("height", rules.height, min_side, max_side);
@@ -100,6 +126,7 @@ class ConfigReader {
   void read_limits(const Section& section) {
     Limits& limits = config_.match.limits;
     section.read("move_ms", limits.move_ms, 1, day_ms);
+    section.read("reserve_ms", limits.reserve_ms, 0, day_ms);
     section.read("startup_ms", limits.startup_ms, 1, day_ms);
     section.read("memory_mb", limits.memory_mb, 1, most_memory_mb);
     section.read("processes", limits.processes, 1, 4096);
@@ -134,29 +161,42 @@ class ConfigReader {
 
   void require_bots(const Section& section, int players, Need need) const {
     if (need == Need::full_table && std::ssize(config_.bots) < players) {
-      section.fail("players", fmt::format("fewer bots than seats: players = {}, but there {} {}",
-                                          players, config_.bots.size() == 1 ? "is" : "are",
-                                          counted(std::ssize(config_.bots), "bot")));
+      section.fail("players",
+                   fmt::format("fewer bots than seats: players = {}, but there {} {}{}", players,
+                               config_.bots.size() == 1 ? "is" : "are",
+                               counted(std::ssize(config_.bots), "bot"),
+                               config_.sidelined.empty()
+                                   ? ""
+                                   : " besides those that are disqualified or not understood"));
     }
   }
 
   Config& config_;
-  Keys top_keys_{"format",    "players", "rounds", "seed",     "rank_by",
-                 "keep_logs", "board",   "limits", "scenario", "bot"};
-  Keys board_keys_{"width", "height", "apples", "start_length", "max_ticks", "play_out"};
-  Keys limit_keys_{"move_ms",  "startup_ms",      "memory_mb", "processes",
-                   "build_ms", "build_memory_mb", "sandbox"};
-  Keys bot_keys_{"name", "command",          "builtin",     "dir",    "build", "ignore",
-                 "read", "ferret_algorithm", "sees_ferret", "params", "env",   "keep_alive",
-                 "from"};
+  Keys top_keys_ = keys_of_table("");
+  Keys board_keys_ = keys_of_table("board");
+  Keys limit_keys_ = keys_of_table("limits");
+  Keys bot_keys_ = keys_of_table("bot");
   std::map<std::string_view, std::string_view> homes_;
 };
 
 }  // namespace
 
 const BotSpec* Config::find_bot(std::string_view name) const {
-  const auto found = std::ranges::find(bots, name, &BotSpec::name);
-  return found == bots.end() ? nullptr : &*found;
+  for (const auto key : {&BotSpec::name, &BotSpec::was, &BotSpec::submission}) {
+    for (const std::vector<BotSpec>* list : {&bots, &sidelined}) {
+      if (const auto found = std::ranges::find(*list, name, key);
+          found != list->end() && !name.empty()) {
+        return &*found;
+      }
+    }
+  }
+  return nullptr;
+}
+
+std::vector<BotSpec> Config::all_bots() const {
+  std::vector<BotSpec> all = bots;
+  all.insert(all.end(), sidelined.begin(), sidelined.end());
+  return all;
 }
 
 std::vector<Scenario> Config::scenarios() const {

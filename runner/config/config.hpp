@@ -7,6 +7,7 @@
 namespace snakeladder {
 
 constexpr std::string_view builtin_prefix = "builtin:";
+constexpr int day_ms = 86'400'000;
 constexpr const char* default_config_name = "tournament.toml";
 
 // A bot as the config describes it.
@@ -23,6 +24,14 @@ struct BotSpec {
   std::string from{};  // NAME@VERSION, in place of all the above
   BotOptions options{};
   bool gives_keep_alive = false;  // otherwise `from` decides
+  std::string disqualified{};     // the reason
+  std::string was{};
+  // As `add` wrote them. The second is empty once it has a command.
+  std::string submission{};
+  std::string not_understood{};
+  std::string fingerprint{};
+
+  bool is_sidelined() const { return !disqualified.empty() || !not_understood.empty(); }
 
   bool operator==(const BotSpec&) const = default;
 };
@@ -39,12 +48,15 @@ struct Config {
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
   std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
-  std::vector<BotSpec> bots;
+  std::vector<BotSpec> bots;              // that play
+  std::vector<BotSpec> sidelined;         // disqualified, or not understood
 
   // Those, or else the one that the top level describes.
   std::vector<Scenario> scenarios() const;
   int most_players() const;
 
+  std::vector<BotSpec> all_bots() const;
+  // Among all, also by the name that it had before or was uploaded under.
   const BotSpec* find_bot(std::string_view name) const;
   fs::path default_database() const { return fs::path(file).replace_extension(".db"); }
   fs::path store() const { return folder / ".snakeladder"; }

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 #include "engine/frame.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
@@ -70,14 +72,17 @@ std::string describe_times(const Recording& recording, const Limits& limits) {
 
 class BotChecker {
  public:
-  BotChecker(const Contestant& contestant, const Config& config, const Sandbox& sandbox)
-      : contestant_(contestant),
+  BotChecker(Contestant contestant, const Config& config, const Sandbox& sandbox)
+      : contestant_(std::move(contestant)),
         config_(config),
         sandbox_(sandbox),
         launcher_(sandbox, Purpose::play) {}
 
   Findings check() {
     MatchSettings settings = config_.match;
+    // As a setting, its own limit can be widened to try it again.
+    settings.limits.move_ms =
+        std::exchange(contestant_.options.move_ms, {}).value_or(settings.limits.move_ms);
     settings.rules.max_ticks = std::min(settings.rules.max_ticks, most_ticks);
     std::unique_ptr<Recording> shown;
     std::uint64_t seed = 1;
@@ -153,13 +158,7 @@ class BotChecker {
     const std::string allowed =
         fmt::format("{}. \t\r{}", command_letters, contestant_.sees_ferret ? "wf" : "");
     if (!encoding_named(first)) {
-      const bool is_mistake =
-          encoding_named(folded(first)) ||
-          (!first.empty() && first.find_first_not_of(allowed) == std::string::npos);
-      (is_mistake ? findings_.problems : findings_.remarks)
-          .push_back(fmt::format("its first line, {}, is no handshake such as utf8 or ascii: it is "
-                                 "used up, and boards come in UTF-8",
-                                 in_quotes(first)));
+      read_first_line(first, recording.output.substr(line_ends + 1), allowed);
     }
     const std::string_view stream = std::string_view(recording.output).substr(line_ends + 1);
     std::optional<std::string_view> harmless;
@@ -193,6 +192,37 @@ class BotChecker {
           fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
                       "the dot, and other text belongs on stderr",
                       in_quotes(*harmless)));
+    }
+  }
+
+  // Of one that is no handshake.
+  void read_first_line(const std::string& first, const std::string& rest,
+                       const std::string& moves) {
+    const auto names_encoding = [](std::string_view line) {
+      return encoding_named(folded(trimmed(line))).has_value();
+    };
+    const auto lines = split(rest, '\n');
+    if (first.ends_with('\r') && names_encoding(first)) {
+      findings_.problems.push_back(
+          fmt::format("its handshake is `{}\\r\\n`, with a Windows line end. The \\r makes it no "
+                      "handshake, so boards "
+                      "come in UTF-8; end the line with \\n alone",
+                      trimmed(first)));
+    } else if (std::ranges::any_of(lines, names_encoding) ||
+               (!names_encoding(first) && (first.ends_with("ascii") || first.ends_with("utf8")))) {
+      findings_.problems.push_back(fmt::format(
+          "stray output has displaced the handshake: its first line is {}, so boards come in "
+          "UTF-8, and "
+          "later letters may count as moves. Write the handshake first, and other text to stderr",
+          in_quotes(first)));
+    } else {
+      const bool is_mistake =
+          names_encoding(first) ||
+          (!first.empty() && first.find_first_not_of(moves) == std::string::npos);
+      (is_mistake ? findings_.problems : findings_.remarks)
+          .push_back(fmt::format("its first line, {}, is no handshake such as utf8 or ascii: it is "
+                                 "used up, and boards come in UTF-8",
+                                 in_quotes(first)));
     }
   }
 
@@ -300,7 +330,7 @@ class BotChecker {
            bytes_written() > 0;
   }
 
-  const Contestant& contestant_;
+  Contestant contestant_;
   const Config& config_;
   const Sandbox& sandbox_;
   Launcher launcher_;

@@ -21,7 +21,7 @@ void Contestant::change_params(const Params& changes) {
 }
 
 std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
-  const std::string& text = variant_of.empty() ? name : variant_of;
+  const std::string& text = first_name();
   static_assert(std::endian::native == std::endian::little);
   const std::array<std::uint64_t, 2> key{match_seed, seat};
   std::uint64_t hash = 0;
@@ -33,9 +33,13 @@ std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
 
 std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
                                  const MatchSettings& settings, Launcher& launcher) {
-  std::vector variables{fmt::format("SNAKELADDER_SEED={}", seed),
-                        fmt::format("SNAKELADDER_MOVE_MS={}", settings.limits.move_ms),
-                        fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
+  std::vector variables{
+      fmt::format("SNAKELADDER_SEED={}", seed),
+      fmt::format("SNAKELADDER_MOVE_MS={}", bot.options.move_ms.value_or(settings.limits.move_ms)),
+      fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
+  if (settings.limits.reserve_ms > 0) {
+    variables.push_back(fmt::format("SNAKELADDER_RESERVE_MS={}", settings.limits.reserve_ms));
+  }
   for (const auto& [name, value] : bot.options.env) {
     variables.push_back(fmt::format("{}={}", name, value));
   }

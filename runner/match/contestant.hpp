@@ -13,6 +13,7 @@ struct BotOptions {
   Params params;  // of a built-in bot, only those that were given
   std::map<std::string, std::string> env;
   bool keep_alive = false;
+  std::optional<int> move_ms{};  // in place of the tournament's
 
   bool operator==(const BotOptions&) const = default;
 };
@@ -32,6 +33,7 @@ struct Contestant {
   FloodSettings flood{};     // from its parameters
   std::string variant_of{};  // the name whose seeds it gets; empty for its own
 
+  const std::string& first_name() const { return variant_of.empty() ? name : variant_of; }
   // With a built-in bot's usual values.
   Params all_params() const;
   // Throws std::invalid_argument if a built-in bot cannot take them. Leaves the version as it is.
@@ -43,6 +45,7 @@ struct Contestant {
 
 struct Limits {
   int move_ms = 100;
+  int reserve_ms = 0;  // for each match; moves over move_ms draw on it
   int startup_ms = 5000;
   int memory_mb = 1024;
   int processes = 64;

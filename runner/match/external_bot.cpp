@@ -61,6 +61,8 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
     : contestant_(contestant),
       settings_(settings),
       limits_(settings.limits),
+      move_ms_(contestant.options.move_ms.value_or(limits_.move_ms)),
+      reserve_(milliseconds(limits_.reserve_ms)),
       seed_(seed),
       idle_(contestant.options.keep_alive ? worker.idle : nullptr),
       confined_(worker.launcher.confines()),
@@ -85,7 +87,7 @@ std::string ExternalBot::opening() const {
   const Params& params = contestant_.options.params;
   return contestant_.options.keep_alive
              ? fmt::format("match seed={} max_ticks={} move_ms={}{}{}\n", seed_,
-                           settings_.rules.max_ticks, limits_.move_ms, params.empty() ? "" : " ",
+                           settings_.rules.max_ticks, move_ms_, params.empty() ? "" : " ",
                            params_text(params, " "))
              : "";
 }
@@ -103,20 +105,21 @@ void ExternalBot::ask(int tick, Clock::time_point now) {
     process_->note_first_move();
   }
   wake(now);
+  reserve_ -= std::min(reserve_, clock_.drawn_from_reserve());
   tick_ = tick;
   asked_at_ = now;
   move_.reset();
   slow_ = false;
   connection_.begin_tick(tick);
-  clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : limits_.move_ms),
-               measured ? &census_.processor_time() : nullptr);
+  clock_.start(now, milliseconds(tick == 1 ? limits_.startup_ms : move_ms_),
+               measured ? &census_.processor_time() : nullptr, tick == 1 ? Duration() : reserve_);
 }
 
 // After a long tick the next look may come late too: the machine is loaded, or the runner queues
 // behind the bot's many threads. Then the bot's time is read before its board, and if the time was
 // the bot's own, before every board from now on.
 bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
-  const Duration budget = milliseconds(limits_.move_ms);
+  const Duration budget = milliseconds(move_ms_);
   if (!watched_ && !timed_ && 2 * last_tick * cores_ <= budget) {
     return false;
   }
@@ -158,6 +161,9 @@ void ExternalBot::collect(bool read_pipe) {
     check_memory(now);
     clock_.stop(census_.processor_time());
     time_out_if_overdue(ForfeitReason::moved_late);
+    if (!forfeit_ && !overdue_ && clock_.drawn_from_reserve() > Duration()) {
+      clock_.allow_for(longest_stall_since(asked_at_));
+    }
   }
 }
 
@@ -234,7 +240,7 @@ void ExternalBot::time_out_if_overdue(ForfeitReason reason) {
   if (wait_out_stalls()) {
     overdue_ = {reason, Clock::now() + stall_shows_after};
   } else {
-    give_up(reason, 0, clock_.budget() / 1us);
+    give_up(reason, 0, clock_.limit() / 1us);
   }
 }
 
@@ -242,7 +248,7 @@ void ExternalBot::judge_overdue() {
   const ForfeitReason reason = std::exchange(overdue_, std::nullopt).value().reason;
   clock_.allow_for(longest_stall_since(asked_at_));
   if (clock_.overdue()) {
-    give_up(reason, 0, clock_.budget() / 1us);
+    give_up(reason, 0, clock_.limit() / 1us);
   }
 }
 
@@ -324,7 +330,7 @@ void ExternalBot::leave(Clock::time_point now) {
   move_.reset();
   slow_ = false;
   connection_.send_end();
-  clock_.start(now, milliseconds(std::max(limits_.move_ms, least_ready_ms)), nullptr);
+  clock_.start(now, milliseconds(std::max(move_ms_, least_ready_ms)), nullptr);
 }
 
 // What was put back meanwhile was still out of a running bot's reach.

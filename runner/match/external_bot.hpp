@@ -82,6 +82,8 @@ class ExternalBot {
   const Contestant& contestant_;
   const MatchSettings& settings_;
   const Limits& limits_;
+  int move_ms_;
+  Duration reserve_;  // what is left of it
   std::uint32_t seed_;
   IdleBots* idle_;  // null unless it is to be kept
   bool confined_;

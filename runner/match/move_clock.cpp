@@ -29,8 +29,10 @@ Duration most_lateness(Duration budget) { return std::clamp<Duration>(budget / 5
 
 }  // namespace
 
-void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTime* baseline) {
+void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTime* baseline,
+                      Duration reserve) {
   budget_ = budget;
+  reserve_ = reserve;
   measuring_ = baseline != nullptr;
   baseline_ = measuring_ ? *baseline : ProcessorTime();
   worked_ = slept_ = wall_time_ = allowance_ = {};
@@ -78,7 +80,8 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   asleep_ = asleep;
   // What the bot did during the reading is unknown.
   last_look_ = now + reading.took;
-  next_look_ = last_look_ + std::clamp(std::min(wait, left), shortest_interval, longest_interval);
+  next_look_ =
+      last_look_ + std::clamp(std::min(wait, left + reserve_), shortest_interval, longest_interval);
 }
 
 // For a bot that is asleep at the end of the interval.
@@ -98,7 +101,7 @@ bool MoveClock::could_be_overdue(Clock::time_point now) const {
 
 bool MoveClock::overdue() const {
   // Ends a bot that neither runs nor sleeps, such as one that waits for a disk for good.
-  return charged() > budget_ + allowance_ || wall_time_ > 10s + budget_ * (8 + 8 * load_);
+  return charged() > limit() + allowance_ || wall_time_ > 10s + limit() * (8 + 8 * load_);
 }
 
 }  // namespace snakeladder

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "runner/sandbox/census.hpp"
@@ -19,8 +20,9 @@ class MoveClock {
       : cores_(cores), load_(load), closely_(closely) {}
 
   // The move is charged from `baseline`, the bot's processor time now. Without one, it is charged
-  // from the first look.
-  void start(Clock::time_point now, Duration budget, const ProcessorTime* baseline);
+  // from the first look. It may pass its budget by the `reserve`.
+  void start(Clock::time_point now, Duration budget, const ProcessorTime* baseline,
+             Duration reserve = {});
 
   bool measuring() const { return measuring_; }
   Clock::time_point next_look() const { return next_look_; }
@@ -44,7 +46,10 @@ class MoveClock {
   // Lets this move take so much longer, in place of any earlier allowance.
   void allow_for(Duration stall) { allowance_ = stall; }
   bool overdue() const;
-  Duration budget() const { return budget_; }
+  Duration limit() const { return budget_ + reserve_; }
+  Duration drawn_from_reserve() const {
+    return std::clamp(charged() - budget_ - allowance_, Duration(), reserve_);
+  }
   Duration worked() const { return worked_; }
   Duration slept() const { return slept_; }
   Duration charged() const { return worked_ + slept_; }
@@ -58,6 +63,7 @@ class MoveClock {
   bool closely_;
   bool has_passing_threads_ = false;  // that came and went between two looks
   Duration budget_{};
+  Duration reserve_{};
   Duration allowance_{};
   bool measuring_ = false;
   ProcessorTime baseline_;

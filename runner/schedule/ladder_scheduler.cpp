@@ -101,21 +101,24 @@ void LadderScheduler::on_result(const GroupResult& result) {
   for (std::size_t at = 0; at < placings_.size(); ++at) {
     placings_[at].clear();
     for (const SeatRecord& seat : result.matches[at].seats) {
-      placings_[at].push_back({index(seat.entrant), double(seat.place)});
+      if (entrants_[index(seat.entrant)].disqualified.empty()) {
+        placings_[at].push_back({index(seat.entrant), double(seat.place)});
+      }
     }
     watch_forfeits(result.matches[at], result.is_earlier);
+  }
+  if (!placings_.empty() &&
+      placings_[0].size() < std::min<std::size_t>(2, result.group.seats.size())) {
+    placings_.clear();
   }
   for (const EntrantId bot : result.group.seats) {
     groups_[index(bot)] += placings_.empty() ? 0 : 1;
   }
-  if (result.is_earlier) {
-    matchmaker_.recall(placings_, index(result.group.scenario));
-    return;
-  }
   if (!placings_.empty()) {
-    matchmaker_.observe(placings_, index(result.group.scenario));
+    result.is_earlier ? matchmaker_.recall(placings_, index(result.group.scenario))
+                      : matchmaker_.observe(placings_, index(result.group.scenario));
   }
-  --groups_in_play_;
+  groups_in_play_ -= result.is_earlier ? 0 : 1;
 }
 
 void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) {

@@ -8,9 +8,16 @@
 
 namespace snakeladder {
 
-enum class Format : std::uint8_t { round_robin, gauntlet, random };
+enum class Format : std::uint8_t { round_robin, gauntlet, random, swiss, knockout };
 
-constexpr std::array<std::string_view, 3> format_names{"round-robin", "gauntlet", "random"};
+constexpr std::array<std::string_view, 5> format_names{"round-robin", "gauntlet", "random", "swiss",
+                                                       "knockout"};
+
+// Whether its tables depend on results. Then they come from a Contest, and not from Pairings.
+constexpr bool is_contest(Format format) { return format >= Format::swiss; }
+constexpr std::string_view name(Format format) {
+  return format_names[static_cast<std::size_t>(format)];
+}
 
 using Entrants = std::vector<EntrantId>;
 

@@ -20,6 +20,13 @@ double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent) {
   return score / static_cast<double>(result.matches.size());
 }
 
+std::vector<Entrant> as_first_named(std::vector<Entrant> entrants) {
+  for (Entrant& entrant : entrants) {
+    entrant.name = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
+  }
+  return entrants;
+}
+
 Seed group_seed(std::int64_t tournament_seed, std::string_view command, const Scenario& scenario,
                 std::int64_t round, std::span<const EntrantId> seats,
                 std::span<const Entrant> entrants) {

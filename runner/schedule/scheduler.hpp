@@ -73,6 +73,9 @@ class Scheduler {
 // The mean score of one bot of a group against another.
 double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent);
 
+// With the names that renamed bots first had, which their seeds go by.
+std::vector<Entrant> as_first_named(std::vector<Entrant> entrants);
+
 // Of the group that these names play in this round. `command` is such as "run" or "ladder". It is
 // below 2^49, so that a spreadsheet, which keeps 15 digits, shows it whole.
 Seed group_seed(std::int64_t tournament_seed, std::string_view command, const Scenario& scenario,

@@ -6,8 +6,13 @@
 
 namespace snakeladder {
 
+bool is_contest(const StageRecord& stage) {
+  return stage.kind == name(Format::swiss) || stage.kind == name(Format::knockout);
+}
+
 bool has_pairings(const StageRecord& stage) {
-  return std::ranges::count(std::array{ladder_kind, sprt_kind, sweep_kind, tune_kind},
+  return !is_contest(stage) &&
+         std::ranges::count(std::array{ladder_kind, sprt_kind, sweep_kind, tune_kind},
                             stage.kind) == 0;
 }
 
@@ -27,6 +32,9 @@ GroupId Numbering::first_free_group(std::span<const StageRecord> stages) const {
     return first_unused;
   }
   const StageRecord& last = stages.back();
+  if (is_contest(last)) {
+    return std::max(first_unused, GroupId{last.first_group + last.end_round});
+  }
   const std::int64_t ids_in_round =
       has_pairings(last) ? pairings_of(last).tables_per_round() * ids_for_group_in(last.scenario)
                          : 0;

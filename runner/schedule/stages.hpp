@@ -14,6 +14,7 @@ constexpr std::string_view sprt_kind = "sprt";
 constexpr std::string_view sweep_kind = "sweep";
 constexpr std::string_view tune_kind = "tune";
 
+bool is_contest(const StageRecord& stage);
 bool has_pairings(const StageRecord& stage);
 
 // What the ids and the seeds of a database's stages depend on.

@@ -107,6 +107,13 @@ bool ConfigWatcher::reload_config() {
       say("warning: a change to rank_by, sandbox, keep_logs or the scenarios takes effect when the "
           "ladder is next started");
     }
+    for (const BotSpec& spec : fresh.bots) {
+      if (const BotSpec* before = spec.was.empty() ? nullptr : config_.find_bot(spec.was);
+          before != nullptr && before->name != spec.name) {
+        say("warning: {} gets the results of {} when the ladder is next started", spec.name,
+            spec.was);
+      }
+    }
     config_ = std::move(fresh);
     paths_ = TournamentPaths(config_, database_);
     return true;
@@ -165,7 +172,9 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
       ++bot;
       continue;
     }
-    say("{} leaves the ladder; its results stay", bot->name);
+    const BotSpec* spec = config_.find_bot(bot->name);
+    say("{} leaves the ladder; {}", bot->name,
+        spec != nullptr && !spec->disqualified.empty() ? "it is disqualified" : "its results stay");
     watched_[bot->name].tried = {};
     bot = field.ready.erase(bot);
     changed = true;
@@ -178,8 +187,9 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
 }
 
 bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit) {
+  const std::vector<BotSpec> sidelined = config_.sidelined;
   const bool reloaded = reload_config();
-  bool changed = check_files(field);
+  bool changed = check_files(field) || sidelined != config_.sidelined;
   for (const BotSpec& spec : config_.bots) {
     if (Watched& watched = watched_[spec.name]; reloaded) {
       // Another bot's dir may have come or gone inside this one's.

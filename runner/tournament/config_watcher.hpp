@@ -23,6 +23,8 @@ class ConfigWatcher {
   ConfigWatcher& operator=(const ConfigWatcher&) = delete;
   ~ConfigWatcher() { builder_.cancel_builds(); }
 
+  const Config& config() const { return config_; }
+
   // Gives a new version its id, or throws to keep it out.
   using Admit = std::function<void(Contestant&)>;
 

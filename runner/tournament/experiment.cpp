@@ -12,7 +12,8 @@ fs::path file_in_store(const Config& config, std::string_view command,
                        const std::string& identity) {
   std::string text = describe(config.rank_by);
   for (const auto& [key, value] : TournamentSettings::of(config).locked()) {
-    text += fmt::format("\n{}={}", key, value);
+    // A test that release 1.0 began, without that key, must find its file again.
+    text += key == "reserve_ms" && value == "0" ? "" : fmt::format("\n{}={}", key, value);
   }
   for (const auto& [id, name, players, rules] : config.named_scenarios) {
     text += fmt::format("\n{} {} {} {} {} {} {} {}", name, players, rules.width, rules.height,

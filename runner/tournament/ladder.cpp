@@ -4,6 +4,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/schedule/plan.hpp"
 #include "runner/tournament/config_watcher.hpp"
+#include "runner/tournament/contest.hpp"
 #include "runner/tournament/open_tournament.hpp"
 
 namespace snakeladder {
@@ -12,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 void open_ladder_stage(const Database& database) {
+  end_contest(database);
   std::vector<StageRecord> stages = database.stages();
   if (stages.empty() || stages.back().kind != ladder_kind) {
     const GroupId first = numbering_of(database).first_free_group(stages);
@@ -114,7 +116,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
       driver.with_scheduler([&] {
         std::vector<Entrant> entrants;
         writer->transact([&](const Database& held, Inserter& /*inserter*/) {
-          enter_field(held, field);
+          enter_field(held, field, watcher.config());
           entrants = held.entrants();
         });
         scheduler.set_field(std::move(entrants), ids_of(field.ready));

@@ -3,6 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/bots/named_bots.hpp"
+#include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -48,7 +49,9 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   OpenTournament opened{std::move(database).value(), std::move(field)};
   opened.database.connection().transaction([&] {
     adopt_settings(opened.database, config);
-    enter_field(opened.database, opened.field);
+    save_renames(opened.database, config);
+    keep_first_names(opened.field.ready, opened.database.entrants());
+    enter_field(opened.database, opened.field, config);
     steps.add_stage(opened.database, opened.field);
   });
   const std::vector<Scenario> playing = scenarios_to_play(opened.database, config);
@@ -60,13 +63,18 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
           scenario.name);
     }
   }
+  for (const BotSpec& spec : config.sidelined) {
+    if (spec.disqualified.empty()) {
+      say("warning: {} was not understood, and is unranked: {}", spec.name, spec.not_understood);
+    }
+  }
   for (const Contestant& contestant : opened.field.ready) {
     builder.announce(contestant);
   }
   return opened;
 }
 
-void enter_field(const Database& database, BotBuilder::Field& field) {
+void enter_field(const Database& database, BotBuilder::Field& field, const Config& config) {
   Entrants listed;
   for (Contestant& contestant : field.ready) {
     listed.push_back(contestant.entrant = database.enter(entrant_of(contestant)));
@@ -74,6 +82,7 @@ void enter_field(const Database& database, BotBuilder::Field& field) {
   for (const auto& [name, cause] : field.broken) {
     listed.push_back(database.enter({.name = name}));
   }
+  std::ranges::copy(save_rulings(database, config), std::back_inserter(listed));
   database.list_only(listed);
 }
 

@@ -27,8 +27,8 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
                                const BotBuilder& builder, Database::Journal journal,
                                const OpeningSteps& steps);
 
-// Gives the contestants their ids and lists them, with the broken bots, as the config's. Call it in
-// a transaction.
-void enter_field(const Database& database, BotBuilder::Field& field);
+// Gives the contestants their ids and lists them, with the broken and sidelined bots, as the
+// config's. Call it in a transaction.
+void enter_field(const Database& database, BotBuilder::Field& field, const Config& config);
 
 }  // namespace snakeladder

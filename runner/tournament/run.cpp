@@ -1,11 +1,15 @@
 #include "runner/tournament/run.hpp"
 
+#include <tuple>
+
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/named_bots.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
+#include "runner/tournament/contest.hpp"
+#include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -13,9 +17,8 @@ namespace {
 // In the order of names, so that the order in the config changes nothing but a gauntlet's first.
 StageRecord wanted_stage(const Config& config, std::vector<Contestant> bots) {
   std::ranges::sort(bots.begin() + (config.format == Format::gauntlet ? 1 : 0), bots.end(), {},
-                    &Contestant::name);
-  StageRecord stage{.kind = std::string(format_names[static_cast<std::size_t>(config.format)]),
-                    .end_round = config.rounds};
+                    [](const Contestant& bot) { return std::tie(bot.first_name(), bot.name); });
+  StageRecord stage{.kind = std::string(name(config.format)), .end_round = config.rounds};
   for (const Contestant& bot : bots) {
     stage.roster.push_back(bot.entrant);
   }
@@ -68,6 +71,9 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
 
 // Throws if the plan is too large for its ids.
 void require_countable(const Config& config) {
+  if (is_contest(config.format)) {
+    return;
+  }
   std::vector<Contestant> bots(config.bots.size());
   for (std::size_t at = 0; at < bots.size(); ++at) {
     bots[at].entrant = static_cast<EntrantId>(at);
@@ -86,7 +92,7 @@ std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file)
   const BotStore store(config.store());
   std::vector<Contestant> bots;
   for (const BotSpec& spec : config.bots) {
-    Contestant& bot = bots.emplace_back(Contestant{spec.name});
+    Contestant& bot = bots.emplace_back(Contestant{.name = spec.name, .variant_of = spec.was});
     try {
       bot.version = VersionFinder(store, paths).current(spec);
     } catch (const BrokenBot& error) {
@@ -105,6 +111,10 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
     require_playable(config, field, skip_broken);
   };
   const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
+    if (is_contest(config.format)) {
+      return begin_contest(database, config, field.ready);
+    }
+    end_contest(database);
     const StageRecord wanted = wanted_stage(config, field.ready);
     database.save_stages(
         plan_for(config, database.stages(), wanted, numbering_of(database)).stages());
@@ -115,7 +125,7 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
 
 std::optional<Plan> stored_plan(const Database& database) {
   StoredSettings stored = database.settings();
-  if (!stored.contains("roster")) {
+  if (stored["roster"].empty()) {
     return std::nullopt;
   }
   const Numbering numbering = numbering_of(database);
@@ -127,7 +137,7 @@ std::optional<Plan> stored_plan(const Database& database) {
   }
   std::vector<ScenarioId> scenarios;
   bool sound =
-      find_keyword(wanted.kind, format_names) &&
+      find_keyword(wanted.kind, format_names) && has_pairings(wanted) &&
       std::ranges::all_of(wanted.roster, [&](EntrantId id) { return index(id) < entrants; });
   for (const std::string_view id : split(stored.try_emplace("scenarios", "0").first->second, ',')) {
     wanted.scenario = scenarios.emplace_back(ScenarioId{parse_integer(id).value_or(-1)});
@@ -193,19 +203,27 @@ std::int64_t count_matches_to_play(const Config& config, const fs::path& file, S
   }
   Numbering numbering{config.players, config.seed};
   std::map<std::pair<std::string, std::string>, EntrantId> ids;
+  std::int64_t next_id = 0;
   std::vector<StageRecord> stages;
   std::vector<const Database*> databases;
   if (database && database->last_match_id()) {
     numbering = numbering_of(*database);
-    for (const Entrant& entrant : database->entrants()) {
+    const std::vector<Entrant> entrants = renamed(database->entrants(), config);
+    keep_first_names(bots, entrants);
+    for (const Entrant& entrant : entrants) {
       ids[{entrant.name, entrant.version}] = entrant.id;
     }
+    next_id = std::ssize(entrants);
     stages = database->stages();
     databases.push_back(&*database);
   }
   for (Contestant& bot : bots) {
-    bot.entrant =
-        ids.try_emplace({bot.name, bot.version}, EntrantId{std::ssize(ids)}).first->second;
+    const auto known = ids.find({bot.name, bot.version});
+    bot.entrant = known != ids.end() ? known->second : EntrantId{next_id++};
+  }
+  if (is_contest(config.format)) {
+    const auto contest = Contest::make(plan_contest(config, bots, stages, numbering).setup);
+    return database ? count_missing(*contest, *database) : contest->all_matches();
   }
   const Plan plan = plan_for(config, stages, wanted_stage(config, bots), numbering);
   return count_missing(plan, shard, databases);

@@ -25,6 +25,7 @@ void for_each_locked(SomeSettings& settings, Visit visit) {
   visit("seed", settings.seed);
   for_each_board_key(settings.match.rules, visit);
   visit("move_ms", limits.move_ms);
+  visit("reserve_ms", limits.reserve_ms);
   visit("startup_ms", limits.startup_ms);
   visit("memory_mb", limits.memory_mb);
   visit("processes", limits.processes);
@@ -90,6 +91,8 @@ TournamentSettings TournamentSettings::of(const Database& database) {
   if (stored.empty() && !database.last_match_id()) {
     return settings;
   }
+  // Release 1.0 had no such key.
+  stored.try_emplace("reserve_ms", "0");
   bool whole = true;
   for_each_locked(settings, [&](const char* key, auto& value) {
     const std::string& text = stored[key];
@@ -242,6 +245,10 @@ void adopt_settings(const Database& database, const Config& config) {
 
 fs::path config_folder_of(const Database& database) {
   return fs::weakly_canonical(folder_of(database) / database.settings()["config_folder"]);
+}
+
+fs::path config_file_of(const Database& database) {
+  return config_folder_of(database) / database.settings()["config_name"];
 }
 
 void set_places(MatchRecord& match, const RankBy& rank_by) {

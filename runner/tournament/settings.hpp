@@ -61,6 +61,7 @@ constexpr const char* submitted_plan_name = "plan.sqlite";
 
 // Where the config lay that the database was last run with.
 fs::path config_folder_of(const Database& database);
+fs::path config_file_of(const Database& database);
 
 void set_places(MatchRecord& match, const RankBy& rank_by);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runner/analysis/exclusion.hpp"
 #include "runner/rating/scenario_totals.hpp"
 
 namespace snakeladder {
@@ -45,7 +46,8 @@ History stored_history(const Database& database, const Ranking& ranking, const R
 }
 
 // A run numbers one scenario's matches after another's, but plays them round by round.
-void for_each_in_order_of_play(const Database& database, const Results::Visitor& visit) {
+void for_each_in_order_of_play(const Database& database, MatchRange range,
+                               const Results::Visitor& visit) {
   struct Held {
     std::pair<CallId, std::int64_t> call_and_round;
     std::int64_t group;
@@ -53,11 +55,14 @@ void for_each_in_order_of_play(const Database& database, const Results::Visitor&
     std::vector<Results::Seat> seats;
   };
   std::vector<Held> all;
-  database.for_each_match(Database::Detail::places, [&](const MatchRecord& match) {
-    std::vector<Results::Seat> seats;
-    const Results::Match result = result_of(match, std::nullopt, seats);
-    all.push_back({{match.call, match.round}, result.group, result.scenario, std::move(seats)});
-  });
+  database.for_each_match(
+      Database::Detail::places,
+      [&](const MatchRecord& match) {
+        std::vector<Results::Seat> seats;
+        const Results::Match result = result_of(match, std::nullopt, seats);
+        all.push_back({{match.call, match.round}, result.group, result.scenario, std::move(seats)});
+      },
+      range);
   std::ranges::stable_sort(all, {}, &Held::call_and_round);
   for (const Held& match : all) {
     visit({match.group, match.scenario, match.seats});
@@ -65,7 +70,7 @@ void for_each_in_order_of_play(const Database& database, const Results::Visitor&
 }
 
 History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const std::optional<std::string>& scenario) {
+                       const RankOptions& options) {
   // A fit costs in proportion to the pairs of bots.
   const std::int64_t points = ranking.elos.size() > 500 ? 8 : 30;
   const std::int64_t gap = std::max(ranking.matches / points, std::ssize(ranking.elos) + 1);
@@ -77,9 +82,11 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
   std::int64_t matches = 0;
   std::vector<Placing> placings;
   const Results results = results_in(database, std::nullopt);
-  const std::vector<bool> wanted = results.scenarios_named(scenario);
-  const auto add = [&](const Results::Match& match) {
-    if (!wanted[match.scenario]) {
+  const std::vector<bool> wanted = results.scenarios_named(options.scenario);
+  Exclusion exclusion(results, options.excluded);
+  const auto add = [&](const Results::Match& as_played) {
+    const Results::Match match = exclusion.applied_to(as_played);
+    if (!wanted[match.scenario] || match.seats.empty()) {
       return;
     }
     placings.clear();
@@ -99,7 +106,7 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
     }
   };
   if (std::ranges::count(wanted, true) > 1) {
-    for_each_in_order_of_play(database, add);
+    for_each_in_order_of_play(database, results.range, add);
   } else {
     results.for_each_match(add);
   }
@@ -109,10 +116,11 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
 }  // namespace
 
 History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const std::optional<std::string>& scenario) {
+                       const RankOptions& options) {
   History history = stored_history(database, ranking, ranked);
-  if (history.matches.size() < 4 || scenario) {
-    history = fitted_history(database, ranking, ranked, scenario);
+  // A ladder's own ratings were of all matches.
+  if (history.matches.size() < 4 || ranking.matches != database.count_matches()) {
+    history = fitted_history(database, ranking, ranked, options);
   }
   for (std::vector<double>& elos : history.elos) {
     align(elos, ranked);

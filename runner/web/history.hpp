@@ -12,6 +12,6 @@ struct History {
 
 // From what a ladder stored, or else fitted to ever more of the matches.
 History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const std::optional<std::string>& scenario);
+                       const RankOptions& options);
 
 }  // namespace snakeladder

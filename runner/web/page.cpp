@@ -1,5 +1,6 @@
 #include "runner/web/page.hpp"
 
+#include <ctime>
 #include <set>
 
 #include "runner/analysis/statistics.hpp"
@@ -101,9 +102,9 @@ std::string replays_json(const Database& database, const Statistics& statistics,
   return json_list(replays);
 }
 
-std::string notes_json(const Database& database, const RankedBots& ranked) {
+std::string notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
   const std::vector<ForfeitExample> notes = database.forfeit_examples();
-  const std::size_t each = error_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
+  const std::size_t each = is_public ? 0 : error_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
   Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
   for (const ForfeitExample& note : notes) {
     if (const auto bot = ranked.find(note.entrant)) {
@@ -182,17 +183,45 @@ std::string tables_json(const Statistics& statistics) {
   return "{" + joined(fields, ",") + "}";
 }
 
+std::string date_of(const Database& database) {
+  const std::int64_t ended = database.last_match_time();
+  return ended > 0 ? fmt::format("played until {:.16} UTC", describe_utc_time(ended / 1000))
+                   : fmt::format("written on {:.10}", describe_utc_time(std::time(nullptr)));
+}
+
+// A bot that was given as a command is named by it, with all its paths.
+std::string without_folders(std::string data, std::span<const Entrant> entrants) {
+  for (const Entrant& entrant : entrants) {
+    for (const std::string_view word : split(entrant.name, ' ')) {
+      const std::size_t first = word.find('/');
+      if (first == std::string_view::npos ||
+          (first > 0 && !mentions("=.~'\"", {word.substr(first - 1, 1)}))) {
+        continue;
+      }
+      const std::string quoted =
+          json_text(std::string(word.substr(first, word.rfind('/') + 1 - first)));
+      const std::string folder = quoted.substr(1, quoted.size() - 2);
+      for (std::size_t at = 0;
+           folder.size() > 1 && (at = data.find(folder, at)) != std::string::npos;) {
+        data.erase(at, folder.size());
+      }
+    }
+  }
+  return data;
+}
+
 }  // namespace
 
-std::string report_page(const Database& database, const RankOptions& options) {
+std::string report_page(const Database& database, const PageOptions& options) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const Progress progress("making the page");
   const Statistics statistics(database, options);
   const Ranking& ranking = statistics.ranking();
-  const History history = rating_history(database, ranking, statistics.ranked(), options.scenario);
+  const History history = rating_history(database, ranking, statistics.ranked(), options);
   const auto rounded = [](double elo) { return json_text(std::round(10 * elo) / 10); };
   const std::string data = json_fields(
-      {{"title", json_text(database.path().stem().string())},
+      {{"title", json_text(options.title.value_or(database.path().stem().string()))},
+       {"date", json_text(date_of(database))},
        {"matches", std::to_string(ranking.matches)},
        {"labels",
         json_array(ranking.standings, [](const Standing& bot) { return json_text(bot.label); })},
@@ -200,7 +229,7 @@ std::string report_page(const Database& database, const RankOptions& options) {
         json_array(ranking.notes, [](const std::string& note) { return json_text(note); })},
        {"settings", settings_json(database, settings)},
        {"tables", tables_json(statistics)},
-       {"forfeitNotes", notes_json(database, statistics.ranked())},
+       {"forfeitNotes", notes_json(database, statistics.ranked(), options.is_public)},
        {"matrix", matrix_json(statistics)},
        {"history", json_fields({{"matches", json_integers(history.matches)},
                                 {"elos", json_array(history.elos,
@@ -209,9 +238,10 @@ std::string report_page(const Database& database, const RankOptions& options) {
                                                     })}})},
        {"scenarios", scenarios_json(database, settings, options.scenario)},
        {"replays", replays_json(database, statistics, settings)}});
-  return assemble({"dom.js", "colours.js", "scene.js", "viewer.js", "tables.js", "leaderboard.js",
-                   "charts.js", "heatmaps.js", "bot_section.js", "experiments.js", "report.js"},
-                  true, data);
+  return assemble(
+      {"dom.js", "colours.js", "scene.js", "viewer.js", "tables.js", "leaderboard.js", "charts.js",
+       "heatmaps.js", "bot_section.js", "experiments.js", "contest.js", "report.js"},
+      true, options.is_public ? without_folders(data, database.entrants()) : data);
 }
 
 std::string replay_page(const Database& database, MatchId match_id) {

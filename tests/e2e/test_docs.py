@@ -1,8 +1,11 @@
 """The examples in docs/ do what the docs say."""
 
 import re
+import shlex
+import subprocess
 
 from harness import PYTHON, ROOT, builtins
+from test_submissions import zipped
 
 
 def block(page, language):
@@ -37,3 +40,37 @@ def test_the_guide_to_experiments(desk):
         r"each significantly beats the next\n\(none\)\n.* scores 66% or more", open_board
     )
     assert re.search(r"flood +1.000 ", open_board)
+
+
+def test_the_guide_to_contests(desk):
+    # Each lasts a move longer than the one before.
+    names = ["al", "bea", "cy", "dee", "eve", "flo"]
+    uploads = {
+        f"{name}_10{at}_200{at}_bot.sh": f"echo ascii; echo {'.' * at}"
+        for at, name in enumerate(names)
+    }
+    desk.write("submissions.zip", zipped(uploads))
+    desk.write("late/al_100_3000_bot-1.sh", "echo ascii; echo .......")
+    guide = (ROOT / "docs/contests.md").read_text()
+    for line in "".join(re.findall("```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
+        words = shlex.split(line, comments=True)
+        if words[0] == "sed":
+            subprocess.run(words, cwd=desk.folder, check=True)
+        else:
+            printed = desk.run(*words[1:], status=int(words[1] == "check")).stdout
+    assert len(list((desk.folder / "feedback").iterdir())) == 6 and "in seat 1" in printed
+    champion = desk.json("rank", "final/tournament.db")[0]
+    assert (champion["bot"], champion["reached"]) == ("al", "champion")
+    assert "Winter cup" in (desk.folder / "final.html").read_text()
+
+
+def test_the_manual_page_has_every_key_and_examples_that_parse(desk):
+    page = desk.run("generate", "man").stdout.replace("\\-", "-").replace("\\&", "")
+    keys = re.findall(r"\\fB(\w+)\\fR\n", page.split(".SH CONFIG")[1])
+    reference = (ROOT / "docs/configuration.md").read_text()
+    assert len(keys) > 35 and [key for key in keys if f"`{key}`" not in reference] == []
+    examples = re.findall("^snakeladder (.*)", page.split(".SH EXAMPLES")[1], re.MULTILINE)
+    desk.write("tournament.toml", "wrong = 1")
+    for example in examples:
+        assert re.search(r"tournament\.(toml|db)", desk.refusal(*shlex.split(example)))
+    assert len(examples) > 8

@@ -233,3 +233,19 @@ def test_ratings_over_time_take_the_scenarios_together(desk, show):
     data = json.loads(page.find_element(By.ID, "data").get_attribute("textContent"))
     worst = [elos[-1] for elos in data["history"]["elos"]]
     assert len(worst) > 20 and all(abs(elo - worst[-1]) < 50 for elo in worst[10:])
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_a_contest_has_its_title_date_bracket_and_rulings(desk, show, width):
+    bots = builtins("flood", "greedy", "random", "chaser", "straight", "straight2")
+    bots[5]["disqualified"] = bots[4]["name"] = HOSTILE
+    desk.config(bots, {"max_ticks": 99}, format="knockout", rounds=5)
+    desk.run("run")
+    page = show("report", "tournament.db", "--public", "--title", HOSTILE, width=width)
+    [(day,)] = desk.query("SELECT date(max(time)) FROM results")
+    assert texts(page, "h1") == [HOSTILE] and f"played until {day}" in texts(page, "main > p")[0]
+    assert f"straight2 is disqualified: {HOSTILE}" in texts(page, "#leaderboard .warning")
+    bracket = desk.json("stats", "tournament.db")["bracket"]
+    assert texts(page, "#bracket .won span") == [row["winner"] for row in bracket]
+    assert "champion" in texts(page, "#leaderboard tbody tr:first-child td")
+    assert page.execute_script("return document.documentElement.scrollWidth") <= width

@@ -116,9 +116,9 @@ def test_init_from_marks_what_it_cannot_guess_and_keeps_names_as_text(desk):
     desk.write('in/b "$(x)" @/-o;touch x.c', "int main(void) { return 0; }")
     desk.write("in/c/notes.txt", "")
     (desk.folder / "in/d").symlink_to(desk.folder)
-    assert "could not guess how to run c" in desk.run("init", "t", "--from", "in").stderr
+    assert "c is not understood" in desk.run("init", "t", "--from", "in").stderr
     assert "# TODO" in (desk.folder / "t/tournament.toml").read_text()
-    assert {row["bot"] for row in desk.json("run", "t/tournament.toml")} == {"a", 'b "$(x)" _'}
+    assert {row["bot"] for row in desk.json("run", "t/tournament.toml")} == {"a", 'b "$(x)" _', "c"}
 
 
 def test_replay_feeds_the_version_that_played_and_marks_what_differs(desk):

@@ -130,5 +130,18 @@ TEST_F(MoveClockTest, TheHostsLongestStallDuringTheMoveIsAllowedFor) {
   EXPECT_EQ(passed(), 181ms);
 }
 
+TEST_F(MoveClockTest, AMoveDrawsOnTheReserveOnlyPastItsBudget) {
+  for (const double working : {0.0, 1.0}) {
+    clock.start(now, 100ms, &time, 500ms);
+    pass(90ms, working, 0);
+    EXPECT_EQ(clock.drawn_from_reserve(), 0ms);
+    pass(310ms, working, 0);
+    EXPECT_NEAR(double(clock.drawn_from_reserve() / 1ms), 280, 30);
+    EXPECT_FALSE(clock.overdue());
+    pass(280ms, working, 0);
+    EXPECT_TRUE(clock.overdue());
+  }
+}
+
 }  // namespace
 }  // namespace snakeladder

@@ -38,9 +38,9 @@ function intervalDrawer(standings) {
     if (width > 0) made.style.width = `${(100 * width) / span}%`;
     return made;
   };
-  return ({ rank, elo, error }) =>
+  return ({ rank, elo, error, disqualified }) =>
     rank === null
-      ? element("span", { class: "muted" }, "unranked")
+      ? element("span", { class: "muted" }, disqualified === null ? "unranked" : "disqualified")
       : element(
           "div",
           { class: "interval", title: `${figure(elo - error)} to ${figure(elo + error)}` },
@@ -77,6 +77,7 @@ function leaderboard(tournament, comparison) {
   const columns = [
     { ...countColumn("#", "rank"), smallFirst: true },
     { title: "Bot", kind: "text", cell: link, key: (row) => labels[row.bot], smallFirst: true },
+    ...contestColumns(tournament),
     { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
     {
       title: "±",

@@ -153,7 +153,7 @@ function showReport() {
   const charted = "Of the bots ticked in the leaderboard.";
   showPage(
     data.title,
-    remark(`${counted(ranked, "bot")}, ${counted(data.matches, "match", "matches")}`),
+    remark(`${counted(ranked, "bot")}, ${counted(data.matches, "match", "matches")}, ${data.date}`),
     ...data.notes.map((note) => element("p", { class: "warning" }, note)),
     element(
       "nav",
@@ -165,7 +165,26 @@ function showReport() {
       "Leaderboard",
       "A lead of 100 Elo means a score of 64%. Ranks gives the places that a bot may truly have. A provisional bot has played too little, and comes last.",
       ...leaderboard(tournament, comparison),
+      ...tournament.standings
+        .filter((row) => row.disqualified !== null)
+        .map((row) =>
+          element(
+            "p",
+            { class: "warning" },
+            `${data.labels[row.bot]} is disqualified: ${row.disqualified}`,
+          ),
+        ),
     ),
+    ...(data.tables.bracket
+      ? [
+          section(
+            "bracket",
+            "Bracket",
+            "Each bot's seed, and its wins in the pairing; a draw counts half.",
+            bracket(tournament.rows("bracket")),
+          ),
+        ]
+      : []),
     ...(data.scenarios.length > 1
       ? [
           section(

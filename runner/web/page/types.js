@@ -48,6 +48,7 @@
  * Bots are numbered from 0 by rank. The first column of a table, if it is `bot`, holds that number.
  * @typedef {object} ReportData
  * @property {string} title
+ * @property {string} date
  * @property {number} matches
  * @property {string[]} labels
  * @property {string[]} notes

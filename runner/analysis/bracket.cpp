@@ -1,0 +1,114 @@
+#include "runner/analysis/bracket.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "runner/base/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t bracket_width = 100;
+
+std::int64_t seed_of(const ContestStandings& knockout, EntrantId bot) {
+  return std::ranges::find(knockout.roster, bot) - knockout.roster.begin() + 1;
+}
+
+// One round's part of each line of the drawing.
+struct BracketColumn {
+  void put(std::size_t line, std::string name, std::string score) {
+    cells[line] = {std::move(name), std::move(score)};
+  }
+
+  void append_to(std::vector<std::string>& lines, std::size_t most_width) const {
+    std::size_t width = display_width(heading);
+    for (const auto& [name, score] : cells) {
+      width = std::max(width, std::min(most_width, display_width(name) + score.size()));
+    }
+    lines[0] += fmt::format("{:<{}}", heading, width + 4);
+    for (std::size_t line = 0; line < cells.size(); ++line) {
+      const auto& [name, score] = cells[line];
+      const std::string_view shown =
+          cut_to_width(name, std::max(width, score.size() + 4) - score.size());
+      const std::size_t gap = width - std::min(width, display_width(shown) + score.size());
+      lines[line + 1].append(shown).append(gap, ' ').append(score).append(joints[line]);
+    }
+  }
+
+  std::string heading;
+  std::vector<std::pair<std::string, std::string>> cells;
+  std::vector<std::string_view> joints;
+};
+
+}  // namespace
+
+Table bracket_table(const ContestStandings& knockout, std::span<const std::string> names) {
+  Table table{{{"round"},
+               {"stage"},
+               {"first"},
+               {"first_seed"},
+               {"first_score"},
+               {"second"},
+               {"second_seed"},
+               {"second_score"},
+               {"winner"},
+               {"decided_by"}}};
+  for (const auto& [round, stage, sides, scores, winner, decided_by] : knockout.bracket) {
+    Row& row = table.rows.emplace_back(Row{round, stage});
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      const std::optional<EntrantId> bot = sides[side];
+      row.insert(row.end(), {bot ? Value(names[index(*bot)]) : Value(),
+                             bot ? Value(seed_of(knockout, *bot)) : Value(),
+                             scores ? Value((*scores)[side]) : Value()});
+    }
+    row.insert(row.end(), {winner ? Value(names[index(*winner)]) : Value(),
+                           winner ? Value(decided_by) : Value()});
+  }
+  return table;
+}
+
+std::vector<std::string> draw_bracket(const ContestStandings& knockout,
+                                      std::span<const std::string> names) {
+  const std::size_t height = 2 * (knockout.bracket.size() + 1) - 1;
+  const auto label = [&](std::optional<EntrantId> bot) {
+    return bot ? fmt::format("{} {}", seed_of(knockout, *bot), printable(names[index(*bot)])) : "?";
+  };
+  std::vector<BracketColumn> columns(knockout.rounds + 1,
+                                     {"champion", decltype(BracketColumn::cells)(height),
+                                      std::vector<std::string_view>(height, "    ")});
+  std::vector<std::string> remarks;
+  std::size_t top = 0;
+  for (const auto& [round, stage, sides, scores, winner, decided_by] : knockout.bracket) {
+    BracketColumn& column = columns[round];
+    const std::size_t half = std::size_t{1} << round;
+    top = std::exchange(column.heading, stage) != stage ? half - 1 : top + 4 * half;
+    const auto score = [of = scores](int side) {
+      return of ? fmt::format(" {}", (*of)[side]) : "";
+    };
+    column.put(top, label(sides[0]), score(0));
+    column.put(top + 2 * half, decided_by == "bye" ? "bye" : label(sides[1]), score(1));
+    std::fill_n(column.joints.begin() + std::ptrdiff_t(top), 2 * half, " |  ");
+    column.joints[top] = " .  ";
+    column.joints[top + half] = " +- ";
+    column.joints[top + 2 * half] = " '  ";
+    if (winner && (decided_by == "seed" || decided_by == "forfeits")) {
+      remarks.push_back(
+          fmt::format("{}: level, so {} went through, {}", stage, printable(names[index(*winner)]),
+                      decided_by == "seed" ? "as the better seed" : "on fewer forfeits"));
+    }
+  }
+  columns.back().put(height / 2, label(knockout.bracket.back().winner), "");
+  std::vector<std::string> lines(height + 1);
+  for (const BracketColumn& column : columns) {
+    column.append_to(lines, std::max<std::size_t>(bracket_width / columns.size(), 20) - 4);
+  }
+  for (std::string& line : lines) {
+    line.erase(line.find_last_not_of(' ') + 1);
+  }
+  lines.insert(lines.end(), remarks.begin(), remarks.end());
+  return lines;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,117 @@
+#include "runner/analysis/finalists.hpp"
+
+#include <algorithm>
+
+#include "runner/analysis/ranking.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/bot_store.hpp"
+#include "runner/config/config_editor.hpp"
+#include "runner/tournament/settings.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::string board_keys(const Rules& rules) {
+  return fmt::format(
+      "width = {}\nheight = {}\napples = {}\nstart_length = {}\nmax_ticks = {}\nplay_out = {}\n",
+      rules.width, rules.height, rules.apples, rules.start_length, rules.max_ticks, rules.play_out);
+}
+
+std::string settings_for_final(const Database& database, int finalists) {
+  const TournamentSettings settings = TournamentSettings::of(database);
+  const Limits& limits = settings.match.limits;
+  std::string text = fmt::format(
+      "format = \"round-robin\"  # or \"knockout\", which seeds the bots in this order\n"
+      "players = {}\nrounds = 100\nrank_by = [\"{}\"]\n\n[board]\n{}\n[limits]\n"
+      "move_ms = {}\nreserve_ms = {}\nstartup_ms = {}\nmemory_mb = {}\nprocesses = {}\n",
+      std::min(settings.players, finalists),
+      joined(split(describe(settings.rank_by), ','), "\", \""), board_keys(settings.match.rules),
+      limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes);
+  std::vector<Scenario> played = settings.scenarios;
+  std::erase_if(played, [&](const Scenario& one) { return !database.has_played(one.id); });
+  if (most_players_in(played) > finalists) {
+    say("note: tables of {} become tables of {}", most_players_in(played), finalists);
+  }
+  for (const Scenario& scenario : played) {
+    if (played.size() > 1 || scenario.name != default_scenario) {
+      text += fmt::format("\n[[scenario]]\n{}players = {}\n{}", key_line("name", scenario.name),
+                          std::min(scenario.players, finalists), board_keys(scenario.rules));
+    }
+  }
+  return text;
+}
+
+void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std::int64_t count) {
+  std::vector<std::string_view> in;
+  std::vector<std::string_view> out;
+  for (std::int64_t at = 0; at < std::ssize(ranking.standings); ++at) {
+    const Standing& bot = ranking.standings[at];
+    const bool shares_last_place = bot.rank == ranking.standings[count - 1].rank;
+    if (bot.rank > 0 &&
+        (at < count ? bot.range.worst > count : bot.range.best <= count || shares_last_place)) {
+      (at < count ? in : out).emplace_back(bot.label);
+    }
+  }
+  if (in.empty() && out.empty()) {
+    return;
+  }
+  say("warning: the cut after {0} lies within the noise: {1:.400} may belong on the other side of "
+      "it. "
+      "`snakeladder ladder {2} --db {3} --top {0}` plays until it is settled, to within 20 Elo",
+      count, joined(in) + (in.empty() || out.empty() ? "" : " and ") + joined(out),
+      shell_quoted(fs::proximate(config_file_of(database)).string()),
+      shell_quoted(database.path().string()));
+}
+
+// Paths that a version names from its config's folder.
+void warn_of_relative_paths(const std::string& name, const Manifest& manifest) {
+  std::vector<std::string> paths;
+  std::ranges::copy_if(manifest.read, std::back_inserter(paths),
+                       [](const std::string& path) { return !path.starts_with('/'); });
+  for (const CommandWord& word : manifest.command) {
+    if (word.base == CommandWord::Base::config_folder) {
+      paths.push_back(word.path);
+    }
+  }
+  if (!paths.empty()) {
+    say("warning: {} needs {}, as seen from the new config; link or copy that there", name,
+        joined(paths));
+  }
+}
+
+}  // namespace
+
+std::string config_of_finalists(const fs::path& file, std::size_t count, const fs::path& folder) {
+  const Database database = Database::open_to_read(file);
+  const Ranking ranking = rank(database, {});
+  const auto ranked =
+      std::ranges::count_if(ranking.standings, [](const Standing& bot) { return bot.rank > 0; });
+  if (std::int64_t(count) > ranked) {
+    refuse("--top {}: {} has {}", count, file.string(), counted(ranked, "ranked bot"));
+  }
+  for (const std::string& note : ranking.notes) {
+    say("note: {}", note);
+  }
+  std::string text = settings_for_final(database, static_cast<int>(count));
+  const BotStore old_store(Config{.folder = config_folder_of(database)}.store());
+  const BotStore store(Config{.folder = folder}.store());
+  for (const Standing& bot : std::span(ranking.standings).first(count)) {
+    const Entrant& entrant = bot.entrant;
+    if (const std::string why = why_name_is_bad(entrant.name); !why.empty()) {
+      refuse("{}: {}", file.string(), why);
+    }
+    if (entrant.version.find_first_not_of("0123456789abcdef") != std::string::npos) {
+      database.refuse_damaged("the table entrants");
+    }
+    store.import_version(old_store, entrant.name, entrant.version);
+    warn_of_relative_paths(entrant.name, store.find(store.variant(entrant.version).build).value());
+    text += fmt::format("\n[[bot]]\n{}{}", key_line("name", entrant.name),
+                        key_line("from", entrant.name + '@' + entrant.version));
+  }
+  warn_of_doubtful_cut(database, ranking, std::int64_t(count));
+  return text;
+}
+
+}  // namespace snakeladder

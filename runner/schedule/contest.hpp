@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runner/schedule/pairings.hpp"
+#include "runner/schedule/scheduler.hpp"
+
+namespace snakeladder {
+
+struct ContestSetup {
+  Format format = Format::swiss;
+  Entrants roster;                  // the first seed first
+  std::vector<Scenario> scenarios;  // all with one size of table
+  std::int64_t rounds = 1;          // the config's
+  int stride = 2;
+  GroupId first_group{};
+
+  int players() const { return scenarios.front().players; }
+};
+
+struct ContestStandings {
+  // A better place has more points, or as many and a higher tie-break.
+  struct Place {
+    double points = 0;  // in a knockout, the rounds that it has come through
+    double tiebreak = 0;
+    std::string reached{};
+  };
+  // Of a knockout. A side is missing while it is not known, and the second in a bye.
+  struct Pairing {
+    std::int64_t round = 0;
+    std::string stage;
+    std::array<std::optional<EntrantId>, 2> sides{};
+    std::optional<std::array<double, 2>> scores{};
+    std::optional<EntrantId> winner{};
+    std::string decided_by{};  // "score", "forfeits", "seed" or "bye"
+  };
+
+  Format format = Format::swiss;
+  Entrants roster;
+  std::map<EntrantId, Place> places{};
+  std::vector<Pairing> bracket{};
+  std::int64_t rounds_ended = 0;
+  std::int64_t rounds = 0;
+};
+
+// A tournament of rounds whose tables follow from the results of the rounds before. It keeps
+// nothing but those results, so it goes on after a kill as it would have. Each round has a fixed
+// number of places for tables, and each place a fixed stretch of group ids.
+class Contest {
+ public:
+  static std::unique_ptr<Contest> make(const ContestSetup& setup);
+  Contest(const Contest&) = delete;
+  Contest& operator=(const Contest&) = delete;
+  virtual ~Contest() = default;
+
+  const ContestSetup& setup() const { return setup_; }
+  std::int64_t rounds() const { return shape_.rounds; }
+  std::int64_t groups_at_table() const { return shape_.groups_at_table; }
+  GroupId id_of(std::int64_t round, std::int64_t table, std::int64_t group) const;
+  GroupId end_of_ids() const { return id_of(rounds(), 0, 0); }
+  bool owns(GroupId group) const { return group >= setup_.first_group && group < end_of_ids(); }
+  std::int64_t all_matches() const;
+
+  // Ignores a group that is another's, or was cut short.
+  void add(std::span<const MatchRecord> group);
+  bool has_ended(std::int64_t round) const;
+
+  // By place, once the rounds before have ended. A table is empty where there is a bye.
+  virtual std::vector<Entrants> tables_of(std::int64_t round) const = 0;
+  virtual ContestStandings standings() const = 0;
+
+ protected:
+  struct Shape {
+    std::int64_t rounds;
+    std::int64_t places;  // in a round
+    std::int64_t groups_at_table;
+  };
+  struct Tally {
+    std::int64_t half_points = 0;  // 2 for each opponent that it beat in a match, 1 for a tie
+    std::int64_t forfeits = 0;
+  };
+  using TableResult = std::map<EntrantId, Tally>;
+
+  Contest(const ContestSetup& setup, Shape shape) : setup_(setup), shape_(shape) {}
+  virtual std::int64_t tables_played_in(std::int64_t round) const = 0;
+  // Null until all its groups have ended.
+  const TableResult* result_at(std::int64_t round, std::int64_t table) const;
+  ContestStandings empty_standings() const;
+
+ private:
+  struct Table {
+    TableResult result;
+    std::int64_t groups = 0;
+  };
+
+  ContestSetup setup_;
+  Shape shape_;
+  std::map<std::int64_t, Table> tables_;               // by round * places + place
+  std::map<std::int64_t, std::int64_t> tables_ended_;  // by round
+};
+
+// In swiss.cpp and knockout.cpp.
+std::unique_ptr<Contest> make_swiss(const ContestSetup& setup);
+std::unique_ptr<Contest> make_knockout(const ContestSetup& setup);
+
+}  // namespace snakeladder

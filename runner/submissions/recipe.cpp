@@ -1,0 +1,130 @@
+#include "runner/submissions/recipe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::optional<Recipe> recipe_without_run_script(const Project& project) {
+  for (const auto source :
+       {recipe_from_cmake, recipe_from_makefile, recipe_from_manifest, recipe_from_main_file}) {
+    if (std::optional<Recipe> recipe = source(project)) {
+      return recipe;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> words_of_script(const Project& project, const std::string& script) {
+  std::vector<std::string> words;
+  for (const std::string_view line : split(project.text(script), '\n')) {
+    std::ranges::move(words_in(line.substr(0, line.find('#')), ";&|()\"'"),
+                      std::back_inserter(words));
+  }
+  return words;
+}
+
+// The first program of its own that the script starts and that is not there yet.
+std::optional<std::string> missing_program(const Project& project,
+                                           std::span<const std::string> words) {
+  for (const std::string& word : words) {
+    if (word.starts_with("./") && stays_inside(word) && word.find('$') == std::string::npos &&
+        !std::ranges::binary_search(project.files(), word.substr(2))) {
+      return word.substr(2);
+    }
+  }
+  return std::nullopt;
+}
+
+// For a run script without a build script.
+std::string build_for(const Project& project, std::span<const std::string> words) {
+  const std::optional<std::string> missing = missing_program(project, words);
+  if (const auto cmake = project.named({"CMakeLists.txt"}); cmake && !project.named({"Makefile"})) {
+    const std::string folder = missing ? fs::path(*missing).parent_path().string() : "build";
+    return fmt::format("cmake -B {0} -DCMAKE_BUILD_TYPE=Release && cmake --build {0}",
+                       as_argument(folder.empty() ? "." : *words_in(folder, "/").begin()));
+  }
+  const bool is_compiled = std::ranges::any_of(project.files(), [](const std::string& file) {
+    return is_source(file) && !is_script(file) && !is_test(file);
+  });
+  if (!missing && !is_compiled) {
+    return {};
+  }
+  if (project.named({"Makefile", "GNUmakefile"})) {
+    return "make";
+  }
+  if (project.named({"Cargo.toml"})) {
+    return std::ranges::any_of(words, [](const auto& word) { return mentions(word, {"/debug/"}); })
+               ? "cargo build --offline"
+               : "cargo build --offline --release";
+  }
+  if (const auto java = project.sources({".java"}); !java.empty()) {
+    const auto path = std::ranges::find_if(
+        words, [](const auto& word) { return word == "-cp" || word == "-classpath"; });
+    const std::string folder = words.end() - path > 1 ? path[1].substr(0, path[1].find(':')) : ".";
+    return fmt::format("javac -encoding UTF-8 -d {} {}",
+                       as_argument(stays_inside(folder) ? folder : "."), as_arguments(java));
+  }
+  const std::optional<Recipe> plain = recipe_from_main_file(project);
+  if (missing && (!plain || plain->command != "./bot")) {
+    throw NotUnderstood(
+        fmt::format("its run script starts ./{}, and nothing says how to build that", *missing));
+  }
+  if (!missing || *missing == "bot") {
+    return plain ? plain->build : "";
+  }
+  return fmt::format("{} && mkdir -p {} && mv bot {}", plain->build,
+                     shell_quoted(fs::path("./" + *missing).parent_path().string()),
+                     as_argument(*missing));
+}
+
+Recipe recipe_from_run_script(const Project& project, const std::string& script) {
+  const std::vector<std::string> words = words_of_script(project, script);
+  const auto builds = [](const std::string& word) {
+    constexpr std::array tools{"gcc",  "g++",   "cc",    "c++",   "clang", "clang++",
+                               "make", "cmake", "cargo", "rustc", "javac", "mvn",
+                               "go",   "tsc",   "mcs",   "pip",   "pip3",  "npm"};
+    return std::ranges::count(tools, word) != 0;
+  };
+  // A bot's folder cannot be written to while it plays.
+  if (const auto tool = std::ranges::find_if(words, builds); tool != words.end()) {
+    std::optional<Recipe> recipe = recipe_without_run_script(project);
+    if (recipe && !mentions(recipe->command, {script})) {
+      recipe->doubt = fmt::format(
+          "its {} calls {}, which cannot work in a match, so it is not used", script, *tool);
+      return *recipe;
+    }
+    throw NotUnderstood(
+        fmt::format("its {} calls {}, which cannot work in a match", script, *tool));
+  }
+  Recipe recipe = recipe_to_start_in(project, script);
+  const auto builder = project.named({"build.sh", "compile.sh", "install.sh", "setup.sh"});
+  recipe.build = builder ? "bash " + as_argument(*builder) : build_for(project, words);
+  recipe.basis = "by its " + script + (builder ? " and " + *builder : "");
+  return recipe;
+}
+
+}  // namespace
+
+Recipe recipe_for(const Project& project) {
+  require_no_downloads(project);
+  if (const auto script = project.named({"run.sh", "start.sh", "run"})) {
+    return recipe_from_run_script(project, *script);
+  }
+  if (const std::optional<Recipe> recipe = recipe_without_run_script(project)) {
+    return *recipe;
+  }
+  std::vector<std::string> some = project.files();
+  some.resize(std::min<std::size_t>(some.size(), 3));
+  throw NotUnderstood(
+      some.empty() ? "it is empty"
+                   : fmt::format("it has no main file in a known language, only {}{}", joined(some),
+                                 project.files().size() > some.size() ? " and more" : ""));
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,122 @@
+#include "runner/submissions/staging.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "runner/base/hash.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/submissions/recipe.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr int most_nested_archives = 3;
+constexpr std::uintmax_t largest_script = 1 << 20;
+
+// The archives of a project that has no code outside them. Any others are its data.
+std::vector<std::string> archives_to_open(const Project& project) {
+  std::vector<std::string> archives;
+  if (std::ranges::none_of(project.files(), is_source)) {
+    std::ranges::copy_if(project.files(), std::back_inserter(archives), is_archive);
+  }
+  return archives;
+}
+
+// Of a script that the shell, the kernel or make would stumble over. Nothing if it is well as it
+// is.
+std::optional<std::string> mended_text(const Project& project, const std::string& file) {
+  const fs::path path = project.folder() / file;
+  const std::string name = folded(path.filename().native());
+  const bool is_read_by_line = name.ends_with(".sh") || name.ends_with("makefile") || name == "run";
+  std::error_code none;
+  if (fs::file_size(path, none) > largest_script ||
+      (!is_read_by_line && !ending_of(file).empty())) {
+    return std::nullopt;
+  }
+  const std::string saved = read_if_present(path.c_str()).value_or("");
+  std::string text = saved.substr(saved.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  if (mentions(text, {std::string_view("\0", 1)}) ||
+      (!is_read_by_line && !text.starts_with("#!"))) {
+    return std::nullopt;
+  }
+  std::erase(text, '\r');
+  return text != saved ? std::optional(text) : std::nullopt;
+}
+
+void add_to_hash(const fs::path& path, const std::string& name, std::string& hash) {
+  std::error_code unreadable;
+  const fs::file_status status = fs::symlink_status(path, unreadable);
+  if (fs::is_regular_file(status) && std::ifstream(path)) {
+    hash = hash_of_text(hash + name + hash_of_file(path));
+  } else if (fs::is_directory(status)) {
+    std::vector<fs::path> entries = entries_of(path);
+    std::erase_if(entries, is_clutter);
+    std::ranges::sort(entries);
+    for (const fs::path& entry : entries) {
+      add_to_hash(entry, name + '/' + entry.filename().string(), hash);
+    }
+  }
+}
+
+}  // namespace
+
+bool can_stay(const Upload& upload) {
+  if (!upload.stays || upload.parts.size() > 1 || !fs::is_directory(upload.parts.front().path)) {
+    return false;
+  }
+  const Project project(upload.parts.front().path);
+  return is_utf8(project.folder().native()) && archives_to_open(project).empty() &&
+         std::ranges::none_of(project.files(), [&](const std::string& file) {
+           return mended_text(project, file).has_value();
+         });
+}
+
+void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& budget) {
+  fs::create_directories(folder);
+  for (const auto& [path, name] : upload.parts) {
+    if (!name.empty() && name != "." && name != "..") {
+      copy_plain(path, fs::is_directory(path) ? folder : folder / name, budget);
+    }
+  }
+  for (int depth = 0;; ++depth) {
+    const std::vector<std::string> archives = archives_to_open(Project(folder));
+    if (archives.empty()) {
+      break;
+    }
+    if (archives.size() > 1) {
+      throw NotUnderstood(fmt::format("it holds several archives: {:.300}", joined(archives)));
+    }
+    if (depth == most_nested_archives) {
+      throw NotUnderstood(
+          fmt::format("it has archives in archives, over {} deep", most_nested_archives));
+    }
+    // Out of the way, since it may hold a file of its own name.
+    const fs::path aside = folder.parent_path() / "archive" / fs::path(archives[0]).filename();
+    fs::create_directories(aside.parent_path());
+    fs::rename(folder / archives[0], aside);
+    unpack_archive(aside, (folder / archives[0]).parent_path(), budget);
+    fs::remove(aside);
+  }
+  const Project project(folder);
+  for (const std::string& file : project.files()) {
+    if (const auto text = mended_text(project, file)) {
+      write_output(folder / file, *text);
+    }
+    // Archives from Windows have no modes.
+    if ((ending_of(file).empty() || ending_of(file) == ".sh") &&
+        project.text(file).starts_with("#!")) {
+      fs::permissions(folder / file, fs::perms::owner_exec, fs::perm_options::add);
+    }
+  }
+}
+
+std::string hash_of_upload(const Upload& upload) {
+  std::string hash = hash_of_text("");
+  for (const auto& [path, name] : upload.parts) {
+    add_to_hash(path, fs::is_directory(path) || is_archive(path) ? "" : name, hash);
+  }
+  return hash;
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "runner/base/descriptor.hpp"
+
+namespace snakeladder {
+
+// Why a submission cannot be entered as it is.
+struct NotUnderstood : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+// What may still be written.
+struct UnpackBudget {
+  static UnpackBudget for_submission() { return {512, 20'000}; }
+  // For an archive of many, and again for all the submissions of one call together.
+  static UnpackBudget for_all() { return {16'384, 500'000}; }
+
+  // Throws NotUnderstood.
+  void spend(std::int64_t more_bytes, std::int64_t more_files);
+
+  std::int64_t most_mebibytes;
+  std::int64_t most_files;  // folders count too
+  std::int64_t bytes = 0;
+  std::int64_t files = 0;
+};
+
+// By the name's ending.
+bool is_archive(const fs::path& file);
+// Without an ending such as .tar.gz or .py.
+std::string without_ending(std::string_view name);
+// What archivers, editors and version control leave about.
+bool is_clutter(const fs::path& entry);
+
+// These write nothing but plain files and folders, inside `folder`. Links and devices are left out.
+// They throw NotUnderstood for a fault of the source.
+void unpack_archive(const fs::path& archive, const fs::path& folder, UnpackBudget& budget);
+// A file, or a folder with all in it, becomes `copy`.
+void copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget);
+
+}  // namespace snakeladder

@@ -1,0 +1,75 @@
+#include "runner/submissions/upload_name.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <regex>
+
+#include "runner/base/strings.hpp"
+#include "runner/submissions/unpack.hpp"
+
+namespace snakeladder {
+namespace {
+
+// Such as "Jan 31, 2024 1159 PM".
+std::string sortable_date(const std::string& date) {
+  static const std::regex form(R"((\w{3})\w* (\d+), (\d{4}) (\d{1,2}):?(\d\d) ?([AP]M))");
+  std::smatch part;
+  if (!std::regex_search(date, part, form)) {
+    return date;
+  }
+  const std::size_t month =
+      std::string_view("JanFebMarAprMayJunJulAugSepOctNovDec").find(part.str(1));
+  return fmt::format("{} {:02} {:0>2} {} {:02} {}", part.str(3), month / 3, part.str(2),
+                     part.str(6), std::stoi(part.str(4)) % 12, part.str(5));
+}
+
+std::optional<UploadName> from_site(const std::string& name) {
+  static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_(file|onlinetext)_?(.*))");
+  static const std::regex blackboard(R"(.*_([^_]+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|))");
+  static const std::regex brightspace(
+      R"((\d+)-\d+ - (.+?) ?- (\w+ \d+, \d{4} [\d:]+ ?[AP]M)(?: - (.+)|\.\w+|))");
+  static const std::regex canvas(
+      R"((.+?)_(?:(?:LATE|late)_)?(\d{3,})_(\d{3,})(?:_(.+)|(\.[\w.]+)|))");
+  static const std::regex count_of_canvas(R"(-\d{1,2}((\.\w+)+)$)");
+  std::smatch part;
+  if (std::regex_match(name, part, moodle)) {
+    const std::string file = part[4].length() > 0 ? part.str(4) : name;
+    return UploadName{part[1], "moodle " + part.str(2), "", part[3] == "file" ? file : "", true};
+  }
+  if (std::regex_match(name, part, blackboard)) {
+    const bool is_receipt = !part[3].matched && name.ends_with(".txt");
+    const std::string file = part[3].matched ? part.str(3) : name;
+    return UploadName{part[1], "blackboard " + part.str(1), part[2], is_receipt ? "" : file, true};
+  }
+  if (std::regex_match(name, part, brightspace)) {
+    return UploadName{part[2], "brightspace " + part.str(1), sortable_date(part[3]),
+                      part[4].matched ? part.str(4) : name, true};
+  }
+  if (std::regex_match(name, part, canvas)) {
+    // Canvas numbers files, not attempts. It renames a second Bot.java to Bot-1.java.
+    return UploadName{
+        part[1], fmt::format("canvas {} {}", part.str(1), part.str(2)),
+        fmt::format("{:0>20}", part.str(3)),
+        part[4].matched ? std::regex_replace(part.str(4), count_of_canvas, "$1") : name, true};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+UploadName parse_upload_name(const std::string& name, bool is_file) {
+  constexpr std::size_t longest_file_name = 255;
+  if (name.size() > longest_file_name) {
+    return {name, name, "", name};
+  }
+  if (const std::optional<UploadName> upload = from_site(name)) {
+    return *upload;
+  }
+  static const std::regex additions(R"((-main|-master)?( ?\(\d+\))?$)");
+  const std::string stem = is_file ? without_ending(name) : name;
+  const std::string author = std::regex_replace(stem, additions, "");
+  return {author.empty() ? stem : author, author.empty() ? stem : author, "", name};
+}
+
+}  // namespace snakeladder

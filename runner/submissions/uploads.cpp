@@ -1,0 +1,168 @@
+#include "runner/submissions/uploads.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/sandbox/grants.hpp"
+#include "runner/submissions/recipe.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::vector<fs::path> listed_entries(const fs::path& folder) {
+  std::vector<fs::path> entries = entries_of(folder);
+  std::erase_if(entries, is_clutter);
+  std::ranges::sort(entries);
+  return entries;
+}
+
+bool is_folder(const fs::path& path) { return fs::is_directory(fs::symlink_status(path)); }
+
+UploadName name_of_entry(const fs::path& entry) {
+  return parse_upload_name(entry.filename(), !is_folder(entry));
+}
+
+// As against a folder of several.
+bool is_one_project(const fs::path& folder) {
+  const std::vector<fs::path> entries = listed_entries(folder);
+  if (std::ranges::any_of(
+          entries, [](const fs::path& entry) { return name_of_entry(entry).is_from_site; })) {
+    return false;
+  }
+  const Project project(folder);
+  if (project.has_folder("src") ||
+      project.named({"run.sh", "start.sh", "Makefile", "CMakeLists.txt", "Cargo.toml", "go.mod",
+                     "pom.xml", "build.gradle", "package.json", "pyproject.toml",
+                     "requirements.txt"})) {
+    return true;
+  }
+  // Loose files of several authors each have a main, and none is called as a program's parts are.
+  const std::vector<std::string> mains = main_files(project);
+  return std::ranges::any_of(project.files(), [&](const std::string& file) {
+    constexpr std::array usual{"bot", "main", "index", "snake", "program"};
+    return is_source(file) && !mentions(file, {"/"}) &&
+           (std::ranges::count(usual, folded(fs::path(file).stem().native())) != 0 ||
+            std::ranges::count(mains, file) == 0);
+  });
+}
+
+}  // namespace
+
+fs::path UploadFinder::contents_of(const fs::path& path) {
+  if (fs::is_directory(path)) {
+    return fs::canonical(path);
+  }
+  if (!fs::is_regular_file(path) || !is_archive(path)) {
+    refuse("{} is {}", path.string(),
+           fs::exists(path) ? "neither a folder nor an archive" : "missing");
+  }
+  fs::path folder = workspace_ / fmt::format("all-{}", unpacked_++);
+  UnpackBudget budget = UnpackBudget::for_all();
+  try {
+    unpack_archive(path, folder, budget);
+  } catch (const NotUnderstood& why) {
+    refuse("{}: {}", path.string(), why.what());
+  }
+  // An archive may be of a folder, or of what is in it.
+  if (const auto entries = listed_entries(folder);
+      entries.size() == 1 && is_folder(entries[0]) && !name_of_entry(entries[0]).is_from_site) {
+    return entries[0];
+  }
+  return folder;
+}
+
+void UploadFinder::add_many(const fs::path& path) {
+  const std::size_t before = found_.size();
+  const fs::path contents = contents_of(path);
+  !fs::is_directory(path) && is_one_project(contents)
+      ? add_entry(fs::canonical(path), true)
+      : add_entries_of(contents, fs::is_directory(path));
+  if (found_.size() == before) {
+    refuse("{} holds no submissions; it needs a folder, an archive or a source file for each bot",
+           path.string());
+  }
+}
+
+void UploadFinder::add_one_or_many(const fs::path& path) {
+  if (!fs::exists(path)) {
+    refuse("{} is missing", path.string());
+  }
+  const fs::path real = fs::canonical(path);
+  if (name_of_entry(real).is_from_site || (!fs::is_directory(real) && !is_archive(real))) {
+    return add_entry(real, true);
+  }
+  const fs::path contents = contents_of(path);
+  is_one_project(contents) && !is_within(own_, real)
+      ? add_entry(real, true)
+      : add_entries_of(contents, fs::is_directory(real));
+}
+
+void UploadFinder::add_entries_of(const fs::path& folder, bool stays) {
+  for (const fs::path& entry : listed_entries(folder)) {
+    if (!is_within(own_, entry) && entry != own_ / unpacked_folder) {
+      add_entry(entry, stays);
+    }
+  }
+}
+
+void UploadFinder::add_entry(const fs::path& entry, bool stays) {
+  const std::string full_name = entry.filename();
+  const fs::file_status status = fs::symlink_status(entry);
+  const UploadName name = name_of_entry(entry);
+  // A link that came in an archive could make the user's home a stranger's dir.
+  if (!fs::is_directory(status) && !fs::is_regular_file(status)) {
+    return say("warning: {} is a link or a device, and is left out", full_name);
+  }
+  constexpr std::array of_the_organiser{".csv",  ".txt",  ".xlsx", ".yml", ".yaml",
+                                        ".json", ".toml", ".db",   ".log"};
+  if (!name.is_from_site && !fs::is_directory(status) &&
+      (is_document(entry) || std::ranges::count(of_the_organiser, ending_of(entry)) != 0)) {
+    return say("warning: {} is no program, folder or archive, and is left out", full_name);
+  }
+  found_.push_back({full_name, name, {{entry, name.file}}, stays});
+}
+
+std::vector<Upload> UploadFinder::uploads() const {
+  std::vector<Upload> in_order = found_;
+  std::ranges::stable_sort(in_order, {}, [](const Upload& upload) {
+    return std::tuple(folded(upload.name.author), upload.name.key, upload.name.attempt,
+                      upload.full_name.size());
+  });
+  std::vector<Upload> uploads;
+  for (Upload& upload : in_order) {
+    Upload* earlier =
+        !uploads.empty() && uploads.back().name.key == upload.name.key ? &uploads.back() : nullptr;
+    const Upload::Part& part = upload.parts.front();
+    if (earlier != nullptr && (earlier->parts.front().path == part.path || part.name.empty())) {
+      continue;
+    }
+    // Without a site's id, two uploads of one name may be two authors'.
+    if (earlier == nullptr || !upload.name.is_from_site) {
+      uploads.push_back(std::move(upload));
+      continue;
+    }
+    const auto is_whole = [](const Upload::Part& one) {
+      return is_folder(one.path) || is_archive(one.path);
+    };
+    const bool is_new_attempt = upload.name.attempt != earlier->name.attempt &&
+                                (!upload.name.key.starts_with("canvas") || is_whole(part));
+    std::erase_if(earlier->parts, [&](const Upload::Part& old) {
+      const bool is_replaced = is_new_attempt || old.name == part.name;
+      if (is_replaced && !old.name.empty()) {
+        say("note: {} is left out for the later {}", old.path.filename().string(),
+            upload.full_name);
+      }
+      return is_replaced || old.name.empty();
+    });
+    upload.full_name = earlier->parts.empty() ? upload.full_name : earlier->full_name;
+    upload.parts.insert(upload.parts.begin(), earlier->parts.begin(), earlier->parts.end());
+    *earlier = std::move(upload);
+  }
+  return uploads;
+}
+
+}  // namespace snakeladder

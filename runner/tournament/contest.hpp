@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "runner/config/config.hpp"
+#include "runner/schedule/contest.hpp"
+#include "runner/schedule/stages.hpp"
+#include "runner/tournament/driver.hpp"
+
+namespace snakeladder {
+
+// A Swiss or a knockout is one stage of its database. With other bots, versions or rules it is
+// another contest, with a stage of its own; with the earlier ones again, it is the earlier contest.
+
+// The contest that the config asks for. Adds or lengthens its stage if need be, and says which it
+// is.
+struct PlannedContest {
+  ContestSetup setup;
+  std::size_t stage;
+};
+PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
+                            std::vector<StageRecord>& stages, Numbering numbering);
+
+// These two are called in a transaction. After the second, rankings are by Elo, of all matches.
+void begin_contest(const Database& database, const Config& config,
+                   std::span<const Contestant> bots);
+void end_contest(const Database& database);
+
+// The one that was last run, without its results; null if another kind of play has followed.
+std::unique_ptr<Contest> current_contest(const Database& database);
+MatchRange matches_of(const Contest& contest);
+std::int64_t count_missing(const Contest& contest, const Database& database);
+
+// Plays what is missing of the current contest.
+void play_contest(const Driver::Setup& setup, std::span<const Contestant> contestants);
+
+// Throws std::invalid_argument if the config is for a contest. `way` is such as "--shard".
+void require_plan_in_advance(const Config& config, std::string_view way);
+
+}  // namespace snakeladder

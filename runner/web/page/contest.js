@@ -1,0 +1,49 @@
+// A knockout's bracket, and the columns that a contest adds to the leaderboard.
+
+/** @param {Tournament} tournament @returns {Column[]} */
+function contestColumns(tournament) {
+  const { columns } = tournament.data.tables.ranking;
+  if (columns.includes("reached")) return [textColumn("Reached", (row) => row.reached ?? "")];
+  if (!columns.includes("points")) return [];
+  return [
+    { title: "Points", cell: (row) => figure(row.points, 2), key: (row) => row.points },
+    { title: "Tie-break", cell: (row) => figure(row.tiebreak, 2), key: (row) => row.tiebreak },
+  ];
+}
+
+/** @param {Row} pairing */
+function pairingBox(pairing) {
+  /** @type {Record<string, string>} */
+  const rules = { seed: "level: the better seed", forfeits: "level: fewer forfeits" };
+  const sides = ["first", "second"].map((side) => {
+    const name = pairing[side] ?? (pairing.decided_by === "bye" ? "bye" : "not known yet");
+    const won = pairing[side] !== null && pairing[side] === pairing.winner;
+    return element(
+      "div",
+      { class: won ? "side won" : "side" },
+      element("small", {}, String(pairing[`${side}_seed`] ?? "")),
+      element("span", { title: name }, name),
+      String(pairing[`${side}_score`] ?? ""),
+    );
+  });
+  return element(
+    "div",
+    { class: "pairing" },
+    ...sides,
+    element("small", {}, rules[pairing.decided_by] ?? ""),
+  );
+}
+
+/** @param {Row[]} pairings */
+function bracket(pairings) {
+  const stages = [...new Set(pairings.map((pairing) => pairing.stage))];
+  const rounds = stages.map((stage) =>
+    element(
+      "div",
+      { class: "round" },
+      element("h3", {}, stage),
+      element("div", {}, ...pairings.filter((pairing) => pairing.stage === stage).map(pairingBox)),
+    ),
+  );
+  return element("div", { class: "bracket" }, ...rounds);
+}

@@ -1,0 +1,174 @@
+"""Swiss, knockout, and the step from one tournament to its final."""
+
+import collections
+import itertools
+
+import pytest
+from harness import builtins, wait_until
+
+SHORT = {"max_ticks": 60, "width": 14, "height": 14}
+
+
+def field(count):
+    kinds = ["flood", "greedy", "random", "chaser", "straight"]
+    return builtins(*(f"{kinds[number % 5]}{number}" for number in range(count)))
+
+
+def tables(desk):
+    """By round, the sets of bots that met."""
+    seated = collections.defaultdict(set)
+    for round_, group, bot in desk.query("SELECT round, group_id, bot FROM results"):
+        seated[round_, group].add(bot)
+    rounds = collections.defaultdict(list)
+    for (round_, _), bots in sorted(seated.items()):
+        rounds[round_].append(frozenset(bots))
+    return list(rounds.values())
+
+
+@pytest.mark.parametrize("bots, players, rounds", [(8, 2, 7), (9, 2, 9), (30, 2, 6), (18, 4, 3)])
+def test_a_swiss_has_no_rematch_fair_byes_and_its_stated_points(desk, bots, players, rounds):
+    desk.config(field(bots), SHORT, format="swiss", players=players, rounds=rounds)
+    assert desk.run("run", "--dry-run").stdout == f"{bots // players * players * rounds}\n"
+    ranking = desk.json("run")
+    played = tables(desk)
+    pairs = [pair for table in sum(played, []) for pair in itertools.combinations(sorted(table), 2)]
+    assert len(played) == rounds and len(pairs) == len(set(pairs))
+    byes = {row["bot"]: rounds - row["matches"] // players for row in ranking}
+    assert max(byes.values()) <= 1
+    scores = """SELECT a.bot, sum((a.place < b.place) + (a.place = b.place) / 2.0) FROM results a
+        JOIN results b ON a.match_id = b.match_id AND a.seat != b.seat GROUP BY a.bot"""
+    points = {
+        bot: score / players / (players - 1) + byes[bot] * (1 if players == 2 else 0.5)
+        for bot, score in desk.query(scores)
+    }
+    for row in ranking:
+        met = [
+            other for pair in pairs if row["bot"] in pair for other in pair if other != row["bot"]
+        ]
+        tiebreak = (
+            sum(points[other] for other in met) / (players - 1) + byes[row["bot"]] * row["points"]
+        )
+        assert (row["points"], row["tiebreak"]) == pytest.approx(
+            (points[row["bot"]], tiebreak), abs=1e-5
+        )
+    keys = [(-row["points"], -row["tiebreak"]) for row in ranking]
+    assert keys == sorted(keys) and [row["rank"] for row in ranking] == [
+        keys.index(key) + 1 for key in keys
+    ]
+    assert desk.json("stats", "tournament.db")["ranking"] == ranking
+
+
+def test_a_knockout_is_seeded_has_byes_and_draws_its_bracket(desk):
+    names = ["flood", "straight1", "straight2", "greedy", "random", "straight3"]
+    desk.config(
+        builtins(*names), SHORT | {"apples": 0, "max_ticks": 300}, format="knockout", rounds=20
+    )
+    printed = desk.run("run").stdout
+    assert desk.count() == 5 * 20 * 2
+    bracket = desk.json("stats", "tournament.db")["bracket"]
+    assert [(row["first"], row["second"]) for row in bracket[:4]] == [
+        ("flood", None),
+        ("greedy", "random"),
+        ("straight1", None),
+        ("straight2", "straight3"),
+    ]
+    assert (bracket[3]["winner"], bracket[3]["decided_by"]) == ("straight2", "seed")
+    assert "level, so straight2 went through, as the better seed" in printed
+    assert "+- 1 flood" in printed and "bye" in printed
+    assert [(row["rank"], row["reached"]) for row in desk.json("rank", "tournament.db")] == [
+        (1, "champion"),
+        (2, "final"),
+        *[(3, "semi-final")] * 2,
+        *[(5, "quarter-final")] * 2,
+    ]
+
+
+@pytest.mark.parametrize("kind", ["swiss", "knockout"])
+def test_a_contest_ends_the_same_after_stops_and_kills(desk, kind):
+    slow = desk.python_bot(
+        "slow", "time.sleep(0.15); [move('rd'[n % 2]) for n, _ in enumerate(boards())]"
+    )
+    scenarios = [{"name": "small"}, {"name": "wide", "width": 20}]
+    desk.config(
+        [slow, *field(10)], SHORT, {"move_ms": 9000}, scenarios=scenarios, format=kind, rounds=4
+    )
+    whole = desk.json("run", "--db", "whole.db", "-j", 3)
+    assert "0 of 4 rounds have been played" in desk.run("run", "--matches", 3).stderr
+    for _ in range(3):
+        before = desk.count()
+        run = desk.start("run")
+        wait_until(lambda: desk.count() > before or run.poll() is not None)
+        run.kill()
+        run.communicate()
+    assert desk.json("run") == whole and desk.contents() == desk.contents("whole.db")
+    assert "nothing to play" in desk.run("run").stderr
+    for way in (["run", "--shard", "0/2"], ["submit", "--shards", 2]):
+        assert "paired by all results of the round before" in desk.refusal(*way)
+
+
+def test_more_rounds_go_on_and_another_field_starts_anew(desk):
+    bots = field(7)
+    desk.config(bots, SHORT, format="swiss", rounds=3)
+    three = desk.json("run")
+    desk.config(bots[::-1], SHORT, format="swiss", rounds=5)
+    five = desk.json("run")
+    assert desk.count() == 30 and five == desk.json("run", "--db", "fresh.db")
+
+    desk.config([bots[0] | {"disqualified": "copied"}, *bots[1:]], SHORT, format="swiss", rounds=5)
+    assert "`snakeladder run` plays it again without" in desk.run("rank", "tournament.db").stderr
+    without = desk.json("run")
+    assert without[:-1] == desk.json("run", "--db", "without.db")[:-1]
+    assert (without[-1]["disqualified"], without[-1]["points"]) == ("copied", None)
+
+    stored = desk.count()
+    for rounds, ranking in [(5, five), (3, three)]:
+        desk.config(bots, SHORT, format="swiss", rounds=rounds)
+        assert desk.json("run") == ranking and desk.count() == stored
+    assert "points" not in desk.json("ladder", "--matches", 10)[0]
+    assert desk.json("run") == three
+
+
+@pytest.mark.parametrize(
+    "keys, cause",
+    [
+        ({"format": "knockout", "players": 3}, "needs players = 2"),
+        ({"format": "swiss", "players": 1}, "at least 2 players"),
+        ({"format": "swiss", "rounds": 1001}, "at most 1,000 rounds"),
+        (
+            {"format": "swiss", "scenarios": [{"name": "a"}, {"name": "b", "players": 3}]},
+            "one size",
+        ),
+    ],
+)
+def test_a_contest_that_cannot_be_played_is_refused(desk, keys, cause):
+    desk.config(field(4), **keys)
+    assert cause in desk.refusal("run")
+
+
+def test_a_final_has_the_best_at_the_versions_that_played(either_desk):
+    desk = either_desk
+    me = desk.python_bot("me", "for _ in boards(): move()", params={"depth": 2}, move_ms=5000)
+    quits = [desk.python_bot(f"quits{number}", "") for number in range(2)]
+    desk.config(
+        [*quits, me, *builtins("flood")], SHORT, {"reserve_ms": 9}, rounds=15, rank_by=["survival"]
+    )
+    heat = desk.json("run")
+    desk.python_bot("me", "raise")
+    said = desk.run("init", "final", "--from", "tournament.db", "--top", 2).stderr
+    assert "noise" not in said
+    config = (desk.folder / "final/tournament.toml").read_text()
+    assert "reserve_ms = 9" in config and "width = 14" in config and "seed = 1\n" not in config
+    (desk.folder / "final/tournament.toml").write_text(config.replace("rounds = 100", "rounds = 2"))
+    final = desk.json("run", "final/tournament.toml")
+    assert [line.split('"')[1] for line in config.splitlines() if line.startswith("from")] == [
+        f"{row['bot']}@{row['version']}" for row in heat[:2]
+    ]
+    assert {row["version"] for row in final} == {row["version"] for row in heat[:2]}
+    assert desk.count("death = 'exit'", db="final/tournament.db") == 0
+
+    said = desk.run("init", "close", "--from", "tournament.db", "--top", 3).stderr
+    assert (
+        "within the noise" in said and "ladder tournament.toml --db tournament.db --top 3" in said
+    )
+    assert "has 4 ranked bots" in desk.refusal("init", "x", "--from", "tournament.db", "--top", 5)
+    assert "--top 8" in desk.refusal("init", "x", "--from", "tournament.db")

@@ -1,0 +1,213 @@
+"""Disqualifying, renaming, time odds, and the evidence for an appeal."""
+
+import csv
+import io
+import re
+
+import pytest
+from harness import builtins, wait_until
+
+SHORT = {"max_ticks": 60, "width": 14, "height": 14}
+OPEN = {"max_ticks": 12, "apples": 0, "width": 100, "height": 100}
+FIELD = builtins("flood", "greedy", "random", "chaser", "straight")
+DB = "tournament.db"
+
+
+def readings(desk, *flags, db=DB):
+    stats = desk.json("stats", db, *flags)
+    return stats.pop("ranking"), stats, desk.json("export", db, *flags)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_disqualification_holds_everywhere_and_can_be_undone(desk, players):
+    desk.config(FIELD, SHORT, players=players)
+    desk.run("run")
+    before, excluded = readings(desk), readings(desk, "--exclude", "flood")
+    assert excluded[0] == desk.json("rank", DB, "--exclude", "flood") != before[0]
+    assert "flood" not in str(excluded[1:])
+    assert {
+        min(row["place"] for row in excluded[2] if row["match_id"] == match)
+        for match in {row["match_id"] for row in excluded[2]}
+    } == {1}
+    exported = desk.run("export", DB, "--exclude", "flood").stdout
+    again = desk.json("rank", "-", stdin=exported)
+    assert [row["elo"] for row in again] == pytest.approx([row["elo"] for row in excluded[0]])
+
+    desk.config([FIELD[0] | {"disqualified": "<b>copied"}, *FIELD[1:]], SHORT, players=players)
+    for has_run in (False, True):
+        if has_run:
+            assert "nothing to play" in desk.run("run").stderr
+            (desk.folder / "tournament.toml").rename(desk.folder / "away.toml")
+        ranking, *rest = readings(desk)
+        assert ranking[:-1] == excluded[0] and tuple(rest) == excluded[1:]
+        assert (ranking[-1]["rank"], ranking[-1]["disqualified"]) == (None, "<b>copied")
+        assert "flood is disqualified: <b>copied" in desk.run("rank", DB).stdout
+    for command in (["match", "flood"], ["sprt", "flood", "greedy"], ["sweep", "flood:room=1"]):
+        assert "disqualified: <b>copied" in desk.refusal(*command, "--config", "away.toml")
+    assert "flood: disqualified" in desk.run("check", "--config", "away.toml").stdout
+    assert desk.json("export", DB, "--bot", "flood")
+    desk.run("merge", "copy.db", DB)
+    assert desk.json("rank", "copy.db") == ranking
+
+    desk.config(FIELD, SHORT, players=players)
+    assert readings(desk) == before
+    assert "nothing to play" in desk.run("run").stderr and readings(desk) == before
+
+
+def test_excluding_a_bot_of_duels_is_as_if_it_had_not_played(desk):
+    desk.config(FIELD, SHORT)
+    desk.run("run")
+    desk.config(FIELD[1:], SHORT, file="without.toml")
+    desk.run("run", "without.toml")
+    excluded, without = desk.json("stats", DB, "--exclude", "flood"), desk.json(
+        "stats", "without.db"
+    )
+    for table in ("ranking", "head_to_head", "profiles", "deaths", "fairness", "decided_by"):
+        assert excluded[table] == [pytest.approx(row, abs=1e-4) for row in without[table]]
+
+
+def test_a_ladder_drops_a_bot_that_is_disqualified_meanwhile(desk):
+    desk.config(FIELD, SHORT)
+    ladder = desk.start("ladder", "--for", "2m", "--format", "csv")
+    wait_until(desk.count)
+    desk.config([FIELD[0] | {"disqualified": "late"}, *FIELD[1:]], SHORT)
+    assert any("flood leaves the ladder; it is disqualified" in line for line in ladder.stderr)
+    ladder.terminate()
+    assert list(csv.DictReader(io.StringIO(ladder.communicate()[0])))[-1]["disqualified"] == "late"
+    played = desk.count("bot = 'flood'")
+    desk.run("ladder", "--matches", 200)
+    assert desk.count("bot = 'flood'") == played
+
+
+@pytest.mark.parametrize("kind", ["round-robin", "random", "swiss"])
+def test_a_renamed_bot_keeps_its_results_and_its_seeds(desk, kind):
+    desk.config(FIELD, SHORT, format=kind, rounds=6)
+    whole = desk.json("run", "--db", "whole.db")
+    desk.config(FIELD, SHORT, format=kind, rounds=3)
+    desk.run("run")
+    for name, was in [("a", "random"), ("zed", "a")]:
+        field = [*FIELD[:2], FIELD[2] | {"name": name, "was": was}, *FIELD[3:]]
+        desk.config(field, SHORT, format=kind, rounds=3)
+        assert desk.run("run", "--dry-run").stdout == "0\n"
+        assert "nothing to play" in desk.run("run").stderr
+    desk.config(field, SHORT, format=kind, rounds=6)
+    assert str(desk.json("run")).replace("zed", "random") == str(whole)
+    assert desk.json("stats", DB, "random")["ranking"][0]["bot"] == "zed"
+
+
+def test_was_may_come_late_and_keeps_earlier_versions(desk):
+    for code in ("boards()", "boards(); print('stat: depth=1', file=sys.stderr)"):
+        me = desk.python_bot("me", code)
+        desk.config([me, FIELD[0]], SHORT, rounds=1)
+        desk.run("run")
+    desk.config([me | {"name": "you"}, FIELD[0]], SHORT, rounds=1)
+    desk.run("run")
+    desk.config([me | {"name": "you", "was": "me"}, FIELD[0]], SHORT, rounds=1)
+    assert {row["bot"]: row["matches"] for row in desk.json("run")} == {"you": 4, "flood": 6}
+    assert desk.query("SELECT bot, count(*) FROM metrics GROUP BY bot") == [("you", 4)]
+    assert desk.json("match", "you@prev")[0]["bot"] == "you"
+
+    desk.config([me | {"name": "you", "was": "flood"}, FIELD[0]], SHORT)
+    assert 'duplicate name "flood"' in desk.refusal("run")
+
+
+@pytest.mark.alone
+def test_time_odds_and_the_reserve(desk):
+    pause = "[time.sleep(0.5 * (tick in {})) or move() for tick, _ in enumerate(boards(), 1)]"
+    once, often = (
+        desk.python_bot(name, pause.format(ticks))
+        for name, ticks in [("once", [3]), ("often", range(3, 99))]
+    )
+    desk.config(
+        [once, often, often | {"name": "odds", "move_ms": 2000}],
+        OPEN | {"max_ticks": 8, "play_out": True},
+        {"move_ms": 50, "reserve_ms": 1150},
+        players=3,
+        rounds=1,
+    )
+    ranking = desk.json("run", "-j", 3)
+    assert len({row["version"] for row in ranking}) == 3
+    forfeits = desk.query("SELECT bot, cause, tick, limit_ms FROM forfeits")
+    assert {row[:2] for row in forfeits} == {("often", "timeout")} and len(forfeits) == 3
+    # Two pauses leave a quarter of a second, unless the host stalls in one.
+    assert sorted(row[2] for row in forfeits)[0] == 5 and min(row[3] for row in forfeits) < 400
+    desk.config([once, often], OPEN, {"move_ms": 50})
+    assert desk.json("match", "once")[0]["died_at"] == 3
+    desk.config(
+        [once, often, FIELD[0]],
+        OPEN | {"max_ticks": 8, "play_out": True},
+        {"move_ms": 50},
+        players=3,
+    )
+    assert "reserve_ms is 1150 there and 0 here" in desk.refusal("run")
+
+
+def test_each_forfeit_keeps_its_own_evidence(desk):
+    code = """
+        for tick, _ in enumerate(boards(), 1):
+            print("seed", os.environ["SNAKELADDER_SEED"], "\\x1b[2J", file=sys.stderr, flush=True)
+            time.sleep(20 * (tick == 2)); move()
+    """
+    desk.config(
+        [desk.python_bot("sleepy", code), FIELD[4]],
+        OPEN,
+        {"move_ms": 300},
+        rounds=2,
+        keep_logs="none",
+    )
+    desk.run("run")
+    rows = desk.query(
+        "SELECT match_id, tick, charged_ms, processor_ms, sleep_ms, limit_ms, stderr, time FROM forfeits"
+    )
+    assert len({row[6] for row in rows}) == 4
+    for match, tick, charged, worked, slept, limit, errors, when in rows:
+        assert (
+            (tick, limit) == (2, 300)
+            and charged == pytest.approx(worked + slept)
+            and slept > worked
+            and charged > 300
+        )
+        text = desk.run("replay", DB, match, "--explain").stdout
+        assert f"ended at {when} UTC" in text and errors.split()[1] in text and "\x1b" not in text
+        assert "timeout in tick 2: asleep" in text and "Its limit was 300.0 ms" in text
+        assert float(re.search(r"([\d.]+) ms of sleep", text)[1]) == pytest.approx(slept, abs=0.06)
+        assert "It is behind straight by survival" in text
+
+
+def test_explain_names_whom_each_snake_hit(desk):
+    desk.config(FIELD, {"width": 12, "height": 12}, players=4, rounds=1)
+    desk.run("run")
+    kinds = set()
+    for (match,) in desk.query("SELECT DISTINCT match_id FROM results"):
+        text = desk.run("replay", DB, match, "--explain").stdout
+        rows = desk.query("SELECT bot, kills, death FROM results WHERE match_id = ?", match)
+        assert [text.count(f"hit {bot} at") for bot, _, _ in rows] == [
+            kills for _, kills, _ in rows
+        ]
+        deaths = [death for _, _, death in rows]
+        assert (text.count("hit itself"), text.count("head-on at")) == (
+            deaths.count("self"),
+            deaths.count("head-on"),
+        )
+        kinds.update(deaths)
+    assert kinds >= {"collision", "head-on"}
+
+
+def test_equal_evidence_is_stored_once(desk):
+    desk.write("bot.sh", "yes 'a long line of a traceback' | head -50 >&2; exit 1")
+    desk.config([{"name": name, "command": "sh bot.sh"} for name in "ab"], SHORT, rounds=100)
+    desk.run("run")
+    assert desk.query("SELECT count(*), count(DISTINCT stderr) FROM forfeits") == [(400, 1)]
+    assert (desk.folder / DB).stat().st_size < 200_000
+
+
+def test_a_public_report_has_no_stderr_and_no_path(desk):
+    desk.config([desk.python_bot("me", "raise KeyError('my secret')"), FIELD[0]], SHORT, rounds=1)
+    desk.run("run")
+    command = f"/usr/bin/python3 {desk.folder}/bots/me/bot.py"
+    desk.run("sprt", command, "flood", "--matches", 2, "--db", "test.db", status=4)
+    for db in (DB, "test.db"):
+        for flags in ([], ["--public"]):
+            desk.run("report", db, "-o", "page.html", *flags)
+            page = (desk.folder / "page.html").read_text()
+            assert ("my secret" in page, desk.folder.name in page) == (not flags, not flags)
