@@ -56,6 +56,8 @@ class Ferret {
 
   const FerretPose& pose() const { return pose_; }
   Cell focus() const { return focus_; }
+  // By which it moves now.
+  Algorithm algorithm() const { return static_cast<Algorithm>(deeds_[focus_] & 1U); }
   // Whether the last tick took it anywhere.
   bool stepped() const { return stepped_; }
   std::optional<Seat> owner(Cell cell) const {
@@ -75,7 +77,7 @@ class Ferret {
     for (std::uint32_t at = std::exchange(granted_, due); at != due; ++at) {
       deeds_[claims_[at] >> 8U] = static_cast<Deed>(claims_[at]);
     }
-    stepped_ = pose_.advance(static_cast<Algorithm>(deeds_[focus_] & 1U), geometry, occupied);
+    stepped_ = pose_.advance(algorithm(), geometry, occupied);
     if (!stepped_ || deeds_[pose_.cell] == no_deed || pose_.cell == focus_) {
       return 0;
     }

@@ -30,6 +30,7 @@ add_folder(runner/tournament PUBLIC bots PRIVATE TBB::tbb)
 add_folder(runner/analysis PUBLIC tournament)
 include(embedded/embed.cmake)
 add_folder(runner/web PUBLIC analysis embedded)
+add_folder(runner/server PUBLIC web PRIVATE Boost::headers)
 add_folder(runner/cluster PUBLIC tournament)
 add_folder(runner/diagnose PUBLIC tournament embedded)
 add_folder(runner/bench PUBLIC bots embedded)
@@ -37,17 +38,17 @@ add_folder(runner/bench PUBLIC bots embedded)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(snakeladder ${commands})
 target_link_libraries(snakeladder PRIVATE
-  bench cluster diagnose submissions web CLI11::CLI11 nlohmann_json::nlohmann_json)
+  bench cluster diagnose server submissions CLI11::CLI11 nlohmann_json::nlohmann_json)
 share_headers(snakeladder runner/cli)
 build_quickly(snakeladder)
-optimise_less(2 base rating schedule storage match tournament analysis)
+optimise_less(2 base rating schedule storage match tournament analysis server)
 optimise_less(1 sandbox bots cluster)
 optimise_less(g config diagnose submissions web snakeladder)
 
 # It takes longest, so it is compiled beside the other commands.
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Boost.Graph is slow to optimise, and is rarely called.
-set_source_files_properties(schedule/maximum_matching.cpp PROPERTIES
+# Boost.Graph and Boost.Beast are slow to optimise, and have little to do here.
+set_source_files_properties(schedule/maximum_matching.cpp server/http_server.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 # Eigen is of no use unoptimised, and then does not even compile after fmt 9.
 set_source_files_properties(rating/intervals.cpp PROPERTIES

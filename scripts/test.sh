@@ -38,7 +38,7 @@ if grep -qsi ubuntu /etc/os-release; then
   install chromedriver:chromium-chromedriver ||
     echo "Ubuntu's Chromium needs snapd; without it the browser tests are skipped." >&2
 else
-  install_for_build "${needed[@]}" chromium:chromium chromedriver:chromium-driver
+  install_for_build "${needed[@]}" chromium:chromium chromedriver:chromium-driver firefox-esr:firefox-esr
 fi
 
 configure "$folder" "${options[@]}"

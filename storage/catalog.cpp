@@ -224,6 +224,7 @@ void Database::copy_catalog_from(const Database& other) const {
     }
   }
   save_stages(other.stages());
+  save_curves(other.curves());
 }
 
 void Database::copy_match_ids_from(const Database& other) const {

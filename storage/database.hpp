@@ -51,6 +51,7 @@ class Database {
   bool has_moved() const;
   // Puts all that was committed into a file that can be opened, and says where. Write no more then.
   std::string rescue() const;
+  bool has_log() const { return files_.size() > 1; }
   std::int64_t log_bytes() const;
 
   // In catalog.cpp: what is played, and by whom.
@@ -84,6 +85,13 @@ class Database {
   // throws std::invalid_argument if those two have met.
   void rename_bot(const std::string& name, const std::string& now) const;
   void add_other_name(const std::string& other, const std::string& name) const;
+
+  // In progress.cpp. Saving replaces what was there.
+
+  std::optional<ProgressRecord> progress() const;
+  void save_progress(const ProgressRecord& progress) const;
+  std::vector<CurvePoint> curves() const;
+  void save_curves(std::span<const CurvePoint> points) const;
 
   // In queries.cpp: what was played.
   std::int64_t count_matches() const;

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+#include <memory>
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -22,6 +23,43 @@ struct Header {
   bool write_ahead = false;
 };
 
+// Just past SQLite's own lock bytes, which start at 1 GiB.
+struct flock runner_lock_range() {
+  return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0x40000000 + 4096, .l_len = 1};
+}
+
+class OpenFile {
+ public:
+  explicit OpenFile(const fs::path& path)
+      : fd_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (fd_ < 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
+    }
+  }
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { close(fd_); }
+
+  int fd() const { return fd_; }
+  bool is(const fs::path& path) const {
+    struct stat own {};
+    struct stat named {};
+    return fstat(fd_, &own) == 0 && stat(path.c_str(), &named) == 0 && own.st_ino == named.st_ino &&
+           own.st_dev == named.st_dev;
+  }
+
+ private:
+  int fd_;
+};
+
+std::mutex kept_file_mutex;
+std::shared_ptr<const OpenFile> kept_file;
+
+std::shared_ptr<const OpenFile> file_at(const fs::path& path) {
+  const std::lock_guard lock(kept_file_mutex);
+  return kept_file && kept_file->is(path) ? kept_file : std::make_shared<OpenFile>(path);
+}
+
 Header read_header(const fs::path& path) {
   std::error_code error;
   if (!fs::exists(path, error)) {
@@ -30,12 +68,8 @@ Header read_header(const fs::path& path) {
   if (!fs::is_regular_file(path)) {
     return {};
   }
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
-  }
   std::array<char, 100> bytes{};
-  if (file.read(bytes.data(), bytes.size()).gcount() == 0) {
+  if (pread(file_at(path)->fd(), bytes.data(), bytes.size(), 0) <= 0) {
     return {FileKind::missing_or_empty};
   }
   if (std::string_view(bytes.data(), 16) != std::string_view("SQLite format 3\0", 16)) {
@@ -84,6 +118,17 @@ bool has_older_format(const fs::path& path) {
 
 bool uses_write_ahead_log(const fs::path& path) { return read_header(path).write_ahead; }
 
+bool has_runner(const fs::path& path) {
+  struct flock lock = runner_lock_range();
+  return fcntl(file_at(path)->fd(), F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+void keep_open(const fs::path& path) {
+  std::shared_ptr<const OpenFile> file = file_at(path);
+  const std::lock_guard lock(kept_file_mutex);
+  kept_file = std::move(file);
+}
+
 bool is_on_network_file_system(const fs::path& path) {
   // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS, 9P, PanFS and FUSE.
   constexpr std::array<std::uint32_t, 12> magics{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
@@ -123,11 +168,7 @@ RunnerLock::RunnerLock(const fs::path& path, fs::perms mode) : RunnerLock() {
   if (fd_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   }
-  // Just past SQLite's own lock bytes, which start at 1 GiB.
-  constexpr off_t lock_byte = 0x40000000 + 4096;
-  struct flock lock {
-    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = lock_byte, .l_len = 1
-  };
+  struct flock lock = runner_lock_range();
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while (fcntl(fd_, F_OFD_SETLK, &lock) != 0) {

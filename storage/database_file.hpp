@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 // These look at a database's file without SQLite. Closing any descriptor of a file drops all of
 // the process's POSIX locks on it, SQLite's too, so none of them may be used on a file that the
-// process has open as a Database.
+// process has open as a Database, unless keep_open was called first.
 
 enum class FileKind : std::uint8_t { missing_or_empty, tournament, other_sqlite, other };
 
@@ -23,6 +23,12 @@ void refuse_newer_format(const fs::path& path, std::int64_t version);
 bool has_older_format(const fs::path& path);
 bool uses_write_ahead_log(const fs::path& path);
 bool is_on_network_file_system(const fs::path& path);
+
+// Whether another process holds its RunnerLock.
+bool has_runner(const fs::path& path);
+// From now on the functions above look at this file through one descriptor, which stays open until
+// another file is kept.
+void keep_open(const fs::path& path);
 
 // SQLite's companion files, by their endings.
 constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal"};

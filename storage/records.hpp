@@ -131,4 +131,25 @@ struct RatingPoint {
   double elo = 0;
 };
 
+// How far a call that plays has come.
+struct ProgressRecord {
+  std::string command;
+  std::int64_t updated_ms = 0;  // since 1970
+  double rate = 0;              // matches a second
+  double done = 0;              // a share; 0 if it has no end in sight
+  double seconds_left = 0;      // if it has
+  std::string summary{};        // such as how near its goal is
+  std::string benched{};        // a name to a line
+  bool is_over = false;
+};
+
+struct CurvePoint {
+  std::string chart;
+  std::string series;
+  double x = 0;  // matches played, unless it has a label
+  double y = 0;
+  double error = 0;
+  std::string label{};
+};
+
 }  // namespace snakeladder

@@ -36,7 +36,7 @@ bool Database::has_moved() const {
 
 std::int64_t Database::log_bytes() const {
   std::error_code error;
-  const std::uintmax_t bytes = files_.size() > 1 ? fs::file_size(files_[1].path, error) : 0;
+  const std::uintmax_t bytes = has_log() ? fs::file_size(files_[1].path, error) : 0;
   return error ? 0 : static_cast<std::int64_t>(bytes);
 }
 

@@ -194,6 +194,26 @@ CREATE TABLE logs(
   log INTEGER NOT NULL REFERENCES texts,
   PRIMARY KEY(match_id, seat)) WITHOUT ROWID;
 
+-- What the last call that played said of itself, for `status`: at most one row.
+CREATE TABLE progress(
+  command TEXT NOT NULL,
+  updated_ms INTEGER NOT NULL,
+  rate REAL NOT NULL,
+  done REAL NOT NULL,
+  seconds_left REAL NOT NULL,
+  summary TEXT NOT NULL,
+  benched TEXT NOT NULL,
+  is_over INTEGER NOT NULL);
+
+-- The course of a sweep, a tuning run or a test, as its scheduler last drew it.
+CREATE TABLE curves(
+  chart TEXT NOT NULL,
+  series TEXT NOT NULL,
+  x REAL NOT NULL,
+  y REAL NOT NULL,
+  error REAL NOT NULL,
+  label TEXT NOT NULL);
+
 DROP VIEW results;
 DROP VIEW ferret_cells;
 DROP TABLE ferret_counts;
@@ -314,6 +334,8 @@ CREATE TEMP VIEW stages AS SELECT *, 0 AS scenario, NULL AS state FROM main.stag
 CREATE TEMP TABLE trial_params(match_id, seat, params);
 CREATE TEMP TABLE metric_names(id, entrant, name);
 CREATE TEMP TABLE seat_metrics(match_id, seat, name, count, mean, min, max, last);
+CREATE TEMP TABLE progress(command, updated_ms, rate, done, seconds_left, summary, benched, is_over);
+CREATE TEMP TABLE curves(chart, series, x, y, error, label);
 CREATE TEMP TABLE logs(match_id, seat, log);
 CREATE TEMP VIEW matches AS SELECT *, 0 AS scenario, 0 AS ended_ms, 0 AS call FROM main.matches;
 CREATE TEMP TABLE builds(version, first_seen_ms))");

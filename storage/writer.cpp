@@ -31,6 +31,7 @@ Writer::Writer(const Database& database, Call call, Warn warn)
       call_(std::move(call)),
       warn_(std::move(warn)),
       log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.log_bytes())),
+      has_log_(database.has_log()),
       thread_([this] { serve(); }) {}
 
 Writer::~Writer() { stop(); }
@@ -49,6 +50,16 @@ void Writer::submit(std::vector<MatchRecord> matches) {
   if (waiting_bytes_ >= batch_bytes) {
     work_.notify_one();
   }
+}
+
+void Writer::note_progress(ProgressRecord progress) {
+  const std::lock_guard lock(mutex_);
+  notes_.progress = std::move(progress);
+}
+
+void Writer::note_curves(std::vector<CurvePoint> points) {
+  const std::lock_guard lock(mutex_);
+  notes_.curves = std::move(points);
 }
 
 void Writer::flush() {
@@ -73,10 +84,19 @@ void Writer::transact(const std::function<void(const Database&, Inserter&)>& wor
   database_.connection().transaction([&] { work(database_, inserter_); }, still_waiting);
 }
 
-void Writer::commit(std::vector<MatchRecord>& batch) {
+void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
   // Rows in key order are appended, which leaves pages full.
   std::ranges::sort(batch, {}, &MatchRecord::id);
   transact([&](const Database& database, Inserter& inserter) {
+    if (notes.progress) {
+      database.save_progress(*notes.progress);
+    }
+    if (notes.curves) {
+      database.save_curves(*notes.curves);
+    }
+    if (batch.empty()) {
+      return;
+    }
     if (!call_id_) {
       call_id_ = database.add_call(call_);
     }
@@ -98,6 +118,7 @@ void Writer::commit(std::vector<MatchRecord>& batch) {
 void Writer::serve() {
   std::vector<MatchRecord> batch;
   for (bool last = false; !last; batch.clear()) {
+    Notes notes;
     {
       std::unique_lock lock(mutex_);
       work_.wait_for(lock, commit_interval,
@@ -106,12 +127,15 @@ void Writer::serve() {
       flushing_ = false;
       batch.swap(waiting_);
       waiting_bytes_ = 0;
+      if (!batch.empty() || (!in_trouble_ && (last || has_log_))) {
+        std::swap(notes, notes_);
+      }
     }
     progress_.notify_all();
     std::exception_ptr failure;
     try {
-      if (!batch.empty()) {
-        commit(batch);
+      if (!batch.empty() || notes.progress || notes.curves) {
+        commit(batch, notes);
       }
     } catch (const std::exception&) {
       failure = std::current_exception();

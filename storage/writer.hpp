@@ -23,6 +23,10 @@ class Writer {
 
   // Blocks while too much is waiting. Once a commit has failed, throws that failure.
   void submit(std::vector<MatchRecord> matches);
+  // These go with the next commit. Under a rollback journal, where a commit must wait for readers,
+  // they cause none but the last.
+  void note_progress(ProgressRecord progress);
+  void note_curves(std::vector<CurvePoint> points);
   // Returns when all that was submitted is committed.
   void flush();
   // Runs other work in a transaction, between two commits.
@@ -33,8 +37,13 @@ class Writer {
   void finish();
 
  private:
+  struct Notes {
+    std::optional<ProgressRecord> progress;
+    std::optional<std::vector<CurvePoint>> curves;
+  };
+
   void serve();
-  void commit(std::vector<MatchRecord>& batch);
+  void commit(std::vector<MatchRecord>& batch, const Notes& notes);
   void stop();
 
   const Database& database_;
@@ -43,12 +52,14 @@ class Writer {
   std::optional<CallId> call_id_;
   Warn warn_;
   std::int64_t log_bytes_to_warn_of_;
+  bool has_log_;
   std::atomic<bool> in_trouble_ = false;
 
   std::mutex mutex_;
   std::condition_variable work_;
   std::condition_variable progress_;
   std::vector<MatchRecord> waiting_;
+  Notes notes_;
   std::size_t waiting_bytes_ = 0;
   std::size_t uncommitted_ = 0;
   bool flushing_ = false;

@@ -1,11 +1,13 @@
 #include "runner/analysis/profiles.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include "runner/base/strings.hpp"
+#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 namespace {
-
-constexpr std::size_t losses_kept = 5;
 
 // The first four are for each match, the rest for each tick alive.
 constexpr std::array<std::pair<const char*, int>, 9> measures{{{"ticks_alive", 0},
@@ -145,7 +147,7 @@ void TellingLosses::add(GroupRecords group) {
                       winner.entrant, seat.death, ticks};
       // One of each kind, so that the five are not the same lesson.
       std::vector<Loss>& kept = losses_[*bot];
-      if (kept.size() == losses_kept && loss.interest <= kept.back().interest) {
+      if (kept.size() == most_kept && loss.interest <= kept.back().interest) {
         continue;
       }
       const auto alike = std::ranges::find_if(kept, [&](const Loss& other) {
@@ -158,19 +160,50 @@ void TellingLosses::add(GroupRecords group) {
       }
       std::ranges::sort(kept, {},
                         [](const Loss& one) { return std::pair(-one.interest, one.match_id); });
-      kept.resize(std::min(kept.size(), losses_kept));
+      kept.resize(std::min(kept.size(), most_kept));
+    }
+  }
+}
+
+void TellingLosses::find_killers(const Database& database) {
+  const TournamentSettings settings = TournamentSettings::of(database);
+  std::map<MatchId, std::vector<std::pair<EntrantId, Loss*>>> by_match;
+  losses_.resize(ranked_.size());
+  for (std::size_t bot = 0; bot < losses_.size(); ++bot) {
+    for (Loss& loss : losses_[bot]) {
+      if (loss.death == Death::collision || loss.death == Death::head_on) {
+        by_match[loss.match_id].emplace_back(ranked_[bot].entrant.id, &loss);
+      }
+    }
+  }
+  for (const auto& [id, losses] : by_match) {
+    const MatchRecord match = database.match(id);
+    const Game game = played_out(database, settings, match);
+    for (const auto& [bot, loss] : losses) {
+      const Seat seat =
+          std::ranges::find(match.seats, bot, &SeatRecord::entrant) - match.seats.begin();
+      for (SeatSet rest = game.crash(seat).others; rest != 0;) {
+        loss->killers.push_back(match.seats[pop_seat(rest)].entrant);
+      }
     }
   }
 }
 
 Table TellingLosses::table(std::span<const Entrant> entrants) const {
-  Table result{{{"bot"}, {"match_id"}, {"lost_to"}, {"cause"}, {"tick"}}};
+  Table result{
+      {{"bot"}, {"match_id"}, {"lost_to"}, {"cause"}, {"tick"}, {"killed_by"}, {"winner"}}};
   for (std::size_t bot = 0; bot < ranked_.size(); ++bot) {
     for (const Loss& loss : losses_[bot]) {
+      std::vector<std::string_view> killers;
+      for (const EntrantId killer : loss.killers) {
+        killers.push_back(entrants[index(killer)].name);
+      }
+      const std::string& winner = entrants[index(loss.winner)].name;
       result.rows.push_back({ranked_[bot].label, number(loss.match_id),
-                             entrants[index(loss.winner)].name,
+                             killers.empty() ? winner : std::string(killers.front()),
                              loss.death == Death::none ? "outscored" : cause_of(loss.death),
-                             std::int64_t{loss.ticks}});
+                             std::int64_t{loss.ticks},
+                             killers.empty() ? Value() : joined(killers, " and "), winner});
     }
   }
   return result;

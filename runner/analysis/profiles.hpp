@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/analysis/head_to_head.hpp"
+#include "storage/database.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -70,18 +71,23 @@ class Fairness {
 // The defeats that have most to teach: played out, and to a bot that should have lost.
 class TellingLosses {
  public:
+  static constexpr std::size_t most_kept = 5;  // of each bot
+
   struct Loss {
     double interest;
     MatchId match_id;
     EntrantId winner;
     Death death;
     int ticks;
+    std::vector<EntrantId> killers{};  // whom it ran into or met head-on
   };
 
   explicit TellingLosses(const RankedBots& ranked) : ranked_(ranked) {}
 
   void add(GroupRecords group);
 
+  // After the last group. Who killed whom is known only to the replays.
+  void find_killers(const Database& database);
   // The most telling first.
   std::span<const Loss> of(std::size_t bot) const { return losses_[bot]; }
   Table table(std::span<const Entrant> entrants) const;

@@ -99,6 +99,14 @@ void Ranker::take_places_from(const ContestStandings& contest) {
           bot.entrant.disqualified.empty() ? "" : "; `snakeladder run` plays it again without"));
     }
   }
+  for (const Standing& bot : all_) {
+    if (bot.entrant.listed && !bot.entrant.version.empty() && !bot.place &&
+        !exclusion_.has(bot.entrant.id)) {
+      ranking_.notes.push_back(
+          fmt::format("the {} was played without {}; `snakeladder run` brings it in",
+                      name(contest.format), bot.label));
+    }
+  }
   if (contest.rounds_ended < contest.rounds) {
     ranking_.notes.push_back(fmt::format("{} of {} have been played", contest.rounds_ended,
                                          counted(contest.rounds, "round")));
@@ -160,6 +168,7 @@ void Ranker::fit() {
     origin += centre_[bot] * fit_.strengths[bot];
   }
   for (std::size_t bot = 0; bot < all_.size(); ++bot) {
+    ranking_.played.push_back(all_[bot].matches);
     ranking_.elos.push_back(all_[bot].elo = (fit_.strengths[bot] - origin) * elo_per_strength);
   }
   ranking_.prior_deviation = fit_.prior_deviation;

@@ -49,15 +49,19 @@ Ranking rank(const Database& database, const RankOptions& options) {
   return rank(results_in(database, options.rank_by), options);
 }
 
-void look_back(Ranking& ranking, const Database& database, RankOptions options,
-               std::int64_t until_ms) {
-  ranking.looks_back = true;
+Ranking rank_by_name(const Results& results, RankOptions options) {
   options.with_errors = false;
   options.by_name = true;
+  return rank(results, options);
+}
+
+void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
+               std::int64_t until_ms) {
+  ranking.looks_back = true;
   const std::string when = describe_time(until_ms / 1000);
   Ranking earlier;
   try {
-    earlier = rank(results_in(database, options.rank_by, until_ms), options);
+    earlier = rank_by_name(results_in(database, options.rank_by, until_ms), options);
   } catch (const std::invalid_argument& why_not) {
     ranking.notes.push_back(fmt::format("there is no ranking for {}: {}", when, why_not.what()));
     return;
@@ -68,6 +72,10 @@ void look_back(Ranking& ranking, const Database& database, RankOptions options,
   if (std::ranges::count(database.calls(), 0, &Call::started_ms) != 0) {
     ranking.notes.emplace_back("matches from release 1.0 have no time, and count as earlier");
   }
+  compare_with(ranking, earlier);
+}
+
+void compare_with(Ranking& ranking, const Ranking& earlier) {
   std::map<EntrantId, const Standing*> by_id;
   std::map<std::string_view, const Standing*> by_name;
   for (const Standing& bot : earlier.standings) {
@@ -81,9 +89,8 @@ void look_back(Ranking& ranking, const Database& database, RankOptions options,
   for (Standing& bot : ranking.standings) {
     const Standing* then = by_id[bot.entrant.id];
     then = then == nullptr && bot.entrant.listed ? by_name[bot.entrant.name] : then;
-    if (then != nullptr) {
-      bot.before = {then->rank, then->elo};
-    }
+    bot.before =
+        then != nullptr ? std::optional(Standing::Earlier{then->rank, then->elo}) : std::nullopt;
   }
 }
 

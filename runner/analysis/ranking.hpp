@@ -48,8 +48,9 @@ struct Standing {
 };
 
 struct Ranking {
-  std::vector<Standing> standings;  // of the listed bots: best first, but provisional ones last
-  std::vector<double> elos;         // of all entrants, by id
+  std::vector<Standing> standings;   // of the listed bots: best first, but provisional ones last
+  std::vector<double> elos;          // of all entrants, by id
+  std::vector<std::int64_t> played;  // likewise, their matches
   double prior_deviation = 0;
   double dispersion = 1;  // see Intervals
   std::int64_t matches = 0;
@@ -71,8 +72,11 @@ Ranking rank(const Results& results, const RankOptions& options);
 Ranking rank(const Database& database, const RankOptions& options);
 
 // Adds each bot's rank and rating as they were from the matches that had ended by then.
-void look_back(Ranking& ranking, const Database& database, RankOptions options,
+void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
                std::int64_t until_ms);
+// The two steps of that.
+Ranking rank_by_name(const Results& results, RankOptions options);
+void compare_with(Ranking& ranking, const Ranking& earlier);
 
 // The table on standard output, the notes on standard error.
 void print_ranking(const Ranking& ranking, OutputFormat format);

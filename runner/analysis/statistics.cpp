@@ -153,6 +153,7 @@ Statistics::Statistics(const Database& database, const Results& results, const R
          play.losses.add(group);
        });
   comparisons_.finish();
+  play.losses.find_killers(database);
   for (Ranker& ranker : rankers) {
     play.by_single_keys.push_back(ranker.finish());
   }

@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 constexpr auto quiet_time = 1500ms;
 
 std::mutex under_way_mutex;
+bool is_hidden = false;
 std::vector<const Progress::Describe*> under_way;
 
 void show_until(const std::stop_token& stop, Clock::duration live_after) {
@@ -48,6 +49,11 @@ void show_until(const std::stop_token& stop, Clock::duration live_after) {
 
 }  // namespace
 
+void hide_progress() {
+  const std::lock_guard lock(under_way_mutex);
+  is_hidden = true;
+}
+
 bool rest(const std::stop_token& stop, std::chrono::nanoseconds time) {
   std::mutex unshared;
   std::unique_lock lock(unshared);
@@ -70,7 +76,7 @@ Progress::Progress(Describe describe) : describe_(std::move(describe)) { begin(0
 void Progress::begin(std::chrono::milliseconds live_after) {
   const std::lock_guard lock(under_way_mutex);
   under_way.push_back(&describe_);
-  if (under_way.size() > 1) {
+  if (under_way.size() > 1 || is_hidden) {
     return;
   }
   try {

@@ -38,6 +38,9 @@ class Progress {
   std::jthread shower_;
 };
 
+// From now on none is shown: for a process whose work nobody waits for.
+void hide_progress();
+
 // Sleeps, but not past a request to stop. Returns whether to go on.
 bool rest(const std::stop_token& stop, std::chrono::nanoseconds time);
 

@@ -112,8 +112,7 @@ BotBuilder::BotBuilder(const Config& config, const fs::path& database, const Lay
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
   if (spec.is_sidelined()) {
     throw BrokenBot(spec.disqualified.empty()
-                        ? fmt::format("it was not understood: {}. It needs a command in the config",
-                                      spec.not_understood)
+                        ? fmt::format("it was not understood: {}", spec.not_understood)
                         : "it is disqualified: " + spec.disqualified);
   }
   if (!spec.was.empty()) {

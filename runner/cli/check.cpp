@@ -41,6 +41,10 @@ std::string without_own_paths(std::string text, const Config& config) {
     const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
     text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
   }
+  constexpr std::string_view log = "; the log is build.log";
+  if (const std::size_t at = text.find(log); at != std::string::npos) {
+    text.erase(at, log.size());
+  }
   const std::string folder = (config.folder / "").string();
   for (std::size_t at = 0;
        folder.size() > 1 && (at = text.find(folder, at)) != std::string::npos;) {

@@ -36,6 +36,7 @@ std::string manual_examples() {
            {"Run a contest, from the download to the page",
             "init --from submissions.zip\ncheck -o feedback\nrun --skip-broken\n"
             "report tournament.db --public --title 'Autumn cup' -o cup.html"},
+           {"Watch from another terminal", "status\nserve other.db"},
            {"Answer an appeal", "replay tournament.db 417 --explain"},
            {"Compare values of a parameter", "sweep python --vary room=1,2,4"}}) {
     text += fmt::format(".TP\n{}:\n.nf\n", roff(purpose));

@@ -85,7 +85,7 @@ int dispatch(int count, char** words) {
   std::map<std::string, std::unique_ptr<Subcommand>> commands;
   for (const SubcommandEntry& entry : all_commands()) {
     CLI::App* sub = app.add_subcommand(std::string(entry.name), std::string(entry.summary));
-    sub->group(entry.summary.empty() ? "" : "Commands");
+    sub->group(std::string(entry.group));
     if (!entry.summary.empty()) {
       names.push_back(entry.name);
     }

@@ -19,6 +19,8 @@ class Replay final : public Subcommand {
     parameters.text("DB", "", "A tournament's database", database_).required = true;
     parameters.integer("MATCH_ID", "The match to show", id_, 0, id_limit);
     parameters.text("-o,--output", "FILE", "Write a page with a viewer instead", output_);
+    parameters.flag("--public", "With -o: leave out bots' stderr and this machine's paths",
+                    is_public_);
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
     parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
                        max_ticks_limit);
@@ -47,6 +49,9 @@ class Replay final : public Subcommand {
     if ((log_ || with_) && !bot_) {
       refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
     }
+    if (is_public_ && !output_) {
+      refuse("--public goes with -o FILE");
+    }
     if (verify_) {
       return verify();
     }
@@ -58,7 +63,7 @@ class Replay final : public Subcommand {
       rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_});
     } else if (output_) {
       require_writable_output(*output_, database_);
-      const std::string page = replay_page(Database::open_to_read(database_), *id_);
+      const std::string page = replay_page(Database::open_to_read(database_), *id_, is_public_);
       write_output(*output_, page);
       say("wrote {}", output_->string());
     } else if (explain_) {
@@ -96,6 +101,7 @@ class Replay final : public Subcommand {
   std::optional<std::string> config_;
   std::optional<std::string> with_;
   std::optional<int> tick_;
+  bool is_public_ = false;
   bool explain_ = false;
   bool logs_ = false;
   bool verify_ = false;

@@ -11,10 +11,7 @@ class Report final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.text("DB", "", "A tournament's database", database_).required = true;
     parameters.text("-o,--output", "FILE", "The page to write", output_).required = true;
-    parameters.text("--title", "TEXT", "By default the database's name", options_.title);
-    parameters.flag("--public", "Leave out bots' stderr and this machine's paths",
-                    options_.is_public);
-    declare_rating(parameters, options_);
+    declare_page(parameters, options_);
   }
 
   int run() override {

@@ -35,6 +35,12 @@ void declare_rating(Parameters& parameters, RankOptions& options) {
   parameters.flag("--all", "List earlier bots and versions too", options.all);
 }
 
+void declare_page(Parameters& parameters, PageOptions& options) {
+  parameters.text("--title", "TEXT", "By default the database's name", options.title);
+  parameters.flag("--public", "Leave out bots' stderr and this machine's paths", options.is_public);
+  declare_rating(parameters, options);
+}
+
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names) {
   parameters.texts("--exclude", "NAME", "Leave this bot out, as if it had not played", names);
 }

@@ -3,6 +3,7 @@
 #include "runner/analysis/ranking.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/tournament/driver.hpp"
+#include "runner/web/report_json.hpp"
 
 namespace snakeladder {
 
@@ -11,6 +12,8 @@ void declare_run_limits(Parameters& parameters, RunLimits& limits);
 // --anchor, --prior, --scenario, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 
+// Those, --title and --public.
+void declare_page(Parameters& parameters, PageOptions& options);
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
 // --by scenario.
 void declare_by_scenario(Parameters& parameters, bool& by_scenario);

@@ -104,8 +104,10 @@ class Subcommand {
 };
 
 struct SubcommandEntry {
+  std::string_view
+      group;  // in --help; empty for a command that only the program's own scripts call
   std::string_view name;
-  std::string_view summary;  // empty for a command that only the program's own scripts call
+  std::string_view summary;
   std::unique_ptr<Subcommand> (*make)();
 };
 
@@ -121,6 +123,8 @@ std::unique_ptr<Subcommand> versions_command();
 std::unique_ptr<Subcommand> prune_command();
 std::unique_ptr<Subcommand> tune_command();
 std::unique_ptr<Subcommand> add_command();
+std::unique_ptr<Subcommand> status_command();
+std::unique_ptr<Subcommand> serve_command();
 std::unique_ptr<Subcommand> match_command();
 std::unique_ptr<Subcommand> check_command();
 std::unique_ptr<Subcommand> bot_command();

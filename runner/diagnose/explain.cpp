@@ -18,14 +18,11 @@ std::string in_milliseconds(std::int64_t microseconds) {
 class Explanation {
  public:
   Explanation(const Database& database, MatchId id)
-      : match_(playable_match(database, id)),
+      : match_(database.match(id)),
         settings_(TournamentSettings::of(database)),
         entrants_(database.entrants()),
         calls_(database.calls()),
-        playback_(settings_.playback(match_)) {
-    while (playback_.advance()) {
-    }
-  }
+        game_(played_out(database, settings_, match_)) {}
 
   std::string text() const {
     std::string text = heading();
@@ -60,9 +57,8 @@ class Explanation {
 
   std::string crash_of(Seat seat) const {
     constexpr std::array directions{"right", "down", "left", "up"};
-    const Game& game = playback_.game();
-    const Player& player = game.player(seat);
-    const Crash& crash = game.crash(seat);
+    const Player& player = game_.player(seat);
+    const Crash& crash = game_.crash(seat);
     std::vector<std::string_view> others;
     for (SeatSet rest = crash.others; rest != 0;) {
       others.push_back(name_in(pop_seat(rest)));
@@ -74,7 +70,7 @@ class Explanation {
     return fmt::format("  {} in tick {}: it {} {} and {} at x = {}, y = {}.\n", name(death),
                        player.score.died_at, player.command.sprint ? "sprinted" : "moved",
                        directions[index(player.command.direction)], what,
-                       game.geometry().x(crash.cell), game.geometry().y(crash.cell));
+                       game_.geometry().x(crash.cell), game_.geometry().y(crash.cell));
   }
 
   std::string forfeit_of(Seat seat) const {
@@ -133,7 +129,7 @@ class Explanation {
   TournamentSettings settings_;
   std::vector<Entrant> entrants_;
   std::vector<Call> calls_;
-  Playback playback_;
+  Game game_;
 };
 
 }  // namespace

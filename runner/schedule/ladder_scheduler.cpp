@@ -227,7 +227,7 @@ Scheduler::Status LadderScheduler::status() const {
   if (setup_.goal.is_set()) {
     status.matches_left = tracker_.matches_left();
   }
-  std::vector<std::string_view> benched;
+  std::vector<std::string>& benched = status.benched;
   for (const EntrantId bot : field_) {
     if (bench_.has(bot)) {
       benched.emplace_back(entrants_[index(bot)].name);

@@ -66,8 +66,11 @@ class Scheduler {
     std::string summary;
     std::vector<std::string> details;    // shown only on a terminal
     std::optional<double> matches_left;  // a forecast
+    std::vector<std::string> benched{};
   };
   virtual Status status() const { return {}; }
+  // Its course from the start, for the page. It may take as long as reading all results.
+  virtual std::vector<CurvePoint> curves() const { return {}; }
 };
 
 // The mean score of one bot of a group against another.

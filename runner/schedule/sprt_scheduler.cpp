@@ -38,6 +38,10 @@ void SprtScheduler::on_result(const GroupResult& result) {
   results_.add(result);
   for (std::optional<TableResults::Table> table; !is_decided() && (table = results_.take());) {
     count(*table);
+    // Ever further apart, so that the points of any test are a few hundred.
+    if (tally_.matches > path_.back().first + path_.back().first / 50) {
+      path_.emplace_back(tally_.matches, tally().log_likelihood_ratio);
+    }
   }
 }
 
@@ -66,6 +70,23 @@ SprtTally SprtScheduler::tally() const {
                                    : results_.log_likelihood_ratio_in(scores_, hypotheses_);
   tally.advantage = tally.counts ? advantage_of(*tally.counts) : results_.advantage_in(scores_);
   return tally;
+}
+
+std::vector<CurvePoint> SprtScheduler::curves() const {
+  const std::string chart = "Log-likelihood ratio";
+  const auto end = static_cast<double>(tally_.matches);
+  std::vector<CurvePoint> points;
+  for (const auto& [matches, ratio] : path_) {
+    points.push_back({chart, "LLR", double(matches), ratio});
+  }
+  points.push_back({chart, "LLR", end, tally().log_likelihood_ratio});
+  for (const double x : {0.0, end}) {
+    points.push_back(
+        {chart, fmt::format("H1: {} Elo", hypotheses_.elo1), x, hypotheses_.upper_bound()});
+    points.push_back(
+        {chart, fmt::format("H0: {} Elo", hypotheses_.elo0), x, hypotheses_.lower_bound()});
+  }
+  return points;
 }
 
 Scheduler::Status SprtScheduler::status() const { return {describe(tally(), hypotheses_)}; }

@@ -23,6 +23,7 @@ class SprtScheduler final : public Scheduler {
   void on_result(const GroupResult& result) override;
   bool is_decided() const override { return tally_.verdict != Verdict::undecided; }
   Status status() const override;
+  std::vector<CurvePoint> curves() const override;
 
   SprtTally tally() const;
 
@@ -37,6 +38,7 @@ class SprtScheduler final : public Scheduler {
   std::int64_t next_group_ = 0;  // counting each table's candidates
   std::int64_t next_judgement_ = 0;
   SprtTally tally_;
+  std::vector<std::pair<std::int64_t, double>> path_{{0, 0}};  // matches, and the ratio then
 };
 
 std::string describe(const SprtTally& tally, const Hypotheses& hypotheses);

@@ -135,4 +135,16 @@ Scheduler::Status SweepScheduler::status() const {
   return {{}, aligned_lines(table)};
 }
 
+std::vector<CurvePoint> SweepScheduler::curves() const {
+  std::vector<CurvePoint> points;
+  for (std::size_t at = 0; at < candidates_.size(); ++at) {
+    if (const std::optional<Advantage> gain =
+            at > 0 ? figures(at, std::nullopt).gain : Advantage()) {
+      points.push_back({"Elo over the first candidate", "gain", double(at), gain->elo, gain->error,
+                        pool_.setup().entrants[index(entrants_[at])].name});
+    }
+  }
+  return points;
+}
+
 }  // namespace snakeladder

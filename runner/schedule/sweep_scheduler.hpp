@@ -17,6 +17,7 @@ class SweepScheduler final : public Scheduler {
   void on_result(const GroupResult& result) override;
   bool wants_finished(Group& group) override;
   Status status() const override;
+  std::vector<CurvePoint> curves() const override;
 
   std::int64_t matches_left() const;
 

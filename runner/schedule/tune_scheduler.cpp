@@ -64,6 +64,7 @@ TuneScheduler::TuneScheduler(const OpponentPool& pool, Entrants candidates,
   for (const ParamRange& range : ranges_) {
     start_[range.name] = start.at(range.name);
   }
+  path_.emplace_back(0, answer());
   propose_more();
 }
 
@@ -124,6 +125,10 @@ void TuneScheduler::on_result(const GroupResult& result) {
     }
     tuner_.observe(table->lead());
     open_.pop_front();
+    matches_ += table->matches;
+    if ((trials_.searching - results_.taken()) % (1 + trials_.searching / 100) == 0) {
+      path_.emplace_back(matches_, answer());
+    }
     propose_more();
   }
 }
@@ -137,6 +142,16 @@ Scheduler::Status TuneScheduler::status() const {
   return {
       params_text(answer(), " ") +
       (so_far ? fmt::format(", measuring: {:.0f} +- {:.0f} Elo", so_far->elo, so_far->error) : "")};
+}
+
+std::vector<CurvePoint> TuneScheduler::curves() const {
+  std::vector<CurvePoint> points;
+  for (const auto& [matches, params] : path_) {
+    for (const auto& [name, value] : params) {
+      points.push_back({"The best guess for " + name, name, double(matches), value.as_number()});
+    }
+  }
+  return points;
 }
 
 }  // namespace snakeladder

@@ -44,6 +44,7 @@ class TuneScheduler final : public Scheduler {
   bool wants_finished(Group& group) override;
   std::int64_t most_at_once() const override { return 1 + Tuner::most_open(trials_.searching) / 8; }
   Status status() const override;
+  std::vector<CurvePoint> curves() const override;
 
   bool is_done() const { return results_.taken() == trials_.all; }
   // The best guess so far.
@@ -67,7 +68,9 @@ class TuneScheduler final : public Scheduler {
   TableResults results_;
   std::deque<std::array<Params, 2>> open_;  // from the oldest that has not been counted
   PairedScores measured_;
-  std::int64_t next_group_ = 0;  // counting each table's candidates
+  std::int64_t matches_ = 0;                           // that the tuner has heard of
+  std::vector<std::pair<std::int64_t, Params>> path_;  // its answer after so many
+  std::int64_t next_group_ = 0;                        // counting each table's candidates
 };
 
 }  // namespace snakeladder

@@ -54,7 +54,10 @@ class Makefile {
       } else if (equals != std::string_view::npos &&
                  (colon == std::string_view::npos || colon + 2 >= equals)) {
         const auto names = words_in(line.substr(0, equals), ":?+");
-        variables_.try_emplace(names.empty() ? "" : names.back(), trimmed(line.substr(equals + 1)));
+        std::string& value = variables_[names.empty() ? "" : names.back()];
+        if (value.empty() || !mentions(line.substr(0, equals), {"?", "+"})) {
+          value = trimmed(line.substr(equals + 1));
+        }
       } else if (colon != std::string_view::npos) {
         const std::string target(trimmed(expanded(std::string(line.substr(0, colon)), variables_)));
         rule = &rules_[target];
@@ -86,6 +89,16 @@ class Makefile {
     const bool needs_first = first_ != "run" && (words[0].starts_with("./") || words[0] == "java");
     const std::string build = needs_first ? "make" : "";
     return Recipe{joined(words, " "), needs.empty() ? build : "make " + as_arguments(needs)};
+  }
+
+  // Its first target may prepare folders too, so all of it is made, unless that takes in tests.
+  std::string build_for(const std::string& target) const {
+    const auto first = rules_.find(first_);
+    const std::vector<std::string> needs =
+        words_in(first != rules_.end() ? expanded(first->second.needs, variables_) : "");
+    return std::ranges::count(needs, target) != 0 && std::ranges::none_of(needs, is_test)
+               ? "make"
+               : "make " + as_argument(target);
   }
 
   // The programs that its first target makes, each with the target that makes it.
@@ -213,7 +226,7 @@ std::optional<Recipe> recipe_from_makefile(const Project& project) {
   const Makefile makefile(project.text(*file));
   std::optional<Recipe> recipe = makefile.run_target();
   if (const auto programs = makefile.programs(); !recipe && programs.size() == 1) {
-    recipe = {as_program(programs.begin()->first), "make " + as_argument(programs.begin()->second)};
+    recipe = {as_program(programs.begin()->first), makefile.build_for(programs.begin()->second)};
   } else if (!recipe && programs.size() > 1) {
     throw NotUnderstood(fmt::format("its {} makes several programs, such as {} and {}", *file,
                                     programs.begin()->first, programs.rbegin()->first));

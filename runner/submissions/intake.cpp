@@ -32,6 +32,7 @@ struct Finding {
   std::string dir;
   Recipe recipe;
   std::string not_understood;
+  std::vector<std::string> files{};
 };
 
 class Intake {
@@ -64,12 +65,15 @@ class Intake {
 
   std::string text() const { return editor_.text(); }
 
-  // Puts the unpacked folders in place of the old ones.
+  // An old folder may hold the organiser's edits, so it is kept until the next upload.
   void move_folders() const {
     for (const auto& [staged, folder] : moves_) {
       fs::create_directories(folder.parent_path());
       if (fs::exists(fs::symlink_status(folder))) {
-        fs::rename(folder, staged.string() + ".old");
+        const fs::path before =
+            folder.parent_path() / ('.' + folder.filename().string() + ".before");
+        remove_tree(before);
+        fs::rename(folder, before);
       }
       fs::rename(staged, folder);
     }
@@ -103,7 +107,8 @@ class Intake {
                           parse_upload_name(bot.name, false).key == upload.name.key));
     };
     const auto found = std::ranges::find_if(known_, is_its);
-    return found != known_.end() ? *claimed_.insert(&*found).first : nullptr;
+    // Among several of one name, nothing says whose it is.
+    return std::ranges::count_if(known_, is_its) == 1 ? *claimed_.insert(&*found).first : nullptr;
   }
 
   static std::string unique(const std::string& wanted, std::set<std::string>& taken) {
@@ -151,7 +156,9 @@ class Intake {
       if (const fs::path whole = inner == folder ? dir : dir / inner.lexically_relative(folder);
           is_utf8(whole.native())) {
         finding.dir = whole;
-        finding.recipe = recipe_for(Project(inner));
+        const Project project(inner);
+        finding.files = project.files();
+        finding.recipe = recipe_for(project);
       } else {
         finding.not_understood = "the name of its folder is not UTF-8";
       }
@@ -218,6 +225,21 @@ class Intake {
     report(name, finding, "entered", entered_);
   }
 
+  static void warn_of_surprises(const BotSpec& bot, const Upload& upload, const Finding& finding) {
+    if (!upload.name.is_from_site && !bot.submission.empty() &&
+        bot.submission != printable(upload.full_name)) {
+      say("warning: {}: {} replaces {}, going by its name alone", bot.name, upload.full_name,
+          bot.submission);
+    }
+    for (const std::string& word : bot.command) {
+      if (is_source(word) &&
+          !std::ranges::binary_search(finding.files, fs::path(word).lexically_normal().string()) &&
+          bot.build.empty()) {
+        say("warning: {}: the new upload has no {}, which it started in", bot.name, word);
+      }
+    }
+  }
+
   void update(const BotSpec& bot, const Upload& upload) {
     const bool is_understood = bot.not_understood.empty();
     const bool is_older = is_understood && upload.name.attempt < upload_name_of(bot).attempt;
@@ -236,18 +258,26 @@ class Intake {
       // What the organiser has mended in its folder stays.
       return report(bot.name, {.not_understood = bot.not_understood}, "", updated_);
     }
+    const std::size_t moves = moves_.size();
     Finding finding = examine(upload, bot.name, &bot);
+    const bool has_earlier_files =
+        bot.dir &&
+        !is_within(fs::weakly_canonical(config_.folder / *bot.dir), upload.parts.front().path);
+    if (is_understood && has_earlier_files && !finding.not_understood.empty() &&
+        std::ranges::none_of(finding.files, is_source)) {
+      moves_.resize(moves);
+      return report(bot.name,
+                    {.not_understood = finding.not_understood + "; its earlier upload plays on"},
+                    "", updated_);
+    }
+    warn_of_surprises(bot, upload, finding);
     editor_.set(bot.name, "submission", printable(upload.full_name));
     editor_.set(bot.name, "fingerprint", fingerprint_of(upload, finding.recipe));
     if (!finding.dir.empty()) {
       editor_.set(bot.name, "dir", finding.dir);
     }
     if (is_understood && !bot.fingerprint.ends_with(hash_of_recipe(bot.build, bot.command))) {
-      if (!finding.dir.empty()) {
-        finding = {finding.dir, {joined(bot.command, " "), bot.build, "as you had set it"}};
-      } else {
-        finding.not_understood += "; its earlier files play on, with the command that you set";
-      }
+      finding = {finding.dir, {joined(bot.command, " "), bot.build, "as you had set it"}};
     } else {
       editor_.set(bot.name, "build", finding.recipe.build);
       editor_.set(bot.name, "command", finding.recipe.command);

@@ -82,6 +82,9 @@ Recipe java_recipe(const Project& project, const std::string& start) {
   std::vector<std::string> path = project.sources({".jar"});
   std::erase_if(path, [](const std::string& jar) { return !jar.starts_with("lib"); });
   path.insert(path.begin(), "classes");
+  if (project.has_folder("src/main/resources")) {
+    path.emplace_back("src/main/resources");
+  }
   const std::string classes = shell_quoted(joined(path, ":"));
   return {fmt::format("java -cp {} {}", classes, as_argument(name)),
           fmt::format("rm -rf classes && javac -encoding UTF-8 -cp {} -d classes {}", classes,

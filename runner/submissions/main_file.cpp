@@ -63,6 +63,11 @@ Files files_with_code(const Project& project) {
 
 }  // namespace
 
+bool has_usual_name(const std::string& file) {
+  constexpr std::array usual{"bot", "main", "index", "snake", "program"};
+  return std::ranges::count(usual, folded(fs::path(file).stem().native())) != 0;
+}
+
 Files main_files(const Project& project) {
   const Files code = files_with_code(project);
   std::map<std::string, int> importers;
@@ -103,15 +108,19 @@ std::optional<Recipe> recipe_from_main_file(const Project& project) {
   const bool is_only = starts.size() == 1;
   itself_or_an_import(shakes_hands);
   itself_or_an_import(reads_input);
-  prefer(starts, [&](const std::string& file) { return has_main(project, file); });
   const Files likely = starts;
-  prefer(starts, [&](const std::string& file) { return reads_input(project, file); });
+  prefer(starts, [](const std::string& file) { return file.ends_with("__main__.py"); });
   prefer(starts, [](const std::string& file) {
-    constexpr std::array usual{"bot", "main", "__main__", "index", "snake", "program"};
-    return std::ranges::count(usual, folded(fs::path(file).stem().native())) != 0;
+    return !mentions(file, {"/"}) || file.starts_with("src/");
   });
+  prefer(starts, has_usual_name);
+  prefer(starts, [&](const std::string& file) { return reads_input(project, file); });
+  prefer(starts, [&](const std::string& file) { return has_main(project, file); });
   if (starts.size() > 1) {
     throw NotUnderstood(fmt::format("it could start in any of {:.300}", joined(starts)));
+  }
+  if (trimmed(project.text(starts.front())).empty()) {
+    throw NotUnderstood(fmt::format("its {} is empty", starts.front()));
   }
   Recipe recipe = recipe_to_start_in(project, starts.front());
   recipe.basis =

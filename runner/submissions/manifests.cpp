@@ -174,7 +174,14 @@ std::optional<Recipe> recipe_from_package_json(const Project& project, const std
   for (const char* key : {"/scripts/start", "/main"}) {
     const nlohmann::json::json_pointer path(key);
     const bool is_text = manifest.contains(path) && manifest[path].is_string();
-    for (const std::string& word : words_in(is_text ? manifest[path].get<std::string>() : "")) {
+    const std::vector<std::string> words =
+        words_in(is_text ? manifest[path].get<std::string>() : "");
+    const bool is_plain =
+        words.size() > 1 && words[0] == "node" &&
+        std::ranges::all_of(words, [](const std::string& word) {
+          return stays_inside(word) && word.find_first_of("&|;<>$\"'\\") == std::string::npos;
+        });
+    for (const std::string& word : words) {
       // TypeScript names what it makes, and the source of that is what counts.
       const fs::path named = fs::path(word).lexically_normal();
       for (const std::string& source : project.sources({".ts"})) {
@@ -183,11 +190,43 @@ std::optional<Recipe> recipe_from_package_json(const Project& project, const std
         }
       }
       if (is_source(word) && std::ranges::binary_search(project.files(), named.string())) {
-        return recipe_to_start_in(project, named);
+        return is_plain ? Recipe{joined(words, " ")} : recipe_to_start_in(project, named);
       }
     }
   }
   return std::nullopt;
+}
+
+// As Maven and Gradle name it.
+std::optional<Recipe> recipe_from_main_class(const Project& project, const std::string& file) {
+  const std::vector<std::string> sources = project.sources({".java"});
+  for (const std::string_view rest : all_between(project.text(file), "ainClass", "\n")) {
+    for (const std::string& name : words_in(rest, "<>=()'\"")) {
+      const auto source =
+          std::ranges::find(sources, name.substr(name.rfind('.') + 1),
+                            [](const std::string& path) { return fs::path(path).stem().string(); });
+      if (source != sources.end()) {
+        return recipe_to_start_in(project, *source);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Recipe> recipe_from_pyproject(const Project& project, const std::string& file) {
+  const toml::table manifest = toml_in(project, file);
+  const toml::table* scripts = manifest["project"]["scripts"].as_table();
+  if (scripts == nullptr || scripts->size() != 1) {
+    return std::nullopt;
+  }
+  const std::vector<std::string> parts =
+      words_in(scripts->begin()->second.value_or(std::string()), ":");
+  if (parts.size() != 2 || !std::ranges::all_of(parts, stays_inside)) {
+    return std::nullopt;
+  }
+  return Recipe{
+      fmt::format("{}python3 -c {}", project.has_folder("src") ? "env PYTHONPATH=src " : "",
+                  shell_quoted(fmt::format("import {0}; {0}.{1}()", parts[0], parts[1])))};
 }
 
 }  // namespace
@@ -232,14 +271,11 @@ std::optional<Recipe> recipe_from_manifest(const Project& project) {
                           program.empty() ? "" : " --bin " + as_argument(program))};
   } else if ((file = project.named({"package.json"}))) {
     recipe = recipe_from_package_json(project, *file);
-  } else if ((file = project.named({"pom.xml"}))) {
-    for (const std::string_view main : all_between(project.text(*file), "ainClass>", "<")) {
-      for (const std::string& source : project.sources({".java"})) {
-        if (fs::path(source).stem() == main.substr(main.rfind('.') + 1)) {
-          recipe = recipe_to_start_in(project, source);
-        }
-      }
-    }
+  } else if ((file = project.named({"pom.xml", "build.gradle", "build.gradle.kts",
+                                    "app/build.gradle", "app/build.gradle.kts"}))) {
+    recipe = recipe_from_main_class(project, *file);
+  } else if ((file = project.named({"pyproject.toml"}))) {
+    recipe = recipe_from_pyproject(project, *file);
   }
   if (recipe) {
     recipe->basis = "by its " + file.value();

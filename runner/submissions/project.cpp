@@ -8,6 +8,7 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/submissions/recipe.hpp"
 
 namespace snakeladder {
 namespace {
@@ -71,6 +72,10 @@ const std::string& Project::text(const std::string& file) const {
   if (is_new && texts_.size() <= most_texts && std::ranges::binary_search(files_, file)) {
     std::string text(std::size_t{1} << 18U, '\0');
     text.resize(std::ifstream(folder_ / file).read(text.data(), std::ssize(text)).gcount());
+    // PowerShell writes UTF-16, and what matters here is ASCII.
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+      std::erase(text.erase(0, 2), '\0');
+    }
     std::erase(text, '\r');
     known->second = text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
   }
@@ -98,19 +103,34 @@ bool is_document(const fs::path& file) {
   return std::ranges::count(endings, ending_of(file)) != 0 || stem == "readme" || stem == "license";
 }
 
+bool has_project_file(const fs::path& folder) {
+  return std::ranges::any_of(entries_of(folder), [](const fs::path& entry) {
+    constexpr std::array names{
+        "run.sh",  "start.sh",     "makefile",     "cmakelists.txt", "cargo.toml",      "go.mod",
+        "pom.xml", "build.gradle", "package.json", "pyproject.toml", "requirements.txt"};
+    return std::ranges::count(names, folded(entry.filename().native())) != 0;
+  });
+}
+
 fs::path unwrapped(fs::path folder) {
-  for (;;) {
+  for (std::error_code none; !has_project_file(folder);) {
     std::vector<fs::path> inside = entries_of(folder);
     std::erase_if(inside,
                   [](const fs::path& entry) { return is_clutter(entry) || is_document(entry); });
+    // Beside a whole project, other files are none of its own.
+    if (std::ranges::count_if(inside, has_project_file) == 1) {
+      std::erase_if(inside, [&](const fs::path& entry) {
+        return !fs::is_directory(entry, none) && !is_source(entry);
+      });
+    }
     // A Python package is run from the folder above it.
-    std::error_code none;
     if (inside.size() != 1 || !fs::is_directory(fs::symlink_status(inside[0], none)) ||
         fs::exists(inside[0] / "__init__.py", none)) {
-      return folder;
+      break;
     }
     folder = inside[0];
   }
+  return folder;
 }
 
 bool stays_inside(std::string_view path) {

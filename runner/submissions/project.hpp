@@ -38,6 +38,8 @@ std::string ending_of(const std::string& file);
 bool is_test(const std::string& path);
 // A report, a picture or the like, which cannot be a part of a program.
 bool is_document(const fs::path& file);
+// Whether a run script, a build file or a manifest lies in it.
+bool has_project_file(const fs::path& folder);
 // An archive often unpacks to a folder that holds only the real one.
 fs::path unwrapped(fs::path folder);
 // Whether a path that a stranger wrote stays inside the folder.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
@@ -27,6 +28,68 @@ std::vector<std::string> words_of_script(const Project& project, const std::stri
                       std::back_inserter(words));
   }
   return words;
+}
+
+// The words of each command, from its program on.
+std::vector<std::vector<std::string>> commands_of_script(const Project& project,
+                                                         const std::string& script) {
+  std::string code;
+  char quote = 0;
+  for (const std::string_view line : split(project.text(script), '\n')) {
+    for (const char letter : line.substr(0, line.find('#'))) {
+      const bool is_quoted = std::exchange(quote, letter == quote ? '\0' : quote) != 0;
+      quote = !is_quoted && (letter == '"' || letter == '\'') ? letter : quote;
+      code += !is_quoted && mentions(";&|(", {{&letter, 1}}) ? '\n' : letter;
+    }
+    code += '\n';
+    quote = 0;
+  }
+  std::vector<std::vector<std::string>> commands;
+  for (const std::string_view command : split(code, '\n')) {
+    const std::vector<std::string> words = words_in(command, ")");
+    const auto program = std::ranges::find_if(words, [](const std::string& word) {
+      constexpr std::array prefixes{"exec", "env", "sudo", "if", "then", "else", "do", "!"};
+      return std::ranges::count(prefixes, word) == 0 && !mentions(word, {"="});
+    });
+    if (program != words.end()) {
+      commands.emplace_back(program, words.end());
+    }
+  }
+  return commands;
+}
+
+void require_no_download_in(const Project& project, const std::string& script) {
+  for (const std::vector<std::string>& command : commands_of_script(project, script)) {
+    if (const std::string line = joined(command, " ");
+        command[0] != "echo" &&
+        mentions(' ' + line, {" pip install", " pip3 install", " npm install ", " apt install",
+                              " apt-get ", " wget ", " curl ", " git clone"})) {
+      throw NotUnderstood(
+          fmt::format("it needs the network, which bots and builds do not have: {:.100} (in {})",
+                      line, script));
+    }
+  }
+}
+
+// Empty if it can work. A bot's folder cannot be written to while it plays.
+std::string why_script_cannot_work(const Project& project, const std::string& script,
+                                   bool has_builder) {
+  constexpr std::array tools{"gcc",  "g++",   "cc",    "c++",   "clang", "clang++",
+                             "make", "cmake", "cargo", "rustc", "javac", "mvn",
+                             "go",   "tsc",   "mcs",   "pip",   "pip3",  "npm"};
+  for (const std::vector<std::string>& command : commands_of_script(project, script)) {
+    if (std::ranges::count(tools, command[0]) != 0) {
+      return fmt::format("its {} calls {}, which cannot work in a match", script, command[0]);
+    }
+    const auto jar = std::ranges::find(command, "-jar");
+    if (command.end() - jar > 1 && !has_builder && !project.named({"Makefile"}) &&
+        !mentions(jar[1], {"$"}) &&
+        !std::ranges::binary_search(project.files(),
+                                    fs::path(jar[1]).lexically_normal().string())) {
+      return fmt::format("its {} starts {:.100}, which no build here makes", script, jar[1]);
+    }
+  }
+  return {};
 }
 
 // The first program of its own that the script starts and that is not there yet.
@@ -84,27 +147,22 @@ std::string build_for(const Project& project, std::span<const std::string> words
 }
 
 Recipe recipe_from_run_script(const Project& project, const std::string& script) {
-  const std::vector<std::string> words = words_of_script(project, script);
-  const auto builds = [](const std::string& word) {
-    constexpr std::array tools{"gcc",  "g++",   "cc",    "c++",   "clang", "clang++",
-                               "make", "cmake", "cargo", "rustc", "javac", "mvn",
-                               "go",   "tsc",   "mcs",   "pip",   "pip3",  "npm"};
-    return std::ranges::count(tools, word) != 0;
-  };
-  // A bot's folder cannot be written to while it plays.
-  if (const auto tool = std::ranges::find_if(words, builds); tool != words.end()) {
+  const auto builder = project.named({"build.sh", "compile.sh", "install.sh", "setup.sh"});
+  if (const std::string why = why_script_cannot_work(project, script, builder.has_value());
+      !why.empty()) {
     std::optional<Recipe> recipe = recipe_without_run_script(project);
-    if (recipe && !mentions(recipe->command, {script})) {
-      recipe->doubt = fmt::format(
-          "its {} calls {}, which cannot work in a match, so it is not used", script, *tool);
-      return *recipe;
+    if (!recipe || mentions(recipe->command, {script})) {
+      throw NotUnderstood(why);
     }
-    throw NotUnderstood(
-        fmt::format("its {} calls {}, which cannot work in a match", script, *tool));
+    recipe->doubt = why + ", so it is not used";
+    return *recipe;
+  }
+  if (builder) {
+    require_no_download_in(project, *builder);
   }
   Recipe recipe = recipe_to_start_in(project, script);
-  const auto builder = project.named({"build.sh", "compile.sh", "install.sh", "setup.sh"});
-  recipe.build = builder ? "bash " + as_argument(*builder) : build_for(project, words);
+  recipe.build = builder ? "bash " + as_argument(*builder)
+                         : build_for(project, words_of_script(project, script));
   recipe.basis = "by its " + script + (builder ? " and " + *builder : "");
   return recipe;
 }

@@ -32,6 +32,7 @@ void require_no_downloads(const Project& project);
 std::optional<Recipe> recipe_from_main_file(const Project& project);
 // The files that a program could start in.
 std::vector<std::string> main_files(const Project& project);
+bool has_usual_name(const std::string& file);
 // In languages.cpp.
 bool is_source(const std::string& file);
 bool is_script(const std::string& file);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "runner/base/console.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
@@ -44,6 +45,25 @@ std::optional<std::string> mended_text(const Project& project, const std::string
   return text != saved ? std::optional(text) : std::nullopt;
 }
 
+// For one of several files of an upload. Returns whether it holds code.
+bool add_archive_of_code(const fs::path& archive, const fs::path& folder, bool has_later,
+                         UnpackBudget& budget) {
+  const TemporaryFolder aside(folder.parent_path(), "part-");
+  unpack_archive(archive, aside.path(), budget);
+  const Project project(unwrapped(aside.path()));
+  if (std::ranges::none_of(project.files(), is_source) && archives_to_open(project).empty()) {
+    return false;
+  }
+  if (has_later) {
+    say("warning: {} is left out for a later archive of the same author",
+        archive.filename().string());
+    return true;
+  }
+  UnpackBudget already_counted = UnpackBudget::for_submission();
+  copy_plain(project.folder(), folder, already_counted);
+  return true;
+}
+
 void add_to_hash(const fs::path& path, const std::string& name, std::string& hash) {
   std::error_code unreadable;
   const fs::file_status status = fs::symlink_status(path, unreadable);
@@ -74,8 +94,13 @@ bool can_stay(const Upload& upload) {
 
 void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& budget) {
   fs::create_directories(folder);
-  for (const auto& [path, name] : upload.parts) {
-    if (!name.empty() && name != "." && name != "..") {
+  bool has_archive = false;
+  // The last first.
+  for (auto part = upload.parts.rbegin(); part != upload.parts.rend(); ++part) {
+    const auto& [path, name] = *part;
+    if (upload.parts.size() > 1 && is_archive(path) && !fs::is_directory(path)) {
+      has_archive = add_archive_of_code(path, folder, has_archive, budget) || has_archive;
+    } else if (!name.empty() && name != "." && name != "..") {
       copy_plain(path, fs::is_directory(path) ? folder : folder / name, budget);
     }
   }

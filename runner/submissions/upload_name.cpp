@@ -26,11 +26,12 @@ std::string sortable_date(const std::string& date) {
 
 std::optional<UploadName> from_site(const std::string& name) {
   static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_(file|onlinetext)_?(.*))");
-  static const std::regex blackboard(R"(.*_([^_]+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|))");
+  static const std::regex blackboard(
+      R"([^_]+_(?:\d+_)?(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|))");
   static const std::regex brightspace(
       R"((\d+)-\d+ - (.+?) ?- (\w+ \d+, \d{4} [\d:]+ ?[AP]M)(?: - (.+)|\.\w+|))");
   static const std::regex canvas(
-      R"((.+?)_(?:(?:LATE|late)_)?(\d{3,})_(\d{3,})(?:_(.+)|(\.[\w.]+)|))");
+      R"((.+?)_(?:(?:LATE|late)_)?([1-9]\d{2,})_([1-9]\d{3,})(?:_(.+)|(\.[\w.]+)|))");
   static const std::regex count_of_canvas(R"(-\d{1,2}((\.\w+)+)$)");
   std::smatch part;
   if (std::regex_match(name, part, moodle)) {

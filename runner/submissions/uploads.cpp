@@ -34,19 +34,14 @@ bool is_one_project(const fs::path& folder) {
     return false;
   }
   const Project project(folder);
-  if (project.has_folder("src") ||
-      project.named({"run.sh", "start.sh", "Makefile", "CMakeLists.txt", "Cargo.toml", "go.mod",
-                     "pom.xml", "build.gradle", "package.json", "pyproject.toml",
-                     "requirements.txt"})) {
+  if (project.has_folder("src") || has_project_file(folder)) {
     return true;
   }
   // Loose files of several authors each have a main, and none is called as a program's parts are.
   const std::vector<std::string> mains = main_files(project);
   return std::ranges::any_of(project.files(), [&](const std::string& file) {
-    constexpr std::array usual{"bot", "main", "index", "snake", "program"};
     return is_source(file) && !mentions(file, {"/"}) &&
-           (std::ranges::count(usual, folded(fs::path(file).stem().native())) != 0 ||
-            std::ranges::count(mains, file) == 0);
+           (has_usual_name(file) || std::ranges::count(mains, file) == 0);
   });
 }
 
@@ -78,9 +73,11 @@ fs::path UploadFinder::contents_of(const fs::path& path) {
 void UploadFinder::add_many(const fs::path& path) {
   const std::size_t before = found_.size();
   const fs::path contents = contents_of(path);
-  !fs::is_directory(path) && is_one_project(contents)
-      ? add_entry(fs::canonical(path), true)
-      : add_entries_of(contents, fs::is_directory(path));
+  // The folder that an archive was made of may be its only submission.
+  const bool is_one = !fs::is_directory(path) && contents.parent_path() != workspace_ &&
+                      std::ranges::none_of(listed_entries(contents), is_folder) &&
+                      is_one_project(contents);
+  is_one ? add_entry(contents, false) : add_entries_of(contents, fs::is_directory(path));
   if (found_.size() == before) {
     refuse("{} holds no submissions; it needs a folder, an archive or a source file for each bot",
            path.string());
@@ -96,9 +93,22 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
     return add_entry(real, true);
   }
   const fs::path contents = contents_of(path);
-  is_one_project(contents) && !is_within(own_, real)
-      ? add_entry(real, true)
-      : add_entries_of(contents, fs::is_directory(real));
+  const std::vector<fs::path> entries = listed_entries(contents);
+  const auto is_loose = [](const fs::path& entry) {
+    return is_source(entry) && !name_of_entry(entry).is_from_site;
+  };
+  // One source file with nothing but documents beside it is one author's work. In a folder of its
+  // own it may as well be the only late upload.
+  const bool is_lone_file =
+      std::ranges::count_if(entries, is_loose) == 1 &&
+      std::ranges::count_if(entries, is_document) + 1 == std::ssize(entries) &&
+      (entries.size() > 1 || !fs::is_directory(real));
+  const bool is_one = (is_lone_file || is_one_project(contents)) && !is_within(own_, real);
+  if (is_one && std::ranges::count_if(entries, is_folder) > 1) {
+    say("warning: {} is taken as one submission; if it holds several, name each of them",
+        path.string());
+  }
+  is_one ? add_entry(real, true) : add_entries_of(contents, fs::is_directory(real));
 }
 
 void UploadFinder::add_entries_of(const fs::path& folder, bool stays) {
@@ -145,11 +155,8 @@ std::vector<Upload> UploadFinder::uploads() const {
       uploads.push_back(std::move(upload));
       continue;
     }
-    const auto is_whole = [](const Upload::Part& one) {
-      return is_folder(one.path) || is_archive(one.path);
-    };
     const bool is_new_attempt = upload.name.attempt != earlier->name.attempt &&
-                                (!upload.name.key.starts_with("canvas") || is_whole(part));
+                                (!upload.name.key.starts_with("canvas") || is_folder(part.path));
     std::erase_if(earlier->parts, [&](const Upload::Part& old) {
       const bool is_replaced = is_new_attempt || old.name == part.name;
       if (is_replaced && !old.name.empty()) {

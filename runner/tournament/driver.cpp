@@ -81,6 +81,11 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
         }
       }
     });
+    const std::jthread noting([this](const std::stop_token& stop) {
+      do {
+        note_progress(false);
+      } while (rest(stop, 1s));
+    });
     play_all(*this, setup_.sandbox, settings_,
              static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers)));
   } catch (const std::exception&) {
@@ -88,11 +93,17 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
     writer_.finish();
     throw;
   }
-  writer_.finish();
+  note_progress(true);
+  play_nothing();
   abandon_if_interrupted();
   const std::lock_guard lock(mutex_);
   queue_.finish();
   sum_up();
+}
+
+void Driver::play_nothing() {
+  with_scheduler([&] { note_curves(); });
+  writer_.finish();
 }
 
 bool Driver::should_stop() const {
@@ -143,6 +154,9 @@ void Driver::take_results(std::vector<MatchRecord> records) {
   if (status_wanted_) {
     refresh_status();
   }
+  if (Clock::now() > curves_due_) {
+    note_curves();
+  }
   decided_ = scheduler_.is_decided();
   played_ += std::ssize(records);
   writer_.submit(std::move(records));
@@ -163,7 +177,16 @@ void Driver::refresh_status() {
   status_ = std::move(status);
 }
 
-std::vector<std::string> Driver::describe_progress(bool live) {
+// Under the lock. They take a hundredth of the time at most.
+void Driver::note_curves() {
+  const Clock::time_point start = Clock::now();
+  if (std::vector<CurvePoint> points = scheduler_.curves(); !points.empty()) {
+    writer_.note_curves(std::move(points));
+  }
+  curves_due_ = Clock::now() + std::max<Duration>(2s, 100 * (Clock::now() - start));
+}
+
+Driver::Outlook Driver::outlook() {
   // It must not wait for the lock, whose holder may be about to show progress of its own.
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
     refresh_status();
@@ -181,6 +204,20 @@ std::vector<std::string> Driver::describe_progress(bool live) {
   const double by_time = time ? elapsed / std::max(time->count(), 1e-9) : 0;
   const double by_goal = status_.matches_left ? played / (played + *status_.matches_left + 1) : 0;
   const double done = std::min(1.0, std::max({by_count, by_time, by_goal}));
+  return {total, done, done == by_goal, status_};
+}
+
+void Driver::note_progress(bool is_over) {
+  const auto [total, done, is_forecast, status] = outlook();
+  const double elapsed = std::max(seconds(), 1e-9);
+  writer_.note_progress({setup_.command, milliseconds_since_1970(), double(played_) / elapsed, done,
+                         done > 0 ? elapsed / done - elapsed : 0, status.summary,
+                         joined(status.benched, "\n"), is_over});
+}
+
+std::vector<std::string> Driver::describe_progress(bool live) {
+  const auto [total, done, is_forecast, status] = outlook();
+  const double elapsed = seconds();
 
   std::string line;
   if (live && done > 0) {
@@ -189,19 +226,19 @@ std::vector<std::string> Driver::describe_progress(bool live) {
         fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done * width), '#'), width);
   }
   line += total ? fmt::format("{} of ", with_commas(played_)) : "";
-  const double rate = played / elapsed;
+  const double rate = double(played_) / elapsed;
   line += fmt::format("{}, {:.{}f} matches/s", counted(total.value_or(played_), "match", "matches"),
                       rate, rate < 100 ? 1 : 0);
   if (done > 0) {
-    line += fmt::format(", {}{} left", done == by_goal ? "about " : "",
+    line += fmt::format(", {}{} left", is_forecast ? "about " : "",
                         describe_duration(elapsed / done - elapsed));
   }
   if (!live) {
-    return {status_.summary.empty() ? line : fmt::format("{}, {}", line, status_.summary)};
+    return {status.summary.empty() ? line : fmt::format("{}, {}", line, status.summary)};
   }
-  std::vector lines{line, status_.summary};
+  std::vector lines{line, status.summary};
   std::erase(lines, "");
-  lines.insert(lines.end(), status_.details.begin(), status_.details.end());
+  lines.insert(lines.end(), status.details.begin(), status.details.end());
   return lines;
 }
 

@@ -39,6 +39,9 @@ class Driver final : private MatchFeed {
   // `matches_planned`: those that are still to play, if that is known.
   void play(std::optional<std::int64_t> matches_planned = {});
 
+  // In place of that, if the scheduler needs no more matches: stores its curves.
+  void play_nothing();
+
   // Any thread may call the rest, also during play.
 
   void add_contestants(std::span<const Contestant> contestants);
@@ -59,7 +62,16 @@ class Driver final : private MatchFeed {
   bool withdraw(const ScheduledMatch& match) override;
   bool should_stop() const override;
 
+  struct Outlook {
+    std::optional<std::int64_t> total;  // matches
+    double done = 0;                    // a share
+    bool is_forecast = false;
+    Scheduler::Status status;
+  };
+  Outlook outlook();
   std::vector<std::string> describe_progress(bool live);
+  void note_progress(bool is_over);
+  void note_curves();
   void refresh_status();
   double seconds() const;
   void sum_up() const;
@@ -74,12 +86,13 @@ class Driver final : private MatchFeed {
   std::atomic<std::int64_t> played_ = 0;
   std::atomic<bool> decided_ = false;
 
-  std::mutex mutex_;  // guards the next six
+  std::mutex mutex_;  // guards the next seven
   Scheduler& scheduler_;
   MatchQueue queue_;
   std::map<EntrantId, Contestant> contestants_;  // matches in play point at them, so none goes
   std::int64_t scheduled_ = 0;
   bool done_ = false;
+  Clock::time_point curves_due_;
   std::map<std::pair<EntrantId, Death>, Forfeits> forfeits_;
 
   // The status as the thread that shows progress last got it, and whether it wants a fresh one.

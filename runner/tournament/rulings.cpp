@@ -1,9 +1,11 @@
 #include "runner/tournament/rulings.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <tuple>
 
+#include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/tournament/settings.hpp"
 
@@ -11,8 +13,17 @@ namespace snakeladder {
 
 void save_renames(const Database& database, const Config& config) {
   for (const BotSpec& spec : config.all_bots()) {
-    if (!spec.was.empty()) {
+    const auto has_had_name = [&](const Entrant& entrant) {
+      return entrant.name == spec.was || std::ranges::count(entrant.other_names, spec.was) != 0;
+    };
+    if (spec.was.empty()) {
+      continue;
+    }
+    if (!database.last_match_id() || std::ranges::any_of(database.entrants(), has_had_name)) {
       database.rename_bot(spec.was, spec.name);
+    } else {
+      say("warning: {} was \"{}\", says the config, but {} has no such bot", spec.name, spec.was,
+          database.path().string());
     }
   }
 }
@@ -72,9 +83,12 @@ RuledEntrants ruled_entrants(const Database& database) {
   Config config;
   try {
     config = load_config(file, Need::settings);
-  } catch (const std::invalid_argument&) {
+  } catch (const std::invalid_argument& error) {
     if (mentions(folded(read_if_present(file.c_str()).value_or("")), {"disqualified"})) {
       ruled.warning = "the config has an error, so disqualifications are as in the last run";
+      if (static std::atomic<bool> has_warned = false; !has_warned.exchange(true)) {
+        say("warning: {}: {}", ruled.warning, error.what());
+      }
     }
     return ruled;
   }

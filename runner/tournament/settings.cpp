@@ -176,14 +176,18 @@ Game TournamentSettings::play_out(const MatchRecord& record,
   return std::move(played).release();
 }
 
-MatchRecord playable_match(const Database& database, MatchId id) {
-  const TournamentSettings settings = TournamentSettings::of(database);
-  MatchRecord match = database.match(id);
+Game played_out(const Database& database, const TournamentSettings& settings,
+                const MatchRecord& match) {
   try {
-    settings.play_out(match, [](int /*cell*/) {});
+    return settings.play_out(match, [](int /*cell*/) {});
   } catch (const std::invalid_argument& why) {
-    database.refuse_damaged(fmt::format("match {} ({})", number(id), why.what()));
+    database.refuse_damaged(fmt::format("match {} ({})", number(match.id), why.what()));
   }
+}
+
+MatchRecord playable_match(const Database& database, MatchId id) {
+  MatchRecord match = database.match(id);
+  played_out(database, TournamentSettings::of(database), match);
   return match;
 }
 

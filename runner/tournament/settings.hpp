@@ -42,7 +42,9 @@ std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
 // The config's scenarios with their ids, once the database has adopted its settings.
 std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config);
 
-// A stored match whose replay is known to play. Otherwise it throws, naming the file and the match.
+// These two throw, naming the file and the match, if its replay does not play.
+Game played_out(const Database& database, const TournamentSettings& settings,
+                const MatchRecord& match);
 MatchRecord playable_match(const Database& database, MatchId id);
 
 // Throws std::invalid_argument if the database holds matches of other locked settings, or is for

@@ -21,9 +21,7 @@ SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
   SprtScheduler scheduler(hypotheses, tables,
                           {stage.roster.begin(), stage.roster.begin() + candidates});
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  if (!scheduler.is_decided()) {
-    driver.play();
-  }
+  scheduler.is_decided() ? driver.play_nothing() : driver.play();
   return {scheduler.tally(), database.path()};
 }
 

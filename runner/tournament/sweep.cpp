@@ -81,9 +81,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                            request.rounds);
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  if (scheduler.matches_left() > 0) {
-    driver.play(scheduler.matches_left());
-  }
+  scheduler.matches_left() > 0 ? driver.play(scheduler.matches_left()) : driver.play_nothing();
   if (const std::int64_t left = scheduler.matches_left(); left > 0) {
     say("up to {} still to play; the same command goes on from here",
         counted(left, "match is", "matches are"));

@@ -65,9 +65,7 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
                           bot.all_params(), trials);
   const std::int64_t stored = database.count_matches();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  if (!scheduler.is_done()) {
-    driver.play(trials.matches - stored);
-  }
+  scheduler.is_done() ? driver.play_nothing() : driver.play(trials.matches - stored);
   return {scheduler.is_done(),
           bot.all_params(),
           overlaid(bot.options.params, scheduler.answer()),

@@ -1,6 +1,7 @@
 #include "runner/web/history.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "runner/analysis/exclusion.hpp"
 #include "runner/rating/scenario_totals.hpp"
@@ -13,12 +14,12 @@ constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 // Each point had its own centre. This puts the mean of its bots where the ranking has it, so that
 // lines do not jump when a bot comes or goes.
-void align(std::vector<double>& elos, const RankedBots& ranked) {
+void align(std::vector<double>& elos, std::span<const EntrantId> shown, const Ranking& ranking) {
   double shift = 0;
   double known = 0;
   for (std::size_t bot = 0; bot < elos.size(); ++bot) {
     if (!std::isnan(elos[bot])) {
-      shift += ranked[bot].elo - elos[bot];
+      shift += ranking.elos[index(shown[bot])] - elos[bot];
       ++known;
     }
   }
@@ -27,19 +28,35 @@ void align(std::vector<double>& elos, const RankedBots& ranked) {
   }
 }
 
-History stored_history(const Database& database, const Ranking& ranking, const RankedBots& ranked) {
+// Thinned out, but for the points at which a version comes or goes.
+History stored_history(const Database& database, const Ranking& ranking,
+                       std::span<const EntrantId> shown) {
+  std::map<std::int64_t, std::vector<double>> points;
+  std::map<EntrantId, std::size_t> places;
+  for (const EntrantId entrant : shown) {
+    places.emplace(entrant, places.size());
+  }
+  for (const RatingPoint& point : database.rating_history()) {
+    if (const auto place = places.find(point.entrant);
+        place != places.end() && point.matches < ranking.matches) {
+      points.try_emplace(point.matches, shown.size(), unknown).first->second[place->second] =
+          point.elo;
+    }
+  }
+  const auto same_bots = [](const std::vector<double>& one, const std::vector<double>& other) {
+    return std::ranges::equal(one, other,
+                              [](double a, double b) { return std::isnan(a) == std::isnan(b); });
+  };
   History history;
   const std::int64_t least_gap = ranking.matches / std::int64_t{most_stored_points};
-  for (const RatingPoint& point : database.rating_history()) {
-    const bool is_new =
-        history.matches.empty() || point.matches > history.matches.back() + least_gap;
-    if (is_new && point.matches < ranking.matches) {
-      history.matches.push_back(point.matches);
-      history.elos.emplace_back(ranked.size(), unknown);
-    }
-    const auto bot = ranked.find(point.entrant);
-    if (bot && !history.matches.empty() && point.matches == history.matches.back()) {
-      history.elos.back()[*bot] = point.elo;
+  for (auto point = points.begin(); point != points.end(); ++point) {
+    const auto next = std::next(point);
+    const bool is_turn = history.matches.size() < 2 * most_stored_points && !history.elos.empty() &&
+                         (next == points.end() || !same_bots(point->second, next->second) ||
+                          !same_bots(point->second, history.elos.back()));
+    if (history.matches.empty() || point->first > history.matches.back() + least_gap || is_turn) {
+      history.matches.push_back(point->first);
+      history.elos.push_back(point->second);
     }
   }
   return history;
@@ -69,8 +86,8 @@ void for_each_in_order_of_play(const Database& database, MatchRange range,
   }
 }
 
-History fitted_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const RankOptions& options) {
+History fitted_history(const Database& database, const Ranking& ranking,
+                       std::span<const EntrantId> shown, const RankOptions& options) {
   // A fit costs in proportion to the pairs of bots.
   const std::int64_t points = ranking.elos.size() > 500 ? 8 : 30;
   const std::int64_t gap = std::max(ranking.matches / points, std::ssize(ranking.elos) + 1);
@@ -100,9 +117,9 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
     fit = fit_strengths(totals.sum(), prior, fit.strengths);
     history.matches.push_back(matches);
     std::vector<double>& elos = history.elos.emplace_back();
-    for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
-      const std::size_t entrant = index(ranked[bot].entrant.id);
-      elos.push_back(has_played[entrant] ? fit.strengths[entrant] * elo_per_strength : unknown);
+    for (const EntrantId entrant : shown) {
+      elos.push_back(has_played[index(entrant)] ? fit.strengths[index(entrant)] * elo_per_strength
+                                                : unknown);
     }
   };
   if (std::ranges::count(wanted, true) > 1) {
@@ -115,20 +132,20 @@ History fitted_history(const Database& database, const Ranking& ranking, const R
 
 }  // namespace
 
-History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const RankOptions& options) {
-  History history = stored_history(database, ranking, ranked);
+History rating_history(const Database& database, const Ranking& ranking,
+                       std::span<const EntrantId> shown, const RankOptions& options) {
+  History history = stored_history(database, ranking, shown);
   // A ladder's own ratings were of all matches.
   if (history.matches.size() < 4 || ranking.matches != database.count_matches()) {
-    history = fitted_history(database, ranking, ranked, options);
+    history = fitted_history(database, ranking, shown, options);
   }
   for (std::vector<double>& elos : history.elos) {
-    align(elos, ranked);
+    align(elos, shown, ranking);
   }
   history.matches.push_back(ranking.matches);
   std::vector<double>& last = history.elos.emplace_back();
-  for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
-    last.push_back(ranked[bot].elo);
+  for (const EntrantId entrant : shown) {
+    last.push_back(ranking.elos[index(entrant)]);
   }
   return history;
 }

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "runner/analysis/head_to_head.hpp"
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runner/analysis/ranking.hpp"
 
 namespace snakeladder {
 
-// The ranked bots' ratings as the matches added up. The last point is the ranking's.
+// Ratings as they were after so many matches. NaN where an entrant had none.
 struct History {
   std::vector<std::int64_t> matches;
-  std::vector<std::vector<double>> elos;  // by point, then bot; NaN before its first match
+  std::vector<std::vector<double>> elos;  // by point, and then as the `shown` entrants
 };
 
-// From what a ladder stored, or else fitted to ever more of the matches.
-History rating_history(const Database& database, const Ranking& ranking, const RankedBots& ranked,
-                       const RankOptions& options);
+// A ladder's stored points, or else fits of the first matches. The last point is the ranking's.
+History rating_history(const Database& database, const Ranking& ranking,
+                       std::span<const EntrantId> shown, const RankOptions& options);
 
 }  // namespace snakeladder

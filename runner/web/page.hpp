@@ -1,16 +1,17 @@
 #pragma once
 
-#include "runner/analysis/ranking.hpp"
+#include <string>
+
+#include "runner/web/report_json.hpp"
 
 namespace snakeladder {
 
-struct PageOptions : RankOptions {
-  std::optional<std::string> title{};
-  bool is_public = false;  // without bots' stderr and the machine's paths
-};
+// Whole HTML files. Their scripts and styles are in page/.
 
-// Whole HTML files that need nothing else. Their scripts and styles are in page/.
+// These two need nothing else.
 std::string report_page(const Database& database, const PageOptions& options);
-std::string replay_page(const Database& database, MatchId match_id);
+std::string replay_page(const Database& database, MatchId match_id, bool is_public);
+// This one asks the server that it came from for its data.
+std::string served_page(const std::string& title);
 
 }  // namespace snakeladder

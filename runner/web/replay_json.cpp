@@ -1,9 +1,14 @@
 #include "runner/web/replay_json.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 
 #include "engine/picture.hpp"
+#include "runner/analysis/profiles.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/match/bot_log.hpp"
+#include "runner/match/metric_reader.hpp"
 #include "runner/web/json_builder.hpp"
 
 namespace snakeladder {
@@ -18,6 +23,33 @@ struct Track {
   std::vector<int> visits;   // ticks
 };
 
+// For each tick in which it wrote: the text, and the figures of its stat: lines.
+std::string log_json(const MatchRecord& match, Seat seat, bool with_stderr) {
+  const auto log = std::ranges::find(match.logs, seat, &SeatText::seat);
+  if (log == match.logs.end()) {
+    return "null";
+  }
+  return json_array(BotLog::unpack(log->text), [&](const LogEntry& entry) {
+    MetricReader reader;
+    reader.read(entry.text);
+    const std::string figures = json_array(reader.metrics(), [](const Metric& metric) {
+      return json_list({json_text(metric.name), json_text_in({"", -1}, metric.last)});
+    });
+    return json_list({std::to_string(entry.tick),
+                      json_text(with_stderr ? printable_lines(entry.text) : ""), figures});
+  });
+}
+
+std::string metrics_json(const MatchRecord& match, Seat seat) {
+  std::vector<std::string> means;
+  for (const MetricRecord& metric : match.metrics) {
+    if (metric.seat == seat) {
+      means.push_back(json_list({json_text(metric.name), json_text_in({"", -1}, metric.mean)}));
+    }
+  }
+  return json_list(means);
+}
+
 class Recorder {
  public:
   explicit Recorder(const Game& game) : game_(game), picture_(game), tracks_(game.seats()) {
@@ -29,7 +61,10 @@ class Recorder {
     record_tick();
   }
 
-  std::string snake(Seat seat, const SeatRecord& record, const Entrant& entrant) const {
+  std::string snake(Seat seat, const MatchRecord& match, const Entrant& entrant,
+                    bool with_stderr) const {
+    const SeatRecord& record = match.seats[seat];
+    const auto forfeit = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
     const Track& track = tracks_[seat];
     const Score& score = game_.player(seat).score;
     return json_fields(
@@ -38,6 +73,10 @@ class Recorder {
          {"place", std::to_string(record.place)},
          {"death", score.death == Death::none ? "null" : json_text(std::string(name(score.death)))},
          {"diedAt", std::to_string(score.died_at)},
+         {"forfeit", forfeit != match.forfeits.end() ? json_text(forfeit->detail) : "null"},
+         {"crash", crash_json(seat)},
+         {"log", log_json(match, seat, with_stderr)},
+         {"metrics", metrics_json(match, seat)},
          {"path", json_integers(track.path)},
          {"heads", json_integers(track.heads)},
          {"tails", json_integers(track.tails)},
@@ -49,11 +88,37 @@ class Recorder {
   std::vector<int> apples;  // a cell, the tick that it came, and the tick that it went or -1
   std::vector<int> claims;  // a tick, a cell, and its new owner
 
+  std::vector<int> focuses;  // a tick, the ferret's focus from then, and 1 if it is forgetful
+
  private:
+  std::string crash_json(Seat seat) const {
+    const Player& player = game_.player(seat);
+    if (player.score.death == Death::none || is_forfeit(player.score.death)) {
+      return "null";
+    }
+    const Geometry& geometry = game_.geometry();
+    const Crash& crash = game_.crash(seat);
+    std::vector<int> cells;
+    for (Cell cell = player.snake.head();
+         cells.empty() || (cell != crash.cell && std::ssize(cells) < geometry.longest_side());) {
+      cells.push_back(geometry.number(cell = geometry.step(cell, player.command.direction)));
+    }
+    std::vector<Seat> others;
+    for (SeatSet rest = crash.others; rest != 0;) {
+      others.push_back(pop_seat(rest));
+    }
+    return json_fields({{"cells", json_integers(cells)}, {"others", json_integers(others)}});
+  }
+
   void record_tick() {
     const Geometry& geometry = game_.geometry();
     const int tick = game_.ticks();
     ferret.push_back(geometry.number(game_.ferret().pose().cell));
+    const int focus = geometry.number(game_.ferret().focus());
+    const int forgets = game_.ferret().algorithm() == Algorithm::forgetful ? 1 : 0;
+    if (focuses.empty() || focuses.end()[-2] != focus || focuses.back() != forgets) {
+      focuses.insert(focuses.end(), {tick, focus, forgets});
+    }
     for (const Cell cell : picture_.painted()) {
       const auto lying = lying_.find(cell);
       if (game_.apples().test(cell) && lying == lying_.end()) {
@@ -100,10 +165,8 @@ class Recorder {
   std::map<Cell, std::optional<Seat>> owners_;
 };
 
-}  // namespace
-
-std::string replay_json(const MatchRecord& match, const TournamentSettings& settings,
-                        std::span<const Entrant> entrants) {
+std::string record_replay(const MatchRecord& match, const TournamentSettings& settings,
+                          std::span<const Entrant> entrants, bool with_stderr) {
   Playback playback = settings.playback(match);
   const Game& game = playback.game();
   Recorder recorder(game);
@@ -112,10 +175,13 @@ std::string replay_json(const MatchRecord& match, const TournamentSettings& sett
   }
   std::vector<std::string> snakes;
   for (Seat seat = 0; seat < game.seats(); ++seat) {
-    const SeatRecord& record = match.seats[seat];
-    snakes.push_back(recorder.snake(seat, record, entrants[index(record.entrant)]));
+    snakes.push_back(
+        recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)], with_stderr));
   }
-  return json_fields({{"id", std::to_string(number(match.id))},
+  return json_fields({{"match_id", std::to_string(number(match.id))},
+                      {"isPublic", json_text(!with_stderr)},
+                      {"claimDelay", std::to_string(Ferret::claim_delay)},
+                      {"focuses", json_integers(recorder.focuses)},
                       {"width", std::to_string(game.geometry().width())},
                       {"height", std::to_string(game.geometry().height())},
                       {"ticks", std::to_string(game.ticks())},
@@ -123,6 +189,29 @@ std::string replay_json(const MatchRecord& match, const TournamentSettings& sett
                       {"ferret", json_integers(recorder.ferret)},
                       {"apples", json_integers(recorder.apples)},
                       {"claims", json_integers(recorder.claims)}});
+}
+
+}  // namespace
+
+std::optional<std::string> replay_json(const Database& database, const TournamentSettings& settings,
+                                       std::span<const Entrant> entrants, MatchId id,
+                                       ReplayOptions options) {
+  const MatchRecord match = database.match(id);
+  // A cell, a head and a tail for each move, of which the last two count up.
+  std::size_t least_bytes = 0;
+  for (const SeatRecord& seat : match.seats) {
+    const int ticks = ticks_alive(match, seat);
+    least_bytes += ticks * (2 * std::to_string(ticks).size() + 2);
+  }
+  if (least_bytes > options.most_bytes) {
+    return std::nullopt;
+  }
+  try {
+    std::string json = record_replay(match, settings, entrants, options.with_stderr);
+    return json.size() <= options.most_bytes ? std::optional(std::move(json)) : std::nullopt;
+  } catch (const std::invalid_argument& why) {
+    database.refuse_damaged(fmt::format("match {} ({})", number(id), why.what()));
+  }
 }
 
 }  // namespace snakeladder

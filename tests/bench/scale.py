@@ -1,16 +1,21 @@
 """The figures of docs/ that take minutes: scale.py [PART...], by default all parts."""
 
+import contextlib
+import json
 import os
 import resource
 import shutil
+import signal
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "e2e"))
-from harness import PYTHON, ROOT, Desk, builtins, processes_with  # noqa: E402
+from harness import PYTHON, ROOT, Desk, builtins, descendants, processes_with  # noqa: E402
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -48,6 +53,64 @@ def languages(desk):
         )
         print(f"{kind}: {matches / seconds:.1f} matches/s of {ticks:.0f} ticks,", end=" ")
         print(f"cores {busy / seconds / CORES:.0%} busy, runner's share {1 - bots / busy:.1%}")
+
+
+def serving(desk):
+    """A ladder on a million matches, by turns alone and beside a server with 50 pages open."""
+    for bots in (60, 1000):
+        db = f"{bots}.db"
+        desk.config(field(bots), {"max_ticks": 100})
+        measured(desk, "ladder", "--matches", 1_000_000, "--db", db)
+        # Real bots are processes, so the file grows as it does in a real night.
+        timed = [desk.timed_bot(f"c{number}", "spin", 0.2) for number in range(10)]
+        desk.config(timed + field(bots), {"max_ticks": 100})
+        address = desk.serve(db)
+        while not fetch(address + "page/live")[1]["report"]:
+            time.sleep(1)
+        ladder = desk.start("ladder", "--db", db, stderr=subprocess.DEVNULL)
+        time.sleep(10)
+        ages, waits, used = [], [], {True: [0, 0], False: [0, 0]}
+        for turn in range(6):
+            is_served = turn % 2 == 0
+            desk.server.send_signal(signal.SIGCONT if is_served else signal.SIGSTOP)
+            time.sleep(1)
+            before = [processor_seconds(process.pid) for process in (ladder, desk.server)]
+            for _ in range(6):
+                start = time.monotonic()
+                for page in range(50 if is_served else 0):
+                    waits.append(fetch(address + "page/live", parse=False)[0])
+                    ages.append(
+                        fetch(address + "api/status")[1]["ranking_age"] if page % 10 == 9 else 0
+                    )
+                for route in ["ranking", "matches?bot=c1&death=forfeit", "matches/9"] * is_served:
+                    waits.append(fetch(address + "api/" + route, parse=False)[0])
+                time.sleep(max(0, start + 2 - time.monotonic()))
+            for at, process in enumerate((ladder, desk.server)):
+                used[is_served][at] += processor_seconds(process.pid) - before[at]
+        print(
+            f"{bots} bots: the ranking at most {max(ages):.1f} s old; requests {1000 * max(waits):.0f} ms at most, "
+            f"median {1000 * statistics.median(waits):.1f}; the server took {used[True][1] / 36 / CORES:.1%} of the "
+            f"machine, and the ladder got {used[True][0] / used[False][0]:.1%} of the time that it got alone"
+        )
+        desk.end_processes()
+
+
+def fetch(address, parse=True):
+    start = time.monotonic()
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as response:
+        body = response.read()
+    return time.monotonic() - start, json.loads(body) if parse else None
+
+
+def processor_seconds(pid):
+    """Of a process and all under it, living or not."""
+    ticks = 0
+    for process in descendants(pid):
+        with contextlib.suppress(OSError):
+            ticks += sum(
+                map(int, Path(f"/proc/{process}/stat").read_text().rsplit(")")[1].split()[11:15])
+            )
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def waiting(desk):
@@ -157,6 +220,14 @@ def million(desk):
     print(f"{(desk.folder / 'all.db').stat().st_size / 999_000:.0f} bytes a match of 10 ticks")
 
 
-for part in sys.argv[1:] or ["languages", "waiting", "clock", "overshoot", "ladder", "million"]:
+for part in sys.argv[1:] or [
+    "languages",
+    "waiting",
+    "clock",
+    "overshoot",
+    "ladder",
+    "million",
+    "serving",
+]:
     with tempfile.TemporaryDirectory() as folder:
         globals()[part](Desk(Path(folder)))

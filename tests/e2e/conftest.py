@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import Desk
+from browsers import Chromium, Firefox
+from harness import Desk, wait_until
 
 
 @pytest.fixture
@@ -23,6 +24,58 @@ def either_desk(request, desk):
     if os.geteuid() == 0 and request.param == "user":
         desk.become_ordinary_user()
     return desk
+
+
+@pytest.fixture(scope="module")
+def browsers():
+    """Each is started when a test first asks for it."""
+    started = {}
+
+    def get(name):
+        if name not in started:
+            started[name] = {"chromium": Chromium, "firefox": Firefox}[name]()
+        return started[name]
+
+    yield get
+    for browser in started.values():
+        browser.close()
+
+
+@pytest.fixture
+def way():
+    """The browser, and where the page comes from. Tests may take several."""
+    return "chromium file"
+
+
+@pytest.fixture
+def show(browsers, way, desk):
+    """Opens the page of a command. Afterwards it must have had no error, and asked for nothing else."""
+    name, source = way.split()
+    browser = browsers(name)
+    # Ubuntu's Chromium is a snap, which cannot see /tmp.
+    snap_folder = Path.home() / "snap/chromium/common"
+    file = (snap_folder if snap_folder.is_dir() else desk.folder) / "snakeladder-test.html"
+    homes = ["about:blank"]
+
+    def open_page(command, *words, at="", **size):
+        if command == "report" and source == "served":
+            homes.append(desk.serve(*words))
+        else:
+            desk.run(command, *words, "-o", file)
+            homes.append(file.as_uri())
+        browser.open(homes[-1] + at, **size)
+        wait_until(lambda: browser.texts("#bots, #empty, .viewer"))
+        return browser
+
+    if name == "chromium":
+        browser.requests()
+    yield open_page
+    errors = browser.errors()
+    browser.go("about:blank")
+    file.unlink(missing_ok=True)
+    assert errors == []
+    if name == "chromium":
+        assert all(address.startswith(tuple(homes)) for address in browser.requests())
 
 
 def pytest_configure(config):

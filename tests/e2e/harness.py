@@ -151,6 +151,11 @@ class Desk:
         assert status is None or process.returncode == status, out + err
         return subprocess.CompletedProcess(words, process.returncode, out, err)
 
+    def serve(self, *words):
+        """Starts a server on a free port, and returns its address."""
+        self.server = self.start("serve", *words, "--port", 0)
+        return self.server.stdout.readline().strip()
+
     def json(self, *words, **options):
         def refuse(constant):
             raise AssertionError(constant)

@@ -120,6 +120,8 @@ def test_more_rounds_go_on_and_another_field_starts_anew(desk):
     assert without[:-1] == desk.json("run", "--db", "without.db")[:-1]
     assert (without[-1]["disqualified"], without[-1]["points"]) == ("copied", None)
 
+    desk.config(bots, SHORT, format="swiss", rounds=5)
+    assert "was played without flood0" in desk.run("rank", "tournament.db").stderr
     stored = desk.count()
     for rounds, ranking in [(5, five), (3, three)]:
         desk.config(bots, SHORT, format="swiss", rounds=rounds)

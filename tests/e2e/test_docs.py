@@ -72,5 +72,5 @@ def test_the_manual_page_has_every_key_and_examples_that_parse(desk):
     examples = re.findall("^snakeladder (.*)", page.split(".SH EXAMPLES")[1], re.MULTILINE)
     desk.write("tournament.toml", "wrong = 1")
     for example in examples:
-        assert re.search(r"tournament\.(toml|db)", desk.refusal(*shlex.split(example)))
+        assert re.search(r"\w\.(toml|db)", desk.refusal(*shlex.split(example)))
     assert len(examples) > 8

@@ -171,7 +171,9 @@ def test_ranges_leads_and_ties(desk):
     anchored = rank(desk, text, "--anchor", "a=0")
     assert rows[0]["lead_error"] == pytest.approx(anchored[1]["error"])
     lines = desk.run("rank", "results.csv", "--format", "csv").stdout.splitlines()
-    assert lines[0].endswith(",ferret_visits,rank_low,rank_high,lead,lead_error,provisional")
+    assert lines[0].endswith(
+        ",ferret_visits,rank_low,rank_high,lead,lead_error,provisional,disqualified"
+    )
 
 
 def test_a_newcomer_comes_last_and_moves_nobody(desk):

@@ -1,176 +1,221 @@
-import json
+"""The page of a tournament, in real browsers."""
+
 import os
-import shutil
-from pathlib import Path
+import re
 
 import pytest
-from harness import builtins, wait_until
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
+from harness import SANITIZED, builtins, wait_until
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 
-HOSTILE = '</script><img src=x onerror="alert(1)">/*code*/'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    driver = shutil.which("chromedriver") or shutil.which("chromium.chromedriver")
-    if not driver:
-        pytest.skip("chromedriver is not installed")
-    options = webdriver.ChromeOptions()
-    flags = "headless disable-gpu disable-quic no-first-run disable-sync"
-    flags += " disable-background-networking disable-component-update"
-    for flag in flags.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(service=Service(driver), options=options) as chrome:
-        yield chrome
+DB = "tournament.db"
+HOSTILE = '</script><img src=x onerror="alert(1)">/*code*/&#'
+SMALL = {"width": 14, "height": 14, "max_ticks": 150}
+WAYS = [f"{name} {source}" for name in ("chromium", "firefox") for source in ("file", "served")]
+every_way = pytest.mark.parametrize("way", WAYS)
+CHARTED = """return Chart.getChart(document.querySelector(arguments[0] + ' canvas')).data.datasets
+    .map((set) => [set.label, set.data.map((point) => point.y)])"""
 
 
-@pytest.fixture
-def show(browser, desk):
-    """Opens a page that a command writes, and afterwards checks that it asked for nothing."""
-    # Ubuntu's Chromium is a snap, which cannot see /tmp.
-    snap_folder = Path.home() / "snap/chromium/common"
-    file = (snap_folder if snap_folder.is_dir() else desk.folder) / "snakeladder-test.html"
-
-    def open_page(*words, width=1200):
-        desk.run(*words, "-o", file)
-        browser.get("about:blank")
-        browser.get_log("performance")
-        metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        browser.get(file.as_uri())
-        return browser
-
-    yield open_page
-    file.unlink()
-    assert browser.get_log("browser") == []
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    asked = {
-        event["params"]["request"]["url"]
-        for event in events
-        if event["method"] == "Network.requestWillBeSent"
-    }
-    assert asked - {"data:,"} == {file.as_uri()}
+def field(count, prefix=""):
+    kinds = ["flood", "greedy", "random", "chaser"]
+    return [
+        {"name": f"{prefix}{kinds[at % 4]}{at}", "builtin": kinds[at % 4]} for at in range(count)
+    ]
 
 
-def texts(page, selector):
-    return page.execute_script(
-        "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)", selector
-    )
+def open_bot(page, number):
+    bot = f"#bots > details:nth-of-type({number + 1})"
+    page.click(f"{bot} > summary")
+    wait_until(lambda: page.texts(f"{bot} h3"))
+    return bot
 
 
-def click(page, selector):
-    target = page.find_element(By.CSS_SELECTOR, selector)
-    page.execute_script("arguments[0].scrollIntoView({block: 'center'})", target)
-    target.click()
+def numbers(texts):
+    return [float(text.replace(",", "").rstrip("%")) for text in texts]
 
 
 @pytest.fixture
 def played(desk):
-    rude = desk.python_bot("rude", f"sys.exit({HOSTILE!r})") | {"name": HOSTILE}
+    code = f"print('line\\n' * 30, file=sys.stderr); sys.exit({HOSTILE!r})"
+    rude = desk.python_bot("rude", code) | {"name": HOSTILE}
     desk.config(
         [*builtins("random", "greedy", "flood", "chaser"), rude], {"max_ticks": 300}, rounds=5
     )
     return desk.json("run")
 
 
+@every_way
 def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
-    page = show("report", "tournament.db")
-    for column, key in [
-        (2, "bot"),
-        (3, "elo"),
-        (4, "error"),
-        (7, "matches"),
-        (8, "wins"),
-        (10, "ferret_visits"),
-    ]:
-        shown = texts(page, f"#leaderboard td:nth-child({column})")
-        values = shown if key == "bot" else [float(text.replace(",", "")) for text in shown]
-        assert values == pytest.approx([row[key] for row in played], abs=0.051)
-    assert texts(page, "#leaderboard td:nth-child(6)") == [
+    page = show("report", DB)
+    names = "#leaderboard td:nth-child(2)"
+    assert page.texts(names) == [row["bot"] for row in played]
+    for column, key in [(3, "elo"), (4, "error"), (8, "matches"), (9, "wins")]:
+        shown = numbers(page.texts(f"#leaderboard td:nth-child({column})"))
+        assert shown == pytest.approx([row[key] for row in played], abs=0.051)
+    assert page.texts("#leaderboard td:nth-child(6)") == [
         "–".join(map(str, sorted({row["rank_low"], row["rank_high"]}))) for row in played
     ]
-    click(page, "#leaderboard th:nth-child(10) button")
-    assert texts(page, "#leaderboard td:nth-child(2)")[0] == "chaser"
+    lead, error = played[0]["lead"], played[0]["lead_error"]
+    verdict = page.text(".verdict").replace(",", "")
+    assert f"flood is {lead:.0f} Elo ahead of greedy" in verdict
+    assert f"{lead - error:.0f} to {lead + error:.0f}" in verdict
+    assert ("too close to call" in verdict) == (lead < error)
+    page.click("#leaderboard th:nth-child(2) button")
+    assert page.texts(names)[1] == "chaser"
 
-    stats = desk.json("stats", "tournament.db")
-    assert texts(page, ".matrix tbody tr:first-child td")[1:] == [
+    stats = desk.json("stats", DB)
+    assert page.texts(".matrix tbody tr:first-child td")[1:] == [
         f"{100 * row['score']:.0f}" for row in stats["head_to_head"][:4]
     ]
-    curve = """return Chart.getChart(document.querySelector('#survival canvas'))
-        .data.datasets.map((set) => set.data.slice(1).map((point) => point.y))"""
-    assert page.execute_script(curve)[1] == pytest.approx(
+    assert page.js(CHARTED, "#survival")[1][1][1:] == pytest.approx(
         [100 * row["alive"] for row in stats["survival"] if row["bot"] == played[1]["bot"]]
     )
-    click(page, "#leaderboard input")
-    assert len(page.execute_script(curve)) == 4
-    assert "MIT License" in page.page_source
+    page.click("#leaderboard input[type=checkbox]")
+    assert len(page.js(CHARTED, "#survival")) == 4
+    rates = sorted((100 * row["ferret_visits_per_tick"] for row in stats["habits"]), reverse=True)
+    assert numbers(page.texts("#ferret-bots td:nth-child(2)")) == pytest.approx(rates, abs=0.051)
+    assert page.text("#ferret-cells .scale").count("step") == 2
+    assert "MIT License" in page.text("script")
 
 
-def test_names_and_stderr_stay_text_and_a_loss_can_be_watched(show, played):
-    page = show("report", "tournament.db", width=375)
-    click(page, "#bot-4 summary")
-    assert wait_until(lambda: texts(page, "#bot-4 pre")) == [HOSTILE + "\n"]
-    assert page.find_elements(By.TAG_NAME, "img") == []
-    assert page.execute_script("return document.documentElement.scrollWidth <= innerWidth")
-    click(page, "#bot-4 td button")
-    wait_until(lambda: "its program ended" in "".join(texts(page, ".snakes li")))
+@every_way
+def test_on_a_phone_names_and_stderr_stay_text_and_the_end_shows(show, played):
+    page = show("report", DB, width=390)
+    assert page.js("return innerWidth") == 390 and page.is_in_view(".verdict")
+    assert page.js("return document.querySelector('#leaderboard td:nth-child(4)').offsetWidth") > 0
+    bot = open_bot(page, 4)
+    assert page.text(f"{bot} pre.end").endswith(HOSTILE)
+    assert re.fullmatch(r"\d+ earlier lines", page.text(f"{bot} details summary"))
+    assert page.texts("img") == [] and page.fits()
+    page.click(f"{bot} .watch")
+    wait_until(lambda: page.text(".snakes [aria-pressed=true]") == HOSTILE)
+    page.press(Keys.END)
+    assert "its program ended: exited with status 1" in page.text(".snakes") and page.fits()
 
 
-def test_the_viewers_controls_and_its_last_frame(desk, show, played):
-    [(match, ticks)] = desk.query(
-        "SELECT match_id, ticks FROM results WHERE death = 'collision' AND ticks > 60 LIMIT 1"
+def test_a_phone_shows_long_names_whole(desk, show):
+    desk.config(field(16, "submission-2030-autumn-"), SMALL, rounds=1)
+    desk.run("run")
+    page = show("report", DB, width=390)
+    clipped = "return [...document.querySelectorAll(arguments[0])].filter((e) => e.scrollWidth > e.clientWidth).length"
+    assert page.js(clipped, "#leaderboard td, #leaderboard .scroll") == 0 and page.fits()
+    assert len({label for label, _ in page.js(CHARTED, "#history")}) == 5
+
+
+@every_way
+def test_a_link_keeps_its_bot_and_an_address_its_tick(desk, show):
+    desk.config(field(12), SMALL, rounds=1)
+    desk.run("run")
+    links = "return [...document.querySelectorAll('#leaderboard a')].map((a) => [a.textContent, a.hash])"
+    before = show("report", DB).js(links)
+    desk.config(field(12), SMALL, rounds=8)
+    order = [row["bot"] for row in desk.json("run")]
+    name, link = next(pair for at, pair in enumerate(before) if order[at] != pair[0])
+    page = show("report", DB, at=link)
+    assert page.js("return document.querySelector('details[open]').dataset.bot") == name
+    assert page.is_in_view("details[open]")
+
+    page.js("document.querySelector('details[open] .watch').scrollIntoView({block: 'center'})")
+    place = page.js("return scrollY")
+    page.click("details[open] .watch")
+    wait_until(
+        lambda: page.text(".snakes [aria-pressed=true]") == name and page.is_in_view(".viewer")
     )
-    page = show("replay", "tournament.db", match)
-
-    def tick_after(*keys):
-        page.find_element(By.TAG_NAME, "body").send_keys(*keys, "")
-        return int(texts(page, "output")[0].split()[1])
-
-    assert tick_after(Keys.RIGHT, Keys.RIGHT, Keys.RIGHT, Keys.LEFT) == 2
-    click(page, "[aria-label='Step forward']")
-    assert tick_after() == 3
-    click(page, "input[type=range]")
-    assert tick_after() == pytest.approx(ticks / 2, abs=3)
-    assert (
-        tick_after(Keys.HOME, "-") == 0
-        and Select(page.find_element(By.TAG_NAME, "select")).first_selected_option.text
-        == "5 ticks/s"
+    page.press(Keys.RIGHT, Keys.RIGHT)
+    shown = page.text("#replays .title"), page.text("output")
+    wait_until(lambda: f"tick={shown[1].split()[1]}&" in page.js("return location.hash"))
+    page.reload()
+    wait_until(
+        lambda: page.texts("#bots") and (page.text("#replays .title"), page.text("output")) == shown
     )
-    tick_after(" ")
-    wait_until(lambda: tick_after() > 1)
-    click(page, ".play")
-    assert texts(page, ".play") == ["Play"] and tick_after() < ticks
-    assert tick_after(Keys.END) == ticks
+    assert page.is_in_view(".viewer") and page.text(".snakes [aria-pressed=true]") == name
+    page.back()
+    wait_until(lambda: abs(page.js("return scrollY") - place) < 3)
+    assert page.is_in_view("details[open] .watch")
 
-    stored = desk.query(
-        "SELECT bot, place, length, ferret_visits, death FROM results WHERE match_id = ?", match
-    )
-    for line, (bot, place, length, visits, death) in zip(
-        texts(page, ".snakes li"), stored, strict=True
+
+@every_way
+def test_the_viewers_keys_work_whatever_was_used_last(desk, show, played):
+    page = show("report", DB)
+    losses = page.texts("[aria-label='Loss to watch'] option")
+    losers = [loss.split(" lost match ")[0] for loss in losses if HOSTILE not in loss]
+    assert losers == sorted(losers) and len(set(losers)) > 2
+    long_loss = max(losses, key=lambda loss: int(loss.split()[-1]))
+    page.choose("[aria-label='Loss to watch']", long_loss)
+    wait_until(lambda: long_loss.split(":")[0].split()[-1] + ":" in page.text("#replays .title"))
+    for use in (
+        lambda: page.click("nav a[href='#replays']"),
+        lambda: page.js("document.querySelector('#replays select').focus()"),
+        lambda: page.click("[aria-label='Step back']"),
     ):
-        assert (
-            f"{bot} · place {place}length {length} · {visits} ferret" in line
-            and (death or "") in line
-        )
-    board = "".join(
-        desk.run("replay", "tournament.db", match)
-        .stdout.split(f"tick {ticks}\n")[1]
-        .splitlines()[:32]
+        use()
+        before = page.text("#replays .title"), page.js("return scrollY")
+        page.press(Keys.HOME, Keys.RIGHT, Keys.RIGHT)
+        assert page.text("output").startswith("tick 2 ")
+        page.press(" ")
+        assert page.text(".play") == "Pause"
+        page.press(" ")
+        assert page.text(".play") == "Play" and int(page.text("output").split()[1]) >= 2
+        assert (page.text("#replays .title"), page.js("return scrollY")) == before
+
+
+@pytest.mark.parametrize("way", ["chromium file", "firefox file"])
+def test_among_sixty_a_bot_has_all_its_opponents_its_row_and_each_loss(desk, show):
+    desk.config(field(60), SMALL, rounds=1)
+    last = desk.json("run")[-1]["bot"]
+    page = show("report", DB)
+    page.click("input[type=search]")
+    page.press(last.upper() + " ")
+    assert last in page.texts("#leaderboard tbody tr:not([hidden]) a")
+    page.press("nobody")
+    assert page.text("#leaderboard [aria-live]") == "no match"
+
+    bot = open_bot(page, 59)
+    scores = sorted(100 * row["score"] for row in desk.json("stats", DB, last)["head_to_head"])
+    assert numbers(page.texts(f"{bot} .opponents td:nth-child(3)")) == pytest.approx(
+        scores, abs=0.06
     )
-    cells = """const { snakes, ticks } = pageData();
-        return snakes.flatMap((snake) => isDead(snake, ticks) ? [] : bodyAt(snake, ticks))"""
-    assert set(page.execute_script(cells)) == {
-        at for at, glyph in enumerate(board) if glyph not in ".$"
+    replays = page.texts(f"{bot} .losses td:last-child")
+    assert len(replays) == 5 and all(
+        re.match(r"Watch$|No room.*snakeladder replay tournament.db \d", text) for text in replays
+    )
+    assert page.js("return pageData().replays.length") == 60 and replays[-1] != "Watch"
+    page.click(f"{bot} .opponents p button")
+    page.press(Keys.RIGHT)
+    second = page.texts(".matrix thead th")[1]
+    assert page.text("#head-to-head .readout").startswith(f"{last} against {second}: ")
+    assert page.text(".matrix tr.marked th") == last and page.is_in_view(".matrix td.marked")
+
+
+def test_a_melees_loss_names_the_killer(desk, show):
+    desk.config(field(8), SMALL, players=8, rounds=4)
+    name = desk.json("run")[3]["bot"]
+    losses = desk.json("stats", DB, name)["losses"]
+    killed = [loss for loss in losses if loss["cause"] == "collision"]
+    assert any(loss["lost_to"] != loss["winner"] for loss in killed)
+    for loss in killed:
+        explained = desk.run("replay", DB, loss["match_id"], "--explain").stdout
+        assert f"hit {loss['lost_to']} at" in explained.split(f"\n{name}@")[1].split("\n\n")[0]
+    page = show("report", DB)
+    shown = page.texts(f"{open_bot(page, 3)} .losses td:nth-child(2)")
+    assert all(f"ran into {loss['killed_by']}" in shown for loss in killed)
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+def test_an_edited_bot_is_drawn_old_and_new(desk, show, flags):
+    bots = field(12)
+    desk.config(bots, SMALL | {"max_ticks": 30})
+    desk.run("ladder", "--matches", 20_000)
+    desk.config([*bots[:-1], bots[-1] | {"builtin": "straight"}], SMALL | {"max_ticks": 30})
+    desk.run("ladder", "--matches", 300)
+    page = show("report", DB, *flags)
+    lines = {
+        label.split(",")[0].rstrip(")"): points for label, points in page.js(CHARTED, "#history")
     }
-    apples = page.execute_script("return pageData().apples")
-    assert {cell for cell, gone in zip(apples[::3], apples[2::3]) if gone < 0} == {
-        at for at, glyph in enumerate(board) if glyph == "$"
-    }
+    assert len(lines["chaser11 (old"]) > 10 and lines["chaser11 (new"]
+    assert ("chaser11 (old, " if flags else "new version; the old one has") in page.text(
+        "#leaderboard"
+    )
 
 
 def test_many_bots(desk, show):
@@ -180,21 +225,30 @@ def test_many_bots(desk, show):
         format="random",
         rounds=20,
     )
-    desk.run("run")
-    page = show("report", "tournament.db")
-    page.find_element(By.CSS_SELECTOR, "input[type=search]").send_keys("random299")
-    assert texts(page, "#leaderboard tbody tr:not([hidden]) td:nth-child(2)") == ["random299"]
-    click(page, "#head-to-head canvas")
-    assert "random" in texts(page, "#head-to-head .readout")[0]
+    first = desk.json("run")[0]["bot"]
+    page = show("report", DB)
+    page.click("#head-to-head canvas")
+    page.press(Keys.UP * 160)
+    assert page.text("#head-to-head .readout").startswith(f"{first} against random")
 
 
 def test_an_empty_database_says_so_and_is_not_overwritten(desk, show):
     desk.config(builtins("random", "greedy"))
     desk.run("run", "--for", "0s")
-    assert "holds no matches" in texts(show("report", "tournament.db"), "main")[0]
-    assert "database" in desk.refusal("report", "tournament.db", "-o", "tournament.db")
+    assert "holds no matches" in show("report", DB).text("main")
+    assert "database" in desk.refusal("report", DB, "-o", DB)
 
 
+def test_matches_that_are_too_long_for_the_page_take_no_memory(desk, show):
+    board = {"width": 64, "height": 64, "max_ticks": 300_000, "apples": 0}
+    desk.config(builtins("straight1", "straight2"), board, rounds=1)
+    desk.run("run")
+    assert "too long to fit here. snakeladder replay" in show("report", DB).text("#replays")
+    report = desk.start("report", DB, "-o", "again.html")
+    assert SANITIZED or os.wait4(report.pid, 0)[2].ru_maxrss < 200_000
+
+
+@pytest.mark.parametrize("way", ["chromium file", "chromium served"])
 def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
     code = "for _ in boards(): print('stat: depth=2.5', file=sys.stderr, flush=True); move()"
     scenarios = [{"name": HOSTILE, "width": 10, "height": 10}, {"name": "trio", "players": 3}]
@@ -205,23 +259,19 @@ def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
         rounds=6,
     )
     desk.run("run")
-    stats = desk.json("stats", "tournament.db")
-    page = show("report", "tournament.db")
-    assert texts(page, "#scenarios th") == ["Bot", HOSTILE, "trio"]
-    shown = [
-        int(text.lstrip("▲▼ ").split()[0].replace(",", ""))
-        for text in texts(page, "#scenarios td:not(.text)")
-    ]
-    assert shown == [round(row["elo"]) for row in stats["scenarios"]]
-    assert "100.0%" in "".join(texts(page, "#head-to-head table")[-1:])
-    Select(page.find_element(By.CSS_SELECTOR, "#ferret-cells select")).select_by_visible_text(
-        "trio"
+    stats = desk.json("stats", DB)
+    page = show("report", DB)
+    assert page.texts("#scenarios th") == ["Bot", HOSTILE, "trio"]
+    shown = numbers(
+        text.lstrip("▲▼ ").split()[0] for text in page.texts("#scenarios td:not(.text)")
     )
-    assert page.find_element(By.CSS_SELECTOR, "#ferret-cells canvas").get_attribute("width") == "32"
-    bot = [row["bot"] for row in stats["ranking"]].index("me")
-    click(page, f"#bot-{bot} summary")
-    wait_until(lambda: "2.5" in texts(page, f"#bot-{bot} td"))
-    assert texts(show("report", "tournament.db", "--scenario", "trio"), "#scenarios") == []
+    assert shown == [round(row["elo"]) for row in stats["scenarios"]]
+    assert "100.0%" in page.texts("#head-to-head table")[-1]
+    page.choose("#ferret-cells select", "trio")
+    assert page.js("return document.querySelector('#ferret-cells canvas').width") == 32
+    bot = open_bot(page, [row["bot"] for row in stats["ranking"]].index("me"))
+    assert "2.5" in page.texts(f"{bot} td")
+    assert show("report", DB, "--scenario", "trio").texts("#scenarios") == []
 
 
 def test_ratings_over_time_take_the_scenarios_together(desk, show):
@@ -229,23 +279,75 @@ def test_ratings_over_time_take_the_scenarios_together(desk, show):
     board = {"width": 12, "height": 12, "max_ticks": 60}
     desk.config(builtins("flood", "greedy", "random"), board, scenarios=scenarios, rounds=200)
     desk.run("run")
-    page = show("report", "tournament.db")
-    data = json.loads(page.find_element(By.ID, "data").get_attribute("textContent"))
-    worst = [elos[-1] for elos in data["history"]["elos"]]
+    _, worst = show("report", DB).js(CHARTED, "#history")[-1]
     assert len(worst) > 20 and all(abs(elo - worst[-1]) < 50 for elo in worst[10:])
 
 
-@pytest.mark.parametrize("width", [1200, 390])
+@pytest.mark.parametrize("way", ["chromium file", "chromium served"])
+def test_a_sweep_a_tuning_run_and_a_test_show_their_course(desk, show):
+    desk.config(builtins("flood", "greedy"), SMALL)
+    sweep = desk.json("sweep", "flood", "--vary", "room=0,1,4", "--db", "sweep.db")
+    assert show("report", "sweep.db").js(CHARTED, "#curve-0")[0][1] == pytest.approx(
+        [row["gain"] for row in sweep], abs=1e-4
+    )
+    tuned = desk.json(
+        "tune", "flood", "--vary", "room=0.0..9.0", "--budget", 600, "--db", "tune.db"
+    )
+    [(name, path)] = show("report", "tune.db").js(CHARTED, "#curve-0")
+    assert (name, path[0], path[-1]) == ("room", pytest.approx(2), tuned["params"]["room"])
+    test = desk.json("sprt", "flood", "greedy", "--db", "test.db")
+    (_, ratio), (_, upper), _ = show("report", "test.db").js(CHARTED, "#curve-0")
+    assert (
+        ratio[-1] == pytest.approx(test["llr"], abs=1e-4) and max(ratio[:-2]) < upper[0] < ratio[-1]
+    )
+
+
+@pytest.mark.parametrize("way, width", [("chromium file", 1200), ("chromium served", 390)])
 def test_a_contest_has_its_title_date_bracket_and_rulings(desk, show, width):
     bots = builtins("flood", "greedy", "random", "chaser", "straight", "straight2")
     bots[5]["disqualified"] = bots[4]["name"] = HOSTILE
     desk.config(bots, {"max_ticks": 99}, format="knockout", rounds=5)
     desk.run("run")
-    page = show("report", "tournament.db", "--public", "--title", HOSTILE, width=width)
+    page = show("report", DB, "--public", "--title", HOSTILE, width=width)
     [(day,)] = desk.query("SELECT date(max(time)) FROM results")
-    assert texts(page, "h1") == [HOSTILE] and f"played until {day}" in texts(page, "main > p")[0]
-    assert f"straight2 is disqualified: {HOSTILE}" in texts(page, "#leaderboard .warning")
-    bracket = desk.json("stats", "tournament.db")["bracket"]
-    assert texts(page, "#bracket .won span") == [row["winner"] for row in bracket]
-    assert "champion" in texts(page, "#leaderboard tbody tr:first-child td")
-    assert page.execute_script("return document.documentElement.scrollWidth") <= width
+    assert page.text("h1") == HOSTILE and f"played until {day}" in page.text("main > p")
+    assert f"straight2disqualified: {HOSTILE}" in page.texts("#leaderboard td")
+    bracket = desk.json("stats", DB)["bracket"]
+    assert page.texts("#bracket .won span") == [row["winner"] for row in bracket]
+    assert (
+        page.text(".verdict").startswith(f"{bracket[-1]['winner']} has won the final")
+        and page.fits()
+    )
+
+
+@pytest.mark.parametrize("way", ["chromium served", "firefox served"])
+def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
+    desk.config([*field(4), desk.python_bot("broken", "1 / 0")], SMALL)
+    desk.run("run")
+    desk.query("UPDATE matches SET ended_ms = ended_ms - 7200000 WHERE round = 0")
+    page = show("report", DB)
+    assert "Not being played" in page.text("#status") and "→" in page.text("#movers-hour")
+    assert "Nothing had been played" in page.text("#movers-day")
+    page.click("#leaderboard th:nth-child(2) button")
+
+    ladder = desk.start("ladder", "--for", "2m", "--until-error", 0.1)
+    wait_until(lambda: re.search("by ladder.*largest error.*Benched.*broken", page.text("#status")))
+    ladder.terminate()
+    ladder.communicate()
+    stored = f"{desk.count():,} matches"
+    wait_until(
+        lambda: stored in page.text("main > p") and "Not being played" in page.text("#status")
+    )
+    assert page.texts("#leaderboard a") == ["broken", "chaser3", "flood0", "greedy1", "random2"]
+
+    page.choose("#matches [aria-label=Bot]", "flood0")
+    page.choose("#matches [aria-label=Outcome]", "loss")
+    newest = "SELECT match_id FROM results JOIN matches ON id = match_id WHERE bot = 'flood0' AND place > 1"
+    wanted = [
+        str(match) for match, in desk.query(newest + " ORDER BY ended_ms DESC, id DESC LIMIT 20")
+    ]
+    wait_until(lambda: page.texts("#matches a") == wanted)
+    page.click("#matches a")
+    wait_until(lambda: page.text("#replays .title").startswith(f"Match {wanted[0]}:"))
+    desk.server.kill()
+    wait_until(lambda: "does not answer" in page.text("#status"))

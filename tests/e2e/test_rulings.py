@@ -107,6 +107,10 @@ def test_was_may_come_late_and_keeps_earlier_versions(desk):
     assert desk.query("SELECT bot, count(*) FROM metrics GROUP BY bot") == [("you", 4)]
     assert desk.json("match", "you@prev")[0]["bot"] == "you"
 
+    desk.config([me | {"name": "you", "was": "mee"}, FIELD[0]], SHORT, rounds=1)
+    assert "has no such bot" in desk.run("run").stderr
+    desk.config([me | {"disqualified": True}, FIELD[0]], SHORT)
+    assert "disqualified must be a string" in desk.run("export", DB).stderr
     desk.config([me | {"name": "you", "was": "flood"}, FIELD[0]], SHORT)
     assert 'duplicate name "flood"' in desk.refusal("run")
 

@@ -88,6 +88,50 @@ PROJECTS = {
             "src/moves.ts": f"export const moves: string = {MOVES};",
         },
     ),
+    "make of folders first": (
+        "make",
+        {
+            "Makefile": "B = no\nB = out/v\nall: dirs $(B)\ndirs:\n\tmkdir out\n$(B): a.c\n\tcc -o $@ a.c\n",
+            "a.c": C,
+        },
+    ),
+    "words in an echo": (
+        "python3",
+        {"run.sh": 'echo "ok; go make" >&2; exec python3 b.py', "b.py": BOT, "bot.py": "x"},
+    ),
+    "a note beside the project": (
+        "make",
+        {
+            "AUTHORS.txt": "",
+            "p/Makefile": "v: a.c\n\tcc -DNO=0 -o v a.c\n",
+            "p/a.c": C + "int n = NO;",
+        },
+    ),
+    "node with arguments": (
+        "node",
+        {
+            "package.json": '{"scripts": {"start": "node b.js --hard"}}',
+            "b.js": f"process.argv[2] && console.log({MOVES})",
+        },
+    ),
+    "gradle with resources": (
+        "javac",
+        {
+            "build.gradle": "application { mainClass = 'Bot' }",
+            "src/main/java/Bot.java": JAVA % 'Bot.class.getResource("/w.txt").toString()',
+            "src/main/java/Main.java": (JAVA % "System.exit(1)").replace("Bot", "Main"),
+            "src/main/resources/w.txt": "",
+        },
+    ),
+    "pyproject": (
+        "python3",
+        {
+            "pyproject.toml": '[project.scripts]\nviper = "v.a:play"',
+            "requirements.txt": "pytest\r\n".encode("utf-16"),
+            "src/v/a.py": READS,
+            "bot.py": "x",
+        },
+    ),
     "c#": ("mcs", {"Program.cs": CSHARP, "Help.cs": "class Help {}"}),
     "go": ("go", {"go.mod": "module viper\ngo 1.19\n", "cmd/viper/main.go": GO}),
     "cargo": (
@@ -110,6 +154,8 @@ NOT_UNDERSTOOD = {
     },
     "json from the network": {"CMakeLists.txt": "FetchContent_Declare(json URL x)", "a.c": C},
     "several programs: a, b": {"CMakeLists.txt": "add_executable(a a.c)\nadd_executable(b b.c)"},
+    "network.*: pip install numpy": {"run.sh": "python3 a.py", "setup.sh": "pip install numpy"},
+    "bot.py is empty": {"bot.py": ""},
     "starts ./bot": {"run.sh": RUN},
     "only Makefile": {"Makefile": "run:\n\t./../other/bot\n"},
     "several archives": {"a.zip": "", "b.zip": ""},
@@ -168,7 +214,7 @@ def test_a_project_plays_by_what_it_says_of_itself(either_desk, kind):
 def test_what_is_not_understood_is_named_and_unranked(desk):
     for number, files in enumerate(NOT_UNDERSTOOD.values()):
         deliver(desk, files, f"in/s{number}")
-    deliver(desk, {"a.py": BOT, "b/bot.py": BOT, "b/other.py": BOT})
+    deliver(desk, {"a.py": BOT, "b/bot.py": BOT, "b/other.py": BOT + MAIN})
     said = desk.run("init", "--from", "in").stderr
     for number, reason in enumerate(NOT_UNDERSTOOD):
         assert re.search(f"warning: s{number} is not understood: .*{reason}", said)
@@ -199,9 +245,26 @@ DOWNLOAD = {
     "31-900 - Al Wu - Dec 9, 2029 105 PM/bot.py": BOT,
     "viper-main (1).zip": zipped({"__MACOSX/._x": "", "viper-main\\bot.py": BOT}),
     "nested.tar.xz": tarred({"bot.py": BOT}, "w:xz"),
+    "fay_107_5008_bot.zip": zipped({"x/bot.py": BOT}),
+    "fay_107_5009_report.zip": zipped({"report.pdf": ""}),
+    "fay_107_5010_plot.py": "print(1)",
+    "Snake_j_kpatel_attempt_2030-01-05-10-00-00_bot.py": BOT,
+    "team_2030_001_a.py": BOT,
     "index.html": "",
 }
-AUTHORS = {"smithjo", "leeann", "Zoë Ñ", "Zoë Ñ-2", "kpatel", "Al Wu", "viper", "nested"}
+AUTHORS = {
+    "fay",
+    "j_kpatel",
+    "team_2030_001_a",
+    "smithjo",
+    "leeann",
+    "Zoë Ñ",
+    "Zoë Ñ-2",
+    "kpatel",
+    "Al Wu",
+    "viper",
+    "nested",
+}
 
 
 @pytest.mark.parametrize("packed", [False, True])
@@ -212,15 +275,15 @@ def test_a_download_gets_its_authors_names_and_their_last_attempts(either_desk, 
     else:
         deliver(desk, DOWNLOAD)
     source = "in.zip" if packed else "in"
-    assert "8 entered, 0 updated, 0 not understood" in desk.run("init", "--from", source).stderr
+    assert "11 entered, 0 updated, 0 not understood" in desk.run("init", "--from", source).stderr
     assert all(plays(desk, name) for name in AUTHORS) and set(bots(desk)) == AUTHORS
     before = (desk.folder / "tournament.toml").read_text()
-    assert "0 entered, 0 updated, 0 not understood, 8 unchanged" in desk.run("add", source).stderr
+    assert "0 entered, 0 updated, 0 not understood, 11 unchanged" in desk.run("add", source).stderr
     assert (desk.folder / "tournament.toml").read_text() == before
 
     full_name = "Zoë Ñ_4002_assignsubmission_file"
     assert desk.json("match", full_name)[0]["bot"] == "Zoë Ñ-2"
-    desk.run("run", "--matches", 56)
+    desk.run("run", "--matches", 110)
     assert desk.json("stats", "tournament.db", full_name)["ranking"][0]["bot"] == "Zoë Ñ-2"
     assert not list(desk.folder.glob(".snakeladder-add*"))
 
@@ -253,6 +316,9 @@ def test_a_resubmission_updates_its_bot_and_edits_survive(desk, line_end):
     assert all(part + line_end in kept for part in ("# mine", "# é", "# faster"))
     assert kept.count("\n") == kept.count(line_end) and config.stat().st_mode & 0o777 == 0o600
     assert not (desk.folder / "unpacked/al/bot.py").exists()
+    assert (desk.folder / "unpacked/.al.before/bot.py").exists()
+    desk.write("al_102_4000_report.pdf", "")
+    assert "its earlier upload plays on" in desk.run("add", "al_102_4000_report.pdf").stderr
     assert "is an earlier attempt" in desk.run("add", "in").stderr and bots(desk) == now
 
 
@@ -270,6 +336,10 @@ def test_add_tells_one_submission_from_many(desk):
     deliver(desk, {"two.zip": zipped({"x/main.py": BOT}), "three.py": BOT})
     desk.run("add", "in/one", "in/many", "in/two.zip", "in/three.py")
     assert set(bots(desk)) == {"one", "a", "b", "two", "three"}
+    deliver(desk, {f"{name}.zip": zipped({"player.py": BOT}) for name in ("yan", "xia")})
+    assert all(
+        f"entered {name}" in desk.run("add", f"in/{name}.zip").stderr for name in ("yan", "xia")
+    )
     desk.write("in/two.zip", b"damaged")
     assert "in/two.zip" in desk.refusal("add", "in/two.zip") and plays(desk, "two")
     assert "missing" in desk.refusal("add", "nothing")

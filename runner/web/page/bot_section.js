@@ -9,17 +9,14 @@ const PROFILE = [
   ["habits", "growth_per_tick", "Growth a tick", 3],
   ["habits", "sprints_per_tick", "Sprints a tick", 3],
   ["habits", "crossings_per_tick", "Crossings a tick", 3],
-  ["habits", "ferret_visits_per_tick", "Ferret visits a tick", 3],
   ["habits", "cpu_ms_per_move", "Processor ms a move", 3],
 ];
 
 /** @param {Tournament} tournament @param {number} bot */
 function profileFacts(tournament, bot) {
-  const { wins, draws, matches } = tournament.rows("ranking")[bot];
+  const { wins, draws, matches } = tournament.standings[bot];
   const [order] = tournament.rows("orders", bot);
-  const ranks = ["survival", "length", "kills", "ferret_visits"].map(
-    (key) => `#${order[`by_${key}`]}`,
-  );
+  const ranks = ["survival", "length", "kills"].map((key) => `#${order[`by_${key}`]}`);
   /** @type {[string, string, string?][]} */
   const facts = PROFILE.map(([table, name, title, decimals]) => {
     const [row] = tournament.rows(table, bot);
@@ -32,70 +29,137 @@ function profileFacts(tournament, bot) {
   return factList([
     ["Wins", figure(wins), `of ${figure(matches)}; ${figure(draws)} drawn`],
     ...facts,
-    ["Rank by one key", ranks.join(" "), "survival, length, kills, ferret"],
+    ["Rank by one key", ranks.join(" "), "survival, length, kills"],
   ]);
 }
 
-/** Its three best and three worst, or all if they are few. @param {Tournament} tournament @param {number} bot */
-function opponentTable(tournament, bot) {
-  const rows = tournament.data.labels
+/** All of them, those that it does worst against first. @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
+function opponentList(tournament, bot, showRow) {
+  const { matrix, database } = tournament.data;
+  const rows = tournament.standings
     .flatMap((opponent, number) => {
       const met = tournament.meeting(bot, number);
       return met ? [{ opponent, ...met }] : [];
     })
-    .sort((a, b) => b.score - a.score);
-  if (rows.length === 0) return remark("None in the head-to-head matrix.");
+    .sort((a, b) => a.score - b.score || b.matches - a.matches);
+  /** @type {Column[]} */
   const columns = [
-    textColumn("Opponent", (row) => row.opponent),
-    countColumn("Matches", "matches", "wide-only"),
+    {
+      title: "Opponent",
+      kind: "text",
+      cell: (row) => botLink(row.opponent),
+      key: (row) => row.opponent.number,
+      smallFirst: true,
+    },
+    countColumn("Matches", "matches"),
     ...shareColumns("Score", "score"),
   ];
-  return dataTable(columns, rows.length > 6 ? [...rows.slice(0, 3), ...rows.slice(-3)] : rows);
+  const rest = `The page compares only the best ${matrix.size} bots. All opponents: snakeladder stats ${database} NAME`;
+  return element(
+    "div",
+    { class: "opponents" },
+    bot < matrix.size
+      ? element(
+          "p",
+          {},
+          button("Show its row in the matrix", () => showRow(bot)),
+        )
+      : "",
+    rows.length > 0 ? dataTable(columns, rows, true) : "",
+    matrix.size < tournament.ranked ? remark(rest) : "",
+  );
 }
 
-/** @param {Tournament} tournament @param {number} bot @param {(id: number) => void} watch */
-function lossTable(tournament, bot, watch) {
+/** @param {Tournament} tournament @param {number} bot */
+function lossTable(tournament, bot) {
   const rows = tournament.rows("losses", bot);
   if (rows.length === 0) return remark("It has not lost.");
   /** @param {Row} row */
-  const watchButton = ({ match_id: id }) =>
-    tournament.data.replays.some((replay) => replay.id === id)
-      ? button("Watch", () => watch(id))
-      : "";
+  const replay = ({ match_id: id }) =>
+    tournament.hasReplay(id)
+      ? watchLink(id, tournament.standings[bot].label)
+      : element(
+          "small",
+          {},
+          "No room on this page: ",
+          element("code", {}, tournament.commandFor(id)),
+        );
+  /** @type {Column[]} */
   const columns = [
-    textColumn("Match", (row) => String(row.match_id)),
-    textColumn("Lost to", (row) => row.lost_to),
-    textColumn("How", (row) => row.cause),
+    { title: "Match", cell: (row) => String(row.match_id) },
+    textColumn("How", describeLoss),
     countColumn("Tick", "tick"),
-    { title: "Replay", cell: watchButton },
+    textColumn("Winner", (row) => row.winner),
+    { title: "Replay", kind: "text", cell: replay },
   ];
-  return dataTable(columns, rows);
+  return element("div", { class: "losses" }, dataTable(columns, rows));
+}
+
+/** The traceback is at the end, so that is what shows. @param {string} text */
+function endOfStderr(text) {
+  const lines = text.trimEnd().split("\n");
+  const earlier = lines.splice(0, lines.length - 12);
+  const more = element(
+    "details",
+    {},
+    element("summary", {}, counted(earlier.length, "earlier line")),
+    element("pre", {}, earlier.join("\n")),
+  );
+  return [
+    remark("Its stderr ends:"),
+    earlier.length > 0 ? more : "",
+    element("pre", { class: "end" }, lines.join("\n")),
+  ];
 }
 
 /** @param {Tournament} tournament @param {number} bot */
 function forfeitNotes(tournament, bot) {
+  const nothing = tournament.data.isPublic
+    ? "Its stderr is not published."
+    : "It wrote nothing to stderr.";
   return unpack(tournament.data.forfeitNotes)
-    .filter((note) => note.bot === tournament.data.labels[bot])
+    .filter((note) => note.bot === tournament.standings[bot].label)
     .flatMap((note) => [
       element("h3", {}, `Forfeit by ${note.cause} in match ${note.match_id}: ${note.how}`),
-      note.stderr ? element("pre", {}, note.stderr) : remark("It wrote nothing to stderr."),
+      ...(note.stderr ? endOfStderr(note.stderr) : [remark(nothing)]),
     ]);
 }
 
-/** @param {Tournament} tournament @param {number} bot @param {(id: number) => void} watch */
-function botSection(tournament, bot, watch) {
-  const { rank, elo, error, version } = tournament.rows("ranking")[bot];
-  const summary = element(
-    "summary",
-    {},
-    element("strong", {}, `#${rank} ${tournament.data.labels[bot]}`),
-    element(
-      "span",
-      { class: "muted" },
-      ` · ${figure(elo, 1)} ± ${figure(error, 1)} · version ${version}`,
-    ),
-  );
-  const details = element("details", { id: `bot-${bot}` }, summary);
+/** @param {Row} standing */
+function versionRemark({ version, old_version: old, old_elo: elo, old_matches: matches }) {
+  return old === null
+    ? remark(`Version ${version}.`)
+    : remark(
+        `The new version is ${version}. The old one, ${old}, has ${figure(elo)} Elo from ${counted(matches, "match", "matches")}.`,
+      );
+}
+
+class BotSection {
+  /** @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
+  constructor(tournament, bot, showRow) {
+    const { rank, elo, error, label } = tournament.standings[bot];
+    const summary = element(
+      "summary",
+      {},
+      element("strong", {}, `#${rank} ${tournament.names[bot]}`),
+      element("span", { class: "muted" }, ` · ${figure(elo, 1)} ± ${figure(error, 1)}`),
+    );
+    this.label = label;
+    this.root = element("details", { "data-bot": label }, summary);
+    this.parts = () => botParts(tournament, bot, showRow);
+    this.root.addEventListener("toggle", () => this.setOpen(this.root.open));
+  }
+
+  /** At once, so that the page has its height before it is scrolled. @param {boolean} open */
+  setOpen(open) {
+    if (open && this.root.childElementCount === 1) this.root.append(...this.parts());
+    this.root.open = open;
+  }
+}
+
+/** @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
+function botParts(tournament, bot, showRow) {
+  const standing = tournament.standings[bot];
   /** @param {string} title @param {Node} content */
   const part = (title, content) => element("div", {}, element("h3", {}, title), content);
   const deathColumns = [
@@ -103,26 +167,28 @@ function botSection(tournament, bot, watch) {
     countColumn("Matches", "matches"),
     ...shareColumns("Share", "share"),
   ];
-  const fill = () =>
-    details.append(
-      profileFacts(tournament, bot),
+  const allMatches = element(
+    "a",
+    { href: addressOf({ matches: standing.label }) },
+    "All its matches",
+  );
+  return [
+    versionRemark(standing),
+    profileFacts(tournament, bot),
+    part("Telling losses", lossTable(tournament, bot)),
+    tournament.isServed ? element("p", {}, allMatches) : "",
+    sideBySide(
+      part("Opponents, the hardest first", opponentList(tournament, bot, showRow)),
       element(
         "div",
-        { class: "pair" },
+        {},
         part("How its matches end", dataTable(deathColumns, tournament.rows("deaths", bot))),
-        part("Best and worst opponents", opponentTable(tournament, bot)),
-      ),
-      element(
-        "div",
-        { class: "pair" },
         part("What decided its matches", decidedByTable(tournament, bot)),
-        tournament.rows("metrics", bot).length > 0
-          ? part("Its own figures", metricTable(tournament, bot))
-          : "",
       ),
-      part("Telling losses", lossTable(tournament, bot, watch)),
-      ...forfeitNotes(tournament, bot),
-    );
-  details.addEventListener("toggle", fill, { once: true });
-  return details;
+    ),
+    tournament.rows("metrics", bot).length > 0
+      ? part("Its own figures", metricTable(tournament, bot))
+      : "",
+    ...forfeitNotes(tournament, bot),
+  ];
 }

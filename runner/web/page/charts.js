@@ -1,29 +1,35 @@
 // The line and bar charts, drawn by Chart.js.
 
 const DASHES = [[], [7, 3], [2, 3], [10, 3, 2, 3]];
-const MOST_BARS = 12;
+const FEW_TICKS = { maxTicksLimit: 6, precision: 0, includeBounds: false };
+
+/** How to draw each chart again. @type {Map<HTMLCanvasElement, () => void>} */
+const chartDrawers = new Map();
+
+/** Draws the charts that are on the page, and frees the others. */
+function drawCharts() {
+  Object.assign(Chart.defaults, {
+    color: themeColour("muted"),
+    borderColor: themeColour("line"),
+    animation: false,
+    locale: "en",
+  });
+  Chart.defaults.font.family = "system-ui, sans-serif";
+  for (const [canvas, draw] of chartDrawers) {
+    Chart.getChart(canvas)?.destroy();
+    if (canvas.isConnected) draw();
+    else chartDrawers.delete(canvas);
+  }
+}
 
 /**
+ * It stays empty until drawCharts, since it must be on the page to be measured.
  * @param {string} description
  * @param {() => object} configure Gives the Chart.js configuration.
- * @param {Comparison} [comparison] Draws it again when that changes.
  */
-function chart(description, configure, comparison) {
+function chart(description, configure) {
   const canvas = element("canvas", { role: "img", "aria-label": description });
-  const draw = () => {
-    Object.assign(Chart.defaults, {
-      color: themeColour("muted"),
-      borderColor: themeColour("line"),
-      animation: false,
-      locale: "en",
-    });
-    Chart.defaults.font.family = "system-ui, sans-serif";
-    Chart.getChart(canvas)?.destroy();
-    new Chart(canvas, configure());
-  };
-  comparison?.addEventListener("change", draw);
-  // It must be on the page before it can be measured.
-  queueMicrotask(() => drawInEveryScheme(draw));
+  chartDrawers.set(canvas, () => new Chart(canvas, configure()));
   return element("div", { class: "chart" }, canvas);
 }
 
@@ -32,23 +38,24 @@ function axis(text, more = {}) {
   return { title: { display: true, text }, grid: { color: themeColour("line") }, ...more };
 }
 
-/**
- * @param {Tournament} tournament
- * @param {Comparison} comparison
- * @param {(bot: number) => { x: number, y: number | null, note?: string }[]} pointsOf
- * @param {object} x
- * @param {object} y
- */
-function lineChart(tournament, comparison, pointsOf, x, y) {
-  const datasets = comparison.chosen().map(({ bot, slot }) => ({
-    label: shortened(tournament.data.labels[bot]),
-    data: pointsOf(bot),
+/** @typedef {{ x: number | string, y: number, note?: string }} Point */
+
+/** @param {string} label @param {Point[]} data @param {number} slot */
+function line(label, data, slot) {
+  return {
+    label,
+    data,
     borderColor: seriesColour(slot),
     backgroundColor: "transparent",
     borderDash: DASHES[slot % DASHES.length],
     borderWidth: 2,
-    pointRadius: pointsOf(bot).length > 1 ? 0 : 4,
-  }));
+    pointRadius: data.length > 4 ? 0 : 4,
+    clip: 6,
+  };
+}
+
+/** @param {object[]} datasets @param {object} x @param {object} y */
+function lineChart(datasets, x, y) {
   /** @param {any} item */
   const label = (item) => `${item.dataset.label}: ${item.raw.note ?? figure(item.raw.y)}`;
   return {
@@ -68,21 +75,34 @@ function lineChart(tournament, comparison, pointsOf, x, y) {
 
 /** @param {Tournament} tournament @param {Comparison} comparison */
 function historyChart(tournament, comparison) {
-  const { matches, elos } = tournament.data.history;
-  /** @param {number} bot */
-  const points = (bot) => matches.map((x, at) => ({ x, y: elos[at][bot] }));
-  const configure = () =>
-    lineChart(
-      tournament,
-      comparison,
-      points,
-      axis("matches played", {
-        min: 0,
-        ticks: { maxTicksLimit: 6, precision: 0, includeBounds: false },
-      }),
-      axis("Elo"),
+  const { matches, elos, earlierOf } = tournament.data.history;
+  /** @param {number} column */
+  const points = (column) =>
+    matches.flatMap((x, at) =>
+      elos[at][column] === null ? [] : [{ x, y: Number(elos[at][column]) }],
     );
-  return chart("Ratings over time", configure, comparison);
+  /** @param {{ bot: number, slot: number }} chosen */
+  const lines = ({ bot, slot }) => {
+    const name = shortened(tournament.names[bot]);
+    if (!earlierOf.includes(bot)) return [line(name, points(bot), slot)];
+    // A version that has only just come has a very short line.
+    const pointRadius = points(bot).map((_, at, all) => (at === all.length - 1 ? 5 : 0));
+    return [
+      { ...line(`${name} (new)`, points(bot), slot), pointRadius, borderWidth: 3, borderDash: [] },
+      {
+        ...line(`${name} (old)`, points(tournament.ranked + earlierOf.indexOf(bot)), slot),
+        borderWidth: 1,
+        borderDash: [3, 2],
+      },
+    ];
+  };
+  return chart("Ratings over time", () =>
+    lineChart(
+      comparison.chosen(tournament).flatMap(lines),
+      axis("matches played", { min: 0, ticks: FEW_TICKS }),
+      axis("Elo"),
+    ),
+  );
 }
 
 /** @param {Tournament} tournament @param {Comparison} comparison */
@@ -96,15 +116,15 @@ function survivalChart(tournament, comparison) {
       note: `${percent(row.alive)} (${rangeOf(row, "alive", percent)})`,
     })),
   ];
-  const configure = () =>
+  return chart("Survival curves", () =>
     lineChart(
-      tournament,
-      comparison,
-      points,
-      axis("tick", { ticks: { maxTicksLimit: 6, precision: 0, includeBounds: false } }),
+      comparison
+        .chosen(tournament)
+        .map(({ bot, slot }) => line(shortened(tournament.names[bot]), points(bot), slot)),
+      axis("tick", { ticks: FEW_TICKS }),
       axis("% alive", { min: 0, max: 100 }),
-    );
-  return chart("Survival curves", configure, comparison);
+    ),
+  );
 }
 
 /** @param {string[]} labels @param {object[]} datasets @param {object} x */
@@ -138,7 +158,7 @@ function deathChart(tournament, comparison) {
     { label: "forfeit", causes: forfeits, colour: themeColour("text") },
   ];
   const configure = () => {
-    const bots = comparison.chosen().map(({ bot }) => bot);
+    const bots = comparison.chosen(tournament).map(({ bot }) => bot);
     const datasets = kinds.map(({ label, causes, colour }) => ({
       label,
       backgroundColor: colour,
@@ -151,25 +171,10 @@ function deathChart(tournament, comparison) {
       ),
     }));
     return barChart(
-      bots.map((bot) => tournament.data.labels[bot]),
+      bots.map((bot) => tournament.names[bot]),
       datasets,
       axis("% of its matches", { max: 100 }),
     );
   };
-  return chart("Causes of death", configure, comparison);
-}
-
-/** @param {Tournament} tournament */
-function ferretChart(tournament) {
-  const best = [...tournament.rows("habits")]
-    .sort((a, b) => b.ferret_visits_per_tick - a.ferret_visits_per_tick)
-    .slice(0, MOST_BARS);
-  const dataset = {
-    backgroundColor: PALETTE[2],
-    data: best.map((row) => row.ferret_visits_per_tick),
-  };
-  const labels = best.map((row) => tournament.data.labels[row.bot]);
-  return chart("Ferret visits by bot", () =>
-    barChart(labels, [dataset], axis("visits for each tick alive")),
-  );
+  return chart("Causes of death", configure);
 }

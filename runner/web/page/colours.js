@@ -10,22 +10,32 @@ const PALETTE = [
   "#8a929c",
 ];
 
+// For larger tables: as far from those and from each other as may be, and all light enough for black digits.
+const MORE_COLOURS = [
+  "#ff4fd8",
+  "#7ddc1f",
+  "#9a6bff",
+  "#19e3d0",
+  "#ff5c5c",
+  "#f5e61b",
+  "#a9713c",
+  "#c7b8ff",
+];
+
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {number} index */
 function seriesColour(index) {
-  return PALETTE[index] ?? `hsl(${(index * 137.5) % 360} 55% 58%)`;
+  return (
+    PALETTE[index] ??
+    MORE_COLOURS[index - PALETTE.length] ??
+    `hsl(${(index * 137.5) % 360} 70% 55%)`
+  );
 }
 
 /** One of the variables in page.css. @param {string} name */
 function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-}
-
-/** Canvases do not follow the scheme by themselves. @param {() => void} draw */
-function drawInEveryScheme(draw) {
-  darkScheme.addEventListener("change", draw);
-  draw();
 }
 
 /** @param {number[][]} stops @param {number} share */

@@ -1,13 +1,26 @@
 // A knockout's bracket, and the columns that a contest adds to the leaderboard.
 
-/** @param {Tournament} tournament @returns {Column[]} */
-function contestColumns(tournament) {
-  const { columns } = tournament.data.tables.ranking;
+/** Empty unless it is a contest. @param {Row} first @param {Row} second */
+function contestResult(first, second) {
+  const name = displayName(first);
+  if (first.reached === "champion") return `${name} has won the final. By the ratings, `;
+  if (first.points === undefined) return "";
+  const how = first.rank === second.rank ? "shares first place" : "is first";
+  return `${name} ${how}, with ${figure(first.points, 2)} points. By the ratings, `;
+}
+
+/** @param {string[]} columns The ranking's. @returns {Column[]} */
+function contestColumns(columns) {
   if (columns.includes("reached")) return [textColumn("Reached", (row) => row.reached ?? "")];
   if (!columns.includes("points")) return [];
   return [
     { title: "Points", cell: (row) => figure(row.points, 2), key: (row) => row.points },
-    { title: "Tie-break", cell: (row) => figure(row.tiebreak, 2), key: (row) => row.tiebreak },
+    {
+      title: "Tie-break",
+      kind: "wide-only",
+      cell: (row) => figure(row.tiebreak, 2),
+      key: (row) => row.tiebreak,
+    },
   ];
 }
 

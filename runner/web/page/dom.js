@@ -29,7 +29,7 @@ function pageData() {
   return JSON.parse(document.getElementById("data")?.textContent ?? "null");
 }
 
-/** @param {string} title @param {Node[]} parts */
+/** @param {string} title @param {(Node | string)[]} parts */
 function showPage(title, ...parts) {
   document.title = `${title} · snakeladder`;
   document.getElementById("page")?.append(element("h1", {}, title), ...parts);
@@ -57,8 +57,43 @@ function counted(count, one, many = `${one}s`) {
   return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
-/** @param {string} text */
-function shortened(text, most = 22) {
+/** Cut in the middle, since names often differ only at their end. @param {string} text */
+function shortened(text, most = 26) {
   const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+  const start = Math.floor((most - 1) * 0.4);
+  return letters.length > most
+    ? `${letters.slice(0, start).join("")}…${letters.slice(start + 1 - most).join("")}`
+    : text;
+}
+
+/** @param {string} id @param {string} title @param {string} explanation @param {(Node | string)[]} content */
+function section(id, title, explanation, ...content) {
+  return element(
+    "section",
+    { id },
+    element("h2", {}, title),
+    explanation && remark(explanation),
+    ...content,
+  );
+}
+
+/** @param {(Node | string)[]} parts */
+function sideBySide(...parts) {
+  return element("div", { class: "pair" }, ...parts);
+}
+
+/** @param {string} label @param {[value: string, text: string][]} options @param {() => void} changed */
+function choice(label, options, changed) {
+  const made = element(
+    "select",
+    { "aria-label": label },
+    ...options.map(([value, text]) => element("option", { value }, text)),
+  );
+  made.addEventListener("change", changed);
+  return made;
+}
+
+/** @param {string} a @param {string} b */
+function byName(a, b) {
+  return a.localeCompare(b, "en", { numeric: true });
 }

@@ -1,4 +1,4 @@
-// Scenarios, the equilibrium, and bots' own figures.
+// Scenarios, the equilibrium, bots' own figures, and the course of a sweep, a tuning run or a test.
 
 /** @param {Tournament} tournament @param {string} table */
 function noteOn(tournament, table) {
@@ -20,15 +20,15 @@ function boardTable(scenarios) {
 
 /** @param {Tournament} tournament */
 function scenarioTable(tournament) {
-  const { labels, scenarios } = tournament.data;
+  const { scenarios } = tournament.data;
   const found = new Map(
     tournament.rows("scenarios").map((row) => [`${row.bot} ${row.scenario}`, row]),
   );
   /** @param {Scenario} scenario @returns {Column} */
   const column = ({ name }) => ({
     title: name,
-    key: ({ bot }) => found.get(`${bot} ${name}`)?.elo ?? null,
-    cell: ({ bot }) => {
+    key: ({ number: bot }) => found.get(`${bot} ${name}`)?.elo ?? null,
+    cell: ({ number: bot }) => {
       const row = found.get(`${bot} ${name}`);
       if (!row) return "–";
       const text = `${figure(row.elo)} ± ${figure(row.elo_high - row.elo)}`;
@@ -37,14 +37,14 @@ function scenarioTable(tournament) {
         : text;
     },
   });
-  const columns = [textColumn("Bot", (row) => labels[row.bot]), ...scenarios.map(column)];
+  const columns = [textColumn("Bot", displayName), ...scenarios.map(column)];
   return dataTable(columns, tournament.standings.slice(0, tournament.ranked), true);
 }
 
 /** @param {Tournament} tournament */
 function equilibriumTable(tournament) {
   const columns = [
-    textColumn("Bot", (row) => tournament.data.labels[row.bot]),
+    textColumn("Bot", (row) => tournament.names[row.bot]),
     ...shareColumns("Share", "share"),
     { title: "Score against the mixture", cell: (/** @type {Row} */ row) => percent(row.score) },
   ];
@@ -80,4 +80,63 @@ function metricTable(tournament, bot) {
     },
   ];
   return dataTable(columns, tournament.rows("metrics", bot));
+}
+
+/** Each candidate's gain, between the ends of its 95% interval. @param {Row[]} rows */
+function sweepChart(rows) {
+  const shared = rows[0].label.slice(0, rows[0].label.lastIndexOf(":") + 1);
+  const start = rows.every((row) => row.label.startsWith(shared)) ? shared.length : 0;
+  const labels = rows.map((row) => row.label.slice(start));
+  /** @param {number} side */
+  const points = (side) => rows.map((row, at) => ({ x: labels[at], y: row.y + side * row.error }));
+  const edge = {
+    pointRadius: 0,
+    borderWidth: 0,
+    borderDash: [],
+    backgroundColor: `${PALETTE[0]}33`,
+  };
+  const datasets = [
+    { ...line("gain", points(0), 0), pointRadius: 4 },
+    { ...line("95% low", points(-1), 0), ...edge },
+    { ...line("95% high", points(1), 0), ...edge, fill: 1 },
+  ];
+  const made = lineChart(
+    datasets,
+    axis("candidate", { type: "category", labels, offset: true }),
+    axis("Elo"),
+  );
+  Object.assign(made.options.plugins.legend, { display: false });
+  return made;
+}
+
+/** @param {Row[]} rows */
+function courseChart(rows) {
+  const series = [...new Set(rows.map((row) => row.series))];
+  /** @param {string} name */
+  const points = (name) =>
+    rows
+      .filter((row) => row.series === name)
+      .map(({ x, y }) => ({ x, y, note: String(Number(y.toPrecision(4))) }));
+  const datasets = series.map((name, slot) => ({
+    ...line(name, points(name), slot),
+    pointRadius: 0,
+  }));
+  return lineChart(datasets, axis("matches played", { min: 0, ticks: FEW_TICKS }), axis(series[0]));
+}
+
+/** @param {Tournament} tournament */
+function curveSections(tournament) {
+  const all = unpack(tournament.data.curves);
+  const sections = [...new Set(all.map((row) => row.chart))].map((title, at) => {
+    const rows = all.filter((row) => row.chart === title);
+    const isSweep = rows[0].label !== "";
+    const explanation = isSweep ? "From paired matches. The band is the 95% interval." : "";
+    return section(
+      `curve-${at}`,
+      title,
+      explanation,
+      chart(title, () => (isSweep ? sweepChart(rows) : courseChart(rows))),
+    );
+  });
+  return sections.length > 0 ? sideBySide(...sections) : "";
 }

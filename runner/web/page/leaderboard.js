@@ -1,28 +1,41 @@
 // The leaderboard, which also chooses the bots that the charts compare.
 
-/** The bots in the charts. Each keeps its colour while it is chosen. */
+/** The bots in the charts, by their labels. Each keeps its colour while it is chosen. */
 class Comparison extends EventTarget {
-  /** @param {number} ranked */
-  constructor(ranked) {
+  constructor() {
     super();
-    /** @type {(number | null)[]} */
-    this.slots = PALETTE.map((_, slot) =>
-      slot < (ranked > PALETTE.length ? 5 : ranked) ? slot : null,
-    );
+    /** @type {(string | null)[]} */
+    this.slots = PALETTE.map(() => null);
+    this.isReaders = false;
   }
 
-  /** With every colour taken, the last gives way. @param {number} bot */
-  toggle(bot) {
-    const chosen = this.slots.includes(bot);
-    const slot = this.slots.indexOf(chosen ? bot : null);
-    this.slots[slot < 0 ? this.slots.length - 1 : slot] = chosen ? null : bot;
+  /** Until the reader chooses: the best, and the edited bots that have played least. @param {Row[]} standings */
+  suggest(standings) {
+    if (this.isReaders) return;
+    const ranked = standings.filter((row) => row.rank !== null);
+    const edited = ranked
+      .slice(5)
+      .filter((row) => row.age !== null)
+      .sort((a, b) => a.matches - b.matches);
+    const chosen = ranked.length > PALETTE.length ? [...ranked.slice(0, 5), ...edited] : ranked;
+    this.slots = PALETTE.map((_, slot) => chosen[slot]?.label ?? null);
+  }
+
+  /** With every colour taken, the last gives way. @param {string} label */
+  toggle(label) {
+    const chosen = this.slots.includes(label);
+    const slot = this.slots.indexOf(chosen ? label : null);
+    this.slots[slot < 0 ? this.slots.length - 1 : slot] = chosen ? null : label;
+    this.isReaders = true;
     this.dispatchEvent(new Event("change"));
   }
 
-  chosen() {
-    return this.slots
-      .flatMap((bot, slot) => (bot === null ? [] : [{ bot, slot }]))
-      .sort((a, b) => a.bot - b.bot);
+  /** @param {Tournament} tournament */
+  chosen({ standings, ranked }) {
+    return standings
+      .slice(0, ranked)
+      .map(({ label }, bot) => ({ bot, slot: this.slots.indexOf(label) }))
+      .filter(({ slot }) => slot >= 0);
   }
 }
 
@@ -38,9 +51,9 @@ function intervalDrawer(standings) {
     if (width > 0) made.style.width = `${(100 * width) / span}%`;
     return made;
   };
-  return ({ rank, elo, error, disqualified }) =>
+  return ({ rank, elo, error }) =>
     rank === null
-      ? element("span", { class: "muted" }, disqualified === null ? "unranked" : "disqualified")
+      ? element("span")
       : element(
           "div",
           { class: "interval", title: `${figure(elo - error)} to ${figure(elo + error)}` },
@@ -51,67 +64,147 @@ function intervalDrawer(standings) {
 }
 
 /** @param {Row} row */
-function rankRange({ rank_low: best, rank_high: worst, provisional }) {
-  const range = best === worst ? `${best}` : `${best}–${worst}`;
-  return provisional ? `${range}, provisional` : range;
+function rankRange({ rank_low: best, rank_high: worst }) {
+  return best === worst ? `${best}` : `${best}–${worst}`;
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison */
-function leaderboard(tournament, comparison) {
-  const { labels } = tournament.data;
-  /** @param {Row} row */
-  const tickBox = ({ bot }) => {
-    const box = element("input", { type: "checkbox", "aria-label": `Chart ${labels[bot]}` });
-    const update = () => (box.checked = comparison.slots.includes(bot));
-    box.addEventListener("change", () => comparison.toggle(bot));
-    comparison.addEventListener("change", update);
-    update();
-    return box;
-  };
-  /** @param {Row} row */
-  const link = ({ bot, rank }) =>
-    rank === null
-      ? labels[bot]
-      : element("a", { href: `#bot-${bot}`, title: labels[bot] }, labels[bot]);
-  /** @type {Column[]} */
-  const columns = [
-    { ...countColumn("#", "rank"), smallFirst: true },
-    { title: "Bot", kind: "text", cell: link, key: (row) => labels[row.bot], smallFirst: true },
-    ...contestColumns(tournament),
-    { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
-    {
-      title: "±",
-      kind: "muted wide-only",
-      cell: (row) => figure(row.error, 1),
-      key: (row) => row.error,
-    },
-    { title: "95% range", kind: "drawn", cell: intervalDrawer(tournament.standings) },
-    {
-      title: "Ranks",
-      kind: "muted wide-only",
-      cell: (row) => (row.rank === null ? "" : rankRange(row)),
-      key: (row) => row.rank_low,
-      smallFirst: true,
-    },
-    countColumn("Matches", "matches", "wide-only"),
-    countColumn("Wins", "wins", "wide-only"),
-    countColumn("Draws", "draws", "wide-only"),
-    countColumn("Ferret visits", "ferret_visits", "wide-only"),
-    { title: "Chart", cell: (row) => (row.rank === null ? "" : tickBox(row)) },
-  ];
-  const table = dataTable(columns, tournament.standings, true);
-  if (labels.length <= 15) return [table];
+/** Who won, and how surely. @param {Row[]} standings */
+function verdictOn([first, second]) {
+  if (!second || second.rank === null) return "";
+  const [one, other] = [first, second].map(displayName);
+  const { lead, lead_error: error } = first;
+  const gap = `${figure(Math.abs(lead))} Elo ${lead < 0 ? "behind" : "ahead of"} ${other}`;
+  const interval = `the 95% interval of its lead is ${figure(lead - error)} to ${figure(lead + error)}`;
+  const meaning =
+    Math.abs(lead) > error
+      ? `so ${lead > 0 ? one : other} is the stronger`
+      : "so it is too close to call";
+  return `${contestResult(first, second)}${one} is ${gap}: ${interval}, ${meaning}.`;
+}
 
-  const search = element("input", {
-    type: "search",
-    placeholder: "Find a bot",
-    "aria-label": "Find a bot",
-  });
-  search.addEventListener("input", () => {
-    for (const line of table.querySelectorAll("tbody tr")) {
-      const name = line.children[1].textContent ?? "";
-      line.toggleAttribute("hidden", !name.toLowerCase().includes(search.value.toLowerCase()));
+/** What is to be said of a bot beside its name. @param {Row} row */
+function remarkOn({
+  rank,
+  disqualified,
+  provisional,
+  old_version: version,
+  old_elo: elo,
+  old_matches: matches,
+}) {
+  const remarks = [];
+  if (disqualified !== null) remarks.push(`disqualified: ${disqualified}`);
+  else if (rank === null) remarks.push("unranked");
+  else if (provisional) remarks.push("provisional");
+  if (version !== null && disqualified === null) {
+    remarks.push(
+      `new version; the old one has ${figure(elo)} Elo from ${counted(matches, "match", "matches")}`,
+    );
+  }
+  return remarks.length > 0 ? element("small", {}, remarks.join(" · ")) : "";
+}
+
+class Leaderboard {
+  /** @param {Comparison} comparison */
+  constructor(comparison) {
+    this.comparison = comparison;
+    /** @type {(row: Row) => Node | string} */
+    this.drawInterval = () => "";
+    this.table = new DataTable([], true);
+    this.columnNames = "";
+    this.verdict = element("p", { class: "verdict" });
+    this.search = element("input", {
+      type: "search",
+      placeholder: "Find a bot",
+      "aria-label": "Find a bot",
+    });
+    this.search.addEventListener("input", () => this.filter());
+    this.found = element("span", { class: "muted", "aria-live": "polite" });
+    this.finder = element("p", {}, this.search, " ", this.found);
+    const explanation =
+      "A lead of 100 Elo means a score of 64%. ± is the 95% error. Ranks are the places that a bot may truly have, and Lead is its gap to the next. A provisional bot has played too little, and comes last.";
+    this.root = section(
+      "leaderboard",
+      "Leaderboard",
+      "",
+      this.verdict,
+      this.finder,
+      this.table.root,
+      remark(explanation),
+    );
+    comparison.addEventListener("change", () => this.fill(this.table.lines.map(({ row }) => row)));
+  }
+
+  /** @param {Row} row */
+  tickBox({ label }) {
+    const box = element("input", { type: "checkbox", "aria-label": `Chart ${label}` });
+    box.checked = this.comparison.slots.includes(label);
+    box.addEventListener("change", () => this.comparison.toggle(label));
+    return box;
+  }
+
+  /** @param {string[]} names Of the ranking's columns. @returns {Column[]} */
+  columns(names) {
+    /** @param {Row} row */
+    const name = (row) =>
+      element("span", {}, row.rank === null ? displayName(row) : botLink(row), remarkOn(row));
+    /** @param {Row} row */
+    const lead = (row) =>
+      row.lead === null ? "" : `${figure(row.lead)} ± ${figure(row.lead_error)}`;
+    return [
+      { ...countColumn("#", "rank"), smallFirst: true },
+      { title: "Bot", kind: "text name", cell: name, key: displayName, smallFirst: true },
+      ...contestColumns(names),
+      { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
+      { title: "±", kind: "muted", cell: (row) => figure(row.error, 1), key: (row) => row.error },
+      { title: "95% range", kind: "drawn wide-only", cell: (row) => this.drawInterval(row) },
+      {
+        title: "Ranks",
+        kind: "muted",
+        cell: (row) => (row.rank === null ? "" : rankRange(row)),
+        key: (row) => row.rank_low,
+        smallFirst: true,
+      },
+      { title: "Lead", kind: "muted wide-only", cell: lead, key: (row) => row.lead },
+      countColumn("Matches", "matches", "wide-only"),
+      countColumn("Wins", "wins", "wide-only"),
+      countColumn("Draws", "draws", "wide-only"),
+      { title: "Chart", cell: (row) => (row.rank === null ? "" : this.tickBox(row)) },
+    ];
+  }
+
+  /** @param {Board} board */
+  show(board) {
+    if (this.columnNames !== board.ranking.columns.join()) {
+      this.columnNames = board.ranking.columns.join();
+      const table = new DataTable(this.columns(board.ranking.columns), true);
+      this.table.root.replaceWith(table.root);
+      this.table = table;
     }
-  });
-  return [element("p", {}, search), table];
+    const standings = standingsOf(board);
+    this.verdict.textContent = verdictOn(standings);
+    this.finder.hidden = standings.length <= 15 && this.search.value === "";
+    this.drawInterval = intervalDrawer(standings);
+    this.fill(standings);
+  }
+
+  /** @param {Row[]} standings */
+  fill(standings) {
+    keepingFocus(this.root, () => {
+      this.table.fill(standings);
+      this.filter();
+    });
+  }
+
+  filter() {
+    /** @param {string} text */
+    const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+    const words = plain(this.search.value).split(/\s+/).filter(Boolean);
+    let found = 0;
+    for (const { row, line } of this.table.lines) {
+      line.hidden = !words.every((word) => plain(row.label).includes(word));
+      found += Number(!line.hidden);
+    }
+    this.found.textContent =
+      words.length === 0 ? "" : found === 0 ? "no match" : counted(found, "bot");
+  }
 }

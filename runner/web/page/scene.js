@@ -1,45 +1,75 @@
-// Draws one tick of a replay. It knows no rules: every position comes from the engine.
+// Draws one tick of a replay, or a part of its board.
 
 const APPLE = "#d7263d";
 const FERRET_TRAIL = 10;
-
-/** @param {ReplaySnake} snake @param {number} tick */
-function bodyAt(snake, tick) {
-  const last = Math.min(tick, snake.heads.length - 1);
-  return snake.path.slice(snake.tails[last], snake.heads[last] + 1);
-}
-
-/** @param {ReplaySnake} snake @param {number} tick */
-function isDead(snake, tick) {
-  return snake.death !== null && tick >= snake.diedAt;
-}
+// Ticks for which a death keeps its label and its arrow, and a visit its sign.
+const DEATH_SHOWN = 8;
+const VISIT_SHOWN = 3;
+const LABEL_PIXELS = 13;
 
 class Scene {
   /** @param {HTMLCanvasElement} canvas @param {Replay} replay */
   constructor(canvas, replay) {
+    this.canvas = canvas;
     this.replay = replay;
-    this.scale = Math.max(2, Math.floor(1400 / Math.max(replay.width, replay.height)));
-    canvas.width = replay.width * this.scale;
-    canvas.height = replay.height * this.scale;
-    canvas.style.maxWidth = `${(74 * replay.width) / replay.height}vh`;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    // In cells, so that names stay legible on any size of board.
-    this.textSize = Math.max(replay.width, replay.height) / 40;
+    this.zoom = 1;
+    this.centre = [replay.width / 2, replay.height / 2];
+    // The pixels of a cell, and where the board's corner lies on the canvas.
+    this.scale = 1;
+    this.corner = [0, 0];
+    /** The labels of this tick, in pixels. @type {{ text: string, x: number, y: number, half: number }[]} */
+    this.labels = [];
   }
 
-  /** @param {number} tick */
-  draw(tick) {
-    const { pen, replay } = this;
+  /** @param {number} tick @param {number | null} followed */
+  aim(tick, followed) {
+    const { canvas, replay } = this;
+    const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+      Math.max(1, Math.round(size * devicePixelRatio)),
+    );
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1])
+      [canvas.width, canvas.height] = pixels;
+    this.scale = this.zoom * Math.min(pixels[0] / replay.width, pixels[1] / replay.height);
+    if (followed !== null)
+      this.centre = this.point(headAt(replay.snakes[followed], tick)).map((at) => at + 0.5);
+    [replay.width, replay.height].forEach((cells, axis) => {
+      const half = Math.min(pixels[axis] / this.scale, cells) / 2;
+      this.centre[axis] = Math.max(half, Math.min(cells - half, this.centre[axis]));
+      this.corner[axis] = pixels[axis] / 2 - this.centre[axis] * this.scale;
+    });
+  }
+
+  /** @param {number} tick @param {number | null} marked @param {boolean} follows Keeps the marked snake in view. */
+  draw(tick, marked, follows) {
+    const { pen, replay, canvas } = this;
+    this.aim(tick, follows ? marked : null);
+    const { scale, corner } = this;
+    pen.resetTransform();
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.save();
     // A unit is a cell, and whole numbers are the cells' centres.
-    pen.setTransform(this.scale, 0, 0, this.scale, this.scale / 2, this.scale / 2);
+    pen.setTransform(scale, 0, 0, scale, corner[0] + scale / 2, corner[1] + scale / 2);
+    pen.beginPath();
+    pen.rect(-0.5, -0.5, replay.width, replay.height);
+    pen.clip();
     pen.lineJoin = "round";
     this.drawGround(tick);
     this.drawApples(tick);
-    this.drawFerret(tick);
+    replay.snakes.forEach((snake, seat) => {
+      if (!isDead(snake, tick - 1)) this.drawSnake(snake, seat, tick, seat === marked);
+    });
     replay.snakes.forEach(
-      (snake, seat) => isDead(snake, tick) || this.drawSnake(snake, seat, tick),
+      (snake, seat) => isDead(snake, tick) && this.drawDeath(snake, seat, tick),
     );
-    replay.snakes.forEach((snake, seat) => this.drawLabel(snake, seat, tick));
+    this.drawFerret(tick);
+    this.drawLabels(tick, marked);
+    pen.restore();
+  }
+
+  /** A size in cells, but no less than so many pixels. @param {number} cells @param {number} pixels */
+  atLeast(cells, pixels) {
+    return Math.max(cells, (pixels * devicePixelRatio) / this.scale);
   }
 
   /** @param {number} cell */
@@ -87,32 +117,50 @@ class Scene {
     this.pen.fill();
   }
 
+  /** @param {string} colour @param {number[]} centre @param {number} radius @param {number} width */
+  ring(colour, [x, y], radius, width) {
+    const { pen } = this;
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+
   /** @param {number} tick */
   drawGround(tick) {
     const { pen, replay } = this;
     pen.fillStyle = themeColour("board");
     pen.fillRect(-1, -1, replay.width + 1, replay.height + 1);
-    const owners = new Map();
-    for (let at = 0; at < replay.claims.length && replay.claims[at] <= tick; at += 3) {
-      owners.set(replay.claims[at + 1], replay.claims[at + 2]);
-    }
-    pen.globalAlpha = darkScheme.matches ? 0.2 : 0.16;
-    for (const [cell, seat] of owners) {
+    pen.globalAlpha = darkScheme.matches ? 0.22 : 0.18;
+    const struck = [];
+    for (const [cell, seat] of ownersAt(replay, tick)) {
       const [x, y] = this.point(cell);
       pen.fillStyle = seriesColour(seat);
-      pen.fillRect(x - 0.46, y - 0.46, 0.92, 0.92);
+      if (isDead(replay.snakes[seat], tick)) struck.push([x - 0.3, y + 0.3, 0.6, -0.6]);
+      else pen.fillRect(x - 0.46, y - 0.46, 0.92, 0.92);
     }
+    pen.globalAlpha = 0.3;
+    this.strokeLines(themeColour("muted"), 0.07, struck);
+    pen.globalAlpha = 0.6;
+    replay.snakes.forEach((snake, seat) => {
+      for (const cell of pendingClaims(replay, snake, tick))
+        this.disc(seriesColour(seat), this.point(cell), 0.12);
+    });
     pen.globalAlpha = 1;
   }
 
   /** @param {number} tick */
   drawApples(tick) {
-    const { apples } = this.replay;
+    const { apples, snakes } = this.replay;
+    // In the tick of a death the body is still shown, and not yet its apples.
+    const dying = new Set(
+      snakes.flatMap((snake) => (snake.diedAt === tick && snake.death ? bodyAt(snake, tick) : [])),
+    );
     const stems = [];
     for (let at = 0; at < apples.length && apples[at + 1] <= tick; at += 3) {
-      if (apples[at + 2] < 0 || tick < apples[at + 2]) {
+      if ((apples[at + 2] < 0 || tick < apples[at + 2]) && !dying.has(apples[at])) {
         const [x, y] = this.point(apples[at]);
-        this.disc(APPLE, [x, y + 0.06], 0.3);
+        this.disc(APPLE, [x, y + 0.06], this.atLeast(0.3, 1.5));
         stems.push([x, y - 0.2, 0.12, -0.2]);
       }
     }
@@ -128,21 +176,30 @@ class Scene {
       this.strokeLines(themeColour("text"), 0.1, this.linesAlong(trail.slice(step - 1, step + 1)));
     }
     pen.globalAlpha = 1;
+    const [left, top] = this.point(focusAt(this.replay, tick).cell);
+    Object.assign(pen, { strokeStyle: themeColour("text"), lineWidth: this.atLeast(0.07, 1) });
+    pen.strokeRect(left - 0.5, top - 0.5, 1, 1);
+    const place = this.point(this.replay.ferret[tick]);
+    this.replay.snakes.forEach(({ visits }, seat) => {
+      if (visits.includes(tick))
+        this.ring(seriesColour(seat), place, this.atLeast(0.75, 8), this.atLeast(0.2, 2));
+    });
+    const size = this.atLeast(0.6, 6);
     pen.save();
-    const [x, y] = this.point(this.replay.ferret[tick]);
-    pen.translate(x, y);
+    pen.translate(place[0], place[1]);
     pen.rotate(Math.PI / 4);
     pen.fillStyle = themeColour("text");
-    pen.fillRect(-0.3, -0.3, 0.6, 0.6);
+    pen.fillRect(-size / 2, -size / 2, size, size);
     pen.restore();
-    this.writeBeside("ferret", [x, y], false, themeColour("muted"));
   }
 
-  /** @param {ReplaySnake} snake @param {number} seat @param {number} tick */
-  drawSnake(snake, seat, tick) {
+  /** @param {ReplaySnake} snake @param {number} seat @param {number} tick @param {boolean} isMarked */
+  drawSnake(snake, seat, tick, isMarked) {
     const body = bodyAt(snake, tick);
     const colour = seriesColour(seat);
-    this.strokeLines(colour, 0.58, this.linesAlong(body));
+    if (isMarked)
+      this.strokeLines(themeColour("text"), this.atLeast(0.82, 6), this.linesAlong(body));
+    this.strokeLines(colour, this.atLeast(0.58, 3), this.linesAlong(body));
 
     // Where it crosses itself, the newer stretch is a bridge over the older.
     const passed = new Set();
@@ -162,53 +219,104 @@ class Scene {
       this.strokeLines("#fff", 0.16, this.linesAlong(body.slice(-4)));
       this.disc(themeColour("text"), head, 0.68);
     }
-    this.disc(colour, head, 0.54);
-    this.write(String(seat + 1), head, 0.72, "#000");
+    const radius = this.atLeast(0.54, 7);
+    if (isMarked) this.disc(themeColour("text"), head, radius * 1.22);
+    this.disc(colour, head, radius);
+    this.write(
+      String(seat + 1),
+      this.pixelOf(head),
+      radius * this.scale * (seat < 9 ? 1.4 : 1.15),
+      "#000",
+    );
   }
 
-  /** Its name by its head, or a cross where it died. @param {ReplaySnake} snake @param {number} seat @param {number} tick */
-  drawLabel(snake, seat, tick) {
-    const { replay } = this;
-    const [x, y] = this.point(snake.path[snake.heads[Math.min(tick, snake.heads.length - 1)]]);
-    const dead = isDead(snake, tick);
-    if (dead) {
-      const cross = [
-        [x - 0.45, y - 0.45, 0.9, 0.9],
-        [x - 0.45, y + 0.45, 0.9, -0.9],
-      ];
-      this.strokeLines(themeColour("board"), 0.42, cross);
-      this.strokeLines(seriesColour(seat), 0.24, cross);
+  /** The fatal move and the cell that it hit; later only a cross. @param {ReplaySnake} snake @param {number} seat @param {number} tick */
+  drawDeath(snake, seat, tick) {
+    const cells = [headAt(snake, tick), ...(snake.crash?.cells ?? [])];
+    const [x, y] = this.point(cells[cells.length - 1]);
+    const isFresh = tick - snake.diedAt < DEATH_SHOWN;
+    if (isFresh && snake.crash) {
+      this.strokeLines(themeColour("text"), this.atLeast(0.14, 1.5), this.linesAlong(cells));
+      this.ring(APPLE, [x, y], this.atLeast(0.72, 9), this.atLeast(0.14, 2));
     }
-    if (replay.snakes.length > 8 && (!dead || tick - snake.diedAt > 10)) return;
-    const text = shortened(snake.name, 16) + (dead ? `: ${snake.death}` : "");
-    // On the side away from its neck, so that it does not cover the snake.
-    const [neck, head] = bodyAt(snake, tick).slice(-2);
-    const down = this.way(neck, head)[1];
-    this.writeBeside(text, [x, y], down === 0 ? seat % 2 === 0 : down < 0, themeColour("text"));
+    const arm = this.atLeast(0.32, 4);
+    const cross = [
+      [x - arm, y - arm, 2 * arm, 2 * arm],
+      [x - arm, y + arm, 2 * arm, -2 * arm],
+    ];
+    this.pen.globalAlpha = isFresh ? 1 : 0.5;
+    this.strokeLines(themeColour(isFresh ? "text" : "board"), arm, cross);
+    this.strokeLines(seriesColour(seat), arm / 2, cross);
+    this.pen.globalAlpha = 1;
   }
 
-  /** Above or below a cell, and inside the board. @param {string} text @param {number[]} cell @param {boolean} preferAbove @param {string} colour */
-  writeBeside(text, [x, y], preferAbove, colour) {
-    const { replay, textSize } = this;
-    const half = 0.3 * textSize * text.length;
-    const gap = 0.7 + textSize / 2;
-    const above = preferAbove ? y > gap : y > replay.height - 1 - gap;
-    const across = Math.max(half, Math.min(replay.width - 1 - half, x));
-    this.write(text, [across, above ? y - gap : y + gap], textSize, colour, themeColour("board"));
+  /** The most important first, since one that finds no free place is left out. @param {number} tick @param {number | null} marked */
+  drawLabels(tick, marked) {
+    const { replay } = this;
+    this.labels = [];
+    const seats = [...replay.snakes.keys()].sort(
+      (a, b) => Number(b === marked) - Number(a === marked),
+    );
+    for (const seat of seats) {
+      const snake = replay.snakes[seat];
+      const name = shortened(snakeName(replay, seat), 18);
+      if (!isDead(snake, tick)) this.label(name, headAt(snake, tick));
+      else if (tick - snake.diedAt < DEATH_SHOWN)
+        this.label(`${name}: ${snake.death}`, headAt(snake, tick));
+    }
+    for (const seat of seats) {
+      const visit = replay.snakes[seat].visits
+        .filter((then) => then <= tick && tick - then < VISIT_SHOWN)
+        .pop();
+      if (visit !== undefined)
+        this.label(`+1 ${shortened(snakeName(replay, seat), 12)}`, replay.ferret[visit]);
+    }
+    this.label("ferret", replay.ferret[tick], themeColour("muted"));
   }
 
-  /** @param {string} text @param {number[]} centre @param {number} size @param {string} colour */
+  /** @param {number[]} point */
+  pixelOf(point) {
+    return point.map((at, axis) => this.corner[axis] + (at + 0.5) * this.scale);
+  }
+
+  /** Above or below a cell, inside the board, and clear of the other labels. @param {string} text @param {number} cell */
+  label(text, cell, colour = themeColour("text")) {
+    const { canvas, corner, pen } = this;
+    const size = LABEL_PIXELS * devicePixelRatio;
+    const [across, down] = this.pixelOf(this.point(cell));
+    if (across < 0 || down < 0 || across > canvas.width || down > canvas.height) return;
+    pen.font = `600 ${size}px system-ui, sans-serif`;
+    const half = pen.measureText(text).width / 2 + 3;
+    const [left, top] = corner.map((at) => Math.max(0, at));
+    const x = Math.max(left + half, Math.min(canvas.width - left - half, across));
+    const gap = this.atLeast(0.8, 9) * this.scale + size / 2;
+    const y = [-gap, gap, -gap - size * 1.2, gap + size * 1.2]
+      .map((offset) => down + offset)
+      .find(
+        (line) =>
+          line > top + size / 2 &&
+          line < canvas.height - top - size / 2 &&
+          this.labels.every(
+            (other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - line) > size,
+          ),
+      );
+    if (y === undefined) return;
+    this.labels.push({ text, x, y, half });
+    this.write(text, [x, y], size, colour, themeColour("board"));
+  }
+
+  /** @param {string} text @param {number[]} pixel @param {number} size In pixels. @param {string} colour */
   write(text, [x, y], size, colour, halo = "") {
-    const { pen, scale } = this;
+    const { pen } = this;
     pen.save();
-    pen.setTransform(1, 0, 0, 1, (x + 0.5) * scale, (y + 0.54) * scale);
+    pen.setTransform(1, 0, 0, 1, x, y + size / 16);
     Object.assign(pen, {
-      font: `600 ${size * scale}px system-ui, sans-serif`,
+      font: `600 ${size}px system-ui, sans-serif`,
       textAlign: "center",
       textBaseline: "middle",
       fillStyle: colour,
       strokeStyle: halo,
-      lineWidth: (size * scale) / 4,
+      lineWidth: size / 4,
     });
     if (halo) pen.strokeText(text, 0, 0);
     pen.fillText(text, 0, 0);

@@ -1,15 +1,17 @@
 // The report's data, and tables of it.
 
 class Tournament {
-  /** @param {ReportData} data */
-  constructor(data) {
+  /** @param {ReportData} data @param {boolean} isServed */
+  constructor(data, isServed) {
     this.data = data;
+    this.isServed = isServed;
     /** @type {Map<string, Row[]>} */
     this.tables = new Map(
       Object.entries(data.tables).map(([name, table]) => [name, unpack(table)]),
     );
-    this.standings = this.rows("ranking").map((row, bot) => ({ ...row, bot }));
-    this.ranked = this.rows("ranking").filter((row) => row.rank !== null).length;
+    this.standings = standingsOf(data.board);
+    this.names = this.standings.map(displayName);
+    this.ranked = this.standings.filter((row) => row.rank !== null).length;
     /** @type {Map<number, number>} */
     this.pairStarts = new Map();
     const { pairs, size } = data.matrix;
@@ -21,6 +23,16 @@ class Tournament {
   rows(table, bot) {
     const rows = this.tables.get(table) ?? [];
     return bot === undefined ? rows : rows.filter((row) => row.bot === bot);
+  }
+
+  /** @param {number} id */
+  hasReplay(id) {
+    return this.isServed || this.data.replays.some((replay) => replay.match_id === id);
+  }
+
+  /** @param {number | string} id */
+  commandFor(id) {
+    return `snakeladder replay ${this.data.database} ${id} -o match.html`;
   }
 
   /** @param {number} bot @param {number} opponent @returns {Meeting | null} */
@@ -43,6 +55,22 @@ class Tournament {
   }
 }
 
+/** Each with its `number`, by which the other tables know it. @param {Board} board @returns {Row[]} */
+function standingsOf(board) {
+  return unpack(board.ranking).map((row, number) => ({ ...row, number }));
+}
+
+/** Where a bot has several versions, words tell them apart better than hashes. @param {Row} standing */
+function displayName({ bot, age, version, label }) {
+  if (age === "old") return `${bot} (old, ${version.slice(0, 4)})`;
+  return label === bot ? bot : `${bot} (new)`;
+}
+
+/** @param {Row} standing */
+function botLink(standing) {
+  return element("a", { href: addressOf({ bot: standing.label }) }, displayName(standing));
+}
+
 /** @param {PackedTable} table @returns {Row[]} */
 function unpack({ columns, rows }) {
   return rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]])));
@@ -57,7 +85,7 @@ function rangeOf(row, name, format) {
 
 /** @param {string} title @param {(row: Row) => string} text @returns {Column} */
 function textColumn(title, text) {
-  return { title, kind: "text", cell: (row) => element("span", { title: text(row) }, text(row)) };
+  return { title, kind: "text", cell: text };
 }
 
 /** @param {string} title @param {string} name @returns {Column} */
@@ -68,46 +96,92 @@ function countColumn(title, name, kind = "") {
 /** A share, and its interval beside it. @param {string} title @param {string} name @returns {Column[]} */
 function shareColumns(title, name) {
   return [
-    { title, cell: (row) => percent(row[name]) },
+    { title, cell: (row) => percent(row[name]), key: (row) => row[name] },
     { title: "95% interval", kind: "muted", cell: (row) => rangeOf(row, name, percent) },
   ];
 }
 
+/** A table whose rows can be replaced, and that keeps its order when they are. */
+class DataTable {
+  /** @param {Column[]} columns @param {boolean} sortable */
+  constructor(columns, sortable) {
+    this.columns = columns;
+    /** @type {{ row: Row, line: HTMLElement }[]} */
+    this.lines = [];
+    this.sortedBy = -1;
+    this.ascending = false;
+    this.body = element("tbody");
+    this.heads = columns.map(({ title, kind, key }, at) =>
+      element(
+        "th",
+        { scope: "col", class: kind ?? "" },
+        sortable && key ? button(title, () => this.sortBy(at)) : title,
+      ),
+    );
+    const table = element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, ...this.heads)),
+      this.body,
+    );
+    this.root = element("div", { class: "scroll" }, table);
+  }
+
+  /** @param {Row[]} rows */
+  fill(rows) {
+    this.lines = rows.map((row) => ({
+      row,
+      line: element(
+        "tr",
+        {},
+        ...this.columns.map(({ cell, kind }) => element("td", { class: kind ?? "" }, cell(row))),
+      ),
+    }));
+    this.arrange();
+  }
+
+  /** @param {number} column */
+  sortBy(column) {
+    this.ascending =
+      column === this.sortedBy ? !this.ascending : Boolean(this.columns[column].smallFirst);
+    this.heads[this.sortedBy]?.removeAttribute("aria-sort");
+    this.heads[column].setAttribute("aria-sort", this.ascending ? "ascending" : "descending");
+    this.sortedBy = column;
+    this.arrange();
+  }
+
+  arrange() {
+    const key = this.columns[this.sortedBy]?.key;
+    const keyed = this.lines.map(({ row, line }) => ({ value: key?.(row) ?? null, line }));
+    keyed.sort((a, b) => compareValues(a.value, b.value, this.ascending ? 1 : -1));
+    this.body.replaceChildren(...keyed.map(({ line }) => line));
+  }
+}
+
 /** @param {Column[]} columns @param {Row[]} rows */
 function dataTable(columns, rows, sortable = false) {
-  const lines = rows.map((row) =>
-    element(
-      "tr",
-      {},
-      ...columns.map(({ cell, kind }) => element("td", { class: kind ?? "" }, cell(row))),
-    ),
+  const table = new DataTable(columns, sortable);
+  table.fill(rows);
+  return table.root;
+}
+
+/** Makes a change that replaces links and fields, and gives the keyboard's focus to the new one. @param {HTMLElement} part @param {() => void} change */
+function keepingFocus(part, change) {
+  /** @param {Element} field */
+  const identity = (field) => field.getAttribute("href") ?? field.getAttribute("aria-label");
+  const before = document.activeElement;
+  change();
+  if (!before || before.isConnected) return;
+  const now = [...part.querySelectorAll("a, input")].find(
+    (field) => identity(field) === identity(before),
   );
-  const body = element("tbody", {}, ...lines);
-  const heads = columns.map(({ title, kind, key, smallFirst }) => {
-    const head = element("th", { scope: "col", class: kind ?? "" });
-    const sort = () => {
-      const before = head.getAttribute("aria-sort");
-      const ascending = before === null ? Boolean(smallFirst) : before === "descending";
-      for (const other of heads) other.removeAttribute("aria-sort");
-      head.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-      const keyed = rows.map((row, at) => ({ value: key?.(row) ?? null, line: lines[at] }));
-      keyed.sort((a, b) => compareValues(a.value, b.value, ascending ? 1 : -1));
-      body.append(...keyed.map(({ line }) => line));
-    };
-    head.append(sortable && key ? button(title, sort) : title);
-    return head;
-  });
-  const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), body);
-  return element("div", { class: "scroll" }, table);
+  if (now instanceof HTMLElement) now.focus({ preventScroll: true });
 }
 
 /** Missing values go last either way. @param {string | number | null} a @param {string | number | null} b @param {number} sign */
 function compareValues(a, b, sign) {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
-  return (
-    sign *
-    (typeof a === "string" ? a.localeCompare(String(b), "en", { numeric: true }) : a - Number(b))
-  );
+  return sign * (typeof a === "string" ? byName(a, String(b)) : a - Number(b));
 }
 
 /** @param {[string, string, string?][]} facts Each a name, a value, and perhaps a note. */

@@ -1,4 +1,4 @@
-// The forms of the data that page.cpp and replay_json.cpp write. For the type checker only.
+// The forms of the data that report_json.cpp and replay_json.cpp write. For the type checker only.
 
 /**
  * Cells are y * width + x. A snake's body after tick t is path[tails[t]] to path[heads[t]].
@@ -8,6 +8,10 @@
  * @property {number} place
  * @property {string | null} death
  * @property {number} diedAt
+ * @property {string | null} forfeit How, in a few words.
+ * @property {{ cells: number[], others: number[] } | null} crash Its fatal move, and the seats that it hit in the last cell.
+ * @property {[tick: number, text: string, figures: [string, number][]][] | null} log
+ * @property {[string, number][]} metrics Means of its own figures.
  * @property {number[]} path
  * @property {number[]} heads
  * @property {number[]} tails
@@ -17,7 +21,10 @@
 
 /**
  * @typedef {object} Replay
- * @property {number} id
+ * @property {number} match_id
+ * @property {boolean} isPublic
+ * @property {number} claimDelay
+ * @property {number[]} focuses In threes: a tick, the ferret's focus from then, and 1 if it is forgetful.
  * @property {number} width
  * @property {number} height
  * @property {number} ticks
@@ -45,18 +52,24 @@
  */
 
 /**
+ * The ranking has the columns of `rank`, and label, age, old_version, old_elo and old_matches.
+ * @typedef {{ matches: number, notes: string[], ranking: PackedTable }} Board
+ */
+
+/**
  * Bots are numbered from 0 by rank. The first column of a table, if it is `bot`, holds that number.
  * @typedef {object} ReportData
  * @property {string} title
  * @property {string} date
- * @property {number} matches
- * @property {string[]} labels
- * @property {string[]} notes
+ * @property {string} database As a word of a command.
+ * @property {boolean} isPublic
+ * @property {Board} board
+ * @property {PackedTable} curves
  * @property {[string, string][]} settings
  * @property {Record<string, PackedTable>} tables
  * @property {PackedTable} forfeitNotes
  * @property {{ size: number, pairs: number[] }} matrix
- * @property {{ matches: number[], elos: (number | null)[][] }} history
+ * @property {{ matches: number[], elos: (number | null)[][], earlierOf: number[] }} history Past the ranked bots come the earlier versions of those in earlierOf.
  * @property {Scenario[]} scenarios
  * @property {Replay[]} replays
  */

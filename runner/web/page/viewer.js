@@ -1,82 +1,48 @@
-// The replay viewer: a scene, its controls, and each snake's state.
+// The replay viewer: a scene and its controls. It sends "move" when its reader changes what it shows.
 
 const SPEEDS = [2, 5, 10, 20, 50, 100];
+const MOST_ZOOM = 16;
+const TICKS_BEFORE_DEATH = 6;
 
-/** @type {Record<string, string>} */
-const DEATHS = {
-  self: "ran into itself",
-  collision: "ran into another snake",
-  "head-on": "met another head",
-  exit: "its program ended",
-  crash: "its program crashed",
-  timeout: "ran out of time",
-  memory: "ran out of memory",
-  output: "wrote too much",
-};
-
-/** @param {Replay} replay */
-function replayTitle(replay) {
-  const names = replay.snakes.map((snake) => shortened(snake.name));
-  return `Match ${replay.id}: ${names.length > 4 ? counted(names.length, "snake") : names.join(" v ")}`;
-}
-
-/** @param {Replay} replay @param {number} seat @param {number} tick */
-function snakeStatus(replay, seat, tick) {
-  const snake = replay.snakes[seat];
-  const visits = snake.visits.filter((visit) => visit <= tick).length;
-  const facts = [`length ${bodyAt(snake, tick).length}`, counted(visits, "ferret visit")];
-  if (snake.sprints.includes(tick)) facts.push("sprinting");
-  if (snake.death && isDead(snake, tick)) {
-    facts.push(`died in tick ${snake.diedAt}: ${snake.death} (${DEATHS[snake.death]})`);
-  }
-  const namesakes = replay.snakes.filter((other) => other.name === snake.name).length > 1;
-  const badge = element("span", { class: "badge" }, String(seat + 1));
-  Object.assign(badge.style, { background: seriesColour(seat), color: "#000" });
-  return element(
-    "li",
-    {},
-    badge,
-    element(
-      "span",
-      {},
-      element("strong", {}, namesakes ? `${snake.name}@${snake.version}` : snake.name),
-      tick === replay.ticks ? ` · place ${snake.place}` : "",
-    ),
-    element("span", { class: "muted" }, facts.join(" · ")),
-  );
-}
-
-function viewerKey() {
-  const lines = [
-    "The diamond is the ferret, with its trail.",
-    "Tinted cells are claimed: their owner scores when the ferret comes.",
-    "A ringed head is sprinting. A bridge is a snake crossing itself.",
-    "The edges wrap round. A cross marks a death.",
-    "Keys: space plays and pauses, ← and → step (ten with Shift), Home and End jump, + and − change the speed.",
-  ];
-  return element("ul", { class: "key" }, ...lines.map((line) => element("li", {}, line)));
-}
-
-class Viewer {
+class Viewer extends EventTarget {
   /** @param {Replay} replay */
   constructor(replay) {
+    super();
+    this.replay = replay;
     this.tick = 0;
+    /** @type {number | null} */
+    this.followed = null;
+    this.isDragged = false;
     this.playing = false;
     this.frame = 0;
     this.canvas = element("canvas", { role: "img", "aria-label": "The board" });
     this.scene = new Scene(this.canvas, replay);
+    this.list = new SnakeList(replay, () => {});
     this.scrubber = element("input", { type: "range", min: "0", "aria-label": "Tick" });
     this.scrubber.addEventListener("input", () => this.jump(Number(this.scrubber.value)));
+    this.marks = element("div", { class: "marks" });
     this.playButton = button("Play", () => this.play(!this.playing), { class: "play" });
-    this.speed = element(
-      "select",
-      { "aria-label": "Speed" },
-      ...SPEEDS.map((speed) => element("option", { value: String(speed) }, `${speed} ticks/s`)),
+    this.speed = choice(
+      "Speed",
+      SPEEDS.map((speed) => [String(speed), `${speed} ticks/s`]),
+      () => {},
     );
     this.speed.value = "10";
     this.counter = element("output");
-    this.snakes = element("ol", { class: "snakes" });
-    const controls = element(
+    this.ferret = element("p", { class: "ferret" });
+    this.logs = element("div", { class: "logs" });
+    this.root = element(
+      "div",
+      { class: "viewer", tabindex: "0" },
+      element("div", {}, this.canvas, this.scrubber, this.marks, this.controls()),
+      element("div", {}, this.list.root, this.ferret, this.logs, viewerKey(replay)),
+    );
+    this.listen();
+    this.load(replay, 0, null);
+  }
+
+  controls() {
+    return element(
       "div",
       { class: "controls" },
       button("|‹", () => this.jump(0), { "aria-label": "Start" }),
@@ -85,42 +51,121 @@ class Viewer {
       button("›", () => this.jump(this.tick + 1), { "aria-label": "Step forward" }),
       button("›|", () => this.jump(Infinity), { "aria-label": "End" }),
       this.speed,
+      button("Zoom in", () => this.zoomBy(2)),
+      button("out", () => this.zoomBy(0.5), { "aria-label": "Zoom out" }),
       this.counter,
     );
-    this.root = element(
-      "div",
-      { class: "viewer", tabindex: "0" },
-      element("div", {}, this.canvas, this.scrubber, controls),
-      element("div", {}, this.snakes, viewerKey()),
-    );
-    this.root.addEventListener("keydown", (event) => this.press(event));
-    this.load(replay);
-    drawInEveryScheme(() => this.show(this.tick));
   }
 
-  /** @param {Replay} replay */
-  load(replay) {
-    this.scene = new Scene(this.canvas, replay);
+  listen() {
+    const { canvas } = this;
+    const redraw = () => this.show(this.tick);
+    new ResizeObserver(redraw).observe(canvas);
+    darkScheme.addEventListener("change", redraw);
+    document.addEventListener("keydown", (event) => this.press(event));
+    // A button acts when the space bar comes up again.
+    document.addEventListener(
+      "keyup",
+      (event) => event.key === " " && this.takesKeys(event) && event.preventDefault(),
+    );
+    let last = [0, 0];
+    canvas.addEventListener("pointerdown", (event) => {
+      last = [event.clientX, event.clientY];
+      canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+      if (!canvas.hasPointerCapture(pointerId) || this.scene.zoom === 1) return;
+      const { centre, scale } = this.scene;
+      [clientX, clientY].forEach(
+        (at, axis) => (centre[axis] -= ((at - last[axis]) * devicePixelRatio) / scale),
+      );
+      last = [clientX, clientY];
+      this.isDragged = true;
+      redraw();
+    });
+  }
+
+  /** Without a tick, it opens just before the followed snake's end. @param {Replay} replay @param {number | null} tick @param {number | null} followed */
+  load(replay, tick, followed) {
+    this.play(false);
+    if (replay !== this.replay) this.scene = new Scene(this.canvas, replay);
+    this.replay = replay;
+    this.followed = followed !== null && followed < replay.snakes.length ? followed : null;
+    this.isDragged = false;
+    const list = new SnakeList(replay, (seat) => this.follow(seat));
+    this.list.root.replaceWith(list.root);
+    this.list = list;
+    this.canvas.style.aspectRatio = `${replay.width} / ${replay.height}`;
     this.scrubber.max = String(replay.ticks);
-    this.jump(0);
+    this.marks.replaceChildren(
+      ...[...replay.snakes.keys()].flatMap((seat) => this.markOfDeath(seat)),
+    );
+    const end = this.followed === null ? 0 : replay.snakes[this.followed].diedAt || replay.ticks;
+    this.show(tick ?? end - TICKS_BEFORE_DEATH);
+  }
+
+  /** @param {number} seat */
+  markOfDeath(seat) {
+    const { replay } = this;
+    const { death, diedAt } = replay.snakes[seat];
+    if (death === null) return [];
+    const text = `Tick ${diedAt}: ${snakeName(replay, seat)} ${describeEnd(replay, seat)}`;
+    const mark = button(String(seat + 1), () => this.jump(diedAt), {
+      title: text,
+      "aria-label": text,
+    });
+    Object.assign(mark.style, {
+      left: `${(100 * diedAt) / replay.ticks}%`,
+      background: seriesColour(seat),
+    });
+    return [mark];
   }
 
   /** @param {number} tick */
   show(tick) {
-    const { replay } = this.scene;
+    const { replay, followed } = this;
     this.tick = Math.max(0, Math.min(replay.ticks, tick));
     this.scrubber.value = String(this.tick);
     this.counter.value = `tick ${this.tick} of ${replay.ticks}`;
-    this.snakes.replaceChildren(
-      ...replay.snakes.map((_, seat) => snakeStatus(replay, seat, this.tick)),
-    );
-    this.scene.draw(this.tick);
+    this.list.show(this.tick, followed);
+    this.ferret.textContent = describeFerret(replay, this.tick);
+    this.logs.replaceChildren(...logsAt(replay, this.tick, followed));
+    for (const text of this.logs.querySelectorAll("pre")) text.scrollTop = text.scrollHeight;
+    this.canvas.classList.toggle("zoomed", this.scene.zoom > 1);
+    this.scene.draw(this.tick, followed, !this.isDragged);
+  }
+
+  /** @param {number} tick */
+  moveTo(tick) {
+    this.show(tick);
+    this.dispatchEvent(new Event("move"));
   }
 
   /** @param {number} tick */
   jump(tick) {
     this.play(false);
-    this.show(tick);
+    this.moveTo(tick);
+  }
+
+  /** @param {number} way 1 for the next, and -1 for the one before. */
+  jumpToDeath(way) {
+    const gaps = this.replay.snakes
+      .filter(({ death }) => death)
+      .map(({ diedAt }) => way * (diedAt - this.tick));
+    this.jump(this.tick + way * Math.min(...gaps.filter((gap) => gap > 0)));
+  }
+
+  /** Choosing it again lets it go, unless the board was dragged away from it. @param {number} seat */
+  follow(seat) {
+    this.followed = this.followed === seat && !this.isDragged ? null : seat;
+    this.isDragged = false;
+    this.moveTo(this.tick);
+  }
+
+  /** @param {number} factor */
+  zoomBy(factor) {
+    this.scene.zoom = Math.max(1, Math.min(MOST_ZOOM, this.scene.zoom * factor));
+    this.show(this.tick);
   }
 
   /** @param {boolean} playing */
@@ -129,7 +174,7 @@ class Viewer {
     this.playButton.textContent = playing ? "Pause" : "Play";
     cancelAnimationFrame(this.frame);
     if (!playing) return;
-    if (this.tick === this.scene.replay.ticks) this.show(0);
+    this.moveTo(this.tick === this.replay.ticks ? 0 : this.tick);
     let last = performance.now();
     let due = 0;
     const advance = () => {
@@ -137,12 +182,29 @@ class Viewer {
       // A tab that was hidden does not catch up.
       due += (Math.min(now - last, 250) / 1000) * Number(this.speed.value);
       last = now;
-      if (due >= 1) this.show(this.tick + Math.floor(due));
+      if (due >= 1) this.moveTo(this.tick + Math.floor(due));
       due %= 1;
-      if (this.tick < this.scene.replay.ticks) this.frame = requestAnimationFrame(advance);
+      if (this.tick < this.replay.ticks) this.frame = requestAnimationFrame(advance);
       else this.play(false);
     };
     this.frame = requestAnimationFrame(advance);
+  }
+
+  /**
+   * The keys are its own while it is in view, whatever was clicked last: Enter still presses a button,
+   * and up and down still work a list. Only other sections' fields keep theirs.
+   * @param {KeyboardEvent} event
+   */
+  takesKeys({ target, ctrlKey, metaKey, altKey }) {
+    const { top, bottom } = this.root.getBoundingClientRect();
+    const isOwn =
+      target instanceof Element && Boolean(this.root.closest("section")?.contains(target));
+    const isField =
+      target instanceof Element && target.matches("input, select, summary, .matrix, .pixels");
+    const isInView = isOwn
+      ? bottom > 0 && top < innerHeight
+      : bottom > innerHeight / 3 && top < (2 * innerHeight) / 3;
+    return isInView && (isOwn || !isField) && !ctrlKey && !metaKey && !altKey;
   }
 
   /** @param {KeyboardEvent} event */
@@ -162,13 +224,15 @@ class Viewer {
       ArrowRight: () => this.jump(this.tick + stride),
       Home: () => this.jump(0),
       End: () => this.jump(Infinity),
+      ",": () => this.jumpToDeath(-1),
+      ".": () => this.jumpToDeath(1),
       "+": () => changeSpeed(1),
       "=": () => changeSpeed(1),
       "-": () => changeSpeed(-1),
+      z: () => this.zoomBy(2),
+      x: () => this.zoomBy(0.5),
     };
-    const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (actions[event.key] && !pressesButton && !isShortcut && !event.defaultPrevented) {
+    if (actions[event.key] && this.takesKeys(event)) {
       event.preventDefault();
       actions[event.key]();
     }

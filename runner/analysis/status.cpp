@@ -1,0 +1,93 @@
+#include "runner/analysis/status.hpp"
+
+#include <algorithm>
+
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+// A runner that is still building its bots has said nothing yet, and the record is an earlier
+// one's.
+const ProgressRecord* current_progress(const PlayStatus& status) {
+  constexpr std::int64_t longest_silence_ms = 60'000;
+  return status.is_playing && status.progress && !status.progress->is_over &&
+                 milliseconds_since_1970() - status.progress->updated_ms < longest_silence_ms
+             ? &*status.progress
+             : nullptr;
+}
+
+double seconds_left_of(const ProgressRecord& progress) {
+  return std::max(
+      0.0, progress.seconds_left - double(milliseconds_since_1970() - progress.updated_ms) / 1000);
+}
+
+}  // namespace
+
+PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
+  PlayStatus status{is_playing, database.count_matches(), 0, database.progress()};
+  for (const char* ending : {"", "-wal"}) {
+    std::error_code none;
+    const std::uintmax_t size =
+        fs::file_size(fs::canonical(database.path(), none).concat(ending), none);
+    status.bytes += none ? 0 : static_cast<std::int64_t>(size);
+  }
+  return status;
+}
+
+Table PlayStatus::table() const {
+  const ProgressRecord* now = current_progress(*this);
+  const bool has_end = now != nullptr && now->done > 0;
+  std::vector<std::string> benched;
+  for (const std::string_view name :
+       split(now != nullptr ? std::string_view(now->benched) : "", '\n')) {
+    benched.push_back(json_text(std::string(name)));
+  }
+  return {{{"playing"},
+           {"command"},
+           {"matches"},
+           {"bytes"},
+           {"rate"},
+           {"done"},
+           {"seconds_left"},
+           {"goal"},
+           {"benched"},
+           {"last_played"}},
+          {{is_playing, progress ? Value(progress->command) : Value(), matches, bytes,
+            now != nullptr ? Value(now->rate) : Value(), has_end ? Value(now->done) : Value(),
+            has_end ? Value(seconds_left_of(*now)) : Value(),
+            progress && !progress->summary.empty() ? Value(progress->summary) : Value(),
+            JsonObject{'[' + joined(benched) + ']'},
+            progress ? Value(describe_utc_time(progress->updated_ms / 1000)) : Value()}}};
+}
+
+std::string PlayStatus::json() const {
+  const Table row = table();
+  return '{' + joined(json_members(row.columns, row.rows.front())) + '}';
+}
+
+std::string PlayStatus::in_words() const {
+  std::string text = is_playing ? "being played" : "not being played";
+  if (const ProgressRecord* now = current_progress(*this)) {
+    text += fmt::format(" by `{}`, at {:.{}f} matches/s\n", now->command, now->rate,
+                        now->rate < 100 ? 1 : 0);
+    text += now->done > 0 ? fmt::format("{:.0f}% done, about {} left", 100 * now->done,
+                                        describe_duration(seconds_left_of(*now)))
+                          : "no end is in sight";
+    text += "\nbenched: " + (now->benched.empty() ? "none" : joined(split(now->benched, '\n')));
+  } else if (is_playing) {
+    text += ", but the runner tells of no progress: it may be building its bots";
+  } else if (progress) {
+    text += fmt::format("; `{}` last played at {}", progress->command,
+                        describe_time(progress->updated_ms / 1000));
+  }
+  if (progress && !progress->summary.empty()) {
+    text += '\n' + progress->summary;
+  }
+  return printable_lines(fmt::format("{}\n{}, {:.1f} MiB\n", text,
+                                     counted(matches, "match", "matches"),
+                                     double(bytes) / (1 << 20)));
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,36 @@
+#include "runner/analysis/status.hpp"
+
+#include "runner/cli/subcommand.hpp"
+
+namespace snakeladder {
+namespace {
+
+class Status final : public Subcommand {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.text("DB", "", "By default tournament.db", database_);
+    parameters.format(format_);
+  }
+
+  int run() override {
+    require_tournament(database_);
+    const bool is_playing = has_runner(database_);
+    const PlayStatus status = PlayStatus::of(Database::open_to_read(database_), is_playing);
+    if (format_ == OutputFormat::csv) {
+      print_table(status.table(), format_);
+    } else {
+      print_text(format_ == OutputFormat::json ? status.json() + '\n' : status.in_words());
+    }
+    return status_yes;
+  }
+
+ private:
+  fs::path database_ = "tournament.db";
+  OutputFormat format_ = OutputFormat::table;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> status_command() { return std::make_unique<Status>(); }
+
+}  // namespace snakeladder

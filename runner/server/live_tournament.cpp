@@ -1,0 +1,207 @@
+#include "runner/server/live_tournament.hpp"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "runner/base/console.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/tournament/settings.hpp"
+#include "runner/web/json_builder.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string identity_of(const fs::path& file) {
+  struct stat status {};
+  return stat(file.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_dev, status.st_ino) : "";
+}
+
+// They change with any commit. Readers make and remove an empty log, which does not count.
+std::string stamps_of(const fs::path& file, const fs::path& config) {
+  std::string stamps = identity_of(file);
+  std::error_code none;
+  for (const fs::path& path : {file, fs::canonical(file, none).concat("-wal"), config}) {
+    if (struct stat status{}; stat(path.c_str(), &status) == 0 && status.st_size > 0) {
+      stamps +=
+          fmt::format(" {} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    }
+  }
+  return stamps;
+}
+
+std::string rows_json(const Table& table) {
+  return json_array(table.rows, [&](const Row& row) {
+    return '{' + joined(json_members(table.columns, row)) + '}';
+  });
+}
+
+}  // namespace
+
+LiveTournament::LiveTournament(fs::path file, PageOptions options)
+    : file_(std::move(file)), options_(std::move(options)) {
+  follow();
+  hide_progress();
+  ranker_ =
+      std::jthread([this](const std::stop_token& stop) { repeat(stop, &LiveTournament::follow); });
+  statistician_ = std::jthread([this](const std::stop_token& stop) {
+    // On Linux this is the thread's own, so a runner's matches come first.
+    setpriority(PRIO_PROCESS, gettid(), 5);
+    repeat(stop, &LiveTournament::follow_statistics);
+  });
+}
+
+LiveTournament::State LiveTournament::state() const {
+  const std::lock_guard lock(mutex_);
+  return state_;
+}
+
+Database LiveTournament::open() const {
+  keep_open(file_);
+  return Database::open_to_read(file_);
+}
+
+// A failure is told once, and what was known stays.
+void LiveTournament::repeat(const std::stop_token& stop, void (LiveTournament::*step)()) {
+  std::string last_fault;
+  do {
+    try {
+      (this->*step)();
+    } catch (const std::exception& fault) {
+      if (std::exchange(last_fault, fault.what()) != fault.what()) {
+        say("warning: {}", last_fault);
+      }
+      const std::lock_guard lock(mutex_);
+      state_.problem = options_.is_public ? "the database cannot be read" : last_fault;
+    }
+  } while (rest(stop, 250ms));
+}
+
+void LiveTournament::follow() {
+  const std::int64_t now_ms = milliseconds_since_1970();
+  if (std::error_code none; !fs::is_regular_file(file_, none) || fs::file_size(file_, none) == 0) {
+    const std::lock_guard lock(mutex_);
+    state_.status.is_playing = false;
+    state_.problem = "the database is not there";
+    stamps_.clear();
+    return;
+  }
+  keep_open(file_);
+  const bool is_playing = has_runner(file_);
+  const std::string stamps = stamps_of(file_, config_);
+  const bool is_current = stamps == stamps_ && Clock::now() < movers_due_;
+  {
+    const std::lock_guard lock(mutex_);
+    state_.status.is_playing = is_playing;
+    state_.current_at_ms = is_current ? now_ms : state_.current_at_ms;
+  }
+  if (is_current || (is_playing && Clock::now() < ranking_due_)) {
+    return;
+  }
+  const Clock::time_point start = Clock::now();
+  const Database database = open();
+  config_ = config_file_of(database);
+  const PlayStatus status = PlayStatus::of(database, is_playing);
+  rank_again(database);
+  stamps_ = stamps;
+  // A twentieth of one core, unless that would leave the ranking 4 s old; never over a quarter.
+  const Clock::duration took = Clock::now() - start;
+  ranking_due_ = start + std::max(std::clamp<Clock::duration>(
+                                      20 * took, 1s, std::max<Clock::duration>(4s - took, 1s)),
+                                  4 * took);
+  const std::lock_guard lock(mutex_);
+  state_.status = status;
+  state_.current_at_ms = now_ms;
+  state_.problem.clear();
+}
+
+void LiveTournament::rank_again(const Database& database) {
+  Results results = results_in(database, std::nullopt);
+  auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
+  // Stored places change only with these, or with another file at the same path.
+  const std::vector<Call> calls = database.calls();
+  std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
+                                     calls.empty() ? 0 : calls.front().started_ms);
+  std::string listing = fmt::format("{} {} {}", results.matches, number(results.range.first),
+                                    number(results.range.end));
+  for (const Entrant& entrant : results.entrants) {
+    identity += joined(entrant.other_names);
+    listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
+  }
+  if (identity == identity_ && listing == listing_ && Clock::now() < movers_due_) {
+    return;
+  }
+  if (identity != identity_ || results.matches < snapshot->index.size()) {
+    snapshot->index = {};
+    movers_due_ = {};
+  }
+  snapshot->index.update(database, results.matches);
+  snapshot->index.lend_to(results, std::numeric_limits<std::int64_t>::max());
+  const Ranking ranking = rank(results, options_);
+  const auto shown = [&](std::string json) {
+    return options_.is_public ? without_folders(std::move(json), results.entrants) : json;
+  };
+  snapshot->entrants = results.entrants;
+  snapshot->scenarios = results.scenarios;
+  snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
+  snapshot->board = shown(board_json(ranking, results.entrants));
+  snapshot->movers = shown(movers_json(database, *snapshot, ranking));
+  snapshot->serial += identity != identity_ || listing != listing_ ? 1 : 0;
+  identity_ = identity;
+  listing_ = listing;
+  const std::lock_guard lock(mutex_);
+  state_.snapshot = std::move(snapshot);
+}
+
+// For an hour and a day: null if nothing had been played, or else each ranked bot's rank and rating
+// then.
+std::string LiveTournament::movers_json(const Database& database, const Snapshot& snapshot,
+                                        Ranking ranking) {
+  if (const Clock::time_point start = Clock::now(); start >= movers_due_) {
+    for (const auto& [earlier, ago] :
+         {std::pair(&earlier_.front(), 1h), std::pair(&earlier_.back(), 24h)}) {
+      const std::int64_t until_ms = milliseconds_since_1970() - ago / 1ms;
+      Results results = results_in(database, std::nullopt, until_ms);
+      snapshot.index.lend_to(results, until_ms);
+      try {
+        *earlier = rank_by_name(results, options_);
+      } catch (const std::invalid_argument&) {
+        // Such as an anchor that had not played.
+        *earlier = {};
+      }
+    }
+    movers_due_ = Clock::now() + std::max<Clock::duration>(60s, 200 * (Clock::now() - start));
+  }
+  return json_array(earlier_, [&](const Ranking& earlier) -> std::string {
+    compare_with(ranking, earlier);
+    return earlier.matches == 0 ? "null" : json_array(ranking.standings, [](const Standing& bot) {
+      return bot.before ? json_list({json_text(bot.before->rank), json_text(bot.before->elo)})
+                        : "null";
+    });
+  });
+}
+
+void LiveTournament::follow_statistics() {
+  const State before = state();
+  if (before.snapshot->serial == tried_serial_ || !has_reader_ || !before.problem.empty() ||
+      (before.status.is_playing && Clock::now() < statistics_due_)) {
+    return;
+  }
+  has_reader_ = false;
+  const Clock::time_point start = Clock::now();
+  tried_serial_ = before.snapshot->serial;
+  auto report = std::make_shared<std::string>(report_json(open(), options_));
+  statistics_due_ = Clock::now() + std::max<Clock::duration>(10s, 100 * (Clock::now() - start));
+  const std::lock_guard lock(mutex_);
+  state_.report = std::move(report);
+  state_.report_serial = tried_serial_;
+}
+
+}  // namespace snakeladder

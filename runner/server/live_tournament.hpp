@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "runner/analysis/status.hpp"
+#include "runner/server/match_index.hpp"
+#include "runner/web/report_json.hpp"
+
+namespace snakeladder {
+
+// Follows a database that a runner may be writing, and keeps answers ready. One thread keeps the
+// ranking a few seconds old at most. Another works out the statistics, which takes far longer, so
+// while a runner plays it rests a hundred times as long as it has worked. The file is open only
+// while it is being read.
+class LiveTournament {
+ public:
+  using Text = std::shared_ptr<const std::string>;
+
+  // All that goes with one ranking. It never changes.
+  struct Snapshot {
+    MatchIndex index;
+    std::vector<Entrant> entrants;
+    std::vector<std::string> scenarios;
+    Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
+    std::string board = "null";                          // for the page
+    std::string movers = "[]";
+    std::int64_t serial = 0;
+  };
+  struct State {
+    std::shared_ptr<const Snapshot> snapshot = std::make_shared<Snapshot>();
+    PlayStatus status;
+    std::int64_t current_at_ms = 0;  // when the ranking was last known to be the database's
+    std::string problem;             // why it cannot be followed now
+    Text report;                     // null until the statistics have been worked out
+    std::int64_t report_serial = 0;  // of the snapshot that it was begun with
+  };
+
+  // Ranks the file if it is there, and throws what that throws.
+  LiveTournament(fs::path file, PageOptions options);
+
+  // Any thread may call these.
+  State state() const;
+  const PageOptions& options() const { return options_; }
+  Database open() const;
+  // So that statistics are worked out again only while somebody looks.
+  void note_reader() { has_reader_ = true; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void follow();
+  void rank_again(const Database& database);
+  std::string movers_json(const Database& database, const Snapshot& snapshot, Ranking ranking);
+  void follow_statistics();
+  void repeat(const std::stop_token& stop, void (LiveTournament::*step)());
+
+  fs::path file_;
+  PageOptions options_;
+  mutable std::mutex mutex_;  // guards the state
+  State state_;
+  std::atomic<bool> has_reader_ = true;
+
+  // The first thread's own.
+  std::string stamps_;
+  fs::path config_;       // which may disqualify a bot
+  std::string identity_;  // of what the index holds
+  std::string listing_;   // of what else the ranking depends on
+  Clock::time_point ranking_due_;
+  Clock::time_point movers_due_;
+  std::array<Ranking, 2> earlier_;  // an hour ago, and a day ago
+  // The second's.
+  Clock::time_point statistics_due_;
+  std::int64_t tried_serial_ = 0;  // a failure is not tried again until something has changed
+
+  std::jthread ranker_;
+  std::jthread statistician_;
+};
+
+}  // namespace snakeladder

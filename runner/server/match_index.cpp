@@ -1,0 +1,112 @@
+#include "runner/server/match_index.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace snakeladder {
+namespace {
+
+constexpr std::int64_t ids_in_chunk = 4096;
+
+}  // namespace
+
+void MatchIndex::update(const Database& database, std::int64_t total) {
+  if (total == size_) {
+    return;
+  }
+  if (database.entrants().size() > std::numeric_limits<std::uint16_t>::max()) {
+    database.refuse_damaged("the table entrants");
+  }
+  stride_ = database.stride();
+  const std::int64_t last = chunks_.empty() ? 0 : chunks_.rbegin()->first;
+  for (const std::int64_t chunk : std::exchange(grown_, {})) {
+    read_chunk_if_changed(database, chunk);
+  }
+  read_chunks_from(database, last);
+  if (size_ != total) {
+    read_chunks_from(database, 0);
+  }
+}
+
+void MatchIndex::read_chunks_from(const Database& database, std::int64_t chunk) {
+  for (std::vector<MatchId> next;
+       !(next = database.match_ids({MatchId{chunk * ids_in_chunk}}, 1)).empty(); ++chunk) {
+    chunk = number(next.front()) / ids_in_chunk;
+    read_chunk_if_changed(database, chunk);
+  }
+}
+
+void MatchIndex::read_chunk_if_changed(const Database& database, std::int64_t chunk) {
+  const MatchRange range{MatchId{chunk * ids_in_chunk}, MatchId{(chunk + 1) * ids_in_chunk}};
+  const auto known = chunks_.find(chunk);
+  const std::int64_t held = known != chunks_.end() ? std::ssize(known->second->matches) : 0;
+  if (held == ids_in_chunk || database.count_matches(range) == held) {
+    return;
+  }
+  auto fresh = std::make_shared<Chunk>();
+  const auto take = [&](const MatchRecord& match) {
+    fresh->matches.push_back(
+        {match.id, match.ended_ms, std::uint32_t(fresh->seats.size()), match.ticks,
+         std::uint32_t(index(match.scenario)),
+         std::uint8_t(number(match.id) - number(first_match_of(match.group, stride_))),
+         std::uint8_t(match.seats.size())});
+    for (const SeatRecord& seat : match.seats) {
+      fresh->seats.push_back({std::uint32_t(seat.ferret_visits), std::uint16_t(index(seat.entrant)),
+                              std::uint8_t(seat.place), seat.death});
+    }
+    fresh->last_ended_ms = std::max(fresh->last_ended_ms, match.ended_ms);
+  };
+  database.for_each_match(Database::Detail::places, take, range);
+  size_ += std::ssize(fresh->matches) - held;
+  chunks_[chunk] = std::move(fresh);
+  grown_.push_back(chunk);
+}
+
+void MatchIndex::lend_to(Results& results, std::int64_t until_ms) const {
+  results.for_each_match = [this, range = results.range, until_ms](const Results::Visitor& visit) {
+    std::vector<Results::Seat> seats(max_seats);
+    for (const auto& [first, chunk] : chunks_) {
+      for (const Match& match : chunk->matches) {
+        if (match.ended_ms > until_ms || match.id < range.first || match.id >= range.end) {
+          continue;
+        }
+        std::ranges::transform(chunk->entry(match).seats, seats.begin(), [](const Seat& seat) {
+          return Results::Seat{{seat.entrant, double(seat.place)}, seat.ferret_visits};
+        });
+        // Groups are only told apart, so the id of their first match will do.
+        visit({number(match.id) - match.past_first, match.scenario,
+               std::span(seats).first(match.players)});
+      }
+    }
+  };
+}
+
+std::vector<MatchIndex::Entry> MatchIndex::newest(
+    std::size_t most, const std::function<bool(const Entry&)>& is_wanted) const {
+  std::vector<const Chunk*> chunks;
+  for (auto chunk = chunks_.rbegin(); chunk != chunks_.rend(); ++chunk) {
+    chunks.push_back(chunk->second.get());
+  }
+  std::ranges::stable_sort(chunks, std::greater(), &Chunk::last_ended_ms);
+  std::vector<Entry> found;
+  for (const Chunk* chunk : chunks) {
+    if (found.size() == most &&
+        (most == 0 || chunk->last_ended_ms < found.back().match->ended_ms)) {
+      break;
+    }
+    for (const Match& match : chunk->matches) {
+      if (const Entry entry = chunk->entry(match); is_wanted(entry)) {
+        found.push_back(entry);
+      }
+    }
+    const auto end = found.begin() + std::ptrdiff_t(std::min(most, found.size()));
+    std::ranges::partial_sort(found, end, std::greater(), [](const Entry& entry) {
+      return std::pair(entry.match->ended_ms, entry.match->id);
+    });
+    found.erase(end, found.end());
+  }
+  return found;
+}
+
+}  // namespace snakeladder

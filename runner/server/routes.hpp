@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runner/server/http_server.hpp"
+#include "runner/server/live_tournament.hpp"
+
+namespace snakeladder {
+
+// The page and its JSON routes. No request names a file. The tournament must outlive the handler.
+HttpHandler routes_for(LiveTournament& tournament, const std::string& title);
+
+}  // namespace snakeladder

@@ -1,0 +1,163 @@
+// Grids that can be read cell by cell, by the pointer or the arrow keys: the head-to-head matrix.
+
+const MOST_IN_TABLE = 100;
+
+/** @param {string} low @param {string} high @param {(share: number) => number[]} colour */
+function colourScale(low, high, colour) {
+  const ramp = element("span", { class: "ramp" });
+  const stops = [0, 0.25, 0.5, 0.75, 1].map((share) => rgb(colour(share)));
+  ramp.style.background = `linear-gradient(to right, ${stops.join(", ")})`;
+  return element("div", { class: "scale" }, low, ramp, high);
+}
+
+/**
+ * Lets the arrow keys move over a grid. Returns the line that tells of the cell, and a way to go to one.
+ * @param {HTMLElement} grid @param {number} width @param {number} height
+ * @param {(x: number, y: number, byKey: boolean) => string} visit Marks a cell, and describes it.
+ */
+function gridReader(grid, width, height, visit) {
+  const readout = element(
+    "p",
+    { class: "readout muted", "aria-live": "polite" },
+    "Point at a cell, or use the arrow keys, for its figures.",
+  );
+  let place = [0, 0];
+  /** @param {number} x @param {number} y */
+  const goTo = (x, y, byKey = false) => {
+    place = [Math.max(0, Math.min(width - 1, x)), Math.max(0, Math.min(height - 1, y))];
+    readout.textContent = visit(place[0], place[1], byKey);
+  };
+  /** @type {Record<string, number[]>} */
+  const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  grid.tabIndex = 0;
+  grid.addEventListener("keydown", (event) => {
+    if (!ways[event.key] || event.altKey) return;
+    event.preventDefault();
+    goTo(place[0] + ways[event.key][0], place[1] + ways[event.key][1], true);
+  });
+  return { readout, goTo };
+}
+
+/**
+ * A pixel for each cell.
+ * @param {{ width: number, height: number, tallest: number, label: string }} shape
+ * @param {(x: number, y: number) => number[] | null} colourAt
+ * @param {(x: number, y: number) => string} describe
+ */
+function pixelMap({ width, height, tallest, label }, colourAt, describe) {
+  const canvas = element("canvas", { class: "pixels", role: "img", "aria-label": label });
+  Object.assign(canvas, { width, height });
+  const image = new ImageData(width, height);
+  for (let cell = 0; cell < width * height; cell += 1) {
+    const colour = colourAt(cell % width, Math.floor(cell / width));
+    if (colour) image.data.set([...colour, 255], 4 * cell);
+  }
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  const cursor = element("span", { class: "cursor", hidden: "" });
+  const root = element("div", { class: "map" }, canvas, cursor);
+  root.style.maxWidth = `${(tallest * width) / height}px`;
+  const { readout, goTo } = gridReader(canvas, width, height, (x, y) => {
+    cursor.hidden = false;
+    Object.assign(cursor.style, {
+      left: `${(100 * (x + 0.5)) / width}%`,
+      top: `${(100 * (y + 0.5)) / height}%`,
+    });
+    return describe(x, y);
+  });
+  /** @param {PointerEvent} event */
+  const tell = ({ offsetX, offsetY }) =>
+    goTo(
+      Math.floor((offsetX / canvas.clientWidth) * width),
+      Math.floor((offsetY / canvas.clientHeight) * height),
+    );
+  canvas.addEventListener("pointermove", tell);
+  canvas.addEventListener("pointerdown", tell);
+  return { root, grid: canvas, readout, goTo };
+}
+
+/** @param {Tournament} tournament @param {number} bot @param {number} opponent */
+function describeMeeting(tournament, bot, opponent) {
+  const { names } = tournament;
+  const met = tournament.meeting(bot, opponent);
+  const pair = `${names[bot]} against ${names[opponent]}`;
+  if (!met) return bot === opponent ? names[bot] : `${pair}: never met`;
+  return (
+    `${pair}: ${percent(met.score)} (${rangeOf(met, "score", percent)}) in ` +
+    `${counted(met.matches, "match", "matches")}; the ratings predict ${percent(met.expected)}`
+  );
+}
+
+/** @param {Tournament} tournament @param {number} bot @param {number} opponent */
+function meetingCell(tournament, bot, opponent) {
+  const met = tournament.meeting(bot, opponent);
+  const made = element("td", {}, met ? figure(100 * met.score) : "");
+  if (met) Object.assign(made.style, { background: rgb(scoreColour(met.score)), color: "#000" });
+  return made;
+}
+
+/** @param {Tournament} tournament */
+function matrixTable(tournament) {
+  const { size } = tournament.data.matrix;
+  const bots = [...Array(size).keys()];
+  /** @param {number} bot @param {string} scope */
+  const heading = (bot, scope) =>
+    element(
+      "th",
+      { scope, title: tournament.names[bot] },
+      element("span", {}, shortened(tournament.names[bot], 18)),
+    );
+  const cells = bots.map((bot) => bots.map((opponent) => meetingCell(tournament, bot, opponent)));
+  const lines = bots.map((bot) => element("tr", {}, heading(bot, "row"), ...cells[bot]));
+  const head = element(
+    "thead",
+    {},
+    element("tr", {}, element("td"), ...bots.map((bot) => heading(bot, "col"))),
+  );
+  const grid = element(
+    "table",
+    { class: "matrix", "aria-label": "Head to head" },
+    head,
+    element("tbody", {}, ...lines),
+  );
+  const { readout, goTo } = gridReader(grid, size, size, (opponent, bot, byKey) => {
+    for (const marked of grid.querySelectorAll(".marked")) marked.classList.remove("marked");
+    for (const marked of [lines[bot], cells[bot][opponent]]) marked.classList.add("marked");
+    if (byKey) cells[bot][opponent].scrollIntoView({ block: "nearest", inline: "nearest" });
+    return describeMeeting(tournament, bot, opponent);
+  });
+  grid.addEventListener("pointermove", ({ target }) => {
+    if (
+      target instanceof HTMLTableCellElement &&
+      target.parentElement instanceof HTMLTableRowElement &&
+      target.matches("tbody td")
+    ) {
+      goTo(target.cellIndex - 1, target.parentElement.sectionRowIndex);
+    }
+  });
+  return { root: element("div", { class: "scroll tall" }, grid), grid, readout, goTo };
+}
+
+/** Its parts, and a way to show one bot's row. @param {Tournament} tournament */
+function headToHeadMap(tournament) {
+  const { size } = tournament.data.matrix;
+  /** @param {number} opponent @param {number} bot */
+  const colourAt = (opponent, bot) => {
+    const met = tournament.meeting(bot, opponent);
+    return met && scoreColour(met.score);
+  };
+  const { root, grid, readout, goTo } =
+    size <= MOST_IN_TABLE
+      ? matrixTable(tournament)
+      : pixelMap(
+          { width: size, height: size, tallest: 600, label: "Head to head" },
+          colourAt,
+          (opponent, bot) => describeMeeting(tournament, bot, opponent),
+        );
+  /** @param {number} bot */
+  const showRow = (bot) => {
+    readout.scrollIntoView();
+    grid.focus({ preventScroll: true });
+    goTo(bot === 0 ? 1 : 0, bot, true);
+  };
+  return { parts: [readout, root, colourScale("row loses", "row wins", scoreColour)], showRow };
+}

@@ -1,0 +1,99 @@
+// The report's section of replays: a list of losses, and the viewer.
+
+/** Gives a replay, or throws why not. @typedef {(id: number) => Promise<Replay>} ReplaySource */
+
+/** @param {Row} loss A row of the table `losses`. */
+function describeLoss({ cause, killed_by: others }) {
+  return describeDeath(cause, others);
+}
+
+/** The link that opens a bot's match just before its end. @param {number} id @param {string | null} bot */
+function watchLink(id, bot, text = "Watch") {
+  return element("a", { href: addressOf({ match: id, of: bot }), class: "watch" }, text);
+}
+
+class ReplaySection {
+  /** @param {ReplaySource} source */
+  constructor(source) {
+    this.source = source;
+    /** @type {Viewer | null} */
+    this.viewer = null;
+    this.asked = 0;
+    this.picker = choice("Loss to watch", [], () => {
+      pushAddress(this.picker.value);
+      this.followAddress();
+    });
+    this.title = element("p", { class: "title", "aria-live": "polite" });
+    this.root = section(
+      "replays",
+      "Replays",
+      "",
+      element("div", { class: "controls" }, this.picker, this.title),
+    );
+  }
+
+  /** Lists the telling losses that can be watched, by the losers' names. @param {Tournament} tournament */
+  offer(tournament) {
+    const options = tournament
+      .rows("losses")
+      .filter((loss) => tournament.hasReplay(loss.match_id))
+      .map((loss) => ({ loss, bot: tournament.standings[loss.bot] }))
+      .sort(
+        (a, b) =>
+          byName(displayName(a.bot), displayName(b.bot)) || a.loss.match_id - b.loss.match_id,
+      )
+      .map(({ loss, bot }) =>
+        element(
+          "option",
+          { value: addressOf({ match: loss.match_id, of: bot.label }) },
+          `${displayName(bot)} lost match ${loss.match_id}: ${describeLoss(loss)} in tick ${loss.tick}`,
+        ),
+      );
+    const chosen = this.picker.value;
+    this.picker.replaceChildren(...options);
+    this.picker.hidden = options.length === 0;
+    this.picker.value = chosen;
+    if (this.asked > 0 || addressNumber("match") !== null) return;
+    const first =
+      options[0]?.value ?? addressOf({ match: tournament.data.replays[0]?.match_id ?? null });
+    if (first !== "#") this.load(new URLSearchParams(first.slice(1)));
+    else if (!tournament.isServed)
+      this.title.textContent = `These matches are too long to fit here. ${tournament.commandFor("MATCH_ID")} writes a page for one.`;
+  }
+
+  followAddress() {
+    return this.load(addressKeys());
+  }
+
+  /** @param {URLSearchParams} keys */
+  async load(keys) {
+    const asked = (this.asked += 1);
+    const id = Number(keys.get("match"));
+    let replay = this.viewer?.replay;
+    try {
+      replay = replay?.match_id === id ? replay : await this.source(id);
+    } catch (why) {
+      this.title.textContent = why instanceof Error ? why.message : "";
+      if (this.viewer) this.viewer.root.hidden = true;
+      return;
+    }
+    if (asked !== this.asked) return;
+    if (!this.viewer) {
+      this.viewer = new Viewer(replay);
+      this.root.append(this.viewer.root);
+      keepAddressAt(this.viewer);
+    }
+    /** @param {ReplaySnake} snake @param {string | null} label */
+    const isCalled = ({ name, version }, label) => label === name || label === `${name}@${version}`;
+    const named = replay.snakes.findIndex((snake) => isCalled(snake, keys.get("of")));
+    const seat = named >= 0 ? named : addressNumber("seat", keys);
+    this.viewer.root.hidden = false;
+    this.viewer.load(replay, addressNumber("tick", keys), seat);
+    this.title.textContent = replayTitle(replay);
+    const snake = replay.snakes[seat ?? -1];
+    this.picker.selectedIndex = [...this.picker.options].findIndex((option) => {
+      const offered = new URLSearchParams(option.value.slice(1));
+      return Number(offered.get("match")) === id && snake && isCalled(snake, offered.get("of"));
+    });
+  }
+}

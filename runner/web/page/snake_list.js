@@ -1,0 +1,98 @@
+// Beside the board: each snake's state at a tick, and what its bot wrote.
+
+/** @param {number} seat */
+function seatBadge(seat) {
+  const badge = element("span", { class: "badge" }, String(seat + 1));
+  Object.assign(badge.style, { background: seriesColour(seat), color: "#000" });
+  return badge;
+}
+
+/** @param {Replay} replay @param {number} seat @param {number} tick */
+function snakeFacts(replay, seat, tick) {
+  const snake = replay.snakes[seat];
+  const visits = snake.visits.filter((visit) => visit <= tick).length;
+  const facts = [`length ${bodyAt(snake, tick).length}`, counted(visits, "ferret visit")];
+  if (snake.sprints.includes(tick)) facts.push("sprinting");
+  if (isDead(snake, tick)) {
+    const { cells } = snake.crash ?? { cells: [] };
+    const where = cells.length > 0 ? ` at ${cellText(replay, cells[cells.length - 1])}` : "";
+    const how = snake.forfeit ? `: ${snake.forfeit}` : where;
+    facts.push(`${snake.death} in tick ${snake.diedAt}: ${describeEnd(replay, seat)}${how}`);
+  }
+  return facts.join(" · ");
+}
+
+/** Its rows last as long as the match is shown, so they keep the keyboard's focus. */
+class SnakeList {
+  /** @param {Replay} replay @param {(seat: number) => void} choose */
+  constructor(replay, choose) {
+    this.replay = replay;
+    this.rows = replay.snakes.map((_, seat) => ({
+      name: button(snakeName(replay, seat), () => choose(seat), { title: "Mark and follow it" }),
+      place: element("span"),
+      facts: element("span", { class: "muted" }),
+    }));
+    const items = this.rows.map(({ name, place, facts }, seat) =>
+      element("li", {}, seatBadge(seat), element("span", {}, name, place), facts),
+    );
+    this.root = element("ol", { class: items.length > 8 ? "snakes many" : "snakes" }, ...items);
+  }
+
+  /** @param {number} tick @param {number | null} followed */
+  show(tick, followed) {
+    const { replay } = this;
+    this.rows.forEach(({ name, place, facts }, seat) => {
+      name.setAttribute("aria-pressed", String(seat === followed));
+      place.textContent = tick === replay.ticks ? ` · place ${replay.snakes[seat].place}` : "";
+      facts.parentElement?.classList.toggle("dead", isDead(replay.snakes[seat], tick));
+      facts.textContent = snakeFacts(replay, seat, tick);
+    });
+  }
+}
+
+/** @param {[string, number][]} figures */
+function figuresText(figures) {
+  return figures.map(([name, value]) => `${name} = ${value}`).join(" · ");
+}
+
+/** @param {Replay} replay @param {number} seat @param {number} tick @returns {(Node | string)[]} */
+function logAt(replay, seat, tick) {
+  const { log, metrics } = replay.snakes[seat];
+  const heading = element("h3", {}, `${snakeName(replay, seat)} in tick ${tick}`);
+  const means = metrics.length > 0 ? remark(`Means of this match: ${figuresText(metrics)}`) : "";
+  if (log === null)
+    return [heading, remark("No log is stored: it wrote none, or keep_logs left it out."), means];
+  const entries = log.filter(([then]) => then === tick);
+  const text = entries.map(([, written]) => written).join("");
+  const figures = figuresText(entries.flatMap(([, , given]) => given));
+  const nothing = replay.isPublic
+    ? "Its stderr is not published."
+    : "It wrote nothing in this tick.";
+  return [
+    heading,
+    figures && element("p", { class: "figures" }, figures),
+    text ? element("pre", {}, text) : remark(nothing),
+    means,
+  ];
+}
+
+/** Of the followed snake, or else of those that have any. @param {Replay} replay @param {number} tick @param {number | null} followed */
+function logsAt(replay, tick, followed) {
+  const talkative = [...replay.snakes.keys()].filter(
+    (seat) => replay.snakes[seat].log || replay.snakes[seat].metrics.length > 0,
+  );
+  const seats = followed !== null && talkative.length > 0 ? [followed] : talkative.slice(0, 4);
+  return seats.flatMap((seat) => logAt(replay, seat, tick));
+}
+
+/** @param {Replay} replay */
+function viewerKey({ claimDelay }) {
+  const lines = [
+    "Choose a name to mark that snake and follow it. Drag the board when it is zoomed. Its edges wrap round.",
+    "A ringed head is sprinting, and a bridge is a snake crossing itself. A line into a red ring is a fatal move; a cross stays there.",
+    `A cell that a head enters is dotted, and ${claimDelay} ticks later tinted: then that snake owns it. The cells of the dead are struck through.`,
+    "The diamond is the ferret, and the square its focus: the last owned cell that it came to. A step onto any other owned cell moves the focus, and scores a visit (+1) if the owner is alive.",
+    "Keys: space plays and pauses, ← and → step (ten with Shift), Home and End jump, comma and full stop go from death to death, + and − change the speed, z and x zoom.",
+  ];
+  return element("ul", { class: "key" }, ...lines.map((line) => element("li", {}, line)));
+}

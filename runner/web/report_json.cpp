@@ -1,0 +1,300 @@
+#include "runner/web/report_json.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <set>
+
+#include "runner/analysis/statistics.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/tournament/settings.hpp"
+#include "runner/web/history.hpp"
+#include "runner/web/json_builder.hpp"
+#include "runner/web/replay_json.hpp"
+
+namespace snakeladder {
+namespace {
+
+// These keep the page of any tournament small enough to send.
+constexpr std::size_t most_in_matrix = 300;
+constexpr std::size_t most_replays = 60;
+constexpr std::size_t replay_bytes = 3'000'000;
+constexpr std::size_t most_surprises = 200;
+constexpr std::size_t error_bytes = 500'000;
+
+// For each pair, the better ranked first: both, matches, then score, its interval and what the
+// ratings predict, in thousandths.
+std::string matrix_json(const Statistics& statistics) {
+  const std::size_t size = std::min(statistics.ranked().size(), most_in_matrix);
+  std::vector<std::int64_t> numbers;
+  for (std::size_t bot = 0; bot < size; ++bot) {
+    for (std::size_t opponent = bot + 1; opponent < size; ++opponent) {
+      if (const auto record = statistics.head_to_head().between(bot, opponent)) {
+        numbers.insert(numbers.end(), {std::int64_t(bot), std::int64_t(opponent), record->matches});
+        for (const double share :
+             {record->score.value, record->score.low, record->score.high, record->expected}) {
+          numbers.push_back(std::llrint(1000 * share));
+        }
+      }
+    }
+  }
+  return json_fields({{"size", std::to_string(size)}, {"pairs", json_integers(numbers)}});
+}
+
+// Each bot's most telling loss before anyone's second, the best bots first.
+std::string replays_json(const Database& database, const Statistics& statistics,
+                         const TournamentSettings& settings, const PageOptions& options) {
+  std::vector<MatchId> wanted;
+  for (std::size_t nth = 0; nth < TellingLosses::most_kept; ++nth) {
+    for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
+      if (const auto losses = statistics.losses().of(bot); nth < losses.size()) {
+        wanted.push_back(losses[nth].match_id);
+      }
+    }
+  }
+  if (wanted.empty()) {
+    wanted = database.match_ids({}, 3);
+  }
+  const std::vector<Entrant> entrants = database.entrants();
+  std::set<MatchId> tried;
+  std::vector<std::string> replays;
+  std::size_t bytes = 0;
+  for (const MatchId id : wanted) {
+    if (replays.size() < most_replays && tried.size() < 2 * most_replays &&
+        tried.insert(id).second) {
+      if (auto replay = replay_json(database, settings, entrants, id,
+                                    {replay_bytes - bytes, !options.is_public})) {
+        bytes += replays.emplace_back(std::move(*replay)).size();
+      }
+    }
+  }
+  return json_list(replays);
+}
+
+std::string notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
+  const std::vector<ForfeitExample> notes = database.forfeit_examples();
+  const std::size_t each = is_public ? 0 : error_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
+  Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
+  for (const ForfeitExample& note : notes) {
+    if (const auto bot = ranked.find(note.entrant)) {
+      table.rows.push_back(
+          {ranked[*bot].label, std::string(name(note.death)), number(note.match), note.detail,
+           printable_lines(
+               note.errors.substr(note.errors.size() - std::min(note.errors.size(), each)))});
+    }
+  }
+  return json_table(table);
+}
+
+std::string settings_json(const Database& database, const TournamentSettings& settings) {
+  StoredSettings shown = settings.locked();
+  // Whoever knows the seed can foresee the matches that are still to come.
+  shown.erase("seed");
+  // These are given with each scenario.
+  for (const char* key :
+       {"players", "width", "height", "apples", "start_length", "max_ticks", "play_out"}) {
+    shown.erase(key);
+  }
+  for (const auto& [key, value] : database.settings()) {
+    if (key == "format" || key == "rounds" || key == "rank_by" || key == "sandbox") {
+      shown[key] = value;
+    }
+  }
+  return json_array(shown, [](const auto& entry) {
+    return json_list({json_text(entry.first), json_text(entry.second)});
+  });
+}
+
+// Those that have played, with the ferret's steps on each cell.
+std::string scenarios_json(const Database& database, const TournamentSettings& settings,
+                           const std::optional<std::string>& only) {
+  std::vector<std::string> scenarios;
+  for (const Scenario& scenario : settings.scenarios) {
+    if (scenario.name != only.value_or(scenario.name) || !database.has_played(scenario.id)) {
+      continue;
+    }
+    const Rules& rules = scenario.rules;
+    scenarios.push_back(json_fields({{"name", json_text(scenario.name)},
+                                     {"players", std::to_string(scenario.players)},
+                                     {"width", std::to_string(rules.width)},
+                                     {"height", std::to_string(rules.height)},
+                                     {"apples", std::to_string(rules.apples)},
+                                     {"start_length", std::to_string(rules.start_length)},
+                                     {"max_ticks", std::to_string(rules.max_ticks)},
+                                     {"play_out", json_text(rules.play_out)},
+                                     {"visits", json_integers(database.ferret_visits(scenario))}}));
+  }
+  return json_list(scenarios);
+}
+
+// Names can be long, so the page's tables give each bot as its number.
+std::string tables_json(const Statistics& statistics) {
+  std::map<Value, std::int64_t> numbers;
+  for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
+    numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
+  }
+  std::vector<std::string> fields;
+  for (auto& [name, caption, table, note] : statistics.tables()) {
+    // The board has it.
+    if (name == "ranking") {
+      continue;
+    }
+    if (name == "surprises") {
+      table.rows.resize(std::min(table.rows.size(), most_surprises));
+    }
+    // Only the largest kinds of each bot's matches, in a large field.
+    if (name == "decided_by" && numbers.size() > most_in_matrix) {
+      std::erase_if(table.rows, [](const Row& row) { return std::get<double>(row.back()) < 0.1; });
+    }
+    if (table.columns.front().name == "bot") {
+      for (Row& row : table.rows) {
+        row.front() = numbers.at(row.front());
+      }
+    }
+    fields.push_back(fmt::format("\"{}\":{}", name, json_table(table, note)));
+  }
+  return "{" + joined(fields, ",") + "}";
+}
+
+std::string date_of(const Database& database) {
+  const std::int64_t ended = database.last_match_time();
+  return ended > 0 ? fmt::format("played until {:.16} UTC", describe_utc_time(ended / 1000))
+                   : fmt::format("written on {:.10}", describe_utc_time(std::time(nullptr)));
+}
+
+// For each standing: the version that played before it, if that has no standing of its own.
+std::vector<const Entrant*> earlier_versions(const Ranking& ranking,
+                                             std::span<const Entrant> entrants) {
+  std::map<std::string_view, const Entrant*> latest;
+  for (const Entrant& entrant : entrants) {
+    const Entrant*& known = latest[entrant.name];
+    if (!entrant.listed && ranking.played[index(entrant.id)] > 0 &&
+        (known == nullptr || known->listed_order <= entrant.listed_order)) {
+      known = &entrant;
+    }
+  }
+  std::vector<const Entrant*> earlier;
+  for (const Standing& bot : ranking.standings) {
+    earlier.push_back(bot.entrant.listed && bot.label == bot.entrant.name ? latest[bot.entrant.name]
+                                                                          : nullptr);
+  }
+  return earlier;
+}
+
+// The ranked bots, and then the earlier versions of those that have one.
+std::string history_json(const Database& database, const Statistics& statistics,
+                         std::span<const Entrant> entrants, const RankOptions& options) {
+  const RankedBots& ranked = statistics.ranked();
+  std::vector<EntrantId> shown;
+  for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
+    shown.push_back(ranked[bot].entrant.id);
+  }
+  const std::vector<const Entrant*> earlier = earlier_versions(statistics.ranking(), entrants);
+  std::vector<std::size_t> earlier_of;
+  for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
+    if (earlier[bot] != nullptr) {
+      shown.push_back(earlier[bot]->id);
+      earlier_of.push_back(bot);
+    }
+  }
+  const History history = rating_history(database, statistics.ranking(), shown, options);
+  const auto rounded = [](double elo) { return json_text(std::round(10 * elo) / 10); };
+  return json_fields({{"matches", json_integers(history.matches)},
+                      {"earlierOf", json_integers(earlier_of)},
+                      {"elos", json_array(history.elos, [&](const auto& elos) {
+                         return json_array(elos, rounded);
+                       })}});
+}
+
+std::string curves_json(const Database& database) {
+  Table table{{{"chart"}, {"series"}, {"x"}, {"y", -1}, {"error"}, {"label"}}};
+  for (const auto& [chart, series, x, y, error, label] : database.curves()) {
+    table.rows.push_back({chart, series, x, y, error, label});
+  }
+  return json_table(table);
+}
+
+}  // namespace
+
+std::string report_json(const Database& database, const PageOptions& options) {
+  const TournamentSettings settings = TournamentSettings::of(database);
+  const Progress progress("making the page");
+  const Statistics statistics(database, options);
+  const Ranking& ranking = statistics.ranking();
+  const std::vector<Entrant> entrants = database.entrants();
+  std::string data = json_fields(
+      {{"title", json_text(options.title_for(database.path()))},
+       {"date", json_text(date_of(database))},
+       {"database",
+        json_text(options.is_public ? "DB" : shell_quoted(database.path().filename().string()))},
+       {"isPublic", json_text(options.is_public)},
+       {"board", board_json(ranking, entrants)},
+       {"settings", settings_json(database, settings)},
+       {"tables", tables_json(statistics)},
+       {"forfeitNotes", notes_json(database, statistics.ranked(), options.is_public)},
+       {"matrix", matrix_json(statistics)},
+       {"history", history_json(database, statistics, entrants, options)},
+       {"scenarios", scenarios_json(database, settings, options.scenario)},
+       {"curves", curves_json(database)},
+       {"replays",
+        options.is_served ? "[]" : replays_json(database, statistics, settings, options)}});
+  return options.is_public ? without_folders(std::move(data), entrants) : data;
+}
+
+std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants) {
+  const std::vector<const Entrant*> earlier = earlier_versions(ranking, entrants);
+  std::map<std::string_view, const Entrant*> newest;
+  for (const Standing& bot : ranking.standings) {
+    const Entrant*& known = newest[bot.entrant.name];
+    // Of two that are listed, as in a sequential test, the first is the new one.
+    const auto age = [](const Entrant& one) {
+      return std::pair(one.listed, one.listed ? -number(one.id) : one.listed_order);
+    };
+    known = known == nullptr || age(*known) < age(bot.entrant) ? &bot.entrant : known;
+  }
+  Table table = ranking.table();
+  table.columns.insert(table.columns.end(),
+                       {{"label"}, {"age"}, {"old_version"}, {"old_elo"}, {"old_matches"}});
+  for (std::size_t at = 0; at < table.rows.size(); ++at) {
+    const Standing& bot = ranking.standings[at];
+    const Entrant* old = earlier[at];
+    const char* age = newest[bot.entrant.name] == &bot.entrant ? "new" : "old";
+    table.rows[at].insert(
+        table.rows[at].end(),
+        {bot.label,
+         old != nullptr || bot.label != bot.entrant.name ? Value(std::string(age)) : Value(),
+         old != nullptr ? Value(old->version) : Value(),
+         old != nullptr ? Value(ranking.elos[index(old->id)]) : Value(),
+         old != nullptr ? Value(ranking.played[index(old->id)]) : Value()});
+  }
+  return json_fields(
+      {{"matches", std::to_string(ranking.matches)},
+       {"notes",
+        json_array(ranking.notes, [](const std::string& note) { return json_text(note); })},
+       {"ranking", json_table(table)}});
+}
+
+// A bot that was given as a command is named by it, with all its paths.
+std::string without_folders(std::string data, std::span<const Entrant> entrants) {
+  for (const Entrant& entrant : entrants) {
+    for (const std::string_view word : split(entrant.name, ' ')) {
+      const std::size_t first = word.find('/');
+      if (first == std::string_view::npos ||
+          (first > 0 && !mentions("=.~'\"", {word.substr(first - 1, 1)}))) {
+        continue;
+      }
+      const std::string quoted =
+          json_text(std::string(word.substr(first, word.rfind('/') + 1 - first)));
+      const std::string folder = quoted.substr(1, quoted.size() - 2);
+      for (std::size_t at = 0;
+           folder.size() > 1 && (at = data.find(folder, at)) != std::string::npos;) {
+        data.erase(at, folder.size());
+      }
+    }
+  }
+  return data;
+}
+
+}  // namespace snakeladder
