@@ -156,7 +156,10 @@ void Ranker::fit() {
   }
   totals_ = &by_scenario_.sum();
   check_connections(prior_);
-  fit_ = fit_strengths(*totals_, prior_);
+  const Fit* earlier = options_.earlier_fit;
+  fit_ = earlier != nullptr
+             ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
+             : fit_strengths(*totals_, prior_);
   scatter_.emplace(fit_.strengths, by_scenario_);
   if (options_.by_name) {
     list_stand_ins();
@@ -171,7 +174,7 @@ void Ranker::fit() {
     ranking_.played.push_back(all_[bot].matches);
     ranking_.elos.push_back(all_[bot].elo = (fit_.strengths[bot] - origin) * elo_per_strength);
   }
-  ranking_.prior_deviation = fit_.prior_deviation;
+  ranking_.fit = fit_;
   list();
 }
 

@@ -18,6 +18,8 @@ struct RankOptions {
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
   // A listed bot without matches is stood in for by its latest version that has some.
   bool by_name = false;
+  // Of nearly the same results. The fit starts there, and keeps its prior.
+  const Fit* earlier_fit = nullptr;
 };
 
 struct Standing {
@@ -51,7 +53,7 @@ struct Ranking {
   std::vector<Standing> standings;   // of the listed bots: best first, but provisional ones last
   std::vector<double> elos;          // of all entrants, by id
   std::vector<std::int64_t> played;  // likewise, their matches
-  double prior_deviation = 0;
+  Fit fit;
   double dispersion = 1;  // see Intervals
   std::int64_t matches = 0;
   bool looks_back = false;

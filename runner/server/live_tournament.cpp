@@ -11,6 +11,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/sandbox/census.hpp"
 #include "runner/tournament/settings.hpp"
 #include "runner/web/json_builder.hpp"
 
@@ -96,7 +97,8 @@ void LiveTournament::follow() {
   keep_open(file_);
   const bool is_playing = has_runner(file_);
   const std::string stamps = stamps_of(file_, config_);
-  const bool is_current = stamps == stamps_ && Clock::now() < movers_due_;
+  const bool is_current =
+      stamps == stamps_ && Clock::now() < movers_due_ && (is_playing || is_fit_whole_);
   {
     const std::lock_guard lock(mutex_);
     state_.status.is_playing = is_playing;
@@ -106,23 +108,36 @@ void LiveTournament::follow() {
     return;
   }
   const Clock::time_point start = Clock::now();
+  const Duration work_before = own_processor_time();
   const Database database = open();
   config_ = config_file_of(database);
   const PlayStatus status = PlayStatus::of(database, is_playing);
-  rank_again(database);
+  rank_again(database, is_playing);
   stamps_ = stamps;
   // A twentieth of one core, unless that would leave the ranking 4 s old; never over a quarter.
-  const Clock::duration took = Clock::now() - start;
-  ranking_due_ = start + std::max(std::clamp<Clock::duration>(
-                                      20 * took, 1s, std::max<Clock::duration>(4s - took, 1s)),
-                                  4 * took);
+  const Duration work = own_processor_time() - work_before;
+  const Duration latest = std::max<Duration>(4s - (Clock::now() - start), 1s);
+  ranking_due_ = start + std::max(std::clamp<Duration>(20 * work, 1s, latest), 4 * work);
   const std::lock_guard lock(mutex_);
   state_.status = status;
   state_.current_at_ms = now_ms;
   state_.problem.clear();
 }
 
-void LiveTournament::rank_again(const Database& database) {
+// Estimating the prior takes most of a large fit's time, and it moves slowly. So during play that
+// is done whenever the matches have grown by a tenth.
+Ranking LiveTournament::rank_from_last_fit(const Results& results, bool is_playing) {
+  RankOptions options = options_;
+  is_fit_whole_ =
+      !is_playing || results.matches > matches_at_whole_fit_ + matches_at_whole_fit_ / 10;
+  options.earlier_fit = is_fit_whole_ ? nullptr : &fit_;
+  Ranking ranking = rank(results, options);
+  matches_at_whole_fit_ = is_fit_whole_ ? results.matches : matches_at_whole_fit_;
+  fit_ = ranking.fit;
+  return ranking;
+}
+
+void LiveTournament::rank_again(const Database& database, bool is_playing) {
   Results results = results_in(database, std::nullopt);
   auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
   // Stored places change only with these, or with another file at the same path.
@@ -135,16 +150,19 @@ void LiveTournament::rank_again(const Database& database) {
     identity += joined(entrant.other_names);
     listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
   }
-  if (identity == identity_ && listing == listing_ && Clock::now() < movers_due_) {
+  if (identity == identity_ && listing == listing_ && Clock::now() < movers_due_ &&
+      (is_playing || is_fit_whole_)) {
     return;
   }
   if (identity != identity_ || results.matches < snapshot->index.size()) {
     snapshot->index = {};
+    matches_at_whole_fit_ = -1;
     movers_due_ = {};
+    earlier_ = {};
   }
   snapshot->index.update(database, results.matches);
   snapshot->index.lend_to(results, std::numeric_limits<std::int64_t>::max());
-  const Ranking ranking = rank(results, options_);
+  const Ranking ranking = rank_from_last_fit(results, is_playing);
   const auto shown = [&](std::string json) {
     return options_.is_public ? without_folders(std::move(json), results.entrants) : json;
   };
@@ -164,20 +182,24 @@ void LiveTournament::rank_again(const Database& database) {
 // then.
 std::string LiveTournament::movers_json(const Database& database, const Snapshot& snapshot,
                                         Ranking ranking) {
-  if (const Clock::time_point start = Clock::now(); start >= movers_due_) {
+  if (Clock::now() >= movers_due_) {
+    const Duration work_before = own_processor_time();
     for (const auto& [earlier, ago] :
          {std::pair(&earlier_.front(), 1h), std::pair(&earlier_.back(), 24h)}) {
       const std::int64_t until_ms = milliseconds_since_1970() - ago / 1ms;
       Results results = results_in(database, std::nullopt, until_ms);
       snapshot.index.lend_to(results, until_ms);
       try {
-        *earlier = rank_by_name(results, options_);
+        RankOptions options = options_;
+        options.earlier_fit = earlier->matches > 0 && !is_fit_whole_ ? &earlier->fit : nullptr;
+        *earlier = rank_by_name(results, options);
       } catch (const std::invalid_argument&) {
         // Such as an anchor that had not played.
         *earlier = {};
       }
     }
-    movers_due_ = Clock::now() + std::max<Clock::duration>(60s, 200 * (Clock::now() - start));
+    movers_due_ =
+        Clock::now() + std::max<Clock::duration>(60s, 200 * (own_processor_time() - work_before));
   }
   return json_array(earlier_, [&](const Ranking& earlier) -> std::string {
     compare_with(ranking, earlier);

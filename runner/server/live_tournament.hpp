@@ -56,7 +56,8 @@ class LiveTournament {
   using Clock = std::chrono::steady_clock;
 
   void follow();
-  void rank_again(const Database& database);
+  void rank_again(const Database& database, bool is_playing);
+  Ranking rank_from_last_fit(const Results& results, bool is_playing);
   std::string movers_json(const Database& database, const Snapshot& snapshot, Ranking ranking);
   void follow_statistics();
   void repeat(const std::stop_token& stop, void (LiveTournament::*step)());
@@ -72,6 +73,9 @@ class LiveTournament {
   fs::path config_;       // which may disqualify a bot
   std::string identity_;  // of what the index holds
   std::string listing_;   // of what else the ranking depends on
+  Fit fit_;
+  std::int64_t matches_at_whole_fit_ = 0;
+  bool is_fit_whole_ = true;
   Clock::time_point ranking_due_;
   Clock::time_point movers_due_;
   std::array<Ranking, 2> earlier_;  // an hour ago, and a day ago

@@ -91,7 +91,8 @@ History fitted_history(const Database& database, const Ranking& ranking,
   // A fit costs in proportion to the pairs of bots.
   const std::int64_t points = ranking.elos.size() > 500 ? 8 : 30;
   const std::int64_t gap = std::max(ranking.matches / points, std::ssize(ranking.elos) + 1);
-  const Prior prior{ranking.prior_deviation > 0 ? ranking.prior_deviation : Prior().deviation};
+  const Prior prior{ranking.fit.prior_deviation > 0 ? ranking.fit.prior_deviation
+                                                    : Prior().deviation};
   History history;
   ScenarioTotals totals(ranking.elos.size());
   std::vector<bool> has_played(ranking.elos.size());

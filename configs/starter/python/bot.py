@@ -5,7 +5,6 @@ Change `worth` first. Print to stderr only: stdout is for the handshake and the 
 
 import os
 import sys
-from collections import deque
 
 # The config's params take the place of these, so `sweep` and `tune` can try other values.
 PARAMS = {
@@ -38,6 +37,7 @@ class Board:
             for y in range(height)
             for x in range(width)
         ]
+        self.neighbours = [tuple(ways.values()) for ways in self.beside]
 
     def is_free(self, cell: int) -> bool:
         return self.cells[cell] in ".$"
@@ -62,18 +62,19 @@ class Board:
 
     def explore(self, start: int, enough: int) -> tuple[int, int]:
         """The free cells within reach, up to `enough`, and the steps to an apple."""
-        steps = {start: 0}
-        queue = deque([start])
-        to_apple = None
-        while queue and (to_apple is None or len(steps) < enough):
-            cell = queue.popleft()
-            if to_apple is None and self.cells[cell] == "$":
-                to_apple = steps[cell]
-            for near in self.beside[cell].values():
-                if near not in steps and self.is_free(near):
-                    steps[near] = steps[cell] + 1
-                    queue.append(near)
-        return min(len(steps), enough), len(self.cells) if to_apple is None else to_apple
+        cells, neighbours = self.cells, self.neighbours
+        seen, edge, steps = {start}, [start], 0
+        to_apple = 0 if cells[start] == "$" else None
+        while edge and (to_apple is None or len(seen) < enough):
+            last, edge, steps = edge, [], steps + 1
+            for cell in last:
+                for near in neighbours[cell]:
+                    if near not in seen and cells[near] in ".$":
+                        seen.add(near)
+                        edge.append(near)
+                        if to_apple is None and cells[near] == "$":
+                            to_apple = steps
+        return min(len(seen), enough), len(cells) if to_apple is None else to_apple
 
 
 def worth(board: Board, cell: int, length: int) -> float:
