@@ -9,6 +9,7 @@
 namespace snakeladder {
 namespace {
 
+constexpr std::size_t fewest_stored_points = 16;  // a quick ladder notes too few for a line
 constexpr std::size_t most_stored_points = 60;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -137,7 +138,8 @@ History rating_history(const Database& database, const Ranking& ranking,
                        std::span<const EntrantId> shown, const RankOptions& options) {
   History history = stored_history(database, ranking, shown);
   // A ladder's own ratings were of all matches.
-  if (history.matches.size() < 4 || ranking.matches != database.count_matches()) {
+  if (history.matches.size() < fewest_stored_points ||
+      ranking.matches != database.count_matches()) {
     history = fitted_history(database, ranking, shown, options);
   }
   for (std::vector<double>& elos : history.elos) {

@@ -73,7 +73,7 @@ def serving(desk):
         for turn in range(6):
             is_served = turn % 2 == 0
             desk.server.send_signal(signal.SIGCONT if is_served else signal.SIGSTOP)
-            time.sleep(1)
+            time.sleep(5)  # a server that was stopped has to catch up
             before = [processor_seconds(process.pid) for process in (ladder, desk.server)]
             for _ in range(6):
                 start = time.monotonic()

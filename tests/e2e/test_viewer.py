@@ -135,7 +135,8 @@ def test_a_named_snake_can_be_followed_on_a_large_board(desk, show):
 
 @pytest.mark.parametrize("public", [False, True])
 def test_a_bots_log_and_figures_go_with_the_tick(desk, show, public):
-    code = "for n, _ in enumerate(boards(), 1): print(f'<b>secret {n}\\nstat: depth={2 * n}', file=sys.stderr, flush=True); move()"
+    code = "for n, _ in enumerate(boards(), 1): "
+    code += "print(f'<b>secret {n}\\nstat: depth={2 * n}', file=sys.stderr, flush=True); move()"
     desk.config(
         [desk.python_bot("me", code), *builtins("straight")],
         SMALL | {"max_ticks": 9},
