@@ -197,6 +197,7 @@ std::optional<Recipe> recipe_from_cmake(const Project& project) {
         });
   }
   std::vector<std::string> targets;
+  targets.reserve(programs.size());
   for (const auto& [target, file] : programs) {
     targets.push_back(target);
   }

@@ -72,7 +72,7 @@ Recipe java_recipe(const Project& project, const std::string& start) {
   std::string name = fs::path(start).stem();
   for (const std::string_view line : split(project.text(start), '\n')) {
     if (const auto words = words_in(line, ";"); words.size() > 1 && words[0] == "package") {
-      name = words[1] + '.' + name;
+      name.insert(0, words[1] + '.');
       break;
     }
   }

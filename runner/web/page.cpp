@@ -1,5 +1,7 @@
 #include "runner/web/page.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <limits>
 #include <vector>

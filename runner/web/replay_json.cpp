@@ -1,5 +1,7 @@
 #include "runner/web/replay_json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
