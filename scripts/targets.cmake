@@ -5,6 +5,13 @@
 # optimised less. -DSNAKELADDER_QUICK_BUILD=OFF turns the first two off.
 option(SNAKELADDER_QUICK_BUILD "Use precompiled headers and unity builds" ON)
 
+# From GCC 13 on, -O2 turns these on, and a header that was precompiled with them is refused without.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-munroll-only-small-loops HAS_UNROLL_ONLY_SMALL_LOOPS)
+if(HAS_UNROLL_ONLY_SMALL_LOOPS)
+  add_compile_options(-munroll-only-small-loops -mvzeroupper)
+endif()
+
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(precompiled PRIVATE fmt::fmt)

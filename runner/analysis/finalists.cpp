@@ -57,11 +57,17 @@ void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std:
   if (in.empty() && out.empty()) {
     return;
   }
+  const std::string names = joined(in) + (in.empty() || out.empty() ? "" : " and ") + joined(out);
+  // Twice a ladder's own bound, since it stops just under that, by other draws.
+  if (ranking.doubt <= 2 * Doubt::tolerated) {
+    say("note: the cut after {} is settled only to within {} Elo; it is close for {:.400}", count,
+        BestBots().within, names);
+    return;
+  }
   say("warning: the cut after {0} lies within the noise: {1:.400} may belong on the other side of "
       "it. "
       "`snakeladder ladder {2} --db {3} --top {0}` plays until it is settled, to within 20 Elo",
-      count, joined(in) + (in.empty() || out.empty() ? "" : " and ") + joined(out),
-      shell_quoted(fs::proximate(config_file_of(database)).string()),
+      count, names, shell_quoted(fs::proximate(config_file_of(database)).string()),
       shell_quoted(database.path().string()));
 }
 
@@ -85,7 +91,7 @@ void warn_of_relative_paths(const std::string& name, const Manifest& manifest) {
 
 std::string config_of_finalists(const fs::path& file, std::size_t count, const fs::path& folder) {
   const Database database = Database::open_to_read(file);
-  const Ranking ranking = rank(database, {});
+  const Ranking ranking = rank(database, {.claim = BestBots{count}});
   const auto ranked =
       std::ranges::count_if(ranking.standings, [](const Standing& bot) { return bot.rank > 0; });
   if (std::int64_t(count) > ranked) {

@@ -64,6 +64,27 @@ void add_ranges_and_leads(std::vector<Standing>& bots, const Fit& fit, const Int
   });
 }
 
+// No claim holds for an order that is not that of the strengths, as a contest's may not be.
+double doubt_about_order(const BestBots& claim, const Ranking& ranking, const PairTotals& totals) {
+  constexpr std::size_t draws = 4000;
+  std::vector<std::size_t> order;
+  for (const Standing& bot : ranking.standings) {
+    if (is_ranked(bot)) {
+      order.push_back(index(bot.entrant.id));
+    }
+  }
+  const auto leads = [&](std::size_t one, std::size_t other) {
+    return ranking.elos[one] > ranking.elos[other] + rounding_in_elo;
+  };
+  if (order.size() <= claim.count || !std::ranges::is_sorted(order, leads)) {
+    return 1;
+  }
+  const Information information(totals, ranking.fit.strengths, ranking.fit.penalty());
+  Random random(1);
+  return doubt_about(claim, order, ranking.fit, information, ranking.dispersion, draws, random)
+      .share;
+}
+
 }  // namespace
 
 Ranker::Ranker(const Results& results, RankOptions options)
@@ -210,6 +231,9 @@ Ranking Ranker::finish() {
     add_ranges_and_leads(ranking_.standings, fit_, intervals);
   }
   ranking_.dispersion = intervals.dispersion();
+  if (options_.claim) {
+    ranking_.doubt = doubt_about_order(*options_.claim, ranking_, *totals_);
+  }
   return std::move(ranking_);
 }
 

@@ -2,6 +2,7 @@
 
 #include "runner/analysis/results.hpp"
 #include "runner/base/table.hpp"
+#include "runner/rating/best_bots.hpp"
 #include "runner/rating/intervals.hpp"
 
 namespace snakeladder {
@@ -20,6 +21,7 @@ struct RankOptions {
   bool by_name = false;
   // Of nearly the same results. The fit starts there, and keeps its prior.
   const Fit* earlier_fit = nullptr;
+  std::optional<BestBots> claim{};  // to be put to the test of a ladder's --top
 };
 
 struct Standing {
@@ -55,6 +57,7 @@ struct Ranking {
   std::vector<std::int64_t> played;  // likewise, their matches
   Fit fit;
   double dispersion = 1;  // see Intervals
+  double doubt = 1;       // of the options' claim; see Doubt::share
   std::int64_t matches = 0;
   bool looks_back = false;
   std::optional<ContestStandings> contest{};  // if the order is a contest's

@@ -96,7 +96,10 @@ ParamValue parse_value_for(const Params::value_type& declared, std::string_view 
   }
   const auto number = parse_number(typed);
   if (!number) {
-    refuse("{} is a number, not \"{}\"", name, typed);
+    refuse("{} is a number, not \"{}\"{}", name, typed,
+           typed.find("..") != std::string_view::npos
+               ? "; `tune` takes a range, and `sweep` values between commas"
+               : "");
   }
   return ParamValue::of_number(*number);
 }

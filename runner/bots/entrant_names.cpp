@@ -47,7 +47,12 @@ std::vector<EntrantId> entrants_named(std::span<const Entrant> entrants, std::st
       wanted = previous_version(history, found.back()->listed ? found.back()->version : "")
                    .value_or(wanted);
     }
+    const std::vector<const Entrant*> versions = found;
     std::erase_if(found, [&](const Entrant* one) { return !one->version.starts_with(wanted); });
+    if (found.empty() && !versions.empty() && !versions.back()->version.empty()) {
+      refuse("{} has no bot \"{}\"; the newest version that it has is {}@{}", source, word,
+             versions.back()->name, versions.back()->version);
+    }
   }
   if (found.empty()) {
     std::set<std::string_view> names;

@@ -87,9 +87,11 @@ Params params_from_json(std::string_view json) {
 
 Contestant varied(Contestant bot, const TypedParams& changes, std::string name) {
   const Params declared = bot.all_params();
+  const std::string owner =
+      name.starts_with(bot.name + '@') ? bot.name + '@' + bot.version : bot.name;
   Params values;
   for (const auto& [typed_name, typed_value] : changes) {
-    const auto& param = declared_param(declared, typed_name, bot.name);
+    const auto& param = declared_param(declared, typed_name, owner);
     if (!values.emplace(param.first, parse_value_for(param, typed_value)).second) {
       refuse("{}: {} is given twice", name, param.first);
     }

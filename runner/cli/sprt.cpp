@@ -93,7 +93,7 @@ class Sprt final : public Subcommand {
                                        : std::span<const std::int64_t>();
     std::string where = fmt::format("database: {}", database.string());
     if (!losses.empty()) {
-      where += fmt::format("\nlost matches: {}\nwatch one: snakeladder replay {} {}",
+      where += fmt::format("\nfirst lost matches: {}\nwatch one: snakeladder replay {} {}",
                            listed(losses, ", "), shell_quoted(database.string()), losses.front());
     }
     if (format_ == OutputFormat::table) {

@@ -53,6 +53,7 @@ std::optional<double> GoalTracker::matches_left() const {
   if (goal_.best) {
     // Matches go to the few bots in doubt, so their errors shrink faster than by the root.
     needed = std::max(needed, matches / std::pow(matchmaker_.doubt().shrinking_needed, 1.5));
+    needed = std::max(needed, matches + double(matchmaker_.matches_to_test_leaders()));
   }
   return std::isfinite(needed) && matches > 0 ? std::optional(std::max(0.0, needed - matches))
                                               : std::nullopt;

@@ -175,6 +175,18 @@ std::optional<std::size_t> Matchmaker::untested_leader() const {
   return tested ? std::nullopt : std::optional(least);
 }
 
+std::int64_t Matchmaker::matches_to_test_leaders() const {
+  const auto seats = std::int64_t(usual_players_);
+  std::int64_t most = 0;
+  std::int64_t sum = 0;
+  for (std::size_t at = 0; at < std::min(active_.size(), claim_.value().count); ++at) {
+    const std::int64_t lacking = groups_to_test_a_leader * seats - bots_[active_[at]].seated;
+    most = std::max(most, lacking);
+    sum += std::max<std::int64_t>(lacking, 0);
+  }
+  return std::max(most, sum / seats);
+}
+
 bool Matchmaker::claim_is_settled() const {
   return doubt_.share <= Doubt::tolerated && !untested_leader();
 }

@@ -38,6 +38,8 @@ class Matchmaker {
   // As of the last fit.
   const Doubt& doubt() const { return doubt_; }
   bool claim_is_settled() const;
+  // About how many more the best need before they count as tested.
+  std::int64_t matches_to_test_leaders() const;
   // By which the plain covariance is too small, as Intervals has found.
   void set_dispersion(double dispersion) { dispersion_ = dispersion; }
   // From 0 to 1. It takes the place of a bot's near rivals in deciding how much it needs to play.

@@ -180,6 +180,10 @@ std::string LadderScheduler::describe_goal() const {
         std::floor(100 * (1 - matchmaker_.doubt().share)),
         best->count > 1 ? fmt::format(" {}", best->count) : "", best->within,
         goal_is_met_ ? "" : fmt::format(" (goal {:.0f}%)", 100 * (1 - Doubt::tolerated))));
+    if (!goal_is_met_ && matchmaker_.doubt().share <= Doubt::tolerated &&
+        matchmaker_.matches_to_test_leaders() > 0) {
+      parts.emplace_back("but they have played too little");
+    }
   }
   if (const auto& goal = setup_.goal.error) {
     const auto [bot, error] = tracker_.least_sure();

@@ -174,3 +174,12 @@ def test_a_final_has_the_best_at_the_versions_that_played(either_desk):
     )
     assert "has 4 ranked bots" in desk.refusal("init", "x", "--from", "tournament.db", "--top", 5)
     assert "--top 8" in desk.refusal("init", "x", "--from", "tournament.db")
+
+
+def test_the_ladder_that_init_names_settles_the_cut(desk):
+    desk.config(builtins("greedy1", "greedy2", "greedy3", "random"), SHORT, rounds=5)
+    desk.run("run")
+    final = ("--from", "tournament.db", "--top", 2)
+    assert "within the noise" in desk.run("init", "early", *final).stderr
+    desk.run("ladder", "--top", 2, "-j", 1)
+    assert "within the noise" not in desk.run("init", "late", *final).stderr

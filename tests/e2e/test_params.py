@@ -88,6 +88,7 @@ def test_flood_as_a_process_takes_the_same_parameters(desk):
     [
         ("hunter:dept=4", 'no parameter "dept"; did you mean "depth"'),
         ("hunter:depth=deep", "is a number"),
+        ("hunter:depth=1..5", "`tune` takes a range"),
         ("hunter:bold=2", "true or false"),
         ("hunter:style=a b", "without spaces"),
         ("hunter:depth", "NAME=VALUE"),

@@ -163,3 +163,6 @@ def test_prev_is_the_same_version_in_every_command(desk):
     said = desk.run("replay", "tournament.db", 0, "--bot", "me@prev", "--log", "log")
     assert versions[2] in said.stdout and "logs in" not in said.stdout and "built in" in said.stderr
     assert not (desk.folder / "log").exists()
+    said = desk.refusal("stats", "tournament.db", "straight@prev")
+    assert "the newest version that it has is straight@" in said
+    assert f"me@{versions[2]} has no parameter" in desk.refusal("match", "me@prev:room=1")
