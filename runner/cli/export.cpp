@@ -1,6 +1,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <nlohmann/json.hpp>
+
 #include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
@@ -102,6 +104,13 @@ class Export final : public Subcommand {
     return seats & exclusion_->seats_left(match);
   }
 
+  // Text that is no JSON stays text, so that a damaged file cannot break the output.
+  Value params_value(const std::string& text) const {
+    const bool is_object =
+        format_ == OutputFormat::json && (text == "{}" || nlohmann::json::accept(text));
+    return is_object ? Value(JsonObject{text}) : Value(text);
+  }
+
   void print_results(const Database& database) const {
     const std::vector<Scenario> scenarios = database.scenarios();
     const std::string tournament = database_.filename();
@@ -110,23 +119,24 @@ class Export final : public Subcommand {
         columns.end(),
         {{"tournament"}, {"scenario"}, {"players"}, {"width"}, {"height"}, {"params"}, {"time"}});
     TablePrinter printer(std::move(columns), format_.value_or(OutputFormat::csv));
-    for_each_match(
-        database, [&](const MatchRecord& match, SeatSet seats, std::span<const Entrant> entrants) {
-          const Scenario& scenario = scenarios[index(match.scenario)];
-          const Value time =
-              match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
-          while (seats != 0) {
-            const Seat seat = pop_seat(seats);
-            const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
-            const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
-            Row row = result_row(match, seat, entrant);
-            row.insert(row.end(),
-                       {tournament, scenario.name, std::int64_t{scenario.players},
-                        std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
-                        trial != match.trial_params.end() ? trial->text : entrant.params, time});
-            printer.add(row);
-          }
-        });
+    for_each_match(database, [&](const MatchRecord& match, SeatSet seats,
+                                 std::span<const Entrant> entrants) {
+      const Scenario& scenario = scenarios[index(match.scenario)];
+      const Value time =
+          match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
+      while (seats != 0) {
+        const Seat seat = pop_seat(seats);
+        const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
+        const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
+        Row row = result_row(match, seat, entrant);
+        row.insert(
+            row.end(),
+            {tournament, scenario.name, std::int64_t{scenario.players},
+             std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
+             params_value(trial != match.trial_params.end() ? trial->text : entrant.params), time});
+        printer.add(row);
+      }
+    });
     database.pause_reading([&] { printer.finish(); });
   }
 

@@ -13,6 +13,8 @@ def test_candidates_share_seeds_and_seats_and_their_errors_are_paired(desk):
     assert [row["bot"] for row in rows][1] == "flood:tail_cost=1500,contested_cost=-50"
     assert [row["params"]["tail_cost"] for row in rows] == [1500, 1500, 1499, 1499]
     assert {row["matches"] for row in rows} == {160}
+    exported = {row["bot"]: row["params"] for row in desk.json("export", "sweep.db")}
+    assert (exported[rows[3]["bot"]]["tail_cost"], exported["greedy"]) == (1499, {})
     assert len({desk.query(TABLES, row["bot"], db="sweep.db")[0] for row in rows}) == 1
     ranking = {row["bot"]: row for row in desk.json("rank", "sweep.db")}
     assert (rows[0]["gain"], rows[0]["gain_error"], rows[2]["gain"]) == (0, 0, 0)
