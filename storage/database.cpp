@@ -64,8 +64,9 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
   // whose file it is. SQLite rolls a killed creation back to an empty file.
   migrate(connection);
   if (journal == Journal::rollback || is_on_network_file_system(path)) {
-    // Spilling would shut readers out, and wait for them, in the middle of a batch.
-    connection.execute("PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8192");
+    // Spilling would shut readers out, and wait for them, in the middle of a batch, so only a merge
+    // gets this far. SQLite takes a multiple of 256 to mean never.
+    connection.execute("PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
   } else {
     // A power cut can then lose the last commits, but cannot damage the file.
     connection.execute(

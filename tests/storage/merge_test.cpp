@@ -42,6 +42,11 @@ TEST_F(MergeTest, OverlappingShardsGiveWhatOneRunWould) {
   EXPECT_EQ(ask("all.db", "SELECT count(*) FROM matches JOIN calls ON calls.id = call"), 100);
 }
 
+TEST_F(MergeTest, ItsOneTransactionNeedNotFitInMemory) {
+  const Database draft = Database::open_to_write(file("draft.db"), Database::Journal::rollback);
+  EXPECT_GT(draft.connection().integer("PRAGMA cache_spill"), 0);
+}
+
 TEST_F(MergeTest, TheOutputKeepsItsOwnMatchesAndItsMode) {
   play("early.db", {});
   play("out.db", {0, 2});
