@@ -60,7 +60,8 @@ std::vector<LandlockRule> landlock_rules(const Grants& grants) {
 }
 
 LandlockRule own_processes_rule() {
-  return {Descriptor::open("/proc", O_PATH), LANDLOCK_ACCESS_FS_READ_FILE};
+  return {Descriptor::open("/proc", O_PATH),
+          LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR};
 }
 
 Ruleset::Ruleset(int abi) : handled_(file_rights_of(abi)) {

@@ -16,7 +16,8 @@ struct LandlockRule {
 // Links and paths that have gone give no rule.
 std::vector<LandlockRule> landlock_rules(const Grants& grants);
 
-// Reading files in /proc without listing it. Only for a /proc that hides others' processes.
+// Reading /proc, where runtimes such as .NET list their threads. Only for a /proc that hides
+// others' processes.
 LandlockRule own_processes_rule();
 
 // Denies everything that this kernel's Landlock can deny, but for the rules that are added.

@@ -26,6 +26,10 @@ def write(path):
         pass
 
 
+def other_processes():
+    return set(filter(str.isdigit, os.listdir("/proc"))) - {os.readlink("/proc/self")}
+
+
 def checked(result):
     if result < 0:
         raise OSError(ctypes.get_errno(), "refused")
@@ -86,7 +90,7 @@ ATTEMPTS = {
     "signal a process": lambda: os.kill(target["pid"], 0),
     "read a process": lambda: read(f"/proc/{target['pid']}/cmdline"),
     "read its parent's environment": lambda: read(f"/proc/{os.getppid()}/environ"),
-    "list processes": lambda: os.listdir("/proc"),
+    "list other processes": lambda: other_processes().pop(),
     "environment": lambda: os.environ["RUNNER_SECRET"],
     "shared memory": lambda: mmap.mmap(-1, 4096),
     "memory file": lambda: os.memfd_create("x"),

@@ -178,6 +178,12 @@ def test_mono_keeps_its_handshake(either_desk):
     assert (either_desk.folder / "log/0-bot.out").read_text().startswith("ascii\n")
 
 
+def test_a_bot_can_list_its_own_threads_as_dotnet_does(either_desk):
+    code = f"assert len(os.listdir('/proc/self/task')) == 1; print({MOVES})"
+    either_desk.config([either_desk.python_bot("bot", code)], {"max_ticks": 3})
+    assert plays(either_desk, "bot")
+
+
 def test_dotnet_builds_and_starts(either_desk):
     """Debian has no .NET, so this runs only where `dotnet` is in PATH."""
     dotnet = shutil.which("dotnet") or pytest.skip("there is no dotnet")

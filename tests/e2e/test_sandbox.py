@@ -10,10 +10,7 @@ from harness import PYTHON, ROOT, builtins, processes_with, wait_until
 
 WITHHELD = ["", "namespaces", "mounts", "landlock", "seccomp"]
 # What docs/sandbox.md says is lost with each layer.
-LOST = {
-    "seccomp": {"shared memory", "memory file", "shared segment", "list processes"},
-    "landlock": {"list processes"},
-}
+LOST = {"seccomp": {"shared memory", "memory file", "shared segment"}}
 
 
 def intrude(desk, sandbox, attempts=()):
