@@ -94,8 +94,10 @@ Recipe java_recipe(const Project& project, const std::string& start) {
 Recipe csharp_recipe(const Project& project) {
   if (const auto projects = project.sources({".csproj"});
       projects.size() == 1 && find_program("dotnet")) {
+    // A native launcher is written through a shared mapping, which the sandbox refuses.
     return {"dotnet out/bot.dll",
-            "dotnet build -c Release -o out -p:AssemblyName=bot " + as_argument(projects.front())};
+            "dotnet build -c Release -o out -p:AssemblyName=bot -p:UseAppHost=false " +
+                as_argument(projects.front())};
   }
   return {"mono bot.exe", "mcs -optimize+ -out:bot.exe " + as_arguments(project.sources({".cs"}))};
 }

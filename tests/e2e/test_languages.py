@@ -190,11 +190,11 @@ def test_dotnet_builds_and_starts(either_desk):
     either_desk.environment["PATH"] += ":" + os.path.dirname(dotnet)
     version = subprocess.check_output([dotnet, "--version"], text=True).split(".")[0]
     project = f"""<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><OutputType>Exe</OutputType>
-        <TargetFramework>net{version}.0</TargetFramework><UseAppHost>false</UseAppHost>
-        </PropertyGroup></Project>"""
-    files = {"bot.cs": CSHARP, "bot.csproj": project}
-    built_bot(either_desk, "dotnet build -o out", "dotnet out/bot.dll", files)
-    assert plays(either_desk, "bot")
+        <TargetFramework>net{version}.0</TargetFramework></PropertyGroup></Project>"""
+    either_desk.write("uploads/anna/Program.cs", CSHARP)
+    either_desk.write("uploads/anna/Snake.csproj", project)
+    assert "dotnet" in either_desk.run("init", "cup", "--from", "uploads").stderr
+    assert plays(either_desk, "anna", "--config", "cup/tournament.toml")
 
 
 def test_numpy_starts_no_threads_and_a_bot_cannot_leave_its_processors(either_desk):
