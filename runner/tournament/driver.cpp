@@ -210,9 +210,13 @@ Driver::Outlook Driver::outlook() {
 void Driver::note_progress(bool is_over) {
   const auto [total, done, is_forecast, status] = outlook();
   const double elapsed = std::max(seconds(), 1e-9);
+  double left = done > 0 ? elapsed / done - elapsed : 0;
+  // In the first moments, the time since outlook() looked at the clock would count many times over.
+  if (const auto& time = setup_.limits.time) {
+    left = std::min(left, std::max(0.0, time->count() - elapsed));
+  }
   writer_.note_progress({setup_.command, milliseconds_since_1970(), double(played_) / elapsed, done,
-                         done > 0 ? elapsed / done - elapsed : 0, status.summary,
-                         joined(status.benched, "\n"), is_over});
+                         left, status.summary, joined(status.benched, "\n"), is_over});
 }
 
 std::vector<std::string> Driver::describe_progress(bool live) {

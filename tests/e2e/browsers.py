@@ -29,6 +29,11 @@ class Browser:
         self.resize(width, height)
         self.go(address)
         self.js(WATCH_ERRORS)
+        self.wait_for_match()
+
+    def wait_for_match(self):
+        """A server's matches arrive some time after they are asked for."""
+        wait_until(lambda: not self.texts("[aria-busy=true]"))
 
     def texts(self, selector):
         return self.js(
@@ -48,6 +53,7 @@ class Browser:
         steps = [{"type": "pointerMove", "x": x, "y": y}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self.act({"type": "pointer", "id": "mouse", "actions": steps})
+        self.wait_for_match()
 
     def press(self, *keys):
         steps = [
@@ -63,6 +69,7 @@ class Browser:
             list.dispatchEvent(new Event("change"));
             return list.selectedIndex"""
         assert self.js(script, selector, text) >= 0
+        self.wait_for_match()
 
     def is_in_view(self, selector):
         script = """const box = document.querySelector(arguments[0]).getBoundingClientRect();

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import math
 
 import pytest
@@ -125,7 +126,11 @@ def test_export_reads_back_and_names_stay_text(desk):
         "tournament"
     ] == "tournament.db"
     assert [
-        tuple(value for key, value in row.items() if key != "tournament")
+        tuple(
+            json.dumps(value) if key == "params" else value
+            for key, value in row.items()
+            if key != "tournament"
+        )
         for row in desk.json("export", "tournament.db")
     ] == desk.query("SELECT * FROM results")
     assert rank(desk, exported) == [pytest.approx(row, abs=1e-4) for row in ranking]

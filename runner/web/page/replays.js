@@ -70,12 +70,15 @@ class ReplaySection {
     const asked = (this.asked += 1);
     const id = Number(keys.get("match"));
     let replay = this.viewer?.replay;
+    this.root.setAttribute("aria-busy", "true");
     try {
       replay = replay?.match_id === id ? replay : await this.source(id);
     } catch (why) {
       this.title.textContent = why instanceof Error ? why.message : "";
       if (this.viewer) this.viewer.root.hidden = true;
       return;
+    } finally {
+      if (asked === this.asked) this.root.removeAttribute("aria-busy");
     }
     if (asked !== this.asked) return;
     if (!this.viewer) {
