@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -16,6 +17,14 @@ struct MatchRange {
   MatchId first{0};
   MatchId end{id_limit};
 };
+
+// In rising order.
+using MatchRanges = std::vector<MatchRange>;
+
+inline bool contains(const MatchRanges& ranges, MatchId id) {
+  return std::ranges::any_of(ranges,
+                             [&](MatchRange range) { return id >= range.first && id < range.end; });
+}
 
 // One tournament's file. Whatever is read from it has been checked: ids refer to rows that are
 // there, and figures are in their ranges. Damage throws std::invalid_argument, naming the table.
@@ -112,6 +121,8 @@ class Database {
   // In the order of their ids.
   void for_each_match(Detail detail, const std::function<void(const MatchRecord&)>& visit,
                       MatchRange range = {}) const;
+  void for_each_match_in(const MatchRanges& ranges, Detail detail,
+                         const std::function<void(const MatchRecord&)>& visit) const;
   // Throws std::invalid_argument if there is none.
   MatchRecord match(MatchId id) const;
 

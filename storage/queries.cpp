@@ -73,6 +73,13 @@ void Database::for_each_match(Detail detail, const std::function<void(const Matc
   }
 }
 
+void Database::for_each_match_in(const MatchRanges& ranges, Detail detail,
+                                 const std::function<void(const MatchRecord&)>& visit) const {
+  for (const MatchRange& range : ranges) {
+    for_each_match(detail, visit, range);
+  }
+}
+
 MatchRecord Database::match(MatchId id) const {
   MatchRecord found;
   if (!MatchReader(*this, Detail::everything, {id, id + 1}, count_entrants()).next(found)) {

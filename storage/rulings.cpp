@@ -37,6 +37,9 @@ void Database::rename_bot(const std::string& name, const std::string& now) const
   for (twins.bind(name, now); twins.step();) {
     moves.emplace_back(twins.id<EntrantId>(0), twins.id<EntrantId>(1));
   }
+  Statement set_name = connection_.prepare(
+      "UPDATE entrants SET name = ?2, variant_of = nullif(coalesce(variant_of, ?3), ?2) "
+      "WHERE id = ?1");
   for (const auto& [from, to] : moves) {
     if (connection_.integer("SELECT 1 FROM seats one JOIN seats other USING (match_id) "
                             "WHERE one.entrant = ? AND other.entrant = ? LIMIT 1",
@@ -44,7 +47,16 @@ void Database::rename_bot(const std::string& name, const std::string& now) const
       throw std::invalid_argument(fmt::format("{} cannot be what was {}: in {} the two have met",
                                               now, name, path_.string()));
     }
-    move_results(connection_, from, to);
+    // The one that a plan names must stay, or its matches would be played again.
+    if (connection_.integer("SELECT 1 FROM rosters WHERE entrant = ? LIMIT 1", to) != 0) {
+      move_results(connection_, from, to);
+    } else {
+      move_results(connection_, to, from);
+      // They swap names, by way of one that nobody has.
+      set_name.run(to, std::string(), name);
+      set_name.run(from, now, name);
+      set_name.run(to, name, name);
+    }
   }
   connection_
       .prepare(

@@ -259,8 +259,8 @@ WHERE s.death >= 4;
 
 -- A group's figures are kept with each of its matches, which spares the writer a row.
 CREATE VIEW groups AS
-SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage, scenario,
-       round, seed, count(*) AS matches
+SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage,
+       (SELECT name FROM scenarios WHERE id = scenario) AS scenario, round, seed, count(*) AS matches
 FROM matches GROUP BY group_id;
 )"};
 

@@ -26,7 +26,7 @@ Results::Match Exclusion::applied_to(const Results::Match& match) {
   seats_.clear();
   std::ranges::copy_if(match.seats, std::back_inserter(seats_),
                        [&](const Results::Seat& seat) { return !left_out_[seat.placing.entrant]; });
-  if (seats_.size() < std::min<std::size_t>(2, match.seats.size())) {
+  if (!still_counts(seats_.size(), match.seats.size())) {
     seats_.clear();
   }
   return {match.group, match.scenario, seats_};
@@ -37,7 +37,7 @@ SeatSet Exclusion::seats_left(const MatchRecord& match) const {
   for (Seat seat = 0; seat < match.seats.size(); ++seat) {
     left |= has(match.seats[seat].entrant) ? 0 : seat_bit(seat);
   }
-  return match.seats.size() > 1 && std::has_single_bit(left) ? 0 : left;
+  return still_counts(std::popcount(left), match.seats.size()) ? left : 0;
 }
 
 int Exclusion::place_of(const MatchRecord& match, Seat seat) const {

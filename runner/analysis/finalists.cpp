@@ -57,16 +57,24 @@ void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std:
   if (in.empty() && out.empty()) {
     return;
   }
-  const std::string names = joined(in) + (in.empty() || out.empty() ? "" : " and ") + joined(out);
+  const std::string names =
+      in.empty() || out.empty()
+          ? joined(in) + joined(out)
+          : fmt::format("{:.200} (in) and {:.200} (out)", joined(in), joined(out));
+  const std::int64_t enough =
+      groups_to_test_a_leader *
+      std::ranges::min(database.scenarios(), {}, &Scenario::players).players;
+  const bool are_tested =
+      std::ranges::all_of(std::span(ranking.standings).first(count),
+                          [&](const Standing& bot) { return bot.matches >= enough; });
   // Twice a ladder's own bound, since it stops just under that, by other draws.
-  if (ranking.doubt <= 2 * Doubt::tolerated) {
-    say("note: the cut after {} is settled only to within {} Elo; it is close for {:.400}", count,
+  if (are_tested && ranking.doubt <= 2 * Doubt::tolerated) {
+    say("note: the cut after {} is settled only to within {} Elo; it is close for {:.420}", count,
         BestBots().within, names);
     return;
   }
-  say("warning: the cut after {0} lies within the noise: {1:.400} may belong on the other side of "
-      "it. "
-      "`snakeladder ladder {2} --db {3} --top {0}` plays until it is settled, to within 20 Elo",
+  say("warning: the cut after {0} lies within the noise: {1:.420} may belong on the other side of "
+      "it. `snakeladder ladder {2} --db {3} --top {0}` plays until it is settled, to within 20 Elo",
       count, names, shell_quoted(fs::proximate(config_file_of(database)).string()),
       shell_quoted(database.path().string()));
 }

@@ -13,7 +13,12 @@ namespace {
 // Ratings that differ by less are equal: the fit is not more exact.
 constexpr double rounding_in_elo = 1e-6;
 
-bool is_ranked(const Standing& bot) { return bot.matches > 0; }
+bool has_played(const Standing& bot) { return bot.matches > 0; }
+
+// A bye earns a place without a match. Such a bot's rating is the prior's.
+bool is_ranked(const Standing& bot) {
+  return has_played(bot) || (bot.place && bot.place->points > 0);
+}
 
 // Best first, and equals by name, whatever order the bots came in. In a contest its places come
 // before the ratings, which only order the bots that share one.
@@ -175,6 +180,10 @@ void Ranker::fit() {
         "leave some out with --exclude",
         source_, played, most_entrants);
   }
+  // Byes alone rank nobody.
+  for (Standing& bot : ranking_.matches == 0 ? all_ : std::span<Standing>()) {
+    bot.place.reset();
+  }
   totals_ = &by_scenario_.sum();
   check_connections(prior_);
   const Fit* earlier = options_.earlier_fit;
@@ -240,7 +249,7 @@ Ranking Ranker::finish() {
 // The first bot that has played and is not among those reached.
 const Standing* Ranker::left_out(const std::vector<bool>& reached) const {
   const auto found = std::ranges::find_if(all_, [&](const Standing& standing) {
-    return is_ranked(standing) && !reached[index(standing.entrant.id)];
+    return has_played(standing) && !reached[index(standing.entrant.id)];
   });
   return found == all_.end() ? nullptr : &*found;
 }
@@ -311,16 +320,16 @@ void Ranker::mark_provisional() {
 Centre Ranker::centre() const {
   Centre weights(all_.size());
   if (anchor_) {
-    if (!is_ranked(all_[index(*anchor_)])) {
+    if (!has_played(all_[index(*anchor_)])) {
       refuse("the anchor {} has no matches in the fit", options_.anchor.value().first);
     }
     weights[index(*anchor_)] = 1;
     return weights;
   }
   const auto is_current = [](const Standing& bot) {
-    return bot.entrant.listed && is_ranked(bot) && !bot.provisional;
+    return bot.entrant.listed && has_played(bot) && !bot.provisional;
   };
-  const auto counts = std::ranges::any_of(all_, is_current) ? +is_current : is_ranked;
+  const auto counts = std::ranges::any_of(all_, is_current) ? +is_current : has_played;
   const auto counted_bots = static_cast<double>(std::ranges::count_if(all_, counts));
   for (const Standing& bot : all_) {
     weights[index(bot.entrant.id)] = counts(bot) ? 1 / counted_bots : 0;

@@ -8,6 +8,7 @@
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
+namespace {
 
 bool holds_ladder_matches(const Database& database) {
   const int players = TournamentSettings::of(database).players;
@@ -23,6 +24,8 @@ bool holds_ladder_matches(const Database& database) {
   }
   return false;
 }
+
+}  // namespace
 
 std::vector<bool> Results::scenarios_named(const std::optional<std::string>& name) const {
   std::vector<bool> named;
@@ -64,15 +67,16 @@ Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& 
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms) {
   const std::unique_ptr<Contest> contest = current_contest(database);
-  const MatchRange range = contest ? matches_of(*contest) : MatchRange();
+  const MatchRanges ranges = counted_matches(database);
+  const bool has_ladder = !contest && holds_ladder_matches(database);
   const auto detail = rank_by ? Database::Detail::results : Database::Detail::places;
-  const auto read = [&database, detail, until_ms, range](const auto& visit) {
+  const auto read = [&database, detail, until_ms, ranges](const auto& visit) {
     const auto visit_if_ended = [&](const MatchRecord& match) {
       if (match.ended_ms <= until_ms) {
         visit(match);
       }
     };
-    database.for_each_match(detail, visit_if_ended, range);
+    database.for_each_match_in(ranges, detail, visit_if_ended);
   };
   const auto for_each_match = [read, rank_by](const Results::Visitor& visit) {
     std::vector<Results::Seat> seats;
@@ -83,13 +87,21 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
                   .entrants = std::move(entrants),
                   .for_each_match = for_each_match,
                   .matches = database.count_matches(),
-                  .default_prior = {.estimated = !contest && holds_ladder_matches(database)},
-                  .range = range};
+                  .default_prior = {.estimated = has_ladder},
+                  .ranges = ranges,
+                  .has_ladder = has_ladder};
   for (const Scenario& scenario : database.scenarios()) {
     results.scenarios.push_back(scenario.name);
   }
   if (!warning.empty()) {
     results.notes.push_back(warning);
+  }
+  if (const auto stages = database.stages(); !stages.empty() && stages.back().kind == tune_kind) {
+    const std::optional<ProgressRecord> progress = database.progress();
+    results.notes.push_back(
+        "this is a tuning run: each row pools all the values that were tried, so the lead says "
+        "nothing" +
+        (progress ? ". The search's result is " + progress->summary : ""));
   }
   if (contest) {
     GroupGatherer gatherer([&](GroupRecords group) { contest->add(group); });

@@ -26,7 +26,8 @@ struct Results {
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
-  MatchRange range{};                    // of a database: a contest has only its own matches
+  MatchRanges ranges{};                  // of a database: see counted_matches
+  bool has_ladder = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
 
@@ -40,8 +41,6 @@ struct Results {
 // The database must outlive the result. With `until_ms`, only the matches that had ended by then.
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms = std::numeric_limits<std::int64_t>::max());
-
-bool holds_ladder_matches(const Database& database);
 
 // Placed as stored, or else by `rank_by`. It lies in `seats`.
 Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& rank_by,

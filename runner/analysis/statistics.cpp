@@ -18,7 +18,7 @@ constexpr std::array single_keys{RankKey::survival, RankKey::length, RankKey::ki
 
 // Reading takes about as long as all that is done with the matches, so another thread does that,
 // a batch behind.
-void for_each_group(const Database& database, MatchRange range, const std::string& purpose,
+void for_each_group(const Database& database, const MatchRanges& ranges, const std::string& purpose,
                     const std::function<void(GroupRecords)>& visit) {
   constexpr std::size_t seats_in_batch = 16384;
   struct Batch {
@@ -44,17 +44,14 @@ void for_each_group(const Database& database, MatchRange range, const std::strin
       progress.advance(static_cast<std::int64_t>(visiting.size));
     });
   };
-  database.for_each_match(
-      Database::Detail::results,
-      [&](const MatchRecord& match) {
-        if (filling.size * match.seats.size() >= seats_in_batch &&
-            match.group != filling.matches[filling.size - 1].group) {
-          hand_over();
-        }
-        filling.matches.resize(std::max(filling.matches.size(), filling.size + 1));
-        filling.matches[filling.size++] = match;
-      },
-      range);
+  database.for_each_match_in(ranges, Database::Detail::results, [&](const MatchRecord& match) {
+    if (filling.size * match.seats.size() >= seats_in_batch &&
+        match.group != filling.matches[filling.size - 1].group) {
+      hand_over();
+    }
+    filling.matches.resize(std::max(filling.matches.size(), filling.size + 1));
+    filling.matches[filling.size++] = match;
+  });
   hand_over();
   visited.get();
 }
@@ -79,8 +76,7 @@ Table forfeits_among(Table deaths) {
 
 Statistics::Play::Play(const Database& database, const RankOptions& options,
                        const RankedBots& ranked, const TournamentSettings& settings)
-    : has_ladder(holds_ladder_matches(database)),
-      survival(listed_among(database.entrants(), options), database.longest_match()),
+    : survival(listed_among(database.entrants(), options), database.longest_match()),
       fairness(settings.scenarios),
       profiles(ranked, settings.scenarios),
       decided_by(ranked, settings.rank_by),
@@ -103,6 +99,7 @@ Statistics::Statistics(const Database& database, const Results& results, const R
     : source_(results.source), entrants_(results.entrants), comparisons_(results, options) {
   const Progress progress("working out the statistics");
   Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database));
+  play.has_ladder = results.has_ladder;
   std::deque<Ranker> rankers;
   std::vector<std::optional<RankBy>> keys;
   for (const RankKey key : single_keys) {
@@ -115,7 +112,7 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   const Exclusion& exclusion = comparisons_.exclusion();
   std::vector<MatchRecord> rest;
   const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
-    for_each_group(database, results.range, purpose, [&](GroupRecords group) {
+    for_each_group(database, results.ranges, purpose, [&](GroupRecords group) {
       if (!comparisons_.wants(index(group.front().scenario)) ||
           exclusion.seats_left(group.front()) == 0) {
         return;
@@ -153,10 +150,13 @@ Statistics::Statistics(const Database& database, const Results& results, const R
          play.losses.add(group);
        });
   comparisons_.finish();
-  play.losses.find_killers(database);
   for (Ranker& ranker : rankers) {
     play.by_single_keys.push_back(ranker.finish());
   }
+}
+
+void Statistics::find_killers(const Database& database) {
+  play_.value().losses.find_killers(database, comparisons_.exclusion());
 }
 
 Table Statistics::orders(const Play& play) const {

@@ -21,7 +21,8 @@ class Statistics {
   const Ranking& ranking() const { return comparisons_.ranking(); }
   const RankedBots& ranked() const { return comparisons_.ranked(); }
   const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
-  // Of a database.
+  // Of a database. The losses name who killed only after the first, which plays their replays.
+  void find_killers(const Database& database);
   const TellingLosses& losses() const { return play_.value().losses; }
 
   // All but the head-to-head table, which grows with the square of the bots.
@@ -36,7 +37,7 @@ class Statistics {
     Play(const Database& database, const RankOptions& options, const RankedBots& ranked,
          const TournamentSettings& settings);
 
-    bool has_ladder;
+    bool has_ladder = false;
     Survival survival;
     Fairness fairness;
     Profiles profiles;

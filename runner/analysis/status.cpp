@@ -64,7 +64,7 @@ Table PlayStatus::table() const {
 
 std::string PlayStatus::json() const {
   const Table row = table();
-  return '{' + joined(json_members(row.columns, row.rows.front())) + '}';
+  return json_object(row.columns, row.rows.front());
 }
 
 std::string PlayStatus::in_words() const {

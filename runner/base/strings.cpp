@@ -95,7 +95,9 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   if (nearest == known.end()) {
     return {};
   }
-  if (distance(*nearest) <= std::max<std::size_t>(2, nearest->size() / 2)) {
+  // Any two words of two letters are two edits apart.
+  if (const std::size_t edits = distance(*nearest);
+      edits <= std::max<std::size_t>(2, nearest->size() / 2) && edits < nearest->size()) {
     return fmt::format("; did you mean \"{}\"?", *nearest);
   }
   return fmt::format("; there are {}{}", joined(known.first(std::min(known.size(), most_listed))),

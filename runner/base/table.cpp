@@ -226,4 +226,8 @@ void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
   print_text(format == OutputFormat::json ? "}\n" : "");
 }
 
+std::string json_object(std::span<const Column> columns, const Row& row) {
+  return '{' + joined(json_members(columns, row)) + '}';
+}
+
 }  // namespace snakeladder

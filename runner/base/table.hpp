@@ -71,6 +71,7 @@ std::string json_text(const Value& value);
 std::string json_text_in(const Column& column, const Value& value);
 // Each as "name": value.
 std::vector<std::string> json_members(std::span<const Column> columns, const Row& row);
+std::string json_object(std::span<const Column> columns, const Row& row);
 
 // Throws std::system_error if standard output does not take it.
 void print_text(std::string_view text);

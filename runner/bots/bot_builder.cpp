@@ -147,8 +147,8 @@ Contestant BotBuilder::recall(const std::string& name, const Variant& variant,
   store_.hold();
   const auto manifest = store_.find(variant.build);
   if (!manifest) {
-    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, variant.build,
-                                store_.folder_of(variant.build).string()));
+    throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing, as after `prune`", name,
+                                variant.build, store_.folder_of(variant.build).string()));
   }
   if (manifest->version() != variant.build) {
     throw BrokenBot(fmt::format("{}@{} is a built-in bot of another release", name, variant.build));

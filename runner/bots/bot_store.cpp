@@ -246,16 +246,22 @@ fs::path BotStore::history_file(const std::string& name) const {
   return root_ / "history" / hash_of_text(name).substr(0, 32);
 }
 
-std::vector<std::string> BotStore::history(const std::string& name) const {
+std::vector<std::string> BotStore::history_with_gaps(const std::string& name) const {
   const std::string text = read_if_present(history_file(name).c_str()).value_or("");
   const auto lines = split(text, '\n');
   return {lines.begin(), lines.end()};
 }
 
+std::vector<std::string> BotStore::history(const std::string& name) const {
+  std::vector<std::string> versions = history_with_gaps(name);
+  std::erase(versions, gap);
+  return versions;
+}
+
 void BotStore::record(const std::string& name, const std::string& version) const {
   make();
   const Descriptor lock = wait_for_lock(root_ / "locks" / "history");
-  std::vector<std::string> versions = history(name);
+  std::vector<std::string> versions = history_with_gaps(name);
   std::erase(versions, version);
   versions.push_back(version);
   write_file_whole(history_file(name).concat(".name"), name);
@@ -263,8 +269,8 @@ void BotStore::record(const std::string& name, const std::string& version) const
 }
 
 void BotStore::inherit_history(const std::string& former, const std::string& name) const {
-  std::vector<std::string> versions = history(former);
-  const std::vector<std::string> own = history(name);
+  std::vector<std::string> versions = history_with_gaps(former);
+  const std::vector<std::string> own = history_with_gaps(name);
   if (std::ranges::all_of(versions,
                           [&](const auto& one) { return std::ranges::count(own, one) != 0; })) {
     return;

@@ -49,6 +49,9 @@ class BotStore {
 
   // The versions that have played under a name, the latest last.
   std::vector<std::string> history(const std::string& name) const;
+  // With `gap` where versions were pruned after one that was kept.
+  static constexpr std::string_view gap = "pruned";
+  std::vector<std::string> history_with_gaps(const std::string& name) const;
   void record(const std::string& name, const std::string& version) const;
   // Puts the versions of a bot's former name before those that it has.
   void inherit_history(const std::string& former, const std::string& name) const;

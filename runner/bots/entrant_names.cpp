@@ -25,10 +25,7 @@ std::vector<const Entrant*> versions_of(std::span<const Entrant> entrants, std::
       }
     }
   }
-  // Of two that are listed, as in a sequential test, the first is the current one.
-  std::ranges::stable_sort(versions, {}, [](const Entrant* one) {
-    return std::pair(one->listed, one->listed ? -number(one->id) : one->listed_order);
-  });
+  std::ranges::stable_sort(versions, {}, [](const Entrant* one) { return recency_of(*one); });
   return versions;
 }
 

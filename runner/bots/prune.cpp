@@ -49,7 +49,9 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
       for (const std::string_view version : split(text, '\n')) {
         versions.emplace_back(version);
       }
-      kept.insert(versions.end() - std::ptrdiff_t(std::min(keep, versions.size())), versions.end());
+      std::vector<std::string> whole = versions;
+      std::erase(whole, gap);
+      kept.insert(whole.end() - std::ptrdiff_t(std::min(keep, whole.size())), whole.end());
     }
   }
   std::set<std::string> builds;
@@ -61,10 +63,22 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
 
   Pruned pruned{.bytes = bytes_only_in(going)};
   for (auto& [file, versions] : histories) {
-    const auto goes = [&](const std::string& version) { return !kept.contains(version); };
-    std::ranges::copy_if(versions, std::back_inserter(pruned.versions), goes);
-    if (std::erase_if(versions, goes) > 0 && !only_count) {
-      write_file_whole(file, versions.empty() ? "" : joined(versions, "\n") + '\n');
+    // Without the gaps, NAME@prev would come to mean an older version that a config holds on to.
+    std::vector<std::string> left;
+    for (const std::string& version : versions) {
+      if (kept.contains(version)) {
+        left.push_back(version);
+        continue;
+      }
+      if (version != gap) {
+        pruned.versions.push_back(version);
+      }
+      if (!left.empty() && left.back() != gap) {
+        left.emplace_back(gap);
+      }
+    }
+    if (left != versions && !only_count) {
+      write_file_whole(file, left.empty() ? "" : joined(left, "\n") + '\n');
     }
   }
   if (only_count) {

@@ -42,13 +42,12 @@ std::string VersionFinder::stored(std::string_view word) const {
     if (spec != paths_.bots->end() && spec->from.ends_with(previous_word)) {
       throw BrokenBot(fmt::format("{} is itself from @prev; name a version by its digits", name));
     }
-    const auto previous =
-        previous_version(versions, spec != paths_.bots->end() ? current(*spec) : "");
-    if (!previous) {
+    const auto previous = previous_version(store_.history_with_gaps(name),
+                                           spec != paths_.bots->end() ? current(*spec) : "");
+    if (!previous || previous == BotStore::gap) {
       throw BrokenBot(
           fmt::format("no earlier version of {0} has played, or it was pruned; a run, match or "
-                      "sprt before an edit "
-                      "keeps one",
+                      "sprt before an edit keeps one",
                       name));
     }
     return *previous;

@@ -78,7 +78,7 @@ class Check final : public Subcommand {
     }
     if (std::error_code error;
         output_ && !fs::create_directories(*output_, error) && !fs::is_directory(*output_)) {
-      refuse("{} is no folder, and cannot be made one", output_->string());
+      refuse("{} is no folder, and cannot be made one: {}", output_->string(), error.message());
     }
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));

@@ -24,6 +24,8 @@ class Export final : public Subcommand {
     parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
                     positions_);
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
+    parameters.flag("--all", "Also the matches that a Swiss's or knockout's ranking leaves out",
+                    all_);
     declare_exclude(parameters, excluded_);
     parameters.add("--format", "FORMAT", "csv (the default), json or table",
                    [this](const std::string& given) {
@@ -37,6 +39,10 @@ class Export final : public Subcommand {
     }
     const Database database = Database::open_to_read(database_);
     Results results = results_in(database, std::nullopt);
+    for (const std::string& note : results.notes) {
+      say("note: {}", note);
+    }
+    ranges_ = all_ ? MatchRanges(1) : results.ranges;
     wanted_scenarios_ = results.scenarios_named(scenario_);
     wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
     // A disqualified bot that is asked for by name has its rows, for an appeal.
@@ -70,7 +76,7 @@ class Export final : public Subcommand {
     for (std::vector<MatchId> ids; !(ids = database.match_ids(rest, stretch)).empty();) {
       std::vector<MatchRecord> matches;
       const auto keep = [&](const MatchRecord& match) {
-        if (index(match.scenario) < wanted_scenarios_.size() &&
+        if (contains(ranges_, match.id) && index(match.scenario) < wanted_scenarios_.size() &&
             wanted_scenarios_[index(match.scenario)]) {
           MatchRecord& kept = matches.emplace_back(match);
           for (Seat seat = 0; exclusion_->any() && seat < match.seats.size(); ++seat) {
@@ -144,7 +150,9 @@ class Export final : public Subcommand {
   std::optional<std::string> scenario_;
   std::optional<std::string> bot_;
   bool positions_ = false;
+  bool all_ = false;
   std::optional<OutputFormat> format_;
+  MatchRanges ranges_;
   std::vector<bool> wanted_scenarios_;
   Entrants wanted_bots_;
   std::vector<std::string> excluded_;

@@ -130,7 +130,7 @@ class Tune final : public Subcommand {
     const Table effects = effects_in(outcome);
     std::vector<std::string> objects;
     for (const Row& row : effects.rows) {
-      objects.push_back('{' + joined(json_members(effects.columns, row)) + '}');
+      objects.push_back(json_object(effects.columns, row));
     }
     print_text(fmt::format("{{{}, \"parameters\": [{}]}}\n",
                            joined(json_members(table.columns, table.rows.front())),

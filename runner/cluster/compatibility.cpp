@@ -1,5 +1,7 @@
 #include "runner/cluster/compatibility.hpp"
 
+#include <set>
+
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -77,6 +79,42 @@ MergeSource::MergeSource(const fs::path& file)
       entrants(database.entrants()),
       stages(database.stages()) {
   database.shrink_cache();
+}
+
+std::tuple<std::size_t, std::int64_t, std::int64_t> MergeSource::plan_length() const {
+  // A Swiss's stage is as long whatever its rounds.
+  const bool is_swiss = !stages.empty() && stages.back().kind == name(Format::swiss);
+  return {stages.size(), stages.empty() ? 0 : stages.back().end_round,
+          is_swiss ? parse_integer(database.settings()["rounds"]).value_or(0) : 0};
+}
+
+std::size_t MergeSource::other_names() const {
+  std::set<std::string_view> names;
+  for (const Entrant& entrant : entrants) {
+    names.insert(entrant.other_names.begin(), entrant.other_names.end());
+  }
+  return names.size();
+}
+
+void MergeSource::take_names_from(const MergeSource& leader) {
+  std::map<std::string_view, std::string_view> renamed;
+  for (const Entrant& entrant : leader.entrants) {
+    for (const std::string& other : entrant.other_names) {
+      renamed[other] = entrant.name;
+    }
+  }
+  // A name that it knows to be given up may since have gone to another bot.
+  for (const Entrant& entrant : entrants) {
+    for (const std::string& other : entrant.other_names) {
+      renamed.erase(other);
+    }
+  }
+  for (Entrant& entrant : entrants) {
+    if (const auto now = renamed.find(entrant.name); now != renamed.end()) {
+      entrant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
+      entrant.name = now->second;
+    }
+  }
 }
 
 void require_compatible(const MergeSource& source, const MergeSource& leader, Lineage lineage) {

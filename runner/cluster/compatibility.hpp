@@ -14,10 +14,12 @@ struct MergeSource {
   std::vector<Entrant> entrants;
   std::vector<StageRecord> stages;
 
-  // The one with the longest plan leads: its ids and settings are the result's.
-  std::pair<std::size_t, std::int64_t> plan_length() const {
-    return {stages.size(), stages.empty() ? 0 : stages.back().end_round};
-  }
+  // The one with the longest plan leads: its ids and settings are the result's. Of equal ones, it
+  // is the one that knows of most renamings.
+  std::tuple<std::size_t, std::int64_t, std::int64_t> plan_length() const;
+  std::size_t other_names() const;
+  // Calls its bots as the leader does, if they have been renamed there.
+  void take_names_from(const MergeSource& leader);
 };
 
 // Throws std::invalid_argument unless an id means the same match in both.

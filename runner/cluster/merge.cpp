@@ -34,6 +34,12 @@ class Merger {
         ids.push_back(same ? entrant.id : result.enter(entrant));
       }
       calls_.push_back(source.database.calls());
+      // A ruling does not lengthen the plan, so any of these may be the latest.
+      for (const Entrant& entrant : source.entrants) {
+        if (!entrant.disqualified.empty() && source.plan_length() == leader.plan_length()) {
+          result.disqualify(entrant.name, entrant.disqualified);
+        }
+      }
     }
   }
 
@@ -223,8 +229,11 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
   const MergeSource& leader =
       lineage == Lineage::output_leads
           ? sources.front()
-          : *std::ranges::max_element(sources, {}, &MergeSource::plan_length);
-  for (const MergeSource& source : sources) {
+          : *std::ranges::max_element(sources, {}, [](const MergeSource& source) {
+              return std::pair(source.plan_length(), source.other_names());
+            });
+  for (MergeSource& source : sources) {
+    source.take_names_from(leader);
     require_compatible(source, leader, lineage);
     // Damage is best told of in the file that has it.
     stored_plan(source.database);

@@ -5,6 +5,7 @@
 #include "runner/config/bot_section.hpp"
 #include "runner/config/keys.hpp"
 #include "runner/config/section.hpp"
+#include "runner/schedule/contest.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -109,7 +110,7 @@ class ConfigReader {
                                     : "a knockout needs players = 2; swiss takes larger tables");
       }
     }
-    if (const std::int64_t most = is_swiss ? 1000 : 1'000'000; config_.rounds > most) {
+    if (const std::int64_t most = is_swiss ? most_swiss_rounds : 1'000'000; config_.rounds > most) {
       top.fail("rounds", fmt::format("this format takes at most {} rounds", with_commas(most)));
     }
   }

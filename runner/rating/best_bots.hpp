@@ -11,6 +11,9 @@ struct BestBots {
   double within = 20;
 };
 
+// With fewer groups, a rating's error is too far from normal to settle that claim.
+constexpr std::int64_t groups_to_test_a_leader = 20;
+
 // How that claim fares when ratings are drawn from what the results leave possible.
 struct Doubt {
   // Under 5%, because a ladder looks often and stops at its first good look.

@@ -21,8 +21,6 @@ namespace {
 
 // In a larger field, seats are filled from a sample of this many.
 constexpr std::size_t most_candidates = 96;
-// Below this, a rating's error is too far from normal to stop on.
-constexpr std::int64_t groups_to_test_a_leader = 20;
 // So that a cycle shows even between bots that the ratings keep far apart.
 constexpr double least_even_share = 0.02;
 // A bot past its share is seated only if no other can be.
@@ -167,20 +165,16 @@ double Matchmaker::allowance(std::size_t bot) const {
   return bots_[bot].free_from <= double(tables_) ? 1 : past_its_share;
 }
 
-std::optional<std::size_t> Matchmaker::untested_leader() const {
-  const auto leaders = std::span(active_).first(std::min(active_.size(), claim_.value().count));
-  const std::size_t least =
-      std::ranges::min(leaders, {}, [&](std::size_t bot) { return bots_[bot].seated; });
-  const bool tested = bots_[least].seated >= groups_to_test_a_leader * std::int64_t(usual_players_);
-  return tested ? std::nullopt : std::optional(least);
+std::span<const std::size_t> Matchmaker::leaders() const {
+  return std::span(active_).first(std::min(active_.size(), claim_.value().count));
 }
 
 std::int64_t Matchmaker::matches_to_test_leaders() const {
   const auto seats = std::int64_t(usual_players_);
   std::int64_t most = 0;
   std::int64_t sum = 0;
-  for (std::size_t at = 0; at < std::min(active_.size(), claim_.value().count); ++at) {
-    const std::int64_t lacking = groups_to_test_a_leader * seats - bots_[active_[at]].seated;
+  for (const std::size_t bot : leaders()) {
+    const std::int64_t lacking = groups_to_test_a_leader * seats - bots_[bot].seated;
     most = std::max(most, lacking);
     sum += std::max<std::int64_t>(lacking, 0);
   }
@@ -188,7 +182,7 @@ std::int64_t Matchmaker::matches_to_test_leaders() const {
 }
 
 bool Matchmaker::claim_is_settled() const {
-  return doubt_.share <= Doubt::tolerated && !untested_leader();
+  return doubt_.share <= Doubt::tolerated && matches_to_test_leaders() == 0;
 }
 
 std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
@@ -197,7 +191,7 @@ std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
   };
   if (claim_ && !claim_is_settled()) {
     if (doubt_.share <= Doubt::tolerated) {
-      return {untested_leader().value()};
+      return {std::ranges::min(leaders(), {}, [&](std::size_t bot) { return bots_[bot].seated; })};
     }
     const auto [insider, outsider] = doubt_.pairs[any_below(doubt_.pairs.size())];
     return {insider, outsider};

@@ -72,7 +72,7 @@ class Matchmaker {
 
   Aim next_aim();
   std::vector<std::size_t> first_seats(Aim aim);
-  std::optional<std::size_t> untested_leader() const;
+  std::span<const std::size_t> leaders() const;
   void fill(std::vector<std::size_t>& table, std::size_t seats, Aim aim);
   void count_seats(std::span<const std::size_t> table, std::int64_t matches);
   void book(std::span<const std::size_t> table);

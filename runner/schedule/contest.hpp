@@ -13,6 +13,8 @@
 
 namespace snakeladder {
 
+constexpr std::int64_t most_swiss_rounds = 1000;
+
 struct ContestSetup {
   Format format = Format::swiss;
   Entrants roster;                  // the first seed first

@@ -19,7 +19,8 @@ class Knockout final : public Contest {
 
   std::vector<Entrants> tables_of(std::int64_t round) const override {
     std::vector<Entrants> tables;
-    for (const ContestStandings::Pairing& pairing : standings().bracket) {
+    const ContestStandings so_far = standings();
+    for (const ContestStandings::Pairing& pairing : so_far.bracket) {
       if (const auto& [one, other] = pairing.sides; pairing.round == round) {
         tables.push_back(one && other ? Entrants{*one, *other} : Entrants());
       }

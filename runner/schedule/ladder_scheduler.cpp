@@ -107,8 +107,7 @@ void LadderScheduler::on_result(const GroupResult& result) {
     }
     watch_forfeits(result.matches[at], result.is_earlier);
   }
-  if (!placings_.empty() &&
-      placings_[0].size() < std::min<std::size_t>(2, result.group.seats.size())) {
+  if (!placings_.empty() && !still_counts(placings_[0].size(), result.group.seats.size())) {
     placings_.clear();
   }
   for (const EntrantId bot : result.group.seats) {

@@ -134,7 +134,11 @@ void TuneScheduler::on_result(const GroupResult& result) {
 }
 
 std::optional<Advantage> TuneScheduler::gain() const {
-  return measured_.tables() > 0 ? std::optional(results_.advantage_in(measured_)) : std::nullopt;
+  if (measured_.tables() == 0) {
+    return std::nullopt;
+  }
+  // Whatever a bot's matches with itself show is luck.
+  return answer() == start_ ? Advantage() : results_.advantage_in(measured_);
 }
 
 Scheduler::Status TuneScheduler::status() const {

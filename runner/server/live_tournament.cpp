@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "runner/analysis/exclusion.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -39,9 +40,7 @@ std::string stamps_of(const fs::path& file, const fs::path& config) {
 }
 
 std::string rows_json(const Table& table) {
-  return json_array(table.rows, [&](const Row& row) {
-    return '{' + joined(json_members(table.columns, row)) + '}';
-  });
+  return json_array(table.rows, [&](const Row& row) { return json_object(table.columns, row); });
 }
 
 }  // namespace
@@ -144,8 +143,10 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   const std::vector<Call> calls = database.calls();
   std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
                                      calls.empty() ? 0 : calls.front().started_ms);
-  std::string listing = fmt::format("{} {} {}", results.matches, number(results.range.first),
-                                    number(results.range.end));
+  std::string listing = std::to_string(results.matches);
+  for (const auto& [first, end] : results.ranges) {
+    listing += fmt::format(" {} {}", number(first), number(end));
+  }
   for (const Entrant& entrant : results.entrants) {
     identity += joined(entrant.other_names);
     listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
@@ -163,10 +164,16 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   snapshot->index.update(database, results.matches);
   snapshot->index.lend_to(results, std::numeric_limits<std::int64_t>::max());
   const Ranking ranking = rank_from_last_fit(results, is_playing);
-  const auto shown = [&](std::string json) {
-    return options_.is_public ? without_folders(std::move(json), results.entrants) : json;
-  };
+  snapshot->mask = options_.is_public ? FolderMask(results.entrants) : FolderMask();
+  const auto shown = [&](std::string json) { return snapshot->mask.in_json(std::move(json)); };
   snapshot->entrants = results.entrants;
+  snapshot->left_out.clear();
+  const Exclusion exclusion(results, options_.excluded);
+  for (Entrant& entrant : snapshot->entrants) {
+    entrant.name = snapshot->mask.in_text(entrant.name);
+    snapshot->left_out.push_back(exclusion.has(entrant.id));
+  }
+  snapshot->ranges = results.ranges;
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.entrants));

@@ -11,6 +11,7 @@
 
 #include "runner/analysis/status.hpp"
 #include "runner/server/match_index.hpp"
+#include "runner/web/folder_mask.hpp"
 #include "runner/web/report_json.hpp"
 
 namespace snakeladder {
@@ -26,7 +27,10 @@ class LiveTournament {
   // All that goes with one ranking. It never changes.
   struct Snapshot {
     MatchIndex index;
-    std::vector<Entrant> entrants;
+    FolderMask mask;
+    std::vector<Entrant> entrants;  // under the names that are shown
+    std::vector<bool> left_out;     // of the ranking, by entrant
+    MatchRanges ranges;
     std::vector<std::string> scenarios;
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page

@@ -64,11 +64,12 @@ void MatchIndex::read_chunk_if_changed(const Database& database, std::int64_t ch
 }
 
 void MatchIndex::lend_to(Results& results, std::int64_t until_ms) const {
-  results.for_each_match = [this, range = results.range, until_ms](const Results::Visitor& visit) {
+  results.for_each_match = [this, ranges = results.ranges,
+                            until_ms](const Results::Visitor& visit) {
     std::vector<Results::Seat> seats(max_seats);
     for (const auto& [first, chunk] : chunks_) {
       for (const Match& match : chunk->matches) {
-        if (match.ended_ms > until_ms || match.id < range.first || match.id >= range.end) {
+        if (match.ended_ms > until_ms || !contains(ranges, match.id)) {
           continue;
         }
         std::ranges::transform(chunk->entry(match).seats, seats.begin(), [](const Seat& seat) {

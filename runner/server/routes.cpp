@@ -26,21 +26,22 @@ HttpResponse json_response(std::string json) {
   return {200, std::make_shared<std::string>(std::move(json))};
 }
 
-std::string status_json(const LiveTournament::State& state, const PageOptions& options) {
-  std::string json = state.status.json();
+std::string status_json(const LiveTournament::State& state) {
   const double age = double(milliseconds_since_1970() - state.current_at_ms) / 1000;
-  json.insert(json.size() - 1,
-              fmt::format(R"(, "ranking_age": {}, "problem": {})",
-                          json_text(state.current_at_ms > 0 ? Value(age) : Value()),
-                          json_text(state.problem.empty() ? Value() : state.problem)));
-  return options.is_public ? without_folders(json, state.snapshot->entrants) : json;
+  Table status = state.status.table();
+  status.columns.insert(status.columns.end(), {{"ranking_age"}, {"problem"}});
+  Row& row = status.rows.front();
+  row.push_back(state.current_at_ms > 0 ? Value(age) : Value());
+  row.push_back(state.problem.empty() ? Value() : state.problem);
+  return state.snapshot->mask.in_json(json_object(status.columns, row));
 }
 
 // The filters of /api/matches.
 class MatchQuery {
  public:
-  MatchQuery(const HttpRequest& request, const LiveTournament::Snapshot& snapshot)
-      : query_(request.query), snapshot_(snapshot) {
+  MatchQuery(const HttpRequest& request, const LiveTournament::Snapshot& snapshot,
+             std::optional<std::string> scenario)
+      : query_(request.query), snapshot_(snapshot), scenario_(std::move(scenario)) {
     constexpr std::array<std::string_view, 7> known{"bot",      "opponent", "outcome", "death",
                                                     "scenario", "limit",    "offset"};
     std::erase_if(query_, [](const auto& pair) { return pair.second.empty(); });
@@ -75,9 +76,14 @@ class MatchQuery {
 
  private:
   static constexpr std::array<std::string_view, 3> outcomes{"win", "draw", "loss"};
-  static constexpr std::array<std::string_view, 10> deaths{
-      "survived", "self",    "collision", "head-on", "exit",
-      "crash",    "timeout", "memory",    "output",  "forfeit"};
+  // By Death, and then one for all forfeits.
+  static constexpr auto deaths = [] {
+    std::array<std::string_view, death_names.size() + 1> words{};
+    std::ranges::copy(death_names, words.begin());
+    words.front() = "survived";
+    words.back() = "forfeit";
+    return words;
+  }();
 
   // By entrant. Without the key, all.
   std::vector<bool> entrants_for(const char* key) const {
@@ -114,6 +120,14 @@ class MatchQuery {
     return number;
   }
 
+  // A bot that is left out of the ranking has its matches when it is asked for, as in `export`.
+  bool counts(const MatchIndex::Entry& entry) const {
+    const auto left = std::ranges::count_if(entry.seats, [&](const MatchIndex::Seat& seat) {
+      return !snapshot_.left_out[seat.entrant] || (query_.contains("bot") && bots_[seat.entrant]);
+    });
+    return still_counts(left, entry.seats.size()) && contains(snapshot_.ranges, entry.match->id);
+  }
+
   bool wants(const MatchIndex::Entry& entry) const {
     const auto fits = [&](const MatchIndex::Seat& seat) {
       const auto is_opponent = [&](const MatchIndex::Seat& other) {
@@ -130,7 +144,7 @@ class MatchQuery {
               (*death_ == deaths.size() - 1 && is_forfeit(seat.death))) &&
              (!query_.contains("opponent") || std::ranges::any_of(entry.seats, is_opponent));
     };
-    return std::ranges::any_of(entry.seats, fits) &&
+    return std::ranges::any_of(entry.seats, fits) && counts(entry) &&
            (!scenario_ || snapshot_.scenarios[entry.match->scenario] == scenario_);
   }
 
@@ -181,7 +195,7 @@ std::string one_match(const LiveTournament& tournament, std::string_view word) {
         422,
         fmt::format("match {0} is too long to send; `snakeladder replay DB {0}` shows it", id));
   }
-  return is_public ? without_folders(std::move(*json), entrants) : std::move(*json);
+  return is_public ? FolderMask(entrants).in_json(std::move(*json)) : std::move(*json);
 }
 
 HttpResponse answer_route(LiveTournament& tournament, const HttpRequest& request) {
@@ -189,15 +203,15 @@ HttpResponse answer_route(LiveTournament& tournament, const HttpRequest& request
   const LiveTournament::Snapshot& snapshot = *state.snapshot;
   const std::string& path = request.path;
   if (path == "/api/status") {
-    return json_response(status_json(state, tournament.options()));
+    return json_response(status_json(state));
   }
   if (path == "/api/ranking") {
-    return {200, snapshot.ranking};
+    return request.query.empty()
+               ? HttpResponse{200, snapshot.ranking}
+               : HttpResponse::error(400, "it takes no filters; `serve` takes those of `rank`");
   }
   if (path == matches_route) {
-    std::string json = MatchQuery(request, snapshot).answer();
-    return json_response(tournament.options().is_public ? without_folders(json, snapshot.entrants)
-                                                        : json);
+    return json_response(MatchQuery(request, snapshot, tournament.options().scenario).answer());
   }
   if (path.starts_with("/api/matches/")) {
     return json_response(
@@ -206,7 +220,7 @@ HttpResponse answer_route(LiveTournament& tournament, const HttpRequest& request
   // The page's own.
   if (path == "/page/live") {
     tournament.note_reader();
-    return json_response(json_fields({{"status", status_json(state, tournament.options())},
+    return json_response(json_fields({{"status", status_json(state)},
                                       {"board", snapshot.board},
                                       {"movers", snapshot.movers},
                                       {"report", std::to_string(state.report_serial)}}));

@@ -27,12 +27,9 @@ Entrants seeded_roster(const Config& config, std::span<const Contestant> bots) {
   return roster;
 }
 
-std::string ids_with_commas(std::span<const Scenario> scenarios) {
-  std::vector<std::string> ids;
-  for (const Scenario& scenario : scenarios) {
-    ids.push_back(std::to_string(number(scenario.id)));
-  }
-  return joined(ids, ",");
+MatchRange matches_of(const Contest& contest) {
+  return {first_match_of(contest.setup().first_group, contest.setup().stride),
+          first_match_of(contest.end_of_ids(), contest.setup().stride)};
 }
 
 }  // namespace
@@ -42,23 +39,22 @@ PlannedContest plan_contest(const Config& config, std::span<const Contestant> bo
   ContestSetup setup{config.format, seeded_roster(config, bots),
                      find_or_add_scenarios(numbering.scenarios, config.scenarios()), config.rounds,
                      numbering.stride};
-  StageRecord wanted{
-      .kind = std::string(name(config.format)),
-      .end_round = number(Contest::make(setup)->end_of_ids()),
-      .roster = setup.roster,
-      .state = fmt::format(R"({{"scenario_ids":[{}],"rank_by":"{}","groups":{}}})",
-                           ids_with_commas(setup.scenarios), describe(config.rank_by),
-                           config.format == Format::knockout ? config.rounds : 1)};
-  // Only the last stage has room to grow.
+  // A Swiss keeps ids for all the rounds that it may come to have.
+  ContestSetup longest = setup;
+  longest.rounds = config.format == Format::swiss ? most_swiss_rounds : config.rounds;
+  StageRecord wanted{.kind = std::string(name(config.format)),
+                     .end_round = number(Contest::make(longest)->end_of_ids()),
+                     .roster = setup.roster,
+                     .state = fmt::format(R"({{"scenario_ids":[{}],"rank_by":"{}","groups":{}}})",
+                                          scenario_ids(setup.scenarios), describe(config.rank_by),
+                                          config.format == Format::knockout ? config.rounds : 1)};
   auto stage = std::ranges::find_if(stages, [&](const StageRecord& one) {
-    return one.kind == wanted.kind && one.roster == wanted.roster && one.state == wanted.state &&
-           (one.end_round >= wanted.end_round || &one == &stages.back());
+    return one.kind == wanted.kind && one.roster == wanted.roster && one.state == wanted.state;
   });
   if (stage == stages.end()) {
     wanted.first_group = number(numbering.first_free_group(stages));
     stage = stages.insert(stages.end(), wanted);
   }
-  stage->end_round = std::max(stage->end_round, wanted.end_round);
   setup.first_group = GroupId{stage->first_group};
   return {std::move(setup), static_cast<std::size_t>(stage - stages.begin())};
 }
@@ -74,11 +70,9 @@ void begin_contest(const Database& database, const Config& config,
         name(config.format));
   }
   database.save_stages(stages);
-  database.save_settings({{"contest", std::to_string(stage)},
-                          {"format", std::string(name(config.format))},
-                          {"rounds", std::to_string(config.rounds)},
-                          {"roster", ""},
-                          {"scenarios", ids_with_commas(setup.scenarios)}});
+  save_wanted(database, {.kind = stages[stage].kind, .end_round = config.rounds}, setup.scenarios);
+  database.save_settings(
+      {{"contest", std::to_string(stage)}, {"last_contest", std::to_string(stage)}});
 }
 
 void end_contest(const Database& database) {
@@ -119,9 +113,21 @@ std::unique_ptr<Contest> current_contest(const Database& database) {
   return Contest::make(setup);
 }
 
-MatchRange matches_of(const Contest& contest) {
-  return {first_match_of(contest.setup().first_group, contest.setup().stride),
-          first_match_of(contest.end_of_ids(), contest.setup().stride)};
+MatchRanges counted_matches(const Database& database) {
+  if (const std::unique_ptr<Contest> contest = current_contest(database)) {
+    return {matches_of(*contest)};
+  }
+  const auto last = parse_integer(database.settings()["last_contest"]);
+  const std::vector<StageRecord> stages = database.stages();
+  MatchRanges ranges(1);
+  for (std::int64_t at = 0; at < std::ssize(stages); ++at) {
+    if (const StageRecord& stage = stages[at]; is_contest(stage) && at != last) {
+      ranges.back().end = first_match_of(GroupId{stage.first_group}, database.stride());
+      ranges.push_back(
+          {first_match_of(GroupId{stage.first_group + stage.end_round}, database.stride())});
+    }
+  }
+  return ranges;
 }
 
 std::int64_t count_missing(const Contest& contest, const Database& database) {

@@ -13,8 +13,7 @@ namespace snakeladder {
 // A Swiss or a knockout is one stage of its database. With other bots, versions or rules it is
 // another contest, with a stage of its own; with the earlier ones again, it is the earlier contest.
 
-// The contest that the config asks for. Adds or lengthens its stage if need be, and says which it
-// is.
+// The contest that the config asks for. Adds its stage if need be, and says which it is.
 struct PlannedContest {
   ContestSetup setup;
   std::size_t stage;
@@ -22,14 +21,16 @@ struct PlannedContest {
 PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
                             std::vector<StageRecord>& stages, Numbering numbering);
 
-// These two are called in a transaction. After the second, rankings are by Elo, of all matches.
+// These two are called in a transaction. After the second, rankings are by Elo.
 void begin_contest(const Database& database, const Config& config,
                    std::span<const Contestant> bots);
 void end_contest(const Database& database);
 
 // The one that was last run, without its results; null if another kind of play has followed.
 std::unique_ptr<Contest> current_contest(const Database& database);
-MatchRange matches_of(const Contest& contest);
+// The matches that count in a ranking: a current contest's own, or else all but those of contests
+// before the last. One that starts again repeats their boards, so they are no further evidence.
+MatchRanges counted_matches(const Database& database);
 std::int64_t count_missing(const Contest& contest, const Database& database);
 
 // Plays what is missing of the current contest.

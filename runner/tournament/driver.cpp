@@ -7,6 +7,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/release.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/tournament/contest.hpp"
 
 namespace snakeladder {
 namespace {
@@ -42,10 +43,11 @@ Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contest
   add_contestants(contestants);
   queue_.resume([&](const MatchQueue::MatchVisitor& visit) {
     Progress progress("reading the stored matches", setup.database.count_matches());
-    setup.database.for_each_match(Database::Detail::places, [&](const MatchRecord& match) {
-      visit(match);
-      progress.advance();
-    });
+    setup.database.for_each_match_in(counted_matches(setup.database), Database::Detail::places,
+                                     [&](const MatchRecord& match) {
+                                       visit(match);
+                                       progress.advance();
+                                     });
   });
   decided_ = scheduler.is_decided();
 }
@@ -148,7 +150,8 @@ void Driver::take_results(std::vector<MatchRecord> records) {
     for (const ForfeitRecord& forfeit : match.forfeits) {
       const SeatRecord& seat = match.seats[forfeit.seat];
       Forfeits& sum = forfeits_[{seat.entrant, seat.death}];
-      sum = {sum.count + 1, forfeit};
+      const auto trial = std::ranges::find(match.trial_params, forfeit.seat, &SeatText::seat);
+      sum = {sum.count + 1, forfeit, trial != match.trial_params.end() ? trial->text : ""};
     }
   }
   if (status_wanted_) {
@@ -196,7 +199,7 @@ Driver::Outlook Driver::outlook() {
   }
   const std::lock_guard lock(status_mutex_);
   const auto played = static_cast<double>(played_);
-  const double elapsed = seconds();
+  const double elapsed = std::max(seconds(), 1e-9);
   const auto& [workers, time, matches] = setup_.limits;
   auto total = matches_planned_;
   total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
@@ -204,24 +207,18 @@ Driver::Outlook Driver::outlook() {
   const double by_time = time ? elapsed / std::max(time->count(), 1e-9) : 0;
   const double by_goal = status_.matches_left ? played / (played + *status_.matches_left + 1) : 0;
   const double done = std::min(1.0, std::max({by_count, by_time, by_goal}));
-  return {total, done, done == by_goal, status_};
+  const double left = done > 0 ? elapsed / done - elapsed : 0;
+  return {total, done, played / elapsed, left, done == by_goal, status_};
 }
 
 void Driver::note_progress(bool is_over) {
-  const auto [total, done, is_forecast, status] = outlook();
-  const double elapsed = std::max(seconds(), 1e-9);
-  double left = done > 0 ? elapsed / done - elapsed : 0;
-  // In the first moments, the time since outlook() looked at the clock would count many times over.
-  if (const auto& time = setup_.limits.time) {
-    left = std::min(left, std::max(0.0, time->count() - elapsed));
-  }
-  writer_.note_progress({setup_.command, milliseconds_since_1970(), double(played_) / elapsed, done,
-                         left, status.summary, joined(status.benched, "\n"), is_over});
+  const auto [total, done, rate, seconds_left, is_forecast, status] = outlook();
+  writer_.note_progress({setup_.command, milliseconds_since_1970(), rate, done, seconds_left,
+                         status.summary, joined(status.benched, "\n"), is_over});
 }
 
 std::vector<std::string> Driver::describe_progress(bool live) {
-  const auto [total, done, is_forecast, status] = outlook();
-  const double elapsed = seconds();
+  const auto [total, done, rate, seconds_left, is_forecast, status] = outlook();
 
   std::string line;
   if (live && done > 0) {
@@ -230,12 +227,11 @@ std::vector<std::string> Driver::describe_progress(bool live) {
         fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done * width), '#'), width);
   }
   line += total ? fmt::format("{} of ", with_commas(played_)) : "";
-  const double rate = double(played_) / elapsed;
   line += fmt::format("{}, {:.{}f} matches/s", counted(total.value_or(played_), "match", "matches"),
                       rate, rate < 100 ? 1 : 0);
   if (done > 0) {
-    line += fmt::format(", {}{} left", is_forecast ? "about " : "",
-                        describe_duration(elapsed / done - elapsed));
+    line +=
+        fmt::format(", {}{} left", is_forecast ? "about " : "", describe_duration(seconds_left));
   }
   if (!live) {
     return {status.summary.empty() ? line : fmt::format("{}, {}", line, status.summary)};
@@ -253,7 +249,9 @@ void Driver::sum_up() const {
     say("forfeits, each with the end of the bot's stderr in the last of them:");
   }
   for (const auto& [key, sum] : forfeits_) {
-    say("  {} x {}", sum.count, describe_forfeit(contestants_.at(key.first).name, sum.last));
+    const std::string bot = contestants_.at(key.first).name +
+                            (sum.trial_params.empty() ? "" : ", last with " + sum.trial_params);
+    say("  {} x {}", sum.count, describe_forfeit(bot, sum.last));
   }
 }
 

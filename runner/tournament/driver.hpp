@@ -55,6 +55,7 @@ class Driver final : private MatchFeed {
   struct Forfeits {
     std::int64_t count = 0;
     ForfeitRecord last;
+    std::string trial_params;  // in the last
   };
 
   std::vector<ScheduledMatch> next_batch() override;
@@ -65,6 +66,8 @@ class Driver final : private MatchFeed {
   struct Outlook {
     std::optional<std::int64_t> total;  // matches
     double done = 0;                    // a share
+    double rate = 0;                    // matches a second
+    double seconds_left = 0;            // 0 if unknown
     bool is_forecast = false;
     Scheduler::Status status;
   };

@@ -6,6 +6,7 @@
 #include "runner/tournament/config_watcher.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/open_tournament.hpp"
+#include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -103,8 +104,10 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   HistoryRecorder history(driver, scheduler, database.count_matches());
 
   const auto admit = [&](Contestant& bot) {
-    writer->transact(
-        [&](const Database& held, Inserter&) { bot.entrant = held.enter(entrant_of(bot)); });
+    writer->transact([&](const Database& held, Inserter&) {
+      keep_first_names({&bot, 1}, held.entrants());
+      bot.entrant = held.enter(entrant_of(bot));
+    });
   };
   bool field_changed = false;
   std::jthread following = repeat([&] {
@@ -130,6 +133,12 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   const bool goal_is_met = scheduler.conclude();
   history.record();
   if (request.goal.is_set()) {
+    writer->transact([&](const Database& held, Inserter& /*inserter*/) {
+      if (std::optional<ProgressRecord> progress = held.progress()) {
+        progress->summary = scheduler.describe_goal();
+        held.save_progress(*progress);
+      }
+    });
     say("{}: {}", goal_is_met ? "the goal is met" : "the goal is not met yet",
         scheduler.describe_goal());
   }

@@ -56,7 +56,8 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   });
   const std::vector<Scenario> playing = scenarios_to_play(opened.database, config);
   for (const Scenario& scenario : opened.database.scenarios()) {
-    if (std::ranges::count(playing, scenario.id, &Scenario::id) == 0 &&
+    if (!is_contest(config.format) &&
+        std::ranges::count(playing, scenario.id, &Scenario::id) == 0 &&
         opened.database.has_played(scenario.id)) {
       say("note: the scenario {} is not in the config, but has matches, so it still counts in the "
           "overall ratings; `rank --by scenario` keeps them apart",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "runner/base/console.hpp"
@@ -10,20 +11,38 @@
 #include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
+namespace {
+
+// Whether the bot was this entrant, perhaps with other names in between.
+bool was(const BotSpec& spec, const Entrant& entrant, const Config& config) {
+  return !spec.was.empty() &&
+         (entrant.name == spec.was ||
+          (std::ranges::count(entrant.other_names, spec.was) != 0 &&
+           (entrant.name == spec.name || config.find_bot(entrant.name) == nullptr)));
+}
+
+}  // namespace
 
 void save_renames(const Database& database, const Config& config) {
+  const std::vector<Entrant> entrants = database.entrants();
   for (const BotSpec& spec : config.all_bots()) {
-    const auto has_had_name = [&](const Entrant& entrant) {
-      return entrant.name == spec.was || std::ranges::count(entrant.other_names, spec.was) != 0;
-    };
-    if (spec.was.empty()) {
-      continue;
+    std::set<std::string> names;
+    for (const Entrant& entrant : entrants) {
+      if (was(spec, entrant, config)) {
+        names.insert(entrant.name);
+      }
     }
-    if (!database.last_match_id() || std::ranges::any_of(database.entrants(), has_had_name)) {
-      database.rename_bot(spec.was, spec.name);
-    } else {
-      say("warning: {} was \"{}\", says the config, but {} has no such bot", spec.name, spec.was,
-          database.path().string());
+    if (names.empty() && !spec.was.empty()) {
+      if (database.last_match_id()) {
+        say("warning: {} was \"{}\", says the config, but {} has no such bot", spec.name, spec.was,
+            database.path().string());
+      } else {
+        names.insert(spec.was);
+      }
+    }
+    names.erase(spec.name);
+    for (const std::string& name : names) {
+      database.rename_bot(name, spec.name);
     }
   }
 }
@@ -52,8 +71,8 @@ std::vector<EntrantId> save_rulings(const Database& database, const Config& conf
 
 std::vector<Entrant> renamed(std::vector<Entrant> entrants, const Config& config) {
   for (const BotSpec& spec : config.bots) {
-    for (Entrant& entrant : spec.was.empty() ? std::span<Entrant>() : entrants) {
-      if (entrant.name == spec.was) {
+    for (Entrant& entrant : entrants) {
+      if (entrant.name != spec.name && was(spec, entrant, config)) {
         entrant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
         entrant.name = spec.name;
       }
@@ -63,13 +82,16 @@ std::vector<Entrant> renamed(std::vector<Entrant> entrants, const Config& config
 }
 
 void keep_first_names(std::span<Contestant> bots, std::span<const Entrant> entrants) {
-  std::map<std::pair<std::string_view, std::string_view>, std::string_view> first_names;
+  std::map<std::string_view, std::vector<const Entrant*>> versions;
   for (const Entrant& entrant : entrants) {
-    first_names[{entrant.name, entrant.version}] = entrant.variant_of;
+    if (!entrant.version.empty()) {
+      versions[entrant.name].push_back(&entrant);
+    }
   }
   for (Contestant& bot : bots) {
-    if (const auto found = first_names.find({bot.name, bot.version}); found != first_names.end()) {
-      bot.variant_of = found->second;
+    if (const auto& known = versions[bot.name]; !known.empty()) {
+      const auto same = std::ranges::find(known, bot.version, &Entrant::version);
+      bot.variant_of = (same != known.end() ? *same : known.back())->variant_of;
     }
   }
 }
@@ -87,22 +109,30 @@ RuledEntrants ruled_entrants(const Database& database) {
     if (mentions(folded(read_if_present(file.c_str()).value_or("")), {"disqualified"})) {
       ruled.warning = "the config has an error, so disqualifications are as in the last run";
       if (static std::atomic<bool> has_warned = false; !has_warned.exchange(true)) {
-        say("warning: {}: {}", ruled.warning, error.what());
+        say("warning: {}", error.what());
       }
     }
-    return ruled;
-  }
-  // Another tournament's config may lie where this one's did.
-  if (!TournamentSettings::of(config).conflict_with(TournamentSettings::of(database)).empty()) {
     return ruled;
   }
   std::map<std::string, std::string> reasons;
   for (const BotSpec& spec : config.all_bots()) {
     reasons[spec.name] = reasons[spec.was] = spec.disqualified;
   }
+  // Another tournament's config may lie where this one's did.
+  const std::string conflict =
+      TournamentSettings::of(config).conflict_with(TournamentSettings::of(database));
   for (Entrant& entrant : ruled.entrants) {
-    if (const auto reason = reasons.find(entrant.name); reason != reasons.end()) {
+    const auto reason = reasons.find(entrant.name);
+    if (reason == reasons.end() || reason->second == entrant.disqualified) {
+      continue;
+    }
+    if (conflict.empty()) {
       entrant.disqualified = reason->second;
+    } else {
+      ruled.warning = fmt::format(
+          "the config beside it is not this tournament's ({}), so disqualifications are as in the "
+          "last run",
+          conflict);
     }
   }
   return ruled;

@@ -19,14 +19,14 @@ std::vector<EntrantId> save_rulings(const Database& database, const Config& conf
 
 // The entrants as save_renames would leave them.
 std::vector<Entrant> renamed(std::vector<Entrant> entrants, const Config& config);
-// A renamed bot keeps the seeds of the name that it first played under.
+// A renamed bot keeps the seeds of the name that it first played under, in new versions too.
 void keep_first_names(std::span<Contestant> bots, std::span<const Entrant> entrants);
 
 // The database's entrants under the disqualifications of its config as that is now, so that a
 // ruling needs no run. Without the config, those of the last run hold.
 struct RuledEntrants {
   std::vector<Entrant> entrants;
-  std::string warning;  // if the config cannot be read
+  std::string warning;  // if the config's cannot be used
 };
 RuledEntrants ruled_entrants(const Database& database);
 

@@ -35,22 +35,6 @@ Plan plan_for(const Config& config, std::vector<StageRecord> stages, const Stage
   return {std::move(stages), wanted, ids, std::move(numbering)};
 }
 
-void save_wanted(const Database& database, const StageRecord& wanted,
-                 std::span<const Scenario> scenarios) {
-  std::vector<std::string> scenario_ids;
-  for (const Scenario& scenario : scenarios) {
-    scenario_ids.push_back(std::to_string(number(scenario.id)));
-  }
-  std::vector<std::string> roster;
-  for (const EntrantId entrant : wanted.roster) {
-    roster.push_back(std::to_string(number(entrant)));
-  }
-  database.save_settings({{"format", wanted.kind},
-                          {"rounds", std::to_string(wanted.end_round)},
-                          {"roster", joined(roster, ",")},
-                          {"scenarios", joined(scenario_ids, ",")}});
-}
-
 void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken) {
   if (field.broken.empty()) {
     return;

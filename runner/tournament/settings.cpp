@@ -263,4 +263,24 @@ void set_places(MatchRecord& match, const RankBy& rank_by) {
   }
 }
 
+std::string scenario_ids(std::span<const Scenario> scenarios) {
+  std::vector<std::string> ids;
+  for (const Scenario& scenario : scenarios) {
+    ids.push_back(std::to_string(number(scenario.id)));
+  }
+  return joined(ids, ",");
+}
+
+void save_wanted(const Database& database, const StageRecord& wanted,
+                 std::span<const Scenario> scenarios) {
+  std::vector<std::string> roster;
+  for (const EntrantId entrant : wanted.roster) {
+    roster.push_back(std::to_string(number(entrant)));
+  }
+  database.save_settings({{"format", wanted.kind},
+                          {"rounds", std::to_string(wanted.end_round)},
+                          {"roster", joined(roster, ",")},
+                          {"scenarios", scenario_ids(scenarios)}});
+}
+
 }  // namespace snakeladder

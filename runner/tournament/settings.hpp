@@ -67,4 +67,10 @@ fs::path config_file_of(const Database& database);
 
 void set_places(MatchRecord& match, const RankBy& rank_by);
 
+// With commas between them.
+std::string scenario_ids(std::span<const Scenario> scenarios);
+// Notes what the last run asked for, which may be less than the stored stages hold.
+void save_wanted(const Database& database, const StageRecord& wanted,
+                 std::span<const Scenario> scenarios);
+
 }  // namespace snakeladder

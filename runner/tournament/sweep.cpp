@@ -41,10 +41,10 @@ void SweepRequest::require_playable(const Config& config) const {
   if (const double matches = candidates * in_round * double(rounds);
       candidates > most_candidates || matches > most_swept_matches) {
     refuse(
-        "the grid is too large to play: {} candidates and {} matches, where the most are {} and "
+        "the grid is too large to play: {} candidate{} and {} matches, where the most are {} and "
         "{}. Take fewer values or rounds, or search with `snakeladder tune`",
-        large_count(candidates), large_count(matches), with_commas(most_candidates),
-        with_commas(most_swept_matches));
+        large_count(candidates), candidates > 1 ? "s" : "", large_count(matches),
+        with_commas(most_candidates), with_commas(most_swept_matches));
   }
 }
 

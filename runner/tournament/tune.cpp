@@ -1,5 +1,7 @@
 #include "runner/tournament/tune.hpp"
 
+#include <cmath>
+
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 
@@ -19,6 +21,9 @@ void require_tunable(Contestant bot, const ParamRange& range) {
   if (start.as_number() < range.low || start.as_number() > range.high) {
     say("note: {} = {} lies outside its range, so the search starts at the nearer end", range.name,
         start.text);
+  } else if (range.kind == ParamRange::Kind::integer && std::fmod(start.as_number(), 1) != 0) {
+    say("note: {0} is {1}, but only whole numbers are tried; {0}={2:.1f}..{3:.1f} tries all",
+        range.name, start.text, range.low, range.high);
   }
 }
 

@@ -64,7 +64,7 @@ History stored_history(const Database& database, const Ranking& ranking,
 }
 
 // A run numbers one scenario's matches after another's, but plays them round by round.
-void for_each_in_order_of_play(const Database& database, MatchRange range,
+void for_each_in_order_of_play(const Database& database, const MatchRanges& ranges,
                                const Results::Visitor& visit) {
   struct Held {
     std::pair<CallId, std::int64_t> call_and_round;
@@ -73,14 +73,11 @@ void for_each_in_order_of_play(const Database& database, MatchRange range,
     std::vector<Results::Seat> seats;
   };
   std::vector<Held> all;
-  database.for_each_match(
-      Database::Detail::places,
-      [&](const MatchRecord& match) {
-        std::vector<Results::Seat> seats;
-        const Results::Match result = result_of(match, std::nullopt, seats);
-        all.push_back({{match.call, match.round}, result.group, result.scenario, std::move(seats)});
-      },
-      range);
+  database.for_each_match_in(ranges, Database::Detail::places, [&](const MatchRecord& match) {
+    std::vector<Results::Seat> seats;
+    const Results::Match result = result_of(match, std::nullopt, seats);
+    all.push_back({{match.call, match.round}, result.group, result.scenario, std::move(seats)});
+  });
   std::ranges::stable_sort(all, {}, &Held::call_and_round);
   for (const Held& match : all) {
     visit({match.group, match.scenario, match.seats});
@@ -125,7 +122,7 @@ History fitted_history(const Database& database, const Ranking& ranking,
     }
   };
   if (std::ranges::count(wanted, true) > 1) {
-    for_each_in_order_of_play(database, results.range, add);
+    for_each_in_order_of_play(database, results.ranges, add);
   } else {
     results.for_each_match(add);
   }

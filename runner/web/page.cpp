@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runner/embedded/files.hpp"
+#include "runner/web/folder_mask.hpp"
 #include "runner/web/replay_json.hpp"
 
 namespace snakeladder {
@@ -72,7 +73,7 @@ std::string replay_page(const Database& database, MatchId match_id, bool is_publ
                   {std::numeric_limits<std::size_t>::max(), !is_public})
           .value();
   return assemble(viewer_scripts_and({"start_replay.js"}), false,
-                  is_public ? without_folders(data, entrants) : data);
+                  is_public ? FolderMask(entrants).in_json(data) : data);
 }
 
 std::string served_page(const std::string& title) {

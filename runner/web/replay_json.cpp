@@ -70,11 +70,11 @@ class Recorder {
     const Track& track = tracks_[seat];
     const Score& score = game_.player(seat).score;
     return json_fields(
-        {{"name", json_text(entrant.name)},
+        {{"bot", json_text(entrant.name)},
          {"version", json_text(entrant.version)},
          {"place", std::to_string(record.place)},
          {"death", score.death == Death::none ? "null" : json_text(std::string(name(score.death)))},
-         {"diedAt", std::to_string(score.died_at)},
+         {"died_at", std::to_string(score.died_at)},
          {"forfeit", forfeit != match.forfeits.end() ? json_text(forfeit->detail) : "null"},
          {"crash", crash_json(seat)},
          {"log", log_json(match, seat, with_stderr)},
@@ -181,8 +181,8 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
         recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)], with_stderr));
   }
   return json_fields({{"match_id", std::to_string(number(match.id))},
-                      {"isPublic", json_text(!with_stderr)},
-                      {"claimDelay", std::to_string(Ferret::claim_delay)},
+                      {"is_public", json_text(!with_stderr)},
+                      {"claim_delay", std::to_string(Ferret::claim_delay)},
                       {"focuses", json_integers(recorder.focuses)},
                       {"width", std::to_string(game.geometry().width())},
                       {"height", std::to_string(game.geometry().height())},

@@ -9,7 +9,9 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/entrant_names.hpp"
 #include "runner/tournament/settings.hpp"
+#include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/json_builder.hpp"
 #include "runner/web/replay_json.hpp"
@@ -221,7 +223,8 @@ std::string curves_json(const Database& database) {
 std::string report_json(const Database& database, const PageOptions& options) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const Progress progress("making the page");
-  const Statistics statistics(database, options);
+  Statistics statistics(database, options);
+  statistics.find_killers(database);
   const Ranking& ranking = statistics.ranking();
   const std::vector<Entrant> entrants = database.entrants();
   std::string data = json_fields(
@@ -240,7 +243,7 @@ std::string report_json(const Database& database, const PageOptions& options) {
        {"curves", curves_json(database)},
        {"replays",
         options.is_served ? "[]" : replays_json(database, statistics, settings, options)}});
-  return options.is_public ? without_folders(std::move(data), entrants) : data;
+  return options.is_public ? FolderMask(entrants).in_json(std::move(data)) : data;
 }
 
 std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants) {
@@ -248,11 +251,7 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
   std::map<std::string_view, const Entrant*> newest;
   for (const Standing& bot : ranking.standings) {
     const Entrant*& known = newest[bot.entrant.name];
-    // Of two that are listed, as in a sequential test, the first is the new one.
-    const auto age = [](const Entrant& one) {
-      return std::pair(one.listed, one.listed ? -number(one.id) : one.listed_order);
-    };
-    known = known == nullptr || age(*known) < age(bot.entrant) ? &bot.entrant : known;
+    known = known == nullptr || recency_of(*known) < recency_of(bot.entrant) ? &bot.entrant : known;
   }
   Table table = ranking.table();
   table.columns.insert(table.columns.end(),
@@ -274,27 +273,6 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
        {"notes",
         json_array(ranking.notes, [](const std::string& note) { return json_text(note); })},
        {"ranking", json_table(table)}});
-}
-
-// A bot that was given as a command is named by it, with all its paths.
-std::string without_folders(std::string data, std::span<const Entrant> entrants) {
-  for (const Entrant& entrant : entrants) {
-    for (const std::string_view word : split(entrant.name, ' ')) {
-      const std::size_t first = word.find('/');
-      if (first == std::string_view::npos ||
-          (first > 0 && !mentions("=.~'\"", {word.substr(first - 1, 1)}))) {
-        continue;
-      }
-      const std::string quoted =
-          json_text(std::string(word.substr(first, word.rfind('/') + 1 - first)));
-      const std::string folder = quoted.substr(1, quoted.size() - 2);
-      for (std::size_t at = 0;
-           folder.size() > 1 && (at = data.find(folder, at)) != std::string::npos;) {
-        data.erase(at, folder.size());
-      }
-    }
-  }
-  return data;
 }
 
 }  // namespace snakeladder

@@ -21,7 +21,4 @@ std::string report_json(const Database& database, const PageOptions& options);
 // Its leaderboard, which a served page also gets on its own.
 std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants);
 
-// JSON without the folders that bots' names hold.
-std::string without_folders(std::string data, std::span<const Entrant> entrants);
-
 }  // namespace snakeladder

@@ -183,3 +183,49 @@ def test_the_ladder_that_init_names_settles_the_cut(desk):
     assert "within the noise" in desk.run("init", "early", *final).stderr
     desk.run("ladder", "--top", 2, "-j", 1)
     assert "within the noise" not in desk.run("init", "late", *final).stderr
+
+
+def test_a_contest_that_started_again_is_counted_once(desk):
+    bots = field(7)
+    for left in (bots, bots[1:], bots[2:]):
+        desk.config(left, SHORT, format="swiss", rounds=3)
+        before = desk.count() if left is not bots else 0
+        swiss = desk.json("run")
+    played = desk.count() - before
+    exported = desk.run("export", "tournament.db").stdout
+    assert {row["bot"]: row["elo"] for row in desk.json("rank", "-", stdin=exported)} == {
+        row["bot"]: pytest.approx(row["elo"]) for row in swiss
+    }
+    assert len(desk.json("export", "tournament.db", "--all")) == 2 * desk.count()
+
+    ladder = desk.json("ladder", "--matches", 10)
+    assert sum(row["matches"] for row in ladder) == 2 * (played + 10)
+    assert desk.json("stats", "tournament.db")["ranking"] == ladder
+    assert len(desk.json("export", "tournament.db")) == 2 * (played + 10)
+
+    desk.config(bots[2:], SHORT, format="swiss", rounds=4)
+    assert "played 4 matches" in desk.run("run").stderr
+    assert desk.json("run") == desk.json("run", "--db", "fresh.db")
+    assert "In a ladder" not in desk.run("stats", "tournament.db").stdout
+
+
+@pytest.mark.parametrize("bots, players", [(5, 2), (7, 4)])
+def test_a_bot_with_only_a_bye_has_its_place(desk, bots, players):
+    desk.config(field(bots), SHORT, format="swiss", players=players, rounds=1)
+    ranking = desk.json("run")
+    keys = [(-row["points"], -row["tiebreak"]) for row in ranking]
+    assert [row["rank"] for row in ranking] == [sorted(keys).index(key) + 1 for key in keys]
+    idle = [row for row in ranking if row["matches"] == 0]
+    assert len(idle) == bots % players and all(row["error"] > 700 for row in idle)
+    assert desk.json("stats", "tournament.db", idle[0]["bot"])["ranking"] == idle[:1]
+    assert "nan" not in desk.run("stats", "tournament.db").stdout
+    desk.run("report", "tournament.db", "-o", "page.html")
+    desk.run("init", "final", "--from", "tournament.db", "--top", bots)
+
+
+def test_a_cut_after_few_matches_is_never_called_settled(desk):
+    for seed in range(1, 13):
+        desk.config(builtins("random1", "random2", "random3"), SHORT, seed=seed, rounds=1)
+        desk.run("run", "--db", f"{seed}.db")
+        said = desk.run("init", f"final{seed}", "--from", f"{seed}.db", "--top", 2).stderr
+        assert "within the noise" in said

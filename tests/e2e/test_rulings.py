@@ -95,6 +95,64 @@ def test_a_renamed_bot_keeps_its_results_and_its_seeds(desk, kind):
     assert desk.json("stats", DB, "random")["ranking"][0]["bot"] == "zed"
 
 
+def renamed(name, was, **keys):
+    return [*FIELD[1:], FIELD[0] | {"name": name, "was": was} | keys]
+
+
+def test_was_may_name_any_earlier_name_and_new_versions_keep_the_seeds(desk):
+    desk.config(FIELD, SHORT, rounds=2)
+    desk.run("run")
+    for name in ("a", "b"):
+        desk.config(renamed(name, "flood"), SHORT, rounds=2)
+        assert desk.run("run", "--dry-run").stdout == "0\n"
+        assert "nothing to play" in desk.run("run").stderr
+    desk.config(renamed("c", "b", params={"room": 1}), SHORT, rounds=2)
+    desk.run("run")
+    seeds = "SELECT count(DISTINCT version), count(DISTINCT seed) FROM results WHERE bot = 'c'"
+    assert desk.query(seeds) == [(2, 8)]
+
+
+def test_a_bot_renamed_during_a_ladder_keeps_its_planned_matches(desk):
+    desk.config(FIELD, SHORT, rounds=2)
+    desk.run("run")
+    ladder = desk.start("ladder", "--for", "2m")
+    wait_until(lambda: desk.count() > 40)
+    desk.config(renamed("new", "flood"), SHORT, rounds=2)
+    wait_until(lambda: desk.count("bot = 'new'"))
+    ladder.terminate()
+    ladder.communicate()
+    played = desk.count("bot IN ('flood', 'new')")
+    assert "nothing to play" in desk.run("run").stderr
+    assert (desk.count("bot = 'new'"), desk.count("bot = 'flood'")) == (played, 0)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_merging_keeps_rulings_in_any_order(desk, order):
+    desk.config(FIELD, SHORT, rounds=2)
+    whole = desk.json("run", "--db", "whole.db")
+    for shard in (0, 1):
+        desk.run("run", "--shard", f"{shard}/2", "--db", f"{shard}.db")
+    desk.config(renamed("new", "flood"), SHORT, rounds=2)
+    desk.run("run", "--db", "0.db", "--matches", 1)
+    desk.run("merge", "renamed.db", *["0.db", "1.db"][::order])
+    assert str(desk.json("rank", "renamed.db")).replace("'new'", "'flood'") == str(whole)
+
+    desk.run("merge", "ruled.db", "whole.db")
+    desk.config([FIELD[0] | {"disqualified": "x"}, *FIELD[1:]], SHORT, rounds=2)
+    desk.run("run", "--db", "ruled.db")
+    (desk.folder / "tournament.toml").unlink()
+    desk.run("merge", "both.db", *["whole.db", "ruled.db"][::order])
+    assert desk.json("rank", "both.db")[-1]["disqualified"] == "x"
+
+
+def test_a_ruling_that_cannot_be_taken_from_the_config_is_told_of(desk):
+    desk.config(FIELD, SHORT, rounds=1)
+    desk.run("run")
+    desk.config([FIELD[0] | {"disqualified": "x"}, *FIELD[1:]], SHORT | {"width": 9})
+    for command in ("rank", "export"):
+        assert "disqualifications are as in the last run" in desk.run(command, DB).stderr
+
+
 def test_was_may_come_late_and_keeps_earlier_versions(desk):
     for code in ("boards()", "boards(); print('stat: depth=1', file=sys.stderr)"):
         me = desk.python_bot("me", code)

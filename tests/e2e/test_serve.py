@@ -108,7 +108,7 @@ def test_matches_are_listed_newest_first_and_filtered(desk):
         listed = get(address, f"/api/matches?{query}&limit=7&offset=1")
         assert [row["match_id"] for row in listed] == wanted[1:8] != []
     match = get(address, f"/api/matches/{listed[0]['match_id']}")
-    assert [snake["name"] for snake in match["snakes"]] == [
+    assert [snake["bot"] for snake in match["snakes"]] == [
         seat["bot"] for seat in listed[0]["seats"]
     ]
     for route, status in [
@@ -121,6 +121,36 @@ def test_matches_are_listed_newest_first_and_filtered(desk):
         ("/" + "9" * 30, 400),
     ]:
         assert ask(address, "/api/matches" + route)[0] == status
+
+
+def test_it_lists_the_matches_that_its_ranking_counts(desk):
+    desk.config(FIELD, SHORT, scenarios=[{"name": "a"}, {"name": "b"}], rounds=1)
+    desk.run("run")
+    address = desk.serve(DB, "--exclude", "flood", "--scenario", "b")
+    listed = get(address, "/api/matches")
+    assert len(listed) == 12 and "flood" not in str(listed)
+    assert {match["scenario"] for match in listed} == {"b"}
+    assert len(get(address, "/api/matches?bot=flood")) == 8
+    assert ask(address, "/api/ranking?scenario=a")[0] == 400
+
+
+def test_in_public_bots_that_differ_only_in_their_folders_stay_apart(desk):
+    for name in ("new", "new/old"):
+        desk.write(f"{name}/bot.sh", "echo ascii; yes .")
+    commands = [f"sh {desk.folder}/{name}/bot.sh" for name in ("new", "new/old")]
+    desk.run("sprt", *commands, "--matches", 4, "--max-ticks", 9, "--db", DB, status=4)
+    address = desk.serve(DB, "--public")
+    names = [row["bot"] for row in get(address, "/api/ranking")]
+    assert sorted(names) == ["sh [folder 1]bot.sh", "sh [folder 2]bot.sh"]
+    listed = get(address, "/api/matches?bot=" + urllib.parse.quote(names[0]))
+    assert len(listed) == 4 and {seat["bot"] for seat in listed[0]["seats"]} == set(names)
+    assert {snake["bot"] for snake in get(address, "/api/matches/0")["snakes"]} == set(names)
+
+
+def test_status_ends_with_the_ladders_last_word(desk):
+    desk.config(FIELD, SHORT)
+    said = desk.run("ladder", "--until-error", 1, "--matches", 3000, status=4).stderr
+    assert f"not met yet: {desk.json('status')['goal']}\n" in said
 
 
 @pytest.mark.parametrize("public", [False, True])

@@ -93,3 +93,22 @@ def test_a_process_gets_each_trials_values_and_is_steered_from_a_crash(desk, kee
 )
 def test_a_bad_search_is_refused(desk, words, cause):
     assert cause in desk.refusal("tune", "builtin:flood", *words)
+
+
+def test_it_claims_no_gain_for_the_values_that_it_started_with(desk):
+    desk.config([RASH | {"params": {"sprint_cost": 20}}], BOARD)
+    tune = ["tune", "rash", "--vary", "sprint=false..true", "--budget", 220]
+    found = [desk.json(*tune, "--width", width) for width in range(10, 16)]
+    unmoved = [(one["elo"], one["error"]) for one in found if one["params"]["sprint"]]
+    assert set(unmoved) == {(0, 0)}
+    assert "tuning run" in desk.run("rank", found[0]["database"]).stderr
+
+
+def test_it_tells_of_a_rounded_start_and_of_the_values_that_forfeit(desk):
+    code = """
+        assert os.environ["SNAKELADDER_PARAM_NEAR"] != "0"
+        for _ in boards(): move()
+    """
+    desk.config([desk.python_bot("me", code, params={"near": 0.5})], BOARD | {"max_ticks": 5})
+    said = desk.run("tune", "me", "--vary", "near=0..1", "--budget", 22).stderr
+    assert "near=0.0..1.0 tries all" in said and 'last with {"near":0}: exit' in said

@@ -166,3 +166,21 @@ def test_prev_is_the_same_version_in_every_command(desk):
     said = desk.refusal("stats", "tournament.db", "straight@prev")
     assert "the newest version that it has is straight@" in said
     assert f"me@{versions[2]} has no parameter" in desk.refusal("match", "me@prev:room=1")
+
+
+def test_prev_never_skips_over_a_pruned_version(desk):
+    def play(edit, *more):
+        me = desk.python_bot("me", f"boards()  # {edit}")
+        desk.config([me, *more], {"max_ticks": 5})
+        return desk.json("match", "me")[0]["version"]
+
+    first, _ = play(1), play(2)
+    old = {"name": "old", "from": f"me@{first[:6]}"}
+    third = play(3, old)
+    assert "removed 1 version" in desk.run("prune", "--keep", 1).stdout
+    assert "or it was pruned" in desk.refusal("match", "me@prev")
+    assert [row["version"] for row in desk.json("versions", "me")] == [first, third]
+    assert "removed 0" in desk.run("prune", "--keep", 1).stdout
+    assert desk.json("match", "old")[0]["version"] == first
+    play(4, old)
+    assert desk.json("match", "me@prev")[0]["version"] == third

@@ -68,6 +68,11 @@ def test_a_melee_shows_each_death_and_keeps_its_names_readable(desk, show):
     assert (
         tick_of(page) == deaths[-1][0] - 6 and len(page.texts(".marks button")) == len(deaths) > 5
     )
+    on_top = """return [...document.querySelectorAll(".marks button")].map((mark) => {
+        mark.scrollIntoView();
+        const { x, y, width, height } = mark.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).textContent; })"""
+    assert page.js(on_top) == [str(seat) for _, seat, _ in deaths]
     page.press(Keys.HOME)
     for tick, seat, bot in deaths:
         if tick_of(page) != tick:

@@ -85,6 +85,7 @@ function verdictOn([first, second]) {
 /** What is to be said of a bot beside its name. @param {Row} row */
 function remarkOn({
   rank,
+  version: own,
   disqualified,
   provisional,
   old_version: version,
@@ -93,7 +94,8 @@ function remarkOn({
 }) {
   const remarks = [];
   if (disqualified !== null) remarks.push(`disqualified: ${disqualified}`);
-  else if (rank === null) remarks.push("unranked");
+  else if (rank === null)
+    remarks.push(`unranked: ${own === null ? "it cannot be built or started" : "no match counts"}`);
   else if (provisional) remarks.push("provisional");
   if (version !== null && disqualified === null) {
     remarks.push(

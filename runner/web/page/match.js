@@ -13,13 +13,13 @@ function headAt(snake, tick) {
 
 /** @param {ReplaySnake} snake @param {number} tick */
 function isDead(snake, tick) {
-  return snake.death !== null && tick >= snake.diedAt;
+  return snake.death !== null && tick >= snake.died_at;
 }
 
 /** @param {Replay} replay @param {number} seat */
 function snakeName({ snakes }, seat) {
-  const { name, version } = snakes[seat];
-  return snakes.filter((other) => other.name === name).length > 1 ? `${name}@${version}` : name;
+  const { bot, version } = snakes[seat];
+  return snakes.filter((other) => other.bot === bot).length > 1 ? `${bot}@${version}` : bot;
 }
 
 /** @param {Replay} replay @param {number} cell */
@@ -62,7 +62,7 @@ function ownersAt({ claims }, tick) {
 }
 
 /** The cells that it has entered, and that are not yet its own by that. @param {Replay} replay @param {ReplaySnake} snake @param {number} tick */
-function pendingClaims({ claimDelay }, { path, heads }, tick) {
+function pendingClaims({ claim_delay: claimDelay }, { path, heads }, tick) {
   /** @param {number} then */
   const pastHead = (then) => heads[Math.max(0, Math.min(then, heads.length - 1))] + 1;
   return path.slice(pastHead(tick - claimDelay), pastHead(tick));
@@ -95,6 +95,6 @@ function describeFerret(replay, tick) {
 
 /** @param {Replay} replay */
 function replayTitle(replay) {
-  const names = replay.snakes.map((snake) => shortened(snake.name));
+  const names = replay.snakes.map((snake) => shortened(snake.bot));
   return `Match ${replay.match_id}: ${names.length > 4 ? counted(names.length, "snake") : names.join(" v ")}`;
 }

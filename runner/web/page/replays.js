@@ -23,6 +23,7 @@ class ReplaySection {
       pushAddress(this.picker.value);
       this.followAddress();
     });
+    this.prompt = element("option", { value: "", disabled: "" }, "Choose a loss");
     this.title = element("p", { class: "title", "aria-live": "polite" });
     this.root = section(
       "replays",
@@ -52,7 +53,7 @@ class ReplaySection {
     const chosen = this.picker.value;
     this.picker.replaceChildren(...options);
     this.picker.hidden = options.length === 0;
-    this.picker.value = chosen;
+    this.pick(options.findIndex(({ value }) => value === chosen));
     if (this.asked > 0 || addressNumber("match") !== null) return;
     const first =
       options[0]?.value ?? addressOf({ match: tournament.data.replays[0]?.match_id ?? null });
@@ -87,16 +88,25 @@ class ReplaySection {
       keepAddressAt(this.viewer);
     }
     /** @param {ReplaySnake} snake @param {string | null} label */
-    const isCalled = ({ name, version }, label) => label === name || label === `${name}@${version}`;
+    const isCalled = ({ bot, version }, label) => label === bot || label === `${bot}@${version}`;
     const named = replay.snakes.findIndex((snake) => isCalled(snake, keys.get("of")));
     const seat = named >= 0 ? named : addressNumber("seat", keys);
     this.viewer.root.hidden = false;
     this.viewer.load(replay, addressNumber("tick", keys), seat);
     this.title.textContent = replayTitle(replay);
     const snake = replay.snakes[seat ?? -1];
-    this.picker.selectedIndex = [...this.picker.options].findIndex((option) => {
-      const offered = new URLSearchParams(option.value.slice(1));
-      return Number(offered.get("match")) === id && snake && isCalled(snake, offered.get("of"));
-    });
+    this.pick(
+      [...this.picker.options].findIndex((option) => {
+        const offered = new URLSearchParams(option.value.slice(1));
+        return Number(offered.get("match")) === id && snake && isCalled(snake, offered.get("of"));
+      }),
+    );
+  }
+
+  /** @param {number} at -1 for a match that is not among the losses. */
+  pick(at) {
+    if (at < 0) this.picker.append(this.prompt);
+    else this.prompt.remove();
+    this.picker.selectedIndex = at < 0 ? this.prompt.index : at;
   }
 }

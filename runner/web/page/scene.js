@@ -154,7 +154,7 @@ class Scene {
     const { apples, snakes } = this.replay;
     // In the tick of a death the body is still shown, and not yet its apples.
     const dying = new Set(
-      snakes.flatMap((snake) => (snake.diedAt === tick && snake.death ? bodyAt(snake, tick) : [])),
+      snakes.flatMap((snake) => (snake.died_at === tick && snake.death ? bodyAt(snake, tick) : [])),
     );
     const stems = [];
     for (let at = 0; at < apples.length && apples[at + 1] <= tick; at += 3) {
@@ -223,9 +223,9 @@ class Scene {
     if (isMarked) this.disc(themeColour("text"), head, radius * 1.22);
     this.disc(colour, head, radius);
     this.write(
-      String(seat + 1),
+      String(seat),
       this.pixelOf(head),
-      radius * this.scale * (seat < 9 ? 1.4 : 1.15),
+      radius * this.scale * (seat < 10 ? 1.4 : 1.15),
       "#000",
     );
   }
@@ -234,7 +234,7 @@ class Scene {
   drawDeath(snake, seat, tick) {
     const cells = [headAt(snake, tick), ...(snake.crash?.cells ?? [])];
     const [x, y] = this.point(cells[cells.length - 1]);
-    const isFresh = tick - snake.diedAt < DEATH_SHOWN;
+    const isFresh = tick - snake.died_at < DEATH_SHOWN;
     if (isFresh && snake.crash) {
       this.strokeLines(themeColour("text"), this.atLeast(0.14, 1.5), this.linesAlong(cells));
       this.ring(APPLE, [x, y], this.atLeast(0.72, 9), this.atLeast(0.14, 2));
@@ -261,7 +261,7 @@ class Scene {
       const snake = replay.snakes[seat];
       const name = shortened(snakeName(replay, seat), 18);
       if (!isDead(snake, tick)) this.label(name, headAt(snake, tick));
-      else if (tick - snake.diedAt < DEATH_SHOWN)
+      else if (tick - snake.died_at < DEATH_SHOWN)
         this.label(`${name}: ${snake.death}`, headAt(snake, tick));
     }
     for (const seat of seats) {

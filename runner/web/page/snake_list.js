@@ -2,7 +2,7 @@
 
 /** @param {number} seat */
 function seatBadge(seat) {
-  const badge = element("span", { class: "badge" }, String(seat + 1));
+  const badge = element("span", { class: "badge" }, String(seat));
   Object.assign(badge.style, { background: seriesColour(seat), color: "#000" });
   return badge;
 }
@@ -17,7 +17,7 @@ function snakeFacts(replay, seat, tick) {
     const { cells } = snake.crash ?? { cells: [] };
     const where = cells.length > 0 ? ` at ${cellText(replay, cells[cells.length - 1])}` : "";
     const how = snake.forfeit ? `: ${snake.forfeit}` : where;
-    facts.push(`${snake.death} in tick ${snake.diedAt}: ${describeEnd(replay, seat)}${how}`);
+    facts.push(`${snake.death} in tick ${snake.died_at}: ${describeEnd(replay, seat)}${how}`);
   }
   return facts.join(" · ");
 }
@@ -52,7 +52,12 @@ class SnakeList {
 
 /** @param {[string, number][]} figures */
 function figuresText(figures) {
-  return figures.map(([name, value]) => `${name} = ${value}`).join(" · ");
+  return figures
+    .map(
+      ([name, value]) =>
+        `${name} = ${Number.isInteger(value) ? value : Number(value.toPrecision(6))}`,
+    )
+    .join(" · ");
 }
 
 /** @param {Replay} replay @param {number} seat @param {number} tick @returns {(Node | string)[]} */
@@ -65,7 +70,7 @@ function logAt(replay, seat, tick) {
   const entries = log.filter(([then]) => then === tick);
   const text = entries.map(([, written]) => written).join("");
   const figures = figuresText(entries.flatMap(([, , given]) => given));
-  const nothing = replay.isPublic
+  const nothing = replay.is_public
     ? "Its stderr is not published."
     : "It wrote nothing in this tick.";
   return [
@@ -86,7 +91,7 @@ function logsAt(replay, tick, followed) {
 }
 
 /** @param {Replay} replay */
-function viewerKey({ claimDelay }) {
+function viewerKey({ claim_delay: claimDelay }) {
   const lines = [
     "Choose a name to mark that snake and follow it. Drag the board when it is zoomed. Its edges wrap round.",
     "A ringed head is sprinting, and a bridge is a snake crossing itself. A line into a red ring is a fatal move; a cross stays there.",

@@ -3,11 +3,11 @@
 /**
  * Cells are y * width + x. A snake's body after tick t is path[tails[t]] to path[heads[t]].
  * @typedef {object} ReplaySnake
- * @property {string} name
+ * @property {string} bot
  * @property {string} version
  * @property {number} place
  * @property {string | null} death
- * @property {number} diedAt
+ * @property {number} died_at
  * @property {string | null} forfeit How, in a few words.
  * @property {{ cells: number[], others: number[] } | null} crash Its fatal move, and the seats that it hit in the last cell.
  * @property {[tick: number, text: string, figures: [string, number][]][] | null} log
@@ -22,8 +22,8 @@
 /**
  * @typedef {object} Replay
  * @property {number} match_id
- * @property {boolean} isPublic
- * @property {number} claimDelay
+ * @property {boolean} is_public
+ * @property {number} claim_delay
  * @property {number[]} focuses In threes: a tick, the ferret's focus from then, and 1 if it is forgetful.
  * @property {number} width
  * @property {number} height

@@ -3,6 +3,9 @@
 const SPEEDS = [2, 5, 10, 20, 50, 100];
 const MOST_ZOOM = 16;
 const TICKS_BEFORE_DEATH = 6;
+const MOST_MARK_ROWS = 4;
+const MARK_PIXELS = 22;
+const MARK_PERCENT = 6; // of the slider, on a phone
 
 class Viewer extends EventTarget {
   /** @param {Replay} replay */
@@ -97,28 +100,38 @@ class Viewer extends EventTarget {
     this.list = list;
     this.canvas.style.aspectRatio = `${replay.width} / ${replay.height}`;
     this.scrubber.max = String(replay.ticks);
-    this.marks.replaceChildren(
-      ...[...replay.snakes.keys()].flatMap((seat) => this.markOfDeath(seat)),
-    );
-    const end = this.followed === null ? 0 : replay.snakes[this.followed].diedAt || replay.ticks;
+    this.markDeaths();
+    const end = this.followed === null ? 0 : replay.snakes[this.followed].died_at || replay.ticks;
     this.show(tick ?? end - TICKS_BEFORE_DEATH);
   }
 
-  /** @param {number} seat */
-  markOfDeath(seat) {
+  /** A mark that would cover another goes into a lower row, while there is one. */
+  markDeaths() {
     const { replay } = this;
-    const { death, diedAt } = replay.snakes[seat];
-    if (death === null) return [];
-    const text = `Tick ${diedAt}: ${snakeName(replay, seat)} ${describeEnd(replay, seat)}`;
-    const mark = button(String(seat + 1), () => this.jump(diedAt), {
-      title: text,
-      "aria-label": text,
-    });
-    Object.assign(mark.style, {
-      left: `${(100 * diedAt) / replay.ticks}%`,
-      background: seriesColour(seat),
-    });
-    return [mark];
+    const dead = [...replay.snakes.entries()].filter(([, { death }]) => death !== null);
+    /** @type {number[]} */
+    const rowEnds = [];
+    const marks = dead
+      .sort(([, one], [, other]) => one.died_at - other.died_at)
+      .map(([seat, { died_at: tick }]) => {
+        const text = `Tick ${tick}: ${snakeName(replay, seat)} ${describeEnd(replay, seat)}`;
+        const mark = button(String(seat), () => this.jump(tick), {
+          title: text,
+          "aria-label": text,
+        });
+        const left = (100 * tick) / replay.ticks;
+        const free = [...rowEnds, -Infinity].findIndex((end) => end <= left);
+        const row = free < MOST_MARK_ROWS ? free : rowEnds.indexOf(Math.min(...rowEnds));
+        rowEnds[row] = left + MARK_PERCENT;
+        Object.assign(mark.style, {
+          left: `${left}%`,
+          top: `${row * MARK_PIXELS}px`,
+          background: seriesColour(seat),
+        });
+        return mark;
+      });
+    this.marks.replaceChildren(...marks);
+    this.marks.style.height = `${Math.max(1, rowEnds.length) * MARK_PIXELS}px`;
   }
 
   /** @param {number} tick */
@@ -151,7 +164,7 @@ class Viewer extends EventTarget {
   jumpToDeath(way) {
     const gaps = this.replay.snakes
       .filter(({ death }) => death)
-      .map(({ diedAt }) => way * (diedAt - this.tick));
+      .map(({ died_at: diedAt }) => way * (diedAt - this.tick));
     this.jump(this.tick + way * Math.min(...gaps.filter((gap) => gap > 0)));
   }
 
