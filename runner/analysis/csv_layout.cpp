@@ -149,6 +149,10 @@ class HeaderReader {
       return;
     }
     const std::string& first = layout_.name_of(CsvField::first_name);
+    // Those are the scores of a game, in a file without a header that can be read.
+    if (parse_number(first)) {
+      return;
+    }
     layout_.lack = fmt::format(
         "the outcome of {0} against {1}: a column result, or winner, or {2}score and {3}score",
         first, layout_.name_of(CsvField::second_name),

@@ -217,7 +217,11 @@ class CsvReader {
     const std::string_view text = get(field);
     const auto score = parse_result(text);
     // An empty winner could as well be a draw.
-    if (!score && (!means_unplayed(text) || field == winner)) {
+    if (!score && field == winner) {
+      fail(fmt::format("{} is \"{}\"; it needs {}, {} or draw", layout_.name_of(field), text,
+                       get(first_name), get(second_name)));
+    }
+    if (!score && !means_unplayed(text)) {
       fail(fmt::format(
           "{} is \"{}\"; it needs two scores such as 1-0, 2-1 or 1/2-1/2, the winner's name, or "
           "draw. If a spreadsheet has made a date of it, format the column as text",

@@ -161,9 +161,11 @@ Table Ranking::table_for_people() const {
     if (bot.rank > 0) {
       row[ranks] = best == worst ? std::to_string(best) : fmt::format("{}-{}", best, worst);
     }
+    // A provisional bot comes last whatever its rating, so a lead over it would only puzzle.
+    const bool shows_lead = bot.lead && (bot.provisional || !standings[at + 1].provisional);
     row[column_named(result, "lead")] =
-        bot.lead ? Value(fmt::format("{}+-{:.0f}", std::llround(bot.lead->elo), bot.lead->error))
-                 : Value();
+        shows_lead ? Value(fmt::format("{}+-{:.0f}", std::llround(bot.lead->elo), bot.lead->error))
+                   : Value();
   }
 
   const auto is_too_wide = [&] {

@@ -28,6 +28,7 @@ class BotBuilder {
   struct Field {
     std::vector<Contestant> ready;
     std::vector<std::pair<std::string, std::string>> broken;  // names and causes
+    std::vector<Contestant> set_aside{};                      // by a ladder, for want of files
   };
   // All of the config's, several at a time.
   Field prepare_all(std::span<const BotSpec> specs) const;

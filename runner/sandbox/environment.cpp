@@ -63,10 +63,11 @@ void add_runtime_hints(std::vector<std::string>& variables, Purpose purpose,
   variables.insert(variables.end(), {"DOTNET_EnableDiagnostics=0", "DOTNET_EnableWriteXorExecute=0",
                                      "MONO_DISABLE_SHARED_AREA=1"});
   if (purpose == Purpose::build) {
-    variables.insert(variables.end(), {fmt::format("CARGO_BUILD_JOBS={}", cores),
-                                       "NUGET_SCRATCH=" + scratch.native() + "/nuget",
-                                       "DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1",
-                                       "MSBUILDDISABLENODEREUSE=1", "UseSharedCompilation=false"});
+    variables.insert(
+        variables.end(),
+        {fmt::format("CARGO_BUILD_JOBS={}", cores), "NUGET_SCRATCH=" + scratch.native() + "/nuget",
+         "DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1", "MSBUILDDISABLENODEREUSE=1",
+         "UseSharedCompilation=false", "UseAppHost=false"});
   }
 }
 

@@ -57,8 +57,8 @@ bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
 }
 
 // Returns whether a bot has been set aside.
-bool ConfigWatcher::check_files(BotBuilder::Field& field) {
-  if (Clock::now() < next_stamp_check_) {
+bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
+  if (!after_fault && Clock::now() < next_stamp_check_) {
     return false;
   }
   const Duration start = own_processor_time();
@@ -68,7 +68,10 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field) {
   }
   const std::size_t playing = field.ready.size();
   for (auto bot = field.ready.begin(); bot != field.ready.end();) {
-    const auto lost = bot->needed ? bot->needed->look_at_roots().missing : std::nullopt;
+    auto lost = bot->needed ? bot->needed->look_at_roots().missing : std::nullopt;
+    if (bot->needed && !lost && after_fault) {
+      lost = bot->needed->damaged_file();
+    }
     Watched& watched = watched_[bot->name];
     // It is prepared again once, which mends a frozen copy.
     if (std::exchange(watched.has_lost_files, lost.has_value()) != lost.has_value() && lost) {
@@ -76,6 +79,7 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field) {
     }
     if (lost && std::ssize(field.ready) > most_players_) {
       say("warning: {} is set aside until it has {} again", bot->name, *lost);
+      field.set_aside.push_back(std::move(*bot));
       bot = field.ready.erase(bot);
     } else {
       ++bot;
@@ -179,17 +183,19 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
     bot = field.ready.erase(bot);
     changed = true;
   }
-  const auto has_joined_or_left = [&](const auto& broken) {
-    return !wanted.contains(broken.first) ||
-           std::ranges::count(field.ready, broken.first, &Contestant::name) != 0;
+  const auto has_joined_or_left = [&](const std::string& name) {
+    return !wanted.contains(name) || std::ranges::count(field.ready, name, &Contestant::name) != 0;
   };
-  return std::erase_if(field.broken, has_joined_or_left) > 0 || changed;
+  const std::size_t gone =
+      std::erase_if(field.broken, [&](const auto& bot) { return has_joined_or_left(bot.first); }) +
+      std::erase_if(field.set_aside, [&](const auto& bot) { return has_joined_or_left(bot.name); });
+  return gone > 0 || changed;
 }
 
-bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit) {
+bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit, bool after_fault) {
   const std::vector<BotSpec> sidelined = config_.sidelined;
   const bool reloaded = reload_config();
-  bool changed = check_files(field) || sidelined != config_.sidelined;
+  bool changed = check_files(field, after_fault) || sidelined != config_.sidelined;
   for (const BotSpec& spec : config_.bots) {
     if (Watched& watched = watched_[spec.name]; reloaded) {
       // Another bot's dir may have come or gone inside this one's.

@@ -29,8 +29,9 @@ class ConfigWatcher {
   using Admit = std::function<void(Contestant&)>;
 
   // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone or
-  // changed. Builds go on in the background meanwhile.
-  bool update(BotBuilder::Field& field, const Admit& admit);
+  // changed. Builds go on in the background meanwhile. `after_fault`: the host has failed a match,
+  // so every frozen file is looked at.
+  bool update(BotBuilder::Field& field, const Admit& admit, bool after_fault);
 
  private:
   struct State {
@@ -52,7 +53,7 @@ class ConfigWatcher {
 
   std::string needs_of(const BotSpec& spec) const;
   bool look_at(const BotSpec& spec, Watched& watched) const;
-  bool check_files(BotBuilder::Field& field);
+  bool check_files(BotBuilder::Field& field, bool after_fault);
   bool reload_config();
   bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Admit& admit);
   bool drop_removed(BotBuilder::Field& field);

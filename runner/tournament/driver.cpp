@@ -166,6 +166,7 @@ void Driver::take_results(std::vector<MatchRecord> records) {
 }
 
 bool Driver::withdraw(const ScheduledMatch& match) {
+  host_fault_ = true;
   const std::lock_guard lock(mutex_);
   const bool withdrawn = queue_.withdraw(match.group);
   scheduled_ -= withdrawn ? 1 : 0;

@@ -50,6 +50,8 @@ class Driver final : private MatchFeed {
   void with_scheduler(const std::function<void()>& work);
   Writer& writer() { return writer_; }
   std::int64_t played() const { return played_; }
+  // Whether the host has failed a match since this was last asked.
+  bool take_host_fault() { return host_fault_.exchange(false); }
 
  private:
   struct Forfeits {
@@ -88,6 +90,7 @@ class Driver final : private MatchFeed {
   Clock::time_point start_;
   std::atomic<std::int64_t> played_ = 0;
   std::atomic<bool> decided_ = false;
+  std::atomic<bool> host_fault_ = false;
 
   std::mutex mutex_;  // guards the next seven
   Scheduler& scheduler_;

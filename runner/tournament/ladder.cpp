@@ -112,7 +112,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   bool field_changed = false;
   std::jthread following = repeat([&] {
     history.record_if_due();
-    field_changed = watcher.update(field, admit) || field_changed;
+    field_changed = watcher.update(field, admit, driver.take_host_fault()) || field_changed;
     if (field_changed) {
       driver.add_contestants(field.ready);
       // In one step, so that no goal is judged on a ranking of another field.

@@ -80,6 +80,9 @@ void enter_field(const Database& database, BotBuilder::Field& field, const Confi
   for (Contestant& contestant : field.ready) {
     listed.push_back(contestant.entrant = database.enter(entrant_of(contestant)));
   }
+  for (const Contestant& contestant : field.set_aside) {
+    listed.push_back(contestant.entrant);
+  }
   for (const auto& [name, cause] : field.broken) {
     listed.push_back(database.enter({.name = name}));
   }

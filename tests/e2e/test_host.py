@@ -189,7 +189,7 @@ def test_a_root_that_may_not_trace_still_counts_memory_rightly(desk, withheld):
         assert results[protection] == "holds"
 
 
-@pytest.mark.parametrize("lost", ["the store", "a read path"])
+@pytest.mark.parametrize("lost", LOSSES)
 def test_a_ladder_sets_aside_a_bot_that_has_lost_its_files_and_takes_it_back(desk, lost):
     weights = desk.write("weights", "")
     bot = desk.python_bot("me", f"open('{weights}'); {STEADY}", read=["weights"])
@@ -199,6 +199,9 @@ def test_a_ladder_sets_aside_a_bot_that_has_lost_its_files_and_takes_it_back(des
     wait_until(lambda: desk.count("bot = 'me'"))
     LOSSES[lost](desk)
     wait_until(lambda: "me is set aside" in (desk.folder / "log").read_text())
+    before = desk.count()
+    wait_until(lambda: desk.count() > before)
+    assert "me" in [row["bot"] for row in desk.json("rank", "tournament.db") if row["rank"]]
     desk.write("weights", "")
     wait_until(lambda: "me joins the ladder" in (desk.folder / "log").read_text())
     before = desk.count("bot = 'me'")

@@ -195,6 +195,9 @@ def test_dotnet_builds_and_starts(either_desk):
     either_desk.write("uploads/anna/Snake.csproj", project)
     assert "dotnet" in either_desk.run("init", "cup", "--from", "uploads").stderr
     assert plays(either_desk, "anna", "--config", "cup/tournament.toml")
+    own = {"build": "dotnet build -c Release -o out", "command": "dotnet out/Snake.dll"}
+    either_desk.config([{"name": "bot", "dir": "uploads/anna"} | own], {"max_ticks": 3})
+    assert plays(either_desk, "bot")
 
 
 def test_numpy_starts_no_threads_and_a_bot_cannot_leave_its_processors(either_desk):

@@ -256,7 +256,7 @@ def test_winners_and_losers_and_games_still_to_come(desk):
         ("white,black,result\na,b,1-0\na,b,02-Jan\n", 3, "made a date"),
         ("white,black,result\na,b,2021-02-01\n", 2, "made a date"),
         ("player1,player2,result\na,b,1\n", 2, "two scores"),
-        ("player1,player2,winner\na,b,c\n", 2, "the winner's name"),
+        ("player1,player2,winner\na,b,c\n", 2, "it needs a, b or draw"),
         ("a,b,score_a,score_b\nx,y,1,\n", 2, "score_b"),
         ("white,black,result\na,a,1-0\n", 2, "both sides"),
         ("home,away,result\nA,B,A\n", 2, "a name or the other side"),
