@@ -1,5 +1,7 @@
 #include "runner/config/config.hpp"
 
+#include <set>
+
 #include "runner/base/line_reader.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/config/bot_section.hpp"
@@ -82,13 +84,19 @@ class ConfigReader {
 
   void read_bots(const Section& top) {
     std::map<std::string, std::uint32_t> lines;
+    std::set<std::string> former_names;
     for (const toml::table* table : top.tables("bot")) {
       const Section bot = section(*table, bot_keys_);
       BotSpec spec = read_bot(bot);
+      former_names.insert(spec.was);
       for (const auto& [key, name] : {std::pair("name", spec.name), std::pair("was", spec.was)}) {
         if (!name.empty() && !lines.emplace(name, bot.line(key)).second) {
-          bot.fail(key, fmt::format("duplicate name \"{}\": it is already used on line {}", name,
-                                    lines[name]));
+          bot.fail(key,
+                   fmt::format("duplicate name \"{}\": it is already used on line {}{}", name,
+                               lines[name],
+                               former_names.contains(name)
+                                   ? "; `was` gives a bot's former name, which no other may have"
+                                   : ""));
         }
       }
       (spec.is_sidelined() ? config_.sidelined : config_.bots).push_back(std::move(spec));
@@ -180,6 +188,20 @@ class ConfigReader {
   std::map<std::string_view, std::string_view> homes_;
 };
 
+void require_within_limits(std::string_view text, const fs::path& file) {
+  std::size_t number = 0;
+  std::size_t size = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (line.size() > longest_line) {
+      refuse("{}:{}: the line is longer than {} bytes", file.string(), number, longest_line);
+    }
+    if ((size += line.size() + 1) > largest_file) {
+      refuse("{}:{}: a config may be at most 4 MiB", file.string(), number);
+    }
+  }
+}
+
 }  // namespace
 
 const BotSpec* Config::find_bot(std::string_view name) const {
@@ -212,6 +234,7 @@ int most_players_in(std::span<const Scenario> scenarios) {
 }
 
 Config parse_config(std::string text, const fs::path& file, Need need) {
+  require_within_limits(text, file);
   Config config{.file = file,
                 .folder = fs::weakly_canonical(fs::absolute(file).parent_path()),
                 .text = std::move(text)};
@@ -228,14 +251,11 @@ Config parse_config(std::string text, const fs::path& file, Need need) {
 Config load_config(const fs::path& file, Need need) {
   LineReader reader(file, longest_line);
   std::string text;
-  for (std::string line; reader.next(line);) {
+  for (std::string line; text.size() <= largest_file && reader.next(line);) {
     if (text.empty() && line.starts_with("SQLite format 3")) {
       refuse("{} is a database, not a config; name a database with --db", file.string());
     }
     text += line + '\n';
-    if (text.size() > largest_file) {
-      refuse("{}:{}: a config may be at most 4 MiB", file.string(), reader.number());
-    }
   }
   return parse_config(std::move(text), file, need);
 }

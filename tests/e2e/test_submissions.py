@@ -322,6 +322,21 @@ def test_a_resubmission_updates_its_bot_and_edits_survive(desk, line_end):
     assert "is an earlier attempt" in desk.run("add", "in").stderr and bots(desk) == now
 
 
+def test_add_saves_no_config_that_is_too_large_to_load(desk):
+    config = desk.config([])
+    before = config.read_text().ljust(1023) + "\n" + ("#" * 1023 + "\n") * 4095
+    config.write_text(before)
+    deliver(desk, {"al.py": BOT})
+    assert "nothing was changed" in desk.refusal("add", "in") and config.read_text() == before
+
+
+def test_a_former_name_that_is_in_use_is_blamed_on_was(desk):
+    both = [{"name": "al", "builtin": "flood", "was": "bob"}, {"name": "bob", "builtin": "flood"}]
+    for order in (both, both[::-1]):
+        desk.config(order)
+        assert re.search('duplicate name "bob".*`was`', desk.refusal("run"))
+
+
 def test_add_tells_one_submission_from_many(desk):
     desk.config([])
     deliver(
