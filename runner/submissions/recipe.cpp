@@ -96,9 +96,10 @@ std::string why_script_cannot_work(const Project& project, const std::string& sc
 std::optional<std::string> missing_program(const Project& project,
                                            std::span<const std::string> words) {
   for (const std::string& word : words) {
+    const std::string path = fs::path(word).lexically_normal();
     if (word.starts_with("./") && stays_inside(word) && word.find('$') == std::string::npos &&
-        !std::ranges::binary_search(project.files(), word.substr(2))) {
-      return word.substr(2);
+        path != "." && !std::ranges::binary_search(project.files(), path)) {
+      return path;
     }
   }
   return std::nullopt;
@@ -108,9 +109,9 @@ std::optional<std::string> missing_program(const Project& project,
 std::string build_for(const Project& project, std::span<const std::string> words) {
   const std::optional<std::string> missing = missing_program(project, words);
   if (const auto cmake = project.named({"CMakeLists.txt"}); cmake && !project.named({"Makefile"})) {
-    const std::string folder = missing ? fs::path(*missing).parent_path().string() : "build";
+    const fs::path folder = missing ? fs::path(*missing).parent_path() : "build";
     return fmt::format("cmake -B {0} -DCMAKE_BUILD_TYPE=Release && cmake --build {0}",
-                       as_argument(folder.empty() ? "." : *words_in(folder, "/").begin()));
+                       as_argument(folder.empty() ? "." : *folder.begin()));
   }
   const bool is_compiled = std::ranges::any_of(project.files(), [](const std::string& file) {
     return is_source(file) && !is_script(file) && !is_test(file);

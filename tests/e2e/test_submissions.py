@@ -38,6 +38,10 @@ PROJECTS = {
         },
     ),
     "run.sh and cmake": ("cmake", {"CMakeLists.txt": CMAKE, "main.c": C, "run.sh": "./build/bot"}),
+    "run.sh with a doubled slash": (
+        "cmake",
+        {"CMakeLists.txt": CMAKE, "main.c": C, "run.sh": ".//bot"},
+    ),
     "run.sh and make": (
         "make",
         {"b.c": C, "Makefile": "bot: b.c\n\tcc -o bot b.c\n", "run.sh": RUN},
