@@ -1,5 +1,7 @@
 #include "runner/submissions/staging.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <fstream>
 
@@ -45,6 +47,12 @@ std::optional<std::string> mended_text(const Project& project, const std::string
   return text != saved ? std::optional(text) : std::nullopt;
 }
 
+void note_left_out(const fs::path& part, const std::vector<std::string>& files) {
+  if (!files.empty()) {
+    say("note: of {}, later files replace {:.300}", part.filename().string(), joined(files));
+  }
+}
+
 // For one of several files of an upload. Returns whether it holds code.
 bool add_archive_of_code(const fs::path& archive, const fs::path& folder, bool has_later,
                          UnpackBudget& budget) {
@@ -60,7 +68,7 @@ bool add_archive_of_code(const fs::path& archive, const fs::path& folder, bool h
     return true;
   }
   UnpackBudget already_counted = UnpackBudget::for_submission();
-  copy_plain(project.folder(), folder, already_counted);
+  note_left_out(archive, copy_plain(project.folder(), folder, already_counted));
   return true;
 }
 
@@ -95,13 +103,14 @@ bool can_stay(const Upload& upload) {
 void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& budget) {
   fs::create_directories(folder);
   bool has_archive = false;
-  // The last first.
+  // The last first, since the first to bring a file keeps it.
   for (auto part = upload.parts.rbegin(); part != upload.parts.rend(); ++part) {
     const auto& [path, name] = *part;
     if (upload.parts.size() > 1 && is_archive(path) && !fs::is_directory(path)) {
       has_archive = add_archive_of_code(path, folder, has_archive, budget) || has_archive;
     } else if (!name.empty() && name != "." && name != "..") {
-      copy_plain(path, fs::is_directory(path) ? folder : folder / name, budget);
+      note_left_out(path,
+                    copy_plain(path, fs::is_directory(path) ? folder : folder / name, budget));
     }
   }
   for (int depth = 0;; ++depth) {
@@ -126,7 +135,8 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
   const Project project(folder);
   for (const std::string& file : project.files()) {
     if (const auto text = mended_text(project, file)) {
-      write_output(folder / file, *text);
+      // In place, since its name may leave no room for a draft's ending.
+      write_all(Descriptor::open(folder / file, O_WRONLY | O_TRUNC).get(), *text, file);
     }
     // Archives from Windows have no modes.
     if ((ending_of(file).empty() || ending_of(file) == ".sh") &&

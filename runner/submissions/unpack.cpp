@@ -179,20 +179,27 @@ class ArchiveReader {
 };
 
 void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& budget,
-                   std::size_t depth) {
+                   std::size_t depth, std::vector<std::string>& left_out) {
   const fs::file_status status = fs::symlink_status(source);
   if (depth > deepest_path) {
     throw NotUnderstood(fmt::format("it has folders over {} deep", deepest_path));
   }
-  if (fs::is_regular_file(status)) {
+  if ((fs::is_regular_file(status) && fs::is_directory(copy)) ||
+      (fs::is_directory(status) && fs::is_regular_file(copy))) {
+    throw NotUnderstood(
+        fmt::format("it has both a file and a folder called {}", copy.filename().string()));
+  }
+  if (fs::is_regular_file(status) && fs::exists(copy)) {
+    left_out.push_back(copy.filename());
+  } else if (fs::is_regular_file(status)) {
     budget.spend(static_cast<std::int64_t>(fs::file_size(source)), 1);
-    fs::copy_file(source, copy, fs::copy_options::overwrite_existing);
+    fs::copy_file(source, copy);
     fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
   } else if (fs::is_directory(status) && source.filename() != ".git") {
     budget.spend(0, 1);
     fs::create_directories(copy);
     for (const fs::path& entry : entries_of(source)) {
-      copy_at_depth(entry, copy / entry.filename(), budget, depth + 1);
+      copy_at_depth(entry, copy / entry.filename(), budget, depth + 1, left_out);
     }
   }
 }
@@ -229,9 +236,12 @@ void unpack_archive(const fs::path& archive, const fs::path& folder, UnpackBudge
   ArchiveReader(archive, budget).unpack_to(folder);
 }
 
-void copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget) {
+std::vector<std::string> copy_plain(const fs::path& source, const fs::path& copy,
+                                    UnpackBudget& budget) {
   try {
-    copy_at_depth(source, copy, budget, 0);
+    std::vector<std::string> left_out;
+    copy_at_depth(source, copy, budget, 0, left_out);
+    return left_out;
   } catch (const fs::filesystem_error& error) {
     if (error.code() == std::errc::permission_denied) {
       throw NotUnderstood(fmt::format("{} cannot be read", error.path1().filename().string()));

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runner/base/descriptor.hpp"
 
@@ -39,7 +40,9 @@ bool is_clutter(const fs::path& entry);
 // These write nothing but plain files and folders, inside `folder`. Links and devices are left out.
 // They throw NotUnderstood for a fault of the source.
 void unpack_archive(const fs::path& archive, const fs::path& folder, UnpackBudget& budget);
-// A file, or a folder with all in it, becomes `copy`.
-void copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget);
+// A file, or a folder with all in it, becomes `copy`. Files that are there stay, and their names
+// are returned.
+std::vector<std::string> copy_plain(const fs::path& source, const fs::path& copy,
+                                    UnpackBudget& budget);
 
 }  // namespace snakeladder

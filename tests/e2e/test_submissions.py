@@ -341,6 +341,21 @@ def test_a_former_name_that_is_in_use_is_blamed_on_was(desk):
         assert re.search('duplicate name "bob".*`was`', desk.refusal("run"))
 
 
+def test_of_an_authors_files_the_later_wins(desk):
+    deliver(
+        desk,
+        {
+            "sm_1234_50001_bot.zip": zipped({"bot.py": "raise", "data": "kept"}),
+            "sm_1234_50009_bot.py": BOT,
+            "jo_1235_50002_bot.py": "raise",
+            "jo_1235_50003_bot.zip": zipped({"bot.py": BOT}),
+        },
+    )
+    assert "later files replace bot.py" in desk.run("init", "--from", "in").stderr
+    assert source_of(desk, "sm") == source_of(desk, "jo") == BOT
+    assert source_of(desk, "sm", "data") == "kept"
+
+
 def test_add_tells_one_submission_from_many(desk):
     desk.config([])
     deliver(
