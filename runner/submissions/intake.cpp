@@ -2,47 +2,32 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <optional>
 #include <set>
+#include <system_error>
+#include <vector>
 
 #include "runner/base/console.hpp"
-#include "runner/base/hash.hpp"
 #include "runner/base/progress.hpp"
-#include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/config/config_editor.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/sandbox/toolchain.hpp"
-#include "runner/submissions/recipe.hpp"
+#include "runner/submissions/claims.hpp"
+#include "runner/submissions/finding.hpp"
+#include "runner/submissions/fingerprint.hpp"
 #include "runner/submissions/staging.hpp"
 
 namespace snakeladder {
 namespace {
 
-// A fingerprint is two hashes of this length: of the upload, and of the build and command that were
-// written for it.
-constexpr std::size_t hash_digits = 8;
-
-std::string hash_of_recipe(const std::string& build, const std::vector<std::string>& command) {
-  return hash_of_text(build + '\n' + joined(command, "\n")).substr(0, hash_digits);
-}
-
-// What is known of an upload once it has been looked at.
-struct Finding {
-  std::string dir;
-  Recipe recipe;
-  std::string not_understood;
-  std::vector<std::string> files{};
-};
-
 class Intake {
  public:
   Intake(const Config& config, fs::path workspace)
-      : config_(config),
-        workspace_(std::move(workspace)),
-        editor_(config.text),
-        known_(config.all_bots()) {
-    for (const BotSpec& bot : known_) {
+      : config_(config), workspace_(std::move(workspace)), editor_(config.text) {
+    for (const BotSpec& bot : config.all_bots()) {
       names_.insert({folded(bot.name), folded(bot.was)});
     }
     for (const fs::path& folder : entries_of(config.folder / unpacked_folder)) {
@@ -50,16 +35,16 @@ class Intake {
     }
   }
 
-  void take(const std::vector<Upload>& uploads) {
-    // Exact names first, so that a look-alike does not take another's bot.
-    std::vector<const BotSpec*> bots(uploads.size());
-    for (const bool exactly : {true, false}) {
-      for (std::size_t at = 0; at < uploads.size(); ++at) {
-        bots[at] = bots[at] != nullptr ? bots[at] : claim_bot_of(uploads[at], exactly);
-      }
-    }
-    for (std::size_t at = 0; at < uploads.size(); ++at) {
-      bots[at] != nullptr ? update(*bots[at], uploads[at]) : enter(uploads[at]);
+  void take(const Claim& claim) {
+    if (claim.bots.empty()) {
+      enter(claim);
+    } else if (claim.is_sure) {
+      update(claim);
+    } else if (std::ranges::all_of(
+                   claim.bots, [&](const BotSpec& bot) { return is_made_of(bot, claim.hash); })) {
+      ++unchanged_;
+    } else {
+      leave_out(claim);
     }
   }
 
@@ -67,7 +52,7 @@ class Intake {
 
   // An old folder may hold the organiser's edits, so it is kept until the next upload.
   void move_folders() const {
-    for (const auto& [staged, folder] : moves_) {
+    for (const auto& [folder, staged] : moves_) {
       fs::create_directories(folder.parent_path());
       if (fs::exists(fs::symlink_status(folder))) {
         const fs::path before =
@@ -80,37 +65,13 @@ class Intake {
   }
 
   void sum_up() const {
-    say("{} entered, {} updated, {} not understood{}{}", entered_, updated_, not_understood_.size(),
-        not_understood_.empty() ? "" : " (" + joined(not_understood_) + ")",
-        unchanged_ > 0 ? fmt::format(", {} unchanged", unchanged_) : "");
+    say("{} entered, {} updated, {} not understood{}{}{}", entered_, updated_,
+        not_understood_.size(), not_understood_.empty() ? "" : " (" + joined(not_understood_) + ")",
+        unchanged_ > 0 ? fmt::format(", {} unchanged", unchanged_) : "",
+        left_out_ > 0 ? fmt::format(", {} left out", left_out_) : "");
   }
 
  private:
-  static UploadName upload_name_of(const BotSpec& bot) {
-    return parse_upload_name(bot.submission,
-                             is_archive(bot.submission) || is_source(bot.submission));
-  }
-
-  const BotSpec* claim_bot_of(const Upload& upload, bool exactly) {
-    const auto is_its = [&](const BotSpec& bot) {
-      if (claimed_.contains(&bot) || bot.builtin) {
-        return false;
-      }
-      if (!bot.submission.empty()) {
-        return exactly ? bot.submission == printable(upload.full_name)
-                       : upload_name_of(bot).key == upload.name.key;
-      }
-      // Release 1.0 noted no submission, and named a bot after its whole folder.
-      return bot.dir && (is_within(fs::weakly_canonical(config_.folder / *bot.dir),
-                                   upload.parts.front().path) ||
-                         (upload.name.is_from_site &&
-                          parse_upload_name(bot.name, false).key == upload.name.key));
-    };
-    const auto found = std::ranges::find_if(known_, is_its);
-    // Among several of one name, nothing says whose it is.
-    return std::ranges::count_if(known_, is_its) == 1 ? *claimed_.insert(&*found).first : nullptr;
-  }
-
   static std::string unique(const std::string& wanted, std::set<std::string>& taken) {
     std::string name = wanted;
     for (int number = 2; !taken.insert(folded(name)).second; ++number) {
@@ -121,17 +82,18 @@ class Intake {
 
   std::string new_name(const Upload& upload) {
     constexpr std::size_t longest = 60;
-    std::string name(trimmed(cut_to_width(printable(upload.name.author), longest)));
+    // Accents have no width, and a number must still fit behind it.
+    const std::string author = printable(upload.name.author);
+    std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
     std::ranges::replace(name, '@', '_');
     return unique(why_name_is_bad(name).empty() ? name : "bot", names_);
   }
 
   // The one that the bot has there, or a new one.
   fs::path folder_to_unpack_in(const std::string& name, const BotSpec* bot) {
-    const fs::path dir = bot != nullptr ? bot->dir.value_or("").lexically_normal() : "";
-    if (std::distance(dir.begin(), dir.end()) > 1 && *dir.begin() == unpacked_folder &&
-        !std::next(dir.begin())->empty()) {
-      return fs::path(unpacked_folder) / *std::next(dir.begin());
+    if (fs::path own = bot != nullptr ? upload_folder_of(*bot) : "";
+        own.parent_path() == unpacked_folder) {
+      return own;
     }
     std::string folder = name;
     std::ranges::replace_if(
@@ -139,56 +101,63 @@ class Intake {
     return fs::path(unpacked_folder) / unique(folder, folders_);
   }
 
-  Finding examine(const Upload& upload, const std::string& name, const BotSpec* bot) {
-    const Progress progress("looking at " + name);
-    Finding finding;
-    fs::path folder = upload.parts.front().path;
-    fs::path dir = folder.lexically_relative(config_.folder);
+  Place place_of(const Upload& upload, const std::string& name, const BotSpec* bot) {
+    if (const fs::path& folder = upload.parts.front().path; can_stay(upload)) {
+      return {folder, folder.lexically_relative(config_.folder)};
+    }
+    const fs::path folder = workspace_ / fmt::format("staged-{}", staged_++);
     UnpackBudget budget = UnpackBudget::for_submission();
     try {
-      if (!can_stay(upload)) {
-        folder = workspace_ / fmt::format("staged-{}", staged_++);
-        stage_upload(upload, folder, budget);
-        dir = folder_to_unpack_in(name, bot);
-        moves_.emplace_back(folder, config_.folder / dir);
-      }
-      const fs::path inner = unwrapped(folder);
-      if (const fs::path whole = inner == folder ? dir : dir / inner.lexically_relative(folder);
-          is_utf8(whole.native())) {
-        finding.dir = whole;
-        const Project project(inner);
-        finding.files = project.files();
-        finding.recipe = recipe_for(project);
-      } else {
-        finding.not_understood = "the name of its folder is not UTF-8";
-      }
+      stage_upload(upload, folder, budget);
     } catch (const NotUnderstood& why) {
-      finding.not_understood = printable(why.what());
-      if (finding.dir.empty() && is_within(folder, workspace_)) {
-        remove_tree(folder);
-        return finding;
-      }
+      remove_tree(folder);
+      return {.failure = why.what()};
     }
     try {
       all_.spend(budget.bytes, budget.files);
     } catch (const NotUnderstood& why) {
       refuse("too much for one call: {}. Add the submissions in parts", why.what());
     }
-    // A config has a limit on its lines.
-    if (finding.recipe.build.size() + finding.recipe.command.size() > 7000) {
-      finding = {finding.dir, {}, "it has too many source files to build without a Makefile"};
-    }
-    return finding;
+    return {folder, folder_to_unpack_in(name, bot)};
   }
 
-  void report(const std::string& name, const Finding& finding, std::string_view verb, int& count) {
+  void keep(const Place& place) {
+    if (is_within(place.folder, workspace_)) {
+      moves_[config_.folder / place.dir] = place.folder;
+    }
+  }
+
+  // Where the dir that the organiser chose is in the new upload.
+  std::optional<Place> chosen_place(const BotSpec& bot, const Upload& upload,
+                                    const Place& place) const {
+    if (!has_edited_dir(bot) || !place.failure.empty()) {
+      return std::nullopt;
+    }
+    const fs::path old = plays_in(bot, upload, config_)
+                             ? upload.parts.front().path
+                             : fs::weakly_canonical(config_.folder / upload_folder_of(bot));
+    const fs::path inner =
+        fs::weakly_canonical(config_.folder / bot.dir.value_or("")).lexically_relative(old);
+    if (inner == ".") {
+      return old == fs::weakly_canonical(config_.folder / place.dir) ? std::optional(place)
+                                                                     : std::nullopt;
+    }
+    std::error_code none;
+    // A link could make any folder a stranger's dir.
+    const fs::path folder = fs::canonical(place.folder / inner, none);
+    return fs::is_directory(folder, none) && is_within(folder, place.folder)
+               ? std::optional(Place{folder, place.dir / inner})
+               : std::nullopt;
+  }
+
+  void report(const std::string& name, const Finding& finding, std::string_view deed, int& count) {
     const Recipe& recipe = finding.recipe;
     if (!finding.not_understood.empty()) {
       not_understood_.push_back(name);
       return say("warning: {} is not understood: {}", name, finding.not_understood);
     }
     ++count;
-    say("{} {}: {} ({})", verb, name, recipe.command, recipe.basis);
+    say("{}: {} ({})", deed, recipe.command, recipe.basis);
     if (!recipe.doubt.empty()) {
       say("warning: {}: {}", name, recipe.doubt);
     }
@@ -202,14 +171,22 @@ class Intake {
     }
   }
 
-  static std::string fingerprint_of(const Upload& upload, const Recipe& recipe) {
-    return hash_of_upload(upload).substr(0, hash_digits) +
-           hash_of_recipe(recipe.build, split_shell_words(recipe.command));
+  void leave_out(const Claim& claim) {
+    std::vector<std::string> names(claim.bots.size());
+    std::ranges::transform(claim.bots, names.begin(), &BotSpec::name);
+    say("warning: {} from {} is left out: it could belong to any of {:.300}. Change the "
+        "`submission` of those that it does not belong to",
+        claim.upload.full_name, claim.upload.origin.string(), joined(names));
+    ++left_out_;
   }
 
-  void enter(const Upload& upload) {
+  void enter(const Claim& claim) {
+    const Upload& upload = claim.upload;
     const std::string name = new_name(upload);
-    const Finding finding = examine(upload, name, nullptr);
+    const Progress progress("looking at " + name);
+    const Place place = place_of(upload, name, nullptr);
+    const Finding finding = examine(place, true);
+    keep(place);
     editor_.append(finding.not_understood.empty()
                        ? "\n"
                        : "\n# TODO: this one plays once it has a command.\n");
@@ -219,10 +196,10 @@ class Intake {
           std::pair("build", finding.recipe.build), std::pair("command", finding.recipe.command),
           std::pair("not_understood", finding.not_understood),
           std::pair("submission", printable(upload.full_name)),
-          std::pair("fingerprint", fingerprint_of(upload, finding.recipe))}) {
+          std::pair("fingerprint", fingerprint_of(claim.hash, finding.dir, finding.recipe))}) {
       editor_.append(value.empty() ? "" : key_line(key, value));
     }
-    report(name, finding, "entered", entered_);
+    report(name, finding, "entered " + name, entered_);
   }
 
   static void warn_of_surprises(const BotSpec& bot, const Upload& upload, const Finding& finding) {
@@ -240,65 +217,96 @@ class Intake {
     }
   }
 
-  void update(const BotSpec& bot, const Upload& upload) {
-    const bool is_understood = bot.not_understood.empty();
-    const bool is_older = is_understood && upload.name.attempt < upload_name_of(bot).attempt;
-    const bool is_same =
-        bot.fingerprint.starts_with(hash_of_upload(upload).substr(0, hash_digits)) && bot.dir &&
-        fs::is_directory(config_.folder / *bot.dir);
-    if (is_older || !bot.from.empty()) {
-      say("note: {} stays as it is: {}", bot.name,
-          is_older ? upload.full_name + " is an earlier attempt" : "the config fixes its version");
+  void update(const Claim& claim) {
+    const Upload& upload = claim.upload;
+    // They share their files, so one that plays speaks for all.
+    const bool plays = std::ranges::any_of(
+        claim.bots, [](const BotSpec& bot) { return bot.not_understood.empty(); });
+    std::optional<Place> place;
+    for (const BotSpec& bot : claim.bots) {
+      const Progress progress("looking at " + bot.name);
+      const std::string attempt = name_of_submission(bot, upload).attempt;
+      const bool is_older = plays && upload.name.attempt < attempt;
+      if (is_older || !bot.from.empty()) {
+        say("note: {} stays as it is: {}", bot.name,
+            is_older ? upload.full_name + " is an earlier attempt"
+                     : "the config fixes its version");
+        ++unchanged_;
+      } else if (is_made_of(bot, claim.hash) && bot.dir &&
+                 fs::is_directory(config_.folder / *bot.dir)) {
+        if (upload.name.attempt > attempt) {
+          editor_.set(bot.name, "submission", printable(upload.full_name));
+        }
+        bot.not_understood.empty() ? void(++unchanged_) : look_again(bot, claim, *bot.dir);
+      } else {
+        place = place ? place : place_of(upload, bot.name, &bot);
+        replace_files(bot, claim, *place, plays);
+      }
     }
-    if (is_older || !bot.from.empty() || (is_same && is_understood)) {
-      ++unchanged_;
-      return;
-    }
-    if (is_same && !can_stay(upload)) {
-      // What the organiser has mended in its folder stays.
-      return report(bot.name, {.not_understood = bot.not_understood}, "", updated_);
-    }
-    const std::size_t moves = moves_.size();
-    Finding finding = examine(upload, bot.name, &bot);
-    const bool has_earlier_files =
-        bot.dir &&
-        !is_within(fs::weakly_canonical(config_.folder / *bot.dir), upload.parts.front().path);
-    if (is_understood && has_earlier_files && !finding.not_understood.empty() &&
+  }
+
+  // A package may have been installed since, or the organiser has mended its folder.
+  void look_again(const BotSpec& bot, const Claim& claim, const fs::path& dir) {
+    const bool is_chosen = has_edited_dir(bot);
+    write(bot, claim, examine({config_.folder / dir, dir}, !is_chosen), is_chosen);
+  }
+
+  void replace_files(const BotSpec& bot, const Claim& claim, const Place& place, bool plays) {
+    const Upload& upload = claim.upload;
+    const std::optional<Place> chosen = chosen_place(bot, upload, place);
+    const Finding finding = examine(chosen.value_or(place), !chosen);
+    if (plays && bot.dir && !plays_in(bot, upload, config_) && !finding.not_understood.empty() &&
         std::ranges::none_of(finding.files, is_source)) {
-      moves_.resize(moves);
       return report(bot.name,
                     {.not_understood = finding.not_understood + "; its earlier upload plays on"},
                     "", updated_);
     }
+    keep(place);
     warn_of_surprises(bot, upload, finding);
+    if (has_edited_dir(bot) && !chosen && !finding.dir.empty()) {
+      say("warning: {}: its dir {} is not in the new upload, and becomes {}", bot.name,
+          bot.dir.value_or("").string(), finding.dir);
+    }
     editor_.set(bot.name, "submission", printable(upload.full_name));
-    editor_.set(bot.name, "fingerprint", fingerprint_of(upload, finding.recipe));
+    write(bot, claim, finding, chosen.has_value());
+  }
+
+  void write(const BotSpec& bot, const Claim& claim, Finding finding, bool is_dir_chosen) {
+    // Otherwise its dir still has the earlier files, which the fingerprint must go on telling.
     if (!finding.dir.empty()) {
       editor_.set(bot.name, "dir", finding.dir);
+      editor_.set(bot.name, "fingerprint",
+                  fingerprint_of(claim.hash, is_dir_chosen ? "" : finding.dir, finding.recipe));
     }
-    if (is_understood && !bot.fingerprint.ends_with(hash_of_recipe(bot.build, bot.command))) {
+    if (bot.not_understood.empty() && has_edited_recipe(bot)) {
       finding = {finding.dir, {joined(bot.command, " "), bot.build, "as you had set it"}};
     } else {
-      editor_.set(bot.name, "build", finding.recipe.build);
+      // One that was not understood got no build from here.
+      if (bot.not_understood.empty() || bot.build.empty()) {
+        editor_.set(bot.name, "build", finding.recipe.build);
+      } else {
+        finding.recipe.build = bot.build;
+        finding.recipe.basis += ", with the build that you had set";
+      }
       editor_.set(bot.name, "command", finding.recipe.command);
       editor_.set(bot.name, "not_understood", finding.not_understood);
     }
-    report(bot.name, finding, "updated", updated_);
+    report(bot.name, finding,
+           fmt::format("updated {} from {}", bot.name, claim.upload.origin.string()), updated_);
   }
 
   const Config& config_;
   fs::path workspace_;
   ConfigEditor editor_;
-  std::vector<BotSpec> known_;
-  std::set<const BotSpec*> claimed_;
-  std::set<std::string> names_;    // folded
-  std::set<std::string> folders_;  // likewise, of those that were unpacked
-  std::vector<std::pair<fs::path, fs::path>> moves_;
+  std::set<std::string> names_;         // folded
+  std::set<std::string> folders_;       // likewise, of those that were unpacked
+  std::map<fs::path, fs::path> moves_;  // to each folder, from the workspace
   UnpackBudget all_ = UnpackBudget::for_all();
   int staged_ = 0;
   int entered_ = 0;
   int updated_ = 0;
   int unchanged_ = 0;
+  int left_out_ = 0;
   std::vector<std::string> not_understood_;
 };
 
@@ -306,8 +314,13 @@ class Intake {
 
 void enter_submissions(const Config& config, std::span<const fs::path> paths, PathsHold hold,
                        const std::function<void(const std::string&)>& save) {
+  const std::optional<std::string> saved = read_if_present(config.file.c_str());
   const TemporaryFolder workspace(config.folder, ".snakeladder-add-");
-  UploadFinder finder(config.folder, workspace.path());
+  std::vector<std::string> known;
+  for (const BotSpec& bot : config.all_bots()) {
+    known.push_back(bot.submission);
+  }
+  UploadFinder finder(config.folder, workspace.path(), std::move(known));
   for (const fs::path& path : paths) {
     hold == PathsHold::many_submissions ? finder.add_many(path) : finder.add_one_or_many(path);
   }
@@ -316,12 +329,17 @@ void enter_submissions(const Config& config, std::span<const fs::path> paths, Pa
     refuse("{} holds no submissions", paths.front().string());
   }
   Intake intake(config, workspace.path());
-  intake.take(uploads);
+  for (const Claim& claim : claims_of(uploads, config)) {
+    intake.take(claim);
+  }
   const std::string text = intake.text();
   try {
     parse_config(text, config.file, Need::settings);
   } catch (const std::invalid_argument& error) {
     refuse("nothing was changed, since the config would then be wrong: {}", error.what());
+  }
+  if (read_if_present(config.file.c_str()) != saved) {
+    refuse("nothing was changed, since {} was edited meanwhile; try again", config.file.string());
   }
   intake.move_folders();
   save(text);

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <regex>
+#include <utility>
 
 #include "runner/base/strings.hpp"
+#include "runner/submissions/recipe.hpp"
 #include "runner/submissions/unpack.hpp"
 
 namespace snakeladder {
 namespace {
+
+constexpr std::size_t longest_file_name = 255;
 
 // Such as "Jan 31, 2024 1159 PM".
 std::string sortable_date(const std::string& date) {
@@ -60,17 +65,37 @@ std::optional<UploadName> from_site(const std::string& name) {
 }  // namespace
 
 UploadName parse_upload_name(const std::string& name, bool is_file) {
-  constexpr std::size_t longest_file_name = 255;
+  const auto upload = name.size() <= longest_file_name ? from_site(name) : std::nullopt;
+  return upload ? *upload : parse_plain_name(name, is_file);
+}
+
+UploadName parse_plain_name(const std::string& name, bool is_file) {
   if (name.size() > longest_file_name) {
     return {name, name, "", name};
-  }
-  if (const std::optional<UploadName> upload = from_site(name)) {
-    return *upload;
   }
   static const std::regex additions(R"((-main|-master)?( ?\(\d+\))?$)");
   const std::string stem = is_file ? without_ending(name) : name;
   const std::string author = std::regex_replace(stem, additions, "");
   return {author.empty() ? stem : author, author.empty() ? stem : author, "", name};
+}
+
+std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names) {
+  std::set<std::string> keys;
+  std::map<std::pair<std::string, std::string>, std::string> files;
+  for (const std::string& name : names) {
+    if (const UploadName upload = parse_upload_name(name, true);
+        upload.key.starts_with("canvas ") && upload.is_from_site) {
+      // One file may also come unpacked, as a browser's second copy, or marked as late.
+      static const std::regex late("_(LATE|late)_");
+      const std::string file =
+          parse_plain_name(std::regex_replace(name, late, "_"), is_archive(name) || is_source(name))
+              .key;
+      if (files.try_emplace({upload.key, upload.attempt}, file).first->second != file) {
+        keys.insert(upload.key);
+      }
+    }
+  }
+  return keys;
 }
 
 }  // namespace snakeladder

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <set>
 #include <string>
+#include <vector>
 
 namespace snakeladder {
 
@@ -15,5 +17,11 @@ struct UploadName {
 
 // Knows Canvas, Moodle, Blackboard and Brightspace, and what browsers and GitHub add.
 UploadName parse_upload_name(const std::string& name, bool is_file);
+// For a name that only looks like a site's.
+UploadName parse_plain_name(const std::string& name, bool is_file);
+
+// The keys of names that only look like Canvas's, such as cs_101_2026_al and cs_101_2026_bo: Canvas
+// gives each file a number of its own.
+std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names);
 
 }  // namespace snakeladder

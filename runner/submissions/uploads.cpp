@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <set>
 #include <tuple>
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/submissions/recipe.hpp"
 
@@ -21,6 +22,8 @@ std::vector<fs::path> listed_entries(const fs::path& folder) {
 }
 
 bool is_folder(const fs::path& path) { return fs::is_directory(fs::symlink_status(path)); }
+
+bool is_folder_or_archive(const fs::path& path) { return is_folder(path) || is_archive(path); }
 
 UploadName name_of_entry(const fs::path& entry) {
   return parse_upload_name(entry.filename(), !is_folder(entry));
@@ -70,12 +73,23 @@ fs::path UploadFinder::contents_of(const fs::path& path) {
   return folder;
 }
 
+std::vector<fs::path> UploadFinder::known_among(std::vector<fs::path> entries,
+                                                const fs::path& whole) const {
+  // A project often has a part of its own name.
+  std::erase_if(entries, [&](const fs::path& entry) {
+    return std::ranges::count(known_, printable(entry.filename().native())) == 0 ||
+           name_of_entry(entry).key == name_of_entry(whole).key;
+  });
+  return entries;
+}
+
 void UploadFinder::add_many(const fs::path& path) {
+  origin_ = path;
   const std::size_t before = found_.size();
   const fs::path contents = contents_of(path);
   // The folder that an archive was made of may be its only submission.
   const bool is_one = !fs::is_directory(path) && contents.parent_path() != workspace_ &&
-                      std::ranges::none_of(listed_entries(contents), is_folder) &&
+                      std::ranges::none_of(listed_entries(contents), is_folder_or_archive) &&
                       is_one_project(contents);
   is_one ? add_entry(contents, false) : add_entries_of(contents, fs::is_directory(path));
   if (found_.size() == before) {
@@ -88,6 +102,7 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
   if (!fs::exists(path)) {
     refuse("{} is missing", path.string());
   }
+  origin_ = path;
   const fs::path real = fs::canonical(path);
   if (name_of_entry(real).is_from_site || (!fs::is_directory(real) && !is_archive(real))) {
     return add_entry(real, true);
@@ -103,8 +118,15 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
       std::ranges::count_if(entries, is_loose) == 1 &&
       std::ranges::count_if(entries, is_document) + 1 == std::ssize(entries) &&
       (entries.size() > 1 || !fs::is_directory(real));
-  const bool is_one = (is_lone_file || is_one_project(contents)) && !is_within(own_, real);
-  if (is_one && std::ranges::count_if(entries, is_folder) > 1) {
+  const std::vector<fs::path> known = known_among(entries, real);
+  // Anyone's project may have a player.py or a bot.zip, so one of those proves nothing.
+  const bool holds_known =
+      known.size() > 1 || std::ranges::any_of(known, [](const fs::path& entry) {
+        return is_folder_or_archive(entry) && !has_usual_name(entry);
+      });
+  const bool is_one =
+      !holds_known && (is_lone_file || is_one_project(contents)) && !is_within(own_, real);
+  if (is_one && (!known.empty() || std::ranges::count_if(entries, is_folder_or_archive) > 1)) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
         path.string());
   }
@@ -133,11 +155,28 @@ void UploadFinder::add_entry(const fs::path& entry, bool stays) {
       (is_document(entry) || std::ranges::count(of_the_organiser, ending_of(entry)) != 0)) {
     return say("warning: {} is no program, folder or archive, and is left out", full_name);
   }
-  found_.push_back({full_name, name, {{entry, name.file}}, stays});
+  found_.push_back({full_name, name, {{entry, name.file}}, stays, origin_});
+}
+
+std::vector<Upload> UploadFinder::found_without_false_ids() const {
+  std::vector<std::string> names = known_;
+  for (const Upload& upload : found_) {
+    names.push_back(printable(upload.full_name));
+  }
+  const std::set<std::string> look_alikes = keys_of_look_alikes(names);
+  std::vector<Upload> found = found_;
+  for (Upload& upload : found) {
+    if (look_alikes.contains(parse_upload_name(printable(upload.full_name), true).key)) {
+      Upload::Part& part = upload.parts.front();
+      upload.name = parse_plain_name(upload.full_name, !is_folder(part.path));
+      part.name = upload.name.file;
+    }
+  }
+  return found;
 }
 
 std::vector<Upload> UploadFinder::uploads() const {
-  std::vector<Upload> in_order = found_;
+  std::vector<Upload> in_order = found_without_false_ids();
   std::ranges::stable_sort(in_order, {}, [](const Upload& upload) {
     return std::tuple(folded(upload.name.author), upload.name.key, upload.name.attempt,
                       upload.full_name.size());
@@ -165,7 +204,6 @@ std::vector<Upload> UploadFinder::uploads() const {
       }
       return is_replaced || old.name.empty();
     });
-    upload.full_name = earlier->parts.empty() ? upload.full_name : earlier->full_name;
     upload.parts.insert(upload.parts.begin(), earlier->parts.begin(), earlier->parts.end());
     *earlier = std::move(upload);
   }

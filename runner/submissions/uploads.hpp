@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runner/base/files.hpp"
@@ -18,18 +19,20 @@ struct Upload {
     std::string name;  // that its author gave it
   };
 
-  std::string full_name;  // of its first part, as delivered
+  std::string full_name;  // as delivered, of its last part, which tells the attempt
   UploadName name;
   std::vector<Part> parts;  // a folder, an archive, or loose files
   bool stays = false;       // it lies in the user's own folder, and not in an archive
+  fs::path origin;          // the path that the user named
 };
 
 // Finds the submissions in what the user names.
 class UploadFinder {
  public:
   // `own`: the config's folder, which is no submission. Archives are unpacked in `workspace`.
-  UploadFinder(fs::path own, fs::path workspace)
-      : own_(std::move(own)), workspace_(std::move(workspace)) {}
+  // `known`: the full names of the uploads that were entered before.
+  UploadFinder(fs::path own, fs::path workspace, std::vector<std::string> known)
+      : own_(std::move(own)), workspace_(std::move(workspace)), known_(std::move(known)) {}
 
   // Takes a folder or an archive of submissions. Throws std::invalid_argument.
   void add_many(const fs::path& path);
@@ -41,11 +44,15 @@ class UploadFinder {
 
  private:
   fs::path contents_of(const fs::path& path);
+  std::vector<fs::path> known_among(std::vector<fs::path> entries, const fs::path& whole) const;
+  std::vector<Upload> found_without_false_ids() const;
   void add_entries_of(const fs::path& folder, bool stays);
   void add_entry(const fs::path& entry, bool stays);
 
   fs::path own_;
   fs::path workspace_;
+  std::vector<std::string> known_;
+  fs::path origin_;
   int unpacked_ = 0;
   std::vector<Upload> found_;
 };

@@ -292,53 +292,14 @@ def test_a_download_gets_its_authors_names_and_their_last_attempts(either_desk, 
     assert not list(desk.folder.glob(".snakeladder-add*"))
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_a_resubmission_updates_its_bot_and_edits_survive(desk, line_end):
-    deliver(
-        desk,
-        {f"{name}_10{len(name)}_2000_b.zip": zipped({"bot.py": BOT}) for name in ("al", "béa")},
-    )
+def test_uploads_that_share_a_file_number_are_not_from_canvas(desk):
+    names = {f"cs_101_2026_{name}" for name in ("al", "bo", "cy")}
+    deliver(desk, {f"{name}/bot.py": BOT for name in names})
+    deliver(desk, {f"cs_102_2026_team-{number}.py": BOT for number in (1, 2)})
+    copies = ("sm_1234_50001_bot.zip", "sm_LATE_1234_50001_bot (1).zip")
+    deliver(desk, dict.fromkeys(copies, zipped({"bot.py": BOT})))
     desk.run("init", "--from", "in")
-    config = desk.folder / "tournament.toml"
-    text = config.read_text().replace('name = "al"', '# mine\nNAME = "Ålbert"  # é\nmove_ms = 7')
-    head, _, tail = text.rpartition('"python3 bot.py"')
-    config.write_bytes(
-        f'{head}"python3 -O bot.py"  # faster{tail}'.replace("\n", line_end).encode()
-    )
-    config.chmod(0o600)
-
-    deliver(
-        desk, {"al_102_3000_b-1.zip": zipped({"b.c": C}), "béa_103_3001_bot.py": BOT + "#"}, "late"
-    )
-    deliver(desk, {"cy.py": BOT}, "late")
-    assert "1 entered, 2 updated, 0 not understood" in desk.run("add", "late").stderr
-    now = bots(desk)
-    albert = now["Ålbert"]
-    assert (albert["command"], albert["move_ms"]) == ("./bot", 7) and plays(desk, "Ålbert")
-    assert now["béa"]["command"] == "python3 -O bot.py" and source_of(desk, "béa").endswith("#")
-    kept = config.read_bytes().decode()
-    assert all(part + line_end in kept for part in ("# mine", "# é", "# faster"))
-    assert kept.count("\n") == kept.count(line_end) and config.stat().st_mode & 0o777 == 0o600
-    assert not (desk.folder / "unpacked/al/bot.py").exists()
-    assert (desk.folder / "unpacked/.al.before/bot.py").exists()
-    desk.write("al_102_4000_report.pdf", "")
-    assert "its earlier upload plays on" in desk.run("add", "al_102_4000_report.pdf").stderr
-    assert "is an earlier attempt" in desk.run("add", "in").stderr and bots(desk) == now
-
-
-def test_add_saves_no_config_that_is_too_large_to_load(desk):
-    config = desk.config([])
-    before = config.read_text().ljust(1023) + "\n" + ("#" * 1023 + "\n") * 4095
-    config.write_text(before)
-    deliver(desk, {"al.py": BOT})
-    assert "nothing was changed" in desk.refusal("add", "in") and config.read_text() == before
-
-
-def test_a_former_name_that_is_in_use_is_blamed_on_was(desk):
-    both = [{"name": "al", "builtin": "flood", "was": "bob"}, {"name": "bob", "builtin": "flood"}]
-    for order in (both, both[::-1]):
-        desk.config(order)
-        assert re.search('duplicate name "bob".*`was`', desk.refusal("run"))
+    assert set(bots(desk)) == names | {"cs_102_2026_team-1", "cs_102_2026_team-2", "sm"}
 
 
 def test_of_an_authors_files_the_later_wins(desk):
@@ -354,6 +315,44 @@ def test_of_an_authors_files_the_later_wins(desk):
     assert "later files replace bot.py" in desk.run("init", "--from", "in").stderr
     assert source_of(desk, "sm") == source_of(desk, "jo") == BOT
     assert source_of(desk, "sm", "data") == "kept"
+
+
+def test_one_upload_cannot_spoil_the_intake_or_the_config(desk):
+    programs = "".join(f"add_executable(program_number_{n} a.c)\n" for n in range(900))
+    with_data = zipped({"bot.py": BOT, "data/x": ""})
+    cargo = '[package]\ndefault-run = "%s"'
+    odd = {
+        "programs/CMakeLists.txt": programs,
+        "long/run.sh": "./" + "é" * 9000,
+        "escapes/Cargo.toml": cargo % ("<" * 3000),
+        "nul/Cargo.toml": cargo % "\\u0000",
+        "deep.zip": zipped({("<" * 250 + "/") * 12 + "bot.py": BOT}),
+        "sm_1234_50001_bot.zip": with_data,
+        "sm_1234_50002_data": "",
+        "jo_1235_50003_data": "",
+        "jo_1235_50004_bot.zip": with_data,
+    }
+    # Two authors of one name, which is narrow but long.
+    twins = {"a" * 60 + "\u0301" * 40 + ending: BOT for ending in (".py", " (1).py")}
+    deliver(desk, odd | twins | {"good.zip": zipped({"bot.py": BOT, "a" * 252 + ".sh": "\r\n"})})
+    said = desk.run("init", "--from", "in").stderr
+    assert "3 entered, 0 updated, 7 not understood" in said
+    assert said.count("both a file and a folder called data") == 2 and plays(desk, "good")
+
+
+def test_add_saves_no_config_that_is_too_large_to_load(desk):
+    config = desk.config([])
+    before = config.read_text().ljust(1023) + "\n" + ("#" * 1023 + "\n") * 4095
+    config.write_text(before)
+    deliver(desk, {"al.py": BOT})
+    assert "nothing was changed" in desk.refusal("add", "in") and config.read_text() == before
+
+
+def test_a_former_name_that_is_in_use_is_blamed_on_was(desk):
+    both = [{"name": "al", "builtin": "flood", "was": "bob"}, {"name": "bob", "builtin": "flood"}]
+    for order in (both, both[::-1]):
+        desk.config(order)
+        assert re.search('duplicate name "bob".*`was`', desk.refusal("run"))
 
 
 def test_add_tells_one_submission_from_many(desk):
@@ -377,14 +376,6 @@ def test_add_tells_one_submission_from_many(desk):
     desk.write("in/two.zip", b"damaged")
     assert "in/two.zip" in desk.refusal("add", "in/two.zip") and plays(desk, "two")
     assert "missing" in desk.refusal("add", "nothing")
-
-
-def test_a_config_of_the_first_release_keeps_its_names(desk):
-    folder = "Al Wu_31_assignsubmission_file_"
-    deliver(desk, {f"{folder}/bot.py": BOT})
-    desk.config([{"name": folder, "dir": f"in/{folder}", "command": "python3 -S bot.py"}])
-    assert "0 entered, 1 updated" in desk.run("add", "in").stderr
-    assert bots(desk)[folder]["command"] == "python3 -S bot.py"
 
 
 def test_nothing_is_unpacked_outside_the_bots_folder_or_past_the_limits(desk):

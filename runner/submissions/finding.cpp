@@ -1,0 +1,65 @@
+#include "runner/submissions/finding.hpp"
+
+#include "runner/base/unicode.hpp"
+#include "runner/config/config_editor.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::string as_remark(std::string_view text) {
+  constexpr std::size_t longest = 600;
+  const std::string whole = printable(text);
+  return std::string(cut_to_bytes(whole, longest)) + (whole.size() > longest ? "..." : "");
+}
+
+// Well within the limit on a config's lines, so that there is room for edits.
+bool fits_a_line(const std::string& value) { return key_line("", value).size() <= 7000; }
+
+Recipe recipe_that_fits(const Project& project) {
+  Recipe recipe = recipe_for(project);
+  const std::string both = recipe.build + recipe.command;
+  if (!fits_a_line(both)) {
+    throw NotUnderstood(
+        "its build and command are too long for a config; many source files need a Makefile");
+  }
+  if (printable(both) != both) {
+    throw NotUnderstood("its build or command would not be printable text");
+  }
+  recipe.doubt = as_remark(recipe.doubt);
+  return recipe;
+}
+
+}  // namespace
+
+Finding examine(const Place& place, bool unwrap) {
+  if (!place.failure.empty()) {
+    return {.not_understood = as_remark(place.failure)};
+  }
+  Finding finding{.dir = place.dir};
+  try {
+    const fs::path inner = unwrap ? unwrapped(place.folder) : place.folder;
+    const std::string dir =
+        inner == place.folder ? place.dir : place.dir / inner.lexically_relative(place.folder);
+    if (!is_utf8(dir) || !fits_a_line(dir)) {
+      throw NotUnderstood(is_utf8(dir) ? "the name of its folder is too long"
+                                       : "the name of its folder is not UTF-8");
+    }
+    finding.dir = dir;
+    const Project project(inner);
+    finding.files = project.files();
+    finding.recipe = recipe_that_fits(project);
+  } catch (const NotUnderstood& why) {
+    finding.not_understood = as_remark(why.what());
+  }
+  return finding;
+}
+
+std::string_view cut_to_bytes(std::string_view text, std::size_t most) {
+  while (most > 0 && most < text.size() &&
+         (static_cast<unsigned char>(text[most]) & 0xc0U) == 0x80) {
+    --most;
+  }
+  return text.substr(0, most);
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,45 @@
+#include "runner/submissions/fingerprint.hpp"
+
+#include <vector>
+
+#include "runner/base/hash.hpp"
+#include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
+
+namespace snakeladder {
+namespace {
+
+// Of each of a fingerprint's three parts.
+constexpr std::size_t hash_digits = 8;
+
+std::string short_hash(const std::string& text) {
+  return hash_of_text(text).substr(0, hash_digits);
+}
+
+std::string hash_of_recipe(const std::string& build, const std::vector<std::string>& command) {
+  return short_hash(build + '\n' + joined(command, "\n"));
+}
+
+}  // namespace
+
+std::string fingerprint_of(const std::string& hash, const std::string& dir, const Recipe& recipe) {
+  return hash.substr(0, hash_digits) + short_hash(dir) +
+         hash_of_recipe(recipe.build, split_shell_words(recipe.command));
+}
+
+bool is_made_of(const BotSpec& bot, const std::string& hash) {
+  return bot.fingerprint.starts_with(hash.substr(0, hash_digits));
+}
+
+bool has_edited_dir(const BotSpec& bot) {
+  // With nothing to go by, a dir belongs to the command that was written for it.
+  return bot.dir && (bot.fingerprint.size() == 3 * hash_digits
+                         ? bot.fingerprint.substr(hash_digits, hash_digits) != short_hash(*bot.dir)
+                         : has_edited_recipe(bot));
+}
+
+bool has_edited_recipe(const BotSpec& bot) {
+  return !bot.fingerprint.ends_with(hash_of_recipe(bot.build, bot.command));
+}
+
+}  // namespace snakeladder
