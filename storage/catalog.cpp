@@ -70,9 +70,11 @@ std::vector<Entrant> Database::entrants() const {
   Statement row = connection_.prepare(
       "SELECT id, name, version, listed, listed_order, nullif(build, version), params, variant_of, "
       "disqualified FROM entrants ORDER BY id");
-  std::map<std::string, std::vector<std::string>> other_names;
-  for (Statement other = connection_.prepare("SELECT name, now FROM former_names"); other.step();) {
-    other_names[other.text(1)].push_back(other.text(0));
+  std::map<std::string, std::vector<std::string>> former_names;
+  std::map<std::string, std::vector<std::string>> upload_names;
+  for (Statement other = connection_.prepare("SELECT name, is_former, bot FROM other_names");
+       other.step();) {
+    (other.integer(1) != 0 ? former_names : upload_names)[other.text(2)].push_back(other.text(0));
   }
   while (row.step()) {
     if (row.integer(0) != std::ssize(entrants)) {
@@ -80,7 +82,7 @@ std::vector<Entrant> Database::entrants() const {
     }
     entrants.push_back({row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0,
                         row.integer(4), row.text(5), row.text(6), row.text(7), row.text(8),
-                        other_names[row.text(1)]});
+                        former_names[row.text(1)], upload_names[row.text(1)]});
   }
   return entrants;
 }
@@ -219,8 +221,11 @@ void Database::copy_catalog_from(const Database& other) const {
   }
   for (const Entrant& entrant : other.entrants()) {
     insert(entrant, 0);
-    for (const std::string& name : entrant.other_names) {
-      add_other_name(name, entrant.name);
+    for (const std::string& name : entrant.former_names) {
+      add_former_name(name, entrant.name);
+    }
+    for (const std::string& name : entrant.upload_names) {
+      add_upload_name(name, entrant.name);
     }
   }
   save_stages(other.stages());
@@ -239,7 +244,7 @@ void Database::copy_match_ids_from(const Database& other) const {
 void Database::forget_plan() const {
   connection_.execute(
       "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM former_names");
+      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM other_names");
 }
 
 }  // namespace snakeladder

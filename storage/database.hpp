@@ -86,6 +86,9 @@ class Database {
   void copy_catalog_from(const Database& other) const;
   void copy_match_ids_from(const Database& other) const;
 
+  // In additions.cpp: the tables, views, indexes and triggers that a user has added.
+  void copy_additions_from(const Database& other) const;
+
   // In rulings.cpp. Each is for all versions of a bot.
 
   // An empty reason undoes it.
@@ -93,7 +96,8 @@ class Database {
   // The bot keeps its seeds. A version that has played under both names becomes one entrant; this
   // throws std::invalid_argument if those two have met.
   void rename_bot(const std::string& name, const std::string& now) const;
-  void add_other_name(const std::string& other, const std::string& name) const;
+  void add_former_name(const std::string& former, const std::string& name) const;
+  void add_upload_name(const std::string& upload, const std::string& name) const;
 
   // In progress.cpp. Saving replaces what was there.
 

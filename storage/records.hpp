@@ -30,7 +30,9 @@ struct Entrant {
   std::string params = "{}";   // JSON
   std::string variant_of{};    // the name whose seeds it gets; empty for its own
   std::string disqualified{};  // the reason; empty if it is not
-  std::vector<std::string> other_names{};  // by which it can be found too
+  // It can be found by these too.
+  std::vector<std::string> former_names{};
+  std::vector<std::string> upload_names{};
 };
 
 constexpr std::size_t most_scenarios = 256;

@@ -18,8 +18,9 @@ void RowSorter::add(const Row& row) {
 
 std::optional<std::pair<std::int64_t, std::int64_t>> RowSorter::sort() {
   Statement split = connection_.prepare(
-      "SELECT min(line), max(line) FROM rows WHERE grp != match_id GROUP BY match_id "
-      "HAVING min(grp) != max(grp) LIMIT 1");
+      "SELECT min(line), max(line) FROM rows WHERE EXISTS (SELECT * FROM rows WHERE grp != "
+      "match_id) "
+      "GROUP BY match_id HAVING min(grp) != max(grp) LIMIT 1");
   if (split.step()) {
     return std::pair(split.integer(0), split.integer(1));
   }

@@ -63,12 +63,16 @@ void Database::rename_bot(const std::string& name, const std::string& now) const
           "UPDATE OR IGNORE entrants SET name = ?2, variant_of = nullif(coalesce(variant_of, ?1), "
           "?2) WHERE name = ?1")
       .run(name, now);
-  connection_.prepare("UPDATE former_names SET now = ?2 WHERE now = ?1").run(name, now);
-  add_other_name(name, now);
+  connection_.prepare("UPDATE other_names SET bot = ?2 WHERE bot = ?1").run(name, now);
+  add_former_name(name, now);
 }
 
-void Database::add_other_name(const std::string& other, const std::string& name) const {
-  connection_.prepare("INSERT OR REPLACE INTO former_names VALUES (?, ?)").run(other, name);
+void Database::add_former_name(const std::string& former, const std::string& name) const {
+  connection_.prepare("INSERT OR REPLACE INTO other_names VALUES (?, 1, ?)").run(former, name);
+}
+
+void Database::add_upload_name(const std::string& upload, const std::string& name) const {
+  connection_.prepare("INSERT OR REPLACE INTO other_names VALUES (?, 0, ?)").run(upload, name);
 }
 
 }  // namespace snakeladder

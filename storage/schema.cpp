@@ -127,7 +127,9 @@ ALTER TABLE entrants ADD COLUMN params TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE entrants ADD COLUMN variant_of TEXT;
 ALTER TABLE entrants ADD COLUMN disqualified TEXT;
 UPDATE entrants SET listed_order = id, build = nullif(version, '');
-CREATE TABLE former_names(name TEXT PRIMARY KEY, now TEXT NOT NULL) WITHOUT ROWID;
+-- A name that the bot had before, or else that of its upload.
+CREATE TABLE other_names(name TEXT, is_former INTEGER, bot TEXT NOT NULL,
+                         PRIMARY KEY(name, is_former)) WITHOUT ROWID;
 
 -- The state is JSON: what a scheduler cannot work out again from its results.
 ALTER TABLE stages ADD COLUMN scenario INTEGER NOT NULL DEFAULT 0;
@@ -329,7 +331,7 @@ CREATE INDEX temp.texts_by_id ON texts(id);
 CREATE TEMP VIEW entrants AS
 SELECT *, id AS listed_order, version AS build, '{}' AS params, NULL AS variant_of,
        NULL AS disqualified FROM main.entrants;
-CREATE TEMP TABLE former_names(name, now);
+CREATE TEMP TABLE other_names(name, is_former, bot);
 CREATE TEMP VIEW stages AS SELECT *, 0 AS scenario, NULL AS state FROM main.stages;
 CREATE TEMP TABLE trial_params(match_id, seat, params);
 CREATE TEMP TABLE metric_names(id, entrant, name);

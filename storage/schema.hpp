@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "storage/sqlite.hpp"
 
 namespace snakeladder {
@@ -7,6 +9,8 @@ namespace snakeladder {
 // "SNKL", in the file's header.
 constexpr std::uint32_t application_id = 0x534e4b4c;
 constexpr int format_version = 2;
+// By a migration.
+constexpr std::array<std::string_view, 2> dropped_tables{"ferret_counts", "forfeit_notes"};
 
 // Brings an empty or older file to format_version, in one transaction.
 void migrate(const SqliteConnection& connection);

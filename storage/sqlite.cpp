@@ -49,6 +49,15 @@ void Statement::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_fi
 
 void Statement::reset() { sqlite3_reset(statement_.get()); }
 
+void Statement::run_with_row_of(const Statement& other) {
+  reset();
+  for (int column = 0; column < sqlite3_column_count(other.statement_.get()); ++column) {
+    sqlite3_bind_value(statement_.get(), column + 1,
+                       sqlite3_column_value(other.statement_.get(), column));
+  }
+  step();
+}
+
 bool Statement::step() {
   const int result = sqlite3_step(statement_.get());
   if (result != SQLITE_ROW && result != SQLITE_DONE) {

@@ -46,6 +46,9 @@ class Statement {
     }
   }
 
+  // With the values of the row at which the other stands.
+  void run_with_row_of(const Statement& other);
+
   // Whether there is another row.
   bool step();
 

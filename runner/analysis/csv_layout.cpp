@@ -168,6 +168,10 @@ class HeaderReader {
 CsvLayout CsvLayout::of(std::span<const std::string> header) { return HeaderReader(header).read(); }
 
 std::optional<int> CsvLayout::side_that_won(std::string_view result) const {
+  // Without its other letters, a name could look like a side's word.
+  if (std::ranges::any_of(result, [](unsigned char letter) { return letter >= 0x80; })) {
+    return std::nullopt;
+  }
   const std::string word = bare_word(result);
   for (const int side : {0, 1}) {
     const std::string header =

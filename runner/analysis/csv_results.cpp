@@ -1,6 +1,7 @@
 #include "runner/analysis/csv_results.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "runner/analysis/csv_layout.hpp"
@@ -74,7 +75,11 @@ class CsvReader {
     if (layout_.kind == CsvLayout::Kind::row_for_each_bot) {
       return !parse_place(get(place));
     }
-    return std::ranges::count(fields_, bare_word(layout_.name_of(first_name)), bare_word) != 0;
+    const auto is_own_title = [&](CsvField field) {
+      return layout_.column(field) &&
+             std::ranges::count(fields_, bare_word(layout_.name_of(field)), bare_word) != 0;
+    };
+    return std::ranges::any_of(std::array{first_name, result, winner, first_score}, is_own_title);
   }
 
   bool take_header(const std::string& record) {
@@ -150,11 +155,7 @@ class CsvReader {
   }
 
   void take_game() {
-    require({first_name, second_name});
-    if (get(first_name) == get(second_name)) {
-      fail(fmt::format("{} is on both sides", get(first_name)));
-    }
-    const std::optional<double> score = score_of_first();
+    const std::optional<double> score = is_bye() ? std::nullopt : score_of_first();
     if (!score) {
       first_unplayed_ = unplayed_++ == 0 ? line_ : first_unplayed_;
       return;
@@ -164,20 +165,30 @@ class CsvReader {
     add(match, second_name, *score, 0);
   }
 
+  bool is_bye() const {
+    return std::ranges::any_of(std::array{first_name, second_name, result},
+                               [&](CsvField field) { return folded(get(field)) == "bye"; }) ||
+           trimmed(get(first_name)) == "-" || trimmed(get(second_name)) == "-";
+  }
+
   // Nothing for a game that was not played.
   std::optional<double> score_of_first() const {
-    if (folded(get(second_name)) == "bye" || folded(get(first_name)) == "bye") {
-      return std::nullopt;
+    require({first_name, second_name});
+    if (get(first_name) == get(second_name)) {
+      fail(fmt::format("{} is on both sides", get(first_name)));
     }
     if (layout_.sides[0] == "winner") {
+      if (!trimmed(get(result)).empty() && means_unplayed(get(result))) {
+        return std::nullopt;
+      }
       const auto points = parse_points(get(first_score));
       const bool drawn =
           (points && points == parse_points(get(second_score))) || parse_result(get(result)) == 0.5;
       return drawn ? 0.5 : 1;
     }
     // Beside a winner, a score may be written with the winner's part first, or lack a tie-break.
-    if (const auto side = get(winner).empty() ? std::nullopt : side_named_in(winner)) {
-      return 1 - *side;
+    if (!means_unplayed(get(winner)) || side_named_in(winner)) {
+      return score_by_result(winner);
     }
     if (!layout_.column(first_score)) {
       return score_by_result(layout_.column(result) ? result : winner);

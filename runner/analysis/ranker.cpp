@@ -171,7 +171,7 @@ void Ranker::count(const Results::Match& match) {
   }
 }
 
-void Ranker::fit() {
+void Ranker::fit_from(const Fit* earlier) {
   // The first release let a database pass the limit.
   if (const auto played = std::ranges::count_if(all_, is_ranked);
       played > std::int64_t{most_entrants}) {
@@ -186,7 +186,6 @@ void Ranker::fit() {
   }
   totals_ = &by_scenario_.sum();
   check_connections(prior_);
-  const Fit* earlier = options_.earlier_fit;
   fit_ = earlier != nullptr
              ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
              : fit_strengths(*totals_, prior_);
@@ -230,9 +229,12 @@ void Ranker::weigh(const Results::Match& match) {
   scatter_.value().add(match.group, placings_of(match), match.scenario);
 }
 
-Ranking Ranker::finish() {
+Intervals Ranker::intervals() {
   scatter_.value().close_group();
-  const Intervals intervals(*totals_, fit_, *scatter_, centre_, options_.scope);
+  return {*totals_, fit_, *scatter_, centre_, options_.scope};
+}
+
+Ranking Ranker::finish_with(const Intervals& intervals) {
   for (Standing& bot : ranking_.standings) {
     bot.error = intervals.error(index(bot.entrant.id));
   }

@@ -13,7 +13,8 @@ class Ranker {
   Ranker(const Results& results, RankOptions options);
 
   void count(const Results::Match& match);
-  void fit();
+  void fit() { fit_from(options_.earlier_fit); }
+  void fit_from(const Fit* earlier);
   // After fit(): all but the errors, ranges and leads.
   const Ranking& ranking() const { return ranking_; }
   // Likewise. By scenario; empty if only one has played.
@@ -27,7 +28,11 @@ class Ranker {
   std::vector<Defiance> defiance_of(std::span<const double> supposed_elos) const;
 
   void weigh(const Results::Match& match);
-  Ranking finish();
+  Ranking finish() { return finish_with(intervals()); }
+  // The two steps of that. The second needs no weighing, and takes the intervals of fewer matches
+  // too.
+  Intervals intervals();
+  Ranking finish_with(const Intervals& intervals);
 
  private:
   std::span<const Placing> placings_of(const Results::Match& match);

@@ -169,7 +169,9 @@ Table Statistics::orders(const Play& play) const {
     result.columns.push_back({"by_" + key});
     add_estimate_columns(result.columns, key + "_elo", 0);
     for (const Standing& standing : play.by_single_keys[at].standings) {
-      if (const auto bot = ranked().find(standing.entrant.id)) {
+      if (const auto bot = ranked().find(standing.entrant.id); bot && standing.rank == 0) {
+        result.rows[*bot].resize(result.columns.size());
+      } else if (bot) {
         result.rows[*bot].emplace_back(standing.rank);
         add_estimate(result.rows[*bot],
                      {standing.elo, standing.elo - standing.error, standing.elo + standing.error});

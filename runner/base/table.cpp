@@ -177,7 +177,7 @@ void TablePrinter::add(const Row& row) {
   if (format_ == OutputFormat::csv) {
     print_text(csv_line(page_.columns, row));
   } else if (format_ == OutputFormat::json) {
-    print_text((any_row_ ? ",\n {" : "[{") + joined(json_members(page_.columns, row)) + '}');
+    print_text((any_row_ ? ",\n " : "[") + json_object(page_.columns, row));
   } else {
     if (page_.rows.size() == rows_per_page) {
       print_aligned(page_);

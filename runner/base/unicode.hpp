@@ -11,6 +11,8 @@ std::optional<char32_t> take_character(std::string_view& text);
 void append_character(std::string& text, char32_t character);
 
 bool is_utf8(std::string_view text);
+// With U+FFFD for each byte that is not.
+std::string as_utf8(std::string_view text);
 std::size_t count_characters(std::string_view text);
 
 // Text that cannot steer a terminal: control characters, direction overrides and bytes that are

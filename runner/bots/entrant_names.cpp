@@ -20,7 +20,8 @@ std::vector<const Entrant*> versions_of(std::span<const Entrant> entrants, std::
   // A name that is now a listed bot's own no longer finds the bot that had it before.
   if (std::ranges::none_of(versions, &Entrant::listed)) {
     for (const Entrant& entrant : entrants) {
-      if (entrant.name != name && std::ranges::count(entrant.other_names, name) != 0) {
+      if (entrant.name != name && (std::ranges::count(entrant.former_names, name) != 0 ||
+                                   std::ranges::count(entrant.upload_names, name) != 0)) {
         versions.push_back(&entrant);
       }
     }

@@ -45,9 +45,12 @@ class Export final : public Subcommand {
     ranges_ = all_ ? MatchRanges(1) : results.ranges;
     wanted_scenarios_ = results.scenarios_named(scenario_);
     wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
-    // A disqualified bot that is asked for by name has its rows, for an appeal.
+    // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
+    // contest that was played again without it.
     for (const EntrantId bot : wanted_bots_) {
-      results.entrants[index(bot)].disqualified.clear();
+      if (!std::exchange(results.entrants[index(bot)].disqualified, "").empty()) {
+        ranges_ = MatchRanges(1);
+      }
     }
     const Exclusion exclusion(results, excluded_);
     exclusion_ = &exclusion;

@@ -52,8 +52,11 @@ class Match final : public Subcommand {
       observers.watch = [&](const Game& game) { view.show(game); };
     }
     Launcher launcher(named.sandbox(), Purpose::play);
-    MatchResult result = play_match(scheduled.seats, seed_, config.match,
-                                    worker_for_one_match(launcher, names.size()), observers);
+    // So that a kept bot hears `end`, as it does in a tournament.
+    IdleBots idle({});
+    WorkerContext worker = worker_for_one_match(launcher, names.size());
+    worker.idle = &idle;
+    MatchResult result = play_match(scheduled.seats, seed_, config.match, worker, observers);
     print(scheduled, record_of(scheduled, std::move(result), config.rank_by, KeepLogs::none));
     return status_yes;
   }

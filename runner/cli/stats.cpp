@@ -33,13 +33,14 @@ class Stats final : public Subcommand {
   }
 
   int run() override {
-    const auto database =
-        is_csv(source_) ? std::nullopt : std::optional(Database::open_to_read(source_));
+    auto database = is_csv(source_) ? std::nullopt : std::optional(Database::open_to_read(source_));
     Statistics statistics =
         database ? Statistics(*database, options_) : Statistics(results_in_csv(source_), options_);
     if (database && bot_) {
       statistics.find_killers(*database);
     }
+    // So that a slow pipe holds up no runner.
+    database.reset();
     std::vector<NamedTable> tables = statistics.tables_for(bot_, format_);
     if (const auto survival = std::ranges::find(tables, "survival", &NamedTable::name);
         survival != tables.end() && format_ == OutputFormat::table) {

@@ -88,24 +88,24 @@ std::tuple<std::size_t, std::int64_t, std::int64_t> MergeSource::plan_length() c
           is_swiss ? parse_integer(database.settings()["rounds"]).value_or(0) : 0};
 }
 
-std::size_t MergeSource::other_names() const {
+std::size_t MergeSource::former_names() const {
   std::set<std::string_view> names;
   for (const Entrant& entrant : entrants) {
-    names.insert(entrant.other_names.begin(), entrant.other_names.end());
+    names.insert(entrant.former_names.begin(), entrant.former_names.end());
   }
   return names.size();
 }
 
-void MergeSource::take_names_from(const MergeSource& leader) {
-  std::map<std::string_view, std::string_view> renamed;
-  for (const Entrant& entrant : leader.entrants) {
-    for (const std::string& other : entrant.other_names) {
+void MergeSource::take_names_from(const MergeSource& source) {
+  std::map<std::string, std::string> renamed;
+  for (const Entrant& entrant : source.entrants) {
+    for (const std::string& other : entrant.former_names) {
       renamed[other] = entrant.name;
     }
   }
   // A name that it knows to be given up may since have gone to another bot.
   for (const Entrant& entrant : entrants) {
-    for (const std::string& other : entrant.other_names) {
+    for (const std::string& other : entrant.former_names) {
       renamed.erase(other);
     }
   }

@@ -7,6 +7,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/cluster/compatibility.hpp"
+#include "runner/cluster/merged_rulings.hpp"
 #include "runner/tournament/run.hpp"
 
 namespace snakeladder {
@@ -34,12 +35,6 @@ class Merger {
         ids.push_back(same ? entrant.id : result.enter(entrant));
       }
       calls_.push_back(source.database.calls());
-      // A ruling does not lengthen the plan, so any of these may be the latest.
-      for (const Entrant& entrant : source.entrants) {
-        if (!entrant.disqualified.empty() && source.plan_length() == leader.plan_length()) {
-          result.disqualify(entrant.name, entrant.disqualified);
-        }
-      }
     }
   }
 
@@ -204,6 +199,14 @@ std::string describe_missing(const Database& database) {
                  : "");
 }
 
+// Shards may have been brought from where their config is to where it is not.
+fs::path config_of_result(const fs::path& target, const MergeSource& source) {
+  const fs::path stored = config_file_of(source.database);
+  const fs::path beside = target.parent_path() / stored.filename();
+  std::error_code none;
+  return !fs::is_regular_file(stored, none) && fs::is_regular_file(beside, none) ? beside : stored;
+}
+
 }  // namespace
 
 void merge_databases(const fs::path& output, std::span<const fs::path> inputs, Lineage lineage) {
@@ -230,10 +233,10 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
       lineage == Lineage::output_leads
           ? sources.front()
           : *std::ranges::max_element(sources, {}, [](const MergeSource& source) {
-              return std::pair(source.plan_length(), source.other_names());
+              return std::pair(source.plan_length(), source.former_names());
             });
-  for (MergeSource& source : sources) {
-    source.take_names_from(leader);
+  agree_on_names(sources, leader);
+  for (const MergeSource& source : sources) {
     require_compatible(source, leader, lineage);
     // Damage is best told of in the file that has it.
     stored_plan(source.database);
@@ -252,10 +255,16 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
       result.copy_catalog_from(leader.database);
+      save_agreed_names(leader, result);
       duplicates = Merger(sources, leader, result, output_exists).merge();
+      save_disqualifications(sources, result);
+      const fs::path config = config_of_result(target, output_exists ? sources.front() : leader);
       result.save_settings(
-          {{"config_folder",
-            config_folder_of(leader.database).lexically_relative(target.parent_path())}});
+          {{"config_folder", config.parent_path().lexically_relative(target.parent_path())},
+           {"config_name", config.filename()}});
+      if (output_exists) {
+        result.copy_additions_from(sources.front().database);
+      }
     });
     summary = fmt::format(
         "{} holds {}{}; {}", output.string(), counted(result.count_matches(), "match", "matches"),

@@ -20,7 +20,6 @@ class BotLog {
   static constexpr std::size_t end_bytes = std::size_t{192} << 10U;
 
   void add(int tick, std::string_view text);
-  bool empty() const { return start_.empty(); }
 
   // The byte 1 and a zstd frame. That holds, for each entry, a line with its tick and its size, and
   // then its text.

@@ -1,5 +1,7 @@
 #include "runner/match/bot_process.hpp"
 
+#include "runner/sandbox/environment.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -47,9 +49,14 @@ std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
   return std::nullopt;
 }
 
+BotProcess::Holdings BotProcess::measure_holdings() {
+  bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
+  return {bytes_held_, census.threads(), census.descriptors()};
+}
+
 void BotProcess::note_first_move() {
   census.take();
-  bytes_after_first_move_ = child->bytes_held(census, allowance_.memory_bytes);
+  after_first_move_ = measure_holdings();
 }
 
 bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
@@ -63,9 +70,12 @@ bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
   if (check_memory(now) || census.exiting()) {
     return false;
   }
-  bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
-  bytes_after_first_move_ = bytes_after_first_move_.value_or(bytes_held_);
-  return !confined_ || 2 * bytes_held_ <= allowance_.memory_bytes + *bytes_after_first_move_;
+  const Holdings held = measure_holdings();
+  const Holdings first = after_first_move_.value_or(held);
+  after_first_move_ = first;
+  return !confined_ || (2 * held.bytes <= allowance_.memory_bytes + first.bytes &&
+                        2 * held.threads <= allowance_.threads + first.threads &&
+                        2 * held.descriptors <= int{descriptors_in_play} + first.descriptors);
 }
 
 }  // namespace snakeladder

@@ -32,6 +32,13 @@ class BotProcess {
   std::optional<Encoding> encoding;  // once it has ended a match
 
  private:
+  struct Holdings {
+    std::int64_t bytes;
+    int threads;
+    int descriptors;
+  };
+  Holdings measure_holdings();
+
   Allowance allowance_;
   bool confined_;
   Clock::time_point next_memory_look_;
@@ -39,7 +46,7 @@ class BotProcess {
   Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_whole_census_;
   std::int64_t bytes_held_ = 0;
-  std::optional<std::int64_t> bytes_after_first_move_;
+  std::optional<Holdings> after_first_move_;
 };
 
 }  // namespace snakeladder

@@ -139,7 +139,7 @@ void ExternalBot::collect(bool read_pipe) {
   move_ = connection_.take_move(read_pipe);
   if (!move_) {
     if (connection_.moves().flooded()) {
-      give_up(ForfeitReason::flooded_output, 0, 1 << 20);
+      give_up(ForfeitReason::flooded_output, 0, MoveStream::most_skipped_in_a_tick);
     } else if (connection_.output_ended()) {
       leaving_ || (resumed_ && tick_ == 1) ? give_up(ForfeitReason::closed_output, 0, 0)
                                            : explain_silence();
@@ -159,7 +159,7 @@ void ExternalBot::collect(bool read_pipe) {
     census_.take();
     // It puts off the next look at its memory.
     check_memory(now);
-    clock_.stop(census_.processor_time());
+    clock_.stop(census_.processor_time(), now);
     time_out_if_overdue(ForfeitReason::moved_late);
     if (!forfeit_ && !overdue_ && clock_.drawn_from_reserve() > Duration()) {
       clock_.allow_for(longest_stall_since(asked_at_));

@@ -22,11 +22,12 @@ std::string describe(const Forfeit& forfeit) {
     case ForfeitReason::asleep: return "asleep or blocked when its time was up";
     case ForfeitReason::held_memory:
       return fmt::format("held over {} MiB in memory and scratch files", mebibytes);
-    case ForfeitReason::refused_memory: return "ended after it was refused memory or scratch space";
+    case ForfeitReason::refused_memory:
+      return "ended with its scratch space full, or saying that it was refused memory";
     case ForfeitReason::too_many_processes:
       return fmt::format("had over {} processes and threads", forfeit.limit);
     case ForfeitReason::refused_process:
-      return fmt::format("ended after it was refused more than {} processes and threads",
+      return fmt::format("ended, saying that it was refused more than {} processes and threads",
                          forfeit.limit);
     case ForfeitReason::flooded_output:
       return fmt::format("wrote over {} MiB without a move", mebibytes);

@@ -9,8 +9,9 @@
 // between two looks is from then on charged one usual interval at most for each.
 //
 // A look that comes far too late, and not for want of a processor, charges no sleep: the runner was
-// suspended, and the bot most likely with it. Looks are due about ten times in a budget, and less
-// often for a sleeper, whose charge is exact anyway. Every doubt goes in the bot's favour.
+// suspended, and the bot most likely with it. If an answer is found so late, the bot may have been
+// working on since, and is let off that much. Looks are due about ten times in a budget, and on a
+// crowded machine less often for a sleeper. Every doubt goes in the bot's favour.
 #include "runner/match/move_clock.hpp"
 
 #include <algorithm>
@@ -23,6 +24,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration shortest_interval = 1ms;
 constexpr Duration longest_interval = 250ms;
+constexpr int most_load_for_all_looks = 16;
 
 // A timer may be this late without any suspension.
 Duration most_lateness(Duration budget) { return std::clamp<Duration>(budget / 5, 10ms, 100ms); }
@@ -36,7 +38,7 @@ void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTim
   measuring_ = baseline != nullptr;
   baseline_ = measuring_ ? *baseline : ProcessorTime();
   worked_ = slept_ = wall_time_ = allowance_ = {};
-  own_busy_time_.reset();
+  own_busy_time_ = measuring_ ? own_busy_time() : std::nullopt;
   asleep_.reset();
   last_look_ = now;
   const Duration grace = std::clamp<Duration>(budget / 32, shortest_interval, 10ms);
@@ -45,6 +47,13 @@ void MoveClock::start(Clock::time_point now, Duration budget, const ProcessorTim
 
 Duration MoveClock::usual_interval() const {
   return closely_ ? shortest_interval : std::clamp<Duration>(budget_ / 10, shortest_interval, 50ms);
+}
+
+// How long the runner has worked or queued since the last look.
+std::optional<Duration> MoveClock::own_part_of_interval() {
+  const auto busy = own_busy_time();
+  const auto busy_before = std::exchange(own_busy_time_, busy);
+  return busy && busy_before ? std::optional(*busy - *busy_before) : std::nullopt;
 }
 
 void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_for_us) {
@@ -56,9 +65,7 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   if (asleep && asleep_ && asleep->thread_set != 0 && asleep->thread_set == asleep_->thread_set) {
     has_passing_threads_ = has_passing_threads_ || worked - (asleep->ran - asleep_->ran) > 1ms;
   }
-  const auto busy = own_busy_time();
-  const auto busy_before = std::exchange(own_busy_time_, busy);
-  const auto own_part = busy && busy_before ? std::optional(*busy - *busy_before) : std::nullopt;
+  const std::optional<Duration> own_part = own_part_of_interval();
   // A pipe wakes the runner, so a bot waits on one only while the runner is working or queueing.
   const Duration forgiven = waited_for_us ? own_part.value_or(interval) : Duration{};
   const Duration lateness = now - next_look_ - own_part.value_or(Duration{});
@@ -72,11 +79,14 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
     }
   }
 
-  // Sleep from one look to the next is known exactly, so a sleeper needs few looks.
+  // Sleep from one look to the next is known exactly, so a sleeper needs few looks. But if it is
+  // running at the next, that sleep is free, so they are spared only where they cost much.
   const Duration left = budget_ + allowance_ - charged();
   const bool exact = !closely_ && !has_passing_threads_ && asleep && asleep->thread_set != 0 &&
                      (!asleep_ || asleep_->thread_set == asleep->thread_set);
-  const Duration wait = exact ? std::max(usual_interval(), left / 2) : usual_interval();
+  const Duration wait = exact && load_ > most_load_for_all_looks
+                            ? std::max(usual_interval(), left / 2)
+                            : usual_interval();
   asleep_ = asleep;
   // What the bot did during the reading is unknown.
   last_look_ = now + reading.took;
@@ -97,6 +107,13 @@ Duration MoveClock::sleep_in(Duration interval, Duration worked,
 
 bool MoveClock::could_be_overdue(Clock::time_point now) const {
   return charged() + (now - last_look_) * cores_ > budget_;
+}
+
+void MoveClock::stop(const ProcessorTime& time, Clock::time_point now) {
+  const std::optional<Duration> own_part = own_part_of_interval();
+  const Duration lateness = own_part ? now - next_look_ - *own_part : Duration();
+  const Duration unseen = lateness < most_lateness(budget_) ? Duration() : lateness * cores_;
+  worked_ = std::max(worked_, time.since(baseline_) - unseen);
 }
 
 bool MoveClock::overdue() const {

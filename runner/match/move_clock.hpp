@@ -40,8 +40,8 @@ class MoveClock {
 
   // Whether enough time has passed since the last look that an answer needs another count.
   bool could_be_overdue(Clock::time_point now) const;
-  // Takes the count of a bot that has answered.
-  void stop(const ProcessorTime& time) { worked_ = time.since(baseline_); }
+  // Takes the count of a bot whose answer was found `now`.
+  void stop(const ProcessorTime& time, Clock::time_point now);
 
   // Lets this move take so much longer, in place of any earlier allowance.
   void allow_for(Duration stall) { allowance_ = stall; }
@@ -56,6 +56,7 @@ class MoveClock {
 
  private:
   Duration usual_interval() const;
+  std::optional<Duration> own_part_of_interval();
   Duration sleep_in(Duration interval, Duration worked, const Census::Queueing& queueing) const;
 
   int cores_;

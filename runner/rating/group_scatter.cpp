@@ -1,5 +1,6 @@
 #include "runner/rating/group_scatter.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "runner/rating/fit.hpp"
@@ -19,7 +20,7 @@ GroupScatter::GroupScatter(std::span<const double> strengths, const ScenarioTota
   if (!totals.has_several()) {
     return;
   }
-  variances_.resize(strengths.size());
+  in_scenarios_.resize(strengths.size());
   for (const double weight : totals.weights()) {
     std::vector<double> surprises(strengths.size());
     std::vector<double> met(strengths.size(), 1e-300);
@@ -31,15 +32,16 @@ GroupScatter::GroupScatter(std::span<const double> strengths, const ScenarioTota
       met[first] += scores.weight();
       met[second] += scores.weight();
     }
-    std::ranges::transform(surprises, met, surprises.begin(), std::divides());
-    scenarios_.push_back({weight, std::move(surprises)});
+    scenarios_.push_back({weight, std::move(met), std::move(surprises)});
   }
 }
 
 std::int64_t GroupScatter::groups(std::size_t bot) const {
-  return variances_.empty() || groups_[bot] == 0
-             ? groups_[bot]
-             : std::llround(variances_[bot].sum * variances_[bot].sum / variances_[bot].squares);
+  if (in_scenarios_.empty() || groups_[bot] == 0) {
+    return groups_[bot];
+  }
+  const Groups& own = in_scenarios_[bot];
+  return std::llround(own.variances * own.variances / own.squared_variances);
 }
 
 void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
@@ -59,22 +61,34 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
   });
   const double met = pair_weight(placings.size()) * static_cast<double>(placings.size() - 1);
   for (const Placing& placing : scenarios_.empty() ? placings.first(0) : placings) {
-    surprise_of(placing.entrant) -=
-        scale * met * scenarios_[scenario].usual_surprise[placing.entrant];
-    variances_[placing.entrant].open += scale * scale * met;
+    Groups& own = in_scenarios_[placing.entrant];
+    const double share = met / scenarios_[scenario].met[placing.entrant];
+    own.share += share;
+    own.usual_surprise += scale * share * scenarios_[scenario].surprises[placing.entrant];
+    own.variance += scale * scale * met;
   }
 }
 
+// What is usual was learnt from this group too, so the rest is too small by a known factor. Where
+// it was learnt from no other, luck cannot be told from it, and all counts as luck.
+void GroupScatter::take_out_usual_surprise(std::size_t bot) {
+  Groups& own = in_scenarios_[bot];
+  if (own.share < 0.999) {
+    surprise_of(bot) = (surprise_of(bot) - own.usual_surprise) / std::sqrt(1 - own.share);
+  }
+  own = {.variances = own.variances + own.variance,
+         .squared_variances = own.squared_variances + own.variance * own.variance};
+}
+
 void GroupScatter::close_group() {
+  for (const std::size_t bot : in_scenarios_.empty() ? std::span<std::size_t>() : members_) {
+    take_out_usual_surprise(bot);
+  }
   while (!members_.empty()) {
     const std::size_t bot = members_.back();
     members_.pop_back();
     const double surprise = *std::exchange(surprises_[bot], std::nullopt);
     ++groups_[bot];
-    if (!variances_.empty()) {
-      const auto [open, sum, squares] = variances_[bot];
-      variances_[bot] = {0, sum + open, squares + open * open};
-    }
     diagonal_[bot] += surprise * surprise;
     for (const std::size_t other : members_) {
       pairs_.at(bot, other) += surprise * *surprises_[other];

@@ -27,6 +27,7 @@ class GroupScatter {
 
  private:
   double& surprise_of(std::size_t bot);
+  void take_out_usual_surprise(std::size_t bot);
 
   std::vector<double> odds_;
   std::vector<double> diagonal_;
@@ -36,16 +37,23 @@ class GroupScatter {
   // Empty with only one scenario.
   struct InScenario {
     double weight;
-    std::vector<double> usual_surprise;  // by bot, for each unit of pair weight
+    // By bot: the pair weight of all its matches there, and its surprise in them.
+    std::vector<double> met;
+    std::vector<double> surprises;
   };
   std::vector<InScenario> scenarios_;
-  // By bot: the variance that its groups should have, going by their weights.
-  struct Variances {
-    double open = 0;
-    double sum = 0;
-    double squares = 0;
+  // By bot.
+  struct Groups {
+    // Of the open one: its share of all that the bot played in the scenario, what is usual there
+    // for so much, and the variance that it should have, going by its weight.
+    double share = 0;
+    double usual_surprise = 0;
+    double variance = 0;
+    // Over the closed ones.
+    double variances = 0;
+    double squared_variances = 0;
   };
-  std::vector<Variances> variances_;
+  std::vector<Groups> in_scenarios_;
   // Of the open group.
   std::int64_t group_ = 0;
   std::vector<std::optional<double>> surprises_;

@@ -113,11 +113,12 @@ class LookingAs {
 };
 
 // A pipe or a socket counts as full. The standard streams are the runner's doing.
-std::int64_t bytes_behind_descriptors(pid_t pid, bool with_nameless_files, std::set<ino_t>& seen) {
+std::int64_t bytes_behind_descriptors(pid_t pid, const std::vector<int>& descriptors,
+                                      bool with_nameless_files, std::set<ino_t>& seen) {
   constexpr std::int64_t pipe_bytes = 64 << 10;
   constexpr std::int64_t socket_bytes = 256 << 10;
   std::int64_t bytes = 0;
-  for (const int fd : numbers_in(fmt::format("/proc/{}/fd", pid))) {
+  for (const int fd : descriptors) {
     struct stat file {};
     if ((fd <= STDERR_FILENO && !with_nameless_files) ||
         stat(fmt::format("/proc/{}/fd/{}", pid, fd).c_str(), &file) != 0 ||
@@ -349,10 +350,13 @@ std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files, 
   const auto total = [&](bool shared_once) {
     const LookingAs bots_user(look_as);
     std::int64_t bytes = 0;
+    descriptors_ = 0;
     std::set<ino_t> files_seen;
     for (auto process = processes_.begin(); process != processes_.end(); ++process) {
       const pid_t thread = process->live_thread;
-      bytes += bytes_behind_descriptors(thread, with_nameless_files, files_seen);
+      const std::vector<int> descriptors = numbers_in(fmt::format("/proc/{}/fd", thread));
+      descriptors_ = std::max(descriptors_, static_cast<int>(descriptors.size()));
+      bytes += bytes_behind_descriptors(thread, descriptors, with_nameless_files, files_seen);
       // Between vfork and exec a child has its parent's memory.
       if (shared_once && std::any_of(processes_.begin(), process, [&](const Process& earlier) {
             return syscall(SYS_kcmp, earlier.live_thread, thread, KCMP_VM, 0, 0) == 0;

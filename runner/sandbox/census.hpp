@@ -74,6 +74,8 @@ class Census {
   // `with_nameless_files`: add open files that no folder shows. `look_as`: the bot's user id, for
   // a root that may not trace it; otherwise 0.
   std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as);
+  // The most that one process had open, at the last of those measures.
+  int descriptors() const { return descriptors_; }
 
   // Whether any of those processes has run since. It is far cheaper than a count.
   bool has_run() const;
@@ -115,6 +117,7 @@ class Census {
   Duration gone_time_{};       // the last readings of processes that have gone
   std::int64_t collected_faults_ = 0;
   std::int64_t faults_before_ = 0;  // at the count before
+  int descriptors_ = 0;
   bool runnable_ = false;
   bool exiting_ = false;
   Duration time_at_walk_{};

@@ -95,7 +95,10 @@ Complaints::Complaints(std::string_view errors)
                                "ould not reserve", "ailed to reserve", "ould not allocate"})),
       process(mentions(errors, {"start new thread", "create native thread", "spawn thread",
                                 "pthread_create", "create new OS thread", "uv_thread_create",
-                                "annot fork", "Resource temporarily unavailable", "spawn EAGAIN"})),
+                                "annot fork", "spawn EAGAIN"}) ||
+              // Reading a pipe without blocking fails with these words too.
+              (mentions(errors, {"Resource temporarily unavailable"}) &&
+               mentions(errors, {"fork", "pawn", "clone", "hread", "rocess", "system_error"}))),
       disk(mentions(errors, {"No space left", "quota exceeded", "ENOSPC"})),
       file_size(mentions(errors, {"ile too large", "EFBIG"})),
       descriptors(mentions(errors, {"oo many open files", "EMFILE"})) {}

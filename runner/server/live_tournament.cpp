@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "runner/analysis/exclusion.hpp"
@@ -49,9 +48,9 @@ LiveTournament::LiveTournament(fs::path file, PageOptions options)
     : file_(std::move(file)), options_(std::move(options)) {
   follow();
   hide_progress();
-  ranker_ =
+  ranking_thread_ =
       std::jthread([this](const std::stop_token& stop) { repeat(stop, &LiveTournament::follow); });
-  statistician_ = std::jthread([this](const std::stop_token& stop) {
+  statistics_thread_ = std::jthread([this](const std::stop_token& stop) {
     // On Linux this is the thread's own, so a runner's matches come first.
     setpriority(PRIO_PROCESS, gettid(), 5);
     repeat(stop, &LiveTournament::follow_statistics);
@@ -97,7 +96,7 @@ void LiveTournament::follow() {
   const bool is_playing = has_runner(file_);
   const std::string stamps = stamps_of(file_, config_);
   const bool is_current =
-      stamps == stamps_ && Clock::now() < movers_due_ && (is_playing || is_fit_whole_);
+      stamps == stamps_ && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact());
   {
     const std::lock_guard lock(mutex_);
     state_.status.is_playing = is_playing;
@@ -123,19 +122,6 @@ void LiveTournament::follow() {
   state_.problem.clear();
 }
 
-// Estimating the prior takes most of a large fit's time, and it moves slowly. So during play that
-// is done whenever the matches have grown by a tenth.
-Ranking LiveTournament::rank_from_last_fit(const Results& results, bool is_playing) {
-  RankOptions options = options_;
-  is_fit_whole_ =
-      !is_playing || results.matches > matches_at_whole_fit_ + matches_at_whole_fit_ / 10;
-  options.earlier_fit = is_fit_whole_ ? nullptr : &fit_;
-  Ranking ranking = rank(results, options);
-  matches_at_whole_fit_ = is_fit_whole_ ? results.matches : matches_at_whole_fit_;
-  fit_ = ranking.fit;
-  return ranking;
-}
-
 void LiveTournament::rank_again(const Database& database, bool is_playing) {
   Results results = results_in(database, std::nullopt);
   auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
@@ -143,27 +129,30 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   const std::vector<Call> calls = database.calls();
   std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
                                      calls.empty() ? 0 : calls.front().started_ms);
-  std::string listing = std::to_string(results.matches);
+  std::string listing =
+      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes));
   for (const auto& [first, end] : results.ranges) {
     listing += fmt::format(" {} {}", number(first), number(end));
   }
   for (const Entrant& entrant : results.entrants) {
-    identity += joined(entrant.other_names);
+    identity += joined(entrant.former_names);
     listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
   }
-  if (identity == identity_ && listing == listing_ && Clock::now() < movers_due_ &&
-      (is_playing || is_fit_whole_)) {
+  const bool has_changed =
+      identity != identity_ || listing != listing_ || results.matches != snapshot->index.size();
+  if (!has_changed && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact())) {
     return;
   }
   if (identity != identity_ || results.matches < snapshot->index.size()) {
     snapshot->index = {};
-    matches_at_whole_fit_ = -1;
     movers_due_ = {};
     earlier_ = {};
   }
+  if (snapshot->index.size() == 0 || listing != listing_) {
+    ranker_.forget();
+  }
   snapshot->index.update(database, results.matches);
-  snapshot->index.lend_to(results, std::numeric_limits<std::int64_t>::max());
-  const Ranking ranking = rank_from_last_fit(results, is_playing);
+  const Ranking ranking = ranker_.rank(results, snapshot->index, is_playing);
   snapshot->mask = options_.is_public ? FolderMask(results.entrants) : FolderMask();
   const auto shown = [&](std::string json) { return snapshot->mask.in_json(std::move(json)); };
   snapshot->entrants = results.entrants;
@@ -178,7 +167,7 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.entrants));
   snapshot->movers = shown(movers_json(database, *snapshot, ranking));
-  snapshot->serial += identity != identity_ || listing != listing_ ? 1 : 0;
+  snapshot->serial += has_changed ? 1 : 0;
   identity_ = identity;
   listing_ = listing;
   const std::lock_guard lock(mutex_);
@@ -195,10 +184,12 @@ std::string LiveTournament::movers_json(const Database& database, const Snapshot
          {std::pair(&earlier_.front(), 1h), std::pair(&earlier_.back(), 24h)}) {
       const std::int64_t until_ms = milliseconds_since_1970() - ago / 1ms;
       Results results = results_in(database, std::nullopt, until_ms);
-      snapshot.index.lend_to(results, until_ms);
+      results.for_each_match = [&](const Results::Visitor& visit) {
+        snapshot.index.for_each_match(results.ranges, {}, visit, until_ms);
+      };
       try {
         RankOptions options = options_;
-        options.earlier_fit = earlier->matches > 0 && !is_fit_whole_ ? &earlier->fit : nullptr;
+        options.earlier_fit = earlier->matches > 0 && !ranker_.is_exact() ? &earlier->fit : nullptr;
         *earlier = rank_by_name(results, options);
       } catch (const std::invalid_argument&) {
         // Such as an anchor that had not played.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runner/analysis/status.hpp"
-#include "runner/server/match_index.hpp"
+#include "runner/server/live_ranker.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/report_json.hpp"
 
@@ -61,7 +61,6 @@ class LiveTournament {
 
   void follow();
   void rank_again(const Database& database, bool is_playing);
-  Ranking rank_from_last_fit(const Results& results, bool is_playing);
   std::string movers_json(const Database& database, const Snapshot& snapshot, Ranking ranking);
   void follow_statistics();
   void repeat(const std::stop_token& stop, void (LiveTournament::*step)());
@@ -77,9 +76,7 @@ class LiveTournament {
   fs::path config_;       // which may disqualify a bot
   std::string identity_;  // of what the index holds
   std::string listing_;   // of what else the ranking depends on
-  Fit fit_;
-  std::int64_t matches_at_whole_fit_ = 0;
-  bool is_fit_whole_ = true;
+  LiveRanker ranker_{options_};
   Clock::time_point ranking_due_;
   Clock::time_point movers_due_;
   std::array<Ranking, 2> earlier_;  // an hour ago, and a day ago
@@ -87,8 +84,8 @@ class LiveTournament {
   Clock::time_point statistics_due_;
   std::int64_t tried_serial_ = 0;  // a failure is not tried again until something has changed
 
-  std::jthread ranker_;
-  std::jthread statistician_;
+  std::jthread ranking_thread_;
+  std::jthread statistics_thread_;
 };
 
 }  // namespace snakeladder

@@ -63,24 +63,29 @@ void MatchIndex::read_chunk_if_changed(const Database& database, std::int64_t ch
   grown_.push_back(chunk);
 }
 
-void MatchIndex::lend_to(Results& results, std::int64_t until_ms) const {
-  results.for_each_match = [this, ranges = results.ranges,
-                            until_ms](const Results::Visitor& visit) {
-    std::vector<Results::Seat> seats(max_seats);
-    for (const auto& [first, chunk] : chunks_) {
-      for (const Match& match : chunk->matches) {
-        if (match.ended_ms > until_ms || !contains(ranges, match.id)) {
-          continue;
-        }
-        std::ranges::transform(chunk->entry(match).seats, seats.begin(), [](const Seat& seat) {
-          return Results::Seat{{seat.entrant, double(seat.place)}, seat.ferret_visits};
-        });
-        // Groups are only told apart, so the id of their first match will do.
-        visit({number(match.id) - match.past_first, match.scenario,
-               std::span(seats).first(match.players)});
+MatchId MatchIndex::first_changed() const {
+  return MatchId{grown_.empty() ? 0 : std::ranges::min(grown_) * ids_in_chunk};
+}
+
+void MatchIndex::for_each_match(const MatchRanges& counted, MatchRange part,
+                                const Results::Visitor& visit, std::int64_t until_ms) const {
+  std::vector<Results::Seat> seats(max_seats);
+  for (auto at = chunks_.lower_bound(number(part.first) / ids_in_chunk);
+       at != chunks_.end() && at->first * ids_in_chunk < number(part.end); ++at) {
+    const Chunk& chunk = *at->second;
+    for (const Match& match : chunk.matches) {
+      if (match.id < part.first || match.id >= part.end || match.ended_ms > until_ms ||
+          !contains(counted, match.id)) {
+        continue;
       }
+      std::ranges::transform(chunk.entry(match).seats, seats.begin(), [](const Seat& seat) {
+        return Results::Seat{{seat.entrant, double(seat.place)}, seat.ferret_visits};
+      });
+      // Groups are only told apart, so the id of their first match will do.
+      visit({number(match.id) - match.past_first, match.scenario,
+             std::span(seats).first(match.players)});
     }
-  };
+  }
 }
 
 std::vector<MatchIndex::Entry> MatchIndex::newest(

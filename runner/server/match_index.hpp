@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <span>
@@ -42,8 +43,12 @@ class MatchIndex {
   void update(const Database& database, std::int64_t total);
   std::int64_t size() const { return size_; }
 
-  // Makes these results read from this index, which must outlive them.
-  void lend_to(Results& results, std::int64_t until_ms) const;
+  // No match before this id came with the last update that brought any.
+  MatchId first_changed() const;
+
+  // Of the matches that count, those in `part` that had ended by then.
+  void for_each_match(const MatchRanges& counted, MatchRange part, const Results::Visitor& visit,
+                      std::int64_t until_ms = std::numeric_limits<std::int64_t>::max()) const;
   // The last to have ended first.
   std::vector<Entry> newest(std::size_t most,
                             const std::function<bool(const Entry&)>& is_wanted) const;

@@ -122,10 +122,16 @@ class MatchQuery {
 
   // A bot that is left out of the ranking has its matches when it is asked for, as in `export`.
   bool counts(const MatchIndex::Entry& entry) const {
-    const auto left = std::ranges::count_if(entry.seats, [&](const MatchIndex::Seat& seat) {
-      return !snapshot_.left_out[seat.entrant] || (query_.contains("bot") && bots_[seat.entrant]);
-    });
-    return still_counts(left, entry.seats.size()) && contains(snapshot_.ranges, entry.match->id);
+    std::size_t left = 0;
+    bool is_appeal = false;
+    for (const MatchIndex::Seat& seat : entry.seats) {
+      const bool is_left_out = snapshot_.left_out[seat.entrant];
+      const bool is_asked_for = query_.contains("bot") && bots_[seat.entrant];
+      left += !is_left_out || is_asked_for ? 1 : 0;
+      is_appeal = is_appeal || (is_left_out && is_asked_for);
+    }
+    return still_counts(left, entry.seats.size()) &&
+           (is_appeal || contains(snapshot_.ranges, entry.match->id));
   }
 
   bool wants(const MatchIndex::Entry& entry) const {

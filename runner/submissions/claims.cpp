@@ -101,9 +101,13 @@ bool plays_in(const BotSpec& bot, const Upload& upload, const Config& config) {
 }
 
 fs::path upload_folder_of(const BotSpec& bot) {
+  const UploadName upload = parse_upload_name(bot.submission, false);
   fs::path folder;
   for (const fs::path& part : bot.dir.value_or("").lexically_normal()) {
-    const bool is_last = folder == unpacked_folder || part == bot.submission;
+    // It stays in the folder of an earlier attempt that had the same files.
+    const bool is_last =
+        folder == unpacked_folder || part == bot.submission ||
+        (upload.is_from_site && parse_upload_name(part.native(), false).key == upload.key);
     folder = part.empty() ? folder : folder / part;
     if (is_last) {
       break;

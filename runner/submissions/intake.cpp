@@ -239,6 +239,10 @@ class Intake {
         }
         bot.not_understood.empty() ? void(++unchanged_) : look_again(bot, claim, *bot.dir);
       } else {
+        if (upload.name.attempt < attempt) {
+          say("warning: {}: the earlier attempt {} replaces {}, which is not understood", bot.name,
+              upload.full_name, bot.submission);
+        }
         place = place ? place : place_of(upload, bot.name, &bot);
         replace_files(bot, claim, *place, plays);
       }

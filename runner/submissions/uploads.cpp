@@ -124,8 +124,13 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
       known.size() > 1 || std::ranges::any_of(known, [](const fs::path& entry) {
         return is_folder_or_archive(entry) && !has_usual_name(entry);
       });
-  const bool is_one =
-      !holds_known && (is_lone_file || is_one_project(contents)) && !is_within(own_, real);
+  // An author may keep a rival's bot to spar with.
+  const bool is_known = std::ranges::any_of(known_, [&](const std::string& name) {
+    return parse_upload_name(name, is_archive(name) || is_source(name)).key ==
+           name_of_entry(real).key;
+  });
+  const bool is_one = (is_known || !holds_known) && (is_lone_file || is_one_project(contents)) &&
+                      !is_within(own_, real);
   if (is_one && (!known.empty() || std::ranges::count_if(entries, is_folder_or_archive) > 1)) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
         path.string());

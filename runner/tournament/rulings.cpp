@@ -13,12 +13,24 @@
 namespace snakeladder {
 namespace {
 
-// Whether the bot was this entrant, perhaps with other names in between.
-bool was(const BotSpec& spec, const Entrant& entrant, const Config& config) {
-  return !spec.was.empty() &&
-         (entrant.name == spec.was ||
-          (std::ranges::count(entrant.other_names, spec.was) != 0 &&
-           (entrant.name == spec.name || config.find_bot(entrant.name) == nullptr)));
+// The names under which the bot has been entered, by its `was`, perhaps with others in between.
+std::set<std::string> names_before(const BotSpec& spec, std::span<const Entrant> entrants,
+                                   const Config& config) {
+  std::set<std::string> names;
+  if (spec.was.empty()) {
+    return names;
+  }
+  // Then the name no longer finds the bot that gave it up.
+  const bool is_taken_again = std::ranges::any_of(
+      entrants, [&](const Entrant& entrant) { return entrant.listed && entrant.name == spec.was; });
+  for (const Entrant& entrant : entrants) {
+    if (entrant.name == spec.was ||
+        (!is_taken_again && std::ranges::count(entrant.former_names, spec.was) != 0 &&
+         (entrant.name == spec.name || config.find_bot(entrant.name) == nullptr))) {
+      names.insert(entrant.name);
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -26,12 +38,7 @@ bool was(const BotSpec& spec, const Entrant& entrant, const Config& config) {
 void save_renames(const Database& database, const Config& config) {
   const std::vector<Entrant> entrants = database.entrants();
   for (const BotSpec& spec : config.all_bots()) {
-    std::set<std::string> names;
-    for (const Entrant& entrant : entrants) {
-      if (was(spec, entrant, config)) {
-        names.insert(entrant.name);
-      }
-    }
+    std::set<std::string> names = names_before(spec, entrants, config);
     if (names.empty() && !spec.was.empty()) {
       if (database.last_match_id()) {
         say("warning: {} was \"{}\", says the config, but {} has no such bot", spec.name, spec.was,
@@ -63,7 +70,7 @@ std::vector<EntrantId> save_rulings(const Database& database, const Config& conf
   for (const BotSpec& spec : config.all_bots()) {
     database.disqualify(spec.name, spec.disqualified);
     if (!spec.submission.empty() && spec.submission != spec.name) {
-      database.add_other_name(spec.submission, spec.name);
+      database.add_upload_name(spec.submission, spec.name);
     }
   }
   return listed;
@@ -71,8 +78,9 @@ std::vector<EntrantId> save_rulings(const Database& database, const Config& conf
 
 std::vector<Entrant> renamed(std::vector<Entrant> entrants, const Config& config) {
   for (const BotSpec& spec : config.bots) {
-    for (Entrant& entrant : entrants) {
-      if (entrant.name != spec.name && was(spec, entrant, config)) {
+    const std::set<std::string> names = names_before(spec, entrants, config);
+    for (Entrant& entrant : names.empty() ? std::span<Entrant>() : entrants) {
+      if (entrant.name != spec.name && names.contains(entrant.name)) {
         entrant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
         entrant.name = spec.name;
       }
@@ -116,7 +124,10 @@ RuledEntrants ruled_entrants(const Database& database) {
   }
   std::map<std::string, std::string> reasons;
   for (const BotSpec& spec : config.all_bots()) {
-    reasons[spec.name] = reasons[spec.was] = spec.disqualified;
+    reasons[spec.name] = spec.disqualified;
+    for (const std::string& name : names_before(spec, ruled.entrants, config)) {
+      reasons[name] = spec.disqualified;
+    }
   }
   // Another tournament's config may lie where this one's did.
   const std::string conflict =

@@ -2,6 +2,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
 
 namespace snakeladder {
 
@@ -36,7 +37,7 @@ MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const
     record.seats.back().cpu_us = report.processor_time / std::chrono::microseconds(1);
     if (report.forfeit && is_forfeit(result.scores[seat].death)) {
       record.forfeits.push_back(
-          {seat, *report.forfeit, describe(*report.forfeit), std::move(report.last_errors)});
+          {seat, *report.forfeit, describe(*report.forfeit), as_utf8(report.last_errors)});
     }
     for (Metric& metric : report.metrics) {
       record.metrics.push_back({std::move(metric), seat});

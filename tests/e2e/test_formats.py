@@ -38,7 +38,9 @@ def all_readings(desk, db):
     return [page, *(desk.run(words[0], db, *words[1:]).stdout for words in commands)]
 
 
-@pytest.mark.parametrize("name", ["format-1.db", "format-1-history.db", "format-2.db"])
+@pytest.mark.parametrize(
+    "name", ["format-1.db", "format-1-history.db", "format-2.db", "format-2-full.db"]
+)
 def test_reading_changes_nothing_and_needs_no_right_to_write(either_desk, name):
     desk = either_desk
     db = sample(desk, name)
@@ -47,6 +49,24 @@ def test_reading_changes_nothing_and_needs_no_right_to_write(either_desk, name):
     db.chmod(0o444)
     assert all_readings(desk, name) == readings and "all as stored" in readings[-1]
     assert db.read_bytes() == before and not list(desk.folder.glob("*.db-*"))
+
+
+def test_all_that_format_2_added_is_read_back(desk):
+    db = sample(desk, "format-2-full.db").name
+    ranking = {row["bot"]: row for row in desk.json("rank", db)}
+    assert set(ranking) == {"talker", "walker", "chaser", "random"}
+    assert ranking["random"]["disqualified"] == "late"
+    assert desk.json("export", db, "--bot", "runner") == desk.json("export", db, "--bot", "walker")
+    assert desk.query("SELECT DISTINCT params FROM results WHERE bot = 'walker'", db=db) == [
+        ('{"sprint":false}',)
+    ]
+    assert desk.query("SELECT DISTINCT scenario FROM groups ORDER BY 1", db=db) == [
+        ("duel",),
+        ("trio",),
+    ]
+    assert desk.query("SELECT DISTINCT name, min FROM metrics", db=db) == [("depth", 1)]
+    assert "giving up" in desk.run("replay", db, 2, "--explain").stdout
+    assert "depth=2" in desk.run("replay", db, 2, "--bot", "talker").stdout
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-history"])

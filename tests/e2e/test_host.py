@@ -115,6 +115,28 @@ def test_stopping_all_processes_times_nobody_out(desk):
     assert run.wait() == 0 and (desk.count(), desk.count(FORFEIT)) == (4, 0)
 
 
+@pytest.mark.alone
+def test_a_bot_that_thinks_on_while_the_runner_is_suspended_is_in_time(desk):
+    code = """
+        import select
+        for _ in boards():
+            end = time.process_time() + 0.05
+            while time.process_time() < end: pass
+            move()
+            while not select.select([0], [], [], 0)[0]: pass
+    """
+    board = {"max_ticks": 40, "apples": 0, "width": 100, "height": 100}
+    desk.config([desk.python_bot("me", code)], board, {"move_ms": 200}, players=1, rounds=1)
+    run = desk.start("run", "-j", 1)
+    wait_until(lambda: len(descendants(run.pid)) > 3)
+    for _ in range(3):
+        for sent, seconds in [(signal.SIGCONT, 0.3), (signal.SIGTSTP, 0.6)]:
+            run.send_signal(sent)
+            time.sleep(seconds)
+    run.send_signal(signal.SIGCONT)
+    assert run.wait() == 0 and (desk.count(), desk.count(FORFEIT)) == (1, 0)
+
+
 TOO_MANY = {
     "threads": "import threading\n"
     "[threading.Thread(target=time.sleep, args=(5,), daemon=True).start() for _ in range(20)]",

@@ -264,3 +264,28 @@ def test_a_stored_version_stays_kept_unless_its_entry_says_otherwise(desk):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "__import__('threading').Thread(target=time.sleep, args=(30,), daemon=True).start()",
+        "os.posix_spawn('/bin/true', ['true'], {})",
+        "[os.dup(0) for _ in range(20)]",
+    ],
+    ids=["threads", "zombies", "descriptors"],
+)
+def test_other_leaks_get_a_new_process_too(desk, leak):
+    play(
+        desk,
+        kept(desk, step=f"tick == 2 and ({leak}, time.sleep(0.003)); move()"),
+        10,
+        {"processes": 12},
+    )
+    assert desk.count(FORFEIT) == 0 and 2 < max(figures(desk, "matches")) < 10
+
+
+def test_match_tells_a_kept_bot_of_the_end(desk):
+    desk.config([kept(desk, end=f"print('farewell', file=sys.stderr, flush=True); {READY}")], BOARD)
+    desk.run("match", "me", "builtin:flood", "--log", "log")
+    assert "farewell" in (desk.folder / "log/0-me.err").read_text()

@@ -1,7 +1,8 @@
 import resource
+import shutil
 
 import pytest
-from harness import builtins, wait_until
+from harness import ROOT, builtins, wait_until
 
 BOTS = builtins("straight", "random", "greedy", "chaser")
 SHORT = {"max_ticks": 40}
@@ -74,3 +75,40 @@ def test_a_failed_or_killed_merge_harms_nothing(desk):
     assert [(desk.folder / name).read_bytes() for name in ("0.db", "1.db")] == before
     desk.run("merge", "0.db", "1.db")
     assert desk.count(db="0.db") == 60000 and not list(desk.folder.glob(".snakeladder-merge-*"))
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_what_a_user_added_to_the_output_stays(desk, old):
+    shutil.copy(ROOT / "tests/data/format-1.toml", desk.folder / "tournament.toml")
+    desk.run("run")
+    shutil.copy(
+        ROOT / "tests/data/format-1.db" if old else desk.folder / "tournament.db",
+        desk.folder / "out.db",
+    )
+    for sql in (
+        'CREATE TABLE "my ""notes"(id INTEGER PRIMARY KEY, "a b", twice AS (2 * id))',
+        """INSERT INTO "my ""notes" VALUES (5, x'00ff'), (7, 1.5), (8, NULL)""",
+        'CREATE VIEW mine AS SELECT * FROM "my ""notes"',
+        "CREATE INDEX by_ticks ON matches(ticks)",
+    ):
+        desk.query(sql, db="out.db")
+    desk.run("merge", "out.db", "tournament.db")
+    assert desk.query("SELECT * FROM mine", db="out.db") == [
+        (5, b"\0\xff", 10),
+        (7, 1.5, 14),
+        (8, None, 16),
+    ]
+    schema = "SELECT name FROM sqlite_schema"
+    added = set(desk.query(schema, db="out.db")) - set(desk.query(schema))
+    assert added == {('my "notes',), ("mine",), ("by_ticks",)}
+
+
+def test_shards_from_another_folder_merge_under_the_config_beside_the_output(desk):
+    desk.config(BOTS, SHORT, rounds=2)
+    desk.write("incoming/README", "")
+    for index in range(2):
+        desk.run("run", "--shard", f"{index}/2", "--db", "shard.db")
+        (desk.folder / "shard.db").rename(desk.folder / f"incoming/{index}.db")
+        desk.run("merge", "tournament.db", f"incoming/{index}.db")
+    desk.config([*BOTS[:3], BOTS[3] | {"disqualified": "late"}], SHORT, rounds=2)
+    assert desk.json("rank", "tournament.db")[-1]["disqualified"] == "late"

@@ -293,3 +293,30 @@ def test_since_gives_the_ranking_as_it_was(desk):
     early = desk.run("rank", "tournament.db", "--since", "2d", "--format", "csv")
     assert "no match had been played" in early.stderr and early.stdout.count(",,\n") == 4
     assert "needs a database" in desk.refusal("rank", desk.write("r.csv", CLEAN), "--since", "1h")
+
+
+@pytest.mark.parametrize(
+    "text, wins",
+    [
+        ("white,black,result,winner\nann,bob,1-0,draw\nann,bob,,draw\nann,bob,1-0,\n", (1, 2)),
+        ("winner,loser,result\nann,bob,cancelled\nann,bob,*\nann,bob,\n", (1, 0)),
+        ("white,black,result\ncy,,bye\ncy,-,1-0\nann,bob,1-0\n", (1, 0)),
+        ("white,black,result\nann,bob,1-0\nplayer1,player2,result\nbob,ann,0-1\n", (2, 0)),
+    ],
+    ids=["a drawn winner", "unplayed", "byes", "another header"],
+)
+def test_ann_wins_and_draws_as_the_rows_say(desk, text, wins):
+    ann, bob = rank(desk, text)
+    assert (ann["bot"], (ann["wins"], ann["draws"]), bob["wins"]) == ("ann", wins, 0)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("white,black,result,winner\nann,bob,1-0,Bobby\n", "it needs ann, bob or draw"),
+        ("home,away,winner\nØa,cy,øa\n", "it needs Øa, cy or draw"),
+        ("match_id,group_id,bot,place\n1,7,ann,1\n1,,bob,2\n", "more than one group_id"),
+    ],
+)
+def test_a_row_that_contradicts_itself_is_not_guessed_at(desk, text, cause):
+    assert cause in desk.refusal("rank", desk.write("results.csv", text))

@@ -210,3 +210,42 @@ def test_a_build_written_for_what_was_not_understood_stays(desk):
     (desk.folder / "in/al/b.c").unlink()
     assert "with the build that you had set" in desk.run("add", "in").stderr
     assert bots(desk)["al"]["build"] == "cc -o bot a.c"
+
+
+def test_a_known_project_may_hold_a_rival_to_spar_with(desk):
+    deliver(desk, {"bob/bot.py": BOT, "carol/bot.py": BOT})
+    desk.run("init", "--from", "in")
+    deliver(desk, {"carol/bot.py": NEW, "carol/bob/bot.py": BOT + "# copy"}, "late")
+    assert "0 entered, 1 updated" in desk.run("add", "late/carol").stderr
+    assert (bots(desk)["bob"]["dir"], bots(desk)["carol"]["dir"]) == ("in/bob", "late/carol")
+
+
+def test_an_edited_dir_lasts_through_an_attempt_that_changed_nothing(desk):
+    files = {"easy/bot.py": BOT, "hard/bot.py": BOT + "# hard"}
+    hand_in(desk, files, False, "al_101_1000_p")
+    desk.run("init", "--from", "in", status=None)
+    desk.config(
+        [
+            {
+                "name": "al",
+                "dir": "in/al_101_1000_p/hard",
+                "command": "python3 bot.py",
+                "submission": "al_101_1000_p",
+            }
+        ]
+    )
+    desk.run("add", "in")
+    for attempt, more in [(2000, {}), (3000, {"hard/bot.py": NEW})]:
+        hand_in(desk, files | more, False, f"al_101_{attempt}_p")
+        desk.run("add", "in")
+    assert bots(desk)["al"]["dir"] == "in/al_101_3000_p/hard"
+
+
+def test_an_earlier_attempt_stands_in_for_one_not_understood_with_a_warning(desk):
+    hand_in(desk, {"bot.py": BOT}, True, "al_101_1000_p")
+    desk.run("init", "--from", "in")
+    hand_in(
+        desk, {"bot.py": NEW, "requirements.txt": "no-such-package"}, True, "al_101_2000_p", "late"
+    )
+    desk.run("add", "late", status=None)
+    assert "the earlier attempt al_101_1000_p.zip replaces" in desk.run("add", "in").stderr

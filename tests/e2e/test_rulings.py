@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import shutil
 
 import pytest
 from harness import builtins, wait_until
+from test_serve import get
 
 SHORT = {"max_ticks": 60, "width": 14, "height": 14}
 OPEN = {"max_ticks": 12, "apples": 0, "width": 100, "height": 100}
@@ -143,6 +145,82 @@ def test_merging_keeps_rulings_in_any_order(desk, order):
     (desk.folder / "tournament.toml").unlink()
     desk.run("merge", "both.db", *["whole.db", "ruled.db"][::order])
     assert desk.json("rank", "both.db")[-1]["disqualified"] == "x"
+
+
+def test_merging_keeps_the_rulings_of_shorter_plans(desk):
+    one, two, three, *rest = FIELD
+    fields = {
+        "long.db": (FIELD, 4),
+        "a.db": ([one | {"name": "one", "was": "flood"}, two, three, *rest], 2),
+        "b.db": (
+            [one, two | {"name": "two", "was": "greedy"}, three | {"disqualified": "x"}, *rest],
+            2,
+        ),
+    }
+    for db, (field, rounds) in fields.items():
+        for bots in (FIELD, field):
+            desk.config(bots, SHORT, rounds=rounds)
+            desk.run("run", "--db", db)
+    (desk.folder / "tournament.toml").unlink()
+    assert "random is disqualified in b.db but not in" in desk.run("merge", DB, *fields).stderr
+    ranked = {row["bot"]: row["matches"] for row in desk.json("rank", DB)}
+    assert ranked == {"one": 24, "two": 24, "chaser": 24, "straight": 24, "random": 0}
+
+
+def test_an_uploads_name_is_no_former_name(desk):
+    bob = {"name": "bob", "builtin": "flood", "submission": "bob"}
+    copy = bob | {"name": "bob-fast", "builtin": "greedy"}
+    desk.config([bob, *FIELD[2:]], SHORT, rounds=1)
+    desk.run("run")
+    shutil.copy(desk.folder / DB, desk.folder / "backup.db")
+    desk.config([bob, copy, *FIELD[2:]], SHORT, rounds=1)
+    desk.run("run")
+    desk.run("merge", "both.db", DB, "backup.db")
+    desk.config([bob | {"name": "robert", "was": "bob"}, *FIELD[2:]], SHORT, rounds=1)
+    desk.run("run")
+    assert (desk.count("bot = 'robert'"), desk.count("bot = 'bob-fast'")) == (8, 8)
+
+
+def test_was_means_the_last_bot_of_that_name_and_disqualifies_at_once(desk):
+    def play(*bots):
+        desk.config([*bots, *FIELD[2:]], SHORT, rounds=1)
+        desk.run("run")
+
+    first, second = ({"name": "a", "builtin": kind} for kind in ("flood", "greedy"))
+    play(first)
+    play(first | {"name": "b", "was": "a"})
+    play(first | {"name": "b"}, second)
+    play(second | {"name": "e", "was": "a"})
+    assert (desk.count("bot = 'b'"), desk.count("bot = 'e'")) == (8, 8)
+    desk.config([second | {"name": "f", "was": "a", "disqualified": "x"}, *FIELD[2:]], SHORT)
+    assert [row["bot"] for row in desk.json("rank", DB) if row["disqualified"]] == ["e"]
+
+
+def test_a_bot_disqualified_from_a_contest_has_its_rows_for_an_appeal(desk):
+    for ruling in ({}, {"disqualified": "x"}):
+        desk.config([FIELD[0] | ruling, *FIELD[1:4]], SHORT, format="swiss", rounds=3)
+        desk.run("run")
+    assert len(desk.json("export", DB, "--bot", "flood")) == 6
+    assert len(get(desk.serve(), "/api/matches?bot=flood")) == 6
+
+
+@pytest.mark.parametrize(
+    "failure, death, last_words",
+    [
+        ("os.write(2, ('━' * 1000).encode() + b'\\xff'); sys.exit(1)", "exit", "━\ufffd"),
+        ("os.set_blocking(0, False); os.read(0, 1)", "exit", "unavailable\n"),
+        ("[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]", "memory", ""),
+    ],
+    ids=["cut text", "an empty pipe", "forks"],
+)
+def test_evidence_is_text_and_blames_no_limit_falsely(desk, failure, death, last_words):
+    bot = desk.python_bot("me", f"next(boards())\n{failure}")
+    desk.config([bot, FIELD[0]], SHORT, {"processes": 8}, rounds=1)
+    desk.run("run")
+    assert desk.count(f"death = '{death}'") == 2
+    assert [text.endswith(last_words) for text, in desk.query("SELECT stderr FROM forfeits")] == [
+        True
+    ] * 2
 
 
 def test_a_ruling_that_cannot_be_taken_from_the_config_is_told_of(desk):

@@ -66,6 +66,9 @@ TEST_F(MoveClockTest, QueueingBetweenTwoSleepsIsFreeToo) {
 }
 
 TEST_F(MoveClockTest, TheWaitOfThreadsThatHaveGoneIsNotTakenForALongSleep) {
+  // Only on a crowded machine is the second look so long after the first.
+  clock = MoveClock(1, 100);
+  clock.start(now, 100ms, &time);
   look(10ms, true);
   time.seen += passing = 5ms;
   look(clock.next_look() - now, true);
@@ -108,8 +111,20 @@ TEST_F(MoveClockTest, AnAnswerIsChargedTheWorkSinceTheLastLook) {
   pass(90ms, 1, 0);
   EXPECT_FALSE(clock.could_be_overdue(now + 9ms));
   EXPECT_TRUE(clock.could_be_overdue(now + 11ms));
-  clock.stop({time.seen + 11ms});
+  clock.stop({time.seen + 11ms}, now + 11ms);
   EXPECT_TRUE(clock.overdue());
+}
+
+TEST_F(MoveClockTest, WorkAfterAnAnswerThatTheRunnerWasKeptFromIsFree) {
+  pass(30ms, 1, 0);
+  clock.stop({time.seen + 1s}, now + 1s);
+  EXPECT_EQ(clock.overdue(), !own_busy_time());
+}
+
+TEST_F(MoveClockTest, SleepBeforeWorkIsChargedToo) {
+  pass(45ms, 0, 0);
+  pass(1s, 1, 0);
+  EXPECT_GE(clock.slept(), 35ms);
 }
 
 TEST_F(MoveClockTest, TheHostsLongestStallDuringTheMoveIsAllowedFor) {

@@ -19,6 +19,12 @@ TEST(Scenarios, OverallIntervalsCoverTheTruth) {
   EXPECT_NEAR(coverage_over_scenarios({{2, 15}, {4, 150}}, 0, 80), 0.965, 0.025);
 }
 
+TEST(Scenarios, ManyWithFewGroupsEachDoNotShrinkTheIntervals) {
+  for (const int rounds : {1, 2}) {
+    EXPECT_GT(coverage_over_scenarios({110, {2, rounds}}, 0, 20), 0.92) << rounds;
+  }
+}
+
 TEST(PairedScores, IntervalsCoverTheTrueGainWhateverThePool) {
   for (const SimulatedPool& pool : {SimulatedPool{{0}}, SimulatedPool{{-900, -100, 300}, 2, 0.7},
                                     SimulatedPool{{-400, 0, 100, 600}, 4}}) {

@@ -1,0 +1,52 @@
+#include "runner/server/live_ranker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runner/sandbox/census.hpp"
+
+namespace snakeladder {
+
+Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool is_playing) {
+  // A contest's places are not counted from the matches alone.
+  is_exact_ = !is_playing || results.contest ||
+              results.matches > matches_when_exact_ + matches_when_exact_ / 10;
+  if (is_exact_) {
+    matches_when_exact_ = results.matches;
+    counted_.reset();
+  }
+  Ranker ranker = count(results, index);
+  ranker.fit_from(is_exact_ ? nullptr : &fit_);
+  fit_ = ranker.ranking().fit;
+  if (is_exact_ || needs_intervals(ranker.ranking())) {
+    const Duration work_before = own_processor_time();
+    index.for_each_match(results.ranges, {}, [&](const auto& match) { ranker.weigh(match); });
+    intervals_ = ranker.intervals();
+    played_at_intervals_ = ranker.ranking().played;
+    intervals_due_ = Clock::now() + 100 * (own_processor_time() - work_before);
+  }
+  return ranker.finish_with(intervals_.value());
+}
+
+Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
+  const MatchId unchanged_end = index.first_changed();
+  if (!counted_ || unchanged_end < counted_end_) {
+    counted_.emplace(results, options_);
+    counted_end_ = {};
+  }
+  const auto count_into = [&](Ranker& ranker, MatchRange range) {
+    index.for_each_match(results.ranges, range, [&](const auto& match) { ranker.count(match); });
+  };
+  count_into(*counted_, {std::exchange(counted_end_, unchanged_end), unchanged_end});
+  Ranker ranker = *counted_;
+  count_into(ranker, {counted_end_});
+  return ranker;
+}
+
+bool LiveRanker::needs_intervals(const Ranking& ranking) const {
+  return Clock::now() >= intervals_due_ ||
+         !std::ranges::equal(ranking.played, played_at_intervals_,
+                             [](std::int64_t now, std::int64_t then) { return now <= 2 * then; });
+}
+
+}  // namespace snakeladder

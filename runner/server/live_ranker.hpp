@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "runner/analysis/ranker.hpp"
+#include "runner/server/match_index.hpp"
+
+namespace snakeladder {
+
+// Ranks a growing database again and again. Once its runner has ended, the ranking is exactly that
+// of `rank`. During play it takes every match too, but spares the work whose outcome moves slowly:
+// the prior is estimated when the matches have grown by a tenth, and the intervals as often as a
+// hundredth of one core allows, or at once if some bot's matches have doubled.
+class LiveRanker {
+ public:
+  explicit LiveRanker(RankOptions options) : options_(std::move(options)) {}
+
+  // Call it after each update of the index. It reads the matches from there.
+  Ranking rank(const Results& results, const MatchIndex& index, bool is_playing);
+  // Whether the last ranking spared nothing.
+  bool is_exact() const { return is_exact_; }
+  // When anything but the number of matches has changed.
+  void forget() { matches_when_exact_ = -1; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Ranker count(const Results& results, const MatchIndex& index);
+  bool needs_intervals(const Ranking& ranking) const;
+
+  RankOptions options_;
+  bool is_exact_ = true;
+  std::int64_t matches_when_exact_ = -1;
+  Fit fit_;
+  // It has counted the matches before that id, and has not been fitted.
+  std::optional<Ranker> counted_;
+  MatchId counted_end_{};
+  std::optional<Intervals> intervals_;
+  std::vector<std::int64_t> played_at_intervals_;  // by entrant
+  Clock::time_point intervals_due_;
+};
+
+}  // namespace snakeladder

@@ -1,0 +1,47 @@
+#include "runner/server/live_ranker.hpp"
+
+#include "tests/storage/sample.hpp"
+
+namespace snakeladder {
+namespace {
+
+struct LiveRankerTest : StorageTest {
+  // The first bot wins two groups in three.
+  Ranking add(std::int64_t first, std::int64_t end, bool is_playing = true) {
+    std::vector<MatchRecord> matches;
+    for (std::int64_t id = first; id < end; ++id) {
+      MatchRecord& added = matches.emplace_back(match(id));
+      added.seats[0].entrant = EntrantId{id / 2 % 3 == 0 ? 1 : 0};
+      added.seats[1].entrant = EntrantId{id / 2 % 3 == 0 ? 0 : 1};
+    }
+    write(database, std::move(matches));
+    const Results results = results_in(database, std::nullopt);
+    index.update(database, results.matches);
+    return ranker.rank(results, index, is_playing);
+  }
+
+  Database database = make("a.db");
+  MatchIndex index;
+  LiveRanker ranker{{}};
+};
+
+TEST_F(LiveRankerTest, CountsEachMatchOnceWhereverItsIdLies) {
+  add(1000, 13'000);
+  // Across the end of a chunk, far ahead, into a gap that was counted past, and ahead again.
+  for (const auto& [first, end] :
+       {std::pair(16'300, 16'500), {40'000, 40'100}, {0, 100}, {40'100, 40'200}}) {
+    const Ranking live = add(first, end);
+    const Ranking exact = rank(database, {});
+    EXPECT_FALSE(ranker.is_exact());
+    EXPECT_EQ(live.played, exact.played);
+    EXPECT_EQ(live.standings[0].wins, exact.standings[0].wins);
+    EXPECT_NEAR(live.standings[0].elo, exact.standings[0].elo, 1e-4);
+    EXPECT_NEAR(live.standings[0].error / exact.standings[0].error, 1, 0.03);
+  }
+  const Ranking last = add(100, 102, false);
+  EXPECT_TRUE(ranker.is_exact());
+  EXPECT_EQ(last.standings[0].error, rank(database, {}).standings[0].error);
+}
+
+}  // namespace
+}  // namespace snakeladder
