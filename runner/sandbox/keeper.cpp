@@ -30,6 +30,7 @@ namespace snakeladder {
 namespace {
 
 constexpr long sigset_size = 8;
+constexpr long unshare_first = 2;  // for close_range
 
 constexpr std::uint64_t signal_bit(int signal) { return std::uint64_t{1} << (signal - 1); }
 
@@ -120,7 +121,6 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
 [[noreturn, gnu::noinline]] void become_bot(const KeeperOrders& orders, KeeperReport& report) {
   // Until this, it shares the runner's descriptors, and must not touch them.
   if (orders.descriptors_to_copy > 0) {
-    constexpr long unshare_first = 2;
     require(raw_syscall(SYS_close_range, orders.descriptors_to_copy, ~0U, unshare_first),
             "take descriptors of its own", report);
   }
@@ -226,6 +226,11 @@ int keeper_main(void* state) {
   raw_syscall(SYS_rt_sigaction, SIGCHLD, &only_on_exit, nullptr, sigset_size);
   const long bot = start_bot(orders, report);
   report.started.open();
+  // Whatever lists all open files, as lsof and monitors do, would find the runner's thousands in
+  // each keeper, and reaping the keeper would then have to clear their entries in /proc.
+  if (orders.descriptors_to_copy > 0) {
+    raw_syscall(SYS_close_range, 0, ~0U, unshare_first);
+  }
 
   report.ended_by_itself = await_end(bot, report.wait_status);
   if (!is_init) {

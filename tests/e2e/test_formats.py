@@ -66,7 +66,7 @@ def test_all_that_format_2_added_is_read_back(desk):
     ]
     assert desk.query("SELECT DISTINCT name, min FROM metrics", db=db) == [("depth", 1)]
     assert "giving up" in desk.run("replay", db, 2, "--explain").stdout
-    assert "depth=2" in desk.run("replay", db, 2, "--bot", "talker").stdout
+    assert "depth=2" in desk.run("replay", db, 2, "--logs").stdout
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-history"])

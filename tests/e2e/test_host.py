@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import time
+from pathlib import Path
 
 import pytest
 from harness import PYTHON, SANITIZED, builtins, descendants, wait_until
@@ -135,6 +136,29 @@ def test_a_bot_that_thinks_on_while_the_runner_is_suspended_is_in_time(desk):
             time.sleep(seconds)
     run.send_signal(signal.SIGCONT)
     assert run.wait() == 0 and (desk.count(), desk.count(FORFEIT)) == (1, 0)
+
+
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+def test_among_many_workers_no_keeper_shows_the_runners_descriptors(either_desk, withheld):
+    desk = either_desk
+    desk.withhold(withheld)
+    bots = [desk.timed_bot(name, "sleep", 400) for name in "ab"]
+    desk.config(bots, {"max_ticks": 5, "apples": 0}, {"move_ms": 20_000}, rounds=20)
+    run = desk.start("run", "-j", 40)
+
+    def holders():
+        """Of the runner's process, and each keeper's: whether it has the database open."""
+        found = []
+        for pid in descendants(run.pid):
+            with contextlib.suppress(OSError):
+                if Path(f"/proc/{pid}/comm").read_text() != "timed\n":
+                    files = [os.readlink(fd) for fd in Path(f"/proc/{pid}/fd").iterdir()]
+                    found.append(str(desk.folder / "tournament.db") in files)
+        return found
+
+    wait_until(lambda: run.poll() is not None or (len(found := holders()) > 20 and sum(found) == 1))
+    assert run.poll() is None
+    assert run.wait() == 0 and (desk.count(), desk.count(FORFEIT)) == (40, 0)
 
 
 TOO_MANY = {
