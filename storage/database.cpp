@@ -60,6 +60,7 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
   RunnerLock lock(path, mode);
   SqliteConnection connection(plain_name(path), SQLITE_OPEN_READWRITE);
   refuse_newer_format(path, connection.integer("PRAGMA user_version"));
+  require_free_names(connection, path);
   // A new file gets its schema before its log, so the first page, which is written first, says
   // whose file it is. SQLite rolls a killed creation back to an empty file.
   migrate(connection);

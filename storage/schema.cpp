@@ -1,6 +1,7 @@
 #include "storage/schema.hpp"
 
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include <array>
 
@@ -301,6 +302,27 @@ void copy_tables_of_format_1(const SqliteConnection& connection, std::string_vie
 }
 
 }  // namespace
+
+void require_free_names(const SqliteConnection& connection, const std::string& file) {
+  if (connection.integer("PRAGMA user_version") != 1) {
+    return;
+  }
+  const SqliteConnection model(":memory:", SQLITE_OPEN_READWRITE);
+  model.execute(steps.front());
+  model.execute("PRAGMA user_version = 1; CREATE TABLE old AS SELECT name FROM sqlite_schema");
+  migrate(model);
+  for (Statement name = model.prepare(
+           "SELECT name FROM main.sqlite_schema WHERE name != 'old' EXCEPT SELECT name FROM old");
+       name.step();) {
+    if (connection.integer("SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE",
+                           name.bytes(0)) != 0) {
+      throw std::invalid_argument(
+          fmt::format("{} has a table, view or index of your own called {}, a name that this "
+                      "release needs; rename it",
+                      file, name.bytes(0)));
+    }
+  }
+}
 
 void migrate(const SqliteConnection& connection) {
   if (connection.integer("PRAGMA user_version") == format_version) {

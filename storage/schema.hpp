@@ -12,6 +12,10 @@ constexpr int format_version = 2;
 // By a migration.
 constexpr std::array<std::string_view, 2> dropped_tables{"ferret_counts", "forfeit_notes"};
 
+// Throws std::invalid_argument if the user of an older file has added something under a name that
+// the present format takes.
+void require_free_names(const SqliteConnection& connection, const std::string& file);
+
 // Brings an empty or older file to format_version, in one transaction.
 void migrate(const SqliteConnection& connection);
 

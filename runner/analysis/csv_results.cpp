@@ -47,6 +47,16 @@ class CsvReader {
       say("note: {}: left out {} without a result, the first on line {}", lines_.name(),
           counted(unplayed_, "game"), first_unplayed_);
     }
+    // The column may mean something else in a file that `export` did not write.
+    if (has_too_many_scenarios_) {
+      say("note: {}: the column scenario has over {} values, and is ignored", lines_.name(),
+          most_scenarios);
+      scenarios_ = {std::string(default_scenario)};
+    } else if (scenarios_.size() > 1 && !layout_.column(version)) {
+      say("note: {}: each of its {} scenarios counts equally; to count each match equally, rename "
+          "that column",
+          lines_.name(), scenarios_.size());
+    }
     return std::move(entrants_);
   }
 
@@ -178,7 +188,7 @@ class CsvReader {
       fail(fmt::format("{} is on both sides", get(first_name)));
     }
     if (layout_.sides[0] == "winner") {
-      if (!trimmed(get(result)).empty() && means_unplayed(get(result))) {
+      if (means_called_off(get(result))) {
         return std::nullopt;
       }
       const auto points = parse_points(get(first_score));
@@ -246,7 +256,8 @@ class CsvReader {
     name = name.empty() ? default_scenario : name;
     const std::size_t number = std::ranges::find(scenarios_, name) - scenarios_.begin();
     if (number == most_scenarios) {
-      fail(fmt::format("more than {} scenarios", most_scenarios));
+      has_too_many_scenarios_ = true;
+      return 0;
     }
     if (number == scenarios_.size()) {
       scenarios_.emplace_back(name);
@@ -286,15 +297,20 @@ class CsvReader {
   std::unordered_map<std::string, std::string> spellings_;
   std::vector<Entrant> entrants_;
   std::vector<std::string> scenarios_;
+  bool has_too_many_scenarios_ = false;
 };
 
 void visit_matches(const RowSorter& rows, const std::string& file,
-                   std::span<const Entrant> entrants, const Results::Visitor& visit) {
+                   std::span<const Entrant> entrants, bool has_scenarios,
+                   const Results::Visitor& visit) {
   std::vector<Results::Seat> seats;
   RowSorter::Row first{};
+  const auto visit_match = [&] {
+    visit({first.group, has_scenarios ? static_cast<std::size_t>(first.scenario) : 0, seats});
+  };
   rows.for_each([&](const RowSorter::Row& row) {
     if (!seats.empty() && row.match != first.match) {
-      visit({first.group, static_cast<std::size_t>(first.scenario), seats});
+      visit_match();
       seats.clear();
     }
     first = seats.empty() ? row : first;
@@ -312,7 +328,7 @@ void visit_matches(const RowSorter& rows, const std::string& file,
     seats.push_back({{entrant, row.place}, row.ferret_visits});
   });
   if (!seats.empty()) {
-    visit({first.group, static_cast<std::size_t>(first.scenario), seats});
+    visit_match();
   }
 }
 
@@ -327,9 +343,12 @@ Results results_in_csv(const fs::path& file) {
     refuse("{}:{}: the match that starts on line {} has more than one group_id", file.string(),
            lines->second, lines->first);
   }
+  const bool has_scenarios = reader.scenarios().size() > 1;
   return {file,
           entrants,
-          [=](const Results::Visitor& visit) { visit_matches(*rows, file, entrants, visit); },
+          [=](const Results::Visitor& visit) {
+            visit_matches(*rows, file, entrants, has_scenarios, visit);
+          },
           0,
           {},
           reader.scenarios()};

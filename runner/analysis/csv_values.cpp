@@ -71,9 +71,12 @@ std::optional<double> parse_result(std::string_view text) {
   return std::nullopt;
 }
 
+bool means_called_off(std::string_view text) {
+  return is_one_of(folded(text), {"*", "tbd", "postponed", "cancelled", "canceled", "p_p"});
+}
+
 bool means_unplayed(std::string_view text) {
-  return is_one_of(folded(text), {"", "*", "_", "?", "na", "n/a", "null", "tbd", "postponed",
-                                  "cancelled", "canceled", "p_p"});
+  return means_called_off(text) || is_one_of(folded(text), {"", "_", "?", "na", "n/a", "null"});
 }
 
 }  // namespace snakeladder

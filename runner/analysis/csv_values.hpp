@@ -21,5 +21,7 @@ std::optional<double> parse_result(std::string_view text);
 
 // Whether this stands in place of the result of a game that was not played.
 bool means_unplayed(std::string_view text);
+// Those of them that say more than that a value is missing.
+bool means_called_off(std::string_view text);
 
 }  // namespace snakeladder

@@ -171,7 +171,7 @@ void Ranker::count(const Results::Match& match) {
   }
 }
 
-void Ranker::fit_from(const Fit* earlier) {
+void Ranker::fit() {
   // The first release let a database pass the limit.
   if (const auto played = std::ranges::count_if(all_, is_ranked);
       played > std::int64_t{most_entrants}) {
@@ -186,7 +186,8 @@ void Ranker::fit_from(const Fit* earlier) {
   }
   totals_ = &by_scenario_.sum();
   check_connections(prior_);
-  fit_ = earlier != nullptr
+  const Fit* earlier = options_.earlier_fit;
+  fit_ = earlier != nullptr && !earlier->strengths.empty()
              ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
              : fit_strengths(*totals_, prior_);
   scatter_.emplace(fit_.strengths, by_scenario_);

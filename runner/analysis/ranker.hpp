@@ -13,8 +13,7 @@ class Ranker {
   Ranker(const Results& results, RankOptions options);
 
   void count(const Results::Match& match);
-  void fit() { fit_from(options_.earlier_fit); }
-  void fit_from(const Fit* earlier);
+  void fit();
   // After fit(): all but the errors, ranges and leads.
   const Ranking& ranking() const { return ranking_; }
   // Likewise. By scenario; empty if only one has played.

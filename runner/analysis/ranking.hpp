@@ -19,7 +19,7 @@ struct RankOptions {
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
   // A listed bot without matches is stood in for by its latest version that has some.
   bool by_name = false;
-  // Of nearly the same results. The fit starts there, and keeps its prior.
+  // Of nearly the same results. Unless it is empty, the fit starts there and keeps its prior.
   const Fit* earlier_fit = nullptr;
   std::optional<BestBots> claim{};  // to be put to the test of a ladder's --top
 };

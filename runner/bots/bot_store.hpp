@@ -16,6 +16,7 @@ namespace snakeladder {
 //   variants/VERSION  for a version with options: those, and its build
 //   shared/HASH       one more link to a file of a bot's builds, by which the next build finds it
 //   history/HASH      a name's versions, and in HASH.name that name
+//   jobs/HASH         the path of a folder with jobs that were submitted to a cluster
 class BotStore {
  public:
   // `sealed`: its bots run confined, so a copy that has changed has been damaged.
@@ -60,6 +61,10 @@ class BotStore {
                       const std::string& version) const;
   // Those with a history, but for any that only release 1.0 has played.
   std::vector<std::string> names() const;
+
+  // So that whoever prunes can find what those jobs need.
+  void note_jobs_folder(const fs::path& folder) const;
+  std::vector<fs::path> jobs_folders() const;
 
   // Keeps prune() off the store for as long as this object lives.
   void hold() const;

@@ -59,12 +59,24 @@ bool is_compiled(const fs::path& file) {
 void add_targets(const fs::path& makefile, std::set<fs::path>& targets) {
   const std::string text = start_of(makefile, most_of_a_makefile);
   const auto lines = split(text, '\n');
+  std::map<std::string, std::string_view, std::less<>> variables;
   for (std::size_t at = 0; at + 1 < lines.size(); ++at) {
-    const std::size_t colon = lines[at].find(':');
-    if (colon != std::string_view::npos && !lines[at].starts_with('\t') &&
-        lines[at + 1].starts_with('\t')) {
-      for (const std::string_view name : split(lines[at].substr(0, colon), ' ')) {
-        targets.insert((makefile.parent_path() / name).lexically_normal());
+    const std::string_view line = lines[at];
+    if (line.starts_with('\t')) {
+      continue;
+    }
+    const std::size_t colon = line.find(':');
+    if (const std::size_t equals = line.find('=');
+        equals != std::string_view::npos && equals - 1 <= colon) {
+      const std::string name(trimmed(line.substr(0, line.find_first_of(":?="))));
+      variables["$(" + name + ')'] = variables["${" + name + '}'] =
+          trimmed(line.substr(equals + 1));
+    } else if (colon != std::string_view::npos && lines[at + 1].starts_with('\t')) {
+      for (const std::string_view name : split(line.substr(0, colon), ' ')) {
+        const auto variable = variables.find(name);
+        targets.insert(
+            (makefile.parent_path() / (variable != variables.end() ? variable->second : name))
+                .lexically_normal());
       }
     }
   }
@@ -86,7 +98,9 @@ struct Survey {
       }
     }
     for (fs::path& file : files) {
-      (targets.contains(file.lexically_normal()) || is_compiled(file) ? built : sources)
+      const bool is_target = targets.contains(file.lexically_normal());
+      // No age outdates a target whose rule names no sources, so what is surely made must go.
+      (is_compiled(file) ? (is_target ? caches : built) : (is_target ? built : sources))
           .push_back(std::move(file));
     }
   }

@@ -62,11 +62,8 @@ bool runs_processes(const Config& config, std::span<const std::string> words) {
 }
 
 NamedBots::NamedBots(const Config& config, std::span<const std::string> words,
-                     const fs::path& database, const Layers& layers, bool announce)
-    : config_(config),
-      words_(words.begin(), words.end()),
-      announce_(announce),
-      builder_(config, database, layers) {}
+                     const fs::path& database, const Layers& layers)
+    : config_(config), words_(words.begin(), words.end()), builder_(config, database, layers) {}
 
 Contestant NamedBots::resolve(const std::string& word) { return resolve(word, {}); }
 
@@ -104,11 +101,7 @@ const Contestant& NamedBots::plain(const std::string& word) {
 Contestant NamedBots::prepare(const std::string& word) {
   const Progress progress("preparing " + word);
   if (const BotSpec* spec = config_.find_bot(word)) {
-    Contestant contestant = builder_.prepare(*spec, builder_.paths());
-    if (announce_) {
-      builder_.announce(contestant);
-    }
-    return contestant;
+    return builder_.prepare(*spec, builder_.paths());
   }
   if (word.starts_with(builtin_prefix)) {
     return builtin_named(word);
@@ -118,9 +111,6 @@ Contestant NamedBots::prepare(const std::string& word) {
     const BotSpec* spec = config_.find_bot(name);
     if (spec != nullptr && !spec->disqualified.empty()) {
       throw BrokenBot("it is disqualified: " + spec->disqualified);
-    }
-    if (spec != nullptr && !spec->was.empty()) {
-      builder_.store().inherit_history(spec->was, name);
     }
     const VersionFinder finder(builder_.store(), builder_.paths());
     Contestant stored = builder_.recall(name, finder.stored(name + word.substr(word.rfind('@'))));
@@ -167,9 +157,23 @@ std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> wor
     }
   }
   if (!broken.empty()) {
+    // So that `sprt me me@prev`, refused for want of an earlier version, works after an edit.
+    for (const auto& [word, contestant] : prepared_) {
+      if (config_.find_bot(word) != nullptr && builder_.store().history(contestant.name).empty()) {
+        builder_.announce(contestant);
+      }
+    }
     refuse_broken(broken, "");
   }
   return contestants;
+}
+
+void NamedBots::announce() const {
+  for (const auto& [word, contestant] : prepared_) {
+    if (config_.find_bot(word) != nullptr) {
+      builder_.announce(contestant);
+    }
+  }
 }
 
 void refuse_broken(std::span<const std::pair<std::string, std::string>> broken,

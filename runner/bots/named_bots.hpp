@@ -9,9 +9,8 @@ namespace snakeladder {
 // values for its parameters, as in hunter:depth=4,near=1.
 class NamedBots {
  public:
-  // `announce`: today's versions of the config's bots become part of their history.
   NamedBots(const Config& config, std::span<const std::string> words, const fs::path& database,
-            const Layers& layers, bool announce);
+            const Layers& layers);
 
   // Throws BrokenBot.
   Contestant resolve(const std::string& word);
@@ -23,6 +22,8 @@ class NamedBots {
   // Throws std::invalid_argument, listing all that are broken.
   std::vector<Contestant> resolve_each(std::span<const std::string> words);
   std::vector<Contestant> resolve_all() { return resolve_each(words_); }
+  // Call it once they are sure to play: the config's bots among them become part of their history.
+  void announce() const;
 
   const Sandbox& sandbox() const { return builder_.sandbox(); }
 
@@ -32,7 +33,6 @@ class NamedBots {
 
   const Config& config_;
   std::vector<std::string> words_;
-  bool announce_;
   BotBuilder builder_;
   std::optional<TemporaryFolder> passing_store_;  // for commands, which leave nothing behind
   std::map<std::string, Contestant> prepared_;

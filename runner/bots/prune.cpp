@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "runner/base/files.hpp"
+#include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
 
@@ -27,6 +28,21 @@ std::int64_t bytes_only_in(std::span<const fs::path> folders) {
 }
 
 }  // namespace
+
+void BotStore::note_jobs_folder(const fs::path& folder) const {
+  const std::string path = fs::absolute(folder);
+  make();
+  fs::create_directories(root_ / "jobs");
+  write_file_whole(root_ / "jobs" / hash_of_text(path).substr(0, 32), path);
+}
+
+std::vector<fs::path> BotStore::jobs_folders() const {
+  std::vector<fs::path> folders = entries_of(root_ / "jobs");
+  for (fs::path& note : folders) {
+    note = read_if_present(note.c_str()).value_or("");
+  }
+  return folders;
+}
 
 BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& needed,
                                  bool only_count) const {

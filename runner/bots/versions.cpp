@@ -32,18 +32,38 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
   return {variant.build, options};
 }
 
+const BotSpec* VersionFinder::bot_in(std::string_view word) const {
+  const std::string_view name = word.substr(0, word.rfind('@'));
+  const auto spec = std::ranges::find_if(*paths_.bots, [&](const BotSpec& bot) {
+    return bot.name == name || (!name.empty() && bot.was == name);
+  });
+  return spec != paths_.bots->end() ? &*spec : nullptr;
+}
+
+std::vector<std::string> VersionFinder::history(std::string_view word) const {
+  const BotSpec* spec = bot_in(word);
+  const std::vector<std::string> own = store_.history_with_gaps(
+      spec != nullptr ? spec->name : std::string(word.substr(0, word.rfind('@'))));
+  std::vector<std::string> versions;
+  if (spec != nullptr && !spec->was.empty()) {
+    versions = store_.history_with_gaps(spec->was);
+    std::erase_if(versions,
+                  [&](const std::string& one) { return std::ranges::count(own, one) != 0; });
+  }
+  versions.insert(versions.end(), own.begin(), own.end());
+  return versions;
+}
+
 std::string VersionFinder::stored(std::string_view word) const {
   const std::string name(word.substr(0, word.rfind('@')));
   std::string wanted = folded(word.substr(name.size() + 1));
-  std::vector<std::string> versions = store_.history(name);
-  const std::string known = versions.empty() ? "none" : joined(versions);
+  std::vector<std::string> versions = history(word);
   if (wanted == previous_word) {
-    const auto spec = std::ranges::find(*paths_.bots, name, &BotSpec::name);
-    if (spec != paths_.bots->end() && spec->from.ends_with(previous_word)) {
+    const BotSpec* spec = bot_in(word);
+    if (spec != nullptr && spec->from.ends_with(previous_word)) {
       throw BrokenBot(fmt::format("{} is itself from @prev; name a version by its digits", name));
     }
-    const auto previous = previous_version(store_.history_with_gaps(name),
-                                           spec != paths_.bots->end() ? current(*spec) : "");
+    const auto previous = previous_version(versions, spec != nullptr ? current(*spec) : "");
     if (!previous || previous == BotStore::gap) {
       throw BrokenBot(
           fmt::format("no earlier version of {0} has played, or it was pruned; a run, match or "
@@ -52,6 +72,8 @@ std::string VersionFinder::stored(std::string_view word) const {
     }
     return *previous;
   }
+  std::erase(versions, BotStore::gap);
+  const std::string known = versions.empty() ? "none" : joined(versions);
   std::erase_if(versions, [&](const std::string& version) { return !version.starts_with(wanted); });
   // A variant from the command line has no history.
   if (versions.empty() && wanted.find_first_not_of("0123456789abcdef") == std::string::npos &&

@@ -16,10 +16,14 @@ class VersionFinder {
   std::string current_if_whole(const BotSpec& spec) const;
   // For NAME@VERSION, with the first digits of a version, and for NAME@prev.
   std::string stored(std::string_view word) const;
+  // Of the name before the @, with those under its former name. The latest last, and with gaps.
+  std::vector<std::string> history(std::string_view word) const;
   // For a bot with `from`: the stored build, with the bot's own options over the stored ones.
   Variant variant_from(const BotSpec& spec) const;
 
  private:
+  const BotSpec* bot_in(std::string_view word) const;
+
   const BotStore& store_;
   const TournamentPaths& paths_;
 };

@@ -82,8 +82,7 @@ class Check final : public Subcommand {
     }
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, config.file.empty() ? "" : config.default_database(), layers,
-                    false);
+    NamedBots named(config, words, config.file.empty() ? "" : config.default_database(), layers);
     std::vector<CheckedBot> verdicts;
     for (const std::string& word : words) {
       const CheckedBot& verdict = verdicts.emplace_back(examine(word, config, named));

@@ -31,8 +31,9 @@ class Match final : public Subcommand {
     const Config config = configured();
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, bots_));
-    NamedBots named(config, bots_, {}, layers, true);
+    NamedBots named(config, bots_, {}, layers);
     const std::vector<Contestant> contestants = named.resolve_all();
+    named.announce();
 
     const Scenario scenario{.players = static_cast<int>(bots_.size()), .rules = config.match.rules};
     ScheduledMatch scheduled{.scenario = &scenario, .seed = Seed{seed_}};

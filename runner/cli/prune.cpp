@@ -23,12 +23,17 @@ class Prune final : public Subcommand {
     std::set<std::string> needed;
     add_named_by(config, store, needed);
     // Other configs of the folder share the store, and so do jobs that wait for a cluster.
+    std::vector<fs::path> jobs_folders = store.jobs_folders();
     for (const fs::path& entry : entries_of(config.folder)) {
       if (entry.extension() == ".toml") {
         add_named_by_other(entry, store, needed);
+      } else if (entry.extension() == ".shards") {
+        // Release 1.0 noted none.
+        jobs_folders.push_back(entry);
       }
-      for (const fs::path& job :
-           entry.extension() == ".shards" ? entries_of(entry) : std::vector<fs::path>()) {
+    }
+    for (const fs::path& folder : jobs_folders) {
+      for (const fs::path& job : entries_of(folder)) {
         add_awaited_by(job / submitted_plan_name, needed);
       }
     }
@@ -51,6 +56,12 @@ class Prune final : public Subcommand {
     for (const BotSpec& spec : config.all_bots()) {
       if (const std::string version = finder.current_if_whole(spec); !version.empty()) {
         needed.insert({version, spec.from.empty() ? version : finder.stored(spec.from)});
+      } else if (!spec.from.empty()) {
+        // While a bot's own files are missing, either of its last two could be its @prev.
+        std::vector<std::string> history = finder.history(spec.from);
+        std::erase(history, BotStore::gap);
+        needed.insert(history.end() - std::min<std::ptrdiff_t>(2, std::ssize(history)),
+                      history.end());
       }
     }
   }

@@ -63,7 +63,7 @@ class Sprt final : public Subcommand {
     words.insert(words.end(), against_.begin(), against_.end());
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers, true);
+    NamedBots named(config, words, database_, layers);
     const auto [outcome, database] =
         play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);
     print(outcome, database);

@@ -59,7 +59,7 @@ class Sweep final : public Subcommand {
     words.insert(words.end(), request_.opponents.begin(), request_.opponents.end());
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers, true);
+    NamedBots named(config, words, database_, layers);
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, database_, limits_}, named, request_);
     say("database: {}", outcome.database.string());

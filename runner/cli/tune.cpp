@@ -62,7 +62,7 @@ class Tune final : public Subcommand {
     words.insert(words.end(), against_.begin(), against_.end());
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers, true);
+    NamedBots named(config, words, database_, layers);
     const TuneOutcome outcome =
         play_tune({tune_kind, config, database_, limits_}, named, ranges_, budget_);
     say("database: {}", outcome.database.string());

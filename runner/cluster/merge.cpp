@@ -255,7 +255,7 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
       result.copy_catalog_from(leader.database);
-      save_agreed_names(leader, result);
+      save_agreed_names(sources, leader, result);
       duplicates = Merger(sources, leader, result, output_exists).merge();
       save_disqualifications(sources, result);
       const fs::path config = config_of_result(target, output_exists ? sources.front() : leader);

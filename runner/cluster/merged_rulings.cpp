@@ -1,5 +1,6 @@
 #include "runner/cluster/merged_rulings.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -22,12 +23,27 @@ void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader)
   }
 }
 
-void save_agreed_names(const MergeSource& leader, const Database& result) {
-  std::set<std::string> done;
-  for (const Entrant& stored : result.entrants()) {
-    if (const std::string& now = leader.entrants[index(stored.id)].name;
-        now != stored.name && done.insert(stored.name).second) {
-      result.rename_bot(stored.name, now);
+void save_agreed_names(const std::deque<MergeSource>& sources, const MergeSource& leader,
+                       const Database& result) {
+  const std::vector<Entrant> stored = result.entrants();
+  std::set<std::string> given_up;
+  for (const Entrant& entrant : stored) {
+    given_up.insert(entrant.former_names.begin(), entrant.former_names.end());
+    if (const std::string& now = leader.entrants[index(entrant.id)].name; now != entrant.name) {
+      if (std::ranges::count(stored, now, &Entrant::name) != 0) {
+        refuse("{} has been renamed to {}, but in {} that is another bot; rename them there too",
+               entrant.name, now, leader.database.path().string());
+      }
+      result.rename_bot(entrant.name, now);
+    }
+  }
+  for (const MergeSource& source : sources) {
+    for (const Entrant& entrant : source.entrants) {
+      for (const std::string& former : entrant.former_names) {
+        if (given_up.insert(former).second) {
+          result.add_former_name(former, entrant.name);
+        }
+      }
     }
   }
 }

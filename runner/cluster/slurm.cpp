@@ -88,6 +88,7 @@ void freeze_for_slurm(const Config& config, const SubmitRequest& order, const Jo
                            enter_sandbox(config.match.limits, runs_processes(config.bots)));
   const OpenTournament entered =
       open_for_run(config, order.database, builder, order.skip_broken, Database::Journal::rollback);
+  builder.store().note_jobs_folder(submissions_of(order.database));
   entered.database.save_settings({{"shards", std::to_string(order.shards)}});
   const Database plan = Database::open_to_write(
       job.plan_file(), Database::Journal::rollback,

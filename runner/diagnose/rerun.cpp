@@ -160,7 +160,7 @@ void rerun_bot(const RerunRequest& order) {
     refuse("{} is built in, and has no process to debug", played.entrant.name);
   }
   NamedBots named(played.config, {}, order.database,
-                  enter_sandbox(played.config.match.limits, true), false);
+                  enter_sandbox(played.config.match.limits, true));
   const Contestant contestant = contestant_for(order, played, named);
   if (contestant.builtin && order.log) {
     say("{} is built in, so there is nothing to log", contestant.name);

@@ -73,6 +73,10 @@ bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
   const Holdings held = measure_holdings();
   const Holdings first = after_first_move_.value_or(held);
   after_first_move_ = first;
+  // A leak could use up the room within that pause.
+  if (held.threads > first.threads || held.descriptors > first.descriptors) {
+    next_whole_census_ = now;
+  }
   return !confined_ || (2 * held.bytes <= allowance_.memory_bytes + first.bytes &&
                         2 * held.threads <= allowance_.threads + first.threads &&
                         2 * held.descriptors <= int{descriptors_in_play} + first.descriptors);

@@ -8,15 +8,16 @@
 namespace snakeladder {
 
 Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool is_playing) {
+  // A failure makes it forget.
+  const std::int64_t earlier = std::exchange(matches_when_exact_, -1);
   // A contest's places are not counted from the matches alone.
-  is_exact_ = !is_playing || results.contest ||
-              results.matches > matches_when_exact_ + matches_when_exact_ / 10;
+  is_exact_ = !is_playing || results.contest || results.matches > earlier + earlier / 10;
   if (is_exact_) {
-    matches_when_exact_ = results.matches;
     counted_.reset();
+    fit_ = {};
   }
   Ranker ranker = count(results, index);
-  ranker.fit_from(is_exact_ ? nullptr : &fit_);
+  ranker.fit();
   fit_ = ranker.ranking().fit;
   if (is_exact_ || needs_intervals(ranker.ranking())) {
     const Duration work_before = own_processor_time();
@@ -25,12 +26,14 @@ Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool i
     played_at_intervals_ = ranker.ranking().played;
     intervals_due_ = Clock::now() + 100 * (own_processor_time() - work_before);
   }
+  matches_when_exact_ = is_exact_ ? results.matches : earlier;
   return ranker.finish_with(intervals_.value());
 }
 
 Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
   const MatchId unchanged_end = index.first_changed();
   if (!counted_ || unchanged_end < counted_end_) {
+    options_.earlier_fit = &fit_;
     counted_.emplace(results, options_);
     counted_end_ = {};
   }

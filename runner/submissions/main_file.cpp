@@ -116,6 +116,7 @@ std::optional<Recipe> recipe_from_main_file(const Project& project) {
   prefer(starts, has_usual_name);
   prefer(starts, [&](const std::string& file) { return reads_input(project, file); });
   prefer(starts, [&](const std::string& file) { return has_main(project, file); });
+  prefer(starts, [](const std::string& file) { return fs::path(file).stem() == "bot"; });
   if (starts.size() > 1) {
     throw NotUnderstood(fmt::format("it could start in any of {:.300}", joined(starts)));
   }

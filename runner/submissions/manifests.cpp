@@ -242,7 +242,13 @@ void require_no_downloads(const Project& project) {
   };
   require(project.named({"requirements.txt"}), python_packages);
   require(project.named({"pyproject.toml"}), python_packages);
-  require(project.named({"package.json"}), node_packages);
+  // Beside another language it is there for some tool, such as a formatter.
+  if (std::ranges::any_of(project.files(), [](const std::string& file) {
+        constexpr std::array endings{".js", ".mjs", ".cjs", ".ts"};
+        return std::ranges::count(endings, ending_of(file)) != 0;
+      })) {
+    require(project.named({"package.json"}), node_packages);
+  }
   require(project.named({"Cargo.toml"}), cargo_packages);
   require(project.named({"go.mod"}), go_packages);
   require(project.named({"pom.xml"}), maven_packages);

@@ -20,6 +20,7 @@ SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
   const OpponentPool tables = experiment.pool_of(database, stage, opponents, candidates);
   SprtScheduler scheduler(hypotheses, tables,
                           {stage.roster.begin(), stage.roster.begin() + candidates});
+  named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
   scheduler.is_decided() ? driver.play_nothing() : driver.play();
   return {scheduler.tally(), database.path()};

@@ -80,6 +80,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                            request.rounds);
+  named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
   scheduler.matches_left() > 0 ? driver.play(scheduler.matches_left()) : driver.play_nothing();
   if (const std::int64_t left = scheduler.matches_left(); left > 0) {

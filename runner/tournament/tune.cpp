@@ -69,6 +69,7 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
   TuneScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates}, ranges,
                           bot.all_params(), trials);
   const std::int64_t stored = database.count_matches();
+  named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
   scheduler.is_done() ? driver.play_nothing() : driver.play(trials.matches - stored);
   return {scheduler.is_done(),

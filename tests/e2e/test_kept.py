@@ -289,3 +289,12 @@ def test_match_tells_a_kept_bot_of_the_end(desk):
     desk.config([kept(desk, end=f"print('farewell', file=sys.stderr, flush=True); {READY}")], BOARD)
     desk.run("match", "me", "builtin:flood", "--log", "log")
     assert "farewell" in (desk.folder / "log/0-me.err").read_text()
+
+
+def test_a_leak_is_caught_in_the_shortest_matches_too(desk):
+    bot = kept(desk, step="tick == 2 and [os.dup(0) for _ in range(20)]; move()")
+    desk.config(
+        [bot, *builtins("straight")], {"max_ticks": 2, "width": 10, "height": 10}, rounds=50
+    )
+    desk.run("run", "-j", 1)
+    assert desk.count(FORFEIT) == 0 and max(figures(desk, "matches")) > 2

@@ -112,3 +112,22 @@ def test_shards_from_another_folder_merge_under_the_config_beside_the_output(des
         desk.run("merge", "tournament.db", f"incoming/{index}.db")
     desk.config([*BOTS[:3], BOTS[3] | {"disqualified": "late"}], SHORT, rounds=2)
     assert desk.json("rank", "tournament.db")[-1]["disqualified"] == "late"
+
+
+@pytest.mark.parametrize(
+    "sql, cause",
+    [
+        ("CREATE TABLE Logs(text)", "of your own called logs"),
+        ("ALTER TABLE matches ADD COLUMN note", "added column, note"),
+        ("CREATE VIRTUAL TABLE search USING fts5(text)", "search cannot be carried over"),
+    ],
+)
+def test_what_a_user_added_and_cannot_stay_is_named(desk, sql, cause):
+    for name in ("format-1.db", "format-1-shard.db", "format-1.toml"):
+        shutil.copy(ROOT / "tests/data" / name, desk.folder)
+    desk.query(sql, db="format-1.db")
+    before = (desk.folder / "format-1.db").read_bytes()
+    assert cause in desk.refusal("merge", "format-1.db", "format-1-shard.db")
+    if "Logs" in sql:
+        assert cause in desk.refusal("run", "format-1.toml")
+    assert (desk.folder / "format-1.db").read_bytes() == before and desk.json("rank", "format-1.db")

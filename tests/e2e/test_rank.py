@@ -299,7 +299,7 @@ def test_since_gives_the_ranking_as_it_was(desk):
     "text, wins",
     [
         ("white,black,result,winner\nann,bob,1-0,draw\nann,bob,,draw\nann,bob,1-0,\n", (1, 2)),
-        ("winner,loser,result\nann,bob,cancelled\nann,bob,*\nann,bob,\n", (1, 0)),
+        ("winner,loser,result\nann,bob,cancelled\nann,bob,*\nann,bob,\nann,bob,NA\n", (2, 0)),
         ("white,black,result\ncy,,bye\ncy,-,1-0\nann,bob,1-0\n", (1, 0)),
         ("white,black,result\nann,bob,1-0\nplayer1,player2,result\nbob,ann,0-1\n", (2, 0)),
     ],
@@ -320,3 +320,11 @@ def test_ann_wins_and_draws_as_the_rows_say(desk, text, wins):
 )
 def test_a_row_that_contradicts_itself_is_not_guessed_at(desk, text, cause):
     assert cause in desk.refusal("rank", desk.write("results.csv", text))
+
+
+@pytest.mark.parametrize("values, note", [(2, "counts equally"), (300, "is ignored")])
+def test_a_column_of_scenarios_is_told_of(desk, values, note):
+    rows = "".join(f"{n},a,1,s{n % values}\n{n},b,{n % 3},s{n % values}\n" for n in range(600))
+    file = desk.write("with.csv", f"{HEADER},scenario\n{rows}")
+    assert note in desk.run("rank", file).stderr
+    assert (desk.json("rank", file) == rank(desk, f"{HEADER},other\n{rows}")) == (values == 300)

@@ -167,6 +167,30 @@ def test_merging_keeps_the_rulings_of_shorter_plans(desk):
     assert ranked == {"one": 24, "two": 24, "chaser": 24, "straight": 24, "random": 0}
 
 
+@pytest.mark.parametrize("second", [("b", "c"), ("y", "a")])
+def test_merging_follows_a_chain_of_renamings_but_never_joins_two_bots(desk, second):
+    bots = {"a": "flood", "y": "greedy", "z": "random"}
+
+    def play(db, rounds, was=None, name=None):
+        if was:
+            bots[name] = bots.pop(was)
+        tables = [
+            {"name": bot, "builtin": kind} | ({"was": was} if bot == name else {})
+            for bot, kind in bots.items()
+        ]
+        desk.config(tables, SHORT, rounds=rounds)
+        desk.run("run", "--db", db)
+
+    play("long.db", 2)
+    for renaming in [(), ("a", "b"), second]:
+        play("short.db", 1, *renaming)
+    if second == ("y", "a"):
+        assert "long.db" in desk.refusal("merge", DB, "long.db", "short.db")
+    else:
+        desk.run("merge", DB, "long.db", "short.db")
+        assert [len(desk.json("export", DB, "--bot", name)) for name in "abc"] == [8] * 3
+
+
 def test_an_uploads_name_is_no_former_name(desk):
     bob = {"name": "bob", "builtin": "flood", "submission": "bob"}
     copy = bob | {"name": "bob-fast", "builtin": "greedy"}

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 from harness import builtins, wait_until
 from slurm_cluster import slurm_cluster
@@ -111,3 +112,16 @@ def test_waiting_follows_a_job_to_another_cluster_and_a_hidden_partition(desk):
     desk.run("submit", "--shards", 2, "--wait", "--", "--clusters=near,far", status=3)
     assert len((desk.folder / "squeue.log").read_text().splitlines()) == 2
     assert "afterany:41 --clusters=far" in (desk.folder / "sbatch.log").read_text()
+
+
+def test_prune_keeps_what_a_job_needs_wherever_its_database_lies(desk):
+    desk.write("bin/sbatch", "#!/bin/sh\necho 7\n", 0o755)
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    desk.config([desk.python_bot("me", "boards()"), *builtins("straight")], rounds=1)
+    (desk.folder / "results").mkdir()
+    desk.run("submit", "--shards", 1, "--db", "results/x.db")
+    desk.python_bot("me", "boards()  # edited")
+    desk.run("run")
+    assert "removed 0" in desk.run("prune", "--keep", 1).stdout
+    shutil.rmtree(desk.folder / "results")
+    assert "removed 1" in desk.run("prune", "--keep", 1).stdout

@@ -436,3 +436,10 @@ def test_check_sums_up_and_writes_feedback(desk):
     assert desk.run("check", "good", "--format", "csv").stdout.startswith(
         "bot,ok,status,problems,remarks\ngood,true,ok,,"
     )
+
+
+def test_what_the_first_release_ran_is_still_understood(desk):
+    tools = '{"devDependencies": {"x": "1"}, "dependencies": {"prettier": "3"}}'
+    deliver(desk, {"a/bot.py": BOT, "a/main.py": BOT, "b/bot.py": BOT, "b/package.json": tools})
+    assert "bot.py is a guess" in desk.run("init", "--from", "in").stderr
+    assert [bot["command"] for bot in bots(desk).values()] == ["python3 bot.py"] * 2

@@ -1,5 +1,7 @@
 import re
+import subprocess
 
+import pytest
 from harness import PYTHON, builtins, wait_until
 
 SHORT = {"max_ticks": 8}
@@ -184,3 +186,48 @@ def test_prev_never_skips_over_a_pruned_version(desk):
     assert desk.json("match", "old")[0]["version"] == first
     play(4, old)
     assert desk.json("match", "me@prev")[0]["version"] == third
+
+
+def two_versions(desk):
+    versions = []
+    for moves in (2, 4):
+        desk.config([mover(desk, moves), *builtins("random")], SHORT, rounds=1)
+        versions.append(version_of(desk))
+    return versions
+
+
+@pytest.mark.parametrize("name", ["me", "new"])
+@pytest.mark.parametrize("by_digits", [False, True])
+def test_from_and_prune_follow_a_renaming(desk, name, by_digits):
+    first, second = two_versions(desk)
+    old = {"name": "old", "from": f"{name}@{first[:6] if by_digits else 'prev'}"}
+    desk.config([old, mover(desk, 4) | {"name": "new", "was": "me"}], SHORT, rounds=1)
+    assert "removed 0" in desk.run("prune", "--keep", 1).stdout
+    assert {row["bot"]: row["version"] for row in desk.json("run")} == {"old": first, "new": second}
+
+
+def test_prune_keeps_prev_while_the_bots_folder_is_away(desk):
+    two_versions(desk)
+    desk.config([{"name": "old", "from": "me@prev"}, mover(desk, 4)], SHORT)
+    (desk.folder / "bots").rename(desk.folder / "away")
+    assert "removed 0" in desk.run("prune", "--keep", 1).stdout
+
+
+def test_a_refused_command_does_not_move_prev(desk):
+    _, played = two_versions(desk)
+    mover(desk, 5)
+    desk.refusal("sprt", "me", "me@prev", "--against", "no-such-bot")
+    desk.refusal("match", "me", "no-such-bot")
+    mover(desk, 6)
+    assert version_of(desk, "me@prev") == played
+
+
+@pytest.mark.parametrize("rule", ["bot:", "NAME := bot\n$(NAME):"])
+def test_a_rule_that_names_no_source_still_builds_the_saved_code(desk, rule):
+    source = '#include <stdio.h>\nint main() {{ puts("ascii\\n{}"); }}\n'
+    desk.write("c/Makefile", f"{rule}\n\tgcc -o bot bot.c\n".encode())
+    desk.write("c/bot.c", source.format(".."))
+    subprocess.run(["make", "-sC", desk.folder / "c"], check=True)
+    desk.write("c/bot.c", source.format("...."))
+    desk.config([{"name": "me", "dir": "c", "build": "make", "command": "./bot"}], SHORT)
+    assert desk.json("match", "me")[0]["died_at"] == 5

@@ -43,5 +43,15 @@ TEST_F(LiveRankerTest, CountsEachMatchOnceWhereverItsIdLies) {
   EXPECT_EQ(last.standings[0].error, rank(database, {}).standings[0].error);
 }
 
+TEST_F(LiveRankerTest, WhatMadeARankingFailIsNotKept) {
+  ranker = LiveRanker({.anchor = std::pair("a", 1000)});
+  add(0, 1000);
+  database.disqualify("a", "for a while");
+  ranker.forget();
+  EXPECT_THROW(add(1000, 1002), std::invalid_argument);
+  database.disqualify("a", "");
+  EXPECT_EQ(add(1002, 1004).matches, 1004);
+}
+
 }  // namespace
 }  // namespace snakeladder
