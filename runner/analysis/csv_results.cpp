@@ -221,7 +221,9 @@ class CsvReader {
     const std::string_view text = get(field);
     const std::optional<int> side = layout_.side_that_won(text);
     if (text != get(first_name) && text != get(second_name)) {
-      return side;
+      const bool is_first = folded(text) == folded(get(first_name));
+      const bool is_second = folded(text) == folded(get(second_name));
+      return side || is_first == is_second ? side : std::optional(is_first ? 0 : 1);
     }
     const int named = text == get(first_name) ? 0 : 1;
     if (field == result && side && side != named) {

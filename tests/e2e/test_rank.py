@@ -299,11 +299,12 @@ def test_since_gives_the_ranking_as_it_was(desk):
     "text, wins",
     [
         ("white,black,result,winner\nann,bob,1-0,draw\nann,bob,,draw\nann,bob,1-0,\n", (1, 2)),
+        ("white,black,result,winner\nann,bob,0-1,Ann\n", (1, 0)),
         ("winner,loser,result\nann,bob,cancelled\nann,bob,*\nann,bob,\nann,bob,NA\n", (2, 0)),
         ("white,black,result\ncy,,bye\ncy,-,1-0\nann,bob,1-0\n", (1, 0)),
         ("white,black,result\nann,bob,1-0\nplayer1,player2,result\nbob,ann,0-1\n", (2, 0)),
     ],
-    ids=["a drawn winner", "unplayed", "byes", "another header"],
+    ids=["a drawn winner", "another case", "unplayed", "byes", "another header"],
 )
 def test_ann_wins_and_draws_as_the_rows_say(desk, text, wins):
     ann, bob = rank(desk, text)
