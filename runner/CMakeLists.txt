@@ -44,6 +44,7 @@ build_quickly(snakeladder)
 optimise_less(2 base rating schedule storage match tournament analysis server)
 optimise_less(1 sandbox bots cluster)
 optimise_less(g config diagnose submissions web snakeladder)
+sanitize_quickly(analysis bots cluster config diagnose server snakeladder submissions tournament web)
 
 # It takes longest, so it is compiled beside the other commands.
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

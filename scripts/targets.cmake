@@ -33,6 +33,16 @@ function(optimise_less level)
   endforeach()
 endfunction()
 
+# Under ASan, checks by calls halve the time to compile, at some cost in speed.
+function(sanitize_quickly)
+  if(SNAKELADDER_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    foreach(target IN LISTS ARGN)
+      target_compile_options(${target} PRIVATE
+        -Og --param=asan-instrumentation-with-call-threshold=0)
+    endforeach()
+  endif()
+endfunction()
+
 # Lets the target, and whatever links it, include the headers of this folder of the project. The
 # project's root is on no include path, so including what is not linked does not compile.
 function(share_headers target folder)

@@ -51,4 +51,5 @@ export SNAKELADDER_BUILD=$folder
 pytest=(/usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/e2e)
 if (($# > 0)); then exec "${pytest[@]}" "$@"; fi
 "${pytest[@]}" -m alone
-"${pytest[@]}" -m 'not alone' -n 2 --dist loadfile
+# Many tests mostly wait.
+"${pytest[@]}" -m 'not alone' -n 3 --dist loadfile

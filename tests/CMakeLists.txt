@@ -12,6 +12,7 @@ target_link_libraries(unit_tests PRIVATE cluster server GTest::gtest_main)
 build_quickly(unit_tests)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 optimise_less(1 unit_tests)
+sanitize_quickly(unit_tests)
 
 # The part of them that has threads, for a build with TSan.
 add_executable(thread_tests EXCLUDE_FROM_ALL storage/storage_test.cpp tournament/driver_test.cpp)

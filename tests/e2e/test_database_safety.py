@@ -158,7 +158,9 @@ def test_output_goes_through_pipes_and_links_and_keeps_a_files_mode(desk, words)
     page = desk.write("page.html", "old", 0o640)
     write(page)
     assert stat.S_IMODE(page.stat().st_mode) == 0o640
-    assert write("/dev/stdout").stdout == page.read_text()
+    # Not /dev/stdout itself, which root would lose if this failed.
+    (desk.folder / "stdout").symlink_to("/proc/self/fd/1")
+    assert write("stdout").stdout == page.read_text()
     os.mkfifo(desk.folder / "pipe")
     with open(desk.folder / "heard", "w") as heard:
         listener = subprocess.Popen(["timeout", "60", "cat", desk.folder / "pipe"], stdout=heard)
@@ -215,7 +217,7 @@ def test_damage_is_named_and_crashes_nothing(desk, table):
         (desk.folder / "merged.db").unlink(missing_ok=True)
         desk.query(damage, db="bad.db")
         for words in (
-            ["report", "bad.db", "-o", "/dev/null"],
+            ["report", "bad.db", "-o", "bad.html"],
             ["merge", "merged.db", "bad.db"],
             ["run", "--db", "bad.db", "--matches", 2],
         ):
