@@ -65,6 +65,8 @@ def show(browsers, way, desk):
             homes.append(file.as_uri())
         browser.open(homes[-1] + at, **size)
         wait_until(lambda: browser.texts("#bots, #empty, .viewer"))
+        # A served page asks for its first match only once it has been drawn.
+        browser.wait_for_match()
         return browser
 
     if name == "chromium":
