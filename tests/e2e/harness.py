@@ -81,6 +81,8 @@ class Desk:
         self.environment = dict(os.environ)
         self.user = None
         self.started = []
+        # Unless this is set, an experiment without a config plays on seed 1.
+        self.draws_seeds = False
 
     def become_ordinary_user(self):
         """For root: from now on the program runs as nobody, from a copy that nobody can reach."""
@@ -120,13 +122,22 @@ class Desk:
         return {"name": name, "command": ["./timed", *map(str, arguments)]}
 
     def config(self, bots, board=None, limits=None, file="tournament.toml", scenarios=(), **top):
+        """The seed is 1, so that no test is random. With seed=None the config gives none."""
+        top = {key: value for key, value in ({"seed": 1} | top).items() if value is not None}
         text = (
             toml_keys(top) + f"[board]\n{toml_keys(board or {})}[limits]\n{toml_keys(limits or {})}"
         )
         text += "".join(f"[[scenario]]\n{toml_keys(scenario)}" for scenario in scenarios)
         return self.write(file, text + "".join(f"[[bot]]\n{toml_keys(bot)}" for bot in bots))
 
+    def fix_seed(self, folder="."):
+        """Puts seed 1 in a folder's store, for the configs there that give none."""
+        self.write(f"{folder}/.snakeladder/seed", "1\n", 0o600)
+
     def start(self, *words, **options):
+        is_experiment = words[:1] in [("sprt",), ("sweep",), ("tune",)]
+        if is_experiment and not self.draws_seeds and not list(self.folder.glob("*.toml")):
+            self.fix_seed()
         if self.user is not None:
             subprocess.run(["chown", "-hR", f"{self.user}:{self.user}", self.folder], check=True)
             options |= {"user": self.user, "group": self.user, "extra_groups": []}
