@@ -10,6 +10,7 @@
 #include "runner/cli/subcommand.hpp"
 #include "runner/config/config.hpp"
 #include "runner/config/config_editor.hpp"
+#include "runner/config/config_turn.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/submissions/intake.hpp"
@@ -87,9 +88,6 @@ class Init final : public Subcommand {
     if (folder_.empty() || (fs::exists(folder_) && !fs::is_directory(folder_))) {
       refuse("\"{}\" is not a folder", folder_.string());
     }
-    if (fs::exists(fs::symlink_status(file))) {
-      refuse("{} exists already, and init overwrites nothing", file.string());
-    }
     const bool from_database =
         from_ && fs::is_regular_file(*from_) && kind_of_file(*from_) == FileKind::tournament;
     if (from_database != top_.has_value()) {
@@ -97,11 +95,16 @@ class Init final : public Subcommand {
           "a final needs both a tournament's database and a number, as in --from tournament.db "
           "--top 8");
     }
-    const bool is_new = fs::create_directories(folder_);
+    catch_interrupts();
+    const ConfigTurn turn(file, ConfigTurn::Folder::make);
+    if (fs::exists(fs::symlink_status(file))) {
+      refuse("{} exists already, and init overwrites nothing{}", file.string(),
+             from_ && !top_ ? "; `snakeladder add` enters more submissions" : "");
+    }
     try {
       write_config(file);
     } catch (const std::exception&) {
-      if (is_new) {
+      if (turn.has_made_folder()) {
         remove_tree(folder_);
       }
       throw;
@@ -118,9 +121,8 @@ class Init final : public Subcommand {
                                  config_of_finalists(*from_, *top_, folder_));
     }
     if (from_) {
-      catch_interrupts();
-      return enter_submissions(parse_config(config_head(), file, Need::settings), {&*from_, 1},
-                               PathsHold::many_submissions,
+      return enter_submissions(parse_config(config_head(), file, Need::settings),
+                               {{*from_}, PathsHold::many_submissions},
                                [&](const std::string& text) { write_new(file, text); });
     }
     write_new(file, config_head() + starter_entries());

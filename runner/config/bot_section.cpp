@@ -95,6 +95,7 @@ BotSpec read_bot(const Section& bot) {
   read_rulings(bot, spec);
   bot.read("submission", spec.submission);
   bot.read("fingerprint", spec.fingerprint);
+  bot.read("replaced", spec.replaced);
   spec.gives_keep_alive = bot.has("keep_alive");
   if (bot.has("from")) {
     refuse_beside(bot, spec, "from",

@@ -30,6 +30,7 @@ struct BotSpec {
   std::string submission{};
   std::string not_understood{};
   std::string fingerprint{};
+  std::string replaced{};
 
   bool is_sidelined() const { return !disqualified.empty() || !not_understood.empty(); }
 

@@ -44,7 +44,8 @@ std::span<const ConfigKey> config_keys() {
       {"bot", "was", "Its name before, whose results it keeps"},
       {"bot", "submission", "The name that it was uploaded under, by which it is found too"},
       {"bot", "not_understood", "Why add found no command. It is unranked until it has one"},
-      {"bot", "fingerprint", "By which add tells a new upload, and your edits from its own"}};
+      {"bot", "fingerprint", "By which add tells a new upload, and your edits from its own"},
+      {"bot", "replaced", "By which add tells an upload that a later one has replaced"}};
   return keys;
 }
 

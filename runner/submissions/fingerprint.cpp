@@ -1,5 +1,6 @@
 #include "runner/submissions/fingerprint.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "runner/base/hash.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 // Of each of a fingerprint's three parts.
 constexpr std::size_t hash_digits = 8;
+// So many fit on a line of a config.
+constexpr std::ptrdiff_t most_replaced = 1500;
 
 std::string short_hash(const std::string& text) {
   return hash_of_text(text).substr(0, hash_digits);
@@ -40,6 +43,25 @@ bool has_edited_dir(const BotSpec& bot) {
 
 bool has_edited_recipe(const BotSpec& bot) {
   return !bot.fingerprint.ends_with(hash_of_recipe(bot.build, bot.command));
+}
+
+bool has_replaced(const BotSpec& bot, const std::string& hash) {
+  return std::ranges::count(split(bot.replaced, ' '), hash.substr(0, hash_digits)) != 0;
+}
+
+std::string replaced_after(const BotSpec& bot, const std::string& present_folder,
+                           const UploadHashes& next) {
+  const auto cut = [](std::string_view hash) { return hash.substr(0, hash_digits); };
+  std::vector<std::string_view> hashes = split(bot.replaced, ' ');
+  for (const std::string_view hash : {cut(bot.fingerprint), cut(present_folder)}) {
+    std::erase(hashes, hash);
+    hashes.push_back(hash);
+  }
+  std::erase_if(hashes, [&](std::string_view hash) {
+    return hash.empty() || hash == cut(next.delivered) || hash == cut(next.folder);
+  });
+  hashes.erase(hashes.begin(), hashes.end() - std::min(most_replaced, std::ssize(hashes)));
+  return joined(hashes, " ");
 }
 
 }  // namespace snakeladder

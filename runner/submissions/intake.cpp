@@ -25,8 +25,8 @@ namespace {
 
 class Intake {
  public:
-  Intake(const Config& config, fs::path workspace)
-      : config_(config), workspace_(std::move(workspace)), editor_(config.text) {
+  Intake(const Config& config, fs::path workspace, bool force)
+      : config_(config), workspace_(std::move(workspace)), force_(force), editor_(config.text) {
     for (const BotSpec& bot : config.all_bots()) {
       names_.insert({folded(bot.name), folded(bot.was)});
     }
@@ -226,12 +226,10 @@ class Intake {
     for (const BotSpec& bot : claim.bots) {
       const Progress progress("looking at " + bot.name);
       const std::string attempt = name_of_submission(bot, upload).attempt;
-      const bool is_older = plays && upload.name.attempt < attempt;
-      if (is_older || !bot.from.empty()) {
-        say("note: {} stays as it is: {}", bot.name,
-            is_older ? upload.full_name + " is an earlier attempt"
-                     : "the config fixes its version");
-        ++unchanged_;
+      if (!bot.from.empty()) {
+        leave_as_it_is(bot, "the config fixes its version");
+      } else if (plays && !force_ && upload.name.attempt < attempt) {
+        leave_as_it_is(bot, upload.full_name + " is an earlier attempt; --force takes it");
       } else if (is_made_of(bot, claim.hash) && bot.dir &&
                  fs::is_directory(config_.folder / *bot.dir)) {
         if (upload.name.attempt > attempt) {
@@ -239,7 +237,7 @@ class Intake {
         }
         bot.not_understood.empty() ? void(++unchanged_) : look_again(bot, claim, *bot.dir);
       } else {
-        if (upload.name.attempt < attempt) {
+        if (!plays && upload.name.attempt < attempt) {
           say("warning: {}: the earlier attempt {} replaces {}, which is not understood", bot.name,
               upload.full_name, bot.submission);
         }
@@ -247,6 +245,19 @@ class Intake {
         replace_files(bot, claim, *place, plays);
       }
     }
+  }
+
+  void leave_as_it_is(const BotSpec& bot, std::string_view reason) {
+    say("note: {} stays as it is: {}", bot.name, reason);
+    ++unchanged_;
+  }
+
+  // Where a site's names tell the attempts apart, they decide. A folder in which the bot plays has
+  // the files already, whatever they are.
+  bool would_put_back(const BotSpec& bot, const Upload& upload, const UploadHashes& hashes) const {
+    return upload.name.attempt == name_of_submission(bot, upload).attempt &&
+           !plays_in(bot, upload, config_) &&
+           (has_replaced(bot, hashes.delivered) || has_replaced(bot, hashes.folder));
   }
 
   // A package may have been installed since, or the organiser has mended its folder.
@@ -257,6 +268,12 @@ class Intake {
 
   void replace_files(const BotSpec& bot, const Claim& claim, const Place& place, bool plays) {
     const Upload& upload = claim.upload;
+    const UploadHashes hashes{claim.hash, hash_of_folder(place.folder)};
+    if (!force_ && would_put_back(bot, upload, hashes)) {
+      return leave_as_it_is(
+          bot, fmt::format("a later upload has replaced {} from {}; --force puts it back",
+                           upload.full_name, upload.origin.string()));
+    }
     const std::optional<Place> chosen = chosen_place(bot, upload, place);
     const Finding finding = examine(chosen.value_or(place), !chosen);
     if (plays && bot.dir && !plays_in(bot, upload, config_) && !finding.not_understood.empty() &&
@@ -272,6 +289,10 @@ class Intake {
           bot.dir.value_or("").string(), finding.dir);
     }
     editor_.set(bot.name, "submission", printable(upload.full_name));
+    if (bot.dir && !finding.dir.empty()) {
+      const std::string present = hash_of_folder(config_.folder / upload_folder_of(bot));
+      editor_.set(bot.name, "replaced", replaced_after(bot, present, hashes));
+    }
     write(bot, claim, finding, chosen.has_value());
   }
 
@@ -301,6 +322,7 @@ class Intake {
 
   const Config& config_;
   fs::path workspace_;
+  bool force_;
   ConfigEditor editor_;
   std::set<std::string> names_;         // folded
   std::set<std::string> folders_;       // likewise, of those that were unpacked
@@ -316,7 +338,7 @@ class Intake {
 
 }  // namespace
 
-void enter_submissions(const Config& config, std::span<const fs::path> paths, PathsHold hold,
+void enter_submissions(const Config& config, const IntakeRequest& request,
                        const std::function<void(const std::string&)>& save) {
   const std::optional<std::string> saved = read_if_present(config.file.c_str());
   const TemporaryFolder workspace(config.folder, ".snakeladder-add-");
@@ -325,14 +347,15 @@ void enter_submissions(const Config& config, std::span<const fs::path> paths, Pa
     known.push_back(bot.submission);
   }
   UploadFinder finder(config.folder, workspace.path(), std::move(known));
-  for (const fs::path& path : paths) {
-    hold == PathsHold::many_submissions ? finder.add_many(path) : finder.add_one_or_many(path);
+  for (const fs::path& path : request.paths) {
+    request.hold == PathsHold::many_submissions ? finder.add_many(path)
+                                                : finder.add_one_or_many(path);
   }
   const std::vector<Upload> uploads = finder.uploads();
   if (uploads.empty()) {
-    refuse("{} holds no submissions", paths.front().string());
+    refuse("{} holds no submissions", request.paths.front().string());
   }
-  Intake intake(config, workspace.path());
+  Intake intake(config, workspace.path(), request.force);
   for (const Claim& claim : claims_of(uploads, config)) {
     intake.take(claim);
   }

@@ -154,4 +154,9 @@ std::string hash_of_upload(const Upload& upload) {
   return hash;
 }
 
+std::string hash_of_folder(const fs::path& folder) {
+  std::error_code none;
+  return fs::is_directory(folder, none) ? hash_of_upload({.parts = {{folder, ""}}}) : "";
+}
+
 }  // namespace snakeladder

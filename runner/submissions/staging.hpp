@@ -16,5 +16,7 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
 
 // Of the names and contents of all its files.
 std::string hash_of_upload(const Upload& upload);
+// The same as of an upload that is this folder. Empty if there is no such folder.
+std::string hash_of_folder(const fs::path& folder);
 
 }  // namespace snakeladder

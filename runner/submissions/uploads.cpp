@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <regex>
 #include <set>
 #include <tuple>
 
@@ -48,7 +49,53 @@ bool is_one_project(const fs::path& folder) {
   });
 }
 
+// The one entry of a folder that is no document, if it has just one and no site has named that.
+std::optional<fs::path> only_upload_in(const fs::path& folder) {
+  std::vector<fs::path> entries = listed_entries(folder);
+  std::erase_if(entries, is_document);
+  return entries.size() == 1 && !name_of_entry(entries[0]).is_from_site ? std::optional(entries[0])
+                                                                        : std::nullopt;
+}
+
+// Such as snakebot-main.zip or hw2.tar.gz, which any author may send.
+bool names_no_author(const fs::path& entry) {
+  static const std::regex common(
+      "(my|snake|ladder|bot|player|agent|main|template|starter|kit|project|code|src|source|"
+      "submission|solution|upload|assignment|homework|hw|final|[-_ .0-9])+");
+  return std::regex_match(folded(name_of_entry(entry).key), common);
+}
+
 }  // namespace
+
+bool UploadFinder::is_known(const fs::path& entry) const {
+  const std::string key = name_of_entry(entry).key;
+  return std::ranges::any_of(known_, [&](const std::string& name) {
+    return parse_upload_name(name, is_archive(name) || is_source(name)).key == key;
+  });
+}
+
+// A folder with one upload in it is either an author's, as inbox/ann/snakebot.zip is, or holds the
+// only late upload, as late/bob.zip does. This decides which of the two names is the author's.
+bool UploadFinder::is_named_after_author(const fs::path& folder) const {
+  const std::optional<fs::path> upload = only_upload_in(folder);
+  if (!upload || is_within(own_, folder)) {
+    return false;
+  }
+  if (is_known(*upload)) {
+    return is_known(folder) && names_no_author(*upload);
+  }
+  if (is_known(folder)) {
+    return true;
+  }
+  // The folders beside the config are the organiser's own, such as one for each download.
+  const auto has_one_of_that_name = [&](const fs::path& other) {
+    std::error_code closed;
+    return other != folder && fs::exists(other / upload->filename(), closed);
+  };
+  return names_no_author(*upload) ||
+         (!is_within(own_, folder.parent_path()) &&
+          std::ranges::any_of(listed_entries(folder.parent_path()), has_one_of_that_name));
+}
 
 fs::path UploadFinder::contents_of(const fs::path& path) {
   if (fs::is_directory(path)) {
@@ -104,7 +151,12 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
   }
   origin_ = path;
   const fs::path real = fs::canonical(path);
-  if (name_of_entry(real).is_from_site || (!fs::is_directory(real) && !is_archive(real))) {
+  if (const fs::path folder = real.parent_path();
+      is_known(folder) && !is_known(real) && is_named_after_author(folder) && !is_document(real)) {
+    return add_entry(folder, true);
+  }
+  if (name_of_entry(real).is_from_site ||
+      (fs::is_directory(real) ? is_named_after_author(real) : !is_archive(real))) {
     return add_entry(real, true);
   }
   const fs::path contents = contents_of(path);
@@ -125,12 +177,13 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
         return is_folder_or_archive(entry) && !has_usual_name(entry);
       });
   // An author may keep a rival's bot to spar with.
-  const bool is_known = std::ranges::any_of(known_, [&](const std::string& name) {
-    return parse_upload_name(name, is_archive(name) || is_source(name)).key ==
-           name_of_entry(real).key;
-  });
-  const bool is_one = (is_known || !holds_known) && (is_lone_file || is_one_project(contents)) &&
-                      !is_within(own_, real);
+  const bool is_project =
+      (is_known(real) || !holds_known) && (is_lone_file || is_one_project(contents));
+  const bool is_authors_folder =
+      is_known(real) && !entries.empty() && std::ranges::all_of(entries, [](const fs::path& entry) {
+        return is_document(entry) || names_no_author(entry);
+      });
+  const bool is_one = (is_project || is_authors_folder) && !is_within(own_, real);
   if (is_one && (!known.empty() || std::ranges::count_if(entries, is_folder_or_archive) > 1)) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
         path.string());

@@ -43,6 +43,8 @@ class UploadFinder {
   std::vector<Upload> uploads() const;
 
  private:
+  bool is_known(const fs::path& entry) const;
+  bool is_named_after_author(const fs::path& folder) const;
   fs::path contents_of(const fs::path& path);
   std::vector<fs::path> known_among(std::vector<fs::path> entries, const fs::path& whole) const;
   std::vector<Upload> found_without_false_ids() const;

@@ -249,3 +249,98 @@ def test_an_earlier_attempt_stands_in_for_one_not_understood_with_a_warning(desk
     )
     desk.run("add", "late", status=None)
     assert "the earlier attempt al_101_1000_p.zip replaces" in desk.run("add", "in").stderr
+
+
+def test_calls_at_once_take_turns(either_desk):
+    desk = either_desk
+    names = "abcdef"
+    for name in names:
+        desk.write(f"{name}.zip", zipped({"bot.py": f"{BOT}# {name}"}))
+    desk.config([])
+    calls = [desk.start("add", f"{name}.zip") for name in names]
+    said = [call.communicate()[1] for call in calls]
+    assert [call.returncode for call in calls] == [0] * len(names), said
+    assert "".join(source_of(desk, name)[-1] for name in sorted(bots(desk))) == names
+
+
+def test_calls_wait_for_an_init_that_has_not_written_its_config_yet(desk):
+    for name in ("al", "bo", "cy"):
+        hand_in(desk, {"bot.py": f"{BOT}# {name}"}, True, name, f"of-{name}")
+    # A full pipe holds it at its first line.
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    first = desk.start("init", "--from", "of-al", stderr=writer)
+    os.close(writer)
+    with open(reader) as said:
+        wait_until(lambda: list(desk.folder.glob(".snakeladder-add-*")))
+        later = [desk.start("add", "of-bo"), desk.start("init", "--from", "of-cy")]
+        assert all("waiting for another" in call.stderr.readline() for call in later)
+        said.read()
+    assert "exists already" in later[1].stderr.read()
+    assert [call.wait() for call in (first, *later)] == [0, 0, 2]
+    assert list(bots(desk)) == sorted(os.listdir(desk.folder / "unpacked")) == ["al", "bo"]
+
+
+@pytest.mark.parametrize("sent", ["snakebot-main.zip", "viper.zip", "snakebot-main/bot.py"])
+@pytest.mark.parametrize("first", [["inbox"], ["inbox/ann", "inbox/ben"]])
+def test_a_members_folder_is_that_members_upload(desk, sent, first):
+    def send(member, note):
+        text = f"{BOT}# {member} {note}"
+        deliver(
+            desk, {sent: zipped({"bot.py": text}) if ".zip" in sent else text}, f"inbox/{member}"
+        )
+
+    desk.config([])
+    send("ann", 1)
+    send("ben", 1)
+    for path in first:
+        desk.run("add", path)
+    for note, inner in [(2, ""), (3, sent.partition("/")[0])]:
+        for member in ("ann", "ben"):
+            send(member, note)
+            assert "0 entered, 1 updated" in desk.run("add", f"inbox/{member}/{inner}").stderr
+        assert [source_of(desk, name)[-5:] for name in bots(desk)] == [f"ann {note}", f"ben {note}"]
+    assert list(bots(desk)) == ["ann", "ben"]
+    assert "2 unchanged" in desk.run("add", "inbox").stderr
+
+
+def test_a_folder_with_one_late_upload_is_not_an_author(desk):
+    desk.config([])
+    for week, name in enumerate(["al", "bo", "al"]):
+        hand_in(desk, {"bot.py": f"{BOT}# {week}"}, True, name, f"downloads/{week}")
+        desk.run("add", f"downloads/{week}")
+    assert {name: source_of(desk, name)[-1] for name in bots(desk)} == {"al": "2", "bo": "1"}
+    # Nor is one that shares its name with a bot.
+    hand_in(desk, {"bot.py": f"{BOT}# 3"}, True, "bo", "downloads/al")
+    desk.run("add", "downloads/al")
+    assert {name: source_of(desk, name)[-1] for name in bots(desk)} == {"al": "2", "bo": "3"}
+
+
+@pytest.mark.parametrize("name", ["al", "Al Wu_31_assignsubmission_file_"])
+@pytest.mark.parametrize("packed", [False, True])
+def test_an_earlier_download_comes_back_only_by_force(desk, packed, name):
+    def playing():
+        return source_of(desk, next(iter(bots(desk))))[-1]
+
+    desk.config([])
+    for folder in "123":
+        files = {"bot.py": f"{BOT}# {folder}"}
+        hand_in(desk, {"p.zip": zipped(files)} if packed else files, False, name, folder)
+        desk.run("add", folder)
+    # The same files, downloaded again into another folder.
+    hand_in(desk, {"bot.py": f"{BOT}# 1"}, False, name, "again")
+    for folder in ("1", "2", "again"):
+        assert "--force puts it back" in desk.run("add", folder).stderr and playing() == "3"
+    assert "1 updated" in desk.run("add", "--force", "1").stderr and playing() == "1"
+    assert "--force" not in desk.run("add", "1").stderr
+    assert "--force" in desk.run("add", "3").stderr and playing() == "1"
+
+
+def test_a_later_attempt_may_go_back_to_earlier_files_and_force_takes_an_earlier_one(desk):
+    desk.config([])
+    for attempt, text in [(1000, BOT), (2000, NEW), (3000, BOT)]:
+        hand_in(desk, {"bot.py": text}, True, f"al_101_{attempt}_p", attempt)
+        desk.run("add", attempt)
+        assert source_of(desk, "al") == text
+    desk.run("add", "--force", 2000)
+    assert source_of(desk, "al") == NEW
