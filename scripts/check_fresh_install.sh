@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # check_fresh_install.sh [RELEASE] [ARGUMENT...] proves, in a bare Debian made with debootstrap:
 #   - the Debian package, with nothing but its dependencies, for an ordinary user;
-#   - the README's two commands, in a clone of this repository's HEAD;
+#   - the README's two commands, in a clone of this repository's HEAD, beside the system's own Boost;
 #   - `cmake --install`, with the clone gone, for an ordinary user.
 # It needs root and this machine's apt sources. RELEASE is 12 (the default), 13 or a code name such
 # as trixie. The other arguments go to scripts/test.sh.
@@ -66,11 +66,14 @@ try_as_user='
     test -s ~/report.html"'
 
 git clone --quiet "file://$root" "$work/builder/root/clone"
-inside builder 'cd /root/clone; scripts/run.sh; scripts/test.sh "$@"; scripts/package.sh' "$@"
+inside builder 'apt-get update -qq
+  apt-get install -y -qq --no-install-recommends --no-remove libboost-dev >/dev/null
+  cd /root/clone; scripts/run.sh; scripts/test.sh "$@"; scripts/package.sh
+  dpkg --status libboost-dev | grep -qx "Status: install ok installed"' "$@"
 cp "$work"/builder/root/clone/build/snakeladder_*.deb "$work/user/root/"
 inside builder "cmake --install /root/clone/build; rm -r /root/clone; $try_as_user"
 inside user "apt-get update -qq
-  apt-get install -y -qq --no-install-recommends /root/snakeladder_*.deb >/dev/null
+  apt-get install -y -qq --no-install-recommends --no-remove /root/snakeladder_*.deb >/dev/null
   test -s /usr/share/doc/snakeladder/copyright
   test -s /usr/share/man/man1/snakeladder.1.gz
   bash -n /usr/share/bash-completion/completions/snakeladder

@@ -18,30 +18,21 @@ as_root() {
   fi
 }
 
-# Debian 12 has Boost 1.81 beside an older default. From 1.86, Process is a library of its own.
-boost_packages() {
-  local version
-  version=$(LC_ALL=C apt-cache policy libboost-dev | sed -n 's/ *Candidate: //p')
-  if dpkg --compare-versions "$version" ge 1.86; then
-    echo libboost-dev libboost-process-dev
-  elif dpkg --compare-versions "$version" ge 1.81; then
-    echo libboost-dev
-  else
-    echo libboost1.81-dev
-  fi
-}
-
 is_missing() {
   case $1 in
-    boost) ! is_installed 'libboost1.[89]?-dev' ;;
     *:*) ! command -v "${1%%:*}" >/dev/null ;;
     *) ! is_installed "$1" ;;
   esac
 }
 
+update_package_lists() {
+  [[ -n ${lists_are_fresh-} ]] || as_root apt-get update -qq >&2
+  lists_are_fresh=yes
+}
+
 # Each argument is a package, or COMMAND:PACKAGE where the command may come from elsewhere.
 install() {
-  local want missing=() packages=() boost
+  local want missing=()
   if ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu, so nothing is installed. It needs the like of: ${*#*:}" >&2
     return
@@ -51,23 +42,81 @@ install() {
   done
   ((${#missing[@]} > 0)) || return 0
   echo "Installing with apt-get: ${missing[*]}" >&2
-  as_root apt-get update -qq >&2
-  for want in "${missing[@]}"; do
-    if [[ $want == boost ]]; then
-      read -ra boost < <(boost_packages)
-      packages+=("${boost[@]}")
-    else
-      packages+=("$want")
-    fi
-  done
+  update_package_lists
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2 </dev/null
+    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >&2 </dev/null || {
+    echo "The packages were not installed. These scripts never remove one to make room for another." >&2
+    echo "To see what is in the way, and decide: sudo apt-get install ${missing[*]}" >&2
+    return 1
+  }
+}
+
+# The oldest Boost that will do, and the first in which Process is a library and not only headers.
+oldest_boost=1.81
+boost_with_libraries=1.86
+# scripts/targets.cmake looks for Boost here too.
+unpacked_boost=$root/build/boost
+
+is_at_least() { dpkg --compare-versions "$1" ge "$2"; }
+
+# The packages of Boost's headers exclude each other, so there is at most one version.
+installed_boost() {
+  { dpkg-query --show --showformat='${Package} ${db:Status-Status}\n' 'libboost1.*-dev' 2>/dev/null || true; } |
+    sed -n 's/^libboost\(1\.[0-9]*\)-dev installed$/\1/p' | sed -n 1p
+}
+
+default_boost() {
+  LC_ALL=C apt-cache policy libboost-dev | sed -n 's/ *Candidate: \(1\.[0-9]*\).*/\1/p'
+}
+
+# unpack_boost VERSION: puts its headers in the build folder, and leaves the system as it is.
+unpack_boost() {
+  local package=libboost$1-dev draft=$unpacked_boost.new
+  echo "Unpacking $package into $unpacked_boost, since it would shut out the system's own Boost" >&2
+  rm -rf "$draft"
+  mkdir -p "$draft"
+  # Only lists that are out of date need root.
+  if ! (cd "$draft" && apt-get download -qq "$package" 2>/dev/null); then
+    update_package_lists
+    (cd "$draft" && apt-get download -qq "$package" >&2)
+  fi
+  dpkg-deb --extract "$draft/$package"_*.deb "$draft"
+  rm "$draft/$package"_*.deb
+  mv -T "$draft" "$unpacked_boost"
+}
+
+# Another version of the headers is installed only where it displaces none, now or later.
+provide_boost() {
+  local installed version
+  if ! command -v apt-get >/dev/null; then
+    install libboost-dev libboost-process-dev
+    return
+  fi
+  installed=$(installed_boost)
+  if is_at_least "${installed:-0}" $boost_with_libraries; then
+    install "libboost-process$installed-dev"
+    return
+  fi
+  if is_at_least "${installed:-0}" $oldest_boost || [[ -d $unpacked_boost ]]; then return; fi
+
+  [[ -n $(default_boost) ]] || update_package_lists
+  version=$(default_boost)
+  if is_at_least "${version:-0}" $boost_with_libraries; then
+    install libboost-dev libboost-process-dev
+  elif ! is_at_least "${version:-0}" $oldest_boost; then
+    unpack_boost $oldest_boost
+  elif [[ -n $installed ]]; then
+    unpack_boost "$version"
+  else
+    install libboost-dev
+  fi
 }
 
 install_for_build() {
-  install g++:g++ cmake:cmake ninja:ninja-build pkg-config:pkgconf boost libtbb-dev libsqlite3-dev \
+  install g++:g++ cmake:cmake ninja:ninja-build pkg-config:pkgconf libtbb-dev libsqlite3-dev \
     libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libeigen3-dev libseccomp-dev \
     libsodium-dev libzstd-dev libarchive-dev libjs-chart.js "$@"
+  provide_boost
 }
 
 # configure FOLDER [OPTION...]

@@ -5,6 +5,14 @@
 # optimised less. -DSNAKELADDER_QUICK_BUILD=OFF turns the first two off.
 option(SNAKELADDER_QUICK_BUILD "Use precompiled headers and unity builds" ON)
 
+# Where the system's Boost is too old, scripts/common.sh unpacks another here, for all build folders.
+cmake_path(SET unpacked_boost NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../build/boost/usr)
+if(EXISTS ${unpacked_boost}/include/boost/version.hpp)
+  list(PREPEND CMAKE_PREFIX_PATH ${unpacked_boost})
+  # No file must find the older headers, whatever its target links.
+  include_directories(SYSTEM ${unpacked_boost}/include)
+endif()
+
 # From GCC 13 on, -O2 turns these on, and a header that was precompiled with them is refused without.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-munroll-only-small-loops HAS_UNROLL_ONLY_SMALL_LOOPS)
