@@ -1,7 +1,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
@@ -16,7 +18,8 @@ std::int64_t bytes_only_in(std::span<const fs::path> folders) {
   std::int64_t bytes = 0;
   for (const fs::path& folder : folders) {
     std::error_code absent;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, absent)) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
+             folder, fs::directory_options::skip_permission_denied, absent)) {
       struct stat status {};
       if (lstat(entry.path().c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
           ++links_going[status.st_ino] == std::max<nlink_t>(status.st_nlink - 1, 1)) {
@@ -25,6 +28,67 @@ std::int64_t bytes_only_in(std::span<const fs::path> folders) {
     }
   }
   return bytes;
+}
+
+// Returns whether the file is gone. The warning names `to_name`: the file, or the build it is of.
+bool remove_or_warn(const fs::path& file, const fs::path& to_name) {
+  std::error_code error;
+  fs::remove(file, error);
+  if (error) {
+    say("warning: cannot remove {} ({}); if it holds another user's files, prune as that user or "
+        "as root",
+        to_name.string(), error.message());
+  }
+  return !error;
+}
+
+// Without the gaps, NAME@prev would come to mean an older version that a config holds on to.
+std::vector<std::string> with_gaps(const std::vector<std::string>& history,
+                                   const std::set<std::string>& kept) {
+  std::vector<std::string> left;
+  for (const std::string& version : history) {
+    if (kept.contains(version)) {
+      left.push_back(version);
+    } else if (!left.empty() && left.back() != BotStore::gap) {
+      left.emplace_back(BotStore::gap);
+    }
+  }
+  return left;
+}
+
+using Histories = std::map<fs::path, std::vector<std::string>>;
+
+Histories read_histories(const fs::path& folder) {
+  Histories histories;
+  for (const fs::path& file : entries_of(folder)) {
+    if (file.has_extension()) {
+      continue;
+    }
+    const std::optional<std::string> text = read_if_present(file.c_str());
+    if (!text) {
+      throw_errno(fmt::format(
+          "nothing is removed, since it is unknown which versions to keep: cannot read {}",
+          file.string()));
+    }
+    for (const std::string_view version : split(*text, '\n')) {
+      histories[file].emplace_back(version);
+    }
+  }
+  return histories;
+}
+
+void rewrite_histories(const Histories& histories, const std::set<std::string>& kept) {
+  for (const auto& [file, versions] : histories) {
+    const std::vector<std::string> left = with_gaps(versions, kept);
+    try {
+      if (left != versions) {
+        write_file_whole(file, left.empty() ? "" : joined(left, "\n") + '\n');
+      }
+    } catch (const std::system_error& error) {
+      say("warning: {} still lists versions that are gone: {}", file.string(),
+          error.code().message());
+    }
+  }
 }
 
 }  // namespace
@@ -50,25 +114,21 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
     return {};
   }
   make();
-  const Descriptor lock = Descriptor::open(root_ / "locks" / "in-use", O_RDWR | O_CREAT);
+  // Another user may have made the file. Only on NFS does a lock need the right to write.
+  const fs::path lock_file = root_ / "locks" / "in-use";
+  const Descriptor lock = Descriptor::open(
+      lock_file, O_CREAT | (access(lock_file.c_str(), W_OK) == 0 ? O_RDWR : O_RDONLY));
   if (!only_count && flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
     throw std::runtime_error(
         fmt::format("{} is in use by a runner; prune it when that has ended", root_.string()));
   }
 
-  std::map<fs::path, std::vector<std::string>> histories;
+  const Histories histories = read_histories(root_ / "history");
   std::set<std::string> kept = needed;
-  for (const fs::path& file : entries_of(root_ / "history")) {
-    if (!file.has_extension()) {
-      const std::string text = read_if_present(file.c_str()).value_or("");
-      std::vector<std::string>& versions = histories[file];
-      for (const std::string_view version : split(text, '\n')) {
-        versions.emplace_back(version);
-      }
-      std::vector<std::string> whole = versions;
-      std::erase(whole, gap);
-      kept.insert(whole.end() - std::ptrdiff_t(std::min(keep, whole.size())), whole.end());
-    }
+  for (const auto& [file, versions] : histories) {
+    std::vector<std::string> whole = versions;
+    std::erase(whole, gap);
+    kept.insert(whole.end() - std::ptrdiff_t(std::min(keep, whole.size())), whole.end());
   }
   std::set<std::string> builds;
   for (const std::string& version : kept) {
@@ -77,45 +137,51 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   std::vector<fs::path> going = entries_of(root_ / "versions");
   std::erase_if(going, [&](const fs::path& folder) { return builds.contains(folder.filename()); });
 
+  // The manifests go first, so that a copy which is half removed is not taken for whole. A build
+  // whose manifest cannot be removed stays whole, and its versions stay in the histories.
+  std::set<std::string> stuck;
+  for (const fs::path& folder : going) {
+    if (!only_count && !remove_or_warn(folder / manifest_name, folder)) {
+      stuck.insert(folder.filename());
+      builds.insert(folder.filename());
+    }
+  }
+  std::erase_if(going, [&](const fs::path& folder) { return stuck.contains(folder.filename()); });
+
   Pruned pruned{.bytes = bytes_only_in(going)};
-  for (auto& [file, versions] : histories) {
-    // Without the gaps, NAME@prev would come to mean an older version that a config holds on to.
-    std::vector<std::string> left;
+  for (const auto& [file, versions] : histories) {
     for (const std::string& version : versions) {
-      if (kept.contains(version)) {
-        left.push_back(version);
-        continue;
-      }
-      if (version != gap) {
+      if (stuck.contains(variant(version).build)) {
+        kept.insert(version);
+      } else if (version != gap && !kept.contains(version)) {
         pruned.versions.push_back(version);
       }
-      if (!left.empty() && left.back() != gap) {
-        left.emplace_back(gap);
-      }
-    }
-    if (left != versions && !only_count) {
-      write_file_whole(file, left.empty() ? "" : joined(left, "\n") + '\n');
     }
   }
   if (only_count) {
     return pruned;
   }
+
+  // The files go before the histories are written, for which a full disk would have no room.
   for (const fs::path& folder : going) {
-    // First, so that a copy which is half removed is not taken for whole.
-    fs::remove(folder / manifest_name);
     remove_tree(folder);
-    fs::remove(root_ / "locks" / folder.filename());
+    if (remove_or_warn(folder, folder)) {
+      const fs::path build_lock = root_ / "locks" / folder.filename();
+      remove_or_warn(build_lock, build_lock);
+    }
   }
+  pruned.bytes -= bytes_only_in(going);
   for (const fs::path& file : entries_of(root_ / "variants")) {
     if (!builds.contains(variant(file.filename()).build)) {
-      fs::remove(file);
+      remove_or_warn(file, file);
     }
   }
   for (const fs::path& file : entries_of(root_ / "shared")) {
-    if (fs::hard_link_count(file) == 1) {
-      fs::remove(file);
+    if (std::error_code unknown; fs::hard_link_count(file, unknown) == 1) {
+      remove_or_warn(file, file);
     }
   }
+  rewrite_histories(histories, kept);
   return pruned;
 }
 
