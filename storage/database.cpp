@@ -2,39 +2,59 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
+#include "storage/read_access.hpp"
 #include "storage/schema.hpp"
+#include "storage/waiting.hpp"
 
 namespace snakeladder {
 namespace {
 
-// Absolute, so that SQLite takes no name for a URI or for ":memory:".
-std::string plain_name(const fs::path& path) { return fs::absolute(path).string(); }
+LockWait wait_for_other_program(const fs::path& path) {
+  return LockWait(
+      fmt::format("another program is reading or editing {}; this command goes on when that one "
+                  "has finished, or has saved or dropped its edit",
+                  path.string()));
+}
 
-// A write-ahead file needs companions even to be read. Where they cannot be made, or could
-// not be removed again, and there are none, no runner is writing, so the file can be read as it
-// lies.
-SqliteConnection connect_to_read(const fs::path& path) {
-  const std::string name = plain_name(path);
-  const fs::path real = fs::canonical(path);
-  if ((access(real.parent_path().c_str(), W_OK) == 0 && access(real.c_str(), W_OK) == 0) ||
-      fs::exists(real.string() + "-wal") || fs::exists(real.string() + "-journal") ||
-      !uses_write_ahead_log(real)) {
-    // With the right to write, the last reader removes the companions and mends a killed commit.
-    return {name, SQLITE_OPEN_READWRITE};
+SqliteConnection connect_to_write(const fs::path& path) {
+  // The name is absolute, so that SQLite cannot take it for a URI or for ":memory:".
+  SqliteConnection connection(fs::absolute(path), SQLITE_OPEN_READWRITE);
+  connection.on_busy([path, wait = wait_for_other_program(path)](int tries) mutable {
+    if (tries == 0) {
+      wait = wait_for_other_program(path);
+    }
+    return wait.pause();
+  });
+  return connection;
+}
+
+// SQLite does not wait for the lock that a change of journal needs.
+void change_journal(const SqliteConnection& connection, const fs::path& path, const char* sql) {
+  for (LockWait wait = wait_for_other_program(path);;) {
+    try {
+      return connection.execute(sql);
+    } catch (const DatabaseBusy&) {
+      if (!wait.pause()) {
+        throw;
+      }
+    }
   }
-  std::string uri = "file:";
-  for (const char byte : name) {
-    uri += byte == '/' ? "/" : fmt::format("%{:02x}", static_cast<unsigned char>(byte));
-  }
-  return {uri + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI};
 }
 
 }  // namespace
 
 Database::Database(fs::path path, RunnerLock lock, SqliteConnection connection)
     : path_(std::move(path)), lock_(std::move(lock)), connection_(std::move(connection)) {}
+
+// Closing the connection would move the log into whatever file is there.
+Database::~Database() { drop_log_if_overwritten(); }
+
+Database Database::open_in_memory() {
+  SqliteConnection connection(":memory:", SQLITE_OPEN_READWRITE);
+  migrate(connection);
+  return {{}, {}, std::move(connection)};
+}
 
 Database Database::open_to_read(const fs::path& path) {
   require_tournament(path);
@@ -58,29 +78,34 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
         fmt::format("{}: the folder {} does not exist", path.string(), folder.string()));
   }
   RunnerLock lock(path, mode);
-  SqliteConnection connection(plain_name(path), SQLITE_OPEN_READWRITE);
+  SqliteConnection connection = connect_to_write(path);
   refuse_newer_format(path, connection.integer("PRAGMA user_version"));
   require_free_names(connection, path);
   // A new file gets its schema before its log, so the first page, which is written first, says
   // whose file it is. SQLite rolls a killed creation back to an empty file.
   migrate(connection);
-  if (journal == Journal::rollback || is_on_network_file_system(path)) {
+  const bool wants_log = journal == Journal::write_ahead && !is_on_network_file_system(path);
+  if (!wants_log) {
     // Spilling would shut readers out, and wait for them, in the middle of a batch, so only a merge
     // gets this far. SQLite takes a multiple of 256 to mean never.
-    connection.execute("PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
+    change_journal(connection, path, "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
   } else {
     // A power cut can then lose the last commits, but cannot damage the file.
-    connection.execute(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-        "PRAGMA journal_size_limit = 67108864");
+    change_journal(connection, path,
+                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                   "PRAGMA journal_size_limit = 67108864");
   }
   Database database(path, std::move(lock), std::move(connection));
   // The first read makes the log.
   database.last_match_id();
+  const fs::path real = fs::canonical(path);
   for (const char* ending : {"", "-wal", "-shm"}) {
-    if (const auto file = FileIdentity::of(fs::canonical(path).string() + ending)) {
+    if (const auto file = FileIdentity::of(real.string() + ending)) {
       database.files_.push_back(*file);
     }
+  }
+  if (wants_log && database.files_.size() == 3) {
+    database.watch_ = std::make_unique<FileWatch>(real);
   }
   return database;
 }
@@ -91,9 +116,13 @@ void Database::pause_reading(const std::function<void()>& work) const {
   connection_.execute("BEGIN");
 }
 
-void Database::recover(const fs::path& path) {
-  connect_to_read(path).integer("PRAGMA user_version");
+bool Database::catch_up() const {
+  const std::int64_t before = connection_.integer("PRAGMA data_version");
+  pause_reading([] {});
+  return connection_.integer("PRAGMA data_version") != before;
 }
+
+void Database::recover(const fs::path& path) { connect_to_read(path); }
 
 void Database::shrink_cache() const { connection_.execute("PRAGMA cache_size = -128"); }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "storage/database_file.hpp"
+#include "storage/file_watch.hpp"
 #include "storage/records.hpp"
 #include "storage/sqlite.hpp"
 
@@ -37,13 +37,20 @@ class Database {
   // like a new one, and stays as it is.
   static Database open_to_read(const fs::path& path);
   // Makes the file if there is none, with at most this mode. Brings it to the present format, and
-  // keeps other runners off it.
+  // keeps other runners off it. It waits for other programs' locks until the user interrupts it,
+  // and then throws DatabaseBusy.
   static Database open_to_write(const fs::path& path, Journal journal = Journal::write_ahead,
                                 fs::perms mode = fs::perms::all);
+  static Database open_in_memory();
+
+  Database(Database&&) = default;
+  ~Database();
 
   // For a reader: does work that may take long, such as writing to a pipe, without being in a
   // runner's way. Afterwards it sees the file as it is then.
   void pause_reading(const std::function<void()>& work) const;
+  // For a reader: sees the file as it is now, and returns whether anything was committed meanwhile.
+  bool catch_up() const;
 
   // Undoes a commit that a kill cut short. Opening a database does so too.
   static void recover(const fs::path& path);
@@ -60,7 +67,15 @@ class Database {
   bool has_moved() const;
   // Puts all that was committed into a file that can be opened, and says where. Write no more then.
   std::string rescue() const;
-  bool has_log() const { return files_.size() > 1; }
+  // Makes an empty database beside this one's path, for matches that cannot be stored here.
+  Database open_rescue_file() const;
+  // Whether another program has written over a file that has a log. If so the log is dropped, since
+  // it would damage that program's file.
+  bool drop_log_if_overwritten() const;
+  // Moves the log into the file, unless the file has been overwritten.
+  void checkpoint() const;
+  bool has_log() const { return watch_ != nullptr; }
+  std::int64_t pages_in_log() const;
   std::int64_t log_bytes() const;
 
   // In catalog.cpp: what is played, and by whom.
@@ -147,11 +162,15 @@ class Database {
                             std::string_view table) const;
   std::int64_t count_entrants() const;
   void insert(const Entrant& entrant, std::int64_t first_seen_ms) const;
+  void remove_companions() const;
 
   fs::path path_;
-  RunnerLock lock_;  // closed after the connection: see database_file.hpp
+  // These two are closed after the connection: see database_file.hpp.
+  RunnerLock lock_;
+  std::unique_ptr<FileWatch> watch_;
   SqliteConnection connection_;
-  mutable std::vector<FileIdentity> files_;  // the file and its log, as they were opened to write
+  std::vector<FileIdentity> files_;  // the file and its log, as they were opened to write
+  mutable bool is_overwritten_ = false;
   std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
 };
 

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "storage/schema.hpp"
+#include "storage/waiting.hpp"
 
 namespace snakeladder {
 namespace {
@@ -23,34 +24,31 @@ struct Header {
   bool write_ahead = false;
 };
 
-// Just past SQLite's own lock bytes, which start at 1 GiB.
-struct flock runner_lock_range() {
-  return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0x40000000 + 4096, .l_len = 1};
+// These lie just past SQLite's own lock bytes, which start at 1 GiB.
+constexpr std::int64_t runner_byte = 0x40000000 + 4096;
+constexpr std::int64_t merge_byte = runner_byte + 2;
+
+struct flock write_lock_on(std::int64_t byte) {
+  return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 }
 
-class OpenFile {
- public:
-  explicit OpenFile(const fs::path& path)
-      : fd_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (fd_ < 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
-    }
+bool try_to_lock(int fd, std::int64_t byte, const fs::path& path) {
+  struct flock lock = write_lock_on(byte);
+  if (fcntl(fd, F_OFD_SETLK, &lock) == 0) {
+    return true;
   }
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() { close(fd_); }
-
-  int fd() const { return fd_; }
-  bool is(const fs::path& path) const {
-    struct stat own {};
-    struct stat named {};
-    return fstat(fd_, &own) == 0 && stat(path.c_str(), &named) == 0 && own.st_ino == named.st_ino &&
-           own.st_dev == named.st_dev;
+  if (errno != EAGAIN && errno != EACCES) {
+    throw std::system_error(errno, std::generic_category(), "cannot lock " + path.string());
   }
+  return false;
+}
 
- private:
-  int fd_;
-};
+bool leads_to(const fs::path& path, int fd) {
+  struct stat own {};
+  struct stat named {};
+  return fstat(fd, &own) == 0 && stat(path.c_str(), &named) == 0 && own.st_ino == named.st_ino &&
+         own.st_dev == named.st_dev;
+}
 
 std::mutex kept_file_mutex;
 std::shared_ptr<const OpenFile> kept_file;
@@ -68,11 +66,13 @@ Header read_header(const fs::path& path) {
   if (!fs::is_regular_file(path)) {
     return {};
   }
-  std::array<char, 100> bytes{};
-  if (pread(file_at(path)->fd(), bytes.data(), bytes.size(), 0) <= 0) {
+  constexpr std::size_t header_bytes = 100;
+  const std::string bytes = file_at(path)->read(0, header_bytes);
+  if (bytes.empty()) {
     return {FileKind::missing_or_empty};
   }
-  if (std::string_view(bytes.data(), 16) != std::string_view("SQLite format 3\0", 16)) {
+  if (bytes.size() < header_bytes ||
+      !bytes.starts_with(std::string_view("SQLite format 3\0", 16))) {
     return {};
   }
   const auto big_endian_at = [&](std::size_t at) {
@@ -87,6 +87,40 @@ Header read_header(const fs::path& path) {
 }
 
 }  // namespace
+
+OpenFile::OpenFile(const fs::path& path)
+    : path_(path), fd_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (fd_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
+  }
+}
+
+OpenFile::~OpenFile() { close(fd_); }
+
+bool OpenFile::is(const fs::path& path) const { return leads_to(path, fd_); }
+
+std::int64_t OpenFile::size() const {
+  struct stat status {};
+  if (fstat(fd_, &status) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot read " + path_.string());
+  }
+  return status.st_size;
+}
+
+std::string OpenFile::read(std::size_t offset, std::size_t bytes) const {
+  std::string text(bytes, '\0');
+  const ssize_t got = pread(fd_, text.data(), bytes, static_cast<off_t>(offset));
+  if (got < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot read " + path_.string());
+  }
+  text.resize(got);
+  return text;
+}
+
+bool OpenFile::is_locked_at(std::int64_t byte) const {
+  struct flock lock = write_lock_on(byte);
+  return fcntl(fd_, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
 
 FileKind kind_of_file(const fs::path& path) { return read_header(path).kind; }
 
@@ -118,10 +152,7 @@ bool has_older_format(const fs::path& path) {
 
 bool uses_write_ahead_log(const fs::path& path) { return read_header(path).write_ahead; }
 
-bool has_runner(const fs::path& path) {
-  struct flock lock = runner_lock_range();
-  return fcntl(file_at(path)->fd(), F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
+bool has_runner(const fs::path& path) { return file_at(path)->is_locked_at(runner_byte); }
 
 void keep_open(const fs::path& path) {
   std::shared_ptr<const OpenFile> file = file_at(path);
@@ -144,50 +175,50 @@ std::optional<FileIdentity> FileIdentity::of(const fs::path& path) {
   if (stat(path.c_str(), &file) != 0) {
     return std::nullopt;
   }
-  return FileIdentity{path, file.st_dev, file.st_ino, static_cast<fs::perms>(file.st_mode & 0777U),
-                      file.st_size};
+  return FileIdentity{path, file.st_dev, file.st_ino, static_cast<fs::perms>(file.st_mode & 0777U)};
 }
 
-FileIdentity::State FileIdentity::look() {
+bool FileIdentity::is_gone() const {
   const auto now = of(path);
   if (!now) {
     // A network file system that fails to answer has not lost the file.
-    return errno == ENOENT || errno == ENOTDIR ? State::gone : State::there;
+    return errno == ENOENT || errno == ENOTDIR;
   }
-  if (now->device != device || now->inode != inode) {
-    return State::gone;
-  }
-  largest_size = std::max(largest_size, now->largest_size);
-  return now->largest_size < largest_size ? State::shrunk : State::there;
+  return now->device != device || now->inode != inode;
 }
 
 // Delegating makes the destructor run if the body throws.
-RunnerLock::RunnerLock(const fs::path& path, fs::perms mode) : RunnerLock() {
-  fd_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
-             (static_cast<unsigned>(mode) & 0666U) | 0600U);
-  if (fd_ < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+RunnerLock::RunnerLock(const fs::path& path, fs::perms mode, Holder holder) : RunnerLock() {
+  // A merge that held the lock may have put a new file in this one's place, or removed it.
+  do {
+    if (fd_ >= 0) {
+      close(fd_);
+    }
+    fd_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
+               (static_cast<unsigned>(mode) & 0666U) | 0600U);
+    if (fd_ < 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    }
+    lock(path, holder);
+  } while (!leads_to(path, fd_));
+}
+
+void RunnerLock::lock(const fs::path& path, Holder holder) const {
+  LockWait wait(
+      fmt::format("another merge is writing {}; this one waits for its turn", path.string()));
+  while (holder == Holder::merge && !try_to_lock(fd_, merge_byte, path)) {
+    if (!wait.pause()) {
+      throw DatabaseBusy(fmt::format("{} is locked: another merge is writing it", path.string()));
+    }
   }
-  struct flock lock = runner_lock_range();
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
-  while (fcntl(fd_, F_OFD_SETLK, &lock) != 0) {
-    if (errno != EAGAIN && errno != EACCES) {
-      throw std::system_error(errno, std::generic_category(), "cannot lock " + path.string());
-    }
+  while (!try_to_lock(fd_, runner_byte, path)) {
     if (std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error(
           fmt::format("{} is locked: another runner is using it", path.string()));
     }
     std::this_thread::sleep_for(10ms);
-  }
-  // A merge that held the lock may have put a new file in this one's place.
-  struct stat locked {};
-  struct stat named {};
-  if (fstat(fd_, &locked) != 0 || stat(path.c_str(), &named) != 0 ||
-      locked.st_ino != named.st_ino) {
-    RunnerLock again(path, mode);
-    std::swap(fd_, again.fd_);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 namespace snakeladder {
 
@@ -33,28 +34,52 @@ void keep_open(const fs::path& path);
 // SQLite's companion files, by their endings.
 constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal"};
 
+// A file that is open to read.
+class OpenFile {
+ public:
+  explicit OpenFile(const fs::path& path);
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile();
+
+  int fd() const { return fd_; }
+  // Whether the path leads to this file.
+  bool is(const fs::path& path) const;
+  std::int64_t size() const;
+  // Returns fewer bytes where the file ends.
+  std::string read(std::size_t offset, std::size_t bytes) const;
+  bool is_locked_at(std::int64_t byte) const;
+
+ private:
+  fs::path path_;
+  int fd_;
+};
+
 // The file that a name stood for at one time.
 struct FileIdentity {
   static std::optional<FileIdentity> of(const fs::path& path);
 
-  enum class State : std::uint8_t { there, shrunk, gone };
-  // `shrunk`: smaller than at an earlier look.
-  State look();
+  // Whether the name has come to stand for another file, or for none.
+  bool is_gone() const;
 
   fs::path path;
   std::uint64_t device;
   std::uint64_t inode;
   fs::perms mode;
-  std::int64_t largest_size;
 };
 
-// Keeps other runners off a database. It is a lock on a byte that SQLite never locks, so it needs
-// no file of its own, works across NFS, and ends with the process.
+// Keeps other writers off a database, under whatever name they reach it. It is a lock on a byte
+// that SQLite never locks, so it needs no file of its own, works across NFS, and ends with the
+// process. A file that does not exist yet is made empty, with at most `mode`, so it can be locked.
 class RunnerLock {
  public:
+  // A runner may go on for days, so any holder is refused after two seconds of waiting. But a merge
+  // waits for other merges for as long as they take.
+  enum class Holder : std::uint8_t { runner, merge };
+
   RunnerLock() = default;
-  // Waits two seconds for another runner to go, then throws. A new file gets at most `mode`.
-  explicit RunnerLock(const fs::path& path, fs::perms mode = fs::perms::all);
+  explicit RunnerLock(const fs::path& path, fs::perms mode = fs::perms::all,
+                      Holder holder = Holder::runner);
   RunnerLock(RunnerLock&& other) noexcept;
   RunnerLock& operator=(RunnerLock&&) = delete;
   ~RunnerLock();
@@ -63,6 +88,8 @@ class RunnerLock {
   std::optional<fs::path> present_path() const;
 
  private:
+  void lock(const fs::path& path, Holder holder) const;
+
   int fd_ = -1;
 };
 

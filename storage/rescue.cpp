@@ -1,3 +1,5 @@
+// What a database does when its file is moved or overwritten while it is open to write.
+//
 // SQLite knows its log by the name that the database had when it was opened. If the file moves,
 // SQLite writes on, and at the end leaves the log, with all that is in it, under the old name.
 #include <fmt/format.h>
@@ -27,12 +29,9 @@ fs::path free_name_near(const fs::path& lost) {
 
 }  // namespace
 
-// A log is cut short now and then. Nothing here makes the file itself smaller.
-bool Database::has_moved() const {
-  return files_.front().look() != FileIdentity::State::there ||
-         std::any_of(files_.begin() + 1, files_.end(),
-                     [](FileIdentity& log) { return log.look() == FileIdentity::State::gone; });
-}
+bool Database::has_moved() const { return std::ranges::any_of(files_, &FileIdentity::is_gone); }
+
+std::int64_t Database::pages_in_log() const { return has_log() ? watch_->pages_in_log() : 0; }
 
 std::int64_t Database::log_bytes() const {
   std::error_code error;
@@ -40,31 +39,60 @@ std::int64_t Database::log_bytes() const {
   return error ? 0 : static_cast<std::int64_t>(bytes);
 }
 
-std::string Database::rescue() const {
-  using enum FileIdentity::State;
-  FileIdentity& opened = files_.front();
-  const FileIdentity::State state = opened.look();
-  if (state == shrunk) {
-    return fmt::format(
-        "{} was emptied or overwritten by another program while it was in use, which has destroyed "
-        "its matches",
-        path_.string());
+bool Database::drop_log_if_overwritten() const {
+  if (has_log() && !is_overwritten_ && watch_->finds_overwritten()) {
+    is_overwritten_ = true;
+    connection_.leave_log_when_closed();
+    // A program that still has the log open would otherwise apply it when it closes.
+    if (std::error_code ignored; !files_[1].is_gone()) {
+      fs::resize_file(files_[1].path, 0, ignored);
+    }
+    remove_companions();
   }
+  return is_overwritten_;
+}
+
+void Database::checkpoint() const {
+  if (!has_log()) {
+    return;
+  }
+  // SQLite would begin with this slow step, during which an overwriting would go unseen.
+  watch_->sync_log();
+  if (!drop_log_if_overwritten()) {
+    connection_.checkpoint();
+    drop_log_if_overwritten();
+  }
+}
+
+void Database::remove_companions() const {
+  for (const FileIdentity& companion : std::span(files_).subspan(1)) {
+    if (std::error_code ignored; !companion.is_gone()) {
+      fs::remove(companion.path, ignored);
+    }
+  }
+}
+
+Database Database::open_rescue_file() const {
+  return open_to_write(free_name_near(files_.front().path), Journal::rollback, files_.front().mode);
+}
+
+std::string Database::rescue() const {
+  const FileIdentity& opened = files_.front();
+  const bool is_gone = opened.is_gone();
   std::optional<fs::path> whole = lock_.present_path();
   const char* what = whole ? "was moved" : "was removed or replaced";
-  if (state == there) {
+  if (!is_gone) {
     what = "lost its -wal or -shm file";
   }
   if (!whole || !connection_.empty_the_log()) {
-    const RunnerLock made(whole.emplace(free_name_near(opened.path)), opened.mode);
+    whole = free_name_near(opened.path);
+    const RunnerLock made(*whole, opened.mode);
     const SqliteConnection copy(*whole, SQLITE_OPEN_READWRITE);
     connection_.copy_to(copy);
   }
   // A file that takes the old name must not take this log for its own.
-  for (FileIdentity& companion : std::span(files_).subspan(1)) {
-    if (std::error_code error; state == gone && companion.look() != gone) {
-      fs::remove(companion.path, error);
-    }
+  if (is_gone) {
+    remove_companions();
   }
   return fmt::format("{} {} while it was in use; its {} matches are in {}", path_.string(), what,
                      count_matches(), whole->string());

@@ -109,7 +109,7 @@ SqliteConnection::SqliteConnection(const std::string& name, int flags) {
   if (result != SQLITE_OK) {
     fail(connection, name.c_str());
   }
-  sqlite3_busy_timeout(connection, busy_timeout_ms);
+  install_busy_handler();
 }
 
 void SqliteConnection::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
@@ -120,37 +120,46 @@ void SqliteConnection::execute(const char* sql) const {
   }
 }
 
-void SqliteConnection::transaction(const std::function<void()>& work,
-                                   const std::function<void()>& still_waiting) const {
+void SqliteConnection::transaction(const std::function<void()>& work) const {
   execute("BEGIN IMMEDIATE");
   try {
     work();
-    still_waiting ? commit(still_waiting) : execute("COMMIT");
+    execute("COMMIT");
   } catch (...) {
     roll_back();
     throw;
   }
 }
 
-// A commit that finds the file busy leaves the transaction open, and may be tried again.
-void SqliteConnection::commit(const std::function<void()>& still_waiting) const {
-  sqlite3_busy_timeout(handle_.get(), short_timeout_ms);
-  int result = SQLITE_OK;
-  while ((result = sqlite3_exec(handle_.get(), "COMMIT", nullptr, nullptr, nullptr)) ==
-         SQLITE_BUSY) {
-    still_waiting();
-  }
-  sqlite3_busy_timeout(handle_.get(), busy_timeout_ms);
-  if (result != SQLITE_OK) {
-    fail(handle_.get());
-  }
+void SqliteConnection::on_busy(BusyHandler handler) {
+  busy_handler_ = std::make_unique<BusyHandler>(std::move(handler));
+  install_busy_handler();
 }
+
+void SqliteConnection::install_busy_handler() const {
+  if (!busy_handler_) {
+    sqlite3_busy_timeout(handle_.get(), busy_timeout_ms);
+    return;
+  }
+  const auto call = [](void* handler, int tries) noexcept {
+    return (*static_cast<BusyHandler*>(handler))(tries) ? 1 : 0;
+  };
+  sqlite3_busy_handler(handle_.get(), call, busy_handler_.get());
+}
+
+void SqliteConnection::drop_cache() const { sqlite3_db_release_memory(handle_.get()); }
+
+void SqliteConnection::leave_log_when_closed() const {
+  sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void SqliteConnection::checkpoint() const { sqlite3_wal_checkpoint(handle_.get(), "main"); }
 
 bool SqliteConnection::empty_the_log() const {
   sqlite3_busy_timeout(handle_.get(), short_timeout_ms);
   const int result = sqlite3_wal_checkpoint_v2(handle_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE,
                                                nullptr, nullptr);
-  sqlite3_busy_timeout(handle_.get(), busy_timeout_ms);
+  install_busy_handler();
   return result == SQLITE_OK;
 }
 

@@ -95,12 +95,20 @@ class SqliteConnection {
     return query.bind(values...).step() ? query.integer(0) : 0;
   }
 
-  // Takes the write lock at once, and rolls back if the work throws. With a rollback journal the
-  // commit must wait for readers. If `still_waiting` is given it waits for good, and calls that
-  // every two seconds.
-  void transaction(const std::function<void()>& work,
-                   const std::function<void()>& still_waiting = {}) const;
+  // Takes the write lock at once, and rolls back if the work throws.
+  void transaction(const std::function<void()>& work) const;
 
+  // A lock that another connection holds is waited for for 20 seconds, unless this is given. It is
+  // told how often the lock has been tried before, and returns whether to try again.
+  using BusyHandler = std::function<bool(int tries)>;
+  void on_busy(BusyHandler handler);
+
+  // Makes the next query read the file again.
+  void drop_cache() const;
+  // Otherwise the last connection to close moves the log into the file, and removes it.
+  void leave_log_when_closed() const;
+  // Moves as much of the write-ahead log into the file as readers and the disk allow.
+  void checkpoint() const;
   // Moves all of the write-ahead log into the file. False if a reader is in the way.
   bool empty_the_log() const;
   // Copies the database as this connection sees it, into an empty file.
@@ -111,9 +119,10 @@ class SqliteConnection {
     void operator()(sqlite3* connection) const;
   };
 
-  void commit(const std::function<void()>& still_waiting) const;
+  void install_busy_handler() const;
   void roll_back() const noexcept;
 
+  std::unique_ptr<BusyHandler> busy_handler_;
   std::unique_ptr<sqlite3, Close> handle_;
 };
 

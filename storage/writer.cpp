@@ -11,17 +11,10 @@ namespace {
 constexpr std::chrono::milliseconds commit_interval{200};
 constexpr std::size_t batch_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_waiting_bytes = 2 * batch_bytes;
-// Without a reader in the way, SQLite keeps the log near 4 MiB.
+// This is where SQLite itself would make a checkpoint, and keeps the log near 4 MiB.
+constexpr std::int64_t pages_between_checkpoints = 1000;
+// Only a reader that is in the way lets the log grow so far.
 constexpr std::int64_t large_log_bytes = std::int64_t{32} << 20U;
-
-std::size_t size_of(const MatchRecord& match) {
-  std::size_t texts = match.metrics.size() * sizeof(MetricRecord);
-  for (const SeatText& log : match.logs) {
-    texts += log.text.size();
-  }
-  return texts + sizeof match + match.seats.size() * sizeof(SeatRecord) + match.replay.capacity() +
-         match.ferret_trail.capacity() * sizeof(int);
-}
 
 }  // namespace
 
@@ -32,6 +25,8 @@ Writer::Writer(const Database& database, Call call, Warn warn)
       warn_(std::move(warn)),
       log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.log_bytes())),
       has_log_(database.has_log()),
+      guard_(database),
+      spare_(database, call_),
       thread_([this] { serve(); }) {}
 
 Writer::~Writer() { stop(); }
@@ -39,12 +34,12 @@ Writer::~Writer() { stop(); }
 void Writer::submit(std::vector<MatchRecord> matches) {
   std::unique_lock lock(mutex_);
   progress_.wait(lock, [&] { return waiting_bytes_ < most_waiting_bytes || failure_; });
-  if (failure_) {
+  if (failure_ && !saves_elsewhere_) {
     std::rethrow_exception(failure_);
   }
   uncommitted_ += matches.size();
   for (MatchRecord& match : matches) {
-    waiting_bytes_ += size_of(match);
+    waiting_bytes_ += bytes_of(match);
     waiting_.push_back(std::move(match));
   }
   if (waiting_bytes_ >= batch_bytes) {
@@ -74,38 +69,39 @@ void Writer::flush() {
 
 void Writer::transact(const std::function<void(const Database&, Inserter&)>& work) {
   const std::lock_guard lock(database_.mutex());
-  bool warned = false;
-  const auto still_waiting = [&] {
-    if (!std::exchange(warned, true)) {
-      warn_(fmt::format("another program is reading {}; play goes on when it has finished",
-                        database_.path().string()));
-    }
-  };
-  database_.connection().transaction([&] { work(database_, inserter_); }, still_waiting);
+  guard_.transaction([&] {
+    work(database_, inserter_);
+    spare_.renew_catalog(database_);
+  });
 }
 
 void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
   // Rows in key order are appended, which leaves pages full.
   std::ranges::sort(batch, {}, &MatchRecord::id);
-  transact([&](const Database& database, Inserter& inserter) {
+  guard_.transaction([&] {
     if (notes.progress) {
-      database.save_progress(*notes.progress);
+      database_.save_progress(*notes.progress);
+    } else {
+      guard_.advance_witness();
     }
     if (notes.curves) {
-      database.save_curves(*notes.curves);
+      database_.save_curves(*notes.curves);
     }
     if (batch.empty()) {
       return;
     }
     if (!call_id_) {
-      call_id_ = database.add_call(call_);
+      call_id_ = database_.add_call(call_);
     }
     for (MatchRecord& match : batch) {
       match.call = *call_id_;
-      inserter.add(match);
+      inserter_.add(match);
     }
-    inserter.write_ferret_visits();
+    inserter_.write_ferret_visits();
   });
+  if (database_.pages_in_log() >= pages_between_checkpoints) {
+    database_.checkpoint();
+  }
   if (const std::int64_t bytes = database_.log_bytes(); bytes > log_bytes_to_warn_of_) {
     log_bytes_to_warn_of_ = 4 * bytes;
     warn_(
@@ -113,6 +109,30 @@ void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
                     "reading {0}",
                     database_.path().string(), bytes >> 20U));
   }
+}
+
+std::exception_ptr Writer::store(std::vector<MatchRecord>& batch, const Notes& notes) {
+  const std::lock_guard lock(database_.mutex());
+  std::exception_ptr failure;
+  try {
+    if (!batch.empty() || notes.progress || notes.curves) {
+      commit(batch, notes);
+    }
+  } catch (const DatabaseBusy&) {
+    has_given_up_ = true;
+    failure = std::current_exception();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  if (failure) {
+    spare_.add_unstored(batch);
+  } else {
+    spare_.add_stored(batch);
+  }
+  guard_.look();
+  saves_elsewhere_ = guard_.is_overwritten() || has_given_up_;
+  in_trouble_ = in_trouble_ || failure || saves_elsewhere_ || database_.has_moved();
+  return failure;
 }
 
 void Writer::serve() {
@@ -132,16 +152,8 @@ void Writer::serve() {
       }
     }
     progress_.notify_all();
-    std::exception_ptr failure;
-    try {
-      if (!batch.empty() || notes.progress || notes.curves) {
-        commit(batch, notes);
-      }
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-      last = true;
-    }
-    in_trouble_ = in_trouble_ || failure || database_.has_moved();
+    const std::exception_ptr failure = store(batch, notes);
+    last = last || failure;
     const std::lock_guard lock(mutex_);
     failure_ = failure;
     uncommitted_ -= batch.size();
@@ -160,14 +172,40 @@ void Writer::stop() {
   }
 }
 
+std::string Writer::save_spare_matches() const {
+  if (spare_.count_matches() == 0) {
+    return {};
+  }
+  const Database rescued = database_.open_rescue_file();
+  spare_.write_to(rescued);
+  return fmt::format(
+      "; the last {} matches are in {}. Add them with `snakeladder merge` before you play on",
+      spare_.count_matches(), rescued.path().string());
+}
+
 void Writer::finish() {
   stop();
-  if (const std::lock_guard lock(database_.mutex()); database_.has_moved()) {
+  const std::lock_guard lock(database_.mutex());
+  // These came after the writer's thread had failed.
+  spare_.add_unstored(waiting_);
+  waiting_.clear();
+  guard_.look();
+  if (guard_.is_overwritten()) {
+    throw std::runtime_error(fmt::format("{}, which destroyed the matches in it{}",
+                                         guard_.describe(), save_spare_matches()));
+  }
+  if (has_given_up_) {
+    spare_.forget_stored();
+    throw DatabaseBusy(fmt::format("interrupted while another program had {} locked{}",
+                                   database_.path().string(), save_spare_matches()));
+  }
+  if (database_.has_moved()) {
     throw std::runtime_error(database_.rescue());
   }
   if (failure_) {
     std::rethrow_exception(failure_);
   }
+  database_.checkpoint();
 }
 
 }  // namespace snakeladder

@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "storage/inserter.hpp"
+#include "storage/overwrite_guard.hpp"
+#include "storage/spare_copy.hpp"
 
 namespace snakeladder {
 
@@ -15,13 +17,14 @@ class Writer {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  // The call is stored with its first match. `warn` hears of readers that are in the way.
+  // The call is stored with its first match. `warn` hears of a log that grows too large.
   Writer(const Database& database, Call call, Warn warn);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer();
 
-  // Blocks while too much is waiting. Once a commit has failed, throws that failure.
+  // Blocks while too much is waiting. Once a commit has failed, it throws that failure, unless
+  // finish() can save the matches elsewhere.
   void submit(std::vector<MatchRecord> matches);
   // These go with the next commit. Under a rollback journal, where a commit must wait for readers,
   // they cause none but the last.
@@ -31,7 +34,8 @@ class Writer {
   void flush();
   // Runs other work in a transaction, between two commits.
   void transact(const std::function<void(const Database&, Inserter&)>& work);
-  // Whether no more matches should be started: a commit has failed, or the file has moved.
+  // Whether no more matches should be started: a commit has failed, or the file has moved or
+  // been overwritten.
   bool in_trouble() const { return in_trouble_; }
   // Commits the rest. Throws if anything was lost, or is no longer where the user expects it.
   void finish();
@@ -43,8 +47,12 @@ class Writer {
   };
 
   void serve();
+  // Returns the failure, if there was one.
+  std::exception_ptr store(std::vector<MatchRecord>& batch, const Notes& notes);
   void commit(std::vector<MatchRecord>& batch, const Notes& notes);
   void stop();
+  // Writes the spare copy to a file, and returns the words that say so; none if it is empty.
+  std::string save_spare_matches() const;
 
   const Database& database_;
   Inserter inserter_;
@@ -53,6 +61,11 @@ class Writer {
   Warn warn_;
   std::int64_t log_bytes_to_warn_of_;
   bool has_log_;
+  // These three are used under the database's mutex.
+  OverwriteGuard guard_;
+  SpareCopy spare_;
+  bool has_given_up_ = false;  // on a lock, because the user interrupted the wait
+  std::atomic<bool> saves_elsewhere_ = false;
   std::atomic<bool> in_trouble_ = false;
 
   std::mutex mutex_;

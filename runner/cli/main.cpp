@@ -10,9 +10,20 @@
 #include "runner/cli/subcommand.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/sandbox.hpp"
+#include "storage/sqlite.hpp"
+#include "storage/waiting.hpp"
 
 namespace snakeladder {
 namespace {
+
+WaitHooks::Interrupt pending_interrupt() {
+  try {
+    abandon_if_interrupted();
+  } catch (const Interrupted&) {
+    return WaitHooks::Interrupt::stop_now;
+  }
+  return interrupt_arrived() ? WaitHooks::Interrupt::stop_soon : WaitHooks::Interrupt::none;
+}
 
 void prepare_process() {
   // Otherwise the first file opened would be taken for a standard stream.
@@ -27,6 +38,8 @@ void prepare_process() {
   std::signal(SIGCHLD, SIG_DFL);
   raise_descriptor_limit();
   default_workers();
+  set_wait_hooks(
+      {[](const std::string& warning) { say("warning: {}", warning); }, pending_interrupt});
 }
 
 // Reports the exception in flight, and returns its exit status.
@@ -36,6 +49,9 @@ int report_failure() {
   } catch (const Interrupted&) {
     say("interrupted");
     return interrupted_status;
+  } catch (const DatabaseBusy& error) {
+    say("error: {}", error.what());
+    return interrupt_arrived() ? interrupted_status : status_host_failed;
   } catch (const std::invalid_argument& error) {
     say("error: {}", error.what());
     return status_bad_input;

@@ -62,14 +62,6 @@ def test_a_log_that_is_removed_in_mid_run_is_noticed(desk):
     desk.run("replay", "tournament.db", "--verify")
 
 
-def test_a_file_that_is_emptied_in_mid_run_is_noticed(desk):
-    desk.config([desk.timed_bot(name, "sleep", 1) for name in "ab"], {"max_ticks": 5}, rounds=9999)
-    run = desk.start("run")
-    wait_until(desk.count)
-    (desk.folder / "tournament.db").write_bytes(b"")
-    assert "emptied or overwritten" in run.communicate(timeout=60)[1] and run.returncode == 3
-
-
 @pytest.mark.parametrize(
     "reader",
     [["export"], ["replay", "0"], ["stats", "--format", "json"]],

@@ -1,4 +1,5 @@
 #include "storage/stored_ids.hpp"
+#include "storage/waiting.hpp"
 #include "tests/storage/sample.hpp"
 
 namespace snakeladder {
@@ -78,12 +79,14 @@ TEST_F(StorageTest, TheWriterTakesMatchesFromManyThreads) {
 TEST_F(StorageTest, TheWriterWaitsForAReaderAndSaysSo) {
   const Database database = make("a.db", Database::Journal::rollback);
   const Database reader = Database::open_to_read(file("a.db"));
+  set_wait_hooks({.warn = warn});
   Writer writer(database, {}, warn);
   writer.submit({match(0)});
   for (int tries = 0; warnings == 0 && tries < 3000; ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   reader.pause_reading([&] { writer.finish(); });
+  set_wait_hooks({});
   EXPECT_EQ(warnings, 1);
   EXPECT_EQ(reader.count_matches(), 1);
 }

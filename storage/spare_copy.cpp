@@ -1,0 +1,92 @@
+#include "storage/spare_copy.hpp"
+
+#include "engine/replay.hpp"
+#include "storage/inserter.hpp"
+
+namespace snakeladder {
+namespace {
+
+// This is about what the write-ahead log holds. More would cost memory and speed in every run.
+constexpr std::size_t most_spare_bytes = std::size_t{4} << 20U;
+
+std::vector<int> ferret_trail_of(const MatchRecord& match, const Rules& rules) {
+  std::vector<int> trail;
+  Playback playback(rules, match.seats.size(), index(match.seed), match.replay);
+  const Game& game = playback.game();
+  while (playback.advance()) {
+    if (game.ferret().stepped()) {
+      trail.push_back(game.geometry().number(game.ferret().pose().cell));
+    }
+  }
+  return trail;
+}
+
+}  // namespace
+
+std::size_t bytes_of(const MatchRecord& match) {
+  std::size_t bytes = sizeof match + match.seats.size() * sizeof(SeatRecord) +
+                      match.metrics.size() * sizeof(MetricRecord) + match.replay.capacity() +
+                      match.ferret_trail.capacity() * sizeof(int);
+  for (const SeatText& log : match.logs) {
+    bytes += log.text.size();
+  }
+  for (const SeatText& params : match.trial_params) {
+    bytes += params.text.size();
+  }
+  for (const ForfeitRecord& forfeit : match.forfeits) {
+    bytes += sizeof forfeit + forfeit.detail.size() + forfeit.errors.size();
+  }
+  return bytes;
+}
+
+SpareCopy::SpareCopy(const Database& database, Call call) : call_(std::move(call)) {
+  renew_catalog(database);
+}
+
+void SpareCopy::renew_catalog(const Database& database) {
+  Database copy = Database::open_in_memory();
+  copy.connection().transaction([&] { copy.copy_catalog_from(database); });
+  catalog_.emplace(std::move(copy));
+}
+
+void SpareCopy::add_stored(std::vector<MatchRecord>& matches) {
+  for (MatchRecord& match : matches) {
+    // The trail is most of a match's size, and its replay gives it again.
+    match.ferret_trail = std::vector<int>();
+    stored_bytes_ += bytes_of(stored_.emplace_back(std::move(match)));
+  }
+  while (stored_bytes_ > most_spare_bytes) {
+    stored_bytes_ -= bytes_of(stored_.front());
+    stored_.pop_front();
+  }
+}
+
+void SpareCopy::add_unstored(std::vector<MatchRecord>& matches) {
+  std::ranges::move(matches, std::back_inserter(unstored_));
+}
+
+void SpareCopy::forget_stored() {
+  stored_.clear();
+  stored_bytes_ = 0;
+}
+
+void SpareCopy::write_to(const Database& empty) const {
+  empty.connection().transaction([&] {
+    empty.copy_catalog_from(catalog_.value());
+    const std::vector<Scenario> scenarios = empty.scenarios();
+    const CallId call = empty.add_call(call_);
+    Inserter inserter(empty);
+    for (MatchRecord match : stored_) {
+      match.call = call;
+      match.ferret_trail = ferret_trail_of(match, scenarios[index(match.scenario)].rules);
+      inserter.add(match);
+    }
+    for (MatchRecord match : unstored_) {
+      match.call = call;
+      inserter.add(match);
+    }
+    inserter.write_ferret_visits();
+  });
+}
+
+}  // namespace snakeladder
