@@ -18,10 +18,10 @@ class SlurmStep final : public Subcommand {
   int run() override {
     const JobFolder job(job_);
     if (!task_) {
-      collect_shards(database_, job);
+      const bool took_all = collect_shards(database_, job);
       fs::remove(job.plan_file());
       job.write_note(merged_note, "");
-      return status_yes;
+      return took_all ? status_yes : status_host_failed;
     }
     catch_interrupts();
     const Config config = job.config();

@@ -1,5 +1,8 @@
 #include "runner/cluster/merge.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <deque>
 #include <set>
 
@@ -25,7 +28,8 @@ class Merger {
         settings_(leader.settings),
         result_(result),
         first_is_output_(first_is_output),
-        inserter_(result) {
+        inserter_(result),
+        forfeit_rates_(leader.stages) {
     for (const MergeSource& source : sources) {
       Entrants& ids = entrant_ids_.emplace_back();
       for (const Entrant& entrant : source.entrants) {
@@ -36,10 +40,10 @@ class Merger {
       }
       calls_.push_back(source.database.calls());
     }
+    entrants_ = result.entrants();
   }
 
-  // Returns how many matches were there more than once.
-  std::int64_t merge() {
+  MergeFindings merge() {
     std::int64_t matches = 0;
     for (const MergeSource& source : sources_) {
       matches += source.database.count_matches();
@@ -64,14 +68,22 @@ class Merger {
       add_sums(at);
     }
     inserter_.write_ferret_visits();
-    return duplicates_;
+    for (const ForfeitRates::Outlier& outlier : forfeit_rates_.outliers()) {
+      findings_.unlike_forfeits.emplace_back(file_of(outlier.source), outlier, entrants_);
+    }
+    return findings_;
   }
+
+  std::int64_t duplicates() const { return duplicates_; }
 
  private:
   struct Candidate {
     std::size_t source;
     MatchRecord match;
   };
+
+  const fs::path& file_of(std::size_t source) const { return sources_[source].database.path(); }
+  bool is_output(std::size_t source) const { return first_is_output_ && source == 0; }
 
   void read(std::size_t source, MatchRange range, std::vector<Candidate>& window) const {
     const auto take = [&](const MatchRecord& stored) {
@@ -91,30 +103,47 @@ class Merger {
   void write(std::vector<Candidate>& window) {
     std::ranges::sort(window, {}, [&](const Candidate& one) {
       const MatchRecord& match = one.match;
-      return std::tuple(match.id, !first_is_output_ || one.source != 0,
-                        std::string_view(match.replay), match.ended_ms, match.seats[0].cpu_us);
+      return std::tuple(match.id, !is_output(one.source), std::string_view(match.replay),
+                        match.ended_ms, match.seats[0].cpu_us);
     });
-    const MatchRecord* kept = nullptr;
-    for (auto& [source, match] : window) {
-      if (kept == nullptr || kept->id != match.id) {
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < window.size(); ++at) {
+      auto& [source, match] = window[at];
+      if (at == 0 || window[kept].match.id != match.id) {
+        kept = at;
         match.call = call_in_result(source, match.call);
-        inserter_.add(*(kept = &match));
+        inserter_.add(match);
+        forfeit_rates_.add(source, match);
         continue;
       }
-      if (kept->seed != match.seed ||
-          !std::ranges::equal(kept->seats, match.seats, {}, &SeatRecord::entrant,
-                              &SeatRecord::entrant)) {
-        refuse("the id {} stands for different matches in the inputs, as it does in two ladders",
-               number(match.id));
+      drop(window[at], window[kept]);
+      // A copy of the same play is no further evidence, and a match that the output holds is not
+      // being taken. Which duplicates count must not depend on how they ended.
+      const bool is_same_play = window[at - 1].match.ended_ms == match.ended_ms;
+      if (!is_output(window[kept].source) && !is_same_play) {
+        forfeit_rates_.add(source, match);
       }
-      ++duplicates_;
-      const ScenarioId scenario = match.scenario;
-      try {
-        settings_.play_out(match,
-                           [&](int cell) { inserter_.add_ferret_visits(scenario, cell, -1); });
-      } catch (const std::invalid_argument&) {
-        sources_[source].database.refuse_damaged(fmt::format("match {}", number(match.id)));
-      }
+    }
+  }
+
+  void drop(const Candidate& duplicate, const Candidate& kept) {
+    const MatchRecord& match = duplicate.match;
+    if (kept.match.seed != match.seed ||
+        !std::ranges::equal(kept.match.seats, match.seats, {}, &SeatRecord::entrant,
+                            &SeatRecord::entrant)) {
+      refuse("the id {} stands for different matches in the inputs, as it does in two ladders",
+             number(match.id));
+    }
+    ++duplicates_;
+    if (Disagreements::differ(kept.match, match)) {
+      findings_.disagreements.add({file_of(kept.source), kept.match},
+                                  {file_of(duplicate.source), match}, entrants_);
+    }
+    try {
+      settings_.play_out(match,
+                         [&](int cell) { inserter_.add_ferret_visits(match.scenario, cell, -1); });
+    } catch (const std::invalid_argument&) {
+      sources_[duplicate.source].database.refuse_damaged(fmt::format("match {}", number(match.id)));
     }
   }
 
@@ -150,6 +179,9 @@ class Merger {
   const Database& result_;
   bool first_is_output_;
   Inserter inserter_;
+  ForfeitRates forfeit_rates_;
+  MergeFindings findings_;
+  std::vector<Entrant> entrants_;      // of the result
   std::vector<Entrants> entrant_ids_;  // in the result, by source
   std::vector<std::vector<Call>> calls_;
   std::map<std::pair<std::size_t, CallId>, CallId> call_ids_;
@@ -207,27 +239,76 @@ fs::path config_of_result(const fs::path& target, const MergeSource& source) {
   return !fs::is_regular_file(stored, none) && fs::is_regular_file(beside, none) ? beside : stored;
 }
 
+// The right to write the output. If there was no such file, an empty one carries the lock, and is
+// removed again unless the result has taken its place.
+class OutputLock {
+ public:
+  OutputLock(const fs::path& output, fs::perms mode)
+      : was_missing_(!fs::exists(output)),
+        lock_(output, mode, RunnerLock::Holder::merge),
+        file_(FileIdentity::of(fs::canonical(output)).value()) {}
+  OutputLock(const OutputLock&) = delete;
+  OutputLock& operator=(const OutputLock&) = delete;
+  ~OutputLock() {
+    std::error_code ignored;
+    if (was_missing_ && !file_.is_gone() && fs::file_size(file_.path, ignored) == 0) {
+      fs::remove(file_.path, ignored);
+    }
+  }
+
+  // The output's path, with any links resolved.
+  const fs::path& target() const { return file_.path; }
+
+ private:
+  bool was_missing_;
+  RunnerLock lock_;
+  FileIdentity file_;
+};
+
+// A new file's first commit may have been cut short, and undoing it leaves the file empty.
+bool holds_tournament(const fs::path& file) {
+  if (kind_of_file(file) == FileKind::tournament && fs::exists(file.string() + "-journal")) {
+    Database::recover(file);
+  }
+  return kind_of_file(file) != FileKind::missing_or_empty;
+}
+
+[[noreturn]] void refuse_open_output(const fs::path& output) {
+  throw std::runtime_error(
+      fmt::format("{} is open in another program; close it and merge again", output.string()));
+}
+
 }  // namespace
 
-void merge_databases(const fs::path& output, std::span<const fs::path> inputs, Lineage lineage) {
-  const fs::path target = fs::weakly_canonical(fs::absolute(output));
-  if (!fs::is_directory(target.parent_path())) {
+MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> inputs,
+                              Lineage lineage, const MergeReview& review) {
+  if (!fs::is_directory(fs::absolute(output).parent_path())) {
     refuse("{}: its folder does not exist", output.string());
   }
+  if (kind_of_file(output) != FileKind::missing_or_empty) {
+    require_tournament(output);
+  }
+  // The inputs hold the seed, so a new file is open to no more users than they are.
+  fs::perms mode = fs::perms::all;
+  for (const fs::path& input : inputs) {
+    require_tournament(input);
+    mode &= mode_for_readers_of(input);
+  }
+  const OutputLock lock(output, mode);
+  const fs::path& target = lock.target();
+  // Only under the lock is it sure that no other command is about to make the output.
+  const bool output_exists = holds_tournament(target);
   std::vector<fs::path> files;
-  const bool output_exists = kind_of_file(output) != FileKind::missing_or_empty;
   if (output_exists) {
-    require_tournament(files.emplace_back(output));
+    files.push_back(output);
     say("{} exists, so the rest is added to it", output.string());
   }
   for (const fs::path& input : inputs) {
-    require_tournament(input);
     if (std::ranges::none_of(files,
                              [&](const fs::path& file) { return fs::equivalent(file, input); })) {
       files.push_back(input);
     }
   }
-  const RunnerLock lock = output_exists ? RunnerLock(output) : RunnerLock();
   std::deque<MergeSource> sources(files.begin(), files.end());
   const MergeSource& leader =
       lineage == Lineage::output_leads
@@ -245,18 +326,19 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
   const TemporaryFolder workspace(target.parent_path(), ".snakeladder-merge-");
   const fs::path draft = workspace.path() / "merged.db";
   std::string summary;
+  MergeFindings findings;
   {
-    // The inputs hold the seed, so a new file is open to no more users than they are.
-    fs::perms mode = fs::perms::all;
-    for (const fs::path& file : files) {
-      mode &= mode_for_readers_of(file);
-    }
     const Database result = Database::open_to_write(draft, Database::Journal::rollback, mode);
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
       result.copy_catalog_from(leader.database);
       save_agreed_names(sources, leader, result);
-      duplicates = Merger(sources, leader, result, output_exists).merge();
+      Merger merger(sources, leader, result, output_exists);
+      findings = merger.merge();
+      duplicates = merger.duplicates();
+      if (review) {
+        review(findings);
+      }
       save_disqualifications(sources, result);
       const fs::path config = config_of_result(target, output_exists ? sources.front() : leader);
       result.save_settings(
@@ -271,19 +353,28 @@ void merge_databases(const fs::path& output, std::span<const fs::path> inputs, L
         duplicates > 0 ? fmt::format(" ({} dropped)", counted(duplicates, "duplicate")) : "",
         describe_missing(result));
   }
+  // An edit that another program saved meanwhile is not in the result.
+  if (output_exists && sources.front().database.catch_up()) {
+    refuse_open_output(output);
+  }
   sources.clear();
   // SQLite would apply the old file's log to the new one.
   for (const char* ending : companion_endings) {
     if (const fs::path companion = target.string() + ending; !output_exists) {
       fs::remove(companion);
     } else if (fs::exists(companion)) {
-      throw std::runtime_error(
-          fmt::format("{} is open in another program; close it and merge again", output.string()));
+      refuse_open_output(output);
     }
   }
   copy_mode_and_owner(target, draft);
+  if (!output_exists) {
+    fs::permissions(draft, fs::status(draft).permissions() & mode);
+  }
   fs::rename(draft, target);
+  // Slurm's merge goes on to remove the shards, which a power cut must not get ahead of.
+  fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
   say_text(summary);
+  return findings;
 }
 
 }  // namespace snakeladder

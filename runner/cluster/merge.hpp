@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/database.hpp"
+#include "runner/cluster/merge_findings.hpp"
 
 namespace snakeladder {
 
@@ -9,8 +9,13 @@ enum class Lineage : std::uint8_t {
   output_leads  // the inputs were cut from the output's plan, which may have grown since
 };
 
+// Sees what a merge has found before the result takes the output's place, and may refuse it by
+// throwing.
+using MergeReview = std::function<void(const MergeFindings&)>;
+
 // Writes to `output` all that it and the inputs hold, and says what of the plan is missing. The
-// result is made beside it and takes its place only when whole.
-void merge_databases(const fs::path& output, std::span<const fs::path> inputs, Lineage lineage);
+// result is made beside it and takes its place only when whole. Merges into one file take turns.
+MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> inputs,
+                              Lineage lineage, const MergeReview& review = {});
 
 }  // namespace snakeladder

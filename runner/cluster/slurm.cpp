@@ -203,6 +203,9 @@ bool wait_for(const Submission& submission, const fs::path& database) {
     }
   }
   show_live({});
+  if (const std::optional<std::string> report = job.note(held_back_note)) {
+    say_text(trimmed(*report));
+  }
   collect_shards(database, job);
   const std::int64_t missing = missing_in(Database::open_to_read(database));
   if (missing > 0) {

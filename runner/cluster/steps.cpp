@@ -1,10 +1,72 @@
 #include "runner/cluster/steps.hpp"
 
+#include "runner/base/console.hpp"
+#include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/cluster/merge.hpp"
 #include "runner/tournament/run.hpp"
 
 namespace snakeladder {
+
+namespace {
+
+// Ends a merge that has found shards with too many forfeits.
+struct FaultyShards : std::exception {
+  explicit FaultyShards(std::vector<UnlikeForfeits> found) : shards(std::move(found)) {}
+
+  std::vector<UnlikeForfeits> shards;
+};
+
+// Under its new name, no later merge takes the shard or removes it.
+fs::path set_aside(const fs::path& shard, std::string_view prefix) {
+  fs::path aside = shard.parent_path() / fmt::format("{}-{}", prefix, shard.filename().string());
+  fs::rename(shard, aside);
+  return aside;
+}
+
+void hold_back(UnlikeForfeits shard, const fs::path& database, const JobFolder& job) {
+  std::set<std::string> hosts;
+  for (const Call& call : Database::open_to_read(shard.file).calls()) {
+    hosts.insert(call.host);
+  }
+  shard.file = set_aside(shard.file, "held-back");
+  const std::string report = fmt::format(
+      "warning: {0}. It was played on {1}, and is not merged.\n"
+      "  To play its matches elsewhere, submit again with: -- --exclude={1}\n"
+      "  To take them as they are: snakeladder merge --force {2} {3}",
+      shard.describe(), joined(hosts, ","), shell_quoted(database.string()),
+      shell_quoted(shard.file.string()));
+  job.write_note(held_back_note, job.note(held_back_note).value_or("") + report + '\n');
+  say_text(report);
+}
+
+// Each shard that is held back is taken out of `shards`.
+MergeFindings merge_sound_shards(const fs::path& database, const JobFolder& job,
+                                 std::vector<fs::path>& shards) {
+  // Holding shards back cannot mend a database that has too many forfeits itself.
+  const auto review = [&](const MergeFindings& findings) {
+    std::vector<UnlikeForfeits> faulty = findings.unlike_forfeits;
+    std::erase_if(faulty, [&](const UnlikeForfeits& source) {
+      return !source.has_more || source.file == database;
+    });
+    if (!faulty.empty()) {
+      throw FaultyShards(std::move(faulty));
+    }
+  };
+  while (!shards.empty()) {
+    try {
+      return merge_databases(database, shards, Lineage::output_leads, review);
+    } catch (const FaultyShards& faulty) {
+      for (const UnlikeForfeits& shard : faulty.shards) {
+        hold_back(shard, database, job);
+        std::erase(shards, shard.file);
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 std::string progress_note(std::int64_t task) { return fmt::format("task-{}.played", task); }
 
@@ -46,7 +108,7 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
                contestants, shard, report);
 }
 
-void collect_shards(const fs::path& database, const JobFolder& job) {
+bool collect_shards(const fs::path& database, const JobFolder& job) {
   const std::vector<fs::path> files = job.shard_files();
   std::vector<RunnerLock> locks;
   std::vector<fs::path> inputs;
@@ -60,13 +122,22 @@ void collect_shards(const fs::path& database, const JobFolder& job) {
       inputs.push_back(file);
     }
   }
-  if (!inputs.empty()) {
-    merge_databases(database, inputs, Lineage::output_leads);
+  const std::size_t played = inputs.size();
+  MergeFindings findings = merge_sound_shards(database, job, inputs);
+  for (const UnlikeForfeits& source : findings.unlike_forfeits) {
+    say("warning: {}", source.describe());
   }
+  for (const fs::path& file : inputs) {
+    if (findings.disagreements.has_dropped_from(file)) {
+      findings.disagreements.note_move(file, set_aside(file, "disagreeing"));
+    }
+  }
+  findings.disagreements.warn(database);
   for (const fs::path& file : files) {
     fs::remove(file);
     fs::remove(file.string() + "-journal");
   }
+  return inputs.size() == played;
 }
 
 }  // namespace snakeladder

@@ -7,6 +7,8 @@ namespace snakeladder {
 // What the jobs of a submission do.
 
 constexpr const char* merged_note = "merged";
+// It says which shards were kept out of the database, and why.
+constexpr const char* held_back_note = "held-back.txt";
 std::string progress_note(std::int64_t task);
 
 // Plays one shard with the frozen bots, and goes on from there if Slurm starts it again.
@@ -14,6 +16,7 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
                const Config& config, const Layers& layers);
 
 // Merges the job's shards into the database and removes them. Throws if a task is still running.
-void collect_shards(const fs::path& database, const JobFolder& job);
+// A shard with too many forfeits is held back under another name; it returns whether none was.
+bool collect_shards(const fs::path& database, const JobFolder& job);
 
 }  // namespace snakeladder

@@ -1,11 +1,27 @@
+import os
+import re
 import resource
 import shutil
+import subprocess
 
 import pytest
 from harness import ROOT, builtins, wait_until
 
 BOTS = builtins("straight", "random", "greedy", "chaser")
 SHORT = {"max_ticks": 40}
+
+
+def be_faulty():
+    os.nice(19 - os.nice(0))
+
+
+def prepare_moody_bot(desk, rounds):
+    """The bot exits at once if its runner has called be_faulty."""
+    if os.nice(0) == 19:
+        pytest.skip("the tests have the lowest priority already")
+    desk.write("moody/bot.sh", '[ "$(nice)" = 19 ] || printf "ascii\\n..."')
+    moody = {"name": "moody", "dir": "moody", "command": "sh bot.sh"}
+    desk.config([moody, *builtins("straight")], {"max_ticks": 2}, seed=1, rounds=rounds)
 
 
 @pytest.fixture
@@ -54,6 +70,54 @@ def test_a_shard_of_another_tournament_is_refused(shards, change, cause):
     before = (shards.folder / "0.db").read_bytes()
     assert cause in shards.refusal("merge", "0.db", "odd.db")
     assert (shards.folder / "0.db").read_bytes() == before
+
+
+@pytest.fixture
+def faulty(desk):
+    """Two sound shards, and the second of them as a faulty machine plays it."""
+    prepare_moody_bot(desk, rounds=24)
+    for name, index in (("0.db", 0), ("1.db", 1)):
+        desk.run("run", "--shard", f"{index}/2", "--db", name)
+    desk.run("run", "--shard", "1/2", "--db", "it's bad.db", preexec_fn=be_faulty)
+    return desk
+
+
+def test_an_input_with_unlike_forfeits_needs_force(faulty):
+    evidence = (
+        "it's bad.db has more forfeits than chance explains: moody forfeited by exit in 12 of 12"
+    )
+    for others in (["0.db"], ["0.db", "1.db"], ["1.db"]):
+        said = faulty.refusal("merge", "all.db", *others, "it's bad.db")
+        assert evidence in said and "--force" in said and not (faulty.folder / "all.db").exists()
+    before = (faulty.folder / "0.db").read_bytes()
+    assert evidence in faulty.refusal("merge", "0.db", "it's bad.db")
+    assert evidence in faulty.refusal("merge", "it's bad.db", "0.db")
+    assert (faulty.folder / "0.db").read_bytes() == before
+    assert evidence in faulty.run("merge", "--force", "0.db", "it's bad.db").stderr
+    assert (faulty.count(db="0.db"), faulty.count("death = 'exit'", db="0.db")) == (48, 24)
+
+
+def test_equal_machines_that_played_the_same_matches_need_no_force(desk):
+    desk.config(BOTS[:2], {"max_ticks": 3}, rounds=400)
+    for index in range(2):
+        desk.run("run", "--db", f"{index}.db")
+        time_out = "UPDATE seats SET death = 6, place = 3 WHERE seat = 0 AND match_id / 2 % 20 = ?"
+        desk.query(time_out, index, db=f"{index}.db")
+    assert "disagree on 80 matches" in desk.run("merge", "all.db", "0.db", "1.db").stderr
+
+
+def test_duplicates_that_disagree_are_told_of_with_a_way_to_get_the_other(faulty):
+    assert "warning" not in faulty.run("merge", "sound.db", "0.db", "1.db").stderr
+    assert "warning" not in faulty.run("merge", "sound.db", "1.db").stderr
+    faulty.run("merge", "all.db", "it's bad.db")
+    said = faulty.run("merge", "all.db", "1.db").stderr
+    assert "disagree on 24 matches" in said and faulty.count("death = 'exit'", db="all.db") == 24
+    assert "kept, from all.db: 1. straight, 2. moody (exit)" in said
+    assert "dropped, from 1.db: 1. " in said
+    remedy = re.search("^  (snakeladder merge .*)", said, re.MULTILINE)[1]
+    path = f"{faulty.program.parent}:/usr/bin:/bin"
+    subprocess.run(remedy, shell=True, check=True, cwd=faulty.folder, env={"PATH": path})
+    assert faulty.contents("NEW.db") == faulty.contents("1.db")
 
 
 def test_a_failed_or_killed_merge_harms_nothing(desk):

@@ -4,6 +4,7 @@ import shutil
 
 from harness import builtins, wait_until
 from slurm_cluster import slurm_cluster
+from test_merge import be_faulty, prepare_moody_bot
 
 FOLDER = 'it\'s a "$(cup)" 100%'
 
@@ -96,6 +97,45 @@ def test_tasks_play_what_was_submitted_whatever_is_edited_later(desk):
         desk.run("tournament.db.shards/1/task.sh")
     desk.run("tournament.db.shards/1/merge.sh")
     assert desk.query("SELECT died_at FROM results WHERE bot = 'me'") == [(3,)] * 4
+
+
+def run_job_script(desk, script, task=0, **options):
+    program, desk.program = desk.program, "sh"
+    desk.environment["SLURM_ARRAY_TASK_ID"] = str(task)
+    done = desk.run(f"tournament.db.shards/{script}", **options)
+    desk.program = program
+    return done
+
+
+def test_the_merge_job_holds_back_a_faulty_nodes_shard(desk):
+    desk.write("bin/sbatch", "#!/bin/sh\necho 7\n", 0o755)
+    desk.write("bin/squeue", "#!/bin/sh\necho 7\n", 0o755)
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    prepare_moody_bot(desk, rounds=30)
+    waiting = desk.start("submit", "--shards", 3, "--wait")
+    assert waiting.stdout.readline() == "array job 7\n"
+    for task in range(3):
+        run_job_script(desk, "1/task.sh", task, preexec_fn=be_faulty if task == 1 else None)
+    log = run_job_script(desk, "1/merge.sh", status=3).stderr
+    for said in (log, waiting.communicate(timeout=60)[1]):
+        assert "held-back-shard-1.db has more forfeits" in said
+        assert f"--exclude={os.uname().nodename}" in said
+    assert waiting.returncode == 3 and (desk.count(), desk.count("death = 'exit'")) == (40, 0)
+
+    shutil.copy(desk.folder / "tournament.db", desk.folder / "forced.db")
+    desk.run("merge", "--force", "forced.db", "tournament.db.shards/1/held-back-shard-1.db")
+    assert desk.count("death = 'exit'", db="forced.db") == 20
+
+    # Two submissions of the same matches: the first to be merged stays, and the other is kept.
+    for _ in range(2):
+        assert "20 matches in 1 task" in desk.run("submit", "--shards", 1).stderr
+    run_job_script(desk, "2/task.sh")
+    run_job_script(desk, "3/task.sh", preexec_fn=be_faulty)
+    run_job_script(desk, "2/merge.sh")
+    said = run_job_script(desk, "3/merge.sh").stderr
+    other = desk.folder / "tournament.db.shards/3/disagreeing-shard-0.db"
+    assert "disagree on 20 matches" in said and str(other) in said and desk.count(db=other) == 20
+    assert (desk.count(), desk.count("death = 'exit'")) == (60, 0)
 
 
 def test_waiting_follows_a_job_to_another_cluster_and_a_hidden_partition(desk):
