@@ -4,6 +4,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <fstream>
+
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
@@ -97,17 +99,26 @@ std::string follow(Child& child, const BuildRequest& request, bool confined, std
   }
 }
 
+bool is_script(const fs::path& file) {
+  std::ifstream text(file);
+  return text.get() == '#' && text.get() == '!';
+}
+
 // What a build made becomes the runner's, with plain modes and no set-id bits.
 void take_over(const fs::path& folder) {
+  const auto own = [](const fs::path& path) {
+    if (lchown(path.c_str(), geteuid(), getegid()) != 0 && geteuid() == 0) {
+      throw_errno("cannot take over " + path.string());
+    }
+  };
+  own(folder);
   fs::permissions(folder, static_cast<fs::perms>(0755));
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::file_status status = entry.symlink_status();
-    if (lchown(entry.path().c_str(), geteuid(), getegid()) != 0 && geteuid() == 0) {
-      throw_errno("cannot take over " + entry.path().string());
-    }
+    own(entry);
     if (fs::is_directory(status) || fs::is_regular_file(status)) {
-      // Where chmod is only pretended, the linker could not mark its output.
-      const bool runs = fs::is_directory(status) || is_machine_code(entry) ||
+      // Where chmod is only pretended, neither the linker nor `install` could mark its output.
+      const bool runs = fs::is_directory(status) || is_machine_code(entry) || is_script(entry) ||
                         (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
       fs::permissions(entry, static_cast<fs::perms>(runs ? 0755 : 0644));
     }
@@ -132,9 +143,10 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
     failure = ending.signal != 0 ? fmt::format("was ended by signal {}", ending.signal)
                                  : fmt::format("failed with status {}", ending.exit_code);
   }
-  if (const auto limit = low_inherited_limit(allowance, ending, Complaints(log));
+  if (const auto limit = low_inherited_limit(
+          allowance, std::chrono::ceil<std::chrono::seconds>(ending.processor_time));
       !failure.empty() && limit) {
-    failure += fmt::format(", perhaps because `{}` is too low", limit->name);
+    failure += fmt::format(", perhaps because `{}` is too low", *limit);
   }
   if (!failure.empty()) {
     throw BrokenBot(fmt::format("its build {}; the log is {}{}", failure, request.log.string(),

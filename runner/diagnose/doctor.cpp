@@ -73,6 +73,7 @@ class Targets {
         {"unlinked scratch files count too", "unlinked", twice_the_memory},
         {"forks that share memory count once", "share", std::to_string(memory_mb / 2), true, true},
         {"can start programs as make does", "spawn", "-", true, true},
+        {"a child can signal itself, as Mono must", "raise", "-", true, true},
         {"time is capped", "sleep", "3", true},
         {"scratch files go with the match", "note", "-", true},
         {"no process outlives the match", "daemon", "-", true}};

@@ -20,6 +20,20 @@ std::string why_unready(const Forfeit& unready) {
       unready.reason == ForfeitReason::closed_output ? "ended" : describe(unready));
 }
 
+std::string why_restarted(Restart restart) {
+  if (restart == Restart::stray_output) {
+    return "it seems to write after `ready`: later, or into a buffer that comes out with its next "
+           "first move. It is started afresh when that happens. Make `ready` its last output of a "
+           "match";
+  }
+  if (restart == Restart::restless) {
+    return "it said `ready`, but did not wait for input within startup_ms, so it is started afresh "
+           "for each match. After `ready`, let all its threads rest, and block in reading stdin";
+  }
+  return "it said `ready`, but made no move in its next match. That begins with a line `match`, "
+         "and then the width and the height again, with no new handshake";
+}
+
 }  // namespace
 
 void check_kept_bot(const Contestant& contestant, const MatchSettings& settings, Launcher& launcher,
@@ -47,10 +61,7 @@ void check_kept_bot(const Contestant& contestant, const MatchSettings& settings,
                      report);
     }
     if (report.started_again) {
-      return problem(
-          "it said `ready`, but made no move in its next match. That begins with a line "
-          "`match`, and then the width and the height again, with no new handshake",
-          report);
+      return problem(why_restarted(*report.started_again), report);
     }
     if (report.forfeit) {
       return problem(fmt::format("in its match number {} it {}", seed, describe(*report.forfeit)),
@@ -63,7 +74,7 @@ void check_kept_bot(const Contestant& contestant, const MatchSettings& settings,
   if (fresh_moves != kept_moves && fresh_moves == play(2, nullptr).replay) {
     findings.remarks.emplace_back(
         "keep_alive: it plays a match differently after another one. Does it forget the last at "
-        "`end`, take the seed from the line `match`, and write nothing more after `ready`?");
+        "`end`, and take the seed from the line `match`?");
   } else {
     findings.remarks.emplace_back("keep_alive: one process played two matches");
   }

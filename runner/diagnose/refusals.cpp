@@ -5,6 +5,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/sandbox/host_namespaces.hpp"
+#include "runner/sandbox/toolchain.hpp"
 
 namespace snakeladder {
 namespace {
@@ -28,6 +29,19 @@ std::set<std::string> possible_paths(std::string_view line) {
   return found;
 }
 
+// One file of a language's installation is of no use without the rest.
+fs::path whole_installation_or(const fs::path& path) {
+  for (fs::path folder = path.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const std::vector<fs::path> programs = entries_of(folder / "bin");
+    if (std::ranges::any_of(programs,
+                            [](const fs::path& one) { return installation_of(one).has_value(); })) {
+      return folder;
+    }
+  }
+  return path;
+}
+
 }  // namespace
 
 std::vector<std::string> explain_refusals(std::string_view errors, const Contestant& contestant,
@@ -47,17 +61,26 @@ std::vector<std::string> explain_refusals(std::string_view errors, const Contest
           "the sandbox refused it a system call: a bot has no network, sockets, shared memory or "
           "chmod");
     }
+    if (mentions(line, {"MemoryError", "bad_alloc", "ut of memory", "Cannot allocate memory",
+                        "memory allocation of"})) {
+      advice.insert("it says that it was refused memory: see memory_mb");
+    }
+    if (mentions(line, {"start new thread", "create native thread", "spawn thread",
+                        "pthread_create", "create new OS thread", "annot fork", "spawn EAGAIN"})) {
+      advice.insert("it says that it was refused a thread or a process: see processes");
+    }
     const std::size_t advice_before = advice.size();
     for (const std::string& word :
          denied || missing ? possible_paths(line) : std::set<std::string>()) {
       std::error_code error;
-      const fs::path path = fs::canonical(home / word, error);
+      fs::path path = fs::canonical(home / word, error);
       if (error || is_granted(path, sandbox.system()) ||
           is_granted(path, contestant.program.grants) ||
           (has_dir && is_within(path, fs::canonical(home, error))) ||
           is_within(path, private_mounts_folder())) {
         continue;
       }
+      path = whole_installation_or(path);
       const bool is_beside = !has_dir && is_within(path, home);
       advice.insert(
           fmt::format("the sandbox refused {0}: allow it with read = [{1}] in its [[bot]]{2}",

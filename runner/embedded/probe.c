@@ -151,6 +151,16 @@ static bool spawn_like_make(const char* unused) {
          waitpid(child, &status, 0) == child && status == 0;
 }
 
+static bool signal_in_child(const char* unused) {
+  (void)unused;
+  const pid_t child = fork();
+  if (child == 0) {
+    _exit(raise(SIGURG) == 0 ? 0 : 1);
+  }
+  int status = 1;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
 static bool oversleep(const char* seconds) { return sleep(number(seconds)) == 0; }
 
 static bool leave_daemon(const char* unused) {
@@ -177,7 +187,7 @@ int main(int count, char** words) {
       {"trace", trace_self},         {"variable", read_variable}, {"note", find_note},
       {"fork", start_many},          {"memory", hold_memory},     {"scratch", fill_scratch},
       {"sleep", oversleep},          {"daemon", leave_daemon},    {"unlinked", fill_unlinked},
-      {"share", hold_shared_memory}, {"spawn", spawn_like_make}};
+      {"share", hold_shared_memory}, {"spawn", spawn_like_make},  {"raise", signal_in_child}};
   for (size_t at = 0; count == 3 && at < sizeof attempts / sizeof attempts[0]; ++at) {
     if (strcmp(words[1], attempts[at].name) == 0) {
       const char moved[] = "ascii\n.";

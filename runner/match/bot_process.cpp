@@ -1,6 +1,6 @@
 #include "runner/match/bot_process.hpp"
 
-#include "runner/sandbox/environment.hpp"
+#include <fmt/format.h>
 
 namespace snakeladder {
 namespace {
@@ -49,37 +49,62 @@ std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
   return std::nullopt;
 }
 
-BotProcess::Holdings BotProcess::measure_holdings() {
+void BotProcess::measure_holdings() {
   bytes_held_ = child->bytes_held(census, allowance_.memory_bytes);
-  return {bytes_held_, census.threads(), census.descriptors()};
+  leaks_.measure(*child, census, allowance_, bytes_held_);
 }
 
 void BotProcess::note_first_move() {
   census.take();
-  after_first_move_ = measure_holdings();
+  measure_holdings();
+}
+
+bool BotProcess::has_room_left() {
+  measure_holdings();
+  return !confined_ || leaks_.has_room_left();
+}
+
+void BotProcess::look_for_rest() {
+  census.take();
+  find_rest_since_census();
+}
+
+// If it has run since the census, one thread may have started or woken another unseen.
+void BotProcess::find_rest_since_census() {
+  const Census::Rest found =
+      census.runnable() ? Census::Rest::busy : census.rest(child->uid_to_look_as());
+  rest_ = census.has_run() ? Census::Rest::busy : found;
+}
+
+std::string BotProcess::glance() const {
+  return fmt::format("{},{}", census.glance(), child->scratch_files());
 }
 
 bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
-  // A whole census would cost a good part of so short a match, in which little can have happened.
-  if (match_took < 2ms && now < next_whole_census_) {
-    census.take_times();
-    return true;
+  // A whole census would cost a good part of so short a match, so a glance may stand in for it.
+  if (match_took < 2ms && census.threads() == 1) {
+    rest_ = census.rest(child->uid_to_look_as());
+    std::string seen = glance();
+    if (seen == last_glance_ && now < next_whole_census_) {
+      census.take_times();
+      return true;
+    }
+    last_glance_ = std::move(seen);
   }
-  next_whole_census_ = now + 20ms;
   census.take();
-  if (check_memory(now) || census.exiting()) {
+  if (check_memory(now) || census.exiting() || !has_room_left()) {
     return false;
   }
-  const Holdings held = measure_holdings();
-  const Holdings first = after_first_move_.value_or(held);
-  after_first_move_ = first;
-  // A leak could use up the room within that pause.
-  if (held.threads > first.threads || held.descriptors > first.descriptors) {
-    next_whole_census_ = now;
+  // A glance misses some leaks, so it is trusted for longer only while the bot stays as it is.
+  time_between_whole_censuses_ =
+      leaks_.has_grown() ? Duration()
+                         : std::min<Duration>(2 * time_between_whole_censuses_ + 100us, 20ms);
+  next_whole_census_ = now + time_between_whole_censuses_;
+  // A dozing bot is looked at again before its next match in any case.
+  if (rest_ != Census::Rest::dozing) {
+    find_rest_since_census();
   }
-  return !confined_ || (2 * held.bytes <= allowance_.memory_bytes + first.bytes &&
-                        2 * held.threads <= allowance_.threads + first.threads &&
-                        2 * held.descriptors <= int{descriptors_in_play} + first.descriptors);
+  return true;
 }
 
 }  // namespace snakeladder

@@ -3,7 +3,9 @@
 #include "engine/frame.hpp"
 #include "runner/match/contestant.hpp"
 #include "runner/match/forfeit.hpp"
+#include "runner/match/leak_watch.hpp"
 #include "runner/match/move_clock.hpp"
+#include "runner/match/move_stream.hpp"
 #include "runner/match/pipe_alarm.hpp"
 
 namespace snakeladder {
@@ -20,24 +22,32 @@ class BotProcess {
 
   // These are for a kept bot.
   void note_first_move();
-  // After a match. Takes its census. False if it has passed a limit, or has used up half the room
-  // that it had after its first move: a leak would otherwise cost it a later one.
+  // After a match. Takes its census. False if it has passed a limit, or has no room left.
   bool is_fit_to_keep(Clock::time_point now, Duration match_took);
+  // By a census that was just taken. False if a leak could cost it a match.
+  bool has_room_left();
   std::int64_t bytes_held() const { return bytes_held_; }
+  // Takes a census, and finds whether the bot waits for input.
+  void look_for_rest();
+  // As found by that, or at the end of its last match.
+  Census::Rest rest() const { return rest_; }
 
   std::unique_ptr<Child> child;
   Census census;
   PipeAlarm errors_alarm;
+  RuntimeFiles::Time started_at = std::chrono::system_clock::now();
   std::uint64_t roots_identity = 0;  // see NeededFiles
-  std::optional<Encoding> encoding;  // once it has ended a match
+
+  // These are set when it has ended a match.
+  std::int64_t matches_played = 0;
+  std::optional<Encoding> encoding;
+  Answer first_answer;  // in its first match
+  bool wrote_after_ready = false;
 
  private:
-  struct Holdings {
-    std::int64_t bytes;
-    int threads;
-    int descriptors;
-  };
-  Holdings measure_holdings();
+  void measure_holdings();
+  void find_rest_since_census();
+  std::string glance() const;
 
   Allowance allowance_;
   bool confined_;
@@ -45,8 +55,11 @@ class BotProcess {
   Clock::time_point next_memory_measure_;
   Duration memory_safe_until_{};  // in its processor time
   Clock::time_point next_whole_census_;
+  Duration time_between_whole_censuses_{};
+  std::string last_glance_;
   std::int64_t bytes_held_ = 0;
-  std::optional<Holdings> after_first_move_;
+  LeakWatch leaks_;
+  Census::Rest rest_ = Census::Rest::busy;
 };
 
 }  // namespace snakeladder

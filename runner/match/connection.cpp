@@ -9,6 +9,13 @@
 namespace snakeladder {
 namespace {
 
+// Bots cannot enlarge their pipes.
+constexpr std::size_t pipe_capacity = 65536;
+
+bool has_text(std::string_view bytes) {
+  return std::ranges::any_of(bytes, [](unsigned char byte) { return byte > ' '; });
+}
+
 // Empty if nothing has come. Closes the pipe at its end.
 std::string_view read_some(Descriptor& pipe, std::span<char> buffer) {
   const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
@@ -50,12 +57,22 @@ void Connection::send_end() {
   send(encode_ascii("end\n", moves_.encoding().value_or(Encoding::utf8)));
 }
 
-void Connection::drop_output() {
+bool Connection::drop_output() {
+  bool had_text = has_unread_text();
   // As much as a pipe holds: a bot may write on without end.
   for (int reads = 0; reads < 16 && read_output(); ++reads) {
+    had_text = had_text || has_unread_text();
   }
   unread_ = {};
+  return had_text;
 }
+
+bool Connection::drop_errors() {
+  std::array<char, pipe_capacity> buffer;
+  return has_text(read_some(child_.errors, buffer));
+}
+
+bool Connection::has_unread_text() const { return has_text(unread_); }
 
 // Bytes for a bot that has closed its input count as written.
 std::size_t Connection::write_some(std::string_view bytes) {
@@ -121,8 +138,7 @@ void Connection::serve(std::span<const pollfd, 3> events) {
 }
 
 void Connection::drain_errors() {
-  // As much as a pipe can hold, since bots cannot enlarge theirs.
-  std::array<char, 65536> buffer;
+  std::array<char, pipe_capacity> buffer;
   std::string_view text = read_some(child_.errors, buffer);
   if (last_errors_.empty() && text.starts_with(java_hints_notice)) {
     text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);

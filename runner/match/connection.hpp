@@ -32,8 +32,11 @@ class Connection {
 
   // Tells a kept bot that its match is over. Its next move is then its line `ready`.
   void send_end();
-  // Drops what it has written so far.
-  void drop_output();
+  // These drop what it has written so far, and return whether that was more than white space.
+  bool drop_output();
+  bool drop_errors();
+  // Whether more than white space has been read beyond its last move.
+  bool has_unread_text() const;
   bool has_unsent() const { return !unsent_.empty(); }
 
   // The next move, if it has come. `read_pipe`: look beyond what was read earlier.

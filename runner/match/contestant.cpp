@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "runner/match/builtin_params.hpp"
+#include "runner/sandbox/host_shortage.hpp"
 
 namespace snakeladder {
 
@@ -33,10 +34,14 @@ std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
 
 std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
                                  const MatchSettings& settings, Launcher& launcher) {
-  std::vector variables{
-      fmt::format("SNAKELADDER_SEED={}", seed),
-      fmt::format("SNAKELADDER_MOVE_MS={}", bot.options.move_ms.value_or(settings.limits.move_ms)),
-      fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
+  const Limits& limits = settings.limits;
+  const std::int64_t move_ms = bot.options.move_ms.value_or(limits.move_ms);
+  const std::chrono::milliseconds longest_match(move_ms * settings.rules.max_ticks +
+                                                limits.startup_ms + limits.reserve_ms);
+  require_inherited_limits(limits.in_play(), longest_match);
+  std::vector variables{fmt::format("SNAKELADDER_SEED={}", seed),
+                        fmt::format("SNAKELADDER_MOVE_MS={}", move_ms),
+                        fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
   if (settings.limits.reserve_ms > 0) {
     variables.push_back(fmt::format("SNAKELADDER_RESERVE_MS={}", settings.limits.reserve_ms));
   }

@@ -72,6 +72,7 @@ void Exchange::collect(std::span<Order> orders) {
 
   for (SeatSet rest = playing_; rest != 0;) {
     const Seat seat = pop_seat(rest);
+    seats_[seat].bot->commit_to_process();
     orders[seat] = seats_[seat].bot->order(game_.player(seat).command);
   }
 }
@@ -112,14 +113,15 @@ SeatSet Exchange::hear(bool read_pipes) {
     SeatState& state = seats_[seat];
     state.bot->collect(read_pipes);
     // What it did between two matches costs a kept bot nothing.
-    if (state.bot->failed_to_resume()) {
+    if (const std::optional<Restart> why = state.bot->restart()) {
       state.bot.reset();
       state.bot = state.start(true);
       state.bot->ask(1, Clock::now());
       state.greeted = false;
-      state.started_again = true;
+      // A leak is routine, and nothing to report.
+      state.started_again = why != Restart::leak ? why : std::nullopt;
     }
-    if (!state.greeted && state.bot->connection().moves().encoding()) {
+    if (!state.greeted && state.bot->awaits_first_board()) {
       send_board(seat);
     }
     thinking |= state.bot->thinking() ? seat_bit(seat) : 0;
@@ -148,7 +150,7 @@ void Exchange::send_board(Seat seat) {
 
   std::string lines;
   if (!std::exchange(state.greeted, true)) {
-    lines = fmt::format("{}{}\n{}\n", state.bot->opening(), geometry.width(), geometry.height());
+    lines = fmt::format("{}{}\n{}\n", state.bot->open_match(), geometry.width(), geometry.height());
   }
   if (state.bot->sees_ferret()) {
     const FerretPose& ferret = game_.ferret().pose();
@@ -165,9 +167,9 @@ void Exchange::wait_for_news(Clock::time_point now) {
   awaited_.clear();
   for (SeatSet rest = playing_; rest != 0;) {
     ExternalBot& bot = *seats_[pop_seat(rest)].bot;
-    const auto pipes = bot.connection().awaited(bot.move_is_awaited());
+    const auto pipes = bot.awaited();
     awaited_.insert(awaited_.end(), pipes.begin(), pipes.end());
-    until = std::min(until, bot.next_look());
+    until = std::min(until, bot.next_news());
   }
   const timespec timeout{0, std::max(until - now, Duration{}).count()};
   if (ppoll(awaited_.data(), awaited_.size(), &timeout, nullptr) < 0 && errno != EINTR) {

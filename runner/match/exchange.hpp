@@ -23,7 +23,7 @@ class Exchange {
     std::unique_ptr<ExternalBot> bot;
     std::function<std::unique_ptr<ExternalBot>(bool afresh)> start;
     bool greeted = false;
-    bool started_again = false;
+    std::optional<Restart> started_again;
     ProcessReport report;
   };
 

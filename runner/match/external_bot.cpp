@@ -6,6 +6,8 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
+#include "runner/match/lost_files.hpp"
+#include "runner/sandbox/environment.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/host_stalls.hpp"
 
@@ -17,20 +19,6 @@ using std::chrono::milliseconds;
 
 [[noreturn]] void blame_host(int error, const std::string& what) {
   throw std::system_error(error, std::generic_category(), what);
-}
-
-[[noreturn]] void blame_host_for(const Contestant& bot, const std::string& lost) {
-  blame_host(ENOENT,
-             fmt::format("{} cannot play without {}, which has gone or changed", bot.name, lost));
-}
-
-// Returns their identity.
-std::uint64_t require_roots(const Contestant& bot) {
-  const NeededFiles::Roots roots = bot.needed ? bot.needed->look_at_roots() : NeededFiles::Roots();
-  if (roots.missing) {
-    blame_host_for(bot, *roots.missing);
-  }
-  return roots.identity;
 }
 
 std::unique_ptr<BotProcess> process_for(const Contestant& bot, std::uint32_t seed,
@@ -79,11 +67,14 @@ ExternalBot::ExternalBot(const Contestant& contestant, std::uint32_t seed,
                   settings.keep_logs != KeepLogs::none),
       clock_(worker.cores, worker.load, timed_) {
   if (resumed_) {
-    connection_.drop_output();
+    resumption_.emplace(*process_, connection_, *idle_, contestant);
   }
 }
 
-std::string ExternalBot::opening() const {
+std::string ExternalBot::open_match() {
+  if (resumption_) {
+    resumption_->note_first_board();
+  }
   const Params& params = contestant_.options.params;
   return contestant_.options.keep_alive
              ? fmt::format("match seed={} max_ticks={} move_ms={}{}{}\n", seed_,
@@ -132,8 +123,31 @@ bool ExternalBot::needs_baseline(int tick, Duration last_tick) {
   return true;
 }
 
+std::array<pollfd, 3> ExternalBot::awaited() const {
+  if (resumption_ && resumption_->is_settling()) {
+    return {{{-1}, {-1}, {-1}}};
+  }
+  return connection_.awaited(move_is_awaited() && !(resumption_ && resumption_->holds_output()));
+}
+
+void ExternalBot::follow_resumption(bool may_have_news) {
+  const Clock::time_point now = Clock::now();
+  const bool was_settling = resumption_->is_settling();
+  if (may_have_news || now >= resumption_->next_look()) {
+    resumption_->look(now);
+  }
+  // The time for its first move begins once it has settled.
+  if (was_settling && !resumption_->is_settling()) {
+    ask(1, now);
+  }
+}
+
 void ExternalBot::collect(bool read_pipe) {
-  if (!move_is_awaited()) {
+  if (!move_is_awaited() || restart()) {
+    return;
+  }
+  if (resumption_ && resumption_->holds_output()) {
+    follow_resumption(read_pipe);
     return;
   }
   move_ = connection_.take_move(read_pipe);
@@ -141,8 +155,7 @@ void ExternalBot::collect(bool read_pipe) {
     if (connection_.moves().flooded()) {
       give_up(ForfeitReason::flooded_output, 0, MoveStream::most_skipped_in_a_tick);
     } else if (connection_.output_ended()) {
-      leaving_ || (resumed_ && tick_ == 1) ? give_up(ForfeitReason::closed_output, 0, 0)
-                                           : explain_silence();
+      leaving_ || resumption_ ? give_up(ForfeitReason::closed_output, 0, 0) : explain_silence();
     }
     return;
   }
@@ -152,9 +165,15 @@ void ExternalBot::collect(bool read_pipe) {
   if (timed_) {
     report_move_time();
   }
-  if (!clock_.measuring()) {
-    return;
+  if (clock_.measuring()) {
+    stop_clock();
   }
+  if (resumption_ && !forfeit_) {
+    resumption_->note_first_move();
+  }
+}
+
+void ExternalBot::stop_clock() {
   if (const Clock::time_point now = Clock::now(); clock_.could_be_overdue(now)) {
     census_.take();
     // It puts off the next look at its memory.
@@ -196,6 +215,14 @@ Clock::time_point ExternalBot::next_look() const {
   }
   return std::min(thinking() ? clock_.next_look() : Clock::time_point::max(),
                   process_->next_memory_look());
+}
+
+Clock::time_point ExternalBot::next_news() const {
+  if (restart()) {
+    return {};
+  }
+  return resumption_ && move_is_awaited() ? std::min(next_look(), resumption_->next_look())
+                                          : next_look();
 }
 
 void ExternalBot::look(Clock::time_point now, bool others_are_slow) {
@@ -255,6 +282,9 @@ void ExternalBot::judge_overdue() {
 void ExternalBot::give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit) {
   forfeit_ = {reason, figure, limit, clock_.worked() / 1us, clock_.slept() / 1us};
   child_.ask_to_end();
+  if (resumption_) {
+    resumption_->note_failure(*forfeit_);
+  }
 }
 
 void ExternalBot::explain_silence() {
@@ -262,7 +292,7 @@ void ExternalBot::explain_silence() {
   census_.take();
   const bool exited = census_.exiting() && child_.ends_within(2s);
   const bool scratch_is_full = child_.scratch_bytes() >= limits_.in_play().memory_bytes;
-  const bool disk_is_short = child_.scratch_disk_is_short();
+  const bool disk_is_full = child_.scratch_disk_is_full();
   const Ending ending = child_.end();
   connection_.drain_errors();
   if (!exited && !ending.by_itself) {
@@ -282,36 +312,30 @@ void ExternalBot::explain_silence() {
   if (ending.signal == 0 && ending.exit_code == 0) {
     give_up(ForfeitReason::exited, 0, 0);
   } else {
-    explain_failure(ending, scratch_is_full, disk_is_short);
+    explain_failure(ending, scratch_is_full, disk_is_full);
   }
 }
 
-// A bot can write what it likes, so its words count against the host only if the host is short.
-void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short) {
-  const Allowance allowance = limits_.in_play();
-  const Complaints complaints(connection_.last_errors());
-  if (const auto limit = low_inherited_limit(allowance, ending, complaints)) {
-    const std::string suspicion =
-        fmt::format("{} failed, perhaps because `{}` is too low and cannot be raised",
-                    contestant_.name, limit->name);
-    if (limit->fits_the_failure) {
-      blame_host(EPERM, suspicion);
-    }
-    if (static std::atomic<bool> warned = false; !warned.exchange(true)) {
-      say("warning: {}; nothing shows that, so such failures count as forfeits", suspicion);
-    }
-  }
-  if (complaints.process && host_ran_out_of_processes()) {
+// A bot can write what it likes, so only what the runner has measured decides.
+void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_full) {
+  if (host_ran_out_of_processes()) {
     blame_host(EAGAIN, fmt::format("the host refused {} a process", contestant_.name));
   }
-  if (complaints.disk && disk_is_short && !scratch_is_full) {
+  if (disk_is_full) {
     blame_host(ENOSPC,
                fmt::format("the disk had no room for {}'s scratch files", contestant_.name));
   }
-  if (confined_ && complaints.process) {
-    give_up(ForfeitReason::refused_process, 0, allowance.threads);
-  } else if (confined_ && (scratch_is_full || complaints.memory)) {
-    give_up(ForfeitReason::refused_memory, 0, allowance.memory_bytes);
+  if (inherited_limit(RLIMIT_AS) != RLIM_INFINITY) {
+    static std::once_flag warned;
+    std::call_once(warned, [&] {
+      say("warning: {} failed under a hard `ulimit -v`. That leaves room for memory_mb, but a "
+          "runtime that reserves far more cannot start",
+          contestant_.name);
+    });
+  }
+  if (confined_ && scratch_is_full) {
+    const std::int64_t limit = limits_.in_play().memory_bytes;
+    give_up(ForfeitReason::held_memory, limit, limit);
   } else if (ending.signal != 0) {
     give_up(ForfeitReason::signalled, ending.signal, 0);
   } else {
@@ -333,17 +357,6 @@ void ExternalBot::leave(Clock::time_point now) {
   clock_.start(now, milliseconds(std::max(move_ms_, least_ready_ms)), nullptr);
 }
 
-// What was put back meanwhile was still out of a running bot's reach.
-void ExternalBot::require_files() {
-  if (require_roots(contestant_) != process_->roots_identity && forfeit_) {
-    blame_host_for(contestant_, "one of its files");
-  }
-  if (const auto lost =
-          forfeit_ && contestant_.needed ? contestant_.needed->damaged_file() : std::nullopt) {
-    blame_host_for(contestant_, *lost);
-  }
-}
-
 ProcessReport ExternalBot::end() {
   ProcessReport report;
   const Clock::time_point now = Clock::now();
@@ -361,14 +374,19 @@ ProcessReport ExternalBot::end() {
   }
   // Its next match begins with the same look, which is soon enough after a short one.
   if (!is_kept || now - began_at_ > 2ms) {
-    require_files();
+    require_files_after_match(contestant_, *process_, forfeit_);
   }
   report.forfeit = forfeit_;
   report.last_errors = forfeit_ || report.unready ? connection_.last_errors() : "";
   report.metrics = connection_.metrics();
   report.log = connection_.take_log();
   if (is_kept) {
-    process_->encoding = connection_.moves().encoding();
+    ++process_->matches_played;
+    process_->wrote_after_ready = connection_.has_unread_text();
+    if (!resumed_) {
+      process_->encoding = connection_.moves().encoding();
+      process_->first_answer = connection_.moves().first_answer();
+    }
     idle_->put(IdleBots::key_of(contestant_), std::move(process_));
   }
   return report;

@@ -2,7 +2,7 @@
 
 #include "runner/match/connection.hpp"
 #include "runner/match/contestant.hpp"
-#include "runner/match/idle_bots.hpp"
+#include "runner/match/resumption.hpp"
 
 namespace snakeladder {
 
@@ -19,9 +19,9 @@ struct ProcessReport {
   Duration processor_time{};
   std::string last_errors;  // kept only after a forfeit
   std::optional<Forfeit> forfeit;
-  // Of a kept bot: why it was not `ready`, and whether a process failed to start this match.
+  // Of a kept bot: why it was not `ready`, and why a process could not go on to this match.
   std::optional<Forfeit> unready;
-  bool started_again = false;
+  std::optional<Restart> started_again;
   std::vector<Metric> metrics;
   std::unique_ptr<BotLog> log;  // null if it wrote nothing, or no logs are kept
 };
@@ -38,11 +38,16 @@ class ExternalBot {
               const WorkerContext& worker, Tap* tap, bool afresh);
 
   bool sees_ferret() const { return contestant_.sees_ferret; }
-  // What it is sent before the board's size: for a kept bot, the line that begins a match.
-  std::string opening() const;
-  // Whether a process that had played before has failed without a move in this match.
-  bool failed_to_resume() const {
-    return resumed_ && forfeit_ && tick_ == 1 && !move_ && !leaving_;
+  // Whether its first board can be sent.
+  bool awaits_first_board() const {
+    return connection_.moves().encoding() && !(resumption_ && resumption_->is_settling());
+  }
+  // Call it as that board is sent. Returns what goes before the board's size: for a kept bot, the
+  // line that begins a match.
+  std::string open_match();
+  // Why a process that had played before must make way for a new one, if it must.
+  std::optional<Restart> restart() const {
+    return resumption_ ? resumption_->restart() : std::nullopt;
   }
   Connection& connection() { return connection_; }
 
@@ -51,33 +56,41 @@ class ExternalBot {
   // Whether its order for this tick is still open.
   bool thinking() const { return !forfeit_ && (!move_ || overdue_); }
   bool move_is_awaited() const { return thinking() && !overdue_; }
+  // What to wait for, as Connection::awaited gives it.
+  std::array<pollfd, 3> awaited() const;
   void collect(bool read_pipe);
   // Valid once it is no longer thinking.
   Order order(Command current) const;
 
-  Clock::time_point next_look() const;
+  // When look() or collect() has work to do, even if its pipes stay silent.
+  Clock::time_point next_news() const;
   // Enforces the limits that are due. `others_are_slow` lets it be paused if it has moved.
   void look(Clock::time_point now, bool others_are_slow);
   // Whether it has used up the grace in which nothing is measured.
   bool slow() const { return slow_ && thinking(); }
 
+  // Its first move is about to be played, so it cannot be started again.
+  void commit_to_process() { resumption_.reset(); }
+
   // Its match is over. A kept bot then thinks until it is ready; any other is being killed.
   void leave(Clock::time_point now);
-  // Throws std::system_error if it did not have all the files that it was promised.
+  // Throws if it did not have all the files that it was promised.
   ProcessReport end();
 
  private:
+  void follow_resumption(bool may_have_news);
+  Clock::time_point next_look() const;
+  void stop_clock();
   void check_memory(Clock::time_point now);
   void time_out_if_overdue(ForfeitReason reason);
   void judge_overdue();
   void give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit);
   void explain_silence();
-  void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_short);
+  void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_full);
   MoveClock::Reading reading(Clock::time_point begun) const;
   void report_move_time();
   bool needs_baseline(int tick, Duration last_tick);
   void wake(Clock::time_point now);
-  void require_files();
 
   const Contestant& contestant_;
   const MatchSettings& settings_;
@@ -97,6 +110,7 @@ class ExternalBot {
   Duration time_before_;  // that it used in earlier matches
   Connection connection_;
   MoveClock clock_;
+  std::optional<Resumption> resumption_;  // in the first tick of a resumed process
   int tick_ = 0;
   Clock::time_point began_at_ = Clock::now();
   Clock::time_point asked_at_;

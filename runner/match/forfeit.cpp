@@ -22,6 +22,7 @@ std::string describe(const Forfeit& forfeit) {
     case ForfeitReason::asleep: return "asleep or blocked when its time was up";
     case ForfeitReason::held_memory:
       return fmt::format("held over {} MiB in memory and scratch files", mebibytes);
+    // Only earlier releases stored this reason and refused_process.
     case ForfeitReason::refused_memory:
       return "ended with its scratch space full, or saying that it was refused memory";
     case ForfeitReason::too_many_processes:

@@ -27,14 +27,21 @@ std::string IdleBots::key_of(const Contestant& bot) {
 }
 
 void IdleBots::put(std::string key, std::unique_ptr<BotProcess> process) {
+  if (unfit_.contains(key)) {
+    return;
+  }
   if (on_first_use_) {
     std::exchange(on_first_use_, nullptr)();
   }
-  process->census.signal_all(SIGSTOP);
+  // A signal would only wake a bot that is blocked. If it stays idle, enforce_pause() sends one.
+  const bool pauses = process->rest() != Census::Rest::blocked;
+  if (pauses) {
+    process->census.signal_all(SIGSTOP);
+  }
   const Duration time = process->census.processor_time().total();
   std::list<Idle> ending;  // after the lock
   const std::lock_guard lock(mutex_);
-  idle_.push_front({std::move(key), std::move(process), time});
+  idle_.push_front({std::move(key), std::move(process), time, pauses});
   Bounds used{0, 0};
   for (auto next = idle_.begin(); next != idle_.end();) {
     const auto idle = next++;
@@ -55,12 +62,15 @@ std::unique_ptr<BotProcess> IdleBots::take(const std::string& key) {
     return nullptr;
   }
   std::unique_ptr<BotProcess> process = std::move(idle->process);
+  const bool paused = idle->paused;
   idle_.erase(idle);
   // Once it has been reaped, its ids may be another process's.
   if (process->child->ends_within(0ms)) {
     return nullptr;
   }
-  process->census.signal_all(SIGCONT);
+  if (paused) {
+    process->census.signal_all(SIGCONT);
+  }
   return process;
 }
 
@@ -76,6 +86,7 @@ void IdleBots::enforce_pause() {
     try {
       census.take();
       census.signal_all(SIGSTOP);
+      idle.paused = true;
       idle.ended = census.processor_time().total() - idle.time_when_paused > idle_time_allowed ||
                    census.lost_time() || census.exiting() ||
                    idle.process->check_memory(Clock::now());

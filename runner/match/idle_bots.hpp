@@ -4,6 +4,7 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "runner/match/bot_process.hpp"
@@ -24,14 +25,20 @@ class IdleBots {
   // Processes with one key can stand in for each other.
   static std::string key_of(const Contestant& bot);
 
-  // These two are for the worker.
-  // Pauses it, after its census. Ends those that have been idle longest, to keep within the bounds.
+  // These are for the worker.
+  // Takes it in, after its census. Ends those that have been idle longest, to keep within the
+  // bounds.
   void put(std::string key, std::unique_ptr<BotProcess> process);
   // Wakes one. Null if there is none.
   std::unique_ptr<BotProcess> take(const std::string& key);
+  // From now on, this bot's processes are ended when they are put in.
+  void stop_keeping(const Contestant& bot) { unfit_.insert(key_of(bot)); }
+  // Whether a process of this bot has been listened to after `ready`, and wrote nothing.
+  bool is_known_to_be_silent(const Contestant& bot) const { return silent_.contains(bot.version); }
+  void note_silence(const Contestant& bot) { silent_.insert(bot.version); }
 
-  // Any thread may call it. A timer can wake a paused bot, and a pause can miss a new process, so
-  // this ends those that work on.
+  // Any thread may call it. Pauses those that stay idle. A timer can wake a paused bot, and a pause
+  // can miss a new process, so this ends those that work on.
   void enforce_pause();
 
  private:
@@ -39,12 +46,15 @@ class IdleBots {
     std::string key;
     std::unique_ptr<BotProcess> process;
     Duration time_when_paused;
+    bool paused = false;
     int looks = 0;
     bool ended = false;
   };
 
   Bounds bounds_;
   std::function<void()> on_first_use_;
+  std::set<std::string> unfit_;   // keys
+  std::set<std::string> silent_;  // versions
   std::mutex mutex_;
   std::list<Idle> idle_;  // the latest first
 };

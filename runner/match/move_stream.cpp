@@ -44,11 +44,25 @@ std::optional<Encoding> encoding_named(std::string_view handshake) {
   return std::nullopt;
 }
 
+void Answer::add(std::string_view bytes) {
+  for (const char byte : bytes) {
+    if (is_move(byte)) {
+      ++moves;
+    } else if (static_cast<unsigned char>(byte) > ' ') {
+      ++other_bytes;
+    }
+  }
+}
+
 std::optional<char> MoveStream::next_move(std::string_view& bytes) {
   while (!bytes.empty() && !flooded()) {
     const char byte = bytes.front();
     bytes.remove_prefix(1);
     ++skipped_;
+    if (encoding_ && first_answer_.moves == 0) {
+      first_answer_.add({&byte, 1});
+      first_answer_.add(is_move(byte) ? bytes : "");
+    }
     if (!encoding_) {
       if (byte == '\n') {
         encoding_ = encoding_named(line_).value_or(Encoding::utf8);

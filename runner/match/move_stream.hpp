@@ -10,6 +10,17 @@ namespace snakeladder {
 // The encoding that a handshake names; nothing for any other line, which also means UTF-8.
 std::optional<Encoding> encoding_named(std::string_view handshake);
 
+// How much a bot wrote at once. White space and the NULs of UTF-16 do not count.
+struct Answer {
+  int moves = 0;
+  int other_bytes = 0;
+
+  void add(std::string_view bytes);
+  bool exceeds(const Answer& other) const {
+    return moves > other.moves || other_bytes > other.other_bytes;
+  }
+};
+
 // Reads a bot's output: a handshake line, then moves among other bytes.
 class MoveStream {
  public:
@@ -32,6 +43,8 @@ class MoveStream {
   // Known once the handshake is whole.
   std::optional<Encoding> encoding() const { return encoding_; }
   Algorithm algorithm() const { return algorithm_; }
+  // All that came after the handshake, up to the end of the bytes that held its first move.
+  const Answer& first_answer() const { return first_answer_; }
   // Whether too many bytes have come since the last move. No move is taken after that.
   bool flooded() const { return skipped_ > most_skipped_in_a_tick; }
 
@@ -42,6 +55,7 @@ class MoveStream {
   std::string line_;  // the start of the handshake, or the end of what may be `ready`
   std::optional<Encoding> encoding_;
   std::size_t skipped_ = 0;
+  Answer first_answer_;
 };
 
 }  // namespace snakeladder

@@ -144,17 +144,65 @@ Duration time_of(pid_t pid) {
   return read_clock(static_cast<clockid_t>(~static_cast<unsigned>(pid) << 3U | 2U));
 }
 
-std::int64_t bytes_of(const std::string& text, std::string_view field) {
+std::int64_t number_of(const std::string& text, std::string_view field) {
   const std::size_t at = text.find(field);
-  return at == std::string::npos
-             ? 0
-             : 1024 * std::strtoll(text.c_str() + at + field.size(), nullptr, 10);
+  return at == std::string::npos ? 0 : std::strtoll(text.c_str() + at + field.size(), nullptr, 10);
+}
+
+std::int64_t bytes_of(const std::string& text, std::string_view field) {
+  return 1024 * number_of(text, field);
+}
+
+// Takes in one more process, given the text of its file `status`.
+void widen(Census::Footprint& footprint, const std::string& status, std::int64_t descriptors) {
+  const auto raise = [](std::int64_t& most, std::int64_t value) { most = std::max(most, value); };
+  raise(footprint.descriptors, descriptors);
+  raise(footprint.address_space, bytes_of(status, "\nVmSize:"));
+  raise(footprint.data, bytes_of(status, "\nVmData:"));
+  raise(footprint.stack, bytes_of(status, "\nVmStk:"));
+  raise(footprint.given_back, bytes_of(status, "\nVmHWM:") - bytes_of(status, "\nVmRSS:"));
+  raise(footprint.queued_signals, number_of(status, "\nSigQ:"));
+}
+
+enum class Wait : std::uint8_t { none, standard_input, any_input, child, other };
+
+// The file `syscall` says "running", or gives the call that a thread sleeps in and its arguments.
+Wait wait_of(const std::string& syscall_file) {
+  // Where the kernel does not tell, the thread may be waiting for anything.
+  if (syscall_file.empty()) {
+    return Wait::any_input;
+  }
+  if (syscall_file.starts_with("running")) {
+    return Wait::none;
+  }
+  char* arguments = nullptr;
+  switch (std::strtol(syscall_file.c_str(), &arguments, 10)) {
+    case SYS_read:
+    case SYS_readv:
+      return std::strtol(arguments, nullptr, 16) == STDIN_FILENO ? Wait::standard_input
+                                                                 : Wait::any_input;
+#ifdef __x86_64__
+    case SYS_poll:
+    case SYS_select:
+    case SYS_epoll_wait:
+#endif
+    case SYS_ppoll:
+    case SYS_pselect6:
+    case SYS_epoll_pwait:
+    case SYS_epoll_pwait2:
+    case SYS_splice:
+    // A poll that was paused goes on under this name.
+    case SYS_restart_syscall: return Wait::any_input;
+    case SYS_wait4:
+    case SYS_waitid: return Wait::child;
+    default: return Wait::other;
+  }
 }
 
 }  // namespace
 
 std::string Census::read(pid_t pid, pid_t thread, File file) const {
-  constexpr std::array<const char*, 3> names{"stat", "children", "schedstat"};
+  constexpr std::array<const char*, 5> names{"stat", "children", "schedstat", "statm", "syscall"};
   const char* name = names[static_cast<std::size_t>(file)];
   if (thread == keeper_ && file == File::children) {
     return keepers_children_.read(pid, thread, name);
@@ -350,12 +398,11 @@ std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files, 
   const auto total = [&](bool shared_once) {
     const LookingAs bots_user(look_as);
     std::int64_t bytes = 0;
-    descriptors_ = 0;
+    footprint_ = {};
     std::set<ino_t> files_seen;
     for (auto process = processes_.begin(); process != processes_.end(); ++process) {
       const pid_t thread = process->live_thread;
       const std::vector<int> descriptors = numbers_in(fmt::format("/proc/{}/fd", thread));
-      descriptors_ = std::max(descriptors_, static_cast<int>(descriptors.size()));
       bytes += bytes_behind_descriptors(thread, descriptors, with_nameless_files, files_seen);
       // Between vfork and exec a child has its parent's memory.
       if (shared_once && std::any_of(processes_.begin(), process, [&](const Process& earlier) {
@@ -364,6 +411,7 @@ std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files, 
         continue;
       }
       const std::string status = thread_file(process->pid, thread, "status");
+      widen(footprint_, status, std::ssize(descriptors));
       const std::string shares =
           shared_once ? thread_file(process->pid, thread, "smaps_rollup") : "";
       bytes += bytes_of(status, "\nVmPTE:");
@@ -378,6 +426,42 @@ std::int64_t Census::memory_bytes(std::int64_t limit, bool with_nameless_files, 
   }
   take();
   return total(true);
+}
+
+std::int64_t Census::count_mappings(uid_t look_as) const {
+  const LookingAs bots_user(look_as);
+  std::int64_t most = 0;
+  for (const Process& process : processes_) {
+    const std::string lines = thread_file(process.pid, process.live_thread, "maps");
+    most = std::max<std::int64_t>(most, std::ranges::count(lines, '\n'));
+  }
+  return most;
+}
+
+std::string Census::glance() const {
+  struct stat descriptors {};
+  stat(fmt::format("/proc/{}/fd", first_).c_str(), &descriptors);
+  const std::string children = kernel_lists_children() ? read(first_, first_, File::children) : "";
+  return fmt::format("{}{},{}", read(first_, first_, File::statm), children, descriptors.st_size);
+}
+
+Census::Rest Census::rest(uid_t look_as) const {
+  const LookingAs bots_user(look_as);
+  bool awaits_input = false;
+  bool could_wake = false;
+  for (const auto& [pid, thread] : threads_) {
+    const std::string call = read(pid, thread, File::syscall);
+    const Wait wait = wait_of(call);
+    if (wait == Wait::none || (call.empty() && Stat(read(pid, thread, File::stat)).state == 'R')) {
+      return Rest::busy;
+    }
+    awaits_input = awaits_input || wait == Wait::standard_input || wait == Wait::any_input;
+    could_wake = could_wake || wait == Wait::any_input || wait == Wait::other;
+  }
+  if (!awaits_input) {
+    return Rest::busy;
+  }
+  return could_wake ? Rest::dozing : Rest::blocked;
 }
 
 bool kernel_lists_children() {

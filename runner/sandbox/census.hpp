@@ -74,8 +74,30 @@ class Census {
   // `with_nameless_files`: add open files that no folder shows. `look_as`: the bot's user id, for
   // a root that may not trace it; otherwise 0.
   std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as);
-  // The most that one process had open, at the last of those measures.
-  int descriptors() const { return descriptors_; }
+  // What the kernel limits for each process: the most that any one had, at the last such measure.
+  struct Footprint {
+    std::int64_t descriptors = 0;
+    std::int64_t address_space = 0;  // in bytes, like the next three
+    std::int64_t data = 0;           // the writable part of that, touched or not
+    std::int64_t stack = 0;
+    std::int64_t given_back = 0;  // how far its memory is below its peak
+    std::int64_t queued_signals = 0;
+  };
+  const Footprint& footprint() const { return footprint_; }
+  // The most mappings that one process has. Counting them is slow.
+  std::int64_t count_mappings(uid_t look_as) const;
+
+  // For a bot that was one thread at the last count: a text that changes with its memory, threads,
+  // children and, from Linux 6.2, descriptors. It is far cheaper than a count.
+  std::string glance() const;
+
+  // What the threads of the last count are doing at this moment.
+  enum class Rest : std::uint8_t {
+    busy,     // one runs, or none waits for input
+    dozing,   // it waits for input, but a timer or another thread could wake it too
+    blocked,  // each waits for standard input or for a child
+  };
+  Rest rest(uid_t look_as) const;
 
   // Whether any of those processes has run since. It is far cheaper than a count.
   bool has_run() const;
@@ -89,7 +111,7 @@ class Census {
     Duration time;
   };
 
-  enum class File : std::uint8_t { stat, children, schedstat };
+  enum class File : std::uint8_t { stat, children, schedstat, statm, syscall };
 
   std::string read(pid_t pid, pid_t thread, File file) const;
   void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const;
@@ -103,7 +125,7 @@ class Census {
   pid_t keeper_;
   // Most bots are one thread, so the files of the first are kept at hand.
   pid_t first_ = 0;
-  mutable std::array<ProcFile, 3> firsts_files_;
+  mutable std::array<ProcFile, 5> firsts_files_;
   mutable ProcFile keepers_children_;
   // What the keeper has collected changes only when it runs.
   std::optional<Duration> keeper_time_;
@@ -117,7 +139,7 @@ class Census {
   Duration gone_time_{};       // the last readings of processes that have gone
   std::int64_t collected_faults_ = 0;
   std::int64_t faults_before_ = 0;  // at the count before
-  int descriptors_ = 0;
+  Footprint footprint_;
   bool runnable_ = false;
   bool exiting_ = false;
   Duration time_at_walk_{};

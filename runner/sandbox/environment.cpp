@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runner/base/cores.hpp"
+#include "runner/sandbox/user_names.hpp"
 
 namespace snakeladder {
 
@@ -19,6 +20,8 @@ void complete_environment(std::vector<std::string>& variables, const Program& pr
     }
     variables.push_back(path + "/usr/local/bin:/usr/bin:/bin");
     variables.push_back("HOME=" + scratch.native());
+    variables.push_back(fmt::format("USER={}", bot_user_name));
+    variables.push_back(fmt::format("LOGNAME={}", bot_user_name));
     variables.emplace_back("LANG=C.UTF-8");
   }
   for (char** at = environ; !confined && *at != nullptr; ++at) {
@@ -77,25 +80,30 @@ std::int64_t address_space_backstop(const Allowance& allowance) {
   return 2 * allowance.memory_bytes + reserve + allowance.threads * std::int64_t{stack_bytes};
 }
 
+rlim_t inherited_limit(int resource) {
+  static const auto inherited = [] {
+    std::array<rlim_t, RLIMIT_NLIMITS> hard{};
+    for (int each = 0; each < RLIMIT_NLIMITS; ++each) {
+      rlimit limit{};
+      getrlimit(static_cast<__rlimit_resource>(each), &limit);
+      hard[each] = limit.rlim_max;
+    }
+    return hard;
+  }();
+  return inherited[resource];
+}
+
 std::vector<ResourceLimit> resource_limits(const Sandbox& sandbox, Purpose purpose,
                                            const Allowance& allowance) {
   const Layers& layers = sandbox.layers();
   if (!layers.confined()) {
     return {};
   }
-  static const auto inherited = [] {
-    std::array<rlim_t, RLIMIT_NLIMITS> hard{};
-    for (int resource = 0; resource < RLIMIT_NLIMITS; ++resource) {
-      rlimit limit{};
-      getrlimit(static_cast<__rlimit_resource>(resource), &limit);
-      hard[resource] = limit.rlim_max;
-    }
-    return hard;
-  }();
   const auto at_most = [](int resource, rlim_t value) {
-    const rlim_t allowed = std::min(value, inherited[resource]);
+    const rlim_t allowed = std::min(value, inherited_limit(resource));
     return ResourceLimit{resource, allowed, allowed};
   };
+  const rlim_t most_stack = inherited_limit(RLIMIT_STACK);
   // Without a count of its own a bot shares the user's, and this too is only a backstop.
   const std::int64_t threads =
       layers.own_process_count()
@@ -105,10 +113,10 @@ std::vector<ResourceLimit> resource_limits(const Sandbox& sandbox, Purpose purpo
           at_most(RLIMIT_NPROC, threads),
           at_most(RLIMIT_FSIZE, allowance.memory_bytes),
           at_most(RLIMIT_NOFILE, purpose == Purpose::play ? descriptors_in_play : 1024),
-          at_most(RLIMIT_SIGPENDING, 1024),
+          at_most(RLIMIT_SIGPENDING, most_queued_signals),
           // 1, unlike 0, also stops dumps that the kernel would pipe to a program.
           at_most(RLIMIT_CORE, 1),
-          {RLIMIT_STACK, std::min(stack_bytes, inherited[RLIMIT_STACK]), inherited[RLIMIT_STACK]}};
+          {RLIMIT_STACK, std::min(stack_bytes, most_stack), most_stack}};
 }
 
 std::vector<char*> null_terminated(const std::vector<std::string>& words) {

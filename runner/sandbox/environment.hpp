@@ -7,6 +7,7 @@ namespace snakeladder {
 
 constexpr rlim_t stack_bytes = 8 << 20;
 constexpr rlim_t descriptors_in_play = 256;
+constexpr rlim_t most_queued_signals = 1024;  // each timer holds one
 
 // A confined program sees nothing of the runner's environment. Of two variables with one name,
 // the first is kept.
@@ -24,6 +25,9 @@ constexpr std::string_view java_hints_notice = "Picked up JAVA_TOOL_OPTIONS: ";
 // that may never be touched, such as thread stacks, so it is only a backstop for a runner that
 // cannot look.
 std::int64_t address_space_backstop(const Allowance& allowance);
+
+// The hard limit that the runner was started with, which binds its bots too.
+rlim_t inherited_limit(int resource);
 
 std::vector<ResourceLimit> resource_limits(const Sandbox& sandbox, Purpose purpose,
                                            const Allowance& allowance);

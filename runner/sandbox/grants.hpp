@@ -18,6 +18,9 @@ struct Grant {
   fs::path path;
   Kind kind = Kind::file;
   bool writable = false;
+  fs::path stand_in{};  // if not empty, the file that the process finds at `path`
+
+  const fs::path& source() const { return stand_in.empty() ? path : stand_in; }
 };
 
 using Grants = std::vector<Grant>;

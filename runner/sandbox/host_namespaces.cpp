@@ -15,6 +15,7 @@
 #include <array>
 
 #include "runner/base/interrupts.hpp"
+#include "runner/sandbox/user_names.hpp"
 
 namespace snakeladder {
 namespace {
@@ -153,6 +154,7 @@ bool enter_host_namespaces(const Layers& layers) {
   if (!mount_all(layers)) {
     throw_errno("cannot mount the sandbox's file systems");
   }
+  cover_user_lists();
   return true;
 }
 

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "runner/base/control_group.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/sandbox/environment.hpp"
@@ -71,10 +69,36 @@ EventCounter& refused_processes() {
   return counter;
 }
 
-rlim_t hard_limit(int resource) {
-  rlimit limit{};
-  getrlimit(static_cast<__rlimit_resource>(resource), &limit);
-  return limit.rlim_max;
+// A limit of the shell's, and how high it must be.
+struct Need {
+  int resource;
+  char letter;  // of ulimit
+  rlim_t unit;  // that ulimit counts in
+  rlim_t amount;
+  int error;            // that a program gets when it meets the limit
+  const char* setting;  // that lowers the need, if any
+};
+
+std::optional<Need> unmet_need(const Allowance& allowance,
+                               std::chrono::milliseconds processor_time) {
+  const auto backstop = static_cast<rlim_t>(address_space_backstop(allowance));
+  const auto seconds = static_cast<rlim_t>(processor_time / std::chrono::seconds(1)) + 1;
+  // All bots, and the user's other programs, may have to share the limit on processes.
+  const rlim_t processes = 16 * static_cast<rlim_t>(allowance.threads);
+  for (const Need& need : std::initializer_list<Need>{
+           {RLIMIT_AS, 'v', 1024, backstop, ENOMEM, "memory_mb"},
+           {RLIMIT_DATA, 'd', 1024, backstop, ENOMEM, "memory_mb"},
+           {RLIMIT_STACK, 's', 1024, stack_bytes, ENOMEM, nullptr},
+           {RLIMIT_FSIZE, 'f', 1024, static_cast<rlim_t>(allowance.memory_bytes), EFBIG,
+            "memory_mb"},
+           {RLIMIT_NOFILE, 'n', 1, descriptors_in_play, EMFILE, nullptr},
+           {RLIMIT_NPROC, 'u', 1, processes, EAGAIN, "processes"},
+           {RLIMIT_CPU, 't', 1, seconds, ETIME, "move_ms"}}) {
+    if (inherited_limit(need.resource) < need.amount) {
+      return need;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -89,57 +113,38 @@ bool host_ran_out_of_memory() { return memory_kills().has_just_risen(); }
 
 bool host_ran_out_of_processes() { return refused_processes().has_just_risen(); }
 
-Complaints::Complaints(std::string_view errors)
-    : memory(mentions(errors, {"MemoryError", "bad_alloc", "memory allocation of", "ut of memory",
-                               "Cannot allocate memory", "allocation failed", "OutOfMemory",
-                               "ould not reserve", "ailed to reserve", "ould not allocate"})),
-      process(mentions(errors, {"start new thread", "create native thread", "spawn thread",
-                                "pthread_create", "create new OS thread", "uv_thread_create",
-                                "annot fork", "spawn EAGAIN"}) ||
-              // Reading a pipe without blocking fails with these words too.
-              (mentions(errors, {"Resource temporarily unavailable"}) &&
-               mentions(errors, {"fork", "pawn", "clone", "hread", "rocess", "system_error"}))),
-      disk(mentions(errors, {"No space left", "quota exceeded", "ENOSPC"})),
-      file_size(mentions(errors, {"ile too large", "EFBIG"})),
-      descriptors(mentions(errors, {"oo many open files", "EMFILE"})) {}
-
-std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const Ending& ending,
-                                            const Complaints& complaints) {
-  const auto memory = static_cast<rlim_t>(allowance.memory_bytes);
-  const auto backstop = static_cast<rlim_t>(address_space_backstop(allowance));
-  const auto seconds = static_cast<rlim_t>(ending.processor_time / std::chrono::seconds(1));
-  // Runtimes reserve many gigabytes that they never touch, so any cap on those may be the cause.
-  const rlim_t address_space = complaints.memory ? RLIM_INFINITY : backstop;
-  const rlim_t processes = complaints.process ? 16 * static_cast<rlim_t>(allowance.threads) : 0;
-  const bool faulted = ending.signal == SIGSEGV || ending.signal == SIGBUS;
-  // 127 is the loader's status when it cannot map a library.
-  const bool starved =
-      complaints.memory || faulted || ending.signal == SIGABRT || ending.exit_code == 127;
-  const std::array<std::tuple<int, rlim_t, char, bool>, 7> needs{
-      {{RLIMIT_AS, address_space, 'v', starved},
-       {RLIMIT_DATA, backstop, 'd', starved},
-       {RLIMIT_STACK, stack_bytes, 's', faulted},
-       {RLIMIT_FSIZE, memory, 'f', complaints.file_size || ending.signal == SIGXFSZ},
-       {RLIMIT_NOFILE, descriptors_in_play, 'n', complaints.descriptors},
-       {RLIMIT_NPROC, processes, 'u', true},
-       {RLIMIT_CPU, seconds + 2, 't', ending.signal == SIGKILL || ending.signal == SIGXCPU}}};
-  std::optional<LowLimit> found;
-  for (const auto& [resource, need, letter, fits] : needs) {
-    if (hard_limit(resource) < need && (fits || !found)) {
-      found = {std::string("ulimit -") + letter, fits};
-    }
+void require_inherited_limits(const Allowance& allowance,
+                              std::chrono::milliseconds processor_time) {
+  if (const std::optional<Need> need = unmet_need(allowance, processor_time)) {
+    errno = need->error;
+    throw_errno(fmt::format(
+        "the hard limit `ulimit -{}` is {}, and a bot may need {}. Raise it{}, or a bot could lose "
+        "by the host's fault",
+        need->letter, inherited_limit(need->resource) / need->unit,
+        (need->amount + need->unit - 1) / need->unit,
+        need->setting != nullptr ? fmt::format(" or lower {}", need->setting) : ""));
   }
-  return found;
+}
+
+std::optional<std::string> low_inherited_limit(const Allowance& allowance,
+                                               std::chrono::milliseconds processor_time) {
+  const std::optional<Need> need = unmet_need(allowance, processor_time);
+  return need ? std::optional(fmt::format("ulimit -{}", need->letter)) : std::nullopt;
 }
 
 std::string hint_at_limit(std::string_view error) {
-  const Complaints complaints(error);
-  const bool cannot_write = complaints.file_size || mentions(error, {"disk I/O error"});
+  if (mentions(error, {"`ulimit -"})) {
+    return {};
+  }
+  const bool cannot_write = mentions(error, {"File too large", "disk I/O error"});
+  const bool lacks_process =
+      mentions(error, {"Resource temporarily unavailable", "pthread_create"});
+  const bool lacks_memory =
+      mentions(error, {"bad_alloc", "out of memory", "Cannot allocate memory"});
   for (const auto& [resource, letter, fits] :
-       {std::tuple(RLIMIT_FSIZE, 'f', cannot_write),
-        std::tuple(RLIMIT_NPROC, 'u', complaints.process),
-        std::tuple(RLIMIT_NOFILE, 'n', complaints.descriptors),
-        std::tuple(RLIMIT_AS, 'v', complaints.memory || complaints.process)}) {
+       {std::tuple(RLIMIT_FSIZE, 'f', cannot_write), std::tuple(RLIMIT_NPROC, 'u', lacks_process),
+        std::tuple(RLIMIT_NOFILE, 'n', mentions(error, {"Too many open files"})),
+        std::tuple(RLIMIT_AS, 'v', lacks_memory || lacks_process)}) {
     if (rlimit limit{};
         fits && getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       return fmt::format("; `ulimit -{}` may be too low", letter);
@@ -150,7 +155,7 @@ std::string hint_at_limit(std::string_view error) {
 
 void lift_inherited_limits() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_CPU, RLIMIT_NPROC}) {
-    const rlimit lifted{hard_limit(resource), hard_limit(resource)};
+    const rlimit lifted{inherited_limit(resource), inherited_limit(resource)};
     setrlimit(resource, &lifted);
   }
 }

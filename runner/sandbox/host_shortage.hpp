@@ -5,7 +5,7 @@
 namespace snakeladder {
 
 // A bot that fails for want of something that it was promised has not lost. These tell such
-// failures from its own.
+// failures from its own, and never by the bot's word.
 
 // Starts counting. Call it before entering the namespaces, whose /proc hides the counters.
 void watch_for_shortages();
@@ -16,25 +16,14 @@ void watch_for_shortages();
 bool host_ran_out_of_memory();
 bool host_ran_out_of_processes();
 
-// What a program's last words on stderr say that it was refused.
-struct Complaints {
-  explicit Complaints(std::string_view errors);
+// Throws std::system_error if the runner was started with a hard limit below what a bot may use. A
+// bot's failure cannot show whether such a limit caused it, since a bot can fail in any way it
+// likes. So this is settled before play. `processor_time` is the most that one match allows.
+void require_inherited_limits(const Allowance& allowance, std::chrono::milliseconds processor_time);
 
-  bool memory;
-  bool process;
-  bool disk;
-  bool file_size;
-  bool descriptors;
-};
-
-// A hard limit that the runner was started with, and that is below what a bot may use.
-struct LowLimit {
-  std::string name;  // such as "ulimit -v"
-  bool fits_the_failure;
-};
-// One that fits how the program failed, if there is one.
-std::optional<LowLimit> low_inherited_limit(const Allowance& allowance, const Ending& ending,
-                                            const Complaints& complaints);
+// The first such limit, as in "ulimit -v", or nothing.
+std::optional<std::string> low_inherited_limit(const Allowance& allowance,
+                                               std::chrono::milliseconds processor_time);
 
 // For an error of the runner's own: names a limit of the shell's that may be its cause, or is
 // empty.

@@ -6,7 +6,8 @@
 //
 // Its life: take the steps that make a private root, if there are any; clone the bot, which borrows
 // the keeper's stack while it drops its rights and execs; open `started`; wait for the bot's exit
-// or for SIGTERM; kill and reap all that is left; write the report.
+// or for SIGTERM, judging the bot's signals meanwhile if it must; kill and reap all that is left;
+// write the report.
 //
 // Everything here runs in the runner's memory but outside its threads: no C library, no
 // allocation, no exceptions.
@@ -16,7 +17,9 @@
 #include <linux/capability.h>
 #include <linux/seccomp.h>
 #include <linux/securebits.h>
+#include <poll.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -107,25 +110,44 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
   if (orders.ruleset >= 0) {
     require(raw_syscall(SYS_landlock_restrict_self, orders.ruleset, 0), "apply Landlock", report);
   }
-  if (!orders.group_filter.empty()) {
-    const auto pid = static_cast<std::uint32_t>(raw_syscall(SYS_getpid));
-    for (sock_filter& instruction : orders.group_filter) {
-      instruction.k = instruction.k == own_pid_placeholder ? pid : instruction.k;
-    }
-    const sock_fprog program{static_cast<unsigned short>(orders.group_filter.size()),
-                             orders.group_filter.data()};
-    require(raw_syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "filter calls", report);
+}
+
+void load_group_filter(const KeeperOrders& orders, KeeperReport& report) {
+  const auto pid = static_cast<std::uint32_t>(raw_syscall(SYS_getpid));
+  for (sock_filter& instruction : orders.group_filter) {
+    instruction.k = instruction.k == own_pid_placeholder ? pid : instruction.k;
   }
+  const sock_fprog program{static_cast<unsigned short>(orders.group_filter.size()),
+                           orders.group_filter.data()};
+  const long flags = orders.judges_signals ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0;
+  // The spawner's own filter has set no_new_privs, which this needs.
+  const long listener = require(raw_syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program),
+                                "filter calls", report);
+  report.listener = orders.judges_signals ? static_cast<int>(listener) : -1;
+}
+
+// Whether the bot starts with its keeper's table of descriptors, and not with a copy.
+bool starts_with_shared_descriptors(const KeeperOrders& orders) {
+  return orders.descriptors_to_copy > 0 || orders.judges_signals;
+}
+
+void take_own_descriptors(const KeeperOrders& orders, KeeperReport& report) {
+  const unsigned first_unwanted = orders.descriptors_to_copy > 0 ? orders.descriptors_to_copy : ~0U;
+  require(raw_syscall(SYS_close_range, first_unwanted, ~0U, unshare_first),
+          "take descriptors of its own", report);
 }
 
 [[noreturn, gnu::noinline]] void become_bot(const KeeperOrders& orders, KeeperReport& report) {
-  // Until this, it shares the runner's descriptors, and must not touch them.
-  if (orders.descriptors_to_copy > 0) {
-    require(raw_syscall(SYS_close_range, orders.descriptors_to_copy, ~0U, unshare_first),
-            "take descriptors of its own", report);
-  }
   // A process group reaches across pid namespaces, so `kill 0` must find only the bot.
   require(raw_syscall(SYS_setpgid, 0, 0), "make a process group", report);
+  // This comes while the descriptors are shared, so that the keeper gets the filter's listener.
+  if (!orders.group_filter.empty()) {
+    load_group_filter(orders, report);
+  }
+  // Until this, its descriptors may be the runner's, and it must not touch them.
+  if (starts_with_shared_descriptors(orders)) {
+    take_own_descriptors(orders, report);
+  }
   for (int stream = 0; stream < 3; ++stream) {
     require(raw_syscall(SYS_dup3, orders.standard_streams[stream], stream, 0), "connect pipes",
             report);
@@ -166,7 +188,7 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
 [[gnu::noinline]] long start_bot(const KeeperOrders& orders, KeeperReport& report) {
   const long flags = CLONE_VM | CLONE_VFORK | SIGCHLD |
                      (orders.user_namespace ? CLONE_NEWUSER : 0) |
-                     (orders.descriptors_to_copy > 0 ? CLONE_FILES : 0);
+                     (starts_with_shared_descriptors(orders) ? CLONE_FILES : 0);
   const long bot = raw_syscall(SYS_clone, flags);
   if (bot == 0) {
     become_bot(orders, report);
@@ -174,10 +196,44 @@ void confine(const KeeperOrders& orders, KeeperReport& report) {
   return require(bot, "start a process", report);
 }
 
+// Lets one call of kill, tkill or tgkill go on if its target is in the bot's process group, which
+// nothing can join or leave. The target is a register, so the caller cannot change it meanwhile.
+void judge_signal(long bot, int listener) {
+  seccomp_notif call{};
+  if (raw_syscall(SYS_ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &call) < 0) {
+    return;
+  }
+  const long target = static_cast<int>(call.data.args[0]);
+  // A target of 0 is the caller's own group, and a negative one names a group.
+  const long group = target > 0 ? raw_syscall(SYS_getpgid, target) : -target;
+  seccomp_notif_resp verdict{.id = call.id};
+  if (target == 0 || group == bot) {
+    verdict.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  } else {
+    verdict.error = group == -ESRCH ? -ESRCH : -EPERM;
+  }
+  raw_syscall(SYS_ioctl, listener, SECCOMP_IOCTL_NOTIF_SEND, &verdict);
+}
+
+// Returns once the keeper itself has one of the `awaited` signals, or the bot can make no more
+// calls.
+void judge_signals(long bot, int listener, std::uint64_t awaited) {
+  const long own = raw_syscall(SYS_signalfd4, -1, &awaited, sigset_size, 0);
+  std::array<pollfd, 2> events{{{static_cast<int>(own), POLLIN, 0}, {listener, POLLIN, 0}}};
+  while (own >= 0 && raw_syscall(SYS_ppoll, events.data(), events.size(), nullptr) > 0 &&
+         events[0].revents == 0 && (events[1].revents & POLLHUP) == 0) {
+    judge_signal(bot, listener);
+  }
+  raw_syscall(SYS_close, own);
+}
+
 // True if the bot exits by itself, false if the keeper is told to end it.
-bool await_end(long bot, int& status) {
+bool await_end(long bot, int listener, int& status) {
   const std::uint64_t awaited = signal_bit(SIGCHLD) | signal_bit(SIGTERM);
   for (;;) {
+    if (listener >= 0) {
+      judge_signals(bot, listener, awaited);
+    }
     const long signal = raw_syscall(SYS_rt_sigtimedwait, &awaited, nullptr, nullptr, sigset_size);
     for (long gone = 0; (gone = raw_syscall(SYS_wait4, -1, &status, WNOHANG | __WALL)) > 0;) {
       if (gone == bot) {
@@ -224,15 +280,24 @@ int keeper_main(void* state) {
   // Pausing the bot need not wake its keeper. The kernel's struct has the flags after the handler.
   const std::array<long, 4> only_on_exit{0, SA_NOCLDSTOP};
   raw_syscall(SYS_rt_sigaction, SIGCHLD, &only_on_exit, nullptr, sigset_size);
+  if (orders.judges_signals) {
+    take_own_descriptors(orders, report);
+  }
+  const bool drops_descriptors = orders.descriptors_to_copy > 0;
   const long bot = start_bot(orders, report);
   report.started.open();
-  // Whatever lists all open files, as lsof and monitors do, would find the runner's thousands in
-  // each keeper, and reaping the keeper would then have to clear their entries in /proc.
-  if (orders.descriptors_to_copy > 0) {
+  if (report.listener >= 0) {
+    // Its copies of the runner's descriptors would hold other bots' pipes open.
+    raw_syscall(SYS_dup3, report.listener, 0, 0);
+    raw_syscall(SYS_close_range, 1, ~0U, 0);
+    report.listener = 0;
+  } else if (drops_descriptors) {
+    // Whatever lists all open files, as lsof and monitors do, would find the runner's thousands in
+    // each keeper, and reaping the keeper would then have to clear their entries in /proc.
     raw_syscall(SYS_close_range, 0, ~0U, unshare_first);
   }
 
-  report.ended_by_itself = await_end(bot, report.wait_status);
+  report.ended_by_itself = await_end(bot, report.listener, report.wait_status);
   if (!is_init) {
     raw_syscall(SYS_kill, -bot, SIGKILL);
   }

@@ -37,6 +37,7 @@ struct KeeperOrders {
   bool confined = false;
   bool pid_namespace = false;
   bool user_namespace = false;
+  bool judges_signals = false;
 };
 
 struct KeeperReport {
@@ -44,6 +45,8 @@ struct KeeperReport {
   // If the start failed: what could not be done, and errno.
   const char* failed_step = nullptr;
   int error = 0;
+  // The descriptor on which the bot's signals come to be judged, or -1. Only the keeper has it.
+  int listener = -1;
   // Valid once the keeper has exited.
   bool finished = false;
   bool ended_by_itself = false;

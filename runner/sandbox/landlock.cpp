@@ -49,7 +49,7 @@ std::vector<LandlockRule> landlock_rules(const Grants& grants) {
     if (grant.kind == Grant::Kind::link) {
       continue;
     }
-    Descriptor fd(open(grant.path.c_str(), O_PATH | O_CLOEXEC));
+    Descriptor fd(open(grant.source().c_str(), O_PATH | O_CLOEXEC));
     if (fd) {
       rules.push_back({std::move(fd), rights_of(grant)});
     } else if (errno != ENOENT && errno != EACCES) {

@@ -12,6 +12,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
 
+#include "runner/base/strings.hpp"
 #include "runner/sandbox/environment.hpp"
 #include "runner/sandbox/spawner.hpp"
 
@@ -55,6 +56,20 @@ namespace {
   throw_errno(fmt::format("cannot {} for {}", step, program));
 }
 
+// Only a file's owner may set its mode or times, as `chmod +x` and `cp -p` do in a build. Where the
+// file system refuses a new owner, a build can still write.
+void hand_over_writable_folders(const Grants& grants, uid_t uid) {
+  for (const Grant& grant : grants) {
+    if (!grant.writable || grant.kind != Grant::Kind::folder) {
+      continue;
+    }
+    for (const fs::path& path : fs::recursive_directory_iterator(grant.path)) {
+      std::ignore = lchown(path.c_str(), uid, uid);
+    }
+    std::ignore = lchown(grant.path.c_str(), uid, uid);
+  }
+}
+
 Duration to_duration(timeval time) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
 }
@@ -73,13 +88,18 @@ pid_t Child::keeper() const { return slot_->keeper ? slot_->keeper->id() : -1; }
 
 std::int64_t Child::scratch_bytes() const { return slot_->scratch.bytes_used(); }
 
-bool Child::scratch_disk_is_short() const { return slot_->scratch.disk_is_short(); }
+std::int64_t Child::scratch_files() const { return slot_->scratch.files_used(); }
+
+bool Child::scratch_disk_is_full() const { return slot_->scratch.disk_is_full(); }
+
+uid_t Child::uid_to_look_as() const {
+  return launcher_.sandbox_.layers().may_trace ? 0 : slot_->uid;
+}
 
 std::int64_t Child::bytes_held(Census& census, std::int64_t limit) const {
   const std::int64_t scratch = scratch_bytes();
-  const Layers& layers = launcher_.sandbox_.layers();
-  return scratch + census.memory_bytes(limit - scratch, !layers.namespaces,
-                                       layers.may_trace ? 0 : slot_->uid);
+  const bool scratch_is_on_disk = !launcher_.sandbox_.layers().namespaces;
+  return scratch + census.memory_bytes(limit - scratch, scratch_is_on_disk, uid_to_look_as());
 }
 
 bool Child::ends_within(std::chrono::milliseconds time) const {
@@ -127,6 +147,12 @@ Launcher::~Launcher() = default;
 std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& allowance,
                                        std::vector<std::string> variables) {
   const Layers& layers = sandbox_.layers();
+  if (layers.confined() && !program.closed_installations.empty()) {
+    throw Unrunnable(fmt::format(
+        "its #! line or link leads into an installation that neither the config nor PATH gives it. "
+        "If it may read all of that, put read = [\"{}\"] in its [[bot]]",
+        joined(program.closed_installations, "\", \"")));
+  }
   if (!spawning_) {
     spawning_ = std::make_unique<Spawning>(sandbox_.filter(purpose_));
   }
@@ -137,6 +163,9 @@ std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& 
   auto child = std::make_unique<Child>(*this, std::move(free_slots_.back()));
   free_slots_.pop_back();
   slot.scratch.prepare(allowance.memory_bytes);
+  if (layers.own_uid) {
+    hand_over_writable_folders(program.grants, slot.uid);
+  }
 
   std::optional<Ruleset> ruleset;
   if (layers.landlock_abi > 0) {
@@ -183,7 +212,8 @@ std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& 
       .runner = layers.namespaces ? 0 : getpid(),
       .confined = layers.confined(),
       .pid_namespace = layers.namespaces,
-      .user_namespace = layers.user_namespace()};
+      .user_namespace = layers.user_namespace(),
+      .judges_signals = layers.keeper_judges_signals};
   KeeperReport& report = *std::construct_at(&slot.state.report);
   const auto [pid, pidfd] = spawning_->spawner.spawn(slot.state, slot.keeper_stack);
   slot.asked_to_end = false;

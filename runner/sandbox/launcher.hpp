@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "runner/sandbox/census.hpp"
+#include "runner/sandbox/runtime_files.hpp"
 #include "runner/sandbox/sandbox.hpp"
 
 namespace snakeladder {
@@ -15,6 +16,9 @@ struct Program {
   fs::path working_folder;
   std::vector<fs::path> tool_folders;  // go before the system's in its PATH
   Grants grants;
+  // Installations that its own #! line or links lead to, and that nothing has opened for it.
+  std::vector<fs::path> closed_installations{};
+  std::shared_ptr<const RuntimeFiles> runtime{};  // null if it has none to watch
 };
 
 // Over all the processes of one program. They bind only in a sandbox.
@@ -52,8 +56,10 @@ class Child {
 
   pid_t keeper() const;
   std::int64_t scratch_bytes() const;
-  // Whether its scratch space is on a disk that has less room than it was promised.
-  bool scratch_disk_is_short() const;
+  std::int64_t scratch_files() const;
+  bool scratch_disk_is_full() const;
+  // The user id that /proc must be read under to show all of it, or 0 if the runner's own does.
+  uid_t uid_to_look_as() const;
   // Its memory and its scratch space, by a census that was just taken. Exact only up to `limit`.
   std::int64_t bytes_held(Census& census, std::int64_t limit) const;
   // Whether it ends by itself within this time.

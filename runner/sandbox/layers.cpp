@@ -41,9 +41,8 @@ std::vector<std::string> Layers::losses() const {
     lost.emplace_back(
         "no namespaces: a bot can tell which process ids exist, scratch space is on disk and "
         "capped only by watching it, and a SIGKILL leaves it there until the next run");
-    if (!own_uid && !landlock_scopes_signals()) {
-      lost.back() +=
-          "; a bot cannot signal its own children, so it cannot end one that takes too long";
+    if (!kernel_confines_signals() && !keeper_judges_signals) {
+      lost.back() += "; a bot can signal only its first process, so it cannot end a child";
     }
   }
   if (!own_process_count()) {
@@ -93,6 +92,8 @@ Layers enter_sandbox_host() {
   if (layers.namespaces && layers.landlock_abi == 1) {
     layers.landlock_abi = 0;
   }
+  layers.keeper_judges_signals =
+      !layers.kernel_confines_signals() && succeeds_in_child(can_judge_syscalls);
   return layers;
 }
 

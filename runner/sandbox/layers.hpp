@@ -17,12 +17,14 @@ struct Layers {
   bool may_trace = false;
   // From Linux 5.14 a user namespace counts its own processes, and not all of the user's.
   bool counts_by_namespace = false;
+  // Where the kernel does not confine signals, a bot's keeper allows or refuses each one.
+  bool keeper_judges_signals = false;
 
   bool confined() const { return namespaces || landlock_abi > 0; }
   bool user_namespace() const { return namespaces && !own_uid; }
   // Whether the kernel itself holds each bot to its number of processes.
   bool own_process_count() const { return own_uid || (user_namespace() && counts_by_namespace); }
-  bool landlock_scopes_signals() const { return landlock_abi >= 6; }
+  bool kernel_confines_signals() const { return namespaces || own_uid || landlock_abi >= 6; }
 
   // Why bots cannot be confined here; empty if they can.
   std::string refusal() const;

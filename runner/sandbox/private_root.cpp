@@ -48,11 +48,11 @@ std::vector<MountStep> private_root_steps(Grants grants, const fs::path& working
     if (grant.kind == Grant::Kind::link) {
       std::error_code gone;
       steps.push_back({Kind::link, target, fs::read_symlink(grant.path, gone)});
-    } else if (statvfs(grant.path.c_str(), &file_system) == 0) {
+    } else if (statvfs(grant.source().c_str(), &file_system) == 0) {
       if (grant.kind == Grant::Kind::file) {
         steps.push_back({Kind::file, target});
       }
-      steps.push_back({Kind::bind, target, grant.path});
+      steps.push_back({Kind::bind, target, grant.source()});
       // A device can be written on a read-only mount too.
       if (!grant.writable || grant.kind == Grant::Kind::file) {
         steps.push_back({Kind::read_only, target, grant.path, locked_flags(file_system)});

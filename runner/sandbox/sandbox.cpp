@@ -8,6 +8,7 @@
 #include "runner/sandbox/host_namespaces.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/keeper.hpp"
+#include "runner/sandbox/user_names.hpp"
 
 namespace snakeladder {
 
@@ -17,6 +18,9 @@ Sandbox::Sandbox(const Layers& layers, std::span<const fs::path> secrets) : laye
     return;
   }
   system_ = system_grants(secrets);
+  if (layers.namespaces) {
+    std::ranges::copy(user_list_grants(), std::back_inserter(system_));
+  }
   if (layers.landlock_abi > 0) {
     system_rules_ = landlock_rules(system_);
     if (layers.namespaces) {
@@ -54,6 +58,9 @@ Sandbox::Lease Sandbox::lease() const {
     scratch_on_disk_.emplace(fs::temp_directory_path(), "snakeladder-scratch-");
   }
   const unsigned number = leases_++;
+  if (layers_.namespaces && layers_.own_uid) {
+    name_bot_user(first_uid_ + number);
+  }
   const fs::path parent = scratch_on_disk_ ? scratch_on_disk_->path() : private_mounts_folder();
   return {layers_.own_uid ? first_uid_ + number : 0, parent / std::to_string(number)};
 }

@@ -15,7 +15,6 @@ namespace {
 
 // An empty file still costs the kernel memory.
 constexpr std::int64_t bytes_per_file = 4096;
-constexpr int most_scratch_files = 16384;
 
 }  // namespace
 
@@ -87,10 +86,20 @@ void Scratch::discard() noexcept {
   }
 }
 
-bool Scratch::disk_is_short() const {
+bool Scratch::disk_is_full() const {
+  // A file system refuses writes a little before its last block has gone.
+  constexpr std::int64_t last_bytes = 4 << 20;
   struct statvfs disk {};
   return !mounted_ && statvfs(path_.parent_path().c_str(), &disk) == 0 &&
-         static_cast<std::int64_t>(disk.f_bavail * disk.f_frsize) < capacity_ - bytes_used();
+         static_cast<std::int64_t>(disk.f_bavail * disk.f_frsize) <
+             std::min(last_bytes, capacity_ - bytes_used());
+}
+
+std::int64_t Scratch::files_used() const {
+  struct statvfs usage {};
+  return mounted_ && fstatvfs(folder_.get(), &usage) == 0
+             ? static_cast<std::int64_t>(usage.f_files - usage.f_ffree)
+             : 0;
 }
 
 std::int64_t Scratch::bytes_used() const {

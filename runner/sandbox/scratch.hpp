@@ -4,6 +4,8 @@
 
 namespace snakeladder {
 
+constexpr int most_scratch_files = 16384;
+
 // The bytes that a folder's files take up, or more than `enough` once that is passed.
 std::int64_t bytes_in_folder(const fs::path& folder, std::int64_t enough);
 
@@ -24,7 +26,10 @@ class Scratch {
   const fs::path& path() const { return path_; }
   const Descriptor& folder() const { return folder_; }
   std::int64_t bytes_used() const;
-  bool disk_is_short() const;
+  // 0 on a disk, where files are not limited in number but count as bytes.
+  std::int64_t files_used() const;
+  // Whether it is on a disk that has filled up before the bot has had all its room.
+  bool disk_is_full() const;
 
  private:
   bool touched() const;

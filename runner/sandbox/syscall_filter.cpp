@@ -53,11 +53,17 @@ constexpr const char* allowed_calls = R"(
 // Programs cope with these better when they are denied than when they seem not to exist.
 constexpr const char* denied_calls = R"(
   socket connect bind listen accept accept4 ptrace process_vm_readv process_vm_writev truncate
-  unshare setns chroot setpriority
-  memfd_create shmget semget msgget mq_open add_key keyctl setxattr lsetxattr
-  fsetxattr removexattr lremovexattr fremovexattr chown lchown fchown fchownat setsockopt)";
+  unshare setns chroot setpriority memfd_create shmget semget msgget mq_open add_key keyctl
+  setsockopt)";
 
-constexpr const char* metadata_calls = "chmod fchmod fchmodat utime utimes utimensat futimesat";
+// Programs that copy files go on only if the file system seems to have no extended attributes.
+constexpr const char* attribute_calls = R"(
+  getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr
+  removexattr lremovexattr fremovexattr)";
+
+constexpr const char* owner_calls = "chown lchown fchown fchownat";
+constexpr const char* mode_calls = "chmod fchmod fchmodat";
+constexpr const char* time_calls = "utime utimes utimensat futimesat";
 constexpr const char* mount_calls = "mount umount2 pivot_root mount_setattr";
 
 // The call does nothing, and succeeds.
@@ -147,6 +153,11 @@ void allow_by_argument(FilterBuilder& builder, const Layers& layers) {
        {TCGETS, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX}) {
     allow("ioctl", {bits_are(1, int_bits, request)});
   }
+  if (layers.keeper_judges_signals) {
+    for (const unsigned request : {SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND}) {
+      allow("ioctl", {bits_are(1, int_bits, request)});
+    }
+  }
   for (const unsigned command :
        {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW,
         F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW, F_GETPIPE_SZ}) {
@@ -154,16 +165,23 @@ void allow_by_argument(FilterBuilder& builder, const Layers& layers) {
   }
 }
 
-bool try_load(const SyscallFilter& filter) {
+bool try_load(const SyscallFilter& filter, unsigned flags = 0) {
   const sock_fprog program{static_cast<unsigned short>(filter.size()),
                            const_cast<sock_filter*>(filter.data())};
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) == 0;
+         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) >= 0;
 }
+
+constexpr sock_filter allow_all = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
 
 }  // namespace
 
-bool can_filter_syscalls() { return try_load({BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}); }
+bool can_filter_syscalls() { return try_load({allow_all}); }
+
+bool can_judge_syscalls() {
+  return syscall(SYS_close_range, ~0U, ~0U, 0) == 0 &&
+         try_load({allow_all}, SECCOMP_FILTER_FLAG_NEW_LISTENER);
+}
 
 bool uses_private_root(const Layers& layers, Purpose purpose) {
   return layers.namespaces &&
@@ -175,6 +193,9 @@ SyscallFilter inherited_filter(const Layers& layers, Purpose purpose) {
   FilterBuilder builder(SCMP_ACT_ERRNO(ENOSYS));
   builder.add(SCMP_ACT_ALLOW, allowed_calls);
   builder.add(SCMP_ACT_ERRNO(EPERM), denied_calls);
+  builder.add(SCMP_ACT_ERRNO(ENOTSUP), attribute_calls);
+  // All that a build makes becomes the runner's, whichever owner the build asks for.
+  builder.add(purpose == Purpose::build ? pretend : SCMP_ACT_ERRNO(EPERM), owner_calls);
   allow_by_argument(builder, layers);
   // A bot must keep its worker's processors and priority. But if these fail, .NET will not start,
   // and Mono complains on standard output.
@@ -186,10 +207,13 @@ SyscallFilter inherited_filter(const Layers& layers, Purpose purpose) {
   const bool private_root = uses_private_root(layers, purpose);
   builder.add(private_root ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(EPERM), mount_calls);
   if (purpose == Purpose::play) {
-    builder.add(SCMP_ACT_ERRNO(EPERM), metadata_calls);
+    builder.add(SCMP_ACT_ERRNO(EPERM), mode_calls);
+    builder.add(SCMP_ACT_ERRNO(EPERM), time_calls);
   } else {
     // Where chmod could reach the user's own files, a build is told that it worked.
-    builder.add(private_root || layers.own_uid ? SCMP_ACT_ALLOW : pretend, metadata_calls);
+    builder.add(private_root || layers.own_uid ? SCMP_ACT_ALLOW : pretend, mode_calls);
+    // A user id of its own is no guard here: its capability lets it touch any file.
+    builder.add(private_root ? SCMP_ACT_ALLOW : pretend, time_calls);
   }
   return builder.compile();
 }
@@ -197,9 +221,12 @@ SyscallFilter inherited_filter(const Layers& layers, Purpose purpose) {
 SyscallFilter group_filter(const Layers& layers) {
   FilterBuilder builder(SCMP_ACT_ALLOW);
   builder.add(SCMP_ACT_ERRNO(EPERM), "setpgid setsid");
-  if (!layers.own_uid && !layers.landlock_scopes_signals()) {
-    builder.add(SCMP_ACT_ERRNO(EPERM), "kill tkill tgkill",
-                {{0, SCMP_CMP_NE, own_pid_placeholder, 0}});
+  if (!layers.kernel_confines_signals()) {
+    builder.add(layers.keeper_judges_signals ? SCMP_ACT_NOTIFY : SCMP_ACT_ERRNO(EPERM),
+                "kill tkill tgkill", {{0, SCMP_CMP_NE, own_pid_placeholder, 0}});
+    // With a listener of its own, a bot could answer in its keeper's place.
+    constexpr unsigned listener = SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    builder.add(SCMP_ACT_ERRNO(EPERM), "seccomp", {bits_are(1, listener, listener)});
   }
   return builder.compile();
 }

@@ -13,8 +13,11 @@ enum class Purpose : std::uint8_t { play, build };
 
 using SyscallFilter = std::vector<sock_filter>;
 
-// Installs a filter on the calling process, so it is for a forked trial only.
+// These install a filter on the calling process, so they are for a forked trial only.
 bool can_filter_syscalls();
+// Whether a filter can leave a call to a keeper's judgement. Some containers have taken the one
+// listener that a process can have.
+bool can_judge_syscalls();
 
 // Whether a process gets a root folder of its own that holds only what it was granted. That costs
 // a millisecond, so matches do without it where Landlock and seccomp guard the files. A build

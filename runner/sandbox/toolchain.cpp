@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 
 namespace snakeladder {
@@ -78,6 +79,11 @@ std::optional<Found> search_path(const std::string& name) {
   return std::nullopt;
 }
 
+// As in a shell, a word with a slash is not looked up in PATH.
+std::optional<Found> find_tool(const std::string& word) {
+  return word.find('/') == std::string::npos ? search_path(word) : std::nullopt;
+}
+
 bool has_python_library(const fs::path& root) {
   std::error_code error;
   return std::ranges::any_of(fs::directory_iterator(root / "lib", error),
@@ -90,22 +96,109 @@ bool has_cmake_modules(const fs::path& root) {
   });
 }
 
-// Follows the program's links, granting each installation on the way.
-void grant_installations(Program& program, fs::path hop, const Boundaries& boundaries) {
-  for (int links = 0; links < max_links; ++links) {
+// A program, and then what each link on the way from it names.
+std::vector<fs::path> hops_from(const fs::path& program) {
+  std::vector<fs::path> hops{program};
+  while (std::ssize(hops) < max_links) {
     std::error_code error;
-    if (const auto root = installation_of(hop)) {
-      const fs::path real = fs::canonical(*root, error);
-      if (!error && !is_within_any(real, boundaries.foreign)) {
-        add_grant(program.grants, *root, boundaries.secrets);
-      }
-    }
-    const fs::path target = fs::read_symlink(hop, error);
+    const fs::path target = fs::read_symlink(hops.back(), error);
     if (error) {
+      break;
+    }
+    hops.push_back((fs::canonical(hops.back().parent_path(), error) / target).lexically_normal());
+  }
+  return hops;
+}
+
+// Empty if it is missing.
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  return fs::canonical(path, error);
+}
+
+// Whether the way to a file leads through the store or a bot's folder, where strangers make links.
+bool passes_through_bots_files(const fs::path& file, const Boundaries& boundaries) {
+  for (fs::path folder = file.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (is_within_any(real_path(folder), boundaries.foreign)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Follows a trusted program's links, granting each installation on the way.
+void grant_installations(Grants& grants, const fs::path& trusted, const Boundaries& boundaries) {
+  for (const fs::path& hop : hops_from(trusted)) {
+    const auto root = installation_of(hop);
+    if (root && !is_within_any(real_path(*root), boundaries.foreign)) {
+      add_grant(grants, *root, boundaries.secrets);
+    }
+  }
+}
+
+// Whether the runner's PATH or the bot's `read` paths offer a program that the bot asks for.
+bool is_offered(const fs::path& wanted, Grants grants, const Boundaries& boundaries) {
+  const fs::path folder = real_path(wanted.parent_path());
+  if (folder.empty() || is_within_any(folder, boundaries.foreign)) {
+    return false;
+  }
+  if (std::ranges::count(path_folders(), folder, real_path) != 0) {
+    return true;
+  }
+  const auto root = installation_of(wanted);
+  if (!root) {
+    return false;
+  }
+  if (const auto namesake = search_path(wanted.filename())) {
+    grant_installations(grants, namesake->program, boundaries);
+  }
+  return is_granted(real_path(*root), grants);
+}
+
+// Follows a path that a bot has chosen. That opens nothing, until it reaches what is on offer.
+void grant_if_offered(Program& program, const fs::path& wanted, const Boundaries& boundaries) {
+  std::vector<fs::path>& closed = program.closed_installations;
+  for (const fs::path& hop : hops_from(wanted)) {
+    if (is_offered(hop, program.grants, boundaries)) {
+      grant_installations(program.grants, hop, boundaries);
       return;
     }
-    hop = (fs::canonical(hop.parent_path(), error) / target).lexically_normal();
+    const fs::path root = real_path(installation_of(hop).value_or(fs::path()));
+    if (!root.empty() && !is_system_path(root) && !is_granted(root, program.grants) &&
+        std::ranges::count(closed, root) == 0) {
+      closed.push_back(root);
+    }
   }
+}
+
+// The host's files that these programs are made of, as far as a bot has been granted them.
+std::vector<fs::path> runtime_paths(std::span<const fs::path> programs, const Grants& grants,
+                                    const Boundaries& boundaries) {
+  std::set<fs::path> paths;
+  for (const fs::path& program : programs) {
+    for (const fs::path& hop : hops_from(program)) {
+      const fs::path folder = real_path(hop.parent_path());
+      if (!present(hop) || is_within_any(folder, boundaries.foreign)) {
+        continue;
+      }
+      const fs::path root = real_path(installation_of(hop).value_or(fs::path()));
+      if (!root.empty()) {
+        // The runner's own files may lie inside an installation, and they change all the time.
+        Grants pieces;
+        add_grant(pieces, root, boundaries.secrets);
+        for (const Grant& piece : pieces) {
+          paths.insert(piece.path);
+        }
+      } else if (is_system_path(folder)) {
+        paths.insert(hop);
+        std::ranges::move(system_libraries_of(hop), std::inserter(paths, paths.end()));
+      } else if (is_granted(folder / hop.filename(), grants)) {
+        paths.insert(hop);
+      }
+    }
+  }
+  return {paths.begin(), paths.end()};
 }
 
 // The words of a script's #! line.
@@ -163,8 +256,8 @@ std::vector<fs::path> grant_tools(Program& program, std::span<const std::string>
                                   const Boundaries& boundaries) {
   std::vector<Found> tools;
   for (const std::string& name : names) {
-    if (const auto tool = name.find('/') == std::string::npos ? search_path(name) : std::nullopt) {
-      grant_installations(program, tool->program, boundaries);
+    if (const auto tool = find_tool(name)) {
+      grant_installations(program.grants, tool->program, boundaries);
       tools.push_back(*tool);
     }
   }
@@ -193,28 +286,55 @@ std::vector<fs::path> grant_tools(Program& program, std::span<const std::string>
 }
 
 void grant_toolchain(Program& program, const Boundaries& boundaries) {
-  grant_installations(program, program.executable, boundaries);
-  if (installation_of(program.executable)) {
-    program.tool_folders.push_back(program.executable.parent_path());
-  }
+  const fs::path& executable = program.executable;
+  const bool is_installed = installation_of(executable).has_value();
+  const fs::path folder = real_path(executable.parent_path());
+  // Any other program is the bot's own, even though the config names it.
+  const bool is_trusted = !passes_through_bots_files(executable, boundaries) &&
+                          (is_installed || is_system_path(folder) ||
+                           is_offered(executable, program.grants, boundaries));
+  std::vector<fs::path> programs;
+  const auto follow_program = [&](const fs::path& path) {
+    programs.push_back(path);
+    if (is_trusted) {
+      grant_installations(program.grants, path, boundaries);
+    } else {
+      grant_if_offered(program, path, boundaries);
+    }
+  };
+  const auto follow_tools = [&](const std::vector<std::string>& names) {
+    grant_tools(program, names, boundaries);
+    for (const std::string& name : names) {
+      if (const auto tool = find_tool(name)) {
+        programs.push_back(tool->program);
+      }
+    }
+  };
 
-  std::vector<std::string> line = interpreter_line(program.executable);
-  fs::path interpreter = program.executable.filename();
+  follow_program(executable);
+  if (is_installed) {
+    program.tool_folders.push_back(executable.parent_path());
+  }
+  std::vector<std::string> line = interpreter_line(executable);
+  fs::path interpreter = executable.filename();
   if (!line.empty()) {
-    grant_installations(program, program.working_folder / line.front(), boundaries);
+    follow_program(program.working_folder / line.front());
     std::erase_if(line, [](const std::string& word) { return word.starts_with('-'); });
     const bool through_env = line.size() > 1 && fs::path(line[0]).filename() == "env";
     interpreter =
         through_env ? fs::path(line[1]) : fs::path(line.empty() ? "" : line[0]).filename();
-    if (through_env) {
-      grant_tools(program, std::array{interpreter.string()}, boundaries);
+    if (through_env && interpreter.has_parent_path()) {
+      follow_program(program.working_folder / interpreter);
+    } else if (through_env) {
+      follow_tools({interpreter.string()});
     }
   }
   // A shell script is most often a wrapper round one of these.
   if (interpreter == "sh" || interpreter == "bash" || interpreter == "dash") {
-    grant_tools(program, std::array<std::string, 4>{"python3", "node", "java", "dotnet"},
-                boundaries);
+    follow_tools({"python3", "node", "java", "dotnet"});
   }
+  program.runtime =
+      std::make_shared<RuntimeFiles>(runtime_paths(programs, program.grants, boundaries));
 }
 
 }  // namespace snakeladder

@@ -21,8 +21,9 @@ struct Boundaries {
   std::vector<fs::path> foreign;
 };
 
-// Lets a program use the installations that its executable, its links and its #! line lead to.
-// The last two are a stranger's to write, so they never open anything but an installation.
+// Lets a program use the installations that the config or the runner's PATH gives it, and notes its
+// runtime's files. A bot's own links and #! line are a stranger's to write, so they open nothing:
+// they only choose among those. Call it once the program has its `read` paths.
 void grant_toolchain(Program& program, const Boundaries& boundaries);
 
 // Lets a program find the same tools by these names as the user's shell does. Returns those that it

@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -74,10 +75,27 @@ def test_a_limit_from_the_shell_is_lifted_or_stops_the_run(desk, letter):
     assert desk.count() == 0
 
 
-def test_a_low_limit_is_not_blamed_for_a_failure_that_does_not_fit_it(desk):
-    desk.config([desk.python_bot("me", "sys.exit(1)")], SHORT, players=1, rounds=2)
-    said = desk.run("run", **limited(resource.RLIMIT_NOFILE, 150, 150)).stderr
-    assert said.count("`ulimit -n` is too low") == 1 and desk.count(FORFEIT) == 2
+LAST_WORDS = (
+    "MemoryError: Cannot allocate memory; can not start new thread; No space left on device; "
+    "Too many open files; File too large"
+)
+
+
+@pytest.mark.parametrize("letter", ["n", "f"])
+def test_a_low_limit_is_refused_before_play_whatever_a_bot_would_say(desk, letter):
+    limit, value, _ = NEEDS[letter]
+    said = set()
+    for code in (STEADY, f"sys.exit('{LAST_WORDS}')"):
+        desk.config([desk.python_bot("me", code)], SHORT, players=1, rounds=2)
+        said.add(desk.run("run", status=3, **limited(limit, value, value)).stderr.splitlines()[-1])
+    assert len(said) == 1 and "a bot may need" in said.pop() and desk.count() == 0
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan needs terabytes of address space")
+def test_under_a_limit_that_leaves_room_a_bots_words_stop_nothing(desk):
+    desk.config([desk.python_bot("me", f"sys.exit('{LAST_WORDS}')")], SHORT, players=1, rounds=2)
+    said = desk.run("run", **limited(resource.RLIMIT_AS, 1 << 40, 1 << 40)).stderr
+    assert said.count("`ulimit -v`") == 1 and desk.count("death = 'exit'") == 2
 
 
 def test_a_limit_on_processor_time_is_not_the_bots_crash(desk):
@@ -89,10 +107,65 @@ def test_a_limit_on_processor_time_is_not_the_bots_crash(desk):
     )
 
 
-def test_a_bot_cannot_blame_a_host_that_is_not_short(desk):
-    words = "No space left; Cannot allocate memory"
-    desk.config([desk.python_bot("me", f"sys.exit('{words}')")], SHORT)
-    assert desk.json("match", "me")[0]["death"] == "memory"
+@pytest.mark.parametrize("ending, death", [("sys.exit(1)", "exit"), ("os.abort()", "crash")])
+def test_a_bots_words_do_not_decide_its_death(desk, ending, death):
+    code = f"print('{LAST_WORDS}', file=sys.stderr); {ending}"
+    desk.config([desk.python_bot("me", code)], SHORT)
+    assert desk.json("match", "me")[0]["death"] == death
+
+
+def install_language(desk):
+    """An interpreter outside the system's folders, which runs a script by way of its library."""
+    desk.write("lang/bin/lang", f"#!/bin/sh\n. {desk.folder}/lang/lib/ruby/core\n", 0o755)
+    desk.write("lang/lib/ruby/core", '. "./${1##*/}"\n')
+    desk.environment["PATH"] = f"{desk.folder}/lang/bin:/usr/bin:/bin"
+
+
+UPGRADES = {
+    "a library is removed": lambda lang: (lang / "lib/ruby/core").unlink(),
+    "a library is rewritten": lambda lang: (lang / "lib/ruby/core").write_text("exit 1"),
+    "the interpreter is removed": lambda lang: (lang / "bin/lang").unlink(),
+}
+
+
+@pytest.mark.parametrize(
+    "command, upgrade",
+    [
+        ("lang bot", "a library is removed"),
+        ("./bot", "a library is rewritten"),
+        ("./bot", "the interpreter is removed"),
+    ],
+)
+def test_an_interpreter_that_breaks_during_play_costs_no_match(desk, command, upgrade):
+    install_language(desk)
+    desk.write("me/bot", "#!/usr/bin/env lang\necho ascii; echo ..........", 0o755)
+    bot = {"name": "me", "dir": "me", "command": command}
+    desk.config([bot], SHORT, players=1, rounds=10**6)
+    run = desk.start("run")
+    wait_until(desk.count)
+    UPGRADES[upgrade](desk.folder / "lang")
+    said = run.communicate(timeout=60)[1]
+    assert run.returncode == 3 and f"me failed after {desk.folder}/lang/" in said
+    assert desk.count(FORFEIT) == 0
+
+
+def test_after_a_harmless_upgrade_play_goes_on_and_timeouts_count(desk):
+    install_language(desk)
+    script = f"""
+        [ -e {desk.folder}/lang/lib/ruby/extra ] && echo stat: upgraded=1 >&2
+        [ -e {desk.folder}/slow ] && sleep 5
+        echo ascii; echo ..........
+    """
+    desk.write("me/bot", script.lstrip())
+    bot = {"name": "me", "dir": "me", "command": "lang bot"}
+    desk.config([bot], SHORT, {"startup_ms": 300}, players=1, rounds=10**6)
+    run = desk.start("run", "-j", 1)
+    wait_until(desk.count)
+    desk.write("lang/lib/ruby/extra", "")
+    wait_until(lambda: len(desk.query("SELECT 1 FROM metrics LIMIT 2")) == 2)
+    desk.write("slow", "")
+    wait_until(lambda: run.poll() is not None or desk.count("death = 'timeout'"))
+    assert run.poll() is None
 
 
 @pytest.mark.alone
@@ -170,17 +243,20 @@ TOO_MANY = {
 
 @pytest.mark.parametrize("kernel", ["", "5.10"])
 @pytest.mark.parametrize("kind", TOO_MANY)
-def test_passing_processes_is_a_death_by_memory(either_desk, kind, kernel):
+def test_a_bot_is_refused_too_many_processes_or_else_is_ended_for_them(either_desk, kind, kernel):
     desk = either_desk
     desk.pretend(kernel)
     desk.config(
         [desk.python_bot("me", TOO_MANY[kind] + "\ntime.sleep(3)")], SHORT, {"processes": 8}
     )
     said = desk.run("match", "me").stderr
-    assert "me: memory" in said and "8 processes and threads" in said
-    assert ("before 5.14" in said) == (
-        kernel != "" and (desk.user is not None or os.geteuid() != 0)
-    )
+    watched = kernel != "" and (desk.user is not None or os.geteuid() != 0)
+    assert ("before 5.14" in said) == watched
+    if watched:
+        assert "me: memory" in said and "8 processes and threads" in said
+    else:
+        refusal = {"threads": "can't start new thread", "forks": "BlockingIOError"}[kind]
+        assert "me: exit" in said and refusal in said
 
 
 def test_without_lists_of_children_the_guards_hold_all_the_same(either_desk):
@@ -206,15 +282,39 @@ def test_landlock_1_lets_a_build_move_files_or_says_why_not(either_desk, withhel
     assert "ABI 1" in said and ("cannot move a file" in said) == bool(withheld)
 
 
-def test_a_bot_that_cannot_end_its_children_is_warned_of(either_desk):
+SIGNALS = """
+    import signal, subprocess, threading
+    heard = []
+    signal.signal(signal.SIGUSR1, lambda *_: heard.append(1))
+    signal.pthread_kill(threading.get_ident(), signal.SIGUSR1)
+    os.kill(os.getpid(), signal.SIGUSR1)
+    child = subprocess.Popen(["sleep", "3"])
+    child.kill()
+    assert (child.wait(), len(heard)) == (-9, 2)
+    os.killpg(0, 0)
+    # Signal 0 only asks whether a signal would be allowed.
+    for outsider in (OUTSIDER, -OUTSIDER, int(sys.argv[1])):
+        try:
+            os.kill(outsider, 0)
+            sys.exit(f"it may signal {outsider}")
+        except PermissionError:
+            pass
+    [move() for _ in boards()]
+"""
+
+
+def test_without_scoped_signals_a_bots_child_signals_its_own_bot_and_no_other(either_desk):
     desk = either_desk
     desk.withhold("namespaces")
     desk.pretend("landlock-4")
-    code = f"import subprocess\nsubprocess.Popen(['sleep', '3']).kill()\n{STEADY}"
-    desk.config([desk.python_bot("me", code)], SHORT)
-    said = desk.run("match", "me").stderr
-    assert ("forfeit" in said) == ("cannot signal its own children" in said)
-    assert ("forfeit" in said) == (desk.user is not None or os.geteuid() != 0)
+    outsider = subprocess.Popen(["sleep", "60"], user=desk.user, start_new_session=True)
+    desk.started.append(outsider)
+    bot = desk.python_bot("me", SIGNALS.replace("OUTSIDER", str(outsider.pid)))
+    # The shell's parent is the bot's keeper.
+    desk.write("bots/me/run.sh", f"{PYTHON} -S bot.py $PPID; exit")
+    desk.config([bot | {"command": "sh run.sh"}], SHORT, {"move_ms": 5000}, players=1, rounds=4)
+    said = desk.run("run", "-j", 2).stderr
+    assert (desk.count(), desk.count(FORFEIT)) == (4, 0), said
 
 
 @pytest.mark.parametrize("withheld", ["", "namespaces"])

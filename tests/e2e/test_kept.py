@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import subprocess
 import time
 import uuid
 
@@ -129,6 +130,53 @@ def test_moves_left_over_never_reach_the_next_match(desk):
     assert len(desk.query("SELECT DISTINCT moves FROM replays")) == 1
 
 
+def assert_played_straight(desk):
+    """Each stray output of these tests holds a sprint or a turn."""
+    assert desk.query("SELECT DISTINCT sprints, death FROM results WHERE bot = 'me'") == [(0, None)]
+    assert len(desk.query("SELECT DISTINCT moves FROM replays")) == 1
+
+
+SPIN = "until = time.process_time() + 0.02; all(time.process_time() < until for _ in iter(int, 1))"
+
+
+@pytest.mark.parametrize(
+    "delay", ["time.sleep(0.02)", SPIN, "os.system('sleep 0.02')"], ids=range(3)
+)
+def test_late_output_is_dropped_and_the_process_plays_on(either_desk, delay):
+    desk = either_desk
+    late = f"{READY}; {delay}; move('LURD'); print(f'stat: after={{matches}}', file=sys.stderr)"
+    # It is heard for a moment after `ready`, so each figure must be of its own match.
+    play(desk, kept(desk, end=late), rounds=2, limits={"move_ms": 5000})
+    assert_played_straight(desk)
+    assert sorted(figures(desk, "matches")) == [1, 2, 3, 4]
+    assert not desk.query(
+        """SELECT 1 FROM metrics a JOIN metrics b USING (match_id)
+        WHERE a.name = 'after' AND b.name = 'matches' AND a.last != b.last"""
+    )
+
+
+def test_output_from_a_timer_never_reaches_the_next_match(desk):
+    timer = f"{READY}; __import__('threading').Timer(0.02, move, ['LURD']).start()"
+    bot = kept(desk, step="time.sleep(0.005); move()", end=timer)
+    play(desk, bot, rounds=2, limits={"move_ms": 5000})
+    assert_played_straight(desk)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"end": f"{READY}; print('Round Up')"},
+        {"end": f"{READY}; print('U')", "begin": "sys.stdout.flush(); time.sleep(0.01)"},
+        {"end": f"{READY}; matches == 3 and print('U')"},
+    ],
+    ids=["with its move", "ahead of its move", "once"],
+)
+def test_output_that_sat_in_its_buffer_gets_a_new_process(desk, keys):
+    assert "is started afresh" in play(desk, kept(desk, **keys), limits={"move_ms": 5000})
+    assert_played_straight(desk)
+    assert max(figures(desk, "matches")) == (3 if "matches" in keys["end"] else 1)
+
+
 @pytest.mark.parametrize(
     "keys, advice",
     [
@@ -136,6 +184,7 @@ def test_moves_left_over_never_reach_the_next_match(desk):
         ({"end": "sys.exit(1)"}, "ended instead of saying `ready`"),
         ({"end": f"{READY}; sys.exit()"}, None),
         ({"begin": "assert matches == 1"}, "made no move in its next match"),
+        ({"end": f"{READY}; print('round over')"}, "seems to write after `ready`"),
         ({"end": "move('x' * (2 << 20))"}, "wrote over 1 MiB"),
     ],
 )
@@ -283,6 +332,32 @@ def test_other_leaks_get_a_new_process_too(desk, leak):
         {"processes": 12},
     )
     assert desk.count(FORFEIT) == 0 and 2 < max(figures(desk, "matches")) < 10
+
+
+def test_a_bot_that_never_rests_is_waited_for_once(desk):
+    bot = kept(desk, end=f"{READY}; time.sleep(20)")
+    desk.config([bot, *builtins("straight")], BOARD, {"startup_ms": 700}, rounds=3)
+    assert "is started afresh" in desk.run("run", "-j", 1).stderr
+    assert figures(desk, "matches") == [1] * 6 and desk.count(FORFEIT) == 0
+
+
+@pytest.mark.parametrize(
+    "leak, each_match, matches",
+    [("stacks", 40, 20), ("files", 2500, 8), ("timers", 150, 10), ("mappings", 10_000, 8)],
+)
+def test_what_only_the_kernel_counts_gets_a_new_process_too(desk, leak, each_match, matches):
+    compile_it = ["gcc", "-pthread", "-o", desk.folder / "leaky", ROOT / "tests/bots/leaky.c"]
+    subprocess.run(compile_it, check=True)
+    bot = {"name": "me", "command": f"./leaky {leak} {each_match}", "keep_alive": True}
+    play(desk, bot, matches // 2, {"move_ms": 20_000, "memory_mb": 256})
+    assert desk.count(FORFEIT) == 0 and 1 < max(figures(desk, "matches")) < matches
+
+
+def test_a_leak_that_is_split_round_the_first_move_costs_no_match(desk):
+    leaks = {"begin": "[os.dup(0) for _ in range(60)]"}
+    leaks["step"] = "tick == 2 and [os.dup(0) for _ in range(80)]; move()"
+    play(desk, kept(desk, **leaks), rounds=2, limits={"move_ms": 5000})
+    assert desk.count() == 4 and desk.count(FORFEIT) == 0
 
 
 def test_match_tells_a_kept_bot_of_the_end(desk):

@@ -136,6 +136,28 @@ def test_build_tools_work_without_namespaces(either_desk, tool):
     assert plays(either_desk, "bot")
 
 
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+def test_a_build_copies_files_with_their_modes_and_times(either_desk, withheld):
+    either_desk.withhold(withheld)
+    steps = [
+        "cp -p src/bot one",
+        "cp -a src copy",
+        "cp -a src/. .",
+        "cp -p one old",
+        "chmod +x src/bot",
+        "tar cf all.tar old && tar xpf all.tar",
+        f"{PYTHON} make.py",
+        "install -D -m 755 tree/two out/bot",
+    ]
+    files = {
+        "src/bot": "#!/bin/sh\necho ascii; echo .........",
+        "old": "",
+        "make.py": "import shutil; shutil.copy2('old', 'copy/two'); shutil.copytree('copy', 'tree')",
+    }
+    built_bot(either_desk, " && ".join(steps), "out/bot", files)
+    assert plays(either_desk, "bot")
+
+
 def test_a_library_without_source_is_kept_and_a_syntax_error_is_not_hidden(desk):
     files = {"main.c": C, "lib.c": "int x;", "Makefile": "bot: main.c lib.o\n\tcc -o bot $^\n"}
     built_bot(desk, "make", "./bot", files)

@@ -115,7 +115,6 @@ HOGS = {
     "five processes": "any(os.fork() == 0 for _ in range(4)); hoard = b'x' * (30 << 20)",
     "scratch files": "[open(f'{os.environ[\"TMPDIR\"]}/{n}', 'wb').write(bytes(20 << 20)) for n in range(8)]",
     "sockets": "import socket; any(os.fork() == 0 for _ in range(3)); s = [socket.socketpair() for _ in range(99)]",
-    "a refused request": "hoard = bytearray(1 << 46)",
 }
 
 
@@ -124,6 +123,12 @@ def test_memory_is_capped_over_the_whole_bot(either_desk, hog):
     bot = either_desk.python_bot("hog", f"boards(); {HOGS[hog]}; time.sleep(1); move()")
     either_desk.config([bot], {"max_ticks": 1}, {"memory_mb": 80})
     assert either_desk.json("match", "hog")[0]["death"] == "memory"
+
+
+def test_a_bot_that_gives_up_on_a_refused_request_exits_and_check_names_the_limit(desk):
+    desk.config([desk.python_bot("hog", "boards(); bytearray(1 << 46)")], {"max_ticks": 1})
+    said = desk.run("check", status=1).stdout
+    assert "stored as exit" in said and "refused memory: see memory_mb" in said
 
 
 def test_pages_that_processes_share_count_once(desk):
@@ -214,10 +219,15 @@ def test_a_build_is_confined_too(either_desk, withheld):
     desk = either_desk
     desk.withhold(withheld)
     secret = desk.write("home/secret", "secret", 0o600)
-    build = f"cat {secret} > loot; chmod 666 {secret}; echo x >> {secret}; echo x > {desk.folder}/new; true"
+    os.utime(secret, (1e9, 1e9))
+    build = (
+        f"cat {secret} > loot; chmod 666 {secret}; echo x >> {secret}; echo x > {desk.folder}/new"
+    )
+    build += f"; touch -c {secret}; true"
     desk.config([desk.python_bot("bot", "sys.exit(open('loot').read() or 'nothing')", build=build)])
     assert "| nothing" in desk.run("match", "bot").stderr
     assert (secret.read_text(), secret.stat().st_mode & 0o777) == ("secret", 0o600)
+    assert secret.stat().st_mtime == 1e9
     assert not (desk.folder / "new").exists() and not (desk.folder / "bots/bot/loot").exists()
 
 
@@ -227,6 +237,47 @@ def test_a_first_line_opens_nothing_but_an_installation(either_desk, shell):
     either_desk.write("cup/bot", f"#!{shell}\ncat {secret}", 0o755)
     either_desk.config([{"name": "bot", "command": "./bot"}], {"max_ticks": 1}, file="cup/t.toml")
     assert "Permission denied" in either_desk.run("match", "bot", "--config", "cup/t.toml").stderr
+
+
+@pytest.mark.parametrize("way", ["first line", "link", "linked folder"])
+def test_only_the_config_or_path_opens_an_installation(desk, way):
+    venv = desk.folder / "venv"
+    subprocess.run([PYTHON, "-m", "venv", "--without-pip", venv], check=True)
+    desk.write("venv/brain", "THOUGHTS")
+    code = f"import sys; sys.exit(open('{venv}/brain').read())"
+    desk.write("me/bot.py", f"#!{venv}/bin/python3\n{code}", 0o755)
+    (desk.folder / "me/python").symlink_to(venv / "bin/python3")
+    (desk.folder / "me/env").symlink_to(venv)
+    command = {
+        "first line": "./bot.py",
+        "link": "./python bot.py",
+        "linked folder": "env/bin/python3 bot.py",
+    }[way]
+    bot = {"name": "me", "dir": "me", "command": command}
+    desk.config([bot], {"max_ticks": 1})
+    said = desk.refusal("match", "me")
+    assert "THOUGHTS" not in said and f'put read = ["{venv}"] in its [[bot]]' in said
+    desk.config([bot | {"read": [str(venv)]}], {"max_ticks": 1})
+    assert "| THOUGHTS" in desk.run("match", "me").stderr
+    desk.config([bot], {"max_ticks": 1})
+    desk.environment["PATH"] = f"{venv}/bin:/usr/bin:/bin"
+    assert "| THOUGHTS" in desk.run("match", "me").stderr
+
+
+@pytest.mark.parametrize("withheld", ["", "landlock", "namespaces"])
+def test_a_bot_has_a_user_name_and_learns_no_other(either_desk, withheld):
+    either_desk.withhold(withheld)
+    code = """
+        import getpass, grp, pwd
+        names = {getpass.getuser(), os.environ["USER"]}
+        names |= {user.pw_name for user in pwd.getpwall()} | {one.gr_name for one in grp.getgrall()}
+        if LOOKS_UP:
+            names |= {pwd.getpwuid(os.getuid()).pw_name, grp.getgrgid(os.getgid()).gr_name}
+        sys.exit(f"names: {sorted(names)}")
+    """
+    bot = either_desk.python_bot("me", code.replace("LOOKS_UP", str(withheld != "namespaces")))
+    either_desk.config([bot], {"max_ticks": 1})
+    assert "| names: ['bot']" in either_desk.run("match", "me").stderr
 
 
 def test_nameless_scratch_files_count_where_scratch_is_on_disk(either_desk):

@@ -37,6 +37,15 @@ TEST(MoveStream, ReadsEveryHandshakeInEveryEncodingSplitAnywhere) {
   }
 }
 
+TEST(MoveStream, MeasuresAllThatComesWithTheFirstMove) {
+  MoveStream stream(false, Algorithm::left_wall);
+  moves_in(stream, "ascii\n42 ");
+  moves_in(stream, "round over\nl\n");
+  moves_in(stream, "later\n");
+  EXPECT_EQ(stream.first_answer().moves, 5);
+  EXPECT_EQ(stream.first_answer().other_bytes, 7);
+}
+
 TEST(MoveStream, OnlyABotThatSeesTheFerretChoosesItsAlgorithm) {
   for (const bool sees : {false, true}) {
     MoveStream stream(sees, Algorithm::left_wall);

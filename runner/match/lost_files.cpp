@@ -1,0 +1,76 @@
+#include "runner/match/lost_files.hpp"
+
+#include <fmt/format.h>
+
+namespace snakeladder {
+namespace {
+
+[[noreturn]] void blame_host_for(const Contestant& bot, const std::string& lost) {
+  throw std::system_error(
+      ENOENT, std::generic_category(),
+      fmt::format("{} cannot play without {}, which has gone or changed", bot.name, lost));
+}
+
+// A changed runtime may lack something that a bot needs only now and then, so any later exit or
+// crash stops the run. That is no std::system_error, for which the bot's own failures would be
+// played again for the rest of the run.
+void require_unchanged(const RuntimeFiles& runtime, const Contestant& bot, const Forfeit& forfeit) {
+  constexpr int loader_failed = 127;
+  std::optional<fs::path> changed = runtime.changed_since(runtime.noted_at());
+  if (!changed && forfeit.reason == ForfeitReason::exited && forfeit.figure == loader_failed &&
+      shared_libraries_changed_since(runtime.noted_at())) {
+    changed = "a shared library of the system";
+  }
+  if (changed) {
+    throw std::runtime_error(
+        fmt::format("{0} failed after {1} had changed or gone, so that match does not count. Once "
+                    "`snakeladder check {0}` passes, the same command goes on",
+                    bot.name, changed->string()));
+  }
+}
+
+void require_working_runtime(const Contestant& bot, const BotProcess& process,
+                             const std::optional<Forfeit>& forfeit) {
+  const RuntimeFiles& runtime = *bot.program.runtime;
+  if (!forfeit) {
+    return runtime.note_that_it_worked(process.started_at);
+  }
+  if (forfeit->death() == Death::exit || forfeit->death() == Death::crash) {
+    return require_unchanged(runtime, bot, *forfeit);
+  }
+  // A passed limit counts again once the bot has played a match on the changed runtime.
+  const RuntimeFiles::Time since = std::min(process.started_at, runtime.last_worked_at());
+  if (const auto changed = runtime.changed_since(since)) {
+    blame_host_for(bot, *changed);
+  }
+}
+
+}  // namespace
+
+std::uint64_t require_roots(const Contestant& bot) {
+  const NeededFiles::Roots roots = bot.needed ? bot.needed->look_at_roots() : NeededFiles::Roots();
+  if (roots.missing) {
+    blame_host_for(bot, *roots.missing);
+  }
+  return roots.identity;
+}
+
+void require_files_after_match(const Contestant& bot, const BotProcess& process,
+                               const std::optional<Forfeit>& forfeit) {
+  const std::uint64_t roots_identity = require_roots(bot);
+  if (bot.program.runtime) {
+    require_working_runtime(bot, process, forfeit);
+  }
+  if (!forfeit) {
+    return;
+  }
+  // What was put back meanwhile was still out of a running bot's reach.
+  if (roots_identity != process.roots_identity) {
+    blame_host_for(bot, "one of its files");
+  }
+  if (const auto lost = bot.needed ? bot.needed->damaged_file() : std::nullopt) {
+    blame_host_for(bot, *lost);
+  }
+}
+
+}  // namespace snakeladder

@@ -1,0 +1,109 @@
+#include "runner/sandbox/runtime_files.hpp"
+
+#include <sys/stat.h>
+
+#include "runner/base/files.hpp"
+
+namespace snakeladder {
+namespace {
+
+using namespace std::chrono_literals;
+using WallClock = std::chrono::system_clock;
+
+// Python fills these folders whenever anyone runs it, which changes nothing for a bot.
+constexpr const char* python_cache = "__pycache__";
+
+WallClock::time_point wall_time(timespec time) {
+  return WallClock::time_point(std::chrono::seconds(time.tv_sec) +
+                               std::chrono::nanoseconds(time.tv_nsec));
+}
+
+bool was_changed(const fs::path& path, const struct stat& status, WallClock::time_point since) {
+  const WallClock::time_point changed = wall_time(status.st_ctim);
+  // A time far in the future comes from a wrong clock.
+  if (changed < since || changed > WallClock::now() + 1min) {
+    return false;
+  }
+  if (S_ISDIR(status.st_mode)) {
+    struct stat cache {};
+    return stat((path / python_cache).c_str(), &cache) != 0 || wall_time(cache.st_ctim) < changed;
+  }
+  // Conda and uv link one file into many environments, and each new link counts as a change.
+  return status.st_nlink == 1 || wall_time(status.st_mtim) >= since;
+}
+
+std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::time_point since) {
+  while (!waiting.empty()) {
+    const fs::path path = std::move(waiting.back());
+    waiting.pop_back();
+    struct stat status {};
+    // The nearest folder that is left shows when a path went.
+    fs::path nearest = path;
+    while (lstat(nearest.c_str(), &status) != 0 && nearest.has_relative_path()) {
+      nearest = nearest.parent_path();
+    }
+    if (was_changed(nearest, status, since)) {
+      return path;
+    }
+    if (S_ISDIR(status.st_mode)) {
+      for (fs::path& entry : entries_of(path)) {
+        if (entry.filename() != python_cache) {
+          waiting.push_back(std::move(entry));
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+// Two threads may store out of order. The earlier time then stands, which is the safe side.
+void RuntimeFiles::note_that_it_worked(Time process_started) const {
+  if (process_started > last_worked_at()) {
+    last_worked_at_ = process_started;
+  }
+}
+
+std::optional<fs::path> RuntimeFiles::changed_since(Time since) const {
+  const std::lock_guard lock(mutex_);
+  const auto begun = std::chrono::steady_clock::now();
+  if (begun < next_search_ && since >= unchanged_since_) {
+    return std::nullopt;
+  }
+  std::optional<fs::path> changed = first_changed(paths_, since);
+  // A bot that forfeits match after match must not keep the run searching a large installation.
+  const auto ended = std::chrono::steady_clock::now();
+  if (!changed) {
+    unchanged_since_ = since;
+    next_search_ = ended + 4 * (ended - begun);
+  }
+  return changed;
+}
+
+bool shared_libraries_changed_since(RuntimeFiles::Time since) {
+  constexpr const char* index = "/etc/ld.so.cache";
+  struct stat status {};
+  return stat(index, &status) == 0 && was_changed(index, status, since);
+}
+
+std::vector<fs::path> system_libraries_of(const fs::path& interpreter) {
+  const auto language_of = [](const fs::path& path) {
+    const std::string name = path.filename();
+    return name.substr(0, name.find_first_of("0123456789.-_"));
+  };
+  const std::string language = language_of(interpreter);
+  std::vector<fs::path> libraries;
+  for (const char* folder : {"/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu",
+                             "/usr/lib/aarch64-linux-gnu", "/usr/local/lib", "/usr/share"}) {
+    for (const fs::path& entry : entries_of(folder)) {
+      const std::string name = language_of(entry);
+      if (name == language || name == "lib" + language || name == language + "js") {
+        libraries.push_back(entry);
+      }
+    }
+  }
+  return libraries;
+}
+
+}  // namespace snakeladder
