@@ -28,6 +28,10 @@ Program shell_for(const BuildRequest& request, bool confined) {
   if (confined && mentions(request.command, {"dotnet"})) {
     script += "mkdir -p ~/.local/share/NuGet/Migrations && : > ~/.local/share/NuGet/Migrations/1\n";
   }
+  // Without namespaces, Mono's compiler runs only as a build's first process.
+  if (request.command.starts_with("mcs ") && !mentions(request.command, {";", "&", "|", "\n"})) {
+    script += "exec ";
+  }
   Program shell{
       "/bin/sh", {"sh", "-c", script + request.command}, request.folder, {}, request.grants};
   // A makefile may call any of these, so they are offered whether the command names them or not.

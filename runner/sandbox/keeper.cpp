@@ -15,6 +15,7 @@
 
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <linux/securebits.h>
 #include <poll.h>
@@ -104,10 +105,22 @@ long take_step(const MountStep& step) {
   return result < 0 ? result : raw_syscall(SYS_umount2, ".", MNT_DETACH);
 }
 
+// Without namespaces /proc is closed, as it shows other processes. But the C library reads this
+// file to find the first thread's stack, and Mono will not start without that. A rule can name only
+// a process that exists, so the bot's children do not get their own.
+void allow_own_memory_map(int ruleset) {
+  const long map = raw_syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_PATH | O_CLOEXEC);
+  const landlock_path_beneath_attr rule{LANDLOCK_ACCESS_FS_READ_FILE, static_cast<int>(map)};
+  raw_syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+}
+
 void confine(const KeeperOrders& orders, KeeperReport& report) {
   require(raw_syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1), "give up privileges", report);
   require(orders.own_uid != 0 ? take_uid(orders.own_uid) : keep_only(0), "change user", report);
   if (orders.ruleset >= 0) {
+    if (!orders.pid_namespace) {
+      allow_own_memory_map(orders.ruleset);
+    }
     require(raw_syscall(SYS_landlock_restrict_self, orders.ruleset, 0), "apply Landlock", report);
   }
 }

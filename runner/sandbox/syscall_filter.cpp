@@ -48,7 +48,7 @@ constexpr const char* allowed_calls = R"(
 
   sendto recvfrom sendmsg recvmsg shutdown getsockopt getsockname getpeername
 
-  setgroups capset landlock_restrict_self)";
+  setgroups capset landlock_add_rule landlock_restrict_self)";
 
 // Programs cope with these better when they are denied than when they seem not to exist.
 constexpr const char* denied_calls = R"(

@@ -194,7 +194,10 @@ def test_java_sizes_its_heap_by_the_limit_and_finds_its_scratch_folder(either_de
     assert plays(either_desk, "bot")
 
 
-def test_mono_keeps_its_handshake(either_desk):
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+def test_mono_keeps_its_handshake(either_desk, withheld):
+    either_desk.withhold(withheld)
+    either_desk.pretend("landlock-4" if withheld else "")
     built_bot(either_desk, "mcs bot.cs", "mono bot.exe", {"bot.cs": CSHARP})
     assert plays(either_desk, "bot", "--log", "log")
     assert (either_desk.folder / "log/0-bot.out").read_text().startswith("ascii\n")
