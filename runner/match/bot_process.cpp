@@ -1,7 +1,5 @@
 #include "runner/match/bot_process.hpp"
 
-#include <fmt/format.h>
-
 namespace snakeladder {
 namespace {
 
@@ -77,7 +75,7 @@ void BotProcess::find_rest_since_census() {
 }
 
 std::string BotProcess::glance() const {
-  return fmt::format("{},{}", census.glance(), child->scratch_files());
+  return census.glance() + ' ' + std::to_string(child->scratch_files());
 }
 
 bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {

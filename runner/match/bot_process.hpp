@@ -37,6 +37,7 @@ class BotProcess {
   PipeAlarm errors_alarm;
   RuntimeFiles::Time started_at = std::chrono::system_clock::now();
   std::uint64_t roots_identity = 0;  // see NeededFiles
+  Clock::time_point next_look_at_roots;
 
   // These are set when it has ended a match.
   std::int64_t matches_played = 0;

@@ -24,14 +24,21 @@ using std::chrono::milliseconds;
 std::unique_ptr<BotProcess> process_for(const Contestant& bot, std::uint32_t seed,
                                         const MatchSettings& settings, Launcher& launcher,
                                         IdleBots* idle) {
-  const std::uint64_t roots_identity = require_roots(bot);
   std::unique_ptr<BotProcess> process =
       idle != nullptr ? idle->take(IdleBots::key_of(bot)) : nullptr;
+  // Looking at its files before each of the shortest matches would slow them. A forfeit always
+  // brings a look.
+  const Clock::time_point now = Clock::now();
+  if (process && now < process->next_look_at_roots) {
+    return process;
+  }
+  const std::uint64_t roots_identity = require_roots(bot);
   if (!process || process->roots_identity != roots_identity) {
     process = std::make_unique<BotProcess>(start_bot(bot, seed, settings, launcher),
                                            settings.limits, launcher.confines());
     process->roots_identity = roots_identity;
   }
+  process->next_look_at_roots = now + 2ms;
   return process;
 }
 
@@ -372,7 +379,7 @@ ProcessReport ExternalBot::end() {
   if (!is_kept) {
     connection_.drain_output();
   }
-  // Its next match begins with the same look, which is soon enough after a short one.
+  // After a short match, the look that begins a later one is soon enough.
   if (!is_kept || now - began_at_ > 2ms) {
     require_files_after_match(contestant_, *process_, forfeit_);
   }

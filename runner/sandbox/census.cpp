@@ -439,10 +439,10 @@ std::int64_t Census::count_mappings(uid_t look_as) const {
 }
 
 std::string Census::glance() const {
-  struct stat descriptors {};
-  stat(fmt::format("/proc/{}/fd", first_).c_str(), &descriptors);
-  const std::string children = kernel_lists_children() ? read(first_, first_, File::children) : "";
-  return fmt::format("{}{},{}", read(first_, first_, File::statm), children, descriptors.st_size);
+  std::string seen = read(first_, first_, File::statm);
+  seen += kernel_lists_children() ? read(first_, first_, File::children) : "";
+  // The size of this folder is the number of open descriptors.
+  return seen + std::to_string(firsts_descriptors_.size(first_, first_, "fd"));
 }
 
 Census::Rest Census::rest(uid_t look_as) const {

@@ -126,6 +126,7 @@ class Census {
   // Most bots are one thread, so the files of the first are kept at hand.
   pid_t first_ = 0;
   mutable std::array<ProcFile, 5> firsts_files_;
+  mutable ProcFile firsts_descriptors_;
   mutable ProcFile keepers_children_;
   // What the keeper has collected changes only when it runs.
   std::optional<Duration> keeper_time_;

@@ -20,10 +20,14 @@ class ProcFile {
 
   // Of a thread; empty once that has gone. Always give the same arguments.
   std::string read(pid_t pid, pid_t thread, const char* name);
+  // Likewise, its size; 0 once the thread has gone.
+  std::int64_t size(pid_t pid, pid_t thread, const char* name);
 
  private:
+  void open_if_worthwhile(pid_t pid, pid_t thread, const char* name);
+
   Descriptor file_;
-  bool was_read_ = false;
+  bool was_used_ = false;
 };
 
 // Likewise, for one that is read once.
