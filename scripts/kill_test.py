@@ -13,6 +13,7 @@ from pathlib import Path
 
 CONFIG = """\
 rounds = 150
+seed = 1
 [board]
 max_ticks = 100
 [limits]

@@ -77,6 +77,24 @@ void BotStore::make() const {
   }
 }
 
+std::int64_t BotStore::seed() const {
+  make();
+  const Descriptor lock = wait_for_lock(root_ / "locks" / "seed");
+  if (!fs::exists(seed_file())) {
+    write_file_whole(seed_file(), fmt::format("{}\n", random_seed()),
+                     fs::perms::owner_read | fs::perms::owner_write);
+  }
+  const std::optional<std::string> text = read_if_present(seed_file().c_str());
+  if (!text) {
+    throw_errno("cannot read " + seed_file().string());
+  }
+  const std::int64_t seed = parse_integer(trimmed(*text)).value_or(-1);
+  if (seed < 0) {
+    refuse("{} holds no seed; remove it to have another drawn", seed_file().string());
+  }
+  return seed;
+}
+
 void BotStore::hold() const {
   const std::lock_guard lock(mutex_);
   if (!held_ && faccessat(AT_FDCWD, (root_ / "locks").c_str(), W_OK, AT_EACCESS) == 0) {

@@ -24,6 +24,10 @@ class BotStore {
 
   void make() const;
 
+  // The first call draws it, and all later calls of any process get the same.
+  std::int64_t seed() const;
+  fs::path seed_file() const { return root_ / "seed"; }
+
   // Where the frozen copy of a version lies.
   fs::path folder_of(const std::string& version) const { return root_ / "versions" / version; }
 

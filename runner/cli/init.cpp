@@ -1,7 +1,5 @@
 #include <fcntl.h>
 
-#include <random>
-
 #include "runner/analysis/finalists.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
@@ -51,10 +49,7 @@ std::string starter_entries() {
 }
 
 // Whoever knows the seed knows where the apples will fall.
-std::string seed_line() {
-  std::random_device device;
-  return fmt::format("seed = {}\n", (std::uint64_t{device()} << 32U | device()) >> 11U);
-}
+std::string seed_line() { return fmt::format("seed = {}\n", random_seed()); }
 
 std::string config_head() {
   constexpr std::string_view placeholder = "seed = 1\n";

@@ -3,6 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/tournament/seed.hpp"
 
 namespace snakeladder {
 namespace {
@@ -34,13 +35,14 @@ class Ladder final : public Subcommand {
   }
 
   int run() override {
-    const Config config = load_tournament(config_);
+    Config config = load_tournament(config_);
     LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config),
                           assess};
     catch_interrupts();
     put_time_on_every_line();
     // A process may join at any time, so the sandbox is needed even if all are built in now.
     const Layers layers = enter_sandbox(config.match.limits, true);
+    settle_seed(config, request.file);
     const BotBuilder builder(config, request.file, layers);
     const LadderOutcome outcome = play_ladder(config, builder, request);
     const int status = finish_with_ranking(outcome.database, format_);

@@ -1,10 +1,12 @@
 #include "runner/tournament/run.hpp"
 
 #include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/seed.hpp"
 
 namespace snakeladder {
 namespace {
@@ -17,6 +19,27 @@ Shard parse_shard(const std::string& given) {
     refuse("\"{}\" is not I/N with I from 0 to N - 1, as in 0/4", given);
   }
   return {*index, *count};
+}
+
+// A shard takes the seed of the databases that it will be merged with.
+void settle_seed_of_shard(Config& config, const fs::path& file, Shard shard) {
+  if (config.gives_seed) {
+    return;
+  }
+  std::vector<fs::path> databases{file, config.default_database()};
+  for (const fs::path& other : entries_of(config.folder)) {
+    const std::string name = other.filename();
+    if (name.starts_with(config.file.stem().string() + ".shard-") &&
+        name.ends_with(fmt::format("-of-{}.db", shard.count))) {
+      databases.push_back(other);
+    }
+  }
+  const fs::path source = settle_seed(config, databases);
+  say("note: {} gives no seed, so other machines need this one in their config, or their shards "
+      "will not merge. It is in {}{}",
+      config.file.string(),
+      std::ranges::count(databases, source) != 0 ? "the table settings of " : "",
+      fs::proximate(source).string());
 }
 
 Config demo_config() {
@@ -42,7 +65,7 @@ class Run final : public Subcommand {
   }
 
   int run() override {
-    const Config config =
+    Config config =
         config_ || fs::exists(default_config_name) ? load_tournament(config_) : demo_config();
     fs::path file = config.default_database();
     if (shard_) {
@@ -51,6 +74,9 @@ class Run final : public Subcommand {
     }
     file = database_.value_or(file);
     const Shard shard = shard_.value_or(Shard());
+    if (dry_run_) {
+      take_seed_from(file, config);
+    }
     if (dry_run_ && !skip_broken_) {
       print_count(count_matches_to_play(config, file, shard, nullptr));
       return status_yes;
@@ -63,6 +89,11 @@ class Run final : public Subcommand {
     if (dry_run_) {
       print_count(count_matches_to_play(config, file, shard, &builder));
       return status_yes;
+    }
+    if (shard_) {
+      settle_seed_of_shard(config, file, shard);
+    } else {
+      settle_seed(config, file);
     }
     const auto [database, field] =
         open_for_run(config, file, builder, skip_broken_,

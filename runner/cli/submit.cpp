@@ -2,6 +2,7 @@
 #include "runner/cli/shared_options.hpp"
 #include "runner/cluster/slurm.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/seed.hpp"
 
 namespace snakeladder {
 namespace {
@@ -26,9 +27,10 @@ class Submit final : public Subcommand {
   }
 
   int run() override {
-    const Config config = load_tournament(config_);
+    Config config = load_tournament(config_);
     require_plan_in_advance(config, "submit");
     order_.database = fs::absolute(database_.value_or(config.default_database()));
+    settle_seed(config, order_.database);
     const std::optional<Submission> submission = submit_to_slurm(config, order_);
     if (submission) {
       // With a ranking to follow in another format, the ids are no part of the result.

@@ -1,5 +1,6 @@
 #include "runner/config/config.hpp"
 
+#include <random>
 #include <set>
 
 #include "runner/base/line_reader.hpp"
@@ -72,6 +73,7 @@ class ConfigReader {
     top.read("players", config_.players, 1, max_seats);
     top.read("rounds", config_.rounds, 1, 1'000'000'000'000);
     top.read("seed", config_.seed, 0, std::numeric_limits<std::int64_t>::max());
+    config_.gives_seed = top.has("seed");
     if (top.has("keep_logs")) {
       config_.match.keep_logs = top.keyword<KeepLogs>("keep_logs", keep_logs_names);
     }
@@ -264,6 +266,11 @@ Config load_config_or_defaults(const std::optional<std::string>& file) {
   return file || fs::exists(default_config_name)
              ? load_config(file.value_or(default_config_name), Need::settings)
              : Config();
+}
+
+std::int64_t random_seed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::int64_t>(0, (std::int64_t{1} << 53U) - 1)(device);
 }
 
 std::string why_board_is_too_small(const Rules& rules, int players) {

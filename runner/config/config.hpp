@@ -46,6 +46,7 @@ struct Config {
   int players = 2;
   std::int64_t rounds = 10;
   std::int64_t seed = 1;
+  bool gives_seed = false;  // if not, a command that stores matches must call settle_seed
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
   std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
@@ -72,6 +73,9 @@ Config parse_config(std::string text, const fs::path& file, Need need);
 
 // The file that was named, or tournament.toml if there is one, or else the defaults.
 Config load_config_or_defaults(const std::optional<std::string>& file);
+
+// Draws a seed that nobody can foresee. It is below 2^53, so any reader of JSON keeps it whole.
+std::int64_t random_seed();
 
 // Empty if the snakes fit.
 std::string why_board_is_too_small(const Rules& rules, int players);

@@ -99,6 +99,7 @@ bool ConfigWatcher::reload_config() {
   }
   try {
     Config fresh = load_config(config_.file, Need::full_table);
+    fresh.seed = fresh.gives_seed ? fresh.seed : config_.seed;
     if (const std::string conflict =
             TournamentSettings::of(fresh).conflict_with(TournamentSettings::of(config_));
         !conflict.empty()) {

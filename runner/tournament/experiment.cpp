@@ -4,6 +4,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/tournament/open_tournament.hpp"
+#include "runner/tournament/seed.hpp"
 
 namespace snakeladder {
 namespace {
@@ -25,12 +26,23 @@ fs::path file_in_store(const Config& config, std::string_view command,
                        (hash_of_text(text + identity).substr(0, 12) + ".db"));
 }
 
+// Settles the config's seed, by which a default file is named, and returns the file to play into.
+// A default file that was begun on seed 1 goes on with it, as any database does.
+fs::path settle_seed_and_file(const Experiment& experiment, const std::string& identity) {
+  const auto file = [&] {
+    return experiment.file.empty() ? file_in_store(experiment.config, experiment.command, identity)
+                                   : experiment.file;
+  };
+  settle_seed(experiment.config, file());
+  return file();
+}
+
 }  // namespace
 
 Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
                           const std::string& identity) const {
   Database database =
-      open_to_play(config, file.empty() ? file_in_store(config, command, identity) : file,
+      open_to_play(config, settle_seed_and_file(*this, identity),
                    Database::Journal::write_ahead, command);
   database.connection().transaction([&] {
     adopt_settings(database, config);

@@ -15,8 +15,8 @@ struct PoolSize {
 // experiment has a database of its own in the store.
 struct Experiment {
   std::string_view command;
-  const Config& config;
-  fs::path file;  // empty for the default
+  Config& config;  // opening the database settles its seed
+  fs::path file;   // empty for the default
   RunLimits limits;
 
   // Opens the database, enters and lists the bots, and saves the stage, whose roster they become.

@@ -8,19 +8,18 @@
 namespace snakeladder {
 namespace {
 
-// Opening to write migrates, which a call that is refused must not do.
-void check_older_file(const Config& config, const fs::path& file, std::string_view command) {
-  require_same_settings(Database::open_to_read(file), config, command);
-  const RunnerLock no_other_runner(file);
+// Opening to write migrates a file and sets its journal, which a call that is refused must not do.
+void check_without_writing(const Config& config, const fs::path& file, std::string_view command) {
+  if (const std::optional<Database> database = read_if_used(file)) {
+    require_same_settings(*database, config, command);
+  }
 }
 
 }  // namespace
 
 Database open_to_play(const Config& config, const fs::path& file, Database::Journal journal,
                       std::string_view command) {
-  if (has_older_format(file)) {
-    check_older_file(config, file, command);
-  }
+  check_without_writing(config, file, command);
   Database database = Database::open_to_write(file, journal, mode_for_readers_of(config.file));
   require_same_settings(database, config, command);
   return database;
@@ -34,7 +33,8 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   const auto open = [&] { database.emplace(open_to_play(config, file, journal, "run")); };
   // Before any slow build, so that a second runner or a changed locked key is refused at once.
   if (has_older_format(file)) {
-    check_older_file(config, file, "run");
+    check_without_writing(config, file, "run");
+    const RunnerLock no_other_runner(file);
   } else if (kind_of_file(file) != FileKind::missing_or_empty) {
     open();
   }

@@ -71,6 +71,9 @@ std::string_view what_is_held_by(std::string_view command) {
   if (command == sprt_kind) {
     return "sequential test";
   }
+  if (command == sweep_kind) {
+    return "sweep";
+  }
   return command == tune_kind ? "tuning run" : "tournament";
 }
 
@@ -191,6 +194,17 @@ MatchRecord playable_match(const Database& database, MatchId id) {
   return match;
 }
 
+std::optional<Database> read_if_used(const fs::path& file) {
+  try {
+    Database database = Database::open_to_read(file);
+    return holds_or_awaits_matches(database) ? std::optional(std::move(database)) : std::nullopt;
+  } catch (const std::invalid_argument&) {
+    // It may be missing, or a kill may have left it empty. Opening it to write names any other
+    // fault.
+    return std::nullopt;
+  }
+}
+
 void require_same_settings(const Database& database, const Config& config,
                            std::string_view command) {
   if (!holds_or_awaits_matches(database)) {
@@ -200,8 +214,7 @@ void require_same_settings(const Database& database, const Config& config,
   // Reading them checks them.
   database.entrants();
   for (const StageRecord& stage : database.stages()) {
-    if (what_is_held_by(stage.kind) != what_is_held_by(command) ||
-        (command == sweep_kind && stage.kind != sweep_kind)) {
+    if (what_is_held_by(stage.kind) != what_is_held_by(command)) {
       refuse("{} holds a {}; give another file with --db", name, what_is_held_by(stage.kind));
     }
   }

@@ -47,9 +47,12 @@ Game played_out(const Database& database, const TournamentSettings& settings,
                 const MatchRecord& match);
 MatchRecord playable_match(const Database& database, MatchId id);
 
+// Opens the file to read if it is a database that holds or awaits matches.
+std::optional<Database> read_if_used(const fs::path& file);
+
 // Throws std::invalid_argument if the database holds matches of other locked settings, or is for
-// another command: `sprt` and `tune` share their files with nothing, and a sweep must not bend a
-// tournament's ratings.
+// another command. `run`, `ladder` and `submit` share their files, and the others each have their
+// own.
 void require_same_settings(const Database& database, const Config& config,
                            std::string_view command);
 

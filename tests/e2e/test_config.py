@@ -51,6 +51,7 @@ def test_a_config_as_people_save_it(desk, encoding):
         '"a"', '"é"'
     )
     desk.write("tournament.toml", text.replace("\n", "\r\n").encode(encoding))
+    desk.fix_seed()
     assert {(row["bot"], row["matches"]) for row in desk.json("run")} == {("é", 6), ("b", 6)}
     assert desk.query("SELECT max(ticks) FROM results") == [(9,)]
 
@@ -83,6 +84,7 @@ def test_bad_usage(desk, words, cause):
 )
 def test_the_examples_run(desk, example):
     desk.write("examples/t.toml", example.read_bytes())
+    desk.fix_seed("examples")
     (desk.folder / "starter").symlink_to(ROOT / "configs/starter")
     words = ["ladder", "--matches", 60] if example.stem == "ladder" else ["run"]
     ranking = desk.json(*words, "examples/t.toml")
