@@ -21,8 +21,10 @@ struct stat FileStamps::add(std::string path) {
   const std::int64_t coarseness = status.st_ctim.tv_nsec != 0 ? 50'000'000 : 2'000'000'000;
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
-  all_old_ = all_old_ &&
-             std::abs(now.tv_sec * 1'000'000'000 + now.tv_nsec - stamp.changed_ns) > coarseness;
+  const std::int64_t age = now.tv_sec * 1'000'000'000 + now.tv_nsec - stamp.changed_ns;
+  if (std::abs(age) < coarseness) {
+    time_to_age_ = std::max(time_to_age_, std::chrono::nanoseconds(coarseness - age));
+  }
   return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <chrono>
 #include <vector>
 
 #include "runner/base/descriptor.hpp"
@@ -17,7 +18,9 @@ class FileStamps {
 
   bool still_hold() const;
   // File systems keep time coarsely, so a file that was just written may change again unseen.
-  bool are_old_enough() const { return all_old_; }
+  bool are_old_enough() const { return time_to_age_.count() == 0; }
+  // After so long, any further change shows in a stamp.
+  std::chrono::nanoseconds time_to_age() const { return time_to_age_; }
 
  private:
   struct Stamp {
@@ -30,7 +33,7 @@ class FileStamps {
   static Stamp stamp_of(const std::string& path, struct stat& status);
 
   std::vector<std::pair<std::string, Stamp>> stamps_;
-  bool all_old_ = true;
+  std::chrono::nanoseconds time_to_age_{};
 };
 
 }  // namespace snakeladder

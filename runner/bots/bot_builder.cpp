@@ -142,6 +142,13 @@ Contestant BotBuilder::recall(const std::string& name, const std::string& versio
   return recall(name, store_.variant(version), paths_);
 }
 
+Contestant BotBuilder::recall_with_present_files(const std::string& name,
+                                                 const std::string& version) const {
+  Variant variant = store_.variant(version);
+  variant.options.read_hash.clear();
+  return recall(name, variant, paths_);
+}
+
 Contestant BotBuilder::recall(const std::string& name, const Variant& variant,
                               const TournamentPaths& paths) const {
   store_.hold();
@@ -211,6 +218,9 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
       needed.roots.push_back(grant.path);
     }
   }
+  if (!manifest.read.empty()) {
+    take_read_files(contestant, manifest.read, needed);
+  }
   contestant.needed = std::make_shared<NeededFiles>(std::move(needed));
 
   // Found out now, a program that the kernel will not start does not stop the night's run.
@@ -222,6 +232,44 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
                                 error.what()));
   }
   return contestant;
+}
+
+ReadWatch& BotBuilder::watch_of(const std::vector<std::string>& read) const {
+  const std::lock_guard lock(watches_mutex_);
+  return watches_.try_emplace(read, read, paths_, store_).first->second;
+}
+
+// Makes what the paths hold a part of the version, and has each match check that they still do.
+void BotBuilder::take_read_files(Contestant& contestant, const std::vector<std::string>& read,
+                                 NeededFiles& needed) const {
+  ReadWatch& watch = watch_of(read);
+  const std::shared_ptr<const ReadContents> contents = watch.look().contents;
+  Variant variant{contestant.build, contestant.options};
+  if (!variant.options.read_hash.empty() && variant.options.read_hash != contents->hash) {
+    throw BrokenBot(fmt::format("its read files are not those that this version had ({})",
+                                store_.read_difference(variant, contents->files)));
+  }
+  variant.options.read_hash = contents->hash;
+  store_.save_read_list(variant, contents->files);
+  contestant.options = variant.options;
+  contestant.version = variant.version(std::nullopt);
+
+  needed.require_read_files = [this, &watch, variant, name = contestant.name] {
+    std::string change;
+    try {
+      const ReadWatch::Look now = watch.look();
+      if (now.contents->hash == variant.options.read_hash) {
+        return now.fingerprint;
+      }
+      change = store_.read_difference(variant, now.contents->files);
+    } catch (const BrokenBot& restless) {
+      change = restless.what();
+    }
+    throw ReadFilesChanged(
+        fmt::format("{} cannot play on as version {}, since its read files differ ({})", name,
+                    variant.version(std::nullopt), change),
+        awaits_new_versions_);
+  };
 }
 
 BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const {

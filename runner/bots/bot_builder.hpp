@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "runner/bots/bot_store.hpp"
+#include "runner/bots/read_watch.hpp"
 #include "runner/sandbox/toolchain.hpp"
 
 namespace snakeladder {
@@ -22,8 +23,15 @@ class BotBuilder {
   // Likewise, but into another store.
   Contestant prepare_in(const BotStore& store, const BotSpec& spec,
                         const TournamentPaths& paths) const;
-  // A version from the store.
+  // A version from the store. It is broken if its `read` files have changed since.
   Contestant recall(const std::string& name, const std::string& version) const;
+  // Likewise, but with its `read` files as they are, which may make it another version.
+  Contestant recall_with_present_files(const std::string& name, const std::string& version) const;
+
+  // Bots with the same `read` list share one. It lives as long as the builder.
+  ReadWatch& watch_of(const std::vector<std::string>& read) const;
+  // Promises that the caller replaces a bot whose `read` files change. See ReadFilesChanged.
+  void await_new_versions() const { awaits_new_versions_ = true; }
 
   struct Field {
     std::vector<Contestant> ready;
@@ -44,12 +52,17 @@ class BotBuilder {
                     const TournamentPaths& paths) const;
   Contestant assemble(const std::string& name, const Manifest& manifest, const BotOptions& options,
                       const BotStore& store, const TournamentPaths& paths) const;
+  void take_read_files(Contestant& contestant, const std::vector<std::string>& read,
+                       NeededFiles& needed) const;
 
   Limits limits_;
   TournamentPaths paths_;
   BotStore store_;
   Sandbox sandbox_;
   mutable std::stop_source cancellation_;
+  mutable std::atomic<bool> awaits_new_versions_ = false;
+  mutable std::mutex watches_mutex_;
+  mutable std::map<std::vector<std::string>, ReadWatch> watches_;
 };
 
 bool runs_processes(std::span<const BotSpec> specs);

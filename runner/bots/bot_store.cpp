@@ -19,6 +19,7 @@ namespace {
 
 // Each file's size, a space, its path and a NUL. The first release did not write it.
 constexpr const char* contents_name = "contents";
+constexpr const char* unnamed_read_change = "the contents of its read paths";
 constexpr int tries_while_files_change = 5;
 
 Descriptor wait_for_lock(const fs::path& file, int kind = LOCK_EX) {
@@ -72,7 +73,7 @@ void BotStore::make() const {
   if (mkdir(root_.c_str(), 0700) != 0 && errno != EEXIST) {
     throw_errno("cannot make the store " + root_.string());
   }
-  for (const char* part : {"versions", "variants", "shared", "history", "locks"}) {
+  for (const char* part : {"versions", "variants", "shared", "history", "hashes", "locks"}) {
     fs::create_directories(root_ / part);
   }
 }
@@ -224,6 +225,37 @@ Variant BotStore::variant(const std::string& version) const {
   return text ? Variant::from_text(*text) : Variant{version};
 }
 
+// It lies with the build, where no bot may read, and is pruned with it.
+fs::path BotStore::read_list_file(const Variant& variant) const {
+  return folder_of(variant.build) / ("read-" + variant.options.read_hash);
+}
+
+std::optional<FileList> BotStore::read_list(const Variant& variant) const {
+  const auto text = read_if_present(read_list_file(variant).c_str());
+  return text ? std::optional(list_from_text(*text)) : std::nullopt;
+}
+
+void BotStore::save_read_list(const Variant& variant, const FileList& files) const {
+  if (!fs::exists(read_list_file(variant))) {
+    write_file_whole(read_list_file(variant), text_of_list(files));
+  }
+}
+
+std::string BotStore::read_difference(const Variant& earlier, const FileList& later) const {
+  const std::optional<FileList> before = read_list(earlier);
+  return before ? difference_of_lists(*before, later) : unnamed_read_change;
+}
+
+FileList BotStore::known_hashes(const std::string& read_path) const {
+  const fs::path file = root_ / "hashes" / hash_of_text(read_path);
+  return list_from_text(read_if_present(file.c_str()).value_or(""));
+}
+
+void BotStore::save_known_hashes(const std::string& read_path, const FileList& hashes) const {
+  make();
+  write_file_whole(root_ / "hashes" / hash_of_text(read_path), text_of_list(hashes));
+}
+
 std::optional<std::string> BotStore::difference(const std::string& earlier,
                                                 const std::string& later) const {
   const Variant one = variant(earlier);
@@ -235,6 +267,10 @@ std::optional<std::string> BotStore::difference(const std::string& earlier,
   }
   std::vector changes{one.build != other.build ? now->difference_from(*before) : "",
                       other.difference_from(one)};
+  if (before->read == now->read && one.options.read_hash != other.options.read_hash) {
+    const std::optional<FileList> files = read_list(other);
+    changes.push_back(files ? read_difference(one, *files) : unnamed_read_change);
+  }
   std::erase(changes, "");
   return joined(changes);
 }

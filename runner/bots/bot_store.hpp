@@ -12,10 +12,12 @@ namespace snakeladder {
 // Frozen, built copies of bots, and the order in which each name has used them. Several runners
 // may share one.
 //
-//   versions/BUILD/   a frozen copy, with its manifest
+//   versions/BUILD/   a frozen copy, with its manifest and a list of each state of its `read` files
 //   variants/VERSION  for a version with options: those, and its build
 //   shared/HASH       one more link to a file of a bot's builds, by which the next build finds it
 //   history/HASH      a name's versions, and in HASH.name that name
+//   hashes/HASH       the hashes of the files under one `read` path, by their stamps
+//   seed              the seed of the configs that give none
 //   jobs/HASH         the path of a folder with jobs that were submitted to a cluster
 class BotStore {
  public:
@@ -47,6 +49,14 @@ class BotStore {
   void save_variant(const Contestant& bot) const;
   // One that was never saved is a build without options.
   Variant variant(const std::string& version) const;
+  // Notes what the `read` paths of a version hold, so that a later change can be named.
+  void save_read_list(const Variant& variant, const FileList& files) const;
+  // How these `read` files differ from the version's, such as "model/weights changed".
+  std::string read_difference(const Variant& earlier, const FileList& later) const;
+  // These spare reading the files under a `read` path again. They map stamps to hashes.
+  FileList known_hashes(const std::string& read_path) const;
+  void save_known_hashes(const std::string& read_path, const FileList& hashes) const;
+
   // Such as "bot.py changed". Nothing if one of them is no longer here.
   std::optional<std::string> difference(const std::string& earlier, const std::string& later) const;
   // Of a version that is here.
@@ -88,6 +98,8 @@ class BotStore {
   void share_files(const fs::path& folder, const std::string& name) const;
   bool is_fit_to_play(const std::string& version, const BotSpec& spec,
                       const TournamentPaths& paths) const;
+  fs::path read_list_file(const Variant& variant) const;
+  std::optional<FileList> read_list(const Variant& variant) const;
   fs::path history_file(const std::string& name) const;
 
   fs::path root_;

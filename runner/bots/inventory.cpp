@@ -23,17 +23,57 @@ bool is_ignored(const BotSpec& spec, const char* name, const std::string& relati
   const auto matches = [](const char* pattern, const char* text) {
     return fnmatch(pattern, text, 0) == 0;
   };
-  return std::ranges::any_of(never_part_of_a_bot,
-                             [&](const char* pattern) { return matches(pattern, name); }) ||
-         std::ranges::any_of(spec.ignore, [&](std::string pattern) {
+  return is_never_part_of_a_bot(name) || std::ranges::any_of(spec.ignore, [&](std::string pattern) {
            pattern.erase(pattern.find_last_not_of('/') + 1);
            pattern.erase(0, pattern.starts_with("./") ? 2 : pattern.find_first_not_of('/'));
            return matches(pattern.c_str(), name) || matches(pattern.c_str(), relative.c_str());
          });
 }
 
+fs::file_status status_of(const struct stat& details) {
+  const fs::file_type plain =
+      S_ISDIR(details.st_mode) ? fs::file_type::directory : fs::file_type::regular;
+  return fs::file_status(S_ISLNK(details.st_mode) ? fs::file_type::symlink : plain,
+                         static_cast<fs::perms>(details.st_mode & 0777U));
+}
+
+bool is_executable(const fs::file_status& status) {
+  return (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+}
+
+std::string content_of(const fs::path& path, const fs::file_status& status) {
+  if (fs::is_directory(status)) {
+    return "folder";
+  }
+  if (fs::is_symlink(status)) {
+    return "link " + fs::read_symlink(path).string();
+  }
+  return (is_executable(status) ? "program " : "file ") + hash_of_file(path);
+}
+
+// A file that cannot be read is the bot's trouble. A full disk is the host's.
+template <typename Work>
+auto blaming_the_bot(Work work) {
+  try {
+    return work();
+  } catch (const std::system_error& error) {
+    const int code = error.code().value();
+    if (code == ENOENT || code == EACCES || code == ENOTDIR || code == ELOOP ||
+        code == ENAMETOOLONG) {
+      throw BrokenBot(error.what());
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+bool is_never_part_of_a_bot(const char* name) {
+  return std::ranges::any_of(never_part_of_a_bot,
+                             [&](const char* pattern) { return fnmatch(pattern, name, 0) == 0; });
+}
+
 // The runner's own database is known by its identity and never opened: see database_file.hpp.
-// `name` is canonical.
 bool is_runners_file(std::string name, const TournamentPaths& paths) {
   for (const std::string_view ending : companion_endings) {
     name.resize(name.size() - (name.ends_with(ending) ? ending.size() : 0));
@@ -74,44 +114,6 @@ std::vector<std::string> names_in(const std::string& folder) {
   }
   return names;
 }
-
-fs::file_status status_of(const struct stat& details) {
-  const fs::file_type plain =
-      S_ISDIR(details.st_mode) ? fs::file_type::directory : fs::file_type::regular;
-  return fs::file_status(S_ISLNK(details.st_mode) ? fs::file_type::symlink : plain,
-                         static_cast<fs::perms>(details.st_mode & 0777U));
-}
-
-bool is_executable(const fs::file_status& status) {
-  return (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
-}
-
-std::string content_of(const fs::path& path, const fs::file_status& status) {
-  if (fs::is_directory(status)) {
-    return "folder";
-  }
-  if (fs::is_symlink(status)) {
-    return "link " + fs::read_symlink(path).string();
-  }
-  return (is_executable(status) ? "program " : "file ") + hash_of_file(path);
-}
-
-// A file that cannot be read is the bot's trouble. A full disk is the host's.
-template <typename Work>
-auto blaming_the_bot(Work work) {
-  try {
-    return work();
-  } catch (const std::system_error& error) {
-    const int code = error.code().value();
-    if (code == ENOENT || code == EACCES || code == ENOTDIR || code == ELOOP ||
-        code == ENAMETOOLONG) {
-      throw BrokenBot(error.what());
-    }
-    throw;
-  }
-}
-
-}  // namespace
 
 TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
     : folder(config.folder), bots(std::make_shared<std::vector<BotSpec>>(config.all_bots())) {

@@ -15,6 +15,13 @@ struct TournamentPaths {
   std::shared_ptr<const std::vector<BotSpec>> bots;  // the config's, which `from` may refer to
 };
 
+// Such as .git, or an editor's swap file.
+bool is_never_part_of_a_bot(const char* name);
+// Whether a canonical path is the config, the store, or any tournament's database.
+bool is_runners_file(std::string name, const TournamentPaths& paths);
+// Throws std::system_error.
+std::vector<std::string> names_in(const std::string& folder);
+
 // A bot's own files as they lie now.
 class Inventory {
  public:

@@ -33,7 +33,54 @@ std::string as_the_user_knows_it(const std::string& key) {
   return key.starts_with(frozen_named) ? rest.substr(rest.find('/') + 1) : rest;
 }
 
+// Each begins with its path.
+std::vector<std::string> changes_between(const FileList& earlier, const FileList& later) {
+  std::vector<std::string> changes;
+  for (const auto& [key, content] : later) {
+    const auto before = earlier.find(key);
+    if (before == earlier.end() || before->second != content) {
+      changes.push_back(key + (before == earlier.end() ? " added" : " changed"));
+    }
+  }
+  for (const auto& [key, content] : earlier) {
+    if (!later.contains(key)) {
+      changes.push_back(key + " removed");
+    }
+  }
+  return changes;
+}
+
+std::string first_few(std::vector<std::string> changes) {
+  constexpr std::size_t most_named = 3;
+  if (const std::size_t count = changes.size(); count > most_named) {
+    changes.resize(most_named);
+    changes.push_back(fmt::format("and {} more", count - most_named));
+  }
+  return joined(changes);
+}
+
 }  // namespace
+
+std::string text_of_list(const FileList& files) {
+  std::string text;
+  for (const auto& [key, content] : files) {
+    text.append(key).append(1, '\0').append(content).append(1, '\0');
+  }
+  return text;
+}
+
+FileList list_from_text(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '\0');
+  FileList files;
+  for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {
+    files.emplace_hint(files.end(), parts[at], parts[at + 1]);
+  }
+  return files;
+}
+
+std::string difference_of_lists(const FileList& earlier, const FileList& later) {
+  return first_few(changes_between(earlier, later));
+}
 
 std::string Manifest::to_text() const {
   nlohmann::json json{{"algorithm", algorithm},
@@ -94,19 +141,8 @@ std::string version_of_text(std::string_view text) {
 }
 
 std::string Manifest::difference_from(const Manifest& earlier) const {
-  std::vector<std::string> changes;
-  for (const auto& [key, content] : files) {
-    const auto before = earlier.files.find(key);
-    if (before == earlier.files.end() || before->second != content) {
-      changes.push_back(as_the_user_knows_it(key) +
-                        (before == earlier.files.end() ? " added" : " changed"));
-    }
-  }
-  for (const auto& [key, content] : earlier.files) {
-    if (!files.contains(key)) {
-      changes.push_back(as_the_user_knows_it(key) + " removed");
-    }
-  }
+  std::vector<std::string> changes = changes_between(earlier.files, files);
+  std::ranges::transform(changes, changes.begin(), as_the_user_knows_it);
   for (const auto& [same, key] :
        {std::pair(builtin == earlier.builtin, "builtin"),
         std::pair(command == earlier.command, "command"),
@@ -118,12 +154,7 @@ std::string Manifest::difference_from(const Manifest& earlier) const {
       changes.push_back(fmt::format("its {} setting changed", key));
     }
   }
-  constexpr std::size_t most_named = 3;
-  if (const std::size_t count = changes.size(); count > most_named) {
-    changes.resize(most_named);
-    changes.push_back(fmt::format("and {} more", count - most_named));
-  }
-  return changes.empty() ? "the built-in bots changed" : joined(changes);
+  return changes.empty() ? "the built-in bots changed" : first_few(std::move(changes));
 }
 
 }  // namespace snakeladder

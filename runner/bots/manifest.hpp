@@ -22,6 +22,15 @@ struct CommandWord {
   bool operator==(const CommandWord&) const = default;
 };
 
+// What each of some paths holds.
+using FileList = std::map<std::string, std::string>;
+
+// Versions are a hash of this text, so its form must not change.
+std::string text_of_list(const FileList& files);
+FileList list_from_text(std::string_view text);
+// Such as "model/a changed, model/b added".
+std::string difference_of_lists(const FileList& earlier, const FileList& later);
+
 // All that makes a build of a bot what it is.
 struct Manifest {
   std::optional<Builtin> builtin;
@@ -32,7 +41,7 @@ struct Manifest {
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
   // By path in the frozen copy: "folder", or "file", "program" or "link" and its hash or target.
-  std::map<std::string, std::string> files;
+  FileList files;
 
   // Versions are a hash of this text, so its form must not change.
   std::string to_text() const;

@@ -1,5 +1,6 @@
 #include "runner/bots/named_bots.hpp"
 
+#include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
@@ -82,6 +83,16 @@ Contestant NamedBots::resolve(const std::string& word, const TypedParams& change
     builder_.store().save_variant(variant);
   }
   return variant;
+}
+
+Contestant NamedBots::recall(const std::string& name, const std::string& version) const {
+  Contestant bot = builder_.recall_with_present_files(name, version);
+  const Variant played = builder_.store().variant(version);
+  if (!played.options.read_hash.empty() && bot.version != version) {
+    say("warning: the read files of {}@{} have changed since it played, which makes it {}", name,
+        version, bot.version);
+  }
+  return bot;
 }
 
 std::string name_in_word(const Config& config, const std::string& word) {

@@ -16,9 +16,9 @@ class NamedBots {
   Contestant resolve(const std::string& word);
   // The bot that a word names, with still other values.
   Contestant resolve(const std::string& word, const TypedParams& changes);
-  Contestant recall(const std::string& name, const std::string& version) const {
-    return builder_.recall(name, version);
-  }
+  // For debugging a version that has played. It warns if its `read` files have changed since, and
+  // then returns the version that they make.
+  Contestant recall(const std::string& name, const std::string& version) const;
   // Throws std::invalid_argument, listing all that are broken.
   std::vector<Contestant> resolve_each(std::span<const std::string> words);
   std::vector<Contestant> resolve_all() { return resolve_each(words_); }

@@ -24,17 +24,20 @@ std::string Variant::to_text() const {
   if (options.move_ms) {
     json["move_ms"] = *options.move_ms;
   }
+  if (!options.read_hash.empty()) {
+    json["read"] = options.read_hash;
+  }
   return json.dump(1) + '\n';
 }
 
 Variant Variant::from_text(std::string_view text) {
   try {
     const auto json = nlohmann::json::parse(text);
-    return {
-        json.at("build"),
-        {params_from_json(json.at("params").get<std::string>()), json.at("env"),
-         json.value("keep_alive", false),
-         json.contains("move_ms") ? std::optional(json.at("move_ms").get<int>()) : std::nullopt}};
+    return {json.at("build"),
+            {params_from_json(json.at("params").get<std::string>()), json.at("env"),
+             json.value("keep_alive", false),
+             json.contains("move_ms") ? std::optional(json.at("move_ms").get<int>()) : std::nullopt,
+             json.value("read", "")}};
   } catch (const std::exception& error) {
     throw BrokenBot(fmt::format("its parameters in the store are damaged: {}", error.what()));
   }

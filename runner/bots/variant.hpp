@@ -18,7 +18,7 @@ struct Variant {
   std::string to_text() const;
   static Variant from_text(std::string_view text);
 
-  // Such as "depth 3 -> 4". Empty if their options are the same.
+  // Such as "depth 3 -> 4". It leaves out the `read` files, which only the store can name.
   std::string difference_from(const Variant& earlier) const;
 };
 

@@ -2,16 +2,31 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/bots/previous_version.hpp"
+#include "runner/bots/read_inventory.hpp"
 
 namespace snakeladder {
 
 std::string VersionFinder::current(const BotSpec& spec) const {
+  Variant variant;
+  Manifest manifest;
   if (spec.from.empty()) {
-    return Variant{Inventory(spec, paths_).manifest().version(), spec.options}.version(
-        spec.builtin);
+    manifest = Inventory(spec, paths_).manifest();
+    variant = {manifest.version(), spec.options};
+  } else {
+    variant = variant_from(spec);
+    manifest = store_.find(variant.build).value_or(Manifest());
   }
-  const Variant variant = variant_from(spec);
-  return variant.version(store_.find(variant.build).value_or(Manifest()).builtin);
+  if (!manifest.read.empty() && variant.options.read_hash.empty()) {
+    variant.options.read_hash = ReadInventory(manifest.read, paths_)
+                                    .contents(store_, ReadInventory::NewHashes::forget)
+                                    .hash;
+  }
+  return variant.version(manifest.builtin);
+}
+
+std::vector<std::string> VersionFinder::read_paths(const BotSpec& spec) const {
+  return spec.from.empty() ? spec.read
+                           : store_.find(variant_from(spec).build).value_or(Manifest()).read;
 }
 
 std::string VersionFinder::current_if_whole(const BotSpec& spec) const {
@@ -29,6 +44,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
   options.env.merge(variant.options.env);
   options.keep_alive = spec.gives_keep_alive ? options.keep_alive : variant.options.keep_alive;
   options.move_ms = options.move_ms ? options.move_ms : variant.options.move_ms;
+  options.read_hash = variant.options.read_hash;
   return {variant.build, options};
 }
 

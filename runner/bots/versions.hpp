@@ -14,6 +14,8 @@ class VersionFinder {
   std::string current(const BotSpec& spec) const;
   // Empty instead, if it is broken.
   std::string current_if_whole(const BotSpec& spec) const;
+  // Its `read` list, which for a bot with `from` is the stored one.
+  std::vector<std::string> read_paths(const BotSpec& spec) const;
   // For NAME@VERSION, with the first digits of a version, and for NAME@prev.
   std::string stored(std::string_view word) const;
   // Of the name before the @, with those under its former name. The latest last, and with gaps.

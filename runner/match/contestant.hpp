@@ -14,6 +14,7 @@ struct BotOptions {
   std::map<std::string, std::string> env;
   bool keep_alive = false;
   std::optional<int> move_ms{};  // in place of the tournament's
+  std::string read_hash{};       // of what its `read` paths hold; empty if it has none
 
   bool operator==(const BotOptions&) const = default;
 };

@@ -379,6 +379,7 @@ ProcessReport ExternalBot::end() {
   if (!is_kept) {
     connection_.drain_output();
   }
+  require_same_read_files(contestant_, *process_);
   // After a short match, the look that begins a later one is soon enough.
   if (!is_kept || now - began_at_ > 2ms) {
     require_files_after_match(contestant_, *process_, forfeit_);

@@ -45,6 +45,8 @@ void require_working_runtime(const Contestant& bot, const BotProcess& process,
   }
 }
 
+bool has_read_files(const Contestant& bot) { return bot.needed && bot.needed->require_read_files; }
+
 }  // namespace
 
 std::uint64_t require_roots(const Contestant& bot) {
@@ -52,7 +54,13 @@ std::uint64_t require_roots(const Contestant& bot) {
   if (roots.missing) {
     blame_host_for(bot, *roots.missing);
   }
-  return roots.identity;
+  return roots.identity + (has_read_files(bot) ? bot.needed->require_read_files() : 0);
+}
+
+void require_same_read_files(const Contestant& bot, const BotProcess& process) {
+  if (has_read_files(bot) && require_roots(bot) != process.roots_identity) {
+    blame_host_for(bot, "one of its files");
+  }
 }
 
 void require_files_after_match(const Contestant& bot, const BotProcess& process,

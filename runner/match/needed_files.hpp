@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "runner/base/descriptor.hpp"
@@ -17,6 +18,9 @@ struct NeededFiles {
   std::vector<fs::path> roots;
   // All of its frozen copy. Checked only when it forfeits.
   std::vector<File> frozen;
+  // For a bot with `read` paths. Throws std::system_error unless they hold what its version was
+  // made of. Returns a number that changes whenever one of their files is written.
+  std::function<std::uint64_t()> require_read_files{};
 
   struct Roots {
     std::optional<std::string> missing;  // the first that is

@@ -6,6 +6,7 @@
 #include "runner/base/hash.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/versions.hpp"
 #include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
@@ -16,6 +17,7 @@ ConfigWatcher::ConfigWatcher(Config config, fs::path database, const BotBuilder&
       builder_(builder),
       paths_(builder.paths()),
       most_players_(config_.most_players()) {
+  builder.await_new_versions();
   const Progress progress("looking at the bots' files");
   for (const BotSpec& spec : config_.bots) {
     Watched& watched = watched_[spec.name];
@@ -24,9 +26,11 @@ ConfigWatcher::ConfigWatcher(Config config, fs::path database, const BotBuilder&
   }
 }
 
-std::string ConfigWatcher::needs_of(const BotSpec& spec) const {
-  std::string found;
-  for (const std::string& path : spec.read) {
+std::string ConfigWatcher::needs_of(const State& state) const {
+  const BotSpec& spec = state.spec;
+  std::string found =
+      state.read.empty() ? "" : std::to_string(builder_.watch_of(state.read).fingerprint());
+  for (const std::string& path : state.read) {
     std::error_code error;
     found += fs::exists(paths_.folder / path, error) ? 'y' : 'n';
   }
@@ -39,9 +43,10 @@ std::string ConfigWatcher::needs_of(const BotSpec& spec) const {
 // Returns whether it is as at the last look.
 bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
   const Clock::time_point start = Clock::now();
-  State state{spec, {}, needs_of(spec)};
+  State state{spec};
   bool has_stamps = false;
   try {
+    state.read = VersionFinder(builder_.store(), paths_).read_paths(spec);
     Inventory inventory(spec, paths_);
     state.files = hash_of_text(inventory.fingerprint());
     watched.stamps = inventory.take_stamps();
@@ -49,11 +54,33 @@ bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
   } catch (const std::exception& error) {
     state.files = error.what();
   }
-  const bool same = std::exchange(watched.seen, state) == state;
+  // The rest may wait for a worker that reads large files, which is no cost of this look.
+  const Duration cost = Clock::now() - start;
+  state.needs = needs_of(state);
+  const bool same = watched.seen == state;
+  watched.seen = std::move(state);
   watched.settled = has_stamps && watched.stamps.are_old_enough();
   // Stamps that are too fresh to trust need no hurry. A change does.
-  watched.next_look = Clock::now() + (Clock::now() - start) * (same ? 100 : 9);
+  watched.next_look = Clock::now() + cost * (same ? 100 : 9);
   return same;
+}
+
+// Asking may read large files, so it is done only once a match has failed.
+std::set<std::string> ConfigWatcher::with_changed_read_files(std::span<const Contestant> bots,
+                                                             bool after_fault) {
+  std::set<std::string> names;
+  for (const Contestant& bot : bots) {
+    if (!bot.needed || !bot.needed->require_read_files ||
+        (!after_fault && !watched_[bot.name].has_lost_files)) {
+      continue;
+    }
+    try {
+      bot.needed->require_read_files();
+    } catch (const ReadFilesChanged&) {
+      names.insert(bot.name);
+    }
+  }
+  return names;
 }
 
 // Returns whether a bot has been set aside.
@@ -61,10 +88,11 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
   if (!after_fault && Clock::now() < next_stamp_check_) {
     return false;
   }
+  const std::set<std::string> outdated = with_changed_read_files(field.ready, after_fault);
   const Duration start = own_processor_time();
   for (auto& [name, watched] : watched_) {
     watched.settled = watched.settled && watched.stamps.still_hold() &&
-                      needs_of(watched.seen.spec) == watched.seen.needs;
+                      needs_of(watched.seen) == watched.seen.needs;
   }
   const std::size_t playing = field.ready.size();
   for (auto bot = field.ready.begin(); bot != field.ready.end();) {
@@ -72,13 +100,19 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
     if (bot->needed && !lost && after_fault) {
       lost = bot->needed->damaged_file();
     }
+    const bool cannot_play = lost || outdated.contains(bot->name);
     Watched& watched = watched_[bot->name];
     // It is prepared again once, which mends a frozen copy.
-    if (std::exchange(watched.has_lost_files, lost.has_value()) != lost.has_value() && lost) {
+    if (cannot_play && !watched.has_lost_files) {
       watched.tried = {};
     }
-    if (lost && std::ssize(field.ready) > most_players_) {
-      say("warning: {} is set aside until it has {} again", bot->name, *lost);
+    watched.has_lost_files = cannot_play;
+    if (cannot_play && std::ssize(field.ready) > most_players_) {
+      if (lost) {
+        say("warning: {} is set aside until it has {} again", bot->name, *lost);
+      } else {
+        say("{} is set aside until its read files make a new version", bot->name);
+      }
       field.set_aside.push_back(std::move(*bot));
       bot = field.ready.erase(bot);
     } else {
@@ -94,9 +128,12 @@ bool ConfigWatcher::reload_config() {
   const std::string stamp =
       fmt::format("{} {}", fs::last_write_time(config_.file, error).time_since_epoch().count(),
                   fs::file_size(config_.file, error));
-  if (std::exchange(config_seen_, stamp) != stamp || std::exchange(config_tried_, stamp) == stamp) {
+  const bool still_changing = stamp != config_seen_;
+  config_seen_ = stamp;
+  if (still_changing || stamp == config_tried_) {
     return false;
   }
+  config_tried_ = stamp;
   try {
     Config fresh = load_config(config_.file, Need::full_table);
     fresh.seed = fresh.gives_seed ? fresh.seed : config_.seed;
@@ -149,6 +186,7 @@ bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
   try {
     Contestant fresh = watched.preparing.get();
     admit(fresh);
+    watched.has_lost_files = false;
     builder_.announce(fresh);
     if (playing == field.end()) {
       say("{} joins the ladder", spec.name);

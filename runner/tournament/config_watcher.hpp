@@ -2,6 +2,7 @@
 
 #include <future>
 #include <map>
+#include <set>
 
 #include "runner/bots/bot_builder.hpp"
 #include "runner/match/move_clock.hpp"
@@ -36,8 +37,9 @@ class ConfigWatcher {
  private:
   struct State {
     BotSpec spec;
-    std::string files;
-    std::string needs;  // whether what it needs from outside its own files is there
+    std::vector<std::string> read{};  // with `from`, the stored version's
+    std::string files{};
+    std::string needs{};  // the state of what it needs from outside its own files
 
     bool operator==(const State&) const = default;
   };
@@ -51,8 +53,9 @@ class ConfigWatcher {
     std::future<Contestant> preparing;
   };
 
-  std::string needs_of(const BotSpec& spec) const;
+  std::string needs_of(const State& state) const;
   bool look_at(const BotSpec& spec, Watched& watched) const;
+  std::set<std::string> with_changed_read_files(std::span<const Contestant> bots, bool after_fault);
   bool check_files(BotBuilder::Field& field, bool after_fault);
   bool reload_config();
   bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Admit& admit);

@@ -18,6 +18,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/cores.hpp"
 #include "runner/base/interrupts.hpp"
+#include "runner/bots/read_watch.hpp"
 #include "runner/tournament/hand_over.hpp"
 
 namespace snakeladder {
@@ -163,7 +164,7 @@ class MatchGraph {
     batch.records.reserve(batch.matches.size());
     for (const ScheduledMatch& match : batch.matches) {
       for (int tries = 1; !stopping() && !try_to_play(match, worker, tries, batch); ++tries) {
-        std::this_thread::sleep_for(20ms * (1 << tries));
+        std::this_thread::sleep_for(20ms * (1 << std::min(tries, most_tries - 1)));
       }
     }
   }
@@ -180,6 +181,10 @@ class MatchGraph {
     } catch (const std::system_error& fault) {
       if (feed_.withdraw(match)) {
         return true;
+      }
+      const auto* change = dynamic_cast<const ReadFilesChanged*>(&fault);
+      if (change != nullptr && change->is_awaited()) {
+        return false;
       }
       if (tries >= most_tries) {
         throw;

@@ -184,7 +184,7 @@ def test_a_terminal_gets_a_bar_a_live_leaderboard_and_a_drawn_game(desk):
 
 
 def held_tournament(desk):
-    """Returns once two matches are in play. None ends before the file gate/open is there."""
+    """Returns once two matches are in play. None ends before `open_gate`."""
     gate = desk.write("gate/shut", "").parent
     wait = f"while not os.path.exists('{gate}/open') and time.monotonic() < end: time.sleep(0.02)"
     bot = desk.python_bot(
@@ -203,6 +203,11 @@ def held_tournament(desk):
     return runner
 
 
+def open_gate(desk):
+    # A plain file would make a new version of the bot.
+    os.mkfifo(desk.folder / "gate/open")
+
+
 def interrupt_once(runner):
     os.killpg(runner.pid, signal.SIGINT)
     assert any("finishing the matches in play" in line for line in runner.stderr)
@@ -211,7 +216,7 @@ def interrupt_once(runner):
 def test_one_ctrl_c_finishes_the_matches_in_play(desk):
     runner = held_tournament(desk)
     interrupt_once(runner)
-    desk.write("gate/open", "")
+    open_gate(desk)
     assert "slow" in runner.communicate()[0] and runner.returncode == 130
     assert desk.count() == 2
     desk.run("run")

@@ -138,7 +138,10 @@ def test_replay_feeds_the_version_that_played_and_marks_what_differs(desk):
     assert "every move was the same" in desk.run(*words).stdout
     assert "[tick 5] thought 5 " in (desk.folder / "log/1-me.err").read_text()
     mood.write_text("restless")
-    assert re.search(r"tick [45]: moves differently", desk.run(*words).stdout)
+    again = desk.run(*words)
+    assert re.search(r"tick [45]: moves differently", again.stdout)
+    played = desk.query("SELECT version FROM results WHERE bot = 'me'")[0][0]
+    assert f"read files of me@{played} have changed" in again.stderr and played not in again.stdout
     assert "did not play" in desk.refusal("replay", "tournament.db", 1, "--bot", "you")
 
 
