@@ -9,25 +9,12 @@
 #include "runner/base/unicode.hpp"
 
 namespace snakeladder {
-namespace {
 
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-std::string from_windows_1252(std::string_view bytes) {
-  constexpr std::u16string_view from_0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::string text;
-  for (const char next : bytes) {
-    const auto byte = static_cast<unsigned char>(next);
-    append_character(text, byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte);
-  }
-  return text;
-}
-
-}  // namespace
-
-LineReader::LineReader(const fs::path& path, std::size_t longest_line)
+LineReader::LineReader(const fs::path& path, std::size_t longest_line,
+                       std::optional<std::string> encoding)
     : name_(path == "-" ? "standard input" : path.string()),
       longest_line_(longest_line),
+      named_encoding_(std::move(encoding)),
       file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                         : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (!file_) {
@@ -38,16 +25,24 @@ LineReader::LineReader(const fs::path& path, std::size_t longest_line)
 bool LineReader::next(std::string& line) {
   line.clear();
   bool ended = false;
-  while (!ended && (at_ < text_.size() || fill())) {
-    if (at_ < text_.size() && std::exchange(after_return_, false) && text_[at_] == '\n') {
-      ++at_;
+  while (!ended) {
+    if (at_ == text_.size()) {
+      if (bad_bytes_follow_) {
+        refuse_bytes(line);
+      }
+      if (at_end_of_file_) {
+        break;
+      }
+      fill();
+      continue;
     }
+    at_ += after_return_ && text_[at_] == '\n' ? 1 : 0;
     const auto begin = text_.begin() + static_cast<std::ptrdiff_t>(at_);
     const auto end =
         std::find_if(begin, text_.end(), [](char byte) { return byte == '\n' || byte == '\r'; });
     line.append(begin, end);
     ended = end != text_.end();
-    after_return_ = after_return_ || (ended && *end == '\r');
+    after_return_ = ended && *end == '\r';
     at_ = end - text_.begin() + (ended ? 1 : 0);
     if (line.size() > longest_line_) {
       refuse("{}:{}: the line is longer than {} bytes", name_, number_ + 1, longest_line_);
@@ -56,18 +51,32 @@ bool LineReader::next(std::string& line) {
   if (!ended && line.empty()) {
     return false;
   }
-  ++number_;
-  // Files that were joined have one at the start of each part.
-  if (line.starts_with(byte_order_mark)) {
-    line.erase(0, byte_order_mark.size());
+  if (!is_utf8(line) || line.find('\0') != std::string::npos) {
+    refuse_bytes(line);
   }
-  if (!is_utf8(line)) {
-    line = from_windows_1252(line);
+  ++number_;
+  // Files that were joined have a byte order mark at the start of each part.
+  if (constexpr std::string_view mark = "\ufeff"; line.starts_with(mark)) {
+    line.erase(0, mark.size());
   }
   return true;
 }
 
-bool LineReader::fill() {
+void LineReader::fill() {
+  read_more();
+  if (encoding_.empty()) {
+    choose_encoding();
+  }
+  text_.clear();
+  at_ = 0;
+  if (decoder_) {
+    bad_bytes_follow_ = !decoder_->decode(undecoded_, text_, at_end_of_file_);
+  } else {
+    text_.swap(undecoded_);
+  }
+}
+
+void LineReader::read_more() {
   constexpr std::size_t chunk = 65536;
   const std::size_t kept = undecoded_.size();
   undecoded_.resize(kept + chunk);
@@ -76,43 +85,38 @@ bool LineReader::fill() {
     refuse("{}: {}", name_, std::generic_category().message(errno));
   }
   undecoded_.resize(kept + size);
-  text_.clear();
-  at_ = 0;
-  if (form_ == Form::unknown && undecoded_.size() >= 2) {
-    const bool little = undecoded_.starts_with("\xff\xfe") || undecoded_[1] == '\0';
-    const bool big = undecoded_.starts_with("\xfe\xff") || undecoded_[0] == '\0';
-    form_ = little ? Form::utf16le : Form::bytes;
-    form_ = big ? Form::utf16be : form_;
-  }
-  if (form_ == Form::bytes || (form_ == Form::unknown && size == 0)) {
-    text_.swap(undecoded_);
-  } else if (form_ != Form::unknown) {
-    decode_utf16();
-  }
-  return size > 0 || !text_.empty();
+  at_end_of_file_ = size == 0;
 }
 
-void LineReader::decode_utf16() {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const std::size_t high = form_ == Form::utf16le ? 1 : 0;
-    return static_cast<unsigned char>(undecoded_[at + high]) << 8U |
-           static_cast<unsigned char>(undecoded_[at + 1 - high]);
-  };
-  std::size_t at = 0;
-  for (; at + 2 <= undecoded_.size(); at += 2) {
-    char32_t character = unit(at);
-    if (character >> 10U == 0xd800 >> 10U) {
-      if (at + 4 > undecoded_.size()) {
-        break;
-      }
-      if (unit(at + 2) >> 10U == 0xdc00 >> 10U) {
-        at += 2;
-        character = 0x10000 + ((character & 0x3ffU) << 10U | (unit(at) & 0x3ffU));
-      }
-    }
-    append_character(text_, character >> 11U == 0xd800 >> 11U ? U'\ufffd' : character);
+void LineReader::choose_encoding() {
+  while (!at_end_of_file_ && is_part_of_byte_order_mark(undecoded_)) {
+    read_more();
   }
-  undecoded_.erase(0, at);
+  encoding_ = encoding_declared_by(undecoded_);
+  if (encoding_.empty()) {
+    const std::string named = named_encoding_.value_or("");
+    encoding_ = named.empty() ? "UTF-8" : named;
+  } else {
+    // The mark overrules --encoding, so that option is no remedy for this file.
+    named_encoding_.reset();
+  }
+  if (encoding_ != "UTF-8") {
+    decoder_.emplace(encoding_);
+  }
+}
+
+void LineReader::refuse_bytes(std::string_view line) const {
+  if (line.starts_with("SQLite format 3")) {
+    refuse("{} is a database, not a config or other text; name a database with --db", name_);
+  }
+  std::string remedy = "save the file as plain text in UTF-8";
+  if (named_encoding_) {
+    const bool has_zero_bytes = line.find('\0') != std::string_view::npos;
+    const std::string_view wide = line.starts_with('\0') ? "UTF-16BE" : "UTF-16LE";
+    remedy += fmt::format(", or name its encoding, such as --encoding {}",
+                          has_zero_bytes ? wide : "windows-1252");
+  }
+  refuse("{}:{}: this line is not text in {}; {}", name_, number_ + 1, encoding_, remedy);
 }
 
 }  // namespace snakeladder

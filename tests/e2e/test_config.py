@@ -45,7 +45,7 @@ def test_a_plan_past_the_ids_is_refused(desk):
     assert not (desk.folder / "tournament.db").exists()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_a_config_as_people_save_it(desk, encoding):
     text = 'Rounds = 3\nFORMAT = "Round_Robin"\n[Board]\nmax-ticks = 9\n' + BOTS.replace(
         '"a"', '"é"'
@@ -54,6 +54,17 @@ def test_a_config_as_people_save_it(desk, encoding):
     desk.fix_seed()
     assert {(row["bot"], row["matches"]) for row in desk.json("run")} == {("é", 6), ("b", 6)}
     assert desk.query("SELECT max(ticks) FROM results") == [(9,)]
+
+
+def test_a_config_that_is_not_utf8_is_refused_with_its_line(desk):
+    desk.write("t.toml", BOTS.replace('"b"', '"é"').encode("cp1252"))
+    message = desk.refusal("run", "t.toml")
+    assert "t.toml:5:" in message and "save the file" in message and "--encoding" not in message
+
+
+def test_a_database_in_place_of_a_config_is_named_as_one(desk):
+    desk.write("t.db", (ROOT / "tests/data/format-2.db").read_bytes())
+    assert "--db" in desk.refusal("run", "t.db")
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,18 @@ def test_all_rule_cases(desk):
     assert [case["name"] for case, answer in zip(cases, answers) if answer != case["expect"]] == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_a_file_saved_on_windows_reads_the_same(desk, encoding):
     line = json.dumps(GOOD, ensure_ascii=False)
-    saved = desk.write("cases.jsonl", f"{line}\r\n\r\n{line}".encode(encoding))
+    saved = desk.write("cases.jsonl", f"\ufeff{line}\r\n\r\n{line}".encode(encoding))
     assert desk.run("simulate", saved).stdout == 2 * desk.run("simulate", stdin=line).stdout
+
+
+def test_utf16_without_a_byte_order_mark_is_refused(desk):
+    desk.write("cases.jsonl", json.dumps(GOOD).encode("utf-16-le"))
+    assert "cases.jsonl:1: this line is not text in UTF-8" in desk.refusal(
+        "simulate", "cases.jsonl"
+    )
 
 
 @pytest.mark.parametrize(
