@@ -18,9 +18,11 @@ void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
                                   std::span<const Entrant> entrants) {
   constexpr std::size_t bytes_at_once = std::size_t{1} << 17U;
   std::vector<std::string> bots;
+  std::vector<std::string> versions;
   for (const SeatRecord& seat : match.seats) {
     bots.push_back(fmt::format(R"("seat": {}, "bot": {})", bots.size(),
                                json_text(entrants[index(seat.entrant)].name)));
+    versions.push_back(json_text(entrants[index(seat.entrant)].version));
   }
   Playback playback = settings_.playback(match);
   const Game& game = playback.game();
@@ -49,8 +51,8 @@ void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
         lines_.append(rows.substr(0, end)).append(end + 2 < rows.size() ? R"(",")" : "");
         rows.remove_prefix(end + 1);
       }
-      lines_ += fmt::format(R"("], "move": "{}", "place": {}}}{})", letter(order.command),
-                            match.seats[seat].place, '\n');
+      lines_ += fmt::format(R"("], "move": "{}", "place": {}, "version": {}}}{})",
+                            letter(order.command), match.seats[seat].place, versions[seat], '\n');
       if (lines_.size() > bytes_at_once) {
         flush();
       }

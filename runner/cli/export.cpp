@@ -7,6 +7,7 @@
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
 #include "runner/analysis/results.hpp"
+#include "runner/analysis/tournament_label.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/entrant_names.hpp"
@@ -24,7 +25,9 @@ class Export final : public Subcommand {
     parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
                     positions_);
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
-    parameters.flag("--all", "Also the matches that a Swiss's or knockout's ranking leaves out",
+    parameters.flag("--all",
+                    "Also the matches that a contest's ranking leaves out, and the positions of "
+                    "the bot's earlier versions",
                     all_);
     declare_exclude(parameters, excluded_);
     parameters.add("--format", "FORMAT", "csv (the default), json or table",
@@ -48,9 +51,13 @@ class Export final : public Subcommand {
     // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
     // contest that was played again without it.
     for (const EntrantId bot : wanted_bots_) {
-      if (!std::exchange(results.entrants[index(bot)].disqualified, "").empty()) {
+      if (std::string& reason = results.entrants[index(bot)].disqualified; !reason.empty()) {
+        reason.clear();
         ranges_ = MatchRanges(1);
       }
+    }
+    if (positions_ && bot_ && !all_) {
+      keep_current_version(*bot_, results.entrants);
     }
     const Exclusion exclusion(results, excluded_);
     exclusion_ = &exclusion;
@@ -66,6 +73,19 @@ class Export final : public Subcommand {
 
  private:
   using Print = std::function<void(const MatchRecord&, SeatSet, std::span<const Entrant>)>;
+
+  // The moves of several versions are not one policy to learn from.
+  void keep_current_version(const std::string& word, std::span<const Entrant> entrants) {
+    const Entrant& current = entrants[index(wanted_bots_.front())];
+    const bool names_version = word != current.name && word.find('@') != std::string::npos;
+    if (names_version || wanted_bots_.size() == 1) {
+      return;
+    }
+    say("note: these are the moves of {}'s current version{}{}; --all adds {}", current.name,
+        current.version.empty() ? "" : " ", current.version,
+        counted(std::ssize(wanted_bots_) - 1, "other version"));
+    wanted_bots_.resize(1);
+  }
 
   // A stretch at a time, so that a slow pipe holds up no runner.
   void for_each_match(const Database& database, const Print& print) const {
@@ -122,7 +142,7 @@ class Export final : public Subcommand {
 
   void print_results(const Database& database) const {
     const std::vector<Scenario> scenarios = database.scenarios();
-    const std::string tournament = database_.filename();
+    const std::string tournament = tournament_label(database);
     std::vector<Column> columns = result_columns();
     columns.insert(
         columns.end(),
