@@ -1,60 +1,46 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <vector>
+
+#include "runner/analysis/csv_header_words.hpp"
+#include "runner/analysis/csv_options.hpp"
 
 namespace snakeladder {
 
-// What a column of a file of results can hold.
-enum class CsvField : std::uint8_t {
-  // With a row for each bot of a match.
-  match_id,
-  bot,
-  place,
-  version,
-  ferret_visits,
-  // With a row for each game of two.
-  first_name,
-  second_name,
-  first_score,
-  second_score,
-  result,
-  winner,
-  // With either.
-  group_id,
-  scenario,
-  tournament
-};
-
-// Which column holds what, by a header.
+// Which column holds what, by a header and by what the user says of it.
 struct CsvLayout {
-  enum class Kind : std::uint8_t { none, row_for_each_bot, row_for_each_game };
+  using Columns = std::vector<std::size_t>;
+  enum class Kind : std::uint8_t { none, row_for_each_bot, two_names_to_a_row };
 
-  static CsvLayout of(std::span<const std::string> header);
+  static CsvLayout of(std::span<const std::string> header, const CsvOptions& options);
 
-  std::optional<std::size_t> column(CsvField field) const {
-    return columns[static_cast<std::size_t>(field)];
+  bool has(CsvRole role) const { return column(role).has_value(); }
+  std::optional<std::size_t> column(CsvRole role) const {
+    return columns[static_cast<std::size_t>(role)];
   }
-  // For messages: as the header has it.
-  const std::string& name_of(CsvField field) const { return names[column(field).value()]; }
-  // 0 or 1, for a result such as "white", "H", "player2" or, against an opponent, "loss".
-  std::optional<int> side_that_won(std::string_view result) const;
+  // The header of a role's column as the file spells it.
+  const std::string& name_of(CsvRole role) const { return names[column(role).value()]; }
+  // What --columns must say to mean this column.
+  std::string reference_to(std::size_t column) const;
+  std::string reference_to(CsvRole role) const { return reference_to(column(role).value()); }
+
+  // The columns that have no role.
+  Columns spare() const;
+  // Those of them whose header is one of these bare words.
+  Columns spare(const CsvWords& wanted) const;
 
   Kind kind = Kind::none;
   std::vector<std::string> names;
-  std::array<std::optional<std::size_t>, static_cast<std::size_t>(CsvField::tournament) + 1>
-      columns{};
-  // The words that mark the two sides' columns, such as "white" and "black".
-  std::array<std::string, 2> sides{};
-  std::string lack;       // if it is nearly a header: what it lacks
-  std::string ambiguity;  // if it is one that can be read in two ways: why
-};
+  std::vector<std::string> words;  // the names as bare words
+  std::array<std::optional<std::size_t>, csv_role_names.size()> columns{};
+  CsvSides sides;
 
-// In lower case, and without all but letters and digits.
-std::string bare_word(std::string_view text);
+  // For a line that is nearly a header, this says what it lacks.
+  std::string lack;
+  // For a header that can be read in several ways, these say why, and how to choose.
+  std::string doubt;
+  std::vector<CsvRemedy> remedies;
+};
 
 }  // namespace snakeladder

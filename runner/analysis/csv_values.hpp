@@ -1,27 +1,53 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 namespace snakeladder {
 
-// The figures in a file of results, as people write them. Nothing if the text is not one.
+// These read the cells of a file of results, as people write them. Each parser gives nothing for a
+// text that is not of its kind.
 
-// Spreadsheets write 2 as 2.0 or 2,0. In 1,000 the comma could be either mark.
+// The text with an ordinary space for each one that does not break, as web pages have them.
+std::string with_plain_spaces(std::string_view text);
+
+// The text in lower case, without spaces and punctuation. Headers and keywords are compared so.
+std::string bare_word(std::string_view text);
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+// Spreadsheets write 2 as 2.0 or 2,0. In 1,000 the comma could be either mark, so that is no
+// number.
 std::optional<double> parse_csv_number(std::string_view text);
 
-// 3, 0.5, 1/2 or 2½.
+// A whole number of games. The point in 1.000 could be either mark, so that is none.
+std::optional<double> parse_game_count(std::string_view text);
+
+// 3, 0.5, 1/2 or 2½. DNF and its like are less than any number.
 std::optional<double> parse_points(std::string_view text);
 
-// 1, 2nd, =3 or T3. One that did not finish, such as DNF or DQ, is infinite.
+// 1, 2nd, =3 or T3. DNF and its like are more than any number.
 std::optional<double> parse_place(std::string_view text);
 
-// The first side's score, from 0 to 1, in 1-0, 2:1, 1/2-1/2 or "draw".
-std::optional<double> parse_result(std::string_view text);
+// The two sides' points in 1-0, 2:1 or 1/2-1/2.
+std::optional<std::pair<double, double>> parse_point_pair(std::string_view text);
 
-// Whether this stands in place of the result of a game that was not played.
-bool means_unplayed(std::string_view text);
-// Those of them that say more than that a value is missing.
+// 1 for "win" or "W 3-1", 0 for "loss" and a half for "draw".
+std::optional<double> parse_result_word(std::string_view text);
+
+// True, yes or 1, and their opposites.
+std::optional<bool> parse_yes_or_no(std::string_view text);
+
+// 0 for white or home, and 1 for black or away.
+std::optional<int> parse_seat_word(std::string_view text);
+
+// Whether the text says that a game was not played.
 bool means_called_off(std::string_view text);
+// Whether it says that, or that a value is missing.
+bool means_unplayed(std::string_view text);
 
 }  // namespace snakeladder

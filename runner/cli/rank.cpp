@@ -1,5 +1,6 @@
 #include "runner/analysis/csv_results.hpp"
 #include "runner/base/progress.hpp"
+#include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -19,6 +20,7 @@ class Rank final : public Subcommand {
     parameters.add("--since", "TIME", "Add each bot's rank and rating of this long ago, as in 24h",
                    [this](const std::string& given) { since_ = parse_duration(given); });
     declare_by_scenario(parameters, by_scenario_);
+    declare_csv(parameters, csv_);
     parameters.format(format_);
   }
 
@@ -38,11 +40,12 @@ class Rank final : public Subcommand {
         refuse("{} needs a database; the results in {} are taken as they are",
                since_ ? "--since" : "--rank-by", source_);
       }
-      const Results results = results_in_csv(source_);
+      const Results results = results_in_csv(source_, csv_);
       return rank_each(results, ways_to_rank(results));
     }
     const std::int64_t now = milliseconds_since_1970();
     const Database database = Database::open_to_read(source_);
+    require_no_csv_options(csv_, source_);
     const Results results = results_in(database, options_.rank_by);
     const std::vector<RankOptions> ways = ways_to_rank(results);
     std::vector<Ranking> rankings = rank_each(results, ways);
@@ -68,6 +71,7 @@ class Rank final : public Subcommand {
   std::vector<std::string> scenarios_;
   std::optional<std::chrono::duration<double>> since_;
   std::string source_;
+  CsvOptions csv_;
   RankOptions options_;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -1,6 +1,7 @@
 #include "runner/analysis/csv_results.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/base/console.hpp"
+#include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -29,13 +30,17 @@ class Stats final : public Subcommand {
     parameters.text("SOURCE", "", "A database, or a CSV as for rank", source_).required = true;
     parameters.text("BOT", "", "Only this bot, with its opponents and losses to watch", bot_);
     declare_rating(parameters, options_);
+    declare_csv(parameters, csv_);
     parameters.format(format_);
   }
 
   int run() override {
     auto database = is_csv(source_) ? std::nullopt : std::optional(Database::open_to_read(source_));
-    Statistics statistics =
-        database ? Statistics(*database, options_) : Statistics(results_in_csv(source_), options_);
+    if (database) {
+      require_no_csv_options(csv_, source_);
+    }
+    Statistics statistics = database ? Statistics(*database, options_)
+                                     : Statistics(results_in_csv(source_, csv_), options_);
     if (database && bot_) {
       statistics.find_killers(*database);
     }
@@ -56,6 +61,7 @@ class Stats final : public Subcommand {
  private:
   std::string source_;
   std::optional<std::string> bot_;
+  CsvOptions csv_;
   RankOptions options_;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -254,9 +254,6 @@ Config load_config(const fs::path& file, Need need) {
   LineReader reader(file, longest_line);
   std::string text;
   for (std::string line; text.size() <= largest_file && reader.next(line);) {
-    if (text.empty() && line.starts_with("SQLite format 3")) {
-      refuse("{} is a database, not a config; name a database with --db", file.string());
-    }
     text += line + '\n';
   }
   return parse_config(std::move(text), file, need);

@@ -7,6 +7,7 @@
 #include "runner/base/files.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/base/text_decoder.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/submissions/recipe.hpp"
 
@@ -72,9 +73,10 @@ const std::string& Project::text(const std::string& file) const {
   if (is_new && texts_.size() <= most_texts && std::ranges::binary_search(files_, file)) {
     std::string text(std::size_t{1} << 18U, '\0');
     text.resize(std::ifstream(folder_ / file).read(text.data(), std::ssize(text)).gcount());
-    // PowerShell writes UTF-16, and what matters here is ASCII.
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-      std::erase(text.erase(0, 2), '\0');
+    // PowerShell writes UTF-16. The text is only searched for hints, so a part of it will do.
+    if (const std::string encoding(encoding_declared_by(text)); !encoding.empty()) {
+      std::string bytes = std::exchange(text, {});
+      TextDecoder(encoding).decode(bytes, text, true);
     }
     std::erase(text, '\r');
     known->second = text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);

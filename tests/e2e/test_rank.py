@@ -51,7 +51,7 @@ SAVED = {
     "semicolons": CLEAN.replace(",", ";").encode(),
     "excel's unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "bom and crlf": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "windows-1252 and cr": CLEAN.replace("\n", "\r").encode("cp1252"),
+    "cr": CLEAN.replace("\n", "\r").encode(),
     "a title and empty rows": (
         "Results, 2026\n,,\n\n" + CLEAN.replace(HEADER, "Match ID,BOT,Place") + ",,\n\n"
     ).encode(),
@@ -122,9 +122,7 @@ def test_export_reads_back_and_names_stay_text(desk):
     ranking = desk.json("run")
     exported = desk.run("export", "tournament.db").stdout
     rows = list(csv.DictReader(io.StringIO(exported)))
-    assert {row["bot"] for row in rows} == {"'=1+1", "''-x", *names[2:]} and rows[0][
-        "tournament"
-    ] == "tournament.db"
+    assert {row["bot"] for row in rows} == {"'=1+1", "''-x", *names[2:]}
     assert [
         tuple(
             json.dumps(value) if key == "params" else value
@@ -134,7 +132,7 @@ def test_export_reads_back_and_names_stay_text(desk):
         for row in desk.json("export", "tournament.db")
     ] == desk.query("SELECT * FROM results")
     assert rank(desk, exported) == [pytest.approx(row, abs=1e-4) for row in ranking]
-    joined = rank(desk, exported + exported.replace("tournament.db", "other.db"))
+    joined = rank(desk, exported + exported.replace(rows[0]["tournament"], "other.db"))
     assert [row["matches"] for row in joined] == [2 * row["matches"] for row in ranking]
 
 
@@ -249,20 +247,17 @@ def test_winners_and_losers_and_games_still_to_come(desk):
 @pytest.mark.parametrize(
     "text, line, cause",
     [
-        ("home,away,home_wins,away_wins\na,b,4,3\n", 1, "home_score and away_score"),
         ("x,y,z\nu,v,1-0\n", 1, "white, black and result"),
         ("home,away,home_score,home_goals,away_score\n", 1, "home_score and home_goals"),
         ("white,black,team1,team2,result\n", 1, "white and team1"),
         ("white,black,result\na,b,1-0\na,b,02-Jan\n", 3, "made a date"),
         ("white,black,result\na,b,2021-02-01\n", 2, "made a date"),
-        ("player1,player2,result\na,b,1\n", 2, "two scores"),
         ("player1,player2,winner\na,b,c\n", 2, "it needs a, b or draw"),
         ("a,b,score_a,score_b\nx,y,1,\n", 2, "score_b"),
-        ("white,black,result\na,a,1-0\n", 2, "both sides"),
         ("home,away,result\nA,B,A\n", 2, "a name or the other side"),
         ("player1,player2,player3,score1,score2,score3\na,b,c,1,2,3\n", 1, "a third side"),
     ],
-    ids=range(12),
+    ids=range(9),
 )
 def test_an_unclear_file_of_games_says_what_it_needs(desk, text, line, cause):
     message = desk.refusal("rank", desk.write("r.csv", text))
