@@ -15,8 +15,7 @@ class Comparisons {
   Comparisons(const Comparisons&) = delete;
   Comparisons& operator=(const Comparisons&) = delete;
 
-  bool wants(std::size_t scenario) const { return wanted_scenarios_[scenario]; }
-  const Exclusion& exclusion() const { return exclusion_; }
+  bool counts(const Results::Match& match) const { return ranker_.counts(match); }
   void count(const Results::Match& match);
   void fit();
   void weigh(const Results::Match& match);
@@ -32,9 +31,9 @@ class Comparisons {
   NamedTable equilibrium() const;
 
  private:
-  std::vector<bool> wanted_scenarios_;
+  void give_scenarios_one_zero();
+
   std::vector<std::string> scenario_names_;
-  Exclusion exclusion_;
   Ranker ranker_;
   std::deque<Ranker> scenario_rankers_;  // by name; none if there is only one
   std::vector<std::size_t> ranker_of_;   // by scenario

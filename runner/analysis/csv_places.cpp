@@ -2,6 +2,7 @@
 
 #include "runner/analysis/csv_values.hpp"
 #include "runner/analysis/tournament_label.hpp"
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -22,7 +23,8 @@ void CsvPlaces::find_columns() {
   export_columns_.reset();
   if (!seed.empty() && !seat.empty() && layout.has(CsvRole::group) &&
       layout.has(CsvRole::version)) {
-    export_columns_ = {seed.front(), seat.front(), layout.spare({"time"}), layout.spare({"cpums"})};
+    export_columns_ = {seed.front(), seat.front(), layout.spare({"time"}), layout.spare({"cpums"}),
+                       layout.spare({"death"})};
   }
   ways_to_tell_apart_.clear();
   if (!export_columns_ && !layout.has(CsvRole::tournament)) {
@@ -74,6 +76,11 @@ void CsvPlaces::add_row() {
     row.seat = static_cast<std::int16_t>(std::clamp<std::int64_t>(seat, -1, most_in_match));
     row.end_time = static_cast<std::uint32_t>(file_.key_of_cells(export_columns_->end_time));
     row.cpu_time = static_cast<std::uint32_t>(file_.key_of_cells(export_columns_->cpu_time));
+    for (const std::size_t column : export_columns_->death) {
+      const auto death = find_keyword(file_.cell(column), death_names);
+      row.forfeited = death && is_forfeit(static_cast<Death>(*death));
+      knows_forfeits_ = true;
+    }
     if (const std::string_view origin = origin_in_label(source); !origin.empty()) {
       key.copy = csv_key(source);
       source = origin;
@@ -203,7 +210,7 @@ void CsvPlaces::for_each_match(const Results::Visitor& visit) {
 
     seats.clear();
     for (const Row& row : listing.rows) {
-      seats.push_back({{row.entrant, row.place}, row.ferret_visits});
+      seats.push_back({{row.entrant, row.place}, row.ferret_visits, row.forfeited});
     }
     const Row& first = listing.rows.front();
     for (std::int32_t repeat = 0; repeat < first.repeats; ++repeat) {

@@ -18,6 +18,8 @@ class CsvPlaces {
   void finish();
   // Refuses rows that share an id but cannot be one match. The first call tells what it left out.
   void for_each_match(const Results::Visitor& visit);
+  // Only an export says how each bot ended.
+  bool knows_forfeits() const { return knows_forfeits_; }
 
  private:
   struct Row {
@@ -31,6 +33,7 @@ class CsvPlaces {
     std::uint16_t scenario = 0;
     std::int16_t seat = -1;  // only an export has one
     bool has_group = false;
+    bool forfeited = false;
   };
   struct Listing {
     SortKey key;
@@ -42,6 +45,7 @@ class CsvPlaces {
     std::size_t seat = 0;
     CsvLayout::Columns end_time;
     CsvLayout::Columns cpu_time;
+    CsvLayout::Columns death;
   };
 
   void find_columns();
@@ -59,6 +63,7 @@ class CsvPlaces {
   int layout_number_ = 0;
   std::optional<ExportColumns> export_columns_;
   std::vector<CsvRemedy> ways_to_tell_apart_;
+  bool knows_forfeits_ = false;
   bool has_told_ = false;
 };
 

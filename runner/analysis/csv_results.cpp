@@ -39,7 +39,8 @@ Results results_in_csv(const fs::path& file, const CsvOptions& options) {
   return {.source = file,
           .entrants = csv->names.entrants(),
           .for_each_match = for_each_match,
-          .scenarios = csv->names.scenarios()};
+          .scenarios = csv->names.scenarios(),
+          .knows_forfeits = csv->places.knows_forfeits()};
 }
 
 }  // namespace snakeladder

@@ -8,6 +8,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
 #include "runner/config/config_editor.hpp"
+#include "runner/tournament/current_scenarios.hpp"
 #include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
@@ -30,7 +31,10 @@ std::string settings_for_final(const Database& database, int finalists) {
       joined(split(describe(settings.rank_by), ','), "\", \""), board_keys(settings.match.rules),
       limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes);
   std::vector<Scenario> played = settings.scenarios;
-  std::erase_if(played, [&](const Scenario& one) { return !database.has_played(one.id); });
+  const std::vector<bool> is_current = current_scenarios(database);
+  std::erase_if(played, [&](const Scenario& one) {
+    return !is_current[index(one.id)] || !database.has_played(one.id);
+  });
   if (most_players_in(played) > finalists) {
     say("note: tables of {} become tables of {}", most_players_in(played), finalists);
   }

@@ -165,7 +165,7 @@ void TellingLosses::add(GroupRecords group) {
   }
 }
 
-void TellingLosses::find_killers(const Database& database, const Exclusion& exclusion) {
+void TellingLosses::find_killers(const Database& database) {
   const TournamentSettings settings = TournamentSettings::of(database);
   std::map<MatchId, std::vector<std::pair<EntrantId, Loss*>>> by_match;
   losses_.resize(ranked_.size());
@@ -182,7 +182,7 @@ void TellingLosses::find_killers(const Database& database, const Exclusion& excl
     for (const auto& [bot, loss] : losses) {
       const Seat seat =
           std::ranges::find(match.seats, bot, &SeatRecord::entrant) - match.seats.begin();
-      for (SeatSet rest = game.crash(seat).others & exclusion.seats_left(match); rest != 0;) {
+      for (SeatSet rest = game.crash(seat).others; rest != 0;) {
         loss->killers.push_back(match.seats[pop_seat(rest)].entrant);
       }
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/head_to_head.hpp"
 #include "storage/database.hpp"
 #include "storage/group_gatherer.hpp"
@@ -88,7 +87,7 @@ class TellingLosses {
   void add(GroupRecords group);
 
   // After the last group. Who killed whom is known only to the replays.
-  void find_killers(const Database& database, const Exclusion& exclusion);
+  void find_killers(const Database& database);
   // The most telling first.
   std::span<const Loss> of(std::size_t bot) const { return losses_[bot]; }
   Table table(std::span<const Entrant> entrants) const;

@@ -2,93 +2,16 @@
 
 #include <tuple>
 
-#include "runner/base/parallel.hpp"
+#include "runner/analysis/standing_order.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/entrant_names.hpp"
 #include "runner/rating/provisional.hpp"
+#include "runner/schedule/forfeit_bench.hpp"
 
 namespace snakeladder {
 namespace {
 
-// Ratings that differ by less are equal: the fit is not more exact.
-constexpr double rounding_in_elo = 1e-6;
-
 bool has_played(const Standing& bot) { return bot.matches > 0; }
-
-// A bye earns a place without a match. Such a bot's rating is the prior's.
-bool is_ranked(const Standing& bot) {
-  return has_played(bot) || (bot.place && bot.place->points > 0);
-}
-
-// Best first, and equals by name, whatever order the bots came in. In a contest its places come
-// before the ratings, which only order the bots that share one.
-void put_in_order(std::vector<Standing>& bots) {
-  const auto tier = [](const Standing& bot) {
-    const ContestStandings::Place place = bot.place.value_or(ContestStandings::Place{-1});
-    return std::tuple(!is_ranked(bot), !bot.entrant.disqualified.empty(), bot.provisional,
-                      is_ranked(bot) ? -place.points : 0, is_ranked(bot) ? -place.tiebreak : 0);
-  };
-  std::ranges::sort(bots, {}, [&](const Standing& bot) {
-    return std::pair(tier(bot), is_ranked(bot) ? -bot.elo : 0);
-  });
-  const auto differ = [&](const Standing& one, const Standing& next) {
-    return tier(one) != tier(next) || (is_ranked(one) && one.elo - next.elo > rounding_in_elo);
-  };
-  for (auto first = bots.begin(); first != bots.end();) {
-    auto end = std::adjacent_find(first, bots.end(), differ);
-    end += end != bots.end() ? 1 : 0;
-    std::ranges::sort(first, end, {}, [](const Standing& bot) {
-      return std::tie(bot.entrant.name, bot.entrant.version);
-    });
-    const bool shares = first->place && first != bots.begin() && tier(*first) == tier(first[-1]);
-    for (const std::int64_t rank = shares ? first[-1].rank : first - bots.begin() + 1; first != end;
-         ++first) {
-      first->rank = is_ranked(*first) ? rank : 0;
-    }
-  }
-}
-
-// An established bot is ranked among its like. A provisional one could belong anywhere.
-void add_ranges_and_leads(std::vector<Standing>& bots, const Fit& fit, const Intervals& intervals) {
-  std::vector<std::size_t> ranked;
-  std::size_t established = 0;
-  for (const Standing& bot : bots) {
-    if (is_ranked(bot)) {
-      ranked.push_back(index(bot.entrant.id));
-      established += bot.provisional ? 0 : 1;
-    }
-  }
-  for_each_in_parallel(ranked.size(), [&](std::size_t at) {
-    Standing& bot = bots[at];
-    const auto rivals = std::span(ranked).first(bot.provisional ? ranked.size() : established);
-    const RankRange range = rank_range(ranked[at], rivals, fit, intervals);
-    bot.range = {std::min(range.best, bot.rank), std::max(range.worst, bot.rank)};
-    if (at + 1 < ranked.size()) {
-      bot.lead = {bot.elo - bots[at + 1].elo, intervals.gap_error(ranked[at], ranked[at + 1])};
-    }
-  });
-}
-
-// No claim holds for an order that is not that of the strengths, as a contest's may not be.
-double doubt_about_order(const BestBots& claim, const Ranking& ranking, const PairTotals& totals) {
-  constexpr std::size_t draws = 4000;
-  std::vector<std::size_t> order;
-  for (const Standing& bot : ranking.standings) {
-    if (is_ranked(bot)) {
-      order.push_back(index(bot.entrant.id));
-    }
-  }
-  const auto leads = [&](std::size_t one, std::size_t other) {
-    return ranking.elos[one] > ranking.elos[other] + rounding_in_elo;
-  };
-  if (order.size() <= claim.count || !std::ranges::is_sorted(order, leads)) {
-    return 1;
-  }
-  const Information information(totals, ranking.fit.strengths, ranking.fit.penalty());
-  Random random(1);
-  return doubt_about(claim, order, ranking.fit, information, ranking.dispersion, draws, random)
-      .share;
-}
 
 }  // namespace
 
@@ -105,6 +28,14 @@ Ranker::Ranker(const Results& results, RankOptions options)
     ranking_.names.push_back(entrant.name);
   }
   ranking_.notes = results.notes;
+  ranking_.knows_forfeits = results.knows_forfeits;
+  if (!options_.scenario) {
+    for (const std::string& name : results.removed_scenarios) {
+      ranking_.notes.push_back(fmt::format(
+          "the scenario {} was removed from the config, so only --scenario rates its matches",
+          name));
+    }
+  }
   if (results.contest && !options_.rank_by && !options_.scenario) {
     take_places_from(ranking_.contest.emplace(*results.contest));
   }
@@ -139,35 +70,41 @@ void Ranker::take_places_from(const ContestStandings& contest) {
   }
 }
 
+bool Ranker::counts(const Results::Match& match) const {
+  return wanted_scenarios_[match.scenario] && !exclusion_.leaves_out(match);
+}
+
 std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
-  placings_.clear();
-  if (wanted_scenarios_[match.scenario]) {
-    for (const Results::Seat& seat : exclusion_.applied_to(match).seats) {
-      placings_.push_back(seat.placing);
-    }
-  }
+  placings_.resize(match.seats.size());
+  std::ranges::transform(match.seats, placings_.begin(), &Results::Seat::placing);
   return placings_;
 }
 
 void Ranker::count(const Results::Match& match) {
-  const auto& [group, scenario, seats] = match;
-  const std::span<const Placing> placings = placings_of(match);
-  if (placings.empty()) {
+  if (!counts(match)) {
+    excluded_matches_ += wanted_scenarios_[match.scenario] ? 1 : 0;
     return;
   }
-  by_scenario_.add(scenario, placings);
-  groups_ += ranking_.matches++ == 0 || group != last_group_ ? 1 : 0;
-  last_group_ = group;
+  const std::span<const Placing> placings = placings_of(match);
+  by_scenario_.add(match.scenario, placings);
+  groups_ += ranking_.matches == 0 || match.group != last_group_ ? 1 : 0;
+  last_group_ = match.group;
+  ++ranking_.matches;
+  ranking_.largest_table = std::max(ranking_.largest_table, placings.size());
   const double best = std::ranges::min(placings, {}, &Placing::place).place;
   const bool shared = std::ranges::count(placings, best, &Placing::place) > 1;
-  for (const auto& [placing, ferret_visits] : seats) {
-    if (Standing& standing = all_[placing.entrant]; !exclusion_.has(standing.entrant.id)) {
-      auto& [groups, last_group] = attendance_[placing.entrant];
-      groups += standing.matches++ == 0 || group != last_group ? 1 : 0;
-      last_group = group;
-      standing.ferret_visits += ferret_visits;
-      (shared ? standing.draws : standing.wins) += placing.place == best ? 1 : 0;
-    }
+  for (const Results::Seat& seat : match.seats) {
+    Standing& standing = all_[seat.placing.entrant];
+    Attendance& attendance = attendance_[seat.placing.entrant];
+    attendance.groups += standing.matches == 0 || match.group != attendance.last_group ? 1 : 0;
+    attendance.last_group = match.group;
+    attendance.last_played =
+        std::max(attendance.last_played, std::pair(match.ended_ms, ranking_.matches));
+    attendance.forfeits_in_a_row = seat.forfeited ? attendance.forfeits_in_a_row + 1 : 0;
+    ++standing.matches;
+    standing.forfeits += seat.forfeited ? 1 : 0;
+    standing.ferret_visits += seat.ferret_visits;
+    (shared ? standing.draws : standing.wins) += seat.placing.place == best ? 1 : 0;
   }
 }
 
@@ -181,30 +118,38 @@ void Ranker::fit() {
         source_, played, most_entrants);
   }
   // Byes alone rank nobody.
-  for (Standing& bot : ranking_.matches == 0 ? all_ : std::span<Standing>()) {
-    bot.place.reset();
+  if (ranking_.matches == 0) {
+    for (Standing& bot : all_) {
+      bot.place.reset();
+    }
   }
   totals_ = &by_scenario_.sum();
   check_connections(prior_);
   const Fit* earlier = options_.earlier_fit;
-  fit_ = earlier != nullptr && !earlier->strengths.empty()
-             ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
-             : fit_strengths(*totals_, prior_);
-  scatter_.emplace(fit_.strengths, by_scenario_);
-  if (options_.by_name) {
-    list_stand_ins();
+  ranking_.fit = earlier != nullptr && !earlier->strengths.empty()
+                     ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
+                     : fit_strengths(*totals_, prior_);
+  scatter_.emplace(ranking_.fit.strengths, by_scenario_);
+  if (options_.lists_last_played) {
+    list_last_played();
   }
   mark_provisional();
-  centre_ = centre();
-  double origin = options_.anchor ? -options_.anchor->second / elo_per_strength : 0;
-  for (std::size_t bot = 0; bot < all_.size(); ++bot) {
-    origin += centre_[bot] * fit_.strengths[bot];
+  for (const Standing& bot : all_) {
+    ranking_.played.push_back(bot.matches);
   }
+  centre_on(candidates_for_centre());
+}
+
+void Ranker::centre_on(std::span<const std::size_t> candidates) {
+  ranking_.centre = Centre(Tiers(*totals_), ranking_.fit.strengths, candidates);
+  const double zero = ranking_.centre.mean_of(ranking_.fit.strengths) * elo_per_strength -
+                      (options_.anchor ? options_.anchor->second : 0);
+  ranking_.elos.clear();
   for (std::size_t bot = 0; bot < all_.size(); ++bot) {
-    ranking_.played.push_back(all_[bot].matches);
-    ranking_.elos.push_back(all_[bot].elo = (fit_.strengths[bot] - origin) * elo_per_strength);
+    all_[bot].elo = ranking_.fit.strengths[bot] * elo_per_strength - zero;
+    all_[bot].bound = ranking_.centre.bound(bot);
+    ranking_.elos.push_back(all_[bot].elo);
   }
-  ranking_.fit = fit_;
   list();
 }
 
@@ -227,20 +172,23 @@ std::vector<Ranker::Defiance> Ranker::defiance_of(std::span<const double> suppos
 }
 
 void Ranker::weigh(const Results::Match& match) {
-  scatter_.value().add(match.group, placings_of(match), match.scenario);
+  if (counts(match)) {
+    scatter_.value().add(match.group, placings_of(match), match.scenario);
+  }
 }
 
 Intervals Ranker::intervals() {
   scatter_.value().close_group();
-  return {*totals_, fit_, *scatter_, centre_, options_.scope};
+  return {*totals_, ranking_.fit, *scatter_, ranking_.centre, options_.scope};
 }
 
 Ranking Ranker::finish_with(const Intervals& intervals) {
   for (Standing& bot : ranking_.standings) {
     bot.error = intervals.error(index(bot.entrant.id));
+    bot.error_in_tier = intervals.error_in_tier(index(bot.entrant.id));
   }
   if (options_.scope == Intervals::Scope::ratings_and_gaps) {
-    add_ranges_and_leads(ranking_.standings, fit_, intervals);
+    add_ranges_and_leads(ranking_, intervals);
   }
   ranking_.dispersion = intervals.dispersion();
   if (options_.claim) {
@@ -257,10 +205,21 @@ const Standing* Ranker::left_out(const std::vector<bool>& reached) const {
   return found == all_.end() ? nullptr : &*found;
 }
 
+// The version is added only if the name alone could mean another version that has played.
+std::string Ranker::name_with_version(const Standing& bot) const {
+  const bool is_ambiguous = std::ranges::any_of(all_, [&](const Standing& other) {
+    return &other != &bot && other.entrant.name == bot.entrant.name && has_played(other);
+  });
+  return is_ambiguous ? bot.entrant.name + '@' + bot.entrant.version : bot.entrant.name;
+}
+
 void Ranker::check_connections(Prior prior) {
   const Standing* first = left_out(std::vector<bool>(all_.size()));
   if (first == nullptr) {
-    ranking_.notes.emplace_back("no matches have been played, so nobody is ranked");
+    ranking_.notes.emplace_back(
+        excluded_matches_ > 0
+            ? "every match had a bot that is excluded or disqualified, so nobody is ranked"
+            : "no matches have been played, so nobody is ranked");
     return;
   }
   if (groups_ == 1) {
@@ -271,7 +230,7 @@ void Ranker::check_connections(Prior prior) {
     ranking_.notes.push_back(fmt::format(
         "no chain of matches links {} and {}: the ratings of pools that never met cannot be "
         "compared",
-        first->label, apart->label));
+        name_with_version(*first), name_with_version(*apart)));
   }
   for (const int by_score : {1, -1}) {
     if (const Standing* apart =
@@ -279,25 +238,29 @@ void Ranker::check_connections(Prior prior) {
       refuse(
           "{}: without a prior there are no finite ratings: {} never won or drew against {}, "
           "directly or through other bots. Leave out --prior 0",
-          source_, (by_score > 0 ? first : apart)->label, (by_score > 0 ? apart : first)->label);
+          source_, name_with_version(by_score > 0 ? *first : *apart),
+          name_with_version(by_score > 0 ? *apart : *first));
     }
   }
 }
 
-void Ranker::list_stand_ins() {
-  std::map<std::string_view, Standing*> latest;
+void Ranker::list_last_played() {
+  const auto when = [&](const Standing& bot) {
+    return attendance_[index(bot.entrant.id)].last_played;
+  };
+  std::map<std::string_view, Standing*> last_by_name;
   for (Standing& bot : all_) {
-    Standing*& known = latest[bot.entrant.name];
-    if (is_ranked(bot) &&
-        (known == nullptr || known->entrant.listed_order <= bot.entrant.listed_order)) {
-      known = &bot;
+    Standing*& last = last_by_name[bot.entrant.name];
+    if (is_ranked(bot) && (last == nullptr || when(*last) < when(bot))) {
+      last = &bot;
     }
   }
   for (Standing& bot : all_) {
-    if (Standing* stand_in = latest[bot.entrant.name]; stand_in != nullptr && !is_ranked(bot)) {
-      stand_in->entrant.listed =
-          std::exchange(bot.entrant.listed, false) || stand_in->entrant.listed;
-      anchor_ = anchor_ == bot.entrant.id ? stand_in->entrant.id : anchor_;
+    Standing* last = last_by_name[bot.entrant.name];
+    if (bot.entrant.listed && last != nullptr && last != &bot) {
+      bot.entrant.listed = false;
+      last->entrant.listed = true;
+      anchor_ = anchor_ == bot.entrant.id ? last->entrant.id : anchor_;
     }
   }
 }
@@ -320,28 +283,31 @@ void Ranker::mark_provisional() {
   }
 }
 
-Centre Ranker::centre() const {
-  Centre weights(all_.size());
+std::vector<std::size_t> Ranker::candidates_for_centre() const {
   if (anchor_) {
     if (!has_played(all_[index(*anchor_)])) {
       refuse("the anchor {} has no matches in the fit", options_.anchor.value().first);
     }
-    weights[index(*anchor_)] = 1;
-    return weights;
+    return {index(*anchor_)};
   }
-  const auto is_current = [](const Standing& bot) {
-    return bot.entrant.listed && has_played(bot) && !bot.provisional;
-  };
-  const auto counts = std::ranges::any_of(all_, is_current) ? +is_current : has_played;
-  const auto counted_bots = static_cast<double>(std::ranges::count_if(all_, counts));
-  for (const Standing& bot : all_) {
-    weights[index(bot.entrant.id)] = counts(bot) ? 1 / counted_bots : 0;
+  std::vector<std::size_t> played;
+  std::vector<std::size_t> current;
+  for (std::size_t at = 0; at < all_.size(); ++at) {
+    const Standing& bot = all_[at];
+    const bool is_benched = attendance_[at].forfeits_in_a_row >= ForfeitBench::forfeits_in_a_row;
+    if (has_played(bot)) {
+      played.push_back(at);
+    }
+    if (has_played(bot) && bot.entrant.listed && !bot.provisional && !is_benched) {
+      current.push_back(at);
+    }
   }
-  return weights;
+  return current.empty() ? played : current;
 }
 
 void Ranker::list() {
   std::vector<Standing>& listed = ranking_.standings;
+  listed.clear();
   std::ranges::copy_if(all_, std::back_inserter(listed), [&](const Standing& bot) {
     return (!exclusion_.has(bot.entrant.id) || !bot.entrant.disqualified.empty()) &&
            (bot.entrant.listed || (options_.all && is_ranked(bot)));

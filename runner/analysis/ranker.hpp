@@ -12,8 +12,12 @@ class Ranker {
   // Takes all of `results` but its matches.
   Ranker(const Results& results, RankOptions options);
 
+  // Whether the match is in a wanted scenario, and has no bot that is left out.
+  bool counts(const Results::Match& match) const;
   void count(const Results::Match& match);
   void fit();
+  // After fit(), this moves the zero to the mean of other bots. See Centre.
+  void centre_on(std::span<const std::size_t> candidates);
   // After fit(): all but the errors, ranges and leads.
   const Ranking& ranking() const { return ranking_; }
   // Likewise. By scenario; empty if only one has played.
@@ -36,10 +40,11 @@ class Ranker {
  private:
   std::span<const Placing> placings_of(const Results::Match& match);
   const Standing* left_out(const std::vector<bool>& reached) const;
+  std::string name_with_version(const Standing& bot) const;
   void check_connections(Prior prior);
-  void list_stand_ins();
+  void list_last_played();
   void mark_provisional();
-  Centre centre() const;
+  std::vector<std::size_t> candidates_for_centre() const;
   void list();
   void take_places_from(const ContestStandings& contest);
 
@@ -52,15 +57,17 @@ class Ranker {
   std::vector<bool> wanted_scenarios_;
   ScenarioTotals by_scenario_;
   const PairTotals* totals_ = nullptr;  // from fit() on
-  Fit fit_;
   std::optional<GroupScatter> scatter_;
   std::vector<Placing> placings_;
   struct Attendance {
     std::int64_t groups = 0;
     std::int64_t last_group = 0;
+    // When its last match ended. Equal times are ordered by the count of matches read.
+    std::pair<std::int64_t, std::int64_t> last_played{};
+    std::int64_t forfeits_in_a_row = 0;
   };
   std::vector<Attendance> attendance_;  // by entrant
-  Centre centre_;
+  std::int64_t excluded_matches_ = 0;
   std::int64_t groups_ = 0;
   std::int64_t last_group_ = 0;
   Ranking ranking_;

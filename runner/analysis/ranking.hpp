@@ -3,6 +3,7 @@
 #include "runner/analysis/results.hpp"
 #include "runner/base/table.hpp"
 #include "runner/rating/best_bots.hpp"
+#include "runner/rating/estimate.hpp"
 #include "runner/rating/intervals.hpp"
 
 namespace snakeladder {
@@ -17,8 +18,8 @@ struct RankOptions {
   bool with_errors = true;
   // Without gaps there are no ranges of ranks and no errors of leads.
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
-  // A listed bot without matches is stood in for by its latest version that has some.
-  bool by_name = false;
+  // Lists each bot with the version that played last, in place of its current one.
+  bool lists_last_played = false;
   // Of nearly the same results. Unless it is empty, the fit starts there and keeps its prior.
   const Fit* earlier_fit = nullptr;
   std::optional<BestBots> claim{};  // to be put to the test of a ladder's --top
@@ -29,10 +30,13 @@ struct Standing {
   std::string label;      // its name, with its version if another listed bot has that name
   std::int64_t rank = 0;  // 0: unranked, for want of matches
   double elo = 0;
-  double error = 0;
+  double error = 0;  // with a bound, the distance to it
+  Bound bound = Bound::none;
+  double error_in_tier = 0;  // see Intervals
   std::int64_t matches = 0;
   std::int64_t wins = 0;
   std::int64_t draws = 0;
+  std::int64_t forfeits = 0;
   std::int64_t ferret_visits = 0;
   RankRange range{};
   bool provisional = false;
@@ -40,6 +44,7 @@ struct Standing {
   struct Lead {
     double elo;
     double error;
+    Bound bound;
   };
   std::optional<Lead> lead{};  // over the next row
 
@@ -49,6 +54,9 @@ struct Standing {
   };
   std::optional<Earlier> before{};
   std::optional<ContestStandings::Place> place{};
+
+  // The rating with its interval, whose open end is infinite if it has a bound.
+  Estimate estimate() const;
 };
 
 struct Ranking {
@@ -56,15 +64,19 @@ struct Ranking {
   std::vector<double> elos;          // of all entrants, by id
   std::vector<std::int64_t> played;  // likewise, their matches
   Fit fit;
+  Centre centre;
   double dispersion = 1;  // see Intervals
   double doubt = 1;       // of the options' claim; see Doubt::share
   std::int64_t matches = 0;
+  std::size_t largest_table = 0;
+  bool knows_forfeits = false;
   bool looks_back = false;
   std::optional<ContestStandings> contest{};  // if the order is a contest's
   std::vector<std::string> names{};           // of all entrants, by id
   std::vector<std::string> notes;             // what a reader must know to read it rightly
 
-  Table table() const;
+  // With a `scenario`, each row has it in a column.
+  Table table(const std::optional<std::string>& scenario = {}) const;
   // The same in fewer columns, to fit a terminal.
   Table table_for_people() const;
   // What goes with that: the reasons for disqualifications, and a knockout's bracket.
@@ -75,13 +87,6 @@ struct Ranking {
 std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptions> ways);
 Ranking rank(const Results& results, const RankOptions& options);
 Ranking rank(const Database& database, const RankOptions& options);
-
-// Adds each bot's rank and rating as they were from the matches that had ended by then.
-void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
-               std::int64_t until_ms);
-// The two steps of that.
-Ranking rank_by_name(const Results& results, RankOptions options);
-void compare_with(Ranking& ranking, const Ranking& earlier);
 
 // The table on standard output, the notes on standard error.
 void print_ranking(const Ranking& ranking, OutputFormat format);

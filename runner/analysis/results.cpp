@@ -3,6 +3,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/current_scenarios.hpp"
 #include "runner/tournament/rulings.hpp"
 #include "runner/tournament/settings.hpp"
 #include "storage/group_gatherer.hpp"
@@ -30,7 +31,8 @@ bool holds_ladder_matches(const Database& database) {
 std::vector<bool> Results::scenarios_named(const std::optional<std::string>& name) const {
   std::vector<bool> named;
   for (const std::string& scenario : scenarios) {
-    named.push_back(scenario == name.value_or(scenario));
+    named.push_back(name ? scenario == *name
+                         : std::ranges::count(removed_scenarios, scenario) == 0);
   }
   if (name && std::ranges::count(named, true) == 0) {
     const std::vector<std::string> names = scenario_names();
@@ -59,9 +61,10 @@ Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& 
   seats.clear();
   for (const SeatRecord& seat : match.seats) {
     const int place = rank_by ? place_of(seats.size(), scores, *rank_by) : seat.place;
-    seats.push_back({{index(seat.entrant), double(place)}, seat.ferret_visits});
+    seats.push_back(
+        {{index(seat.entrant), double(place)}, seat.ferret_visits, is_forfeit(seat.death)});
   }
-  return {number(match.group), index(match.scenario), seats};
+  return {number(match.group), index(match.scenario), seats, match.ended_ms};
 }
 
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
@@ -89,9 +92,14 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
                   .matches = database.count_matches(),
                   .default_prior = {.estimated = has_ladder},
                   .ranges = ranges,
+                  .knows_forfeits = true,
                   .has_ladder = has_ladder};
+  const std::vector<bool> is_current = current_scenarios(database);
   for (const Scenario& scenario : database.scenarios()) {
     results.scenarios.push_back(scenario.name);
+    if (!is_current[index(scenario.id)] && database.has_played(scenario.id)) {
+      results.removed_scenarios.push_back(scenario.name);
+    }
   }
   if (!warning.empty()) {
     results.notes.push_back(warning);

@@ -11,11 +11,13 @@ struct Results {
   struct Seat {
     Placing placing;
     std::int64_t ferret_visits = 0;
+    bool forfeited = false;
   };
   struct Match {
     std::int64_t group;
     std::size_t scenario;
     std::span<const Seat> seats;
+    std::int64_t ended_ms = 0;  // since 1970; 0 if that is not known
   };
   using Visitor = std::function<void(const Match&)>;
 
@@ -27,12 +29,15 @@ struct Results {
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
   MatchRanges ranges{};                  // of a database: see counted_matches
+  // These have matches, but are no part of the overall rating.
+  std::vector<std::string> removed_scenarios{};
+  bool knows_forfeits = false;
   bool has_ladder = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
 
-  // By scenario: whether it has this name. Without a name, all do. Throws std::invalid_argument if
-  // none has.
+  // Says for each scenario whether it has this name. Without a name, all count that have not been
+  // removed. Throws std::invalid_argument if none has the name.
   std::vector<bool> scenarios_named(const std::optional<std::string>& name) const;
   // Each once.
   std::vector<std::string> scenario_names() const;

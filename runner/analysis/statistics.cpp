@@ -109,46 +109,37 @@ Statistics::Statistics(const Database& database, const Results& results, const R
     rankers.emplace_back(results, by_key);
   }
   std::vector<Results::Seat> seats;
-  const Exclusion& exclusion = comparisons_.exclusion();
-  std::vector<MatchRecord> rest;
   const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
     for_each_group(database, results.ranges, purpose, [&](GroupRecords group) {
-      if (!comparisons_.wants(index(group.front().scenario)) ||
-          exclusion.seats_left(group.front()) == 0) {
-        return;
-      }
+      const bool counts = comparisons_.counts(result_of(group.front(), std::nullopt, seats));
       for (const MatchRecord& match : group) {
         (comparisons_.*step)(result_of(match, std::nullopt, seats));
         for (std::size_t key = 0; key < keys.size(); ++key) {
           (rankers[key].*ranker_step)(result_of(match, keys[key], seats));
         }
       }
-      rest.clear();
-      for (const MatchRecord& match : exclusion.any() ? group : GroupRecords()) {
-        rest.push_back(exclusion.applied_to(match));
+      if (counts) {
+        take_group(group);
       }
-      take_group(exclusion.any() ? rest : group, group);
     });
   };
 
-  read("reading the matches", &Comparisons::count, &Ranker::count,
-       [&](GroupRecords group, GroupRecords as_played) {
-         play.survival.count(group);
-         play.fairness.add(as_played);
-       });
+  read("reading the matches", &Comparisons::count, &Ranker::count, [&](GroupRecords group) {
+    play.survival.count(group);
+    play.fairness.add(group);
+  });
   play.survival.draw_curves();
   for_each_in_parallel(rankers.size() + 1, [&](std::size_t way) {
     way == 0 ? comparisons_.fit() : rankers[way - 1].fit();
   });
   // The order needs no intervals, so all the rest can share the second reading with those.
-  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh,
-       [&](GroupRecords group, GroupRecords /*as_played*/) {
-         play.survival.weigh(group);
-         play.profiles.add(group);
-         play.decided_by.add(group);
-         play.own_figures.add(group);
-         play.losses.add(group);
-       });
+  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
+    play.survival.weigh(group);
+    play.profiles.add(group);
+    play.decided_by.add(group);
+    play.own_figures.add(group);
+    play.losses.add(group);
+  });
   comparisons_.finish();
   for (Ranker& ranker : rankers) {
     play.by_single_keys.push_back(ranker.finish());
@@ -156,7 +147,7 @@ Statistics::Statistics(const Database& database, const Results& results, const R
 }
 
 void Statistics::find_killers(const Database& database) {
-  play_.value().losses.find_killers(database, comparisons_.exclusion());
+  play_.value().losses.find_killers(database);
 }
 
 Table Statistics::orders(const Play& play) const {
@@ -173,8 +164,7 @@ Table Statistics::orders(const Play& play) const {
         result.rows[*bot].resize(result.columns.size());
       } else if (bot) {
         result.rows[*bot].emplace_back(standing.rank);
-        add_estimate(result.rows[*bot],
-                     {standing.elo, standing.elo - standing.error, standing.elo + standing.error});
+        add_estimate(result.rows[*bot], standing.estimate());
       }
     }
   }

@@ -67,6 +67,16 @@ std::string csv_line(std::span<const Column> columns, const Row& row) {
   return line + '\n';
 }
 
+// An interval may lack one end, or both.
+std::string interval_text(const Value& low_value, const Value& high_value, int decimals) {
+  const std::string low = number_text(low_value, decimals, true);
+  const std::string high = number_text(high_value, decimals, true);
+  if (low.empty()) {
+    return high.empty() ? "" : " [<" + high + ']';
+  }
+  return high.empty() ? " [>" + low + ']' : " [" + low + ", " + high + ']';
+}
+
 void print_aligned(const Table& table) {
   for (const std::string& line : aligned_lines(table)) {
     print_text(line + '\n');
@@ -137,11 +147,10 @@ std::vector<std::string> aligned_lines(const Table& table) {
     bool is_text = has_interval;
     for (const Row& row : table.rows) {
       const std::string* text = text_in(row[at]);
-      is_text = is_text || text != nullptr;
+      is_text = is_text || (text != nullptr && !table.columns[at].holds_numbers);
       cells.push_back(text != nullptr ? printable(*text) : number_text(row[at], decimals, true));
-      if (const std::string low = has_interval ? number_text(row[at + 1], decimals, true) : "";
-          !low.empty()) {
-        cells.back() += " [" + low + ", " + number_text(row[at + 2], decimals, true) + ']';
+      if (has_interval) {
+        cells.back() += interval_text(row[at + 1], row[at + 2], decimals);
       }
     }
     std::size_t width = 1;

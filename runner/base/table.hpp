@@ -28,6 +28,8 @@ using Row = std::vector<Value>;
 struct Column {
   std::string name;
   int decimals = 1;  // for people; CSV and JSON keep more. Negative: significant digits
+  // Aligns it to the right for people even if some of its cells are text, such as ">725".
+  bool holds_numbers = false;
 };
 
 struct Table {

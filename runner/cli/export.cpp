@@ -46,6 +46,9 @@ class Export final : public Subcommand {
       say("note: {}", note);
     }
     ranges_ = all_ ? MatchRanges(1) : results.ranges;
+    if (all_) {
+      results.removed_scenarios.clear();
+    }
     wanted_scenarios_ = results.scenarios_named(scenario_);
     wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
     // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
@@ -101,10 +104,7 @@ class Export final : public Subcommand {
       const auto keep = [&](const MatchRecord& match) {
         if (contains(ranges_, match.id) && index(match.scenario) < wanted_scenarios_.size() &&
             wanted_scenarios_[index(match.scenario)]) {
-          MatchRecord& kept = matches.emplace_back(match);
-          for (Seat seat = 0; exclusion_->any() && seat < match.seats.size(); ++seat) {
-            kept.seats[seat].place = exclusion_->place_of(match, seat);
-          }
+          matches.push_back(match);
         }
       };
       database.for_each_match(positions_ ? Database::Detail::replays : Database::Detail::results,
@@ -130,7 +130,7 @@ class Export final : public Subcommand {
                    ? seat_bit(seat)
                    : 0;
     }
-    return seats & exclusion_->seats_left(match);
+    return exclusion_->leaves_out(match) ? 0 : seats;
   }
 
   // Text that is no JSON stays text, so that a damaged file cannot break the output.

@@ -12,7 +12,10 @@ Assessment assess(const Database& database) {
   const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
   Assessment assessment{.dispersion = ranking.dispersion};
   for (const Standing& bot : ranking.standings) {
-    if (bot.rank > 0) {
+    if (bot.bound != Bound::none) {
+      assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
+      assessment.with_bounds.insert(bot.entrant.id);
+    } else if (bot.rank > 0) {
       assessment.errors[bot.entrant.id] = bot.error;
     }
   }

@@ -1,5 +1,7 @@
 #include "runner/rating/goal.hpp"
 
+#include "runner/rating/estimate.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -8,6 +10,11 @@ constexpr double least_growth = 0.01;
 constexpr double most_growth = 0.5;
 
 }  // namespace
+
+double error_for_goal(std::int64_t matches, double error_in_tier) {
+  const double among_equals = 2 * normal_95 * elo_per_strength / std::sqrt(double(matches));
+  return std::max(among_equals, error_in_tier);
+}
 
 GoalTracker::GoalTracker(const Goal& goal, Matchmaker& matchmaker)
     : goal_(goal), matchmaker_(matchmaker) {

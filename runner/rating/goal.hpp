@@ -14,6 +14,10 @@ struct Goal {
   bool is_set() const { return error || best; }
 };
 
+// A bot that wins or loses everything never gets a two-sided error. For a goal, it counts with the
+// error that its matches would have given it among equals, or with that within its tier if larger.
+double error_for_goal(std::int64_t matches, double error_in_tier);
+
 // Follows a ladder's way to its goal. The matchmaker's running figures only say when to look. The
 // verdict rests on a ranking of all the results, so it agrees with the one that is printed.
 class GoalTracker {

@@ -11,6 +11,7 @@ GroupScatter::GroupScatter(std::span<const double> strengths)
     : odds_(strengths.size()),
       diagonal_(strengths.size()),
       groups_(strengths.size()),
+      matches_(strengths.size()),
       surprises_(strengths.size()) {
   std::ranges::transform(strengths, odds_.begin(), odds_of);
 }
@@ -46,8 +47,9 @@ std::int64_t GroupScatter::groups(std::size_t bot) const {
 
 void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
                        std::size_t scenario) {
-  if (group != std::exchange(group_, group)) {
+  if (group != group_) {
     close_group();
+    group_ = group;
   }
   if (placings.size() < 2) {
     return;
@@ -59,8 +61,14 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
     surprise_of(first) += surprise;
     surprise_of(second) -= surprise;
   });
+  for (const Placing& placing : placings) {
+    ++matches_[placing.entrant];
+  }
+  if (scenarios_.empty()) {
+    return;
+  }
   const double met = pair_weight(placings.size()) * static_cast<double>(placings.size() - 1);
-  for (const Placing& placing : scenarios_.empty() ? placings.first(0) : placings) {
+  for (const Placing& placing : placings) {
     Groups& own = in_scenarios_[placing.entrant];
     const double share = met / scenarios_[scenario].met[placing.entrant];
     own.share += share;
@@ -81,8 +89,10 @@ void GroupScatter::take_out_usual_surprise(std::size_t bot) {
 }
 
 void GroupScatter::close_group() {
-  for (const std::size_t bot : in_scenarios_.empty() ? std::span<std::size_t>() : members_) {
-    take_out_usual_surprise(bot);
+  if (!in_scenarios_.empty()) {
+    for (const std::size_t bot : members_) {
+      take_out_usual_surprise(bot);
+    }
   }
   while (!members_.empty()) {
     const std::size_t bot = members_.back();

@@ -21,9 +21,14 @@ class GroupScatter {
   void close_group();
 
   double of(std::size_t bot) const { return diagonal_[bot]; }
+  double between(std::size_t one, std::size_t other) const { return pairs_.get(one, other); }
   auto pairs() const { return pairs_.entries(); }
   // If they have different weights: as many equal ones as would tell as much.
   std::int64_t groups(std::size_t bot) const;
+  // The bot must have played.
+  double matches_per_group(std::size_t bot) const {
+    return static_cast<double>(matches_[bot]) / static_cast<double>(groups_[bot]);
+  }
 
  private:
   double& surprise_of(std::size_t bot);
@@ -33,6 +38,7 @@ class GroupScatter {
   std::vector<double> diagonal_;
   PairTable<double> pairs_;
   std::vector<std::int64_t> groups_;
+  std::vector<std::int64_t> matches_;
 
   // Empty with only one scenario.
   struct InScenario {

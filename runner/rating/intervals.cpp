@@ -3,14 +3,12 @@
 // whole matrix. All else is worked out a panel of columns at a time, on every core.
 #include "runner/rating/intervals.hpp"
 
-#include <Eigen/Cholesky>
-#include <Eigen/Core>
+#include <numbers>
 
-#include "runner/base/parallel.hpp"
-#include "runner/base/progress.hpp"
+#include "runner/rating/clean_sweeps.hpp"
 #include "runner/rating/estimate.hpp"
 #include "runner/rating/information.hpp"
-#include "runner/rating/matrix_product.hpp"
+#include "runner/rating/panels.hpp"
 
 namespace snakeladder {
 namespace {
@@ -18,73 +16,15 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+using panels::Factor;
+using panels::for_each_panel;
+using panels::product;
 using Positions = std::span<const std::ptrdiff_t>;
 
 constexpr std::int64_t groups_to_trust_alone = 100;
-constexpr Index panel_width = 128;
 
-using Factor = Eigen::Ref<const MatrixXd>;
-
-void add_product(Eigen::Ref<MatrixXd> sum, const Factor& left, const Factor& right) {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0) {
-    add_product_with_avx2({sum.data(), sum.rows(), sum.cols(), sum.outerStride()},
-                          {left.data(), left.rows(), left.cols(), left.outerStride()},
-                          {right.data(), right.rows(), right.cols(), right.outerStride()});
-    return;
-  }
-#endif
-  sum.noalias() += left * right;
-}
-
-MatrixXd product(const Factor& left, const Factor& right) {
-  MatrixXd sum = MatrixXd::Zero(left.rows(), right.cols());
-  add_product(sum, left, right);
-  return sum;
-}
-
-// Calls work(first column, width).
-void for_each_panel(Index columns, const std::function<void(Index, Index)>& work) {
-  for_each_in_parallel((columns + panel_width - 1) / panel_width, [&](std::size_t panel) {
-    const Index first = static_cast<Index>(panel) * panel_width;
-    work(first, std::min(panel_width, columns - first));
-  });
-}
-
-// Gauss-Jordan elimination by panels, on the lower triangle of a positive definite matrix. Unlike
-// Eigen's own inverse it needs no second matrix, half the arithmetic, and splits among cores.
-void invert(MatrixXd& matrix, Progress& progress) {
-  const Index size = matrix.rows();
-  for (Index pivot = 0; pivot < size; pivot += panel_width) {
-    const Index width = std::min(panel_width, size - pivot);
-    MatrixXd panel = matrix.middleCols(pivot, width);
-    panel.topRows(pivot) = matrix.block(pivot, 0, width, pivot).transpose();
-    const MatrixXd corner = Eigen::LLT<MatrixXd>(panel.middleRows(pivot, width))
-                                .solve(MatrixXd::Identity(width, width));
-    const MatrixXd scaled = product(panel, corner);
-    const MatrixXd negated_rows = -panel.transpose();
-    for_each_panel(size, [&](Index first, Index count) {
-      add_product(matrix.block(first, first, size - first, count), scaled.bottomRows(size - first),
-                  negated_rows.middleCols(first, count));
-    });
-    matrix.block(pivot, pivot, size - pivot, width) = scaled.bottomRows(size - pivot);
-    matrix.block(pivot, 0, width, pivot) = scaled.topRows(pivot).transpose();
-    matrix.block(pivot, pivot, width, width) = -corner;
-    progress.advance(width);
-  }
-  // The elimination leaves the inverse negated.
-  for_each_panel(size, [&](Index first, Index count) {
-    matrix.block(first, first, size - first, count) *= -1;
-    const Index after = first + count;
-    matrix.block(first, after, count, size - after) =
-        matrix.block(after, first, size - after, count).transpose();
-    for (Index column = first; column < after; ++column) {
-      for (Index row = first; row < column; ++row) {
-        matrix(row, column) = matrix(column, row);
-      }
-    }
-  });
-}
+// Few games decide a figure if its plain variance is above that of a gap from 20 even games.
+constexpr double variance_of_few_games = 4.0 / 20;
 
 MatrixXd lower_triangle_of(const Information& information, Positions positions) {
   const Index size = std::ssize(information.played());
@@ -98,21 +38,54 @@ MatrixXd lower_triangle_of(const Information& information, Positions positions) 
   return matrix;
 }
 
-// S, with the prior's part: as a list of pairs, or whole where that is quicker.
+// A pair is a thin link if its gap is far less sure than its two bots' own games would make it:
+// little else joins their sides of the field. The fit then follows that pair's few games, whose
+// scatter says nothing. So this gives the variance that each such pair's scatter lacks of the
+// model's own, in full where few games decide the link.
+std::vector<Information::Link> lacking_in_thin_links(const Information& information,
+                                                     const GroupScatter& scatter,
+                                                     const MatrixXd& inverse, Positions positions,
+                                                     double dispersion) {
+  constexpr double least_thinness = 0.01;
+  std::vector<Information::Link> lacking;
+  for (const auto& [first, second, amount] : information.links()) {
+    const Index one = positions[first];
+    const Index other = positions[second];
+    const double of_gap = inverse(one, one) + inverse(other, other) - 2 * inverse(one, other);
+    const double of_own_games = 1 / information.of(first) + 1 / information.of(second);
+    const double thinness = std::min(1.0, (of_gap - of_own_games) / variance_of_few_games);
+    if (thinness > least_thinness) {
+      const double seen = std::max(0.0, -scatter.between(first, second));
+      const double expected = std::max(1.0, dispersion) * amount;
+      lacking.push_back({first, second, thinness * std::max(0.0, expected - seen)});
+    }
+  }
+  return lacking;
+}
+
+// S, with the parts of the prior and of thin links: as a list of pairs, or whole where that is
+// quicker.
 class ScatterMatrix {
  public:
-  ScatterMatrix(const GroupScatter& scatter, double penalty, std::span<const std::size_t> played,
-                Positions positions)
-      : scatter_(scatter), positions_(positions), diagonal_(played.size()) {
+  ScatterMatrix(const GroupScatter& scatter, std::vector<Information::Link> thin_links,
+                double penalty, std::span<const std::size_t> played, Positions positions)
+      : scatter_(scatter),
+        thin_links_(std::move(thin_links)),
+        positions_(positions),
+        diagonal_(played.size()) {
     for (const std::size_t bot : played) {
       diagonal_[positions[bot]] = scatter.of(bot) + penalty;
     }
+    for (const auto& [first, second, variance] : thin_links_) {
+      diagonal_[positions[first]] += variance;
+      diagonal_[positions[second]] += variance;
+    }
     if (scatter.pairs().size() > played.size() * played.size() / 16) {
       whole_ = diagonal_.asDiagonal();
-      for (const auto& [first, second, sum] : scatter.pairs()) {
-        whole_(positions[first], positions[second]) = sum;
-        whole_(positions[second], positions[first]) = sum;
-      }
+      for_each_entry([&](Index one, Index other, double value) {
+        whole_(one, other) += value;
+        whole_(other, one) += value;
+      });
     }
   }
 
@@ -122,71 +95,153 @@ class ScatterMatrix {
     }
     const MatrixXd rows = panel.transpose();
     MatrixXd sums = rows * diagonal_.asDiagonal();
-    for (const auto& [first, second, sum] : scatter_.pairs()) {
-      sums.col(positions_[first]) += sum * rows.col(positions_[second]);
-      sums.col(positions_[second]) += sum * rows.col(positions_[first]);
-    }
+    for_each_entry([&](Index one, Index other, double value) {
+      sums.col(one) += value * rows.col(other);
+      sums.col(other) += value * rows.col(one);
+    });
     return sums.transpose();
   }
 
  private:
+  // Visits the entries off the diagonal, in one of the two triangles. A place may come twice.
+  template <typename Visit>
+  void for_each_entry(Visit visit) const {
+    for (const auto& [first, second, sum] : scatter_.pairs()) {
+      visit(positions_[first], positions_[second], sum);
+    }
+    for (const auto& [first, second, variance] : thin_links_) {
+      visit(positions_[first], positions_[second], -variance);
+    }
+  }
+
   const GroupScatter& scatter_;
+  std::vector<Information::Link> thin_links_;
   Positions positions_;
   VectorXd diagonal_;
   MatrixXd whole_;
 };
 
-// What a figure's few groups do to its error.
+// Turns the variances of a figure into its error, allowing for a bot's few groups.
 class SampleSize {
  public:
-  explicit SampleSize(std::int64_t groups)
-      : groups_(std::max<std::int64_t>(groups, 2)), student_(student_95(groups_ - 1)) {}
+  SampleSize(const GroupScatter& scatter, std::size_t bot)
+      : groups_(std::max<std::int64_t>(scatter.groups(bot), 2)) {
+    // Student's factor allows for a variance that may be any size. This one is at worst the plain
+    // variance times the matches of a group, which is when they all share one luck.
+    const double worst_dispersion = std::max(2.0, scatter.matches_per_group(bot));
+    factor_ = std::min(student_95(groups_ - 1), normal_95 * std::sqrt(worst_dispersion));
+  }
 
   std::int64_t groups() const { return groups_; }
 
+  // The scatter is trusted to be below the plain variance only where many games decide the figure.
   double error(double by_scatter, double plain) const {
     const double corrected = by_scatter * double(groups_) / double(groups_ - 1);
-    const double least = groups_ < groups_to_trust_alone ? plain : 0;
-    return elo_per_strength * student_ * std::sqrt(std::max({corrected, least, 0.0}));
+    const bool rests_on_few = groups_ < groups_to_trust_alone || plain > variance_of_few_games;
+    const double least = rests_on_few ? plain : 0;
+    return elo_per_strength * factor_ * std::sqrt(std::max({corrected, least, 0.0}));
   }
 
  private:
   std::int64_t groups_;
-  double student_;
+  double factor_;
 };
+
+// For each bot that has a bound, the plain error of its rating against the mean of its own tier.
+std::vector<double> errors_in_tiers(const Centre& centre, const MatrixXd& inverse,
+                                    Positions positions, double dispersion) {
+  std::vector<double> errors(positions.size());
+  for (std::size_t tier = 0; tier < centre.tiers().count(); ++tier) {
+    const std::span<const std::size_t> members = centre.tiers().members(tier);
+    if (centre.bound(members[0]) == Bound::none) {
+      continue;
+    }
+    std::vector<double> with_mean(members.size());
+    double of_mean = 0;
+    for (std::size_t at = 0; at < members.size(); ++at) {
+      for (const std::size_t other : members) {
+        with_mean[at] += inverse(positions[other], positions[members[at]]) / double(members.size());
+      }
+      of_mean += with_mean[at] / double(members.size());
+    }
+    for (std::size_t at = 0; at < members.size(); ++at) {
+      const Index position = positions[members[at]];
+      const double variance = inverse(position, position) - 2 * with_mean[at] + of_mean;
+      errors[members[at]] = elo_per_strength * normal_95 *
+                            std::sqrt(std::max(1.0, dispersion) * std::max(0.0, variance));
+    }
+  }
+  return errors;
+}
 
 }  // namespace
 
 Intervals::Intervals(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
                      const Centre& centre, Scope scope)
     : errors_(totals.size()), positions_(totals.size(), -1) {
+  work_out_two_sided_errors(totals, fit, scatter, centre, scope);
+
+  const CleanSweeps sweeps(totals, fit, scatter, centre);
+  sweeps.set_bounds(errors_, errors_in_tier_);
+  if (scope == Scope::ratings_and_gaps) {
+    for (const CleanSweeps::Sweep& sweep : sweeps.all()) {
+      if (fit.strengths[sweep.winner] > fit.strengths[sweep.loser]) {
+        narrow_gap(sweep.winner, sweep.loser, sweeps.lead_error(sweep));
+      }
+    }
+    narrow_gaps_by_bounds(fit, centre);
+  }
+
+  // No result can leave a figure less sure than the prior does. A rating against an anchor is a
+  // gap.
+  const double prior_error = fit.prior_deviation > 0 ? normal_95 * fit.prior_deviation : INFINITY;
+  widest_gap_error_ = std::numbers::sqrt2 * prior_error;
+  const double widest_error = centre.is_anchor() ? widest_gap_error_ : prior_error;
+  for (std::size_t bot = 0; bot < totals.size(); ++bot) {
+    const bool has_met_nobody = positions_[bot] < 0;
+    errors_[bot] =
+        has_met_nobody ? normal_95 * fit.prior_deviation : std::min(errors_[bot], widest_error);
+  }
+}
+
+void Intervals::work_out_two_sided_errors(const PairTotals& totals, const Fit& fit,
+                                          const GroupScatter& scatter, const Centre& centre,
+                                          Scope scope) {
   const Information information(totals, fit.strengths, fit.penalty());
   const std::span<const std::size_t> played = information.played();
   const Index size = std::ssize(played);
   const bool with_gaps = scope == Scope::ratings_and_gaps;
   Progress progress("working out the intervals", 2 * size);
-  VectorXd weights(size);
   std::vector<SampleSize> samples;
   double all_scatter = 0;
   double all_information = 0;
   for (Index at = 0; at < size; ++at) {
     const std::size_t bot = played[at];
     positions_[bot] = at;
-    weights[at] = centre[bot];
-    samples.emplace_back(scatter.groups(bot));
+    samples.emplace_back(scatter, bot);
     const auto groups = static_cast<double>(samples.back().groups());
     all_scatter += scatter.of(bot) * groups / (groups - 1) + fit.penalty();
     all_information += information.of(bot);
   }
   dispersion_ = size > 0 ? all_scatter / all_information : 1;
+  VectorXd weights = VectorXd::Zero(size);
+  for (const std::size_t bot : centre.members()) {
+    if (positions_[bot] >= 0) {
+      weights[positions_[bot]] = 1 / double(centre.members().size());
+    }
+  }
 
+  // This matrix is first H, then its inverse, and then R.
   MatrixXd response = lower_triangle_of(information, positions_);
-  invert(response, progress);
+  panels::invert(response, progress);
+  const ScatterMatrix scatter_matrix(
+      scatter, lacking_in_thin_links(information, scatter, response, positions_, dispersion_),
+      fit.penalty(), played, positions_);
+  errors_in_tier_ = errors_in_tiers(centre, response, positions_, dispersion_);
   const VectorXd of_centre = response * weights;
   const VectorXd plain = response.diagonal();
   response.colwise() -= of_centre;
 
-  const ScatterMatrix scatter_matrix(scatter, fit.penalty(), played, positions_);
   VectorXd variances(size);
   gap_errors_.resize(with_gaps ? size : 0);
   for_each_panel(size, [&](Index first, Index count) {
@@ -219,17 +274,36 @@ Intervals::Intervals(const PairTotals& totals, const Fit& fit, const GroupScatte
       }
     }
   });
+}
 
-  // A bot that only ever played alone is known by the prior.
-  for (std::size_t bot = 0; bot < totals.size(); ++bot) {
-    errors_[bot] = positions_[bot] < 0 ? normal_95 * fit.prior_deviation : errors_[bot];
+// A gap is at least that between the low end of the leader and the high end of the other, if they
+// have those ends. This serves for two bots that have seldom met, or never.
+void Intervals::narrow_gaps_by_bounds(const Fit& fit, const Centre& centre) {
+  for (std::size_t bot = 0; bot < errors_.size(); ++bot) {
+    const Bound bound = centre.bound(bot);
+    if (bound == Bound::none) {
+      continue;
+    }
+    for (std::size_t other = 0; other < errors_.size(); ++other) {
+      const bool leads = fit.strengths[bot] > fit.strengths[other];
+      if (positions_[other] >= 0 && centre.bound(other) != bound &&
+          leads == (bound == Bound::lower)) {
+        narrow_gap(bot, other, errors_[bot] + errors_[other]);
+      }
+    }
   }
+}
+
+void Intervals::narrow_gap(std::size_t one, std::size_t other, double error) {
+  const auto [first, second] = std::minmax(positions_[one], positions_[other]);
+  double& entry = gap_errors_[first][second - first - 1];
+  entry = std::min(entry, error);
 }
 
 double Intervals::gap_error(std::size_t one, std::size_t other) const {
   const auto [first, second] = std::minmax(positions_[one], positions_[other]);
-  return first < 0 ? std::hypot(errors_[one], errors_[other])
-                   : gap_errors_[first][second - first - 1];
+  return std::min(widest_gap_error_, first < 0 ? std::hypot(errors_[one], errors_[other])
+                                               : gap_errors_[first][second - first - 1]);
 }
 
 RankRange rank_range(std::size_t bot, std::span<const std::size_t> rivals, const Fit& fit,

@@ -1,13 +1,10 @@
 #pragma once
 
+#include "runner/rating/centre.hpp"
 #include "runner/rating/fit.hpp"
 #include "runner/rating/group_scatter.hpp"
 
 namespace snakeladder {
-
-// Strengths are reported less a weighted mean: that of the listed bots, or an anchor's alone.
-// Only bots that have played may have weight.
-using Centre = std::vector<double>;
 
 // The 95% errors of a fit, in Elo, with groups as the independent unit.
 class Intervals {
@@ -18,17 +15,27 @@ class Intervals {
   Intervals(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
             const Centre& centre, Scope scope);
 
-  // Of a bot's rating, against the centre.
+  // The error of a bot's rating against the centre. If the bot has a bound, this is the distance
+  // to it, and the interval has no other end.
   double error(std::size_t bot) const { return errors_[bot]; }
-  // Of the difference between two ratings. Often less than their own errors suggest, because
-  // neighbours are unsure together.
+  // For a bot that has a bound, the error of its rating against the mean of its own tier.
+  double error_in_tier(std::size_t bot) const { return errors_in_tier_[bot]; }
+  // The error of the difference between two ratings. It is often less than their own errors
+  // suggest, because neighbours are unsure together. Between two tiers it holds only towards 0.
   double gap_error(std::size_t one, std::size_t other) const;
   // How much more the results scatter than independent wins and losses would: more if a group's
   // matches end alike, less with draws.
   double dispersion() const { return dispersion_; }
 
  private:
+  void work_out_two_sided_errors(const PairTotals& totals, const Fit& fit,
+                                 const GroupScatter& scatter, const Centre& centre, Scope scope);
+  void narrow_gaps_by_bounds(const Fit& fit, const Centre& centre);
+  void narrow_gap(std::size_t one, std::size_t other, double error);
+
   std::vector<double> errors_;
+  std::vector<double> errors_in_tier_;
+  double widest_gap_error_ = 0;
   double dispersion_ = 1;
   std::vector<std::ptrdiff_t> positions_;        // among the bots that have played, or -1
   std::vector<std::vector<double>> gap_errors_;  // by position, to each later position

@@ -64,6 +64,7 @@ Information LadderRatings::refit() {
   }
   const PairTotals& totals = totals_.sum();
   fit_ = fit_strengths(totals, {estimated_deviation(squares, variances, played)}, fit_.strengths);
+  tiers_ = Tiers(totals);
   fitted_at_ = matches_;
 
   Information information(totals, fit_.strengths, fit_.penalty());

@@ -3,6 +3,7 @@
 #include "runner/rating/fit.hpp"
 #include "runner/rating/information.hpp"
 #include "runner/rating/scenario_totals.hpp"
+#include "runner/rating/tiers.hpp"
 
 namespace snakeladder {
 
@@ -32,6 +33,8 @@ class LadderRatings {
 
   const Rating& operator[](std::size_t bot) const { return ratings_[bot]; }
   const Fit& last_fit() const { return fit_; }
+  // These are as of the last fit, so they may lack the newest bots.
+  const Tiers& tiers() const { return tiers_; }
   std::int64_t matches() const { return matches_; }
 
   // How far pairs stray from what their ratings predict, over the most that chance explains. Above
@@ -44,6 +47,7 @@ class LadderRatings {
 
   ScenarioTotals totals_;
   Fit fit_{.prior_deviation = Prior().deviation};
+  Tiers tiers_;
   std::vector<Rating> ratings_;
   std::int64_t matches_ = 0;
   std::int64_t fitted_at_ = 0;

@@ -54,6 +54,16 @@ void Matchmaker::recall(GroupPlacings group, std::size_t scenario) {
   ratings_.observe(group, scenario);
 }
 
+void Matchmaker::forget_results() {
+  const std::size_t entrants = bots_.size();
+  ratings_ = {};
+  meetings_ = {};
+  bots_.clear();
+  grow(entrants);
+  fitted_ = false;
+  doubt_ = {};
+}
+
 void Matchmaker::observe(GroupPlacings group, std::size_t scenario) {
   for (const Placing& placing : group.front()) {
     // Each match in play has an equal part in what was promised.

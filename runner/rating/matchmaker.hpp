@@ -21,6 +21,8 @@ class Matchmaker {
 
   // Results from before this matchmaker was made.
   void recall(GroupPlacings group, std::size_t scenario = 0);
+  // Forgets all results, so that those which still count can be recalled.
+  void forget_results();
   // The results of one of its tables.
   void observe(GroupPlacings group, std::size_t scenario = 0);
 

@@ -13,12 +13,6 @@ struct Placing {
   double place = 0;  // lower is better
 };
 
-// Whether a match still counts once the disqualified and excluded are taken from its seats: not if
-// a bot is left alone in it.
-constexpr bool still_counts(std::size_t seats_left, std::size_t seats) {
-  return seats_left >= std::min<std::size_t>(2, seats);
-}
-
 constexpr double score_against(double place, double other_place) {
   if (place == other_place) {
     return 0.5;

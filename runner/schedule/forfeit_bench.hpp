@@ -21,6 +21,10 @@ class ForfeitBench {
   void recall(EntrantId bot, bool forfeited);
 
   bool has(EntrantId bot) const { return benched_.contains(bot); }
+  // This holds for a benched bot, and also for one that is having its chance after a start.
+  bool has_forfeited_too_often(EntrantId bot) const {
+    return index(bot) < streaks_.size() && streaks_[index(bot)] >= forfeits_in_a_row;
+  }
   // A bot whose retry is due. It will not be due again until after a longer wait.
   std::optional<EntrantId> take_retry(Time now);
 

@@ -3,6 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
+#include "runner/rating/centre.hpp"
 #include "runner/rating/provisional.hpp"
 #include "runner/schedule/plan.hpp"
 
@@ -97,27 +98,59 @@ bool LadderScheduler::wants_finished(Group& group) {
 }
 
 void LadderScheduler::on_result(const GroupResult& result) {
-  placings_.resize(result.matches.size());
-  for (std::size_t at = 0; at < placings_.size(); ++at) {
+  for (const MatchRecord& match : result.matches) {
+    watch_forfeits(match, result.is_earlier);
+  }
+  if (result.is_earlier) {
+    recall(result.matches);
+    return;
+  }
+  --groups_in_play_;
+  if (counts(result.matches)) {
+    matchmaker_.observe(take_in(result.matches), index(result.group.scenario));
+  }
+}
+
+void LadderScheduler::recall(std::span<const MatchRecord> group) {
+  if (counts(group)) {
+    matchmaker_.recall(take_in(group), index(group.front().scenario));
+  }
+}
+
+// The running ratings must rest on the same matches as the ranking, since they decide --top.
+bool LadderScheduler::counts(std::span<const MatchRecord> group) const {
+  const auto is_disqualified = [&](const SeatRecord& seat) {
+    return !entrants_[index(seat.entrant)].disqualified.empty();
+  };
+  return !group.empty() &&
+         std::ranges::count(setup_.scenarios, group.front().scenario, &Scenario::id) != 0 &&
+         std::ranges::none_of(group.front().seats, is_disqualified);
+}
+
+// Counts the group for each of its bots, and gives its places.
+GroupPlacings LadderScheduler::take_in(std::span<const MatchRecord> group) {
+  for (const SeatRecord& seat : group.front().seats) {
+    ++groups_[index(seat.entrant)];
+  }
+  placings_.resize(group.size());
+  for (std::size_t at = 0; at < group.size(); ++at) {
     placings_[at].clear();
-    for (const SeatRecord& seat : result.matches[at].seats) {
-      if (entrants_[index(seat.entrant)].disqualified.empty()) {
-        placings_[at].push_back({index(seat.entrant), double(seat.place)});
-      }
+    for (const SeatRecord& seat : group[at].seats) {
+      placings_[at].push_back({index(seat.entrant), double(seat.place)});
     }
-    watch_forfeits(result.matches[at], result.is_earlier);
   }
-  if (!placings_.empty() && !still_counts(placings_[0].size(), result.group.seats.size())) {
-    placings_.clear();
-  }
-  for (const EntrantId bot : result.group.seats) {
-    groups_[index(bot)] += placings_.empty() ? 0 : 1;
-  }
-  if (!placings_.empty()) {
-    result.is_earlier ? matchmaker_.recall(placings_, index(result.group.scenario))
-                      : matchmaker_.observe(placings_, index(result.group.scenario));
-  }
-  groups_in_play_ -= result.is_earlier ? 0 : 1;
+  return placings_;
+}
+
+bool LadderScheduler::counts_other_matches_than(std::span<const Entrant> entrants) const {
+  return std::ranges::any_of(entrants_, [&](const Entrant& known) {
+    return known.disqualified.empty() != entrants[index(known.id)].disqualified.empty();
+  });
+}
+
+void LadderScheduler::forget_results() {
+  matchmaker_.forget_results();
+  std::ranges::fill(groups_, 0);
 }
 
 void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) {
@@ -152,6 +185,7 @@ std::int64_t LadderScheduler::most_at_once() const {
 
 void LadderScheduler::check_goal() {
   const Assessment assessment = setup_.assess();
+  with_bounds_ = assessment.with_bounds;
   std::vector<GoalTracker::Figures> figures;
   for (const std::size_t bot : matchmaker_.active()) {
     const auto error = assessment.errors.find(entrants_[bot].id);
@@ -186,8 +220,11 @@ std::string LadderScheduler::describe_goal() const {
   }
   if (const auto& goal = setup_.goal.error) {
     const auto [bot, error] = tracker_.least_sure();
-    parts.push_back(std::isfinite(error) ? fmt::format("largest error {:.1f}, of {} (goal {})",
-                                                       error, entrants_[bot].name, *goal)
+    const char* remark = with_bounds_.contains(static_cast<EntrantId>(bot))
+                             ? ", by its matches, as it has a bound"
+                             : "";
+    parts.push_back(std::isfinite(error) ? fmt::format("largest error {:.1f}, of {}{} (goal {})",
+                                                       error, entrants_[bot].name, remark, *goal)
                                          : fmt::format("not all are rated yet (goal {})", *goal));
   }
   return joined(parts);
@@ -201,17 +238,23 @@ std::vector<RatingPoint> LadderScheduler::standings() const {
   std::erase(groups, 0);
   const double least_groups = std::max(1.0, groups_to_be_established(std::move(groups)));
 
+  std::vector<double> strengths(entrants_.size());
+  for (std::size_t bot = 0; bot < strengths.size(); ++bot) {
+    strengths[bot] = ratings[bot].strength;
+  }
   std::vector<RatingPoint> points;
-  double sum = 0;
+  std::vector<std::size_t> for_mean;
   for (const EntrantId bot : field_) {
     if (double(groups_of(bot)) >= least_groups) {
-      points.push_back(
-          {ratings.matches(), bot, 0, ratings[index(bot)].strength * elo_per_strength});
-      sum += points.back().elo;
+      points.push_back({ratings.matches(), bot});
+      if (index(bot) < ratings.tiers().bots() && !bench_.has_forfeited_too_often(bot)) {
+        for_mean.push_back(index(bot));
+      }
     }
   }
+  const double zero = Centre(ratings.tiers(), strengths, for_mean).mean_of(strengths);
   for (RatingPoint& point : points) {
-    point.elo -= sum / static_cast<double>(points.size());
+    point.elo = (strengths[index(point.entrant)] - zero) * elo_per_strength;
   }
   std::ranges::sort(points, std::greater(), &RatingPoint::elo);
   return points;

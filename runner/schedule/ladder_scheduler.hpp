@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "runner/rating/goal.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
@@ -12,6 +13,7 @@ namespace snakeladder {
 struct Assessment {
   std::map<EntrantId, double> errors;  // of the listed bots that have played
   double dispersion = 1;
+  std::set<EntrantId> with_bounds{};  // their errors are those of error_for_goal
 };
 
 // Plays on, choosing tables with a Matchmaker, until its goal is met if it has one.
@@ -34,6 +36,12 @@ class LadderScheduler final : public Scheduler {
   // `entrants` are all that the database has, and `field` those that are to play: at least a table.
   void set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field);
 
+  // Whether a bot has been disqualified or let back in. All results must then be given again: first
+  // set_field(), then forget_results(), and then recall() for each stored group.
+  bool counts_other_matches_than(std::span<const Entrant> entrants) const;
+  void forget_results();
+  void recall(std::span<const MatchRecord> group);
+
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override;
   bool wants_finished(Group& group) override;
@@ -46,12 +54,15 @@ class LadderScheduler final : public Scheduler {
   // How far it is from its goal, or that it has met it.
   std::string describe_goal() const;
 
-  // Of the established bots in the field, best first and centred on them. The time is left at 0.
+  // Of the established bots in the field, best first, with the zero of a ranking. The time is left
+  // at 0.
   std::vector<RatingPoint> standings() const;
 
  private:
   const Scenario& next_scenario();
   void seat_field();
+  bool counts(std::span<const MatchRecord> group) const;
+  GroupPlacings take_in(std::span<const MatchRecord> group);
   void watch_forfeits(const MatchRecord& match, bool is_earlier);
   void check_goal();
 
@@ -69,6 +80,7 @@ class LadderScheduler final : public Scheduler {
   std::int64_t groups_in_play_ = 0;
   bool bench_must_play_ = false;
   bool goal_is_met_ = false;
+  std::set<EntrantId> with_bounds_;  // as of the last look at the goal
   std::vector<std::vector<Placing>> placings_;
 };
 

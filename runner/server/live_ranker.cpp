@@ -24,6 +24,7 @@ Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool i
     index.for_each_match(results.ranges, {}, [&](const auto& match) { ranker.weigh(match); });
     intervals_ = ranker.intervals();
     played_at_intervals_ = ranker.ranking().played;
+    centre_at_intervals_ = ranker.ranking().centre;
     intervals_due_ = Clock::now() + 100 * (own_processor_time() - work_before);
   }
   matches_when_exact_ = is_exact_ ? results.matches : earlier;
@@ -47,7 +48,7 @@ Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
 }
 
 bool LiveRanker::needs_intervals(const Ranking& ranking) const {
-  return Clock::now() >= intervals_due_ ||
+  return Clock::now() >= intervals_due_ || ranking.centre != centre_at_intervals_ ||
          !std::ranges::equal(ranking.played, played_at_intervals_,
                              [](std::int64_t now, std::int64_t then) { return now <= 2 * then; });
 }

@@ -12,7 +12,8 @@ namespace snakeladder {
 // Ranks a growing database again and again. Once its runner has ended, the ranking is exactly that
 // of `rank`. During play it takes every match too, but spares the work whose outcome moves slowly:
 // the prior is estimated when the matches have grown by a tenth, and the intervals as often as a
-// hundredth of one core allows, or at once if some bot's matches have doubled.
+// hundredth of one core allows, or at once if some bot's matches have doubled, or the zero or a
+// bound has changed.
 class LiveRanker {
  public:
   explicit LiveRanker(RankOptions options) : options_(std::move(options)) {}
@@ -39,6 +40,7 @@ class LiveRanker {
   MatchId counted_end_{};
   std::optional<Intervals> intervals_;
   std::vector<std::int64_t> played_at_intervals_;  // by entrant
+  Centre centre_at_intervals_;
   Clock::time_point intervals_due_;
 };
 

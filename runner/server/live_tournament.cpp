@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runner/analysis/exclusion.hpp"
+#include "runner/analysis/look_back.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -130,7 +131,8 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
                                      calls.empty() ? 0 : calls.front().started_ms);
   std::string listing =
-      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes));
+      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes)) +
+      joined(results.removed_scenarios);
   for (const auto& [first, end] : results.ranges) {
     listing += fmt::format(" {} {}", number(first), number(end));
   }
@@ -164,6 +166,7 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   }
   snapshot->ranges = results.ranges;
   snapshot->scenarios = results.scenarios;
+  snapshot->counted_scenarios = results.scenarios_named(options_.scenario);
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.entrants));
   snapshot->movers = shown(movers_json(database, *snapshot, ranking));
@@ -190,7 +193,7 @@ std::string LiveTournament::movers_json(const Database& database, const Snapshot
       try {
         RankOptions options = options_;
         options.earlier_fit = earlier->matches > 0 && !ranker_.is_exact() ? &earlier->fit : nullptr;
-        *earlier = rank_by_name(results, options);
+        *earlier = rank_as_played(results, options);
       } catch (const std::invalid_argument&) {
         // Such as an anchor that had not played.
         *earlier = {};

@@ -32,6 +32,7 @@ class LiveTournament {
     std::vector<bool> left_out;     // of the ranking, by entrant
     MatchRanges ranges;
     std::vector<std::string> scenarios;
+    std::vector<bool> counted_scenarios;
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page
     std::string movers = "[]";

@@ -79,11 +79,12 @@ void MatchIndex::for_each_match(const MatchRanges& counted, MatchRange part,
         continue;
       }
       std::ranges::transform(chunk.entry(match).seats, seats.begin(), [](const Seat& seat) {
-        return Results::Seat{{seat.entrant, double(seat.place)}, seat.ferret_visits};
+        return Results::Seat{
+            {seat.entrant, double(seat.place)}, seat.ferret_visits, is_forfeit(seat.death)};
       });
       // Groups are only told apart, so the id of their first match will do.
       visit({number(match.id) - match.past_first, match.scenario,
-             std::span(seats).first(match.players)});
+             std::span(seats).first(match.players), match.ended_ms});
     }
   }
 }

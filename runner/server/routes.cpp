@@ -122,16 +122,15 @@ class MatchQuery {
 
   // A bot that is left out of the ranking has its matches when it is asked for, as in `export`.
   bool counts(const MatchIndex::Entry& entry) const {
-    std::size_t left = 0;
-    bool is_appeal = false;
-    for (const MatchIndex::Seat& seat : entry.seats) {
-      const bool is_left_out = snapshot_.left_out[seat.entrant];
-      const bool is_asked_for = query_.contains("bot") && bots_[seat.entrant];
-      left += !is_left_out || is_asked_for ? 1 : 0;
-      is_appeal = is_appeal || (is_left_out && is_asked_for);
-    }
-    return still_counts(left, entry.seats.size()) &&
-           (is_appeal || contains(snapshot_.ranges, entry.match->id));
+    const auto is_left_out = [&](const MatchIndex::Seat& seat) {
+      return snapshot_.left_out[seat.entrant];
+    };
+    const auto is_appealing = [&](const MatchIndex::Seat& seat) {
+      return is_left_out(seat) && query_.contains("bot") && bots_[seat.entrant];
+    };
+    return std::ranges::any_of(entry.seats, is_appealing) ||
+           (std::ranges::none_of(entry.seats, is_left_out) &&
+            contains(snapshot_.ranges, entry.match->id));
   }
 
   bool wants(const MatchIndex::Entry& entry) const {
@@ -151,7 +150,8 @@ class MatchQuery {
              (!query_.contains("opponent") || std::ranges::any_of(entry.seats, is_opponent));
     };
     return std::ranges::any_of(entry.seats, fits) && counts(entry) &&
-           (!scenario_ || snapshot_.scenarios[entry.match->scenario] == scenario_);
+           (scenario_ ? snapshot_.scenarios[entry.match->scenario] == scenario_
+                      : snapshot_.counted_scenarios[entry.match->scenario]);
   }
 
   std::string json_of(const MatchIndex::Entry& entry) const {

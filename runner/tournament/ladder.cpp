@@ -5,8 +5,10 @@
 #include "runner/schedule/plan.hpp"
 #include "runner/tournament/config_watcher.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/current_scenarios.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/rulings.hpp"
+#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 namespace {
@@ -66,6 +68,21 @@ class HistoryRecorder {
   Clock::time_point when_ = Clock::now();
 };
 
+// Gives the scheduler all stored groups afresh. Those still in play reach it when they are whole.
+void count_again(LadderScheduler& scheduler, Writer& writer, const Database& database) {
+  writer.flush();
+  const std::lock_guard lock(database.mutex());
+  scheduler.forget_results();
+  GroupGatherer gatherer([&](GroupRecords matches) {
+    if (matches.size() == matches.front().seats.size()) {
+      scheduler.recall(matches);
+    }
+  });
+  database.for_each_match_in(counted_matches(database), Database::Detail::places,
+                             [&](const MatchRecord& match) { gatherer.add(match); });
+  gatherer.finish();
+}
+
 // Does a chore four times a second. A failure is a warning, given once.
 std::jthread repeat(std::function<void()> chore) {
   return std::jthread([chore = std::move(chore)](const std::stop_token& stop) {
@@ -122,7 +139,11 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
           enter_field(held, field, watcher.config());
           entrants = held.entrants();
         });
+        const bool has_new_ruling = scheduler.counts_other_matches_than(entrants);
         scheduler.set_field(std::move(entrants), ids_of(field.ready));
+        if (has_new_ruling) {
+          count_again(scheduler, *writer, database);
+        }
       });
       field_changed = false;
     }
@@ -158,6 +179,7 @@ LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
     }
   };
   const auto add_stage = [&](const Database& database, const BotBuilder::Field& /*field*/) {
+    save_current_scenarios(database, config);
     open_ladder_stage(database);
   };
   OpenTournament tournament = open_tournament(config, request.file, builder,

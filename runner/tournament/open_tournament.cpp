@@ -54,16 +54,6 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
     enter_field(opened.database, opened.field, config);
     steps.add_stage(opened.database, opened.field);
   });
-  const std::vector<Scenario> playing = scenarios_to_play(opened.database, config);
-  for (const Scenario& scenario : opened.database.scenarios()) {
-    if (!is_contest(config.format) &&
-        std::ranges::count(playing, scenario.id, &Scenario::id) == 0 &&
-        opened.database.has_played(scenario.id)) {
-      say("note: the scenario {} is not in the config, but has matches, so it still counts in the "
-          "overall ratings; `rank --by scenario` keeps them apart",
-          scenario.name);
-    }
-  }
   for (const BotSpec& spec : config.sidelined) {
     if (spec.disqualified.empty()) {
       say("warning: {} was not understood, and is unranked: {}", spec.name, spec.not_understood);

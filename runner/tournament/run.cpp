@@ -9,6 +9,7 @@
 #include "runner/bots/versions.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/current_scenarios.hpp"
 #include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
@@ -95,6 +96,7 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
     require_playable(config, field, skip_broken);
   };
   const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
+    save_current_scenarios(database, config);
     if (is_contest(config.format)) {
       return begin_contest(database, config, field.ready);
     }

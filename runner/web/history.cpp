@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "runner/analysis/exclusion.hpp"
 #include "runner/rating/scenario_totals.hpp"
@@ -14,18 +15,22 @@ constexpr std::size_t most_stored_points = 60;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 // Each point had its own centre. This puts the mean of its bots where the ranking has it, so that
-// lines do not jump when a bot comes or goes.
+// lines do not jump when a bot comes or goes. Bots with a bound drift outwards as they play, so
+// they are used only if there are no others.
 void align(std::vector<double>& elos, std::span<const EntrantId> shown, const Ranking& ranking) {
-  double shift = 0;
-  double known = 0;
+  std::vector<double> shifts;
+  std::vector<double> shifts_with_bound;
   for (std::size_t bot = 0; bot < elos.size(); ++bot) {
+    const std::size_t entrant = index(shown[bot]);
     if (!std::isnan(elos[bot])) {
-      shift += ranking.elos[index(shown[bot])] - elos[bot];
-      ++known;
+      (ranking.centre.bound(entrant) == Bound::none ? shifts : shifts_with_bound)
+          .push_back(ranking.elos[entrant] - elos[bot]);
     }
   }
+  const std::vector<double>& used = shifts.empty() ? shifts_with_bound : shifts;
+  const double shift = std::reduce(used.begin(), used.end()) / static_cast<double>(used.size());
   for (double& elo : elos) {
-    elo += shift / known;
+    elo += shift;
   }
 }
 
@@ -99,10 +104,9 @@ History fitted_history(const Database& database, const Ranking& ranking,
   std::vector<Placing> placings;
   const Results results = results_in(database, std::nullopt);
   const std::vector<bool> wanted = results.scenarios_named(options.scenario);
-  Exclusion exclusion(results, options.excluded);
-  const auto add = [&](const Results::Match& as_played) {
-    const Results::Match match = exclusion.applied_to(as_played);
-    if (!wanted[match.scenario] || match.seats.empty()) {
+  const Exclusion exclusion(results, options.excluded);
+  const auto add = [&](const Results::Match& match) {
+    if (!wanted[match.scenario] || exclusion.leaves_out(match)) {
       return;
     }
     placings.clear();

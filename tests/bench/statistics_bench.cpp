@@ -1,8 +1,9 @@
 // The simulated figures of docs/ratings.md: statistics_bench [PART [WORLDS]], where a part is
-// coverage, fields, order, goals, sprt, pools, tuning or experiments. By default all of them.
+// coverage, hard, fields, order, goals, sprt, pools, tuning or experiments. By default all of them.
 #include <fmt/format.h>
 
 #include "tests/rating/experiment_simulation.hpp"
+#include "tests/rating/hard_fields.hpp"
 #include "tests/rating/ladder_simulation.hpp"
 #include "tests/rating/simulation.hpp"
 #include "tests/rating/tuning_simulation.hpp"
@@ -18,6 +19,16 @@ void show_coverage(int worlds) {
     };
     fmt::print("  {} players: independent {:.1f}%, dependent {:.1f}%, seat effect {:.1f}%\n",
                players, coverage({}), coverage({.repeated = 0.7}), coverage({.seat_elo = 50}));
+  }
+}
+
+void show_hard_fields(int worlds) {
+  fmt::print("{:52} {:>8} {:>8} {:>8} {:>11}\n", fmt::format("{} worlds each", 5 * worlds),
+             "ratings", "bounds", "ranks", "with bound");
+  for (const HardField& field : hard_fields()) {
+    const Coverage coverage = coverage_of(field, 5 * worlds);
+    fmt::print("{:52} {:7.1f}% {:7.1f}% {:7.1f}% {:10.0f}%\n", field.name, 100 * coverage.ratings,
+               100 * coverage.bounds, 100 * coverage.ranks, 100 * coverage.with_bound);
   }
 }
 
@@ -137,10 +148,11 @@ int main(int count, char** words) {
   using namespace snakeladder;
   const int worlds = count > 2 ? std::stoi(words[2]) : 200;
   for (const auto& [name, show] :
-       {std::pair("coverage", &show_coverage), std::pair("fields", &show_fields),
-        std::pair("order", &show_order), std::pair("goals", &show_goals),
-        std::pair("sprt", &show_sprt), std::pair("pools", &show_pools),
-        std::pair("tuning", &show_tuning), std::pair("experiments", &show_experiments)}) {
+       {std::pair("coverage", &show_coverage), std::pair("hard", &show_hard_fields),
+        std::pair("fields", &show_fields), std::pair("order", &show_order),
+        std::pair("goals", &show_goals), std::pair("sprt", &show_sprt),
+        std::pair("pools", &show_pools), std::pair("tuning", &show_tuning),
+        std::pair("experiments", &show_experiments)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

@@ -176,6 +176,7 @@ def test_ranges_leads_and_ties(desk):
     lines = desk.run("rank", "results.csv", "--format", "csv").stdout.splitlines()
     assert lines[0].endswith(
         ",ferret_visits,rank_low,rank_high,lead,lead_error,provisional,disqualified"
+        ",bound,lead_bound,forfeits"
     )
 
 
@@ -281,12 +282,15 @@ def test_since_gives_the_ranking_as_it_was(desk):
     )
     now = desk.json("run")
     rows = desk.json("rank", "tournament.db", "--since", "24h")
-    assert {row["bot"]: (row.pop("rank_before"), row.pop("elo_before")) for row in rows} == then | {
-        "chaser": (None, None)
-    }
+    before = {row["bot"]: (row.pop("rank_before"), row.pop("elo_before")) for row in rows}
+    assert before.pop("chaser") == (None, None)
+    assert [before[bot][0] for bot in then] == [rank for rank, _ in then.values()]
+    gaps = [ratings["random"][1] - ratings["me"][1] for ratings in (then, before)]
+    assert gaps[0] == pytest.approx(gaps[1], abs=1e-4)
     assert rows == now
     early = desk.run("rank", "tournament.db", "--since", "2d", "--format", "csv")
-    assert "no match had been played" in early.stderr and early.stdout.count(",,\n") == 4
+    assert "no match had been played" in early.stderr
+    assert [row["elo_before"] for row in csv.DictReader(io.StringIO(early.stdout))] == [""] * 4
     assert "needs a database" in desk.refusal("rank", desk.write("r.csv", CLEAN), "--since", "1h")
 
 

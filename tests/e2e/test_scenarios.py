@@ -33,7 +33,7 @@ def test_each_round_plays_every_scenario_and_a_new_one_extends_the_tournament(de
         (9, 11)
     ]
     configure(desk, MELEE, SMALL, rounds=4)
-    assert "default is not in the config" in desk.run("run").stderr
+    assert "default was removed from the config" in desk.run("run").stderr
     assert [row[-1] for row in desk.query(SIZES)] == [60, 20, 80]
     desk.run("replay", "tournament.db", "--verify")
 

@@ -29,7 +29,6 @@ struct SimulatedScenario {
 inline double coverage_over_scenarios(const std::vector<SimulatedScenario>& scenarios,
                                       double deviation, int worlds) {
   constexpr std::size_t bots = 16;
-  const Centre centre(bots, 1.0 / bots);
   double covered = 0;
   for (int seed = 0; seed < worlds; ++seed) {
     Random random(scramble(seed));
@@ -68,6 +67,7 @@ inline double coverage_over_scenarios(const std::vector<SimulatedScenario>& scen
       scatter.add(its_group, match, scenario);
     }
     scatter.close_group();
+    const Centre centre(Tiers(sum), fit.strengths, numbers_below(bots));
     const Intervals intervals(sum, fit, scatter, centre, Intervals::Scope::ratings);
     const std::vector<double> truth = fit_strengths(endless, {0}).strengths;
     const double offset = (std::reduce(truth.begin(), truth.end()) -

@@ -218,13 +218,13 @@ Accuracy accuracy_of(const Field& field, int worlds) {
     std::vector<std::size_t> scored = season.active;
     scored.resize(scored.size() - field.unscored);
     const Rated rated = season.rate(scored);
-    const std::vector<double> truth = season.world.true_elos(scored);
+    const std::vector<double> truth = season.world.true_elos(rated.centre.members());
     std::ranges::sort(scored, std::greater(), [&](std::size_t bot) { return rated.elos[bot]; });
     const auto miss = [&](std::size_t bot) { return rated.elos[bot] - truth[bot]; };
     const double part = 1 / double(scored.size()) / worlds;
     for (const std::size_t bot : scored) {
       sum.error += part * miss(bot) * miss(bot);
-      sum.coverage += std::abs(miss(bot)) <= rated.intervals.error(bot) ? part : 0;
+      sum.coverage += rated.covers(bot, truth[bot]) ? part : 0;
       // Equal bots are ranked by their numbers, as if they differed by a hair.
       const auto rank = 1 + std::ranges::count_if(scored, [&](std::size_t other) {
                           return std::pair(truth[other], other) > std::pair(truth[bot], bot);
@@ -287,6 +287,7 @@ inline GoalRecord record_of_goal(const Field& field, const Goal& goal, int world
     GoalTracker tracker(goal, season.pairing);
     std::vector<double> foreseen;
     std::vector<double> elos;
+    Centre centre;
     for (bool met = false; !met;) {
       while (!tracker.check_is_due()) {
         season.play_group();
@@ -296,17 +297,22 @@ inline GoalRecord record_of_goal(const Field& field, const Goal& goal, int world
       const Rated rated = season.rate(season.active);
       std::vector<GoalTracker::Figures> figures;
       for (const std::size_t bot : season.active) {
-        figures.push_back({bot, season.seats[bot] > 0 ? rated.intervals.error(bot) : INFINITY});
+        const std::int64_t played = season.seats[bot] * std::int64_t(field.players);
+        const double error = rated.centre.bound(bot) == Bound::none
+                                 ? rated.intervals.error(bot)
+                                 : error_for_goal(played, rated.intervals.error_in_tier(bot));
+        figures.push_back({bot, played > 0 ? error : INFINITY});
       }
       met = tracker.check(figures, rated.intervals.dispersion());
       elos = rated.elos;
+      centre = rated.centre;
     }
     matches.push_back(season.world.matches());
     forecasts.push_back(foreseen[foreseen.size() / 2] / double(matches.back()));
 
     std::vector<std::size_t> order = season.active;
     std::ranges::sort(order, std::greater(), [&](std::size_t bot) { return elos[bot]; });
-    const std::vector<double> truth = season.world.true_elos(order);
+    const std::vector<double> truth = season.world.true_elos(centre.members());
     const auto true_elo = [&](std::size_t bot) { return truth[bot]; };
     if (goal.best) {
       const std::span all(order);
@@ -315,7 +321,8 @@ inline GoalRecord record_of_goal(const Field& field, const Goal& goal, int world
       record.right += lead <= goal.best->within ? 1.0 / worlds : 0;
     } else {
       const auto is_near = [&](std::size_t bot) {
-        return std::abs(elos[bot] - truth[bot]) <= goal.error.value();
+        return centre.bound(bot) != Bound::none ||
+               std::abs(elos[bot] - truth[bot]) <= goal.error.value();
       };
       record.right += double(std::ranges::count_if(order, is_near)) / double(order.size()) / worlds;
     }

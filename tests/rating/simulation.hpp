@@ -17,9 +17,9 @@ inline double mean_coverage(std::size_t players, const Luck& luck, int rounds, i
       world.play_random_round(players);
     }
     const Rated rated = world.rate({}, bots);
-    const std::vector<double> truth = world.true_elos(bots);
+    const std::vector<double> truth = world.true_elos(rated.centre.members());
     for (const std::size_t bot : bots) {
-      covered += std::abs(rated.elos[bot] - truth[bot]) <= rated.intervals.error(bot) ? 1 : 0;
+      covered += rated.covers(bot, truth[bot]) ? 1 : 0;
     }
   }
   return covered / double(bots.size()) / worlds;

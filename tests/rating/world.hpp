@@ -36,9 +36,27 @@ struct Luck {
 // A fit and its intervals, centred on some of the bots.
 struct Rated {
   Fit fit;
+  Centre centre;
   Intervals intervals;
   std::vector<double> elos;
+
+  // Whether the bot's interval, which may have only one end, holds this rating.
+  bool covers(std::size_t bot, double elo) const {
+    const double error = intervals.error(bot);
+    return (centre.bound(bot) == Bound::upper || elo >= elos[bot] - error) &&
+           (centre.bound(bot) == Bound::lower || elo <= elos[bot] + error);
+  }
 };
+
+inline Rated rated_by(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
+                      std::span<const std::size_t> centre_on) {
+  const Centre centre(Tiers(totals), fit.strengths, centre_on);
+  const double zero = centre.mean_of(fit.strengths);
+  std::vector<double> elos(fit.strengths.size());
+  std::ranges::transform(fit.strengths, elos.begin(),
+                         [&](double strength) { return (strength - zero) * elo_per_strength; });
+  return {fit, centre, {totals, fit, scatter, centre, Intervals::Scope::ratings_and_gaps}, elos};
+}
 
 class World {
  public:
@@ -75,23 +93,23 @@ class World {
     }
   }
 
+  void play_groups(std::size_t one, std::size_t other, int groups) {
+    for (int group = 0; group < groups; ++group) {
+      play_group(std::array{one, other});
+    }
+  }
+
   std::int64_t matches() const { return std::ssize(placings_) / std::int64_t(players_); }
 
   Rated rate(Prior prior, std::span<const std::size_t> centre_on) const {
-    Fit fit = fit_strengths(totals, prior);
+    const Fit fit = fit_strengths(totals, prior);
     GroupScatter scatter(fit.strengths);
     for (std::size_t at = 0; at < placings_.size(); at += players_) {
       scatter.add(std::int64_t(at / players_ / players_),
                   std::span(placings_).subspan(at, players_));
     }
     scatter.close_group();
-    Centre centre(truth.size());
-    for (const std::size_t bot : centre_on) {
-      centre[bot] = 1 / double(centre_on.size());
-    }
-    Intervals intervals(totals, fit, scatter, centre, Intervals::Scope::ratings_and_gaps);
-    std::vector<double> elos = centred(fit.strengths, centre_on, elo_per_strength);
-    return {std::move(fit), std::move(intervals), std::move(elos)};
+    return rated_by(totals, fit, scatter, centre_on);
   }
 
   // What an endless round robin would find. Without cycles that is the truth itself.

@@ -137,12 +137,12 @@ function versionRemark({ version, old_version: old, old_elo: elo, old_matches: m
 class BotSection {
   /** @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
   constructor(tournament, bot, showRow) {
-    const { rank, elo, error, label } = tournament.standings[bot];
+    const { rank, elo, error, bound, label } = tournament.standings[bot];
     const summary = element(
       "summary",
       {},
       element("strong", {}, `#${rank} ${tournament.names[bot]}`),
-      element("span", { class: "muted" }, ` · ${figure(elo, 1)} ± ${figure(error, 1)}`),
+      element("span", { class: "muted" }, ` · ${uncertainFigure(bound, elo, error, 1)}`),
     );
     this.label = label;
     this.root = element("details", { "data-bot": label }, summary);

@@ -47,6 +47,26 @@ function figure(value, decimals = 0) {
   return value === null ? "–" : numberFormats[decimals].format(value).replace(/^-(?=[0.]*$)/, "");
 }
 
+/**
+ * The one end that is known of a figure's interval, rounded outwards, such as "> 725".
+ * @param {string} bound "lower" or "upper". @param {number} value @param {number} error
+ */
+function boundText(bound, value, error) {
+  return bound === "lower"
+    ? `> ${figure(Math.floor(value - error))}`
+    : `< ${figure(Math.ceil(value + error))}`;
+}
+
+/**
+ * A figure with its error, or else its bound.
+ * @param {string | null} bound @param {number} value @param {number} error
+ */
+function uncertainFigure(bound, value, error, decimals = 0) {
+  return bound === null
+    ? `${figure(value, decimals)} ± ${figure(error, decimals)}`
+    : boundText(bound, value, error);
+}
+
 /** @param {number | null} share */
 function percent(share, decimals = 1) {
   return share === null ? "–" : `${figure(100 * share, decimals)}%`;

@@ -31,7 +31,10 @@ function scenarioTable(tournament) {
     cell: ({ number: bot }) => {
       const row = found.get(`${bot} ${name}`);
       if (!row) return "–";
-      const text = `${figure(row.elo)} ± ${figure(row.elo_high - row.elo)}`;
+      const text =
+        row.elo_high === null
+          ? boundText("lower", row.elo_low, 0)
+          : uncertainFigure(row.elo_low === null ? "upper" : null, row.elo, row.elo_high - row.elo);
       return row.significant
         ? element("strong", {}, `${row.difference > 0 ? "▲" : "▼"} ${text}`)
         : text;

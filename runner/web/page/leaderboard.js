@@ -39,11 +39,12 @@ class Comparison extends EventTarget {
   }
 }
 
-/** @param {Row[]} standings @returns {(row: Row) => Node} */
+/** An interval with a bound runs on to the edge of its cell. @param {Row[]} standings @returns {(row: Row) => Node} */
 function intervalDrawer(standings) {
   const ranked = standings.filter((row) => row.rank !== null);
-  const low = Math.min(...ranked.map((row) => row.elo - row.error));
-  const span = Math.max(...ranked.map((row) => row.elo + row.error)) - low || 1;
+  const low = Math.min(...ranked.map((row) => row.elo - (row.bound === "upper" ? 0 : row.error)));
+  const high = Math.max(...ranked.map((row) => row.elo + (row.bound === "lower" ? 0 : row.error)));
+  const span = high - low || 1;
   /** @param {string} kind @param {number} elo */
   const mark = (kind, elo, width = 0) => {
     const made = element("span", { class: kind });
@@ -51,16 +52,20 @@ function intervalDrawer(standings) {
     if (width > 0) made.style.width = `${(100 * width) / span}%`;
     return made;
   };
-  return ({ rank, elo, error }) =>
-    rank === null
-      ? element("span")
-      : element(
-          "div",
-          { class: "interval", title: `${figure(elo - error)} to ${figure(elo + error)}` },
-          low <= 0 && low + span >= 0 ? mark("zero", 0) : "",
-          mark("range", elo - error, 2 * error),
-          mark("point", elo),
-        );
+  return ({ rank, elo, error, bound }) => {
+    if (rank === null) return element("span");
+    const from = bound === "upper" ? low : elo - error;
+    const to = bound === "lower" ? high : elo + error;
+    const title =
+      bound === null ? `${figure(from)} to ${figure(to)}` : boundText(bound, elo, error);
+    return element(
+      "div",
+      { class: "interval", title },
+      low <= 0 && high >= 0 ? mark("zero", 0) : "",
+      mark("range", from, to - from),
+      bound === null ? mark("point", elo) : "",
+    );
+  };
 }
 
 /** @param {Row} row */
@@ -72,7 +77,16 @@ function rankRange({ rank_low: best, rank_high: worst }) {
 function verdictOn([first, second]) {
   if (!second || second.rank === null) return "";
   const [one, other] = [first, second].map(displayName);
-  const { lead, lead_error: error } = first;
+  const { lead, lead_error: error, lead_bound: bound } = first;
+  if (bound !== null) {
+    const least = Math.floor(Math.abs(lead) - error);
+    const [ahead, behind] = lead < 0 ? [other, one] : [one, other];
+    const result =
+      least >= 0
+        ? `${ahead} is at least ${figure(least)} Elo ahead of ${behind}, so ${ahead} is the stronger`
+        : `Between ${one} and ${other} it is too close to call`;
+    return `${contestResult(first, second)}${result}.`;
+  }
   const gap = `${figure(Math.abs(lead))} Elo ${lead < 0 ? "behind" : "ahead of"} ${other}`;
   const interval = `the 95% interval of its lead is ${figure(lead - error)} to ${figure(lead + error)}`;
   const meaning =
@@ -88,6 +102,7 @@ function remarkOn({
   version: own,
   disqualified,
   provisional,
+  forfeits,
   old_version: version,
   old_elo: elo,
   old_matches: matches,
@@ -97,6 +112,7 @@ function remarkOn({
   else if (rank === null)
     remarks.push(`unranked: ${own === null ? "it cannot be built or started" : "no match counts"}`);
   else if (provisional) remarks.push("provisional");
+  if (forfeits > 0) remarks.push(counted(forfeits, "forfeit"));
   if (version !== null && disqualified === null) {
     remarks.push(
       `new version; the old one has ${figure(elo)} Elo from ${counted(matches, "match", "matches")}`,
@@ -123,7 +139,7 @@ class Leaderboard {
     this.found = element("span", { class: "muted", "aria-live": "polite" });
     this.finder = element("p", {}, this.search, " ", this.found);
     const explanation =
-      "A lead of 100 Elo means a score of 64%. ± is the 95% error. Ranks are the places that a bot may truly have, and Lead is its gap to the next. A provisional bot has played too little, and comes last.";
+      "A lead of 100 Elo means a score of 64%. ± is the 95% error. A bot that won or lost everything has only a bound, such as > 725. Ranks are the places that a bot may truly have, and Lead is its gap to the next. A provisional bot has played too little, and comes last.";
     this.root = section(
       "leaderboard",
       "Leaderboard",
@@ -151,13 +167,16 @@ class Leaderboard {
       element("span", {}, row.rank === null ? displayName(row) : botLink(row), remarkOn(row));
     /** @param {Row} row */
     const lead = (row) =>
-      row.lead === null ? "" : `${figure(row.lead)} ± ${figure(row.lead_error)}`;
+      row.lead === null ? "" : uncertainFigure(row.lead_bound, row.lead, row.lead_error);
+    /** @param {Row} row */
+    const error = (row) =>
+      row.bound === null ? figure(row.error, 1) : boundText(row.bound, row.elo, row.error);
     return [
       { ...countColumn("#", "rank"), smallFirst: true },
       { title: "Bot", kind: "text name", cell: name, key: displayName, smallFirst: true },
       ...contestColumns(names),
       { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
-      { title: "±", kind: "muted", cell: (row) => figure(row.error, 1), key: (row) => row.error },
+      { title: "±", kind: "muted", cell: error, key: (row) => row.error },
       { title: "95% range", kind: "drawn wide-only", cell: (row) => this.drawInterval(row) },
       {
         title: "Ranks",

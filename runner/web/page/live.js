@@ -57,16 +57,22 @@ function moversIn(period, standings, before) {
       title,
       `Nothing had been played ${period === "hour" ? "an" : "a"} ${period} ago.`,
     );
-  const rows = standings
-    .filter((row) => row.rank !== null)
+  const ranked = standings.filter((row) => row.rank !== null);
+  // A newcomer pushes others down, and they have not moved for that. So ranks are compared only
+  // among the bots that were there before.
+  const known = ranked.filter((row) => before[row.number] !== null);
+  /** @param {Row} row */
+  const rankBefore = (row) => before[row.number]?.[0] ?? 0;
+  const inEarlierOrder = [...known].sort((a, b) => rankBefore(a) - rankBefore(b));
+  const reordered = new Set(known.filter((row, at) => row !== inEarlierOrder[at]));
+  const rows = ranked
     .map((row) => ({
       standing: row,
       then: before[row.number],
       gain: row.elo - (before[row.number]?.[1] ?? NaN),
     }))
     .filter(
-      ({ standing, then, gain }) =>
-        then === null || then[0] !== standing.rank || Math.abs(gain) >= 5,
+      ({ standing, then, gain }) => then === null || reordered.has(standing) || Math.abs(gain) >= 5,
     )
     .sort(
       (a, b) =>

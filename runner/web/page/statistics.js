@@ -32,10 +32,14 @@ function headToHeadSection(tournament, map) {
       : [remark("No three bots clearly beat each other in a circle.")]),
     ...noteOn(tournament, "cycles"),
     element("h3", {}, "Equilibrium"),
-    remark(
-      "The mixture of bots that no bot beats on average. Bots that are not listed have no share.",
-    ),
-    equilibriumTable(tournament),
+    ...(tournament.rows("equilibrium").length > 0
+      ? [
+          remark(
+            "The mixture of bots that no bot beats on average. Bots that are not listed have no share.",
+          ),
+          equilibriumTable(tournament),
+        ]
+      : []),
     ...noteOn(tournament, "equilibrium"),
   );
 }

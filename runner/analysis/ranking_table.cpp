@@ -1,0 +1,243 @@
+// How a ranking is shown: its columns, for programs and for people.
+#include "runner/analysis/bracket.hpp"
+#include "runner/analysis/ranking.hpp"
+#include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+
+namespace snakeladder {
+namespace {
+
+constexpr std::size_t terminal_width = 100;
+
+Value text_or_nothing(std::string_view text) {
+  return text.empty() ? Value() : Value(std::string(text));
+}
+
+Value bound_value(Bound bound) {
+  return text_or_nothing(bound_names[static_cast<std::size_t>(bound)]);
+}
+
+// These are the columns that decide a contest's order.
+std::vector<Column> contest_columns(const std::optional<ContestStandings>& contest) {
+  if (!contest) {
+    return {};
+  }
+  if (contest->format == Format::swiss) {
+    return {{"points", 2}, {"tiebreak", 2}};
+  }
+  return {{"reached"}};
+}
+
+Row row_of(const Standing& bot, const Ranking& ranking,
+           const std::optional<std::string>& scenario) {
+  const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
+  Row row{if_ranked(bot.rank),
+          bot.entrant.name,
+          text_or_nothing(bot.entrant.version),
+          if_ranked(bot.elo),
+          if_ranked(bot.error),
+          bot.matches,
+          bot.wins,
+          bot.draws,
+          bot.ferret_visits,
+          if_ranked(bot.range.best),
+          if_ranked(bot.range.worst),
+          bot.lead ? Value(bot.lead->elo) : Value(),
+          bot.lead ? Value(bot.lead->error) : Value(),
+          bot.provisional,
+          text_or_nothing(bot.entrant.disqualified)};
+  if (ranking.contest && ranking.contest->format == Format::swiss) {
+    row.push_back(bot.place ? Value(bot.place->points) : Value());
+    row.push_back(bot.place ? Value(bot.place->tiebreak) : Value());
+  } else if (ranking.contest) {
+    row.push_back(bot.place ? Value(bot.place->reached) : Value());
+  }
+  if (ranking.looks_back) {
+    row.push_back(bot.before ? Value(bot.before->rank) : Value());
+    row.push_back(bot.before ? Value(bot.before->elo) : Value());
+  }
+  if (scenario) {
+    row.emplace_back(*scenario);
+  }
+  row.push_back(bound_value(bot.bound));
+  row.push_back(bound_value(bot.lead ? bot.lead->bound : Bound::none));
+  row.push_back(ranking.knows_forfeits ? Value(bot.forfeits) : Value());
+  return row;
+}
+
+// A bound is rounded outwards, so that it claims no more than is known.
+std::string bound_text(Bound bound, double elo, double error) {
+  return bound == Bound::lower ? fmt::format(">{}", std::llround(std::floor(elo - error)))
+                               : fmt::format("<{}", std::llround(std::ceil(elo + error)));
+}
+
+std::string lead_text(const Standing::Lead& lead) {
+  return lead.bound == Bound::none ? fmt::format("{}+-{:.0f}", std::llround(lead.elo), lead.error)
+                                   : bound_text(lead.bound, lead.elo, lead.error);
+}
+
+std::string name_with_remark(const Standing& bot) {
+  if (!bot.entrant.disqualified.empty()) {
+    return bot.entrant.name + " (disqualified)";
+  }
+  if (bot.rank == 0) {
+    return bot.entrant.name + " (unranked)";
+  }
+  return bot.entrant.name + (bot.provisional ? " (provisional)" : "");
+}
+
+// Puts the named columns straight after the bot's name.
+void bring_forward(Table& table, std::span<const Column> columns) {
+  const std::ptrdiff_t after_name = column_named(table, "bot") + 1;
+  const std::ptrdiff_t first = column_named(table, columns.front().name);
+  const auto rotate = [&](auto& cells) {
+    std::rotate(cells.begin() + after_name, cells.begin() + first,
+                cells.begin() + first + std::ssize(columns));
+  };
+  rotate(table.columns);
+  std::ranges::for_each(table.rows, rotate);
+}
+
+bool is_too_wide(const Table& table) {
+  return std::ranges::any_of(aligned_lines(table), [](const std::string& line) {
+    return display_width(line) > terminal_width;
+  });
+}
+
+// The words in a table for people need these, which the columns of CSV and JSON do not.
+void explain_remarks(const Ranking& ranking) {
+  const auto first_that = [&](auto is_meant) {
+    const auto found = std::ranges::find_if(
+        ranking.standings, [&](const Standing& bot) { return bot.rank > 0 && is_meant(bot); });
+    return found != ranking.standings.end() ? &*found : nullptr;
+  };
+  if (const Standing* bot = first_that([](const Standing& one) { return one.provisional; })) {
+    say("note: provisional bots, such as {}, have played too little to be placed, and come last",
+        bot->label);
+  }
+  if (const Standing* bot =
+          first_that([](const Standing& one) { return one.bound != Bound::none; })) {
+    say("note: a bot or set of bots that won or lost everything has only a bound: {} is {} Elo",
+        bot->label, bound_text(bot->bound, bot->elo, bot->error));
+  }
+}
+
+}  // namespace
+
+Table Ranking::table(const std::optional<std::string>& scenario) const {
+  Table result;
+  for (const char* name :
+       {"rank", "bot", "version", "elo", "error", "matches", "wins", "draws", "ferret_visits",
+        "rank_low", "rank_high", "lead", "lead_error", "provisional", "disqualified"}) {
+    result.columns.push_back({name});
+  }
+  std::ranges::copy(contest_columns(contest), std::back_inserter(result.columns));
+  if (looks_back) {
+    result.columns.insert(result.columns.end(), {{"rank_before"}, {"elo_before"}});
+  }
+  if (scenario) {
+    result.columns.push_back({"scenario"});
+  }
+  result.columns.insert(result.columns.end(), {{"bound"}, {"lead_bound"}, {"forfeits"}});
+  for (const Standing& bot : standings) {
+    result.rows.push_back(row_of(bot, *this, scenario));
+  }
+  return result;
+}
+
+Table Ranking::table_for_people() const {
+  Table result = table();
+  for (const char* merged :
+       {"rank_high", "lead_error", "provisional", "disqualified", "bound", "lead_bound"}) {
+    erase_column(result, merged);
+  }
+  if (std::ranges::count(standings, 0, &Standing::forfeits) == std::ssize(standings)) {
+    erase_column(result, "forfeits");
+  }
+  result.columns[column_named(result, "rank_low")].name = "ranks";
+  result.columns[column_named(result, "error")].holds_numbers = true;
+  for (std::size_t at = 0; at < standings.size(); ++at) {
+    const Standing& bot = standings[at];
+    const auto cell = [&](std::string_view column) -> Value& {
+      return result.rows[at][column_named(result, column)];
+    };
+    cell("bot") = name_with_remark(bot);
+    if (bot.bound != Bound::none) {
+      cell("error") = bound_text(bot.bound, bot.elo, bot.error);
+    }
+    if (const auto [best, worst] = bot.range; bot.rank > 0) {
+      cell("ranks") = best == worst ? std::to_string(best) : fmt::format("{}-{}", best, worst);
+    }
+    // A provisional bot comes last whatever its rating, so a lead over it would only puzzle.
+    const bool shows_lead = bot.lead && (bot.provisional || !standings[at + 1].provisional);
+    cell("lead") = shows_lead ? Value(lead_text(*bot.lead)) : Value();
+  }
+
+  if (contest) {
+    // What decides comes first. The ranges and leads are those of the ratings.
+    bring_forward(result, contest_columns(contest));
+    erase_column(result, "ranks");
+    erase_column(result, "lead");
+  }
+  for (const char* least_telling :
+       {"ferret_visits", "draws", "wins", contest ? "version" : "lead"}) {
+    if (is_too_wide(result)) {
+      erase_column(result, least_telling);
+    }
+  }
+  return result;
+}
+
+std::vector<std::string> Ranking::lines_below_table() const {
+  std::vector<std::string> lines;
+  for (const Standing& bot : standings) {
+    if (!bot.entrant.disqualified.empty()) {
+      lines.push_back(
+          printable(fmt::format("{} is disqualified: {}", bot.label, bot.entrant.disqualified)));
+    }
+  }
+  if (contest && !contest->bracket.empty()) {
+    lines.emplace_back();
+    std::ranges::copy(draw_bracket(*contest, names), std::back_inserter(lines));
+  }
+  return lines;
+}
+
+void print_ranking(const Ranking& ranking, OutputFormat format) {
+  for (const std::string& note : ranking.notes) {
+    say("note: {}", note);
+  }
+  if (format != OutputFormat::table) {
+    print_table(ranking.table(), format);
+    return;
+  }
+  explain_remarks(ranking);
+  print_table(ranking.table_for_people(), format);
+  for (const std::string& line : ranking.lines_below_table()) {
+    print_text(line + '\n');
+  }
+}
+
+void print_rankings(std::span<const std::string> scenarios, std::span<const Ranking> rankings,
+                    OutputFormat format) {
+  Table all = Ranking{.looks_back = !rankings.empty() && rankings[0].looks_back}.table("");
+  std::vector<NamedTable> each;
+  for (std::size_t at = 0; at < rankings.size(); ++at) {
+    if (rankings[at].matches == 0) {
+      continue;
+    }
+    for (const std::string& note : rankings[at].notes) {
+      say("note on {}: {}", scenarios[at], note);
+    }
+    each.push_back({scenarios[at], "scenario " + scenarios[at], rankings[at].table_for_people()});
+    std::ranges::copy(rankings[at].table(scenarios[at]).rows, std::back_inserter(all.rows));
+  }
+  if (format == OutputFormat::table && !each.empty()) {
+    print_tables(each, format);
+  } else {
+    print_table(all, format);
+  }
+}
+
+}  // namespace snakeladder

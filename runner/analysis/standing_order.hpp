@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runner/analysis/ranking.hpp"
+
+namespace snakeladder {
+
+// A bot is ranked once it has played. A bye also earns a place, with the prior's rating.
+bool is_ranked(const Standing& bot);
+
+// Sorts the bots and gives them their ranks: best first, and equals by name. In a contest its
+// places come before the ratings, which only order the bots that share one.
+void put_in_order(std::vector<Standing>& bots);
+
+// An established bot's range is among the established. A provisional one could belong anywhere.
+void add_ranges_and_leads(Ranking& ranking, const Intervals& intervals);
+
+// Gives the share of draws that break the claim, as Doubt::share does.
+double doubt_about_order(const BestBots& claim, const Ranking& ranking, const PairTotals& totals);
+
+}  // namespace snakeladder

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "runner/rating/tiers.hpp"
+
+namespace snakeladder {
+
+// Which end of a rating's interval the results give, if they give only one. A bot that won
+// everything has a lower bound, and one that lost everything has an upper bound.
+enum class Bound : std::uint8_t { none, lower, upper };
+
+constexpr std::array<std::string_view, 3> bound_names{"", "lower", "upper"};
+
+// The zero of a ranking, which is the mean of some bots, and who is known only to lie above or
+// below it. A bot with a bound could be any distance away, so it is no part of the mean.
+class Centre {
+ public:
+  Centre() = default;
+  // The mean is taken over the `candidates` that have no bound, or over all of them if each has
+  // one. They must have played. A single candidate is an anchor.
+  Centre(Tiers tiers, std::span<const double> strengths, std::span<const std::size_t> candidates);
+
+  const Tiers& tiers() const { return tiers_; }
+  // The bots whose mean is the zero.
+  std::span<const std::size_t> members() const { return members_; }
+  bool is_anchor() const { return is_anchor_; }
+  Bound bound(std::size_t bot) const { return bot < bounds_.size() ? bounds_[bot] : Bound::none; }
+  // The members' mean of a value that is given for each bot.
+  double mean_of(std::span<const double> values) const;
+
+  bool operator==(const Centre& other) const {
+    return members_ == other.members_ && bounds_ == other.bounds_;
+  }
+
+ private:
+  Tiers tiers_;
+  std::vector<std::size_t> members_;
+  std::vector<Bound> bounds_;
+  bool is_anchor_ = false;
+};
+
+}  // namespace snakeladder
