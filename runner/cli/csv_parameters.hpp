@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runner/analysis/csv_options.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/csv/options.hpp"
 
 namespace snakeladder {
 

@@ -1,8 +1,8 @@
-#include "runner/analysis/csv_results.hpp"
 #include "runner/analysis/look_back.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/csv/results.hpp"
 
 namespace snakeladder {
 namespace {

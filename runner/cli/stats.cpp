@@ -1,8 +1,8 @@
-#include "runner/analysis/csv_results.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/base/console.hpp"
 #include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/csv/results.hpp"
 
 namespace snakeladder {
 namespace {

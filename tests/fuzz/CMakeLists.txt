@@ -26,7 +26,7 @@ add_part(engine engine/*.cpp runner/match/move_stream.cpp)
 add_part(base runner/base/*.cpp)
 add_part(config runner/config/*.cpp runner/match/builtin_params.cpp)
 target_link_libraries(config PUBLIC base engine PkgConfig::toml)
-add_part(csv runner/analysis/csv_*.cpp storage/row_sorter.cpp storage/sqlite.cpp)
+add_part(csv runner/csv/*.cpp storage/sqlite.cpp)
 target_link_libraries(csv PUBLIC base SQLite::SQLite3)
 
 foreach(target board moves replay config csv)

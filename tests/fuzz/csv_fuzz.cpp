@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "runner/analysis/csv_results.hpp"
+#include "runner/csv/results.hpp"
 #include "tests/fuzz/memory_file.hpp"
 
 // This ends a visit early, since one row of totals can stand for millions of matches.

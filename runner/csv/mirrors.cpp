@@ -1,4 +1,4 @@
-#include "runner/analysis/csv_mirrors.hpp"
+#include "runner/csv/mirrors.hpp"
 
 #include <algorithm>
 

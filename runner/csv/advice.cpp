@@ -1,11 +1,11 @@
-#include "runner/analysis/csv_advice.hpp"
+#include "runner/csv/advice.hpp"
 
 #include <functional>
 #include <set>
 
-#include "runner/analysis/csv_values.hpp"
 #include "runner/base/csv.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {

@@ -1,8 +1,8 @@
-#include "runner/analysis/csv_header_words.hpp"
+#include "runner/csv/header_words.hpp"
 
 #include <string>
 
-#include "runner/analysis/csv_values.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {

@@ -1,8 +1,8 @@
-#include "runner/analysis/csv_places.hpp"
+#include "runner/csv/places.hpp"
 
-#include "runner/analysis/csv_values.hpp"
 #include "runner/analysis/tournament_label.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {

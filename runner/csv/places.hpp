@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runner/analysis/csv_counts.hpp"
-#include "runner/analysis/csv_names.hpp"
 #include "runner/analysis/results.hpp"
-#include "storage/row_sorter.hpp"
+#include "runner/csv/counts.hpp"
+#include "runner/csv/names.hpp"
+#include "runner/csv/row_sorter.hpp"
 
 namespace snakeladder {
 

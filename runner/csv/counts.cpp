@@ -1,6 +1,6 @@
-#include "runner/analysis/csv_counts.hpp"
+#include "runner/csv/counts.hpp"
 
-#include "runner/analysis/csv_values.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {

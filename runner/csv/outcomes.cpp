@@ -1,6 +1,6 @@
-#include "runner/analysis/csv_outcomes.hpp"
+#include "runner/csv/outcomes.hpp"
 
-#include "runner/analysis/csv_values.hpp"
+#include "runner/csv/values.hpp"
 #include "runner/rating/pair_totals.hpp"
 
 namespace snakeladder {

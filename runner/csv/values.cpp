@@ -1,4 +1,4 @@
-#include "runner/analysis/csv_values.hpp"
+#include "runner/csv/values.hpp"
 
 #include <cmath>
 #include <limits>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runner/analysis/csv_layout.hpp"
 #include "runner/base/line_reader.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/csv/layout.hpp"
 
 namespace snakeladder {
 

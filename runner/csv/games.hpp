@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runner/analysis/csv_counts.hpp"
-#include "runner/analysis/csv_mirrors.hpp"
-#include "runner/analysis/csv_names.hpp"
-#include "runner/analysis/csv_outcomes.hpp"
 #include "runner/analysis/results.hpp"
-#include "storage/row_sorter.hpp"
+#include "runner/csv/counts.hpp"
+#include "runner/csv/mirrors.hpp"
+#include "runner/csv/names.hpp"
+#include "runner/csv/outcomes.hpp"
+#include "runner/csv/row_sorter.hpp"
 
 namespace snakeladder {
 

@@ -1,4 +1,4 @@
-#include "runner/analysis/csv_options.hpp"
+#include "runner/csv/options.hpp"
 
 #include <algorithm>
 

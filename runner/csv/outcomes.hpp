@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/analysis/csv_side_reader.hpp"
+#include "runner/csv/side_reader.hpp"
 
 namespace snakeladder {
 

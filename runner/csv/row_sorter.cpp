@@ -1,4 +1,4 @@
-#include "storage/row_sorter.hpp"
+#include "runner/csv/row_sorter.hpp"
 
 #include <sqlite3.h>
 

@@ -1,8 +1,8 @@
-#include "runner/analysis/csv_results.hpp"
+#include "runner/csv/results.hpp"
 
-#include "runner/analysis/csv_games.hpp"
-#include "runner/analysis/csv_places.hpp"
 #include "runner/base/progress.hpp"
+#include "runner/csv/games.hpp"
+#include "runner/csv/places.hpp"
 
 namespace snakeladder {
 namespace {

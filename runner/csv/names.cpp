@@ -1,11 +1,11 @@
-#include "runner/analysis/csv_names.hpp"
+#include "runner/csv/names.hpp"
 
 #include <algorithm>
 
-#include "runner/analysis/csv_values.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/csv.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 

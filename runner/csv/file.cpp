@@ -1,12 +1,12 @@
-#include "runner/analysis/csv_file.hpp"
+#include "runner/csv/file.hpp"
 
 #include <strings.h>
 
-#include "runner/analysis/csv_advice.hpp"
-#include "runner/analysis/csv_values.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/csv.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/csv/advice.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {

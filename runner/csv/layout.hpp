@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "runner/analysis/csv_header_words.hpp"
-#include "runner/analysis/csv_options.hpp"
+#include "runner/csv/header_words.hpp"
+#include "runner/csv/options.hpp"
 
 namespace snakeladder {
 

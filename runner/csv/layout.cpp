@@ -1,13 +1,13 @@
-#include "runner/analysis/csv_layout.hpp"
+#include "runner/csv/layout.hpp"
 
-#include "runner/analysis/csv_values.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {
 
-// Each list of tiers is tried in turn, so that home_team is preferred to home_id.
-using Tiers = std::vector<CsvWords>;
+// Each list of preferences is tried in turn, so that home_team is preferred to home_id.
+using Preferences = std::vector<CsvWords>;
 
 class HeaderReader {
  public:
@@ -128,8 +128,8 @@ class HeaderReader {
     }
   }
 
-  void take_first(CsvRole role, const Tiers& tiers) {
-    for (const CsvWords& words : tiers) {
+  void take_first(CsvRole role, const Preferences& preferences) {
+    for (const CsvWords& words : preferences) {
       take(role, layout_.spare(words));
     }
   }
@@ -237,11 +237,12 @@ class HeaderReader {
   }
 
   void find_names() {
-    const Tiers tiers{{"", "name", "team", "teamname", "player", "playername", "bot", "engine"},
-                      {"model", "modelname", "agent", "agentname", "botname", "enginename", "user",
-                       "username", "fighter", "club", "p", "side"},
-                      {"id", "teamid", "playerid", "botid", "version", "v"}};
-    for (const CsvWords& nouns : tiers) {
+    const Preferences preferences{
+        {"", "name", "team", "teamname", "player", "playername", "bot", "engine"},
+        {"model", "modelname", "agent", "agentname", "botname", "enginename", "user", "username",
+         "fighter", "club", "p", "side"},
+        {"id", "teamid", "playerid", "botid", "version", "v"}};
+    for (const CsvWords& nouns : preferences) {
       for (const CsvSides& sides : known_csv_sides()) {
         const Columns ones = marked(sides.marks_of_a, nouns, false);
         const Columns others = marked(sides.marks_of_b, nouns, false);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/analysis/csv_file.hpp"
+#include "runner/csv/file.hpp"
 
 namespace snakeladder {
 

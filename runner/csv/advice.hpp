@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/analysis/csv_layout.hpp"
+#include "runner/csv/layout.hpp"
 
 namespace snakeladder {
 

@@ -1,7 +1,7 @@
-#include "runner/analysis/csv_games.hpp"
+#include "runner/csv/games.hpp"
 
-#include "runner/analysis/csv_values.hpp"
 #include "runner/base/console.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "runner/analysis/csv_header_words.hpp"
+#include "runner/csv/header_words.hpp"
 
 namespace snakeladder {
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "runner/analysis/csv_file.hpp"
+#include "runner/csv/file.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {

@@ -1,6 +1,6 @@
-#include "runner/analysis/csv_side_reader.hpp"
+#include "runner/csv/side_reader.hpp"
 
-#include "runner/analysis/csv_values.hpp"
+#include "runner/csv/values.hpp"
 
 namespace snakeladder {
 namespace {
