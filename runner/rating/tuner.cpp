@@ -1,151 +1,168 @@
-// It is SPSA, which finds its own constants. Most trials move all parameters from a centre, each up
-// or down by its radius, and play that point against its mirror image. The centre then takes a
-// small step towards the winner. The answer is the mean of its path, late points counting most.
-//
-// The other trials are probes, which play a moved point against the centre. They tell how much a
-// move costs: of all parameters at once, mostly at the start, and of each alone. The radii are set
-// so that all parameters cost the same, and together a good part of a match.
 #include "runner/rating/tuner.hpp"
 
 #include <algorithm>
-#include <numeric>
-
-#include "runner/rating/fit.hpp"
-#include "runner/rating/normal.hpp"
+#include <cmath>
+#include <limits>
 
 namespace snakeladder {
 namespace {
 
-// What a move of all parameters by their radii should cost. Less would drown in luck, and more
-// would make every result a foregone one.
-constexpr double wanted_cost = 200 / elo_per_strength;
-constexpr double first_radius = 0.15;
-constexpr double first_curvature = wanted_cost / (first_radius * first_radius);
-constexpr double largest_radius = 0.4;
+// Among few values, the slope search's short moves would mostly be rounded away. But rating each
+// value takes more matches than following a slope, so the limit falls as more parameters share
+// them.
+std::int64_t most_rated_values(std::int64_t parameters) {
+  return std::max<std::int64_t>(4, 24 / parameters);
+}
 
 }  // namespace
 
-Tuner::Tuner(Point start, std::vector<std::int64_t> steps, std::int64_t trials, std::uint64_t seed)
-    : centre_(std::move(start)),
-      steps_(std::move(steps)),
-      trials_(trials),
-      random_(seed),
-      of_each_(centre_.size()),
-      curvature_(first_curvature),
-      curvatures_(centre_.size(), curvature_ / double(centre_.size())),
-      path_sum_(centre_.size()),
-      effects_(centre_.size()) {}
+double Tuner::RatedParameter::share_of(std::size_t value) const {
+  return double(value) / double(beliefs.values() - 1);
+}
+
+std::optional<std::size_t> Tuner::RatedParameter::value_in(const Point& point) const {
+  const auto steps = static_cast<double>(beliefs.values() - 1);
+  const double value = std::clamp(std::round(point[place] * steps), 0.0, steps);
+  return std::abs(value - point[place] * steps) < 1e-6
+             ? std::optional(static_cast<std::size_t>(value))
+             : std::nullopt;
+}
+
+Tuner::Tuner(const Point& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
+             std::uint64_t seed)
+    : to_propose_(trials), random_(scramble(seed)), effects_(start.size()) {
+  std::vector<std::int64_t> sloped_steps;
+  for (std::size_t at = 0; at < start.size(); ++at) {
+    if (steps[at] > 0 && steps[at] < most_rated_values(std::ssize(start))) {
+      rated_.push_back(
+          {at, ValueBeliefs(steps[at] + 1, std::lround(start[at] * double(steps[at])))});
+    } else {
+      sloped_.push_back(at);
+      sloped_steps.push_back(steps[at]);
+    }
+  }
+  if (!sloped_.empty()) {
+    slope_search_.emplace(sloped_part_of(start), std::move(sloped_steps), trials, seed);
+  }
+}
 
 std::int64_t Tuner::most_open(std::int64_t trials) {
   return std::clamp<std::int64_t>(trials / 31, 4, 4096);
 }
 
-Tuner::Kind Tuner::next_kind() const {
-  if (proposed_ % (proposed_ < trials_ / 10 ? 2 : 30) == 0) {
-    return Kind::probe_all;
+Tuner::Point Tuner::sloped_part_of(const Point& point) const {
+  Point part;
+  for (const std::size_t place : sloped_) {
+    part.push_back(point[place]);
   }
-  return proposed_ % 10 == 1 ? Kind::probe_one : Kind::slope;
+  return part;
 }
 
-// Each parameter's part of the wanted cost, with a limit for one that seems to make no difference.
-// A radius that crosses the end of the range is cut, which would push the centre away from there.
-double Tuner::radius_of(std::size_t parameter) const {
-  const auto count = static_cast<double>(centre_.size());
-  const double curvature = std::max(curvatures_[parameter], curvature_ / count / 5);
-  const double radius = std::min(largest_radius, std::sqrt(wanted_cost / count / curvature));
-  const double room = std::min(centre_[parameter], 1 - centre_[parameter]);
-  return std::clamp(room, 0.7 * radius, radius);
+// The rated parameters are left at 0.
+Tuner::Point Tuner::whole_point_of(const Point& sloped_part) const {
+  Point point(sloped_.size() + rated_.size());
+  for (std::size_t at = 0; at < sloped_.size(); ++at) {
+    point[sloped_[at]] = sloped_part[at];
+  }
+  return point;
 }
 
-Tuner::Trial Tuner::propose() {
-  const std::size_t count = centre_.size();
-  const Kind kind = next_kind();
-  OpenTrial open{{centre_, centre_},
-                 kind,
-                 kind == Kind::probe_one ? probes_of_one_++ % count : count,
-                 centre_,
-                 Point(count),
-                 curvature_};
-  // Towards the end, smaller moves are less misled by a loss that is steeper on one side.
-  const double late = kind == Kind::slope ? 1 - 0.35 * double(proposed_) / double(trials_) : 1;
+void Tuner::recall(const Trial& trial, double result) {
+  --to_propose_;
+  if (slope_search_) {
+    slope_search_->recall({sloped_part_of(trial.first), sloped_part_of(trial.second), trial.kind},
+                          result);
+  }
+  learn(trial, result);
+}
+
+Trial Tuner::propose() {
+  const Trial sloped =
+      slope_search_ ? slope_search_->propose(Trial::kind_of(proposed_, to_propose_)) : Trial();
+  Trial trial{whole_point_of(sloped.first), whole_point_of(sloped.second), sloped.kind};
+  for (const RatedParameter& rated : rated_) {
+    trial.first[rated.place] = rated.share_of(rated.beliefs.draw(random_));
+    // A probe must show the cost of its move alone.
+    trial.second[rated.place] = trial.kind == Trial::Kind::slope
+                                    ? rated.share_of(rated.beliefs.draw(random_))
+                                    : trial.first[rated.place];
+  }
+  if (!rated_.empty() && trial.kind == Trial::Kind::slope && proposed_ % 10 == 5) {
+    try_any_value(trial);
+  }
+  if (trial.first == trial.second) {
+    try_closest_rival(trial);
+  }
   ++proposed_;
-  for (std::size_t at = 0; at < count; ++at) {
-    const double radius = late * radius_of(at);
-    open.costs[at] = curvatures_[at] * radius * radius;
-    double move = (random_.next() & 1U) != 0 ? radius : -radius;
-    if (kind == Kind::probe_one) {
-      move *= at == open.probed ? std::sqrt(double(count)) : 0;
+  return open_.emplace_back(std::move(trial));
+}
+
+// The draws soon give up a value that looks bad. This lets it recover from bad luck, and plays it
+// often enough to show that its parameter matters.
+void Tuner::try_any_value(Trial& trial) {
+  const RatedParameter& rated = rated_[random_.next() % rated_.size()];
+  const std::size_t values = rated.beliefs.values();
+  const std::size_t offset = 1 + random_.next() % (values - 1);
+  trial.second[rated.place] =
+      rated.share_of((rated.value_in(trial.first).value_or(0) + offset) % values);
+}
+
+// A match of equal points would teach nothing. So the second gets the one other value, of any rated
+// parameter, that is the likeliest to be an improvement.
+void Tuner::try_closest_rival(Trial& trial) const {
+  double least_distance = std::numeric_limits<double>::infinity();
+  for (const RatedParameter& rated : rated_) {
+    const std::size_t own = rated.value_in(trial.first).value_or(0);
+    for (std::size_t rival = 0; rival < rated.beliefs.values(); ++rival) {
+      const ValueBeliefs::Lead lead = rated.beliefs.lead(own, rival);
+      if (rival != own && lead.mean / std::sqrt(lead.variance) < least_distance) {
+        least_distance = lead.mean / std::sqrt(lead.variance);
+        trial.second = trial.first;
+        trial.second[rated.place] = rated.share_of(rival);
+      }
     }
-    // An integer lies between two values by chance, and in the same way for both points.
-    const double rounding = 1 - draw_uniform(random_);
-    const auto value_at = [&, steps = double(steps_[at])](double value) {
-      value = std::clamp(value, 0.0, 1.0);
-      return steps > 0 ? std::floor(value * steps + rounding) / steps : value;
-    };
-    open.trial.first[at] = value_at(centre_[at] + move);
-    open.trial.second[at] = value_at(centre_[at] - (kind == Kind::slope ? move : 0));
   }
-  return open_.emplace_back(std::move(open)).trial;
 }
 
 void Tuner::observe(double result) {
-  const OpenTrial open = std::move(open_.front());
+  if (slope_search_) {
+    slope_search_->observe(result);
+  }
+  learn(open_.front(), result);
   open_.pop_front();
-  effects_.add(open.trial.first, open.trial.second, result);
-  // Draws and larger tables shrink a result and its luck alike.
-  mean_square_ += (result * result - mean_square_) / std::min(200.0, double(observed_) + 10);
-  result *= std::clamp(std::sqrt(0.4 / mean_square_), 1.0, 3.0);
-  if (open.kind != Kind::slope) {
-    learn_curvature(open, result);
-  }
-  if (open.kind != Kind::probe_one) {
-    move_centre(open, result);
-  }
-  const double weight = std::pow(double(++observed_), 2);
-  path_weight_ += weight;
-  for (std::size_t at = 0; at < centre_.size(); ++at) {
-    path_sum_[at] += weight * centre_[at];
-  }
 }
 
-void Tuner::learn_curvature(const OpenTrial& open, double result) {
-  if (open.kind == Kind::probe_all) {
-    of_all_.observe(std::reduce(open.costs.begin(), open.costs.end()) / open.curvature, result);
-    curvature_ = of_all_.estimate(first_curvature, 2);
-  } else {
-    const std::size_t at = open.probed;
-    of_each_[at].observe(std::pow(open.trial.first[at] - open.trial.second[at], 2), result);
+void Tuner::learn(const Trial& trial, double result) {
+  effects_.add(trial.first, trial.second, result);
+  struct Pairing {
+    ValueBeliefs* beliefs;
+    std::size_t first;
+    std::size_t second;
+  };
+  std::vector<Pairing> pairings;
+  ValueBeliefs::Lead whole;
+  for (RatedParameter& rated : rated_) {
+    const auto first = rated.value_in(trial.first);
+    const auto second = rated.value_in(trial.second);
+    if (first && second && first != second) {
+      pairings.push_back({&rated.beliefs, *first, *second});
+      const ValueBeliefs::Lead lead = rated.beliefs.lead(*first, *second);
+      whole = {whole.mean + lead.mean, whole.variance + lead.variance};
+    }
   }
-  // Probes of one parameter are few, so they only say how the whole is shared.
-  for (std::size_t at = 0; at < curvatures_.size(); ++at) {
-    curvatures_[at] = of_each_[at].estimate(0.7 * curvature_ / double(curvatures_.size()), 1);
-  }
-  const double sum = std::reduce(curvatures_.begin(), curvatures_.end());
-  std::ranges::for_each(curvatures_, [&](double& part) { part *= curvature_ / sum; });
-}
-
-void Tuner::move_centre(const OpenTrial& open, double result) {
-  const double scale = std::pow(double(centre_.size()) / 6, 0.3) *
-                       std::sqrt(2000 / std::max(200.0, double(trials_)));
-  const double gain = 0.04 * scale * std::pow(1 + 10 * double(observed_) / double(trials_), -0.3);
-  // A probe tells of the slope too, by what it did better than its cost.
-  if (open.kind == Kind::probe_all) {
-    result += std::tanh(std::reduce(open.costs.begin(), open.costs.end()) / 2);
-  }
-  for (std::size_t at = 0; at < centre_.size(); ++at) {
-    const double slope = (open.trial.first[at] - open.trial.second[at]) / 2 * result;
-    // The centre has moved since, and has gone some of that way already.
-    const double gone = 2 * open.costs[at] * (centre_[at] - open.centre[at]);
-    centre_[at] = std::clamp(centre_[at] + gain * (slope - gone), 0.0, 1.0);
+  // Two matches tell this much of a lead. The floor keeps one upset from overturning the beliefs.
+  const double expected = std::tanh(whole.mean / 2);
+  const double information = std::max(0.05, (1 - expected * expected) / 2);
+  for (const auto& [beliefs, first, second] : pairings) {
+    beliefs->learn(first, second, (result - expected) / information,
+                   whole.variance + 1 / information);
   }
 }
 
 Tuner::Point Tuner::answer() const {
-  Point point = centre_;
-  for (std::size_t at = 0; at < point.size(); ++at) {
-    point[at] = observed_ > 0 ? path_sum_[at] / path_weight_ : point[at];
-    const auto steps = static_cast<double>(steps_[at]);
-    point[at] = steps > 0 ? std::round(point[at] * steps) / steps : point[at];
+  Point point = whole_point_of(slope_search_ ? slope_search_->answer() : Point());
+  for (const RatedParameter& rated : rated_) {
+    point[rated.place] = rated.share_of(rated.beliefs.best());
   }
   return point;
 }

@@ -1,31 +1,36 @@
 #pragma once
 
-#include <deque>
+#include <optional>
 
-#include "engine/random.hpp"
-#include "runner/rating/curvature.hpp"
 #include "runner/rating/effects.hpp"
+#include "runner/rating/slope_search.hpp"
+#include "runner/rating/value_beliefs.hpp"
 
 namespace snakeladder {
 
-// Searches for the best values of some parameters by matches between nearby points. Each parameter
-// runs from 0 to 1 here. tuner.cpp says how.
+// Searches for the best values of some parameters, by matches between points.
+//
+// Where a parameter has few values, each of them is rated. The other parameters follow their slope.
+// Both kinds vary in the same trials, and each is only luck to the other.
 class Tuner {
  public:
-  using Point = std::vector<double>;
-  struct Trial {
-    Point first;
-    Point second;
-  };
+  using Point = TuningPoint;
 
-  // `steps`: by parameter, how many there are from 0 to 1 if it is an integer, and otherwise 0.
-  Tuner(Point start, std::vector<std::int64_t> steps, std::int64_t trials, std::uint64_t seed);
+  // `steps` has a number for each parameter: how many steps lead from 0 to 1 if it is an integer,
+  // and otherwise 0. `trials` counts those that will be recalled and those that will be proposed.
+  Tuner(const Point& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
+        std::uint64_t seed);
 
   // How many trials may be open at once at little loss.
   static std::int64_t most_open(std::int64_t trials);
 
+  // Learns from a trial of an earlier search, whose points may lie outside 0 to 1. All such trials
+  // must come before the first proposal.
+  void recall(const Trial& trial, double result);
+
+  // The two points always differ.
   Trial propose();
-  // Of the oldest open trial: from -1, if its first point lost everything, to 1.
+  // Takes the result of the oldest open trial.
   void observe(double result);
 
   // The best guess so far.
@@ -33,36 +38,28 @@ class Tuner {
   const Effects& effects() const { return effects_; }
 
  private:
-  enum class Kind : std::uint8_t { slope, probe_all, probe_one };
-  struct OpenTrial {
-    Trial trial;
-    Kind kind;
-    std::size_t probed;
-    Point centre;
-    Point costs;  // by parameter: of a move by its radius, as believed then
-    double curvature;
+  struct RatedParameter {
+    std::size_t place;  // among all parameters
+    ValueBeliefs beliefs;
+
+    double share_of(std::size_t value) const;
+    // Gives nothing for a share that is none of its values.
+    std::optional<std::size_t> value_in(const Point& point) const;
   };
 
-  Kind next_kind() const;
-  double radius_of(std::size_t parameter) const;
-  void learn_curvature(const OpenTrial& open, double result);
-  void move_centre(const OpenTrial& open, double result);
+  Point sloped_part_of(const Point& point) const;
+  Point whole_point_of(const Point& sloped_part) const;
+  void try_any_value(Trial& trial);
+  void try_closest_rival(Trial& trial) const;
+  void learn(const Trial& trial, double result);
 
-  Point centre_;
-  std::vector<std::int64_t> steps_;
-  std::int64_t trials_;
-  Random random_;
-  std::deque<OpenTrial> open_;
+  std::vector<RatedParameter> rated_;
+  std::vector<std::size_t> sloped_;  // the places of the other parameters
+  std::optional<SlopeSearch> slope_search_;
+  std::int64_t to_propose_;
   std::int64_t proposed_ = 0;
-  std::int64_t observed_ = 0;
-  std::size_t probes_of_one_ = 0;
-  Curvature of_all_;
-  std::vector<Curvature> of_each_;
-  double curvature_;          // of a move in all parameters at once
-  Point curvatures_;          // its parts
-  double mean_square_ = 0.5;  // of recent results
-  Point path_sum_;
-  double path_weight_ = 0;
+  Random random_;
+  std::deque<Trial> open_;
   Effects effects_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <numeric>
+#include <string_view>
 
 #include "runner/rating/fit.hpp"
 #include "runner/rating/normal.hpp"
@@ -86,43 +87,95 @@ inline TuningProblem tuning_problem(std::string_view name, Random& random) {
   return problem;
 }
 
+// One whole number with so many values. Each step away from the best one costs `step_elo`.
+inline TuningProblem small_integer_problem(std::int64_t values, double step_elo, Random& random) {
+  const auto steps = static_cast<double>(values - 1);
+  const double best = double(random.next() % values) / steps;
+  return {{double(random.next() % values) / steps}, {values - 1}, [=](const Tuner::Point& point) {
+            return step_elo * steps * std::abs(point[0] - best);
+          }};
+}
+
+struct PlayedTrial {
+  Trial trial;
+  double result;
+};
+
+// Plays trials of two matches, of which `open` are in play at once.
+inline std::vector<PlayedTrial> play_trials(Tuner& tuner, const TuningProblem& problem,
+                                            std::int64_t trials, std::int64_t open,
+                                            Random& random) {
+  std::vector<PlayedTrial> played;
+  std::deque<Trial> in_play;
+  for (std::int64_t left = trials; left > 0; --left) {
+    while (std::ssize(in_play) < std::min(open, left)) {
+      in_play.push_back(tuner.propose());
+    }
+    const auto& [first, second, kind] = in_play.front();
+    const double expected =
+        expected_score((problem.loss(second) - problem.loss(first)) / elo_per_strength);
+    // Draws leave the expected score as it is.
+    const double half_draws = problem.draws * std::min(expected, 1 - expected);
+    const auto score = [&] {
+      const double luck = draw_uniform(random);
+      return (luck < expected - half_draws ? 0.5 : 0) + (luck < expected + half_draws ? 0.5 : 0);
+    };
+    const double first_score = score();
+    const double result = first_score + score() - 1;
+    tuner.observe(result);
+    played.push_back({in_play.front(), result});
+    in_play.pop_front();
+  }
+  return played;
+}
+
 struct TuningRecord {
   double loss = 0;            // the mean that is left
   double first_mattered = 0;  // how often the first parameter was said to
   double any_mattered = 0;
 };
 
-// In trials of two matches, of which `open` are in play at once.
+// The first `earlier_matches` of the matches belong to an earlier search, which the last recalls.
 inline TuningRecord record_of_tuning(std::string_view name, std::int64_t matches, std::int64_t open,
-                                     int worlds) {
+                                     int worlds, std::int64_t earlier_matches = 0) {
   TuningRecord record;
   for (int world = 0; world < worlds; ++world) {
     Random random(scramble(world));
     const TuningProblem problem = tuning_problem(name, random);
     Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
-    std::deque<Tuner::Trial> in_play;
-    for (std::int64_t left = matches / 2; left > 0; --left) {
-      while (std::ssize(in_play) < std::min(open, left)) {
-        in_play.push_back(tuner.propose());
-      }
-      const auto& [first, second] = in_play.front();
-      const double expected =
-          expected_score((problem.loss(second) - problem.loss(first)) / elo_per_strength);
-      // Draws leave the expected score as it is.
-      const double half_draws = problem.draws * std::min(expected, 1 - expected);
-      const auto score = [&] {
-        const double luck = draw_uniform(random);
-        return (luck < expected - half_draws ? 0.5 : 0) + (luck < expected + half_draws ? 0.5 : 0);
-      };
-      const double first_score = score();
-      tuner.observe(first_score + score() - 1);
-      in_play.pop_front();
+    Tuner earlier(problem.start, problem.steps, earlier_matches / 2, world);
+    for (const auto& [trial, result] :
+         play_trials(earlier, problem, earlier_matches / 2, open, random)) {
+      tuner.recall(trial, result);
     }
+    play_trials(tuner, problem, (matches - earlier_matches) / 2, open, random);
     const auto effects = tuner.effects().each();
     record.loss += problem.loss(tuner.answer()) / worlds;
     record.first_mattered += effects.front().mattered() ? 1.0 / worlds : 0;
     record.any_mattered +=
         std::ranges::any_of(effects, &Effects::Effect::mattered) ? 1.0 / worlds : 0;
+  }
+  return record;
+}
+
+struct SmallIntegerRecord {
+  double right = 0;  // the share of searches that found the best value
+  std::int64_t equal_trials = 0;
+};
+
+inline SmallIntegerRecord record_of_small_integer(std::int64_t values, double step_elo,
+                                                  std::int64_t matches, int worlds) {
+  SmallIntegerRecord record;
+  for (int world = 0; world < worlds; ++world) {
+    Random random(scramble(world));
+    const TuningProblem problem = small_integer_problem(values, step_elo, random);
+    Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
+    record.equal_trials += std::ranges::count_if(
+        play_trials(tuner, problem, matches / 2, Tuner::most_open(matches / 2), random),
+        [](const PlayedTrial& played) {
+          return std::abs(played.trial.first[0] - played.trial.second[0]) < 1e-6;
+        });
+    record.right += problem.loss(tuner.answer()) < 1e-6 ? 1.0 / worlds : 0;
   }
   return record;
 }

@@ -1,0 +1,174 @@
+// It is SPSA, which finds its own constants. Most trials move all parameters from a centre, each up
+// or down by its radius, and play that point against its mirror image. The centre then takes a
+// small step towards the winner. The answer is the mean of its path, late points counting most.
+//
+// The other trials are probes, which play a moved point against the centre. They tell how much a
+// move costs: of all parameters at once, mostly at the start, and of each alone. The radii are set
+// so that all parameters cost the same, and together a good part of a match.
+#include "runner/rating/slope_search.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runner/rating/fit.hpp"
+#include "runner/rating/normal.hpp"
+
+namespace snakeladder {
+namespace {
+
+// What a move of all parameters by their radii should cost. Less would drown in luck, and more
+// would make every result a foregone one.
+constexpr double wanted_cost = 200 / elo_per_strength;
+constexpr double first_radius = 0.15;
+constexpr double first_curvature = wanted_cost / (first_radius * first_radius);
+constexpr double largest_radius = 0.4;
+
+}  // namespace
+
+SlopeSearch::SlopeSearch(TuningPoint start, std::vector<std::int64_t> steps, std::int64_t trials,
+                         std::uint64_t seed)
+    : centre_(std::move(start)),
+      steps_(std::move(steps)),
+      trials_(trials),
+      random_(seed),
+      of_each_(centre_.size()),
+      curvature_(first_curvature),
+      curvatures_(centre_.size(), curvature_ / double(centre_.size())),
+      path_sum_(centre_.size()) {}
+
+// A trial tells of the slope where it was played, and move_centre allows for the way from there.
+void SlopeSearch::recall(const Trial& trial, double result) {
+  OpenTrial earlier{trial, 0, trial.second, std::vector<double>(centre_.size()), curvature_};
+  for (std::size_t at = 0; at < centre_.size(); ++at) {
+    if (trial.kind == Trial::Kind::slope) {
+      earlier.centre[at] = std::midpoint(trial.first[at], trial.second[at]);
+    }
+    earlier.costs[at] = curvatures_[at] * std::pow(trial.first[at] - earlier.centre[at], 2);
+    if (trial.first[at] != trial.second[at]) {
+      earlier.probed = at;
+    }
+  }
+  learn(earlier, result);
+}
+
+// Each parameter's part of the wanted cost, with a limit for one that seems to make no difference.
+// A radius that crosses the end of the range is cut, which would push the centre away from there.
+double SlopeSearch::radius_of(std::size_t parameter) const {
+  const auto count = static_cast<double>(centre_.size());
+  const double curvature = std::max(curvatures_[parameter], curvature_ / count / 5);
+  const double radius = std::min(largest_radius, std::sqrt(wanted_cost / count / curvature));
+  const double room = std::min(centre_[parameter], 1 - centre_[parameter]);
+  return std::clamp(room, 0.7 * radius, radius);
+}
+
+Trial SlopeSearch::propose(Trial::Kind kind) {
+  const std::size_t count = centre_.size();
+  OpenTrial open{{centre_, centre_, kind},
+                 kind == Trial::Kind::probe_one ? probes_of_one_++ % count : count,
+                 centre_,
+                 std::vector<double>(count),
+                 curvature_};
+  // Towards the end, smaller moves are less misled by a loss that is steeper on one side.
+  const double late = kind == Trial::Kind::slope
+                          ? 1 - 0.35 * double(observed_ + std::ssize(open_)) / double(trials_)
+                          : 1;
+  for (std::size_t at = 0; at < count; ++at) {
+    const double radius = late * radius_of(at);
+    open.costs[at] = curvatures_[at] * radius * radius;
+    double move = (random_.next() & 1U) != 0 ? radius : -radius;
+    if (kind == Trial::Kind::probe_one) {
+      move *= at == open.probed ? std::sqrt(double(count)) : 0;
+    }
+    // An integer lies between two values by chance, and in the same way for both points.
+    const double rounding = 1 - draw_uniform(random_);
+    const auto value_at = [&, steps = double(steps_[at])](double value) {
+      value = std::clamp(value, 0.0, 1.0);
+      return steps > 0 ? std::floor(value * steps + rounding) / steps : value;
+    };
+    open.trial.first[at] = value_at(centre_[at] + move);
+    open.trial.second[at] = value_at(centre_[at] - (kind == Trial::Kind::slope ? move : 0));
+  }
+  if (open.trial.first == open.trial.second) {
+    set_apart(open);
+  }
+  return open_.emplace_back(std::move(open)).trial;
+}
+
+// Rounding or the end of a range has made the two points one, and their match would teach nothing.
+// One parameter of the first point goes to its next value, on the side where the centre lies.
+void SlopeSearch::set_apart(OpenTrial& open) {
+  const std::size_t at =
+      open.trial.kind == Trial::Kind::probe_one ? open.probed : random_.next() % centre_.size();
+  const auto steps = static_cast<double>(steps_[at]);
+  const double step = steps > 0 ? 1 / steps : radius_of(at);
+  double& value = open.trial.first[at];
+  const bool goes_up = value == 0 || (value < 1 && centre_[at] > value);
+  value = std::clamp(value + (goes_up ? step : -step), 0.0, 1.0);
+}
+
+void SlopeSearch::observe(double result) {
+  learn(open_.front(), result);
+  open_.pop_front();
+}
+
+void SlopeSearch::learn(const OpenTrial& open, double result) {
+  // Draws and larger tables shrink a result and its luck alike.
+  mean_square_ += (result * result - mean_square_) / std::min(200.0, double(observed_) + 10);
+  result *= std::clamp(std::sqrt(0.4 / mean_square_), 1.0, 3.0);
+  if (open.trial.kind != Trial::Kind::slope) {
+    learn_curvature(open, result);
+  }
+  if (open.trial.kind != Trial::Kind::probe_one) {
+    move_centre(open, result);
+  }
+  const double weight = std::pow(double(++observed_), 2);
+  path_weight_ += weight;
+  for (std::size_t at = 0; at < centre_.size(); ++at) {
+    path_sum_[at] += weight * centre_[at];
+  }
+}
+
+void SlopeSearch::learn_curvature(const OpenTrial& open, double result) {
+  if (open.trial.kind == Trial::Kind::probe_all) {
+    of_all_.observe(std::reduce(open.costs.begin(), open.costs.end()) / open.curvature, result);
+    curvature_ = of_all_.estimate(first_curvature, 2);
+  } else {
+    const std::size_t at = open.probed;
+    of_each_[at].observe(std::pow(open.trial.first[at] - open.trial.second[at], 2), result);
+  }
+  // Probes of one parameter are few, so they only say how the whole is shared.
+  for (std::size_t at = 0; at < curvatures_.size(); ++at) {
+    curvatures_[at] = of_each_[at].estimate(0.7 * curvature_ / double(curvatures_.size()), 1);
+  }
+  const double sum = std::reduce(curvatures_.begin(), curvatures_.end());
+  std::ranges::for_each(curvatures_, [&](double& part) { part *= curvature_ / sum; });
+}
+
+void SlopeSearch::move_centre(const OpenTrial& open, double result) {
+  const double scale = std::pow(double(centre_.size()) / 6, 0.3) *
+                       std::sqrt(2000 / std::max(200.0, double(trials_)));
+  const double gain = 0.04 * scale * std::pow(1 + 10 * double(observed_) / double(trials_), -0.3);
+  // A probe tells of the slope too, by what it did better than its cost.
+  if (open.trial.kind == Trial::Kind::probe_all) {
+    result += std::tanh(std::reduce(open.costs.begin(), open.costs.end()) / 2);
+  }
+  for (std::size_t at = 0; at < centre_.size(); ++at) {
+    const double slope = (open.trial.first[at] - open.trial.second[at]) / 2 * result;
+    // The centre has moved since, and has gone some of that way already.
+    // Results saturate, so a move counts as costing no more than is wanted.
+    const double gone = 2 * std::min(open.costs[at], wanted_cost) * (centre_[at] - open.centre[at]);
+    centre_[at] = std::clamp(centre_[at] + gain * (slope - gone), 0.0, 1.0);
+  }
+}
+
+TuningPoint SlopeSearch::answer() const {
+  TuningPoint point = centre_;
+  for (std::size_t at = 0; at < point.size(); ++at) {
+    point[at] = observed_ > 0 ? path_sum_[at] / path_weight_ : point[at];
+    const auto steps = static_cast<double>(steps_[at]);
+    point[at] = steps > 0 ? std::round(point[at] * steps) / steps : point[at];
+  }
+  return point;
+}
+
+}  // namespace snakeladder
