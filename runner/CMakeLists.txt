@@ -27,7 +27,7 @@ add_folder(runner/config PUBLIC match schedule PRIVATE PkgConfig::toml)
 add_folder(runner/bots PUBLIC config PRIVATE nlohmann_json::nlohmann_json)
 add_folder(runner/submissions PUBLIC config
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
-add_folder(runner/tournament PUBLIC bots PRIVATE TBB::tbb)
+add_folder(runner/tournament PUBLIC bots PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 add_folder(runner/analysis PUBLIC tournament)
 add_folder(runner/csv PUBLIC analysis PRIVATE SQLite::SQLite3)
 include(embedded/embed.cmake)

@@ -19,8 +19,7 @@ class Replay final : public Subcommand {
     parameters.text("DB", "", "A tournament's database", database_).required = true;
     parameters.integer("MATCH_ID", "The match to show", id_, 0, id_limit);
     parameters.text("-o,--output", "FILE", "Write a page with a viewer instead", output_);
-    parameters.flag("--public", "With -o: leave out bots' stderr and this machine's paths",
-                    is_public_);
+    declare_privacy(parameters, [this](bool is_public) { is_public_ = is_public; });
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
     parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
                        max_ticks_limit);
@@ -49,8 +48,8 @@ class Replay final : public Subcommand {
     if ((log_ || with_) && !bot_) {
       refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
     }
-    if (is_public_ && !output_) {
-      refuse("--public goes with -o FILE");
+    if (is_public_.has_value() && !output_) {
+      refuse("--{} goes with -o FILE", *is_public_ ? "public" : "private");
     }
     if (verify_) {
       return verify();
@@ -63,7 +62,8 @@ class Replay final : public Subcommand {
       rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_});
     } else if (output_) {
       require_writable_output(*output_, database_);
-      const std::string page = replay_page(Database::open_to_read(database_), *id_, is_public_);
+      const std::string page =
+          replay_page(Database::open_to_read(database_), *id_, is_public_.value_or(true));
       write_output(*output_, page);
       say("wrote {}", output_->string());
     } else if (explain_) {
@@ -101,7 +101,7 @@ class Replay final : public Subcommand {
   std::optional<std::string> config_;
   std::optional<std::string> with_;
   std::optional<int> tick_;
-  bool is_public_ = false;
+  std::optional<bool> is_public_;
   bool explain_ = false;
   bool logs_ = false;
   bool verify_ = false;

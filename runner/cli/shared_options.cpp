@@ -35,9 +35,25 @@ void declare_rating(Parameters& parameters, RankOptions& options) {
   parameters.flag("--all", "List earlier bots and versions too", options.all);
 }
 
+void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public) {
+  const auto has_chosen = std::make_shared<bool>(false);
+  const auto choose = [=](bool is_public) {
+    return [=](const std::string& /*given*/) {
+      if (*has_chosen) {
+        refuse("give only one of --public and --private");
+      }
+      *has_chosen = true;
+      set_public(is_public);
+    };
+  };
+  parameters.add("--private", "", "Put bots' stderr and this machine's paths on the page",
+                 choose(false));
+  parameters.add("--public", "", "Leave them out, as is the default", choose(true));
+}
+
 void declare_page(Parameters& parameters, PageOptions& options) {
   parameters.text("--title", "TEXT", "By default the database's name", options.title);
-  parameters.flag("--public", "Leave out bots' stderr and this machine's paths", options.is_public);
+  declare_privacy(parameters, [&options](bool is_public) { options.is_public = is_public; });
   declare_rating(parameters, options);
 }
 
@@ -59,6 +75,19 @@ Config load_tournament(const std::optional<std::string>& file, Need need) {
     refuse("there is no {} here; `snakeladder init` writes one", default_config_name);
   }
   return load_config(file.value_or(default_config_name), need);
+}
+
+void add_field(Table& record, std::string name, Value value) {
+  record.columns.push_back({std::move(name)});
+  record.rows.front().push_back(std::move(value));
+}
+
+void print_record(const Table& record, OutputFormat format) {
+  if (format == OutputFormat::json) {
+    print_text(json_object(record.columns, record.rows.front()) + '\n');
+  } else {
+    print_table(record, format);
+  }
 }
 
 int finish_with_ranking(const Database& database, OutputFormat format) {

@@ -12,7 +12,9 @@ void declare_run_limits(Parameters& parameters, RunLimits& limits);
 // --anchor, --prior, --scenario, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 
-// Those, --title and --public.
+// Declares --public and --private, and refuses the two together.
+void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public);
+// Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
 // --by scenario.
@@ -24,6 +26,14 @@ Config load_tournament(const std::optional<std::string>& file, Need need = Need:
 // Whether a SOURCE is a CSV. A pipe cannot be looked at twice, and can only be one.
 inline bool is_csv(const std::string& source) {
   return source == "-" || kind_of_file(source) == FileKind::other;
+}
+
+// A record is a table of one row. It prints as one object in JSON, where a table gives an array.
+void add_field(Table& record, std::string name, Value value);
+void print_record(const Table& record, OutputFormat format);
+// An empty text becomes null in JSON.
+inline Value text_or_missing(std::string_view text) {
+  return text.empty() ? Value() : Value(std::string(text));
 }
 
 // Prints the ranking after playing, and returns the exit status.

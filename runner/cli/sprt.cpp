@@ -64,6 +64,7 @@ class Sprt final : public Subcommand {
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
     NamedBots named(config, words, database_, layers);
+    say_previous_versions(config, named, words);
     const auto [outcome, database] =
         play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);
     print(outcome, database);
@@ -74,21 +75,10 @@ class Sprt final : public Subcommand {
   }
 
  private:
-  std::string meaning(Verdict verdict) const {
-    if (verdict == Verdict::undecided) {
-      return "the same command goes on from here";
-    }
-    return verdict == Verdict::h1 ? fmt::format("{} is stronger than {} by more than {} Elo",
-                                                bots_[0], bots_[1], hypotheses_.elo0)
-                                  : fmt::format("{} is not stronger than {} by {} Elo", bots_[0],
-                                                bots_[1], hypotheses_.elo1);
-  }
-
   void print(const SprtTally& outcome, const fs::path& database) const {
     std::vector<std::int64_t> losses(outcome.losses.size());
     std::ranges::transform(outcome.losses, losses.begin(), [](MatchId id) { return number(id); });
     const std::string verdict(verdict_names[static_cast<std::size_t>(outcome.verdict)]);
-    const std::int64_t matches = outcome.matches;
     const auto counts = outcome.counts ? std::span<const std::int64_t>(*outcome.counts)
                                        : std::span<const std::int64_t>();
     std::string where = fmt::format("database: {}", database.string());
@@ -97,11 +87,8 @@ class Sprt final : public Subcommand {
                            listed(losses, ", "), shell_quoted(database.string()), losses.front());
     }
     if (format_ == OutputFormat::table) {
-      print_text(printable_lines(fmt::format(
-          "{}: {}\n{}\n{}{}\n{}\n", verdict, meaning(outcome.verdict),
-          describe(outcome, hypotheses_), counted(matches, "match", "matches"),
-          counts.empty() ? "" : "; pairs that scored 0, 0.5, 1, 1.5 and 2: " + listed(counts, ", "),
-          where)));
+      print_text(printable_lines(
+          fmt::format("{}\n{}\n", joined(verdict_lines(outcome, hypotheses_), "\n"), where)));
       return;
     }
 
@@ -118,17 +105,20 @@ class Sprt final : public Subcommand {
                  {"database"}},
                 {{verdict, outcome.log_likelihood_ratio, hypotheses_.lower_bound(),
                   hypotheses_.upper_bound(), advantage.elo, advantage.error,
-                  advantage.likelihood_of_superiority, matches, database.string()}}};
+                  advantage.likelihood_of_superiority, outcome.matches, database.string()}}};
     if (format_ == OutputFormat::json) {
-      std::vector<std::string> members = json_members(table.columns, table.rows.front());
-      members.push_back(fmt::format("\"counts\": [{}]", listed(counts, ", ")));
-      members.push_back(fmt::format("\"losses\": [{}]", listed(losses, ", ")));
-      print_text("{" + joined(members) + "}\n");
-      return;
+      add_field(table, "counts", JsonObject{fmt::format("[{}]", listed(counts, ", "))});
+      add_field(table, "losses", JsonObject{fmt::format("[{}]", listed(losses, ", "))});
+    } else {
+      add_field(table, "counts", listed(counts, " "));
     }
-    table.columns.push_back({"counts"});
-    table.rows.front().emplace_back(listed(counts, " "));
-    print_table(table, format_);
+    add_field(table, "bound", text_or_missing(advantage.bound_name()));
+    add_field(table, "forfeits", outcome.forfeits.all().total());
+    add_field(table, "new_forfeits", outcome.forfeits.first.total());
+    add_field(table, "old_forfeits", outcome.forfeits.second.total());
+    add_field(table, "new_version", outcome.new_bot.version);
+    add_field(table, "old_version", outcome.old_bot.version);
+    print_record(table, format_);
   }
 
   std::array<std::string, 2> bots_;

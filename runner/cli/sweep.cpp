@@ -60,6 +60,7 @@ class Sweep final : public Subcommand {
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
     NamedBots named(config, words, database_, layers);
+    say_previous_versions(config, named, words);
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, database_, limits_}, named, request_);
     say("database: {}", outcome.database.string());
@@ -88,20 +89,60 @@ class Sweep final : public Subcommand {
     return others;
   }
 
-  void print(std::span<const SweepRow> rows) const {
-    Table table{
-        {{"bot"}, {"params"}, {"matches"}, {"score", 3}, {"gain"}, {"gain_error"}, {"scenario"}}};
-    for (const auto& [bot, params, scenario, figures] : rows) {
-      table.rows.push_back({bot, JsonObject{params_json(params)}, figures.matches, figures.score,
-                            figures.gain ? Value(figures.gain->elo) : Value(),
-                            figures.gain ? Value(figures.gain->error) : Value(), scenario});
+  static Row row_of(const SweepRow& candidate) {
+    const auto& [bot, version, params, scenario, figures] = candidate;
+    const std::optional<Advantage>& gain = figures.gain;
+    return {bot,
+            JsonObject{params_json(params)},
+            figures.matches,
+            figures.score,
+            gain ? Value(gain->elo) : Value(),
+            gain ? Value(gain->error) : Value(),
+            scenario,
+            gain ? text_or_missing(gain->bound_name()) : Value(),
+            figures.forfeits.first.total(),
+            figures.forfeits.opponents.total(),
+            version};
+  }
+
+  // The names show what was varied, and a bound takes the place of a gain and its error.
+  static void shorten_for_people(Table& table, std::span<const SweepRow> rows) {
+    bool has_forfeits = false;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      const SweepScheduler::Figures& figures = rows[at].figures;
+      has_forfeits = has_forfeits || figures.forfeits.all().total() > 0;
+      if (figures.gain && figures.gain->bound != Advantage::Bound::none) {
+        table.rows[at][column_named(table, "gain")] = describe(*figures.gain);
+        table.rows[at][column_named(table, "gain_error")] = Value();
+      }
     }
+    for (const char* column : {"params", "bound", "version"}) {
+      erase_column(table, column);
+    }
+    if (!has_forfeits) {
+      erase_column(table, "forfeits");
+      erase_column(table, "opponent_forfeits");
+    }
+  }
+
+  void print(std::span<const SweepRow> rows) const {
+    Table table{{{"bot"},
+                 {"params"},
+                 {"matches"},
+                 {"score", 3},
+                 {"gain"},
+                 {"gain_error"},
+                 {"scenario"},
+                 {"bound"},
+                 {"forfeits"},
+                 {"opponent_forfeits"},
+                 {"version"}}};
+    std::ranges::transform(rows, std::back_inserter(table.rows), row_of);
     if (!request_.by_scenario) {
       erase_column(table, "scenario");
     }
-    // The names show what was varied.
     if (format_ == OutputFormat::table) {
-      erase_column(table, "params");
+      shorten_for_people(table, rows);
     }
     print_table(table, format_);
   }

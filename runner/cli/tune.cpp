@@ -41,8 +41,9 @@ class Tune final : public Subcommand {
         "--vary", "NAME=LOW..HIGH", "A parameter and its range: whole numbers if both ends are",
         [this](const std::string& given) { add_range(parse_range(given)); });
     vary.repeats = vary.required = true;
-    parameters.integer("--budget", "Matches, of which the last eleventh measures the result (4400)",
-                       budget_, 1, 100'000'000);
+    parameters.integer("--budget",
+                       "Matches, with those stored; the last eleventh measures the result (4400)",
+                       request_.budget, 1, TuneRequest::most_budget);
     parameters.texts("--against", "BOT", "An opponent; by default it plays itself", against_);
     parameters.text("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
     parameters.text("--db", "FILE", "By default a file for this search in the store", database_);
@@ -63,15 +64,12 @@ class Tune final : public Subcommand {
     catch_interrupts();
     const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
     NamedBots named(config, words, database_, layers);
-    const TuneOutcome outcome =
-        play_tune({tune_kind, config, database_, limits_}, named, ranges_, budget_);
+    say_previous_versions(config, named, words);
+    const TuneOutcome outcome = play_tune({tune_kind, config, database_, limits_}, named, request_);
     say("database: {}", outcome.database.string());
     format_ == OutputFormat::table ? print_for_people(outcome) : print_for_programs(outcome);
-    if (outcome.is_done && std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
-      say("note: no parameter was shown to matter, so these values may be luck. Does the bot read "
-          "them, and play without forfeits? A larger --budget shows smaller effects");
-    }
     if (outcome.is_done) {
+      say_doubts(outcome);
       return status_yes;
     }
     say("the budget is not played yet; the same command goes on from here");
@@ -81,65 +79,104 @@ class Tune final : public Subcommand {
  private:
   void add_range(ParamRange range) {
     constexpr std::size_t most_ranges = 50;
-    if (std::ranges::count(ranges_, range.name, &ParamRange::name) != 0) {
+    if (std::ranges::count(request_.ranges, range.name, &ParamRange::name) != 0) {
       refuse("{} is given twice", range.name);
     }
-    if (ranges_.size() == most_ranges) {
+    if (request_.ranges.size() == most_ranges) {
       refuse("at most {} parameters can be tuned at once", most_ranges);
     }
-    ranges_.push_back(std::move(range));
+    request_.ranges.push_back(std::move(range));
+  }
+
+  std::vector<ParamRange> ranges_at_edge(const TuneOutcome& outcome) const {
+    std::vector<ParamRange> ranges;
+    std::ranges::copy_if(request_.ranges, std::back_inserter(ranges), [&](const ParamRange& range) {
+      return !range.edge_at(outcome.params.at(range.name)).empty();
+    });
+    return ranges;
+  }
+
+  void say_doubts(const TuneOutcome& outcome) const {
+    for (const ParamRange& range : ranges_at_edge(outcome)) {
+      const ParamValue& value = outcome.params.at(range.name);
+      say("note: {} = {} is at or near the {} edge of its range, so the best value may lie beyond "
+          "it. A "
+          "wider range goes on from these matches",
+          range.name, value.text, range.edge_at(value));
+    }
+    if (std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
+      say("note: no parameter was shown to matter, so these values may be luck. Does the bot read "
+          "them? A larger --budget goes on from these matches, and shows smaller effects");
+    }
   }
 
   Table effects_in(const TuneOutcome& outcome) const {
-    Table table{{{"parameter"}, {"start"}, {"value"}, {"effect", 0}, {"p", 4}, {"mattered"}}};
-    for (std::size_t at = 0; at < ranges_.size(); ++at) {
-      const std::string& name = ranges_[at].name;
+    Table table{
+        {{"parameter"}, {"start"}, {"value"}, {"effect", 0}, {"p", 4}, {"mattered"}, {"edge"}}};
+    for (std::size_t at = 0; at < request_.ranges.size(); ++at) {
+      const ParamRange& range = request_.ranges[at];
+      const ParamValue& value = outcome.params.at(range.name);
       const Effects::Effect& effect = outcome.effects[at];
-      table.rows.push_back({name, JsonObject{outcome.start.at(name).text},
-                            JsonObject{outcome.params.at(name).text}, effect.elo, effect.chance,
-                            effect.mattered()});
+      table.rows.push_back({range.name, JsonObject{outcome.start.at(range.name).text},
+                            JsonObject{value.text}, effect.elo, effect.chance, effect.mattered(),
+                            text_or_missing(range.edge_at(value))});
     }
     return table;
   }
 
   void print_for_people(const TuneOutcome& outcome) const {
-    print_table(effects_in(outcome), format_);
-    std::string gain = "not measured yet";
-    if (overlaid(outcome.start, outcome.params) == outcome.start) {
-      gain = "none, since the values are those that it started with";
-    } else if (const auto& measured = outcome.gain) {
-      gain = fmt::format("{:.1f} +- {:.1f} Elo over the start, on fresh seeds{}", measured->elo,
-                         measured->error,
-                         measured->elo > measured->error ? "" : ": not shown to be better");
+    Table effects = effects_in(outcome);
+    if (ranges_at_edge(outcome).empty()) {
+      erase_column(effects, "edge");
     }
-    print_text(printable_lines(fmt::format("\ngain after {}: {}\nparams = {}\n",
-                                           counted(outcome.matches, "match", "matches"), gain,
-                                           params_toml(outcome.params))));
+    print_table(effects, format_);
+    const TuneGain& gain = outcome.gain;
+    std::vector lines{
+        fmt::format("gain after {}: {}", counted(outcome.matches, "match", "matches"),
+                    describe(gain)),
+        describe_forfeits({{outcome.forfeits_in_search, "in the search"},
+                           {gain.forfeits.first, "by these values in the measurement"},
+                           {gain.forfeits.second, "by the start in the measurement"},
+                           {gain.forfeits.opponents, "by opponents in the measurement"}}),
+        gain.verdict == TuneGain::Verdict::worse ? "keep the values that it started with"
+                                                 : "params = " + params_toml(outcome.params)};
+    std::erase(lines, "");
+    print_text(printable_lines(fmt::format("\n{}\n", joined(lines, "\n"))));
   }
 
   void print_for_programs(const TuneOutcome& outcome) const {
-    const Table table{{{"params"}, {"elo"}, {"error"}, {"matches"}, {"database"}},
-                      {{JsonObject{params_json(outcome.params)},
-                        outcome.gain ? Value(outcome.gain->elo) : Value(),
-                        outcome.gain ? Value(outcome.gain->error) : Value(), outcome.matches,
-                        outcome.database.string()}}};
-    if (format_ == OutputFormat::csv) {
-      print_table(table, format_);
-      return;
+    const auto& [verdict, advantage, forfeits] = outcome.gain;
+    const bool is_measured = verdict != TuneGain::Verdict::unmeasured;
+    std::vector<std::string> at_edge;
+    for (const ParamRange& range : ranges_at_edge(outcome)) {
+      at_edge.push_back(range.name);
     }
-    const Table effects = effects_in(outcome);
-    std::vector<std::string> objects;
-    for (const Row& row : effects.rows) {
-      objects.push_back(json_object(effects.columns, row));
+    Table table{
+        {{"params"}, {"elo"}, {"error"}, {"matches"}, {"database"}},
+        {{JsonObject{params_json(outcome.params)}, is_measured ? Value(advantage.elo) : Value(),
+          is_measured ? Value(advantage.error) : Value(), outcome.matches,
+          outcome.database.string()}}};
+    if (format_ == OutputFormat::json) {
+      const Table effects = effects_in(outcome);
+      std::vector<std::string> objects;
+      for (const Row& row : effects.rows) {
+        objects.push_back(json_object(effects.columns, row));
+      }
+      add_field(table, "parameters", JsonObject{'[' + joined(objects) + ']'});
     }
-    print_text(fmt::format("{{{}, \"parameters\": [{}]}}\n",
-                           joined(json_members(table.columns, table.rows.front())),
-                           joined(objects)));
+    add_field(table, "verdict",
+              std::string(TuneGain::verdict_names[static_cast<std::size_t>(verdict)]));
+    add_field(table, "bound", text_or_missing(advantage.bound_name()));
+    add_field(table, "at_edge", text_or_missing(joined(at_edge, " ")));
+    add_field(table, "forfeits", outcome.forfeits_in_search.total() + forfeits.all().total());
+    add_field(table, "value_forfeits", forfeits.first.total());
+    add_field(table, "start_forfeits", forfeits.second.total());
+    add_field(table, "version", outcome.version);
+    print_record(table, format_);
   }
 
   std::string bot_;
-  std::vector<ParamRange> ranges_;
-  std::int64_t budget_ = 4400;
+  TuneRequest request_{.budget = 4400};
   std::vector<std::string> against_;
   std::optional<std::string> config_;
   fs::path database_;

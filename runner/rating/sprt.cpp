@@ -1,5 +1,7 @@
 #include "runner/rating/sprt.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -37,6 +39,11 @@ double log_likelihood(const PairCounts& counts, double elo) {
 
 }  // namespace
 
+Hypotheses Hypotheses::with_bounds(double elo0, double elo1, double lower, double upper) {
+  const double alpha = (1 - std::exp(lower)) / (std::exp(upper) - std::exp(lower));
+  return {elo0, elo1, alpha, std::exp(lower) * (1 - alpha)};
+}
+
 double Hypotheses::lower_bound() const { return std::log(beta / (1 - alpha)); }
 
 double Hypotheses::upper_bound() const { return std::log((1 - beta) / alpha); }
@@ -54,6 +61,22 @@ Verdict Hypotheses::verdict_at(double log_likelihood_ratio) const {
 
 Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses) {
   return hypotheses.verdict_at(log_likelihood_ratio(counts, hypotheses));
+}
+
+Advantage::Bound bound_after(double won, double lost) {
+  if ((won > 0) == (lost > 0)) {
+    return Advantage::Bound::none;
+  }
+  return won > 0 ? Advantage::Bound::lower : Advantage::Bound::upper;
+}
+
+std::string describe(const Advantage& advantage) {
+  switch (advantage.bound) {
+    case Advantage::Bound::lower: return fmt::format(">{:.1f}", advantage.elo - advantage.error);
+    case Advantage::Bound::upper: return fmt::format("<{:.1f}", advantage.elo + advantage.error);
+    case Advantage::Bound::none: break;
+  }
+  return fmt::format("{:.1f} +- {:.1f}", advantage.elo, advantage.error);
 }
 
 Advantage advantage_of(const PairCounts& counts) {
@@ -83,7 +106,8 @@ Advantage advantage_of(const PairCounts& counts) {
     const double inner = mean > 0.5 ? score.low : score.high;
     error = std::abs(elo(mean) - elo_per_strength * std::log(inner / (1 - inner)));
   }
-  return {elo(mean), error, std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2};
+  return {elo(mean), error, std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2,
+          bound_after(mean, 1 - mean)};
 }
 
 }  // namespace snakeladder

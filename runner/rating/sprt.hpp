@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace snakeladder {
@@ -19,6 +20,9 @@ struct Hypotheses {
   double alpha = 0.05;
   double beta = 0.05;
 
+  // Gives the hypotheses whose test has these bounds.
+  static Hypotheses with_bounds(double elo0, double elo1, double lower, double upper);
+
   double lower_bound() const;
   double upper_bound() const;
   Verdict verdict_at(double log_likelihood_ratio) const;
@@ -28,10 +32,22 @@ double log_likelihood_ratio(const PairCounts& counts, const Hypotheses& hypothes
 Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses);
 
 struct Advantage {
+  // If one side won everything, the matches give only one end of the interval.
+  enum class Bound : std::uint8_t { none, lower, upper };
+  static constexpr std::array<std::string_view, 3> bound_names{"", "lower", "upper"};
+
   double elo = 0;
   double error = 0;  // half the 95% interval
   double likelihood_of_superiority = 0.5;
+  Bound bound = Bound::none;
+
+  std::string_view bound_name() const { return bound_names[static_cast<std::size_t>(bound)]; }
 };
+
+// Gives the bound on a lead, from how much of the results went to its side and to the other.
+Advantage::Bound bound_after(double won, double lost);
+// Gives a text such as "55.6 +- 27.7", ">725.0" or "<-725.0".
+std::string describe(const Advantage& advantage);
 
 // Always finite: a clean sweep is taken as if half a match had gone the other way.
 Advantage advantage_of(const PairCounts& counts);

@@ -7,6 +7,17 @@
 
 namespace snakeladder {
 
+Group group_of(const MatchRecord& match, int stride) {
+  const std::size_t players = match.seats.size();
+  const std::size_t rotation = index(match.id) - index(first_match_of(match.group, stride));
+  Group group{match.group, match.scenario, match.round, match.seed,
+              std::vector<EntrantId>(players)};
+  for (Seat seat = 0; seat < players; ++seat) {
+    group.seats[(seat + rotation) % players] = match.seats[seat].entrant;
+  }
+  return group;
+}
+
 MatchQueue::MatchQueue(Scheduler& scheduler, int stride, std::function<bool(MatchId)> is_stored,
                        std::function<bool()> should_stop)
     : scheduler_(scheduler),
@@ -24,15 +35,8 @@ void MatchQueue::resume(const std::function<void(const MatchVisitor&)>& for_each
 }
 
 void MatchQueue::take_up(std::span<const MatchRecord> matches) {
-  const MatchRecord& match = matches.front();
-  const std::size_t players = match.seats.size();
-  const std::size_t rotation = index(match.id) - index(first_match_of(match.group, stride_));
-  Group group{match.group, match.scenario, match.round, match.seed,
-              std::vector<EntrantId>(players)};
-  for (Seat seat = 0; seat < players; ++seat) {
-    group.seats[(seat + rotation) % players] = match.seats[seat].entrant;
-  }
-  if (matches.size() < players && scheduler_.wants_finished(group)) {
+  Group group = group_of(matches.front(), stride_);
+  if (matches.size() < group.seats.size() && scheduler_.wants_finished(group)) {
     taken_up_.push_back(group.id);
     enqueue(std::move(group), matches);
   } else {

@@ -19,6 +19,9 @@ struct Rotation {
   EntrantId entrant_in(Seat seat) const { return group->seats[place_of_seat(seat)]; }
 };
 
+// Gives the group that a stored match belongs to. `stride`: see first_match_of.
+Group group_of(const MatchRecord& match, int stride);
+
 // Stands between a scheduler, which thinks in groups, and workers, which play matches. It rotates
 // the seats, leaves out what is stored, finishes groups that were cut short, and gathers results.
 class MatchQueue {

@@ -34,7 +34,8 @@ std::uint32_t OpponentPool::number_of(EntrantId opponent) const {
 }
 
 Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId bot) const {
-  const std::int64_t round = table / tables_in_round();
+  const std::int64_t rounds_before = table / tables_in_round();
+  const std::int64_t round = setup_.first_round + rounds_before;
   const Table& place = round_[table % tables_in_round()];
   const Scenario& scenario = setup_.scenarios[place.scenario];
   Entrants order = setup_.opponents;
@@ -45,7 +46,7 @@ Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId 
         .shuffle<EntrantId>(order);
     command += fmt::format(" {}", place.position);
   }
-  Group group{GroupId{number(setup_.first_group) + round * ids_in_round_ + place.first_id +
+  Group group{GroupId{number(setup_.first_group) + rounds_before * ids_in_round_ + place.first_id +
                       candidate * ids_for_group(scenario.players, setup_.stride)},
               scenario.id,
               round,

@@ -21,6 +21,7 @@ class OpponentPool {
     GroupId first_group{};
     std::vector<Entrant> entrants;  // all, for their names
     std::size_t copies = 0;         // the last so many opponents sit only where a table needs them
+    std::int64_t first_round = 0;   // another round has other seeds
   };
   explicit OpponentPool(Setup setup);
 

@@ -1,8 +1,21 @@
 #include "runner/schedule/sprt_scheduler.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
+namespace {
+
+std::string figures_of(const SprtTally& tally, const Hypotheses& hypotheses) {
+  return fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), Elo {}, LOS {:.1f}%", tally.log_likelihood_ratio,
+                     hypotheses.lower_bound(), hypotheses.upper_bound(), describe(tally.advantage),
+                     100 * tally.advantage.likelihood_of_superiority);
+}
+
+std::string with_version(const Entrant& bot) { return bot.name + '@' + bot.version; }
+
+}  // namespace
 
 SprtScheduler::SprtScheduler(const Hypotheses& hypotheses, const OpponentPool& pool,
                              Entrants candidates)
@@ -10,7 +23,11 @@ SprtScheduler::SprtScheduler(const Hypotheses& hypotheses, const OpponentPool& p
       pool_(pool),
       candidates_(std::move(candidates)),
       results_(pool, false) {
-  if (results_.sides_meet() && pool.setup().scenarios.front().players == 2) {
+  const OpponentPool::Setup& setup = pool.setup();
+  tally_.new_bot = setup.entrants[index(candidates_.front())];
+  tally_.old_bot =
+      setup.entrants[index(results_.sides_meet() ? setup.opponents.front() : candidates_.back())];
+  if (results_.sides_meet() && setup.scenarios.front().players == 2) {
     tally_.counts.emplace();
   }
 }
@@ -48,6 +65,7 @@ void SprtScheduler::on_result(const GroupResult& result) {
 void SprtScheduler::count(const TableResults::Table& table) {
   constexpr std::size_t losses_named = 5;
   tally_.matches += table.matches;
+  tally_.forfeits += table.forfeits;
   tally_.losses.insert(tally_.losses.end(), table.losses.begin(), table.losses.end());
   tally_.losses.resize(std::min(tally_.losses.size(), losses_named));
   if (tally_.counts) {
@@ -89,13 +107,55 @@ std::vector<CurvePoint> SprtScheduler::curves() const {
   return points;
 }
 
-Scheduler::Status SprtScheduler::status() const { return {describe(tally(), hypotheses_)}; }
+Scheduler::Status SprtScheduler::status() const { return {figures_of(tally(), hypotheses_)}; }
 
-std::string describe(const SprtTally& tally, const Hypotheses& hypotheses) {
-  return fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), Elo {:.1f} +- {:.1f}, LOS {:.1f}%",
-                     tally.log_likelihood_ratio, hypotheses.lower_bound(), hypotheses.upper_bound(),
-                     tally.advantage.elo, tally.advantage.error,
-                     100 * tally.advantage.likelihood_of_superiority);
+std::vector<std::string> verdict_lines(const SprtTally& tally, const Hypotheses& hypotheses) {
+  const bool share_name = tally.new_bot.name == tally.old_bot.name;
+  const std::string new_bot = share_name ? with_version(tally.new_bot) : tally.new_bot.name;
+  const std::string old_bot = share_name ? with_version(tally.old_bot) : tally.old_bot.name;
+  std::string meaning = "the same command goes on from here";
+  if (tally.verdict == Verdict::h1) {
+    meaning = fmt::format("{} is stronger than {} by more than {} Elo", new_bot, old_bot,
+                          hypotheses.elo0);
+  } else if (tally.verdict == Verdict::h0) {
+    meaning =
+        fmt::format("{} is not stronger than {} by {} Elo", new_bot, old_bot, hypotheses.elo1);
+  }
+  std::string matches = counted(tally.matches, "match", "matches");
+  if (tally.counts) {
+    matches +=
+        fmt::format("; pairs that scored 0, 0.5, 1, 1.5 and 2: {}", fmt::join(*tally.counts, ", "));
+  }
+  std::vector lines{
+      fmt::format("{}: {}", verdict_names[static_cast<std::size_t>(tally.verdict)], meaning),
+      figures_of(tally, hypotheses), matches,
+      describe_forfeits({{tally.forfeits.first, "by " + new_bot},
+                         {tally.forfeits.second, "by " + old_bot},
+                         {tally.forfeits.opponents, "by their opponents"}}),
+      fmt::format("NEW is {}, and OLD is {}", with_version(tally.new_bot),
+                  with_version(tally.old_bot))};
+  std::erase(lines, "");
+  return lines;
+}
+
+std::optional<Hypotheses> hypotheses_in(std::span<const CurvePoint> curves) {
+  struct Line {
+    std::optional<double> elo;
+    double bound = 0;
+  };
+  std::map<std::string_view, Line> lines;
+  for (const CurvePoint& point : curves) {
+    // Such a series has a name like "H1: 20 Elo".
+    if (const auto words = split(point.series, ' '); words.size() == 3) {
+      lines[words[0]] = {parse_number(words[1]), point.y};
+    }
+  }
+  const Line h0 = lines["H0:"];
+  const Line h1 = lines["H1:"];
+  if (!h0.elo || !h1.elo) {
+    return std::nullopt;
+  }
+  return Hypotheses::with_bounds(*h0.elo, *h1.elo, h0.bound, h1.bound);
 }
 
 }  // namespace snakeladder

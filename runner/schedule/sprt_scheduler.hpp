@@ -5,12 +5,15 @@
 namespace snakeladder {
 
 struct SprtTally {
+  Entrant new_bot;
+  Entrant old_bot;
   Verdict verdict = Verdict::undecided;
   double log_likelihood_ratio = 0;
   Advantage advantage;
   std::int64_t matches = 0;
   std::optional<PairCounts> counts;  // only of a duel between the two
   std::vector<MatchId> losses;       // the first few matches that the new bot lost
+  ForfeitsBySide forfeits;  // in the matches that count; copies of the old bot are on its side
 };
 
 // Plays until the sequential test decides. The new bot is the pool's first candidate. The old one
@@ -41,6 +44,10 @@ class SprtScheduler final : public Scheduler {
   std::vector<std::pair<std::int64_t, double>> path_{{0, 0}};  // matches, and the ratio then
 };
 
-std::string describe(const SprtTally& tally, const Hypotheses& hypotheses);
+// Gives the verdict, and then its figures. The terminal and the page both show these lines.
+std::vector<std::string> verdict_lines(const SprtTally& tally, const Hypotheses& hypotheses);
+
+// Reads a test's hypotheses back from its curves, which is where a database has them.
+std::optional<Hypotheses> hypotheses_in(std::span<const CurvePoint> curves);
 
 }  // namespace snakeladder

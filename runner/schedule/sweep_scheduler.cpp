@@ -2,9 +2,17 @@
 
 #include <numeric>
 
+#include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 
 namespace snakeladder {
+namespace {
+
+// A point's series says which ends of its interval are known. The order is that of
+// Advantage::Bound.
+constexpr std::array<std::string_view, 3> series_by_bound{"gain", "at_least", "at_most"};
+
+}  // namespace
 
 SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, std::int64_t rounds)
     : pool_(pool), entrants_(std::move(candidates)) {
@@ -17,7 +25,8 @@ SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, st
     starts_.push_back(opponents_.size());
   }
   candidates_.assign(entrants_.size(),
-                     {std::vector<State>(tables_.size()), std::vector<float>(opponents_.size())});
+                     {std::vector<State>(tables_.size()), std::vector<float>(opponents_.size()),
+                      std::vector<ForfeitsBySide>(pool.setup().scenarios.size())});
 }
 
 std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) const {
@@ -67,9 +76,13 @@ void SweepScheduler::on_result(const GroupResult& result) {
     return;
   }
   Candidate& candidate = candidates_[place->candidate];
-  if (std::exchange(candidate.states[place->table], State::played) == State::played) {
+  if (candidate.states[place->table] == State::played) {
     return;
   }
+  candidate.states[place->table] = State::played;
+  ForfeitsBySide& forfeits = candidate.forfeits[pool_.scenario_at(place->table)];
+  forfeits.first.add(result.matches, std::span(seats).first(1));
+  forfeits.opponents.add(result.matches, std::span(seats).subspan(1));
   ++candidate.tables;
   for (std::size_t seat = 1; seat < seats.size(); ++seat) {
     const double score = score_in(result, seats.front(), seats[seat]);
@@ -113,6 +126,11 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
       paired.add_table(its_scenario, meetings, double(meetings.size() + 1));
     }
   }
+  for (std::size_t at = 0; at < own.forfeits.size(); ++at) {
+    if (at == scenario.value_or(at)) {
+      figures.forfeits += own.forfeits[at];
+    }
+  }
   if (!scores.empty()) {
     figures.score = std::accumulate(scores.begin(), scores.end(), 0.0,
                                     [](double sum, const auto& one) {
@@ -140,11 +158,31 @@ std::vector<CurvePoint> SweepScheduler::curves() const {
   for (std::size_t at = 0; at < candidates_.size(); ++at) {
     if (const std::optional<Advantage> gain =
             at > 0 ? figures(at, std::nullopt).gain : Advantage()) {
-      points.push_back({"Elo over the first candidate", "gain", double(at), gain->elo, gain->error,
+      points.push_back({"Elo over the first candidate",
+                        std::string(series_by_bound[static_cast<std::size_t>(gain->bound)]),
+                        double(at), gain->elo, gain->error,
                         pool_.setup().entrants[index(entrants_[at])].name});
     }
   }
   return points;
+}
+
+std::string describe_best_candidate(std::span<const CurvePoint> curves) {
+  if (curves.size() < 2) {
+    return "This sweep has compared no two candidates yet";
+  }
+  const std::string& first = curves.front().label;
+  const CurvePoint& best = *std::ranges::max_element(curves, {}, &CurvePoint::y);
+  if (&best == &curves.front()) {
+    return fmt::format("No candidate has a gain over the first, {}", first);
+  }
+  const Advantage gain{.elo = best.y,
+                       .error = best.error,
+                       .bound = static_cast<Advantage::Bound>(
+                           find_keyword(best.series, series_by_bound).value_or(0))};
+  return fmt::format("{} has the highest gain over the first candidate, {}: {} Elo{}", best.label,
+                     first, describe(gain),
+                     gain.elo > gain.error ? "" : ", which is not shown to be better");
 }
 
 }  // namespace snakeladder

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "runner/rating/paired_scores.hpp"
+#include "runner/schedule/forfeit_count.hpp"
 #include "runner/schedule/opponent_pool.hpp"
 
 namespace snakeladder {
@@ -24,8 +25,9 @@ class SweepScheduler final : public Scheduler {
   struct Figures {
     std::int64_t matches = 0;
     double score = NAN;  // against an opponent, with the scenarios counting equally
-    std::optional<Advantage>
-        gain{};  // over the first candidate, at the tables that both have played
+    // It is over the first candidate, at the tables that both have played.
+    std::optional<Advantage> gain{};
+    ForfeitsBySide forfeits{};  // the candidate is the first side, and there is no second
   };
   // `scenario`: a place among the pool's; nothing for all.
   Figures figures(std::size_t candidate, std::optional<std::size_t> scenario) const;
@@ -33,8 +35,9 @@ class SweepScheduler final : public Scheduler {
  private:
   enum class State : std::uint8_t { to_play, in_play, played };
   struct Candidate {
-    std::vector<State> states;  // by table
-    std::vector<float> scores;  // as opponents_
+    std::vector<State> states;             // by table
+    std::vector<float> scores;             // as opponents_
+    std::vector<ForfeitsBySide> forfeits;  // by scenario
     double score_sum = 0;
     std::int64_t tables = 0;
   };
@@ -50,5 +53,8 @@ class SweepScheduler final : public Scheduler {
   std::vector<std::size_t> starts_{0};    // of each table in that, and its end
   std::size_t walked_ = 0;                // tables times candidates
 };
+
+// Says which candidate has the highest gain in a sweep's curves, and whether that is shown.
+std::string describe_best_candidate(std::span<const CurvePoint> curves);
 
 }  // namespace snakeladder

@@ -30,6 +30,8 @@ void TableResults::add(const GroupResult& result) {
   }
   if (sides_meet()) {
     const std::size_t first_side = seats_of_first_side(seats.size());
+    table.forfeits.first.add(result.matches, seats.first(first_side));
+    table.forfeits.second.add(result.matches, seats.subspan(first_side));
     double score = 0;
     for (const EntrantId own : seats.first(first_side)) {
       for (const EntrantId other : seats.subspan(first_side)) {
@@ -39,6 +41,9 @@ void TableResults::add(const GroupResult& result) {
     table.meetings = {{0, static_cast<float>(score), static_cast<float>(1 - score)}};
     return;
   }
+  (candidate == 0 ? table.forfeits.first : table.forfeits.second)
+      .add(result.matches, seats.first(1));
+  table.forfeits.opponents.add(result.matches, seats.subspan(1));
   table.meetings.resize(seats.size() - 1);
   for (std::size_t seat = 1; seat < seats.size(); ++seat) {
     PairedScores::Meeting& meeting = table.meetings[seat - 1];
@@ -58,9 +63,9 @@ std::optional<TableResults::Table> TableResults::take() {
 }
 
 Advantage TableResults::advantage_in(const PairedScores& scores) const {
-  const auto [elo, error, likelihood_of_superiority] = scores.advantage();
+  const auto [elo, error, likelihood_of_superiority, bound] = scores.advantage();
   const double part = sides_meet() ? 0.5 : 1;
-  return {part * elo, part * error, likelihood_of_superiority};
+  return {part * elo, part * error, likelihood_of_superiority, bound};
 }
 
 double TableResults::log_likelihood_ratio_in(const PairedScores& scores,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runner/rating/paired_scores.hpp"
+#include "runner/schedule/forfeit_count.hpp"
 #include "runner/schedule/opponent_pool.hpp"
 
 namespace snakeladder {
@@ -30,6 +31,7 @@ class TableResults {
     std::size_t scenario = 0;
     std::vector<PairedScores::Meeting> meetings;
     std::vector<MatchId> losses;  // of the first side's first seat
+    ForfeitsBySide forfeits;
     std::int64_t matches = 0;
     std::int64_t groups = 0;
 

@@ -1,71 +1,67 @@
 #include "runner/schedule/tune_scheduler.hpp"
 
-#include "runner/base/strings.hpp"
+#include <algorithm>
+#include <cmath>
 
 namespace snakeladder {
 namespace {
 
 Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, std::int64_t trials,
-                std::int64_t seed) {
+                const OpponentPool::Setup& pool) {
   Tuner::Point point;
   std::vector<std::int64_t> steps;
   for (const ParamRange& range : ranges) {
-    point.push_back(range.share_of(start.at(range.name)));
+    point.push_back(std::clamp(range.share_of(start.at(range.name).as_number()), 0.0, 1.0));
     steps.push_back(range.kind == ParamRange::Kind::decimal ? 0
                                                             : std::llround(range.high - range.low));
   }
-  return {std::move(point), std::move(steps), trials, scramble(seed)};
+  return {point, steps, trials, scramble(pool.seed) + pool.first_round};
 }
 
 }  // namespace
 
-ParamValue ParamRange::value_at(double share) const {
-  const double value = low + share * (high - low);
-  if (kind != Kind::decimal) {
-    return kind == Kind::boolean ? ParamValue::of_boolean(value > 0.5)
-                                 : ParamValue::of_integer(std::llround(value));
+std::string describe(const TuneGain& gain) {
+  const std::string measured = describe(gain.advantage) + " Elo over the start, on fresh seeds";
+  switch (gain.verdict) {
+    case TuneGain::Verdict::unmeasured: return "not measured yet";
+    case TuneGain::Verdict::unchanged:
+      return "none, since the values are those that it started with";
+    case TuneGain::Verdict::unclear: return measured + ": not shown to be better";
+    case TuneGain::Verdict::worse: return measured + ": worse than the start";
+    case TuneGain::Verdict::better: break;
   }
-  const int decimals = std::max(0, 3 - static_cast<int>(std::floor(std::log10(high - low))));
-  return ParamValue::of_number(
-      std::clamp(parse_number(fmt::format("{:.{}f}", value, decimals)).value_or(value), low, high));
-}
-
-double ParamRange::share_of(const ParamValue& value) const {
-  return std::clamp((value.as_number() - low) / (high - low), 0.0, 1.0);
-}
-
-TuneScheduler::Trials TuneScheduler::Trials::for_budget(std::int64_t budget,
-                                                        const OpponentPool& pool) {
-  const auto matches_at = [&](std::int64_t table) {
-    return pool.setup().candidates * pool.setup().scenarios[pool.scenario_at(table)].players;
-  };
-  Trials trials;
-  for (const std::int64_t most : {budget - budget / 11, budget}) {
-    trials.searching = trials.all;
-    for (; trials.matches + matches_at(trials.all) <= most; ++trials.all) {
-      trials.matches += matches_at(trials.all);
-    }
-  }
-  if (trials.all - trials.searching < 1) {
-    refuse("--budget {} leaves no match to measure the result with; it takes {} at the least",
-           budget, 11 * matches_at(0));
-  }
-  return trials;
+  return measured;
 }
 
 TuneScheduler::TuneScheduler(const OpponentPool& pool, Entrants candidates,
-                             std::vector<ParamRange> ranges, const Params& start, Trials trials)
+                             std::vector<ParamRange> ranges, const Params& start,
+                             const TunePlan& plan)
     : pool_(pool),
       candidates_(std::move(candidates)),
       ranges_(std::move(ranges)),
-      trials_(trials),
-      tuner_(tuner_for(ranges_, start, trials.searching, pool.setup().seed)),
+      searching_(plan.searching),
+      all_(plan.all),
+      tuner_(tuner_for(ranges_, start, std::ssize(plan.recalled) + plan.searching, pool.setup())),
       results_(pool, true) {
   for (const ParamRange& range : ranges_) {
     start_[range.name] = start.at(range.name);
   }
   path_.emplace_back(0, answer());
+  std::int64_t left = std::ssize(plan.recalled);
+  for (const auto& [trial, result, matches] : plan.recalled) {
+    tuner_.recall(trial, result);
+    extend_path(matches, --left, std::ssize(plan.recalled));
+  }
   propose_more();
+}
+
+// The path keeps about a hundred points of so many trials, and always the last.
+void TuneScheduler::extend_path(std::int64_t matches, std::int64_t trials_left,
+                                std::int64_t trials) {
+  matches_ += matches;
+  if (trials_left % (1 + trials / 100) == 0) {
+    path_.emplace_back(matches_, answer());
+  }
 }
 
 Params TuneScheduler::params_at(const Tuner::Point& point) const {
@@ -78,8 +74,8 @@ Params TuneScheduler::params_at(const Tuner::Point& point) const {
 
 void TuneScheduler::propose_more() {
   while (std::ssize(open_) <
-         std::min(Tuner::most_open(trials_.searching), trials_.searching - results_.taken())) {
-    const Tuner::Trial trial = tuner_.propose();
+         std::min(Tuner::most_open(searching_), searching_ - results_.taken())) {
+    const Trial trial = tuner_.propose();
     open_.push_back({params_at(trial.first), params_at(trial.second)});
   }
 }
@@ -102,7 +98,7 @@ bool TuneScheduler::add_params(Group& group) const {
 std::variant<Group, Wait, Done> TuneScheduler::next() {
   const std::int64_t sides = std::ssize(candidates_);
   next_group_ = std::max(next_group_, results_.taken() * sides);
-  if (next_group_ >= trials_.all * sides) {
+  if (next_group_ >= all_ * sides || ends_at_start()) {
     return Done();
   }
   Group group =
@@ -114,38 +110,47 @@ std::variant<Group, Wait, Done> TuneScheduler::next() {
   return group;
 }
 
-bool TuneScheduler::wants_finished(Group& group) { return add_params(group); }
+bool TuneScheduler::wants_finished(Group& group) {
+  return group.id >= pool_.setup().first_group && add_params(group);
+}
 
 void TuneScheduler::on_result(const GroupResult& result) {
+  if (result.group.id < pool_.setup().first_group) {
+    forfeits_in_search_.add(result.matches, result.group.seats);
+    return;
+  }
   results_.add(result);
   while (const std::optional<TableResults::Table> table = results_.take()) {
     if (open_.empty()) {
       measured_.add_table(table->scenario, table->meetings, double(table->matches) / 2);
+      forfeits_in_measurement_ += table->forfeits;
       continue;
     }
     tuner_.observe(table->lead());
     open_.pop_front();
-    matches_ += table->matches;
-    if ((trials_.searching - results_.taken()) % (1 + trials_.searching / 100) == 0) {
-      path_.emplace_back(matches_, answer());
-    }
+    forfeits_in_search_ += table->forfeits.all();
+    extend_path(table->matches, searching_ - results_.taken(), searching_);
     propose_more();
   }
 }
 
-std::optional<Advantage> TuneScheduler::gain() const {
-  if (measured_.tables() == 0) {
-    return std::nullopt;
+TuneGain TuneScheduler::gain() const {
+  if (ends_at_start()) {
+    return {TuneGain::Verdict::unchanged};
   }
-  // Whatever a bot's matches with itself show is luck.
-  return answer() == start_ ? Advantage() : results_.advantage_in(measured_);
+  if (measured_.tables() == 0) {
+    return {};
+  }
+  TuneGain gain{TuneGain::Verdict::unclear, results_.advantage_in(measured_),
+                forfeits_in_measurement_};
+  if (std::abs(gain.advantage.elo) > gain.advantage.error) {
+    gain.verdict = gain.advantage.elo > 0 ? TuneGain::Verdict::better : TuneGain::Verdict::worse;
+  }
+  return gain;
 }
 
 Scheduler::Status TuneScheduler::status() const {
-  const std::optional<Advantage> so_far = gain();
-  return {
-      params_text(answer(), " ") +
-      (so_far ? fmt::format(", measuring: {:.0f} +- {:.0f} Elo", so_far->elo, so_far->error) : "")};
+  return {params_text(answer(), " ") + (open_.empty() ? ", gain: " + describe(gain()) : "")};
 }
 
 std::vector<CurvePoint> TuneScheduler::curves() const {

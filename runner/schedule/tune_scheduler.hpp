@@ -2,60 +2,55 @@
 
 #include "runner/rating/tuner.hpp"
 #include "runner/schedule/table_results.hpp"
+#include "runner/schedule/tune_plan.hpp"
 
 namespace snakeladder {
 
-// The values that a parameter may take.
-struct ParamRange {
-  enum class Kind : std::uint8_t { decimal, integer, boolean };
-
-  std::string name;
-  double low = 0;
-  double high = 1;
-  Kind kind = Kind::decimal;
-
-  // `share` runs from 0 to 1. Decimals are rounded to a thousandth of the range, or finer.
-  ParamValue value_at(double share) const;
-  double share_of(const ParamValue& value) const;
+// How a search's answer compares with the values that it started from.
+struct TuneGain {
+  enum class Verdict : std::uint8_t { unmeasured, unchanged, better, unclear, worse };
+  static constexpr std::array<std::string_view, 5> verdict_names{"unmeasured", "unchanged",
+                                                                 "better", "unclear", "worse"};
+  Verdict verdict = Verdict::unmeasured;
+  Advantage advantage{};
+  ForfeitsBySide forfeits{};  // in the measurement, where the answer is the first side
 };
 
+// The terminal and the page both use these words.
+std::string describe(const TuneGain& gain);
+
 // A trial is one table of the pool, with the tuner's first point on one side and its second on the
-// other. The last trials instead measure the answer against the start.
+// other. The last trials instead measure the answer against the start, unless the two are equal.
 //
 // Each trial is chosen from exactly the results that lie a fixed number before it. So the search is
-// the same with any number of workers, and goes on from stored results by being made again.
+// the same with any number of workers, and goes on from stored results by being made again. Groups
+// that lie before the pool's first belong to earlier searches, which it knows only from its plan.
 class TuneScheduler final : public Scheduler {
  public:
-  struct Trials {
-    // Throws std::invalid_argument if the budget is too small.
-    static Trials for_budget(std::int64_t budget, const OpponentPool& pool);
-
-    std::int64_t searching = 0;
-    std::int64_t all = 0;
-    std::int64_t matches = 0;
-  };
-
   // `start` has a value for each range.
   TuneScheduler(const OpponentPool& pool, Entrants candidates, std::vector<ParamRange> ranges,
-                const Params& start, Trials trials);
+                const Params& start, const TunePlan& plan);
 
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override;
   bool wants_finished(Group& group) override;
-  std::int64_t most_at_once() const override { return 1 + Tuner::most_open(trials_.searching) / 8; }
+  std::int64_t most_at_once() const override { return 1 + Tuner::most_open(searching_) / 8; }
   Status status() const override;
   std::vector<CurvePoint> curves() const override;
 
-  bool is_done() const { return results_.taken() == trials_.all; }
+  bool is_done() const { return results_.taken() == all_ || ends_at_start(); }
   // The best guess so far.
   Params answer() const { return params_at(tuner_.answer()); }
   std::vector<Effects::Effect> effects() const { return tuner_.effects().each(); }
-  // Over the start; nothing before that has been measured.
-  std::optional<Advantage> gain() const;
+  TuneGain gain() const;
+  // Counts those of earlier searches too, but not those of the last measurement.
+  const ForfeitCount& forfeits_in_search() const { return forfeits_in_search_; }
 
  private:
   Params params_at(const Tuner::Point& point) const;
   void propose_more();
+  void extend_path(std::int64_t matches, std::int64_t trials_left, std::int64_t trials);
+  bool ends_at_start() const { return open_.empty() && answer() == start_; }
   // False if its trial has not been chosen yet.
   bool add_params(Group& group) const;
 
@@ -63,11 +58,14 @@ class TuneScheduler final : public Scheduler {
   Entrants candidates_;
   std::vector<ParamRange> ranges_;
   Params start_;
-  Trials trials_;
+  std::int64_t searching_;  // tables
+  std::int64_t all_;        // tables
   Tuner tuner_;
   TableResults results_;
   std::deque<std::array<Params, 2>> open_;  // from the oldest that has not been counted
   PairedScores measured_;
+  ForfeitCount forfeits_in_search_;
+  ForfeitsBySide forfeits_in_measurement_;
   std::int64_t matches_ = 0;                           // that the tuner has heard of
   std::vector<std::pair<std::int64_t, Params>> path_;  // its answer after so many
   std::int64_t next_group_ = 0;                        // counting each table's candidates

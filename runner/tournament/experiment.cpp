@@ -1,8 +1,12 @@
 #include "runner/tournament/experiment.hpp"
 
+#include <set>
+
+#include "runner/base/console.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
+#include "runner/bots/previous_version.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
 
@@ -40,7 +44,7 @@ fs::path settle_seed_and_file(const Experiment& experiment, const std::string& i
 }  // namespace
 
 Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
-                          const std::string& identity) const {
+                          const std::string& identity, const MayFollow& may_follow) const {
   Database database =
       open_to_play(config, settle_seed_and_file(*this, identity),
                    Database::Journal::write_ahead, command);
@@ -51,14 +55,19 @@ Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
       stage.roster.push_back(bot.entrant = database.enter(entrant_of(bot)));
     }
     std::vector<StageRecord> stages = database.stages();
-    stage.first_group = stages.empty() ? 0 : stages.back().first_group;
+    if (!stages.empty()) {
+      stage.first_group = stages.back().first_group;
+      stage.first_round = stage.end_round = stages.back().first_round;
+    }
     stage.scenario = scenarios_to_play(database, config).front().id;
     if (stages.empty() || stages.back() != stage) {
-      if (!stages.empty() && command != sweep_kind) {
+      if (!stages.empty() && !(may_follow && may_follow(stages.back(), stage))) {
         refuse("{} holds a {} of other bots, versions or options; give another file with --db",
                database.path().string(), command == sprt_kind ? "test" : "tuning run");
       }
       stage.first_group = number(numbering_of(database).first_free_group(stages));
+      // Each round takes at least one group id, so no earlier search has had this round's seeds.
+      stage.first_round = stage.end_round = command == tune_kind ? stage.first_group : 0;
       stages.push_back(stage);
       database.save_stages(stages);
     }
@@ -77,11 +86,29 @@ OpponentPool Experiment::pool_of(const Database& database, const StageRecord& st
                        config.seed,
                        GroupId{stage.first_group},
                        database.entrants(),
-                       opponents.copies});
+                       opponents.copies,
+                       stage.first_round});
 }
 
 Driver::Setup Experiment::driver_setup(const Database& database, const Sandbox& sandbox) const {
   return {std::string(command), database, sandbox, TournamentSettings::of(config), limits};
+}
+
+void say_previous_versions(const Config& config, NamedBots& named,
+                           std::span<const std::string> words) {
+  // This comes first so that a bot that cannot play is refused in the usual way.
+  named.resolve_all();
+  std::set<std::string> bots;
+  for (const std::string& word : words) {
+    const std::string name = name_in_word(config, word);
+    const std::string bot = word.substr(0, word.find(':', name.size()));
+    if (bot != name && folded(bot).ends_with(fmt::format("@{}", previous_word))) {
+      bots.insert(bot);
+    }
+  }
+  for (const std::string& bot : bots) {
+    say("{} is version {}", bot, named.resolve(bot).version);
+  }
 }
 
 std::string names_and_versions(std::span<const Contestant> bots) {

@@ -20,14 +20,21 @@ struct Experiment {
   RunLimits limits;
 
   // Opens the database, enters and lists the bots, and saves the stage, whose roster they become.
-  // `identity` tells this experiment from others of the same settings.
-  Database open(std::span<Contestant> bots, StageRecord& stage, const std::string& identity) const;
+  // `identity` tells this experiment from others of the same settings. A database whose last stage
+  // is another one is refused, unless `may_follow` allows the new stage after it.
+  using MayFollow = std::function<bool(const StageRecord& stored, const StageRecord& wanted)>;
+  Database open(std::span<Contestant> bots, StageRecord& stage, const std::string& identity,
+                const MayFollow& may_follow = {}) const;
 
   // The last `opponents` of the stage's roster are the pool.
   OpponentPool pool_of(const Database& database, const StageRecord& stage, PoolSize opponents,
                        std::int64_t candidates) const;
   Driver::Setup driver_setup(const Database& database, const Sandbox& sandbox) const;
 };
+
+// Says on standard error which version each NAME@prev among these words is.
+void say_previous_versions(const Config& config, NamedBots& named,
+                           std::span<const std::string> words);
 
 // Such as "alice@3fa9\nbob@...", for an identity.
 std::string names_and_versions(std::span<const Contestant> bots);

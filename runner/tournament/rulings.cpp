@@ -140,10 +140,10 @@ RuledEntrants ruled_entrants(const Database& database) {
     if (conflict.empty()) {
       entrant.disqualified = reason->second;
     } else {
-      ruled.warning = fmt::format(
-          "the config beside it is not this tournament's ({}), so disqualifications are as in the "
-          "last run",
-          conflict);
+      // Pages show this, so it must not say how the two differ: that may be by the seed.
+      ruled.warning =
+          "the config beside it is not this tournament's, so disqualifications are as in the last "
+          "run";
     }
   }
   return ruled;

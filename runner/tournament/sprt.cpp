@@ -10,7 +10,7 @@ SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
   bots.resize(1);
   StageRecord stage;
   if (!pool.empty()) {
-    stage.state = R"({"candidates":2})";
+    stage.state = sprt_against_pool;
     append_opponents(bots, old, 2);
   }
   const auto candidates = std::ssize(bots);

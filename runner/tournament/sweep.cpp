@@ -64,7 +64,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
           })) {
         refuse("{} is twice among the candidates", bot.name);
       }
-      rows.push_back({changes.empty() ? word : bot.name, bot.all_params()});
+      rows.push_back({changes.empty() ? word : bot.name, bot.version, bot.all_params()});
       bots.push_back(std::move(bot));
     }
     identity += fmt::format("\n{}@{}", name_in_word(experiment.config, word), bots.back().build);
@@ -76,7 +76,8 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":{}}})", candidates,
                                          scenario_names_json(experiment.config))};
   const Database database = experiment.open(
-      bots, stage, identity + names_and_versions(std::span(bots).last(opponents.all)));
+      bots, stage, identity + names_and_versions(std::span(bots).last(opponents.all)),
+      [](const StageRecord& /*stored*/, const StageRecord& /*wanted*/) { return true; });
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                            request.rounds);

@@ -24,6 +24,7 @@ struct SweepRequest {
 
 struct SweepRow {
   std::string bot;
+  std::string version;
   Params params;
   std::string scenario;  // empty for all
   SweepScheduler::Figures figures;

@@ -1,9 +1,11 @@
 #include "runner/tournament/tune.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/tournament/tune_history.hpp"
 
 namespace snakeladder {
 namespace {
@@ -27,24 +29,27 @@ void require_tunable(Contestant bot, const ParamRange& range) {
   }
 }
 
-std::string state_of(std::span<const ParamRange> ranges, std::int64_t budget,
-                     std::int64_t candidates, const Config& config) {
-  std::vector<std::string> each;
-  for (const auto& [name, low, high, kind] : ranges) {
-    each.push_back(fmt::format(R"({{"name":"{}","low":{},"high":{},"whole":{}}})", name, low, high,
-                               kind != ParamRange::Kind::decimal));
+// It has no budget and no range, so that a search with other ones finds the same file.
+std::string identity_of(std::span<const Contestant> bots, const TuneRequest& request,
+                        const std::string& scenarios_json) {
+  std::set<std::string_view> names;
+  for (const ParamRange& range : request.ranges) {
+    names.insert(range.name);
   }
-  return fmt::format(R"({{"candidates":{},"scenarios":{},"budget":{},"ranges":[{}]}})", candidates,
-                     scenario_names_json(config), budget, joined(each, ","));
+  return names_and_versions(bots) + scenarios_json + joined(names);
 }
 
 }  // namespace
 
-TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
-                      const std::vector<ParamRange>& ranges, std::int64_t budget) {
+TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const TuneRequest& request) {
+  if (request.budget < 11) {
+    refuse("--budget {} leaves no match to measure the result with; it takes 11 at the least",
+           request.budget);
+  }
   const std::vector<Contestant> resolved = named.resolve_all();
   Contestant bot = resolved.front();
-  std::ranges::for_each(ranges, [&](const ParamRange& range) { require_tunable(bot, range); });
+  std::ranges::for_each(request.ranges,
+                        [&](const ParamRange& range) { require_tunable(bot, range); });
   if (bot.options.keep_alive) {
     say("note: {} is kept alive, so it must take each trial's values from the line `match`; its "
         "SNAKELADDER_PARAM_ variables cannot change",
@@ -62,20 +67,36 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named,
       append_opponents(bots, {resolved.begin() + (has_pool ? 1 : 0), resolved.end()},
                        experiment.config.most_players());
 
-  StageRecord stage{.state = state_of(ranges, budget, candidates, experiment.config)};
-  const Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
+  const std::string scenarios = scenario_names_json(experiment.config);
+  StageRecord stage{.state = tune_state(request, candidates, scenarios)};
+  const Database database =
+      experiment.open(bots, stage, identity_of(bots, request, scenarios), continues_tuning);
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
-  const auto trials = TuneScheduler::Trials::for_budget(budget, pool);
-  TuneScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates}, ranges,
-                          bot.all_params(), trials);
+  const TunePlan plan =
+      TunePlan::of(request, pool, earlier_searches(database, pool, request.ranges));
+  TuneScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
+                          request.ranges, bot.all_params(), plan);
   const std::int64_t stored = database.count_matches();
+  const std::int64_t of_this_search =
+      database.count_matches({first_match_of(pool.setup().first_group, pool.setup().stride)});
+  if (stored > of_this_search) {
+    say("going on from the {} of earlier searches",
+        counted(stored - of_this_search, "match", "matches"));
+  }
   named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  scheduler.is_done() ? driver.play_nothing() : driver.play(trials.matches - stored);
+  // A new search is played even if it needs no match, since that stores its result for the page.
+  if (scheduler.is_done() && of_this_search > 0) {
+    driver.play_nothing();
+  } else {
+    driver.play(plan.matches - of_this_search);
+  }
   return {scheduler.is_done(),
           bot.all_params(),
           overlaid(bot.options.params, scheduler.answer()),
+          bot.version,
           scheduler.gain(),
+          scheduler.forfeits_in_search(),
           stored + driver.played(),
           scheduler.effects(),
           database.path()};

@@ -112,6 +112,14 @@ void show_tuning(int worlds) {
     fmt::print("{:10} {:5.1f} Elo; said to matter: the first parameter {:.0f}%, any {:.0f}%\n",
                name, record.loss, 100 * record.first_mattered, 100 * record.any_mattered);
   }
+  fmt::print("bowl, going on after 2,000 of 4,000 matches: {:.1f} Elo\n",
+             record_of_tuning("bowl", 4000, 64, worlds, 2000).loss);
+  for (const std::int64_t values : {2, 3, 8}) {
+    fmt::print(
+        "the best of {} values, after 800 matches: {:.1f}% at 30 Elo a step, {:.1f}% at 100\n",
+        values, 100 * record_of_small_integer(values, 30, 800, worlds).right,
+        100 * record_of_small_integer(values, 100, 800, worlds).right);
+  }
   for (const std::int64_t matches : {400, 40'000}) {
     fmt::print(
         "bowl after {} matches: {:.1f} Elo\n", matches,

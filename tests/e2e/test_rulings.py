@@ -371,7 +371,8 @@ def test_a_public_report_has_no_stderr_and_no_path(desk):
     command = f"/usr/bin/python3 {desk.folder}/bots/me/bot.py"
     desk.run("sprt", command, "flood", "--matches", 2, "--db", "test.db", status=4)
     for db in (DB, "test.db"):
-        for flags in ([], ["--public"]):
+        for flags in ([], ["--public"], ["--private"]):
             desk.run("report", db, "-o", "page.html", *flags)
             page = (desk.folder / "page.html").read_text()
-            assert ("my secret" in page, desk.folder.name in page) == (not flags, not flags)
+            shows = "--private" in flags
+            assert ("my secret" in page, desk.folder.name in page) == (shows, shows)

@@ -7,7 +7,7 @@ TABLES = """SELECT group_concat(seed || ':' || seat) FROM
 
 
 def test_candidates_share_seeds_and_seats_and_their_errors_are_paired(desk):
-    desk.config(builtins("flood", "greedy", "random"), BOARD, rounds=40)
+    desk.config(builtins("flood", "greedy", "random"), BOARD, rounds=40, seed=1)
     grid = ["--vary", "tail_cost=1500,1499", "--vary", "contested_cost=2000,-50"]
     rows = desk.json("sweep", "flood", *grid, "--db", "sweep.db")
     assert [row["bot"] for row in rows][1] == "flood:tail_cost=1500,contested_cost=-50"
@@ -28,7 +28,7 @@ def test_candidates_share_seeds_and_seats_and_their_errors_are_paired(desk):
 
 def test_it_resumes_and_plays_only_what_a_longer_grid_adds(desk):
     scenarios = [{"name": "duel"}, {"name": "melee", "players": 4}]
-    desk.config(builtins("flood", "greedy", "random"), BOARD, scenarios=scenarios, rounds=5)
+    desk.config(builtins("flood", "greedy", "random"), BOARD, scenarios=scenarios, rounds=5, seed=1)
     sweep = ["sweep", "flood", "--vary", "room=2,0"]
     whole = desk.json(*sweep, "-j", 1, "--db", "whole.db")
     assert "still to play" in desk.run(*sweep, "--matches", 13, "--db", "parts.db").stderr
@@ -100,3 +100,25 @@ def test_it_leaves_a_tournaments_database_alone(desk):
     desk.config(builtins("flood", "greedy"), BOARD)
     desk.run("run")
     assert "holds a tournament" in desk.refusal("sweep", "flood", "--db", "tournament.db")
+
+
+def test_it_names_the_forfeits_of_all_calls_and_bounds_a_clean_sweep(desk):
+    quitters = [{"name": name, "command": "sh -c false"} for name in ("broken", "quitter")]
+    scenarios = [{"name": "small", "width": 14}, {"name": "large"}]
+    desk.config(
+        [*builtins("flood", "greedy"), *quitters],
+        {"max_ticks": 5},
+        scenarios=scenarios,
+        rounds=2,
+        seed=1,
+    )
+    sweep = ["sweep", "flood", "broken"]
+    desk.run(*sweep, "--matches", 13)
+    counts = [
+        (row["forfeits"], row["opponent_forfeits"], row["bound"]) for row in desk.json(*sweep)
+    ]
+    assert counts == [(0, 8, None), (16, 8, "upper")]
+    assert [row["forfeits"] for row in desk.json(*sweep, "--by", "scenario")] == [0, 8, 0, 8]
+    header, _, broken = (line.split() for line in desk.run(*sweep).stdout.splitlines())
+    shown = dict(zip(header, broken))
+    assert (shown["gain"][0], shown["gain_error"], shown["forfeits"]) == ("<", "-", "16")

@@ -45,6 +45,16 @@ TEST(PairedScores, EqualScoresGiveNoGainAndASweepAFiniteOne) {
   EXPECT_TRUE(std::isfinite(sweep.advantage().elo));
   EXPECT_GT(sweep.advantage().error, 300);
   EXPECT_GT(sweep.advantage().elo, sweep.advantage().error);
+  EXPECT_EQ(same.advantage().bound, Advantage::Bound::none);
+  // Wilson's lower bound for 30 of 30 is 88.65%.
+  EXPECT_EQ(describe(sweep.advantage()), ">357.1");
+}
+
+TEST(Advantage, OnlyACleanSweepIsShownAsABound) {
+  EXPECT_EQ(describe(advantage_of({0, 0, 0, 0, 250})), ">725.4");
+  EXPECT_EQ(describe(advantage_of({250, 0, 0, 0, 0})), "<-725.4");
+  EXPECT_EQ(describe(advantage_of({34, 54, 63, 64, 75})), "55.6 +- 27.7");
+  EXPECT_EQ(advantage_of({0, 0, 0, 1, 249}).bound, Advantage::Bound::none);
 }
 
 // `kinds` are rock, paper and scissors, and 3 for a bot that beats them all.
@@ -98,10 +108,39 @@ TEST(PairedScores, TheirTestErrsAboutAsOftenAsItIsAllowedTo) {
 }
 
 TEST(Tuner, LeavesLittleOfTheLossOnEachKindOfProblem) {
-  constexpr std::array<double, tuning_problems.size()> most{4, 5, 9, 16, 3, 3, 12, 8, 4, 8, 4};
+  constexpr std::array<double, tuning_problems.size()> most{4, 5, 9, 16, 3, 3, 9, 8, 4, 8, 4};
   for (std::size_t at = 0; at < most.size(); ++at) {
     EXPECT_LT(record_of_tuning(tuning_problems[at], 4000, 64, 12).loss, most[at])
         << tuning_problems[at];
+  }
+}
+
+TEST(Tuner, FindsTheBestOfAFewValuesAndNeverPlaysOneAgainstItself) {
+  for (const std::int64_t values : {2, 3, 5, 8}) {
+    const SmallIntegerRecord record = record_of_small_integer(values, 30, 800, 40);
+    EXPECT_GT(record.right, 0.8) << values;
+    EXPECT_EQ(record.equal_trials, 0) << values;
+    EXPECT_GT(record_of_small_integer(values, 100, 800, 40).right, 0.97) << values;
+  }
+  EXPECT_EQ(record_of_small_integer(40, 100, 800, 10).equal_trials, 0);
+}
+
+TEST(Tuner, FindsABestValueThatLiesBeyondTheWorst) {
+  const TuningProblem problem{{0}, {2}, [](const Tuner::Point& point) {
+                                return std::array{100, 400, 0}[std::lround(2 * point[0])];
+                              }};
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(scramble(seed));
+    Tuner tuner(problem.start, problem.steps, 400, seed);
+    play_trials(tuner, problem, 400, 12, random);
+    EXPECT_EQ(tuner.answer()[0], 1) << seed;
+  }
+}
+
+TEST(Tuner, LosesLittleByGoingOnFromAnEarlierSearch) {
+  for (const std::string_view name : {"bowl", "integers"}) {
+    const double of_new_matches_alone = record_of_tuning(name, 400, 6, 12).loss;
+    EXPECT_LT(record_of_tuning(name, 4000, 64, 12, 3600).loss, of_new_matches_alone / 2) << name;
   }
 }
 

@@ -74,11 +74,11 @@ TEST(TuneScheduler, FindsOneAnswerInAnyOrderAndAfterAnyKill) {
       for (int call = 0;; ++call) {
         TuneScheduler scheduler(pool, ids_up_to(int(pool.setup().candidates)),
                                 {{"flaw", -900, 2000}}, {{"flaw", ParamValue::of_integer(700)}},
-                                TuneScheduler::Trials::for_budget(2640, pool));
+                                TunePlan::of({.budget = 2640}, pool));
         simulator.play(scheduler, 2, call < kills ? 850 : 100'000, seed, call < kills);
         if (call == kills) {
           EXPECT_EQ(simulator.stored.size(), 2640U);
-          EXPECT_GT(scheduler.gain().value().elo, scheduler.gain().value().error);
+          EXPECT_EQ(scheduler.gain().verdict, TuneGain::Verdict::better);
           return scheduler.answer().at("flaw").as_number();
         }
       }

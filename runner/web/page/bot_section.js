@@ -114,9 +114,7 @@ function endOfStderr(text) {
 
 /** @param {Tournament} tournament @param {number} bot */
 function forfeitNotes(tournament, bot) {
-  const nothing = tournament.data.isPublic
-    ? "Its stderr is not published."
-    : "It wrote nothing to stderr.";
+  const nothing = tournament.data.isPublic ? STDERR_LEFT_OUT : "It wrote nothing to stderr.";
   return unpack(tournament.data.forfeitNotes)
     .filter((note) => note.bot === tournament.standings[bot].label)
     .flatMap((note) => [

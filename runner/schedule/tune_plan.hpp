@@ -1,0 +1,68 @@
+#pragma once
+
+#include "runner/rating/trial.hpp"
+#include "runner/schedule/opponent_pool.hpp"
+
+namespace snakeladder {
+
+// The values that a parameter may take.
+struct ParamRange {
+  enum class Kind : std::uint8_t { decimal, integer, boolean };
+
+  std::string name;
+  double low = 0;
+  double high = 1;
+  Kind kind = Kind::decimal;
+
+  // `share` runs from 0 to 1. Decimals are rounded to a thousandth of the range, or finer.
+  ParamValue value_at(double share) const;
+  // Gives less than 0 or more than 1 for a value outside the range.
+  double share_of(double value) const { return (value - low) / (high - low); }
+  // Gives "low" or "high" for a number at or near that end, and otherwise an empty text.
+  std::string_view edge_at(const ParamValue& value) const;
+
+  bool operator==(const ParamRange&) const = default;
+};
+
+// One use of `tune` with one budget and one set of ranges. A database may hold several in a row.
+struct TuneRequest {
+  static constexpr std::int64_t most_budget = 100'000'000;
+
+  std::vector<ParamRange> ranges;
+  std::int64_t budget = 0;
+};
+
+// A table that an earlier search has played.
+struct StoredTrial {
+  // These are the values of the two sides, in the order of the ranges.
+  std::vector<double> first;
+  std::vector<double> second;
+  double result = 0;
+  std::int64_t matches = 0;
+};
+
+struct EarlierSearch {
+  TuneRequest request;  // its ranges are for the same parameters, in the same order
+  std::vector<StoredTrial> tables{};
+};
+
+// What a search takes over from earlier ones, and how many tables it plays itself.
+struct TunePlan {
+  // The last eleventh of the budget measures the answer, always on new tables. Stored matches count
+  // towards the rest. Those of other ranges count for half of it at most, so that new ranges are
+  // searched whatever is stored.
+  static TunePlan of(const TuneRequest& request, const OpponentPool& pool,
+                     std::span<const EarlierSearch> earlier = {});
+
+  struct RecalledTrial {
+    Trial trial;
+    double result = 0;
+    std::int64_t matches = 0;
+  };
+  std::vector<RecalledTrial> recalled;
+  std::int64_t searching = 0;  // tables
+  std::int64_t all = 0;        // tables, with those that measure
+  std::int64_t matches = 0;    // at all of these tables
+};
+
+}  // namespace snakeladder
