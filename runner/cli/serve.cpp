@@ -30,7 +30,7 @@ class Serve final : public Subcommand {
     HttpServer server(host_, port_);
     if (!server.is_on_loopback()) {
       say("warning: whoever can reach {} can read all matches{}, without a password", host_,
-          options_.is_public ? "" : " and, unless you give --public, the bots' stderr");
+          options_.is_public ? "" : ", the bots' stderr and this machine's paths");
     }
     options_.is_served = true;
     LiveTournament tournament(database_, options_);

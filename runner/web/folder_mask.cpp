@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 
 namespace snakeladder {
@@ -17,19 +16,55 @@ void replace_everywhere(std::string& text, std::string_view old, std::string_vie
   }
 }
 
+// A slash starts a path unless it follows a folder's name. An option's letter is none, as in
+// -I/opt.
+bool starts_path(std::string_view name, std::size_t slash) {
+  const std::string_view before = name.substr(0, slash);
+  const std::string_view word = before.substr(before.find_last_of(" '\"=:,;&|(@") + 1);
+  return word.empty() || word == "." || word == ".." || word == "~" || word.starts_with('-');
+}
+
+// A path ends with its word. A space belongs to the word if it is quoted or follows a backslash.
+std::size_t end_of_path(std::string_view name, std::size_t start) {
+  char quote = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (name[at] == '\\') {
+      ++at;
+    } else if (name[at] == quote) {
+      quote = 0;
+    } else if (quote == 0 && (name[at] == '\'' || name[at] == '"')) {
+      quote = name[at];
+    } else if (at > start &&
+               (name.substr(at).starts_with(" /") || (quote == 0 && name[at] == ' '))) {
+      return at;
+    }
+  }
+  return name.size();
+}
+
+// Gives each path in a name, up to and with its last slash.
+std::vector<std::string> folders_in(std::string_view name) {
+  std::vector<std::string> folders;
+  for (std::size_t start = name.find('/'); start != std::string_view::npos;) {
+    std::size_t last = start;
+    if (starts_path(name, start)) {
+      last = name.substr(0, end_of_path(name, start)).rfind('/');
+    }
+    if (last > start) {
+      folders.emplace_back(name.substr(start, last + 1 - start));
+    }
+    start = name.find('/', last + 1);
+  }
+  return folders;
+}
+
 }  // namespace
 
 FolderMask::FolderMask(std::span<const Entrant> entrants) {
   std::set<std::string_view> names;
   for (const Entrant& entrant : entrants) {
     names.insert(entrant.name);
-    for (const std::string_view word : split(entrant.name, ' ')) {
-      const std::size_t first = word.find('/');
-      if (first == word.rfind('/') ||
-          (first > 0 && !mentions("=.~'\"", {word.substr(first - 1, 1)}))) {
-        continue;
-      }
-      const std::string path(word.substr(first, word.rfind('/') + 1 - first));
+    for (const std::string& path : folders_in(entrant.name)) {
       if (std::ranges::count(folders_, path, &Folder::path) == 0) {
         folders_.push_back({path, {}});
       }

@@ -10,6 +10,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/entrant_names.hpp"
+#include "runner/tournament/conclusion.hpp"
 #include "runner/tournament/settings.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
@@ -230,9 +231,10 @@ std::string report_json(const Database& database, const PageOptions& options) {
   std::string data = json_fields(
       {{"title", json_text(options.title_for(database.path()))},
        {"date", json_text(date_of(database))},
-       {"database",
-        json_text(options.is_public ? "DB" : shell_quoted(database.path().filename().string()))},
+       {"database", json_text(shell_quoted(database.path().filename().string()))},
        {"isPublic", json_text(options.is_public)},
+       {"conclusion", json_array(conclusion_of(database),
+                                 [](const std::string& line) { return json_text(line); })},
        {"board", board_json(ranking, entrants)},
        {"settings", settings_json(database, settings)},
        {"tables", tables_json(statistics)},

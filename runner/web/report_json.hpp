@@ -10,7 +10,7 @@ namespace snakeladder {
 
 struct PageOptions : RankOptions {
   std::optional<std::string> title{};
-  bool is_public = false;  // without bots' stderr and the machine's paths
+  bool is_public = true;   // without bots' stderr and the machine's paths
   bool is_served = false;  // then replays are fetched as they are wanted
 
   std::string title_for(const fs::path& database) const { return title.value_or(database.stem()); }

@@ -80,7 +80,7 @@ def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
 
 @every_way
 def test_on_a_phone_names_and_stderr_stay_text_and_the_end_shows(show, played):
-    page = show("report", DB, width=390)
+    page = show("report", DB, "--private", width=390)
     assert page.js("return innerWidth") == 390 and page.is_in_view(".verdict")
     assert page.js("return document.querySelector('#leaderboard td:nth-child(4)').offsetWidth") > 0
     bot = open_bot(page, 4)
@@ -301,6 +301,37 @@ def test_a_sweep_a_tuning_run_and_a_test_show_their_course(desk, show):
     assert (
         ratio[-1] == pytest.approx(test["llr"], abs=1e-4) and max(ratio[:-2]) < upper[0] < ratio[-1]
     )
+
+
+@pytest.mark.parametrize("way", ["chromium file"])
+def test_a_page_says_how_to_get_the_stderr_that_it_leaves_out(desk, show, played):
+    page = show("report", DB)
+    assert "give --private" in page.text(open_bot(page, 4))
+    assert "line\\nline" not in page.text("#data")
+    assert "only one of" in desk.refusal("report", DB, "-o", "page.html", "--public", "--private")
+    assert "goes with -o" in desk.refusal("replay", DB, 0, "--private")
+
+
+@pytest.mark.parametrize("way", ["chromium file", "chromium served"])
+def test_an_experiments_page_opens_with_the_terminals_answer(desk, show):
+    desk.config(builtins("flood", "greedy", "random"), SMALL, seed=1)
+    undecided = ["flood:room=2", "flood:room=0", "--elo1", 5, "--matches", 1200]
+    in_a_pool = ["greedy", "random", "--against", "flood", "--against", "random", "--alpha", 0.01]
+    for at, (words, status) in enumerate([(undecided, 4), (in_a_pool, 0)]):
+        said = desk.run("sprt", *words, "--db", f"{at}.db", status=status).stdout.splitlines()
+        page = show("report", f"{at}.db")
+        assert page.texts(".verdict, #figures p")[:4] == said[:4]
+
+    _, best = desk.json(
+        "sweep", "random", "greedy", "--against", "greedy", "--rounds", 60, "--db", "sweep.db"
+    )
+    assert show("report", "sweep.db").text(".verdict") == (
+        "greedy has the highest gain over the first candidate, random: "
+        f"{best['gain']:.1f} +- {best['gain_error']:.1f} Elo"
+    )
+    tune = ["tune", "flood", "--vary", "contested_cost=-3000..-1000", "--budget", 1100]
+    gain = desk.run(*tune, "--db", "tune.db").stdout.split("matches: ")[1].splitlines()[0]
+    assert "worse" in gain and show("report", "tune.db").text(".verdict").endswith(gain)
 
 
 @pytest.mark.parametrize("way, width", [("chromium file", 1200), ("chromium served", 390)])

@@ -139,12 +139,34 @@ def test_in_public_bots_that_differ_only_in_their_folders_stay_apart(desk):
         desk.write(f"{name}/bot.sh", "echo ascii; yes .")
     commands = [f"sh {desk.folder}/{name}/bot.sh" for name in ("new", "new/old")]
     desk.run("sprt", *commands, "--matches", 4, "--max-ticks", 9, "--db", DB, status=4)
-    address = desk.serve(DB, "--public")
+    address = desk.serve(DB)
     names = [row["bot"] for row in get(address, "/api/ranking")]
     assert sorted(names) == ["sh [folder 1]bot.sh", "sh [folder 2]bot.sh"]
     listed = get(address, "/api/matches?bot=" + urllib.parse.quote(names[0]))
     assert len(listed) == 4 and {seat["bot"] for seat in listed[0]["seats"]} == set(names)
     assert {snake["bot"] for snake in get(address, "/api/matches/0")["snakes"]} == set(names)
+
+
+@pytest.mark.parametrize(
+    "words, shown",
+    [
+        ("'{}/my secret/bot.sh'", "'bot.sh'"),
+        ("{}/my\\ secret/bot.sh", "bot.sh"),
+        ("bot.sh -I{}/secret/lib", "bot.sh -Ilib"),
+        ("bot.sh a.jar:{}/secret/b.jar", "bot.sh a.jar:b.jar"),
+    ],
+)
+def test_a_folder_is_hidden_however_a_command_writes_it(desk, words, shown):
+    for name in ("bot.sh", "my secret/bot.sh"):
+        desk.write(name, "echo ascii; yes .")
+    command = "sh " + words.format(desk.folder)
+    desk.run(
+        "sprt", command, "builtin:random", "--matches", 2, "--max-ticks", 3, "--db", DB, status=4
+    )
+    address = desk.serve(DB)
+    assert {row["bot"] for row in get(address, "/api/ranking")} == {f"sh {shown}", "builtin:random"}
+    wait_until(lambda: get(address, "/page/live")["report"])
+    assert "secret" not in ask(address, "/page/report")[1]
 
 
 def test_status_ends_with_the_ladders_last_word(desk):
@@ -160,7 +182,7 @@ def test_it_gives_no_seed_no_file_and_in_public_no_stderr(desk, public):
     )
     desk.run("run")
     before = (desk.folder / DB).read_bytes()
-    address = desk.serve(desk.folder / DB, *["--public"] * public)
+    address = desk.serve(desk.folder / DB, *["--private"] * (not public))
     wait_until(lambda: get(address, "/page/live")["report"])
     routes = [
         "/",

@@ -149,10 +149,11 @@ def test_a_bots_log_and_figures_go_with_the_tick(desk, show, public):
         rounds=1,
     )
     desk.run("run")
-    page = show("replay", DB, 0, *["--public"] * public, at="#tick=3")
+    page = show("replay", DB, 0, *["--private"] * (not public), at="#tick=3")
     assert page.text(
         ".logs .figures"
     ) == "depth = 6" and "Means of this match: depth = 10" in page.text(".logs")
+    assert ("give --private" in page.text(".logs")) == public
     assert ("<b>secret 3" in page.text(".logs"), "secret" in page.text("#data")) == (
         not public,
         not public,

@@ -90,18 +90,29 @@ function sweepChart(rows) {
   const shared = rows[0].label.slice(0, rows[0].label.lastIndexOf(":") + 1);
   const start = rows.every((row) => row.label.startsWith(shared)) ? shared.length : 0;
   const labels = rows.map((row) => row.label.slice(start));
+  /** If one side won everything, only one end of the interval is known. @type {Record<string, number>} */
+  const knownSides = { at_least: -1, at_most: 1 };
   /** @param {number} side */
-  const points = (side) => rows.map((row, at) => ({ x: labels[at], y: row.y + side * row.error }));
-  const edge = {
-    pointRadius: 0,
+  const points = (side) =>
+    rows.map((row, at) => ({
+      x: labels[at],
+      y: knownSides[row.series] === -side ? NaN : row.y + side * row.error,
+    }));
+  /** The band has a gap beside a bound, so each end gets a mark too. @param {number} side */
+  const edge = (side) => ({
+    pointStyle: rows.map((row) => (row.series in knownSides ? "triangle" : "line")),
+    pointRotation: side < 0 ? 0 : 180,
+    pointRadius: 6,
+    pointBorderWidth: 1,
+    pointBackgroundColor: PALETTE[0],
     borderWidth: 0,
     borderDash: [],
     backgroundColor: `${PALETTE[0]}33`,
-  };
+  });
   const datasets = [
     { ...line("gain", points(0), 0), pointRadius: 4 },
-    { ...line("95% low", points(-1), 0), ...edge },
-    { ...line("95% high", points(1), 0), ...edge, fill: 1 },
+    { ...line("95% low", points(-1), 0), ...edge(-1) },
+    { ...line("95% high", points(1), 0), ...edge(1), fill: 1 },
   ];
   const made = lineChart(
     datasets,
@@ -133,7 +144,9 @@ function curveSections(tournament) {
   const sections = [...new Set(all.map((row) => row.chart))].map((title, at) => {
     const rows = all.filter((row) => row.chart === title);
     const isSweep = rows[0].label !== "";
-    const explanation = isSweep ? "From paired matches. The band is the 95% interval." : "";
+    const explanation = isSweep
+      ? "From paired matches. The band is the 95% interval. A triangle is a bound: the gain lies where it points."
+      : "";
     return section(
       `curve-${at}`,
       title,

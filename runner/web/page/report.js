@@ -14,6 +14,10 @@ class TournamentPage {
     this.missing = element("p", { class: "warning", hidden: "" });
     /** @type {BotSection[]} */
     this.bots = [];
+    /** An experiment's answer, which takes the place of the leaderboard's. @type {string | null} */
+    this.answer = null;
+    this.figures = element("div", { id: "figures" });
+    this.leaderboard.verdict.after(this.figures);
     const links = {
       leaderboard: "Leaderboard",
       history: "Charts",
@@ -76,10 +80,23 @@ class TournamentPage {
     // The boxes that are ticked must be those of the charts, which come with the statistics.
     if (this.bots.length === 0) this.comparison.suggest(standings);
     this.leaderboard.show(board);
+    if (this.answer !== null) this.leaderboard.verdict.textContent = this.answer;
+  }
+
+  /** @param {string[]} lines An experiment's answer, and then its figures. */
+  showConclusion([answer, ...figures]) {
+    this.answer = answer ?? null;
+    if (this.answer === null) return;
+    this.leaderboard.verdict.textContent = this.answer;
+    this.figures.replaceChildren(
+      ...figures.map((line) => element("p", {}, line)),
+      remark("The table below rates all stored matches. It is not this experiment's result."),
+    );
   }
 
   /** Keeps the bots that are open. @param {Tournament} tournament */
   showStatistics(tournament) {
+    this.showConclusion(tournament.data.conclusion);
     if (tournament.ranked === 0) return;
     const isFirst = this.bots.length === 0;
     const open = this.bots.filter(({ root }) => root.open).map(({ label }) => label);

@@ -1,5 +1,8 @@
 // Beside the board: each snake's state at a tick, and what its bot wrote.
 
+const STDERR_LEFT_OUT =
+  "Its stderr is left out. To see it, give --private to the command that made this page.";
+
 /** @param {number} seat */
 function seatBadge(seat) {
   const badge = element("span", { class: "badge" }, String(seat));
@@ -70,9 +73,7 @@ function logAt(replay, seat, tick) {
   const entries = log.filter(([then]) => then === tick);
   const text = entries.map(([, written]) => written).join("");
   const figures = figuresText(entries.flatMap(([, , given]) => given));
-  const nothing = replay.is_public
-    ? "Its stderr is not published."
-    : "It wrote nothing in this tick.";
+  const nothing = replay.is_public ? STDERR_LEFT_OUT : "It wrote nothing in this tick.";
   return [
     heading,
     figures && element("p", { class: "figures" }, figures),

@@ -2,6 +2,7 @@
 // server has new ones.
 
 const POLL_MS = 2000;
+const EXPERIMENTS = ["sprt", "sweep", "tune"];
 
 class ServedPage {
   constructor() {
@@ -22,6 +23,9 @@ class ServedPage {
     const { status, board, movers, report } = await fetchJson("page/live");
     this.status.replaceChildren(...statusParts(status));
     if (board === null) return;
+    // An experiment's answer comes with the statistics. Until then the page must name no leader.
+    if (this.shownReport === 0 && EXPERIMENTS.includes(status.command))
+      this.report.showConclusion(["The result is being worked out."]);
     const text = JSON.stringify([board, movers]);
     if (text !== this.shownBoard) {
       const isFirst = this.shownBoard === "";

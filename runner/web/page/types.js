@@ -63,6 +63,7 @@
  * @property {string} date
  * @property {string} database As a word of a command.
  * @property {boolean} isPublic
+ * @property {string[]} conclusion An experiment's answer, and then its figures. A tournament has no line.
  * @property {Board} board
  * @property {PackedTable} curves
  * @property {[string, string][]} settings
