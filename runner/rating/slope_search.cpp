@@ -1,5 +1,5 @@
-// It is SPSA, which finds its own constants. Most trials move all parameters from a centre, each up
-// or down by its radius, and play that point against its mirror image. The centre then takes a
+// This is SPSA, which finds its own constants. Most trials move all parameters from a centre, each
+// up or down by its radius, and play that point against its mirror image. The centre then takes a
 // small step towards the winner. The answer is the mean of its path, late points counting most.
 //
 // The other trials are probes, which play a moved point against the centre. They tell how much a

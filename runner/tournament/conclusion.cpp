@@ -35,7 +35,8 @@ std::vector<std::string> conclusion_of_test(const Database& database, const Stag
   MatchQueue queue(
       scheduler, settings.players, [](MatchId /*id*/) { return true; }, [] { return true; });
   queue.resume([&](const MatchQueue::MatchVisitor& visit) {
-    database.for_each_match(Database::Detail::places, visit);
+    database.for_each_match(Database::Detail::places, visit,
+                            {first_match_of(pool.setup().first_group, settings.players)});
   });
   return verdict_lines(scheduler.tally(), *hypotheses);
 }

@@ -169,6 +169,15 @@ def test_a_folder_is_hidden_however_a_command_writes_it(desk, words, shown):
     assert "secret" not in ask(address, "/page/report")[1]
 
 
+def test_a_page_gives_no_seed_when_the_config_beside_it_has_another(desk):
+    desk.config(FIELD, SHORT, rounds=1, seed=SEED)
+    desk.run("run")
+    desk.config([FIELD[0] | {"disqualified": "late"}, *FIELD[1:]], SHORT, seed=SEED + 1)
+    desk.run("report", DB, "-o", "page.html")
+    page = (desk.folder / "page.html").read_text()
+    assert "not this tournament's" in page and str(SEED) not in page and str(SEED + 1) not in page
+
+
 def test_status_ends_with_the_ladders_last_word(desk):
     desk.config(FIELD, SHORT)
     said = desk.run("ladder", "--until-error", 1, "--matches", 3000, status=4).stderr
