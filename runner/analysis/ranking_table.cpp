@@ -10,14 +10,6 @@ namespace {
 
 constexpr std::size_t terminal_width = 100;
 
-Value text_or_nothing(std::string_view text) {
-  return text.empty() ? Value() : Value(std::string(text));
-}
-
-Value bound_value(Bound bound) {
-  return text_or_nothing(bound_names[static_cast<std::size_t>(bound)]);
-}
-
 // These are the columns that decide a contest's order.
 std::vector<Column> contest_columns(const std::optional<ContestStandings>& contest) {
   if (!contest) {
@@ -34,7 +26,7 @@ Row row_of(const Standing& bot, const Ranking& ranking,
   const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
   Row row{if_ranked(bot.rank),
           bot.entrant.name,
-          text_or_nothing(bot.entrant.version),
+          text_or_missing(bot.entrant.version),
           if_ranked(bot.elo),
           if_ranked(bot.error),
           bot.matches,
@@ -46,7 +38,7 @@ Row row_of(const Standing& bot, const Ranking& ranking,
           bot.lead ? Value(bot.lead->elo) : Value(),
           bot.lead ? Value(bot.lead->error) : Value(),
           bot.provisional,
-          text_or_nothing(bot.entrant.disqualified)};
+          text_or_missing(bot.entrant.disqualified)};
   if (ranking.contest && ranking.contest->format == Format::swiss) {
     row.push_back(bot.place ? Value(bot.place->points) : Value());
     row.push_back(bot.place ? Value(bot.place->tiebreak) : Value());
@@ -60,8 +52,8 @@ Row row_of(const Standing& bot, const Ranking& ranking,
   if (scenario) {
     row.emplace_back(*scenario);
   }
-  row.push_back(bound_value(bot.bound));
-  row.push_back(bound_value(bot.lead ? bot.lead->bound : Bound::none));
+  row.push_back(text_or_missing(name(bot.bound)));
+  row.push_back(bot.lead ? text_or_missing(name(bot.lead->bound)) : Value());
   row.push_back(ranking.knows_forfeits ? Value(bot.forfeits) : Value());
   return row;
 }

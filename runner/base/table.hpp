@@ -25,6 +25,11 @@ struct JsonObject {
 using Value = std::variant<std::monostate, std::int64_t, double, std::string, bool, JsonObject>;
 using Row = std::vector<Value>;
 
+// An empty text becomes null in JSON.
+inline Value text_or_missing(std::string_view text) {
+  return text.empty() ? Value() : Value(std::string(text));
+}
+
 struct Column {
   std::string name;
   int decimals = 1;  // for people; CSV and JSON keep more. Negative: significant digits

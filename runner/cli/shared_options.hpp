@@ -31,10 +31,6 @@ inline bool is_csv(const std::string& source) {
 // A record is a table of one row. It prints as one object in JSON, where a table gives an array.
 void add_field(Table& record, std::string name, Value value);
 void print_record(const Table& record, OutputFormat format);
-// An empty text becomes null in JSON.
-inline Value text_or_missing(std::string_view text) {
-  return text.empty() ? Value() : Value(std::string(text));
-}
 
 // Prints the ranking after playing, and returns the exit status.
 int finish_with_ranking(const Database& database, OutputFormat format);

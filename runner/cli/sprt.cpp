@@ -112,7 +112,7 @@ class Sprt final : public Subcommand {
     } else {
       add_field(table, "counts", listed(counts, " "));
     }
-    add_field(table, "bound", text_or_missing(advantage.bound_name()));
+    add_field(table, "bound", text_or_missing(name(advantage.bound)));
     add_field(table, "forfeits", outcome.forfeits.all().total());
     add_field(table, "new_forfeits", outcome.forfeits.first.total());
     add_field(table, "old_forfeits", outcome.forfeits.second.total());

@@ -99,7 +99,7 @@ class Sweep final : public Subcommand {
             gain ? Value(gain->elo) : Value(),
             gain ? Value(gain->error) : Value(),
             scenario,
-            gain ? text_or_missing(gain->bound_name()) : Value(),
+            gain ? text_or_missing(name(gain->bound)) : Value(),
             figures.forfeits.first.total(),
             figures.forfeits.opponents.total(),
             version};
@@ -111,7 +111,7 @@ class Sweep final : public Subcommand {
     for (std::size_t at = 0; at < rows.size(); ++at) {
       const SweepScheduler::Figures& figures = rows[at].figures;
       has_forfeits = has_forfeits || figures.forfeits.all().total() > 0;
-      if (figures.gain && figures.gain->bound != Advantage::Bound::none) {
+      if (figures.gain && figures.gain->bound != Bound::none) {
         table.rows[at][column_named(table, "gain")] = describe(*figures.gain);
         table.rows[at][column_named(table, "gain_error")] = Value();
       }

@@ -166,7 +166,7 @@ class Tune final : public Subcommand {
     }
     add_field(table, "verdict",
               std::string(TuneGain::verdict_names[static_cast<std::size_t>(verdict)]));
-    add_field(table, "bound", text_or_missing(advantage.bound_name()));
+    add_field(table, "bound", text_or_missing(name(advantage.bound)));
     add_field(table, "at_edge", text_or_missing(joined(at_edge, " ")));
     add_field(table, "forfeits", outcome.forfeits_in_search.total() + forfeits.all().total());
     add_field(table, "value_forfeits", forfeits.first.total());

@@ -8,10 +8,7 @@ namespace {
 
 // Says whether the tier won all its matches against other tiers, or lost them all.
 Bound own_bound(const Tiers& tiers, std::size_t tier) {
-  if (tiers.has_won(tier) == tiers.has_lost(tier)) {
-    return Bound::none;
-  }
-  return tiers.has_won(tier) ? Bound::lower : Bound::upper;
+  return bound_after(tiers.has_won(tier), tiers.has_lost(tier));
 }
 
 }  // namespace

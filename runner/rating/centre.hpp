@@ -1,17 +1,9 @@
 #pragma once
 
-#include <array>
-#include <string_view>
-
+#include "runner/rating/bound.hpp"
 #include "runner/rating/tiers.hpp"
 
 namespace snakeladder {
-
-// Which end of a rating's interval the results give, if they give only one. A bot that won
-// everything has a lower bound, and one that lost everything has an upper bound.
-enum class Bound : std::uint8_t { none, lower, upper };
-
-constexpr std::array<std::string_view, 3> bound_names{"", "lower", "upper"};
 
 // The zero of a ranking, which is the mean of some bots, and who is known only to lie above or
 // below it. A bot with a bound could be any distance away, so it is no part of the mean.

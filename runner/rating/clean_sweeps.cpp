@@ -65,7 +65,7 @@ CleanSweeps::CleanSweeps(const PairTotals& totals, const Fit& fit, const GroupSc
 }
 
 double CleanSweeps::lead_error(const Sweep& sweep) const {
-  const double least_lead = elo_per_strength * std::log(sweep.groups / (normal_95 * normal_95));
+  const double least_lead = elo_per_strength * least_lead_after(sweep.groups);
   return std::max(0.0, elo_of(sweep.winner) - elo_of(sweep.loser) - least_lead);
 }
 

@@ -68,12 +68,10 @@ Advantage PairedScores::advantage() const {
   const double least = 4 * half_match * half_match * (1 / (fewer * fewer) + 2 / (slope * slope));
   const double deviation =
       std::sqrt(at_lead.variance * count / (count - 1) / (slope * slope) + least);
-  const Advantage::Bound bound = bound_after(even.candidate, even.baseline);
+  const Bound bound = bound_after(even.candidate > 0, even.baseline > 0);
   double error = student_95(tables() - 1) * deviation;
-  if (bound != Advantage::Bound::none) {
-    // Wilson's interval puts the odds of n wins in n trials at n / 1.96^2 or more.
-    const double wins = std::max(even.candidate, even.baseline);
-    error = std::abs(strength) - std::log(wins / (normal_95 * normal_95));
+  if (bound != Bound::none) {
+    error = std::abs(strength) - least_lead_after(std::max(even.candidate, even.baseline));
   }
   return {elo_per_strength * strength, elo_per_strength * error,
           std::erfc(-strength / deviation / std::numbers::sqrt2) / 2, bound};

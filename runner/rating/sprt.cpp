@@ -63,18 +63,11 @@ Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses) {
   return hypotheses.verdict_at(log_likelihood_ratio(counts, hypotheses));
 }
 
-Advantage::Bound bound_after(double won, double lost) {
-  if ((won > 0) == (lost > 0)) {
-    return Advantage::Bound::none;
-  }
-  return won > 0 ? Advantage::Bound::lower : Advantage::Bound::upper;
-}
-
 std::string describe(const Advantage& advantage) {
   switch (advantage.bound) {
-    case Advantage::Bound::lower: return fmt::format(">{:.1f}", advantage.elo - advantage.error);
-    case Advantage::Bound::upper: return fmt::format("<{:.1f}", advantage.elo + advantage.error);
-    case Advantage::Bound::none: break;
+    case Bound::lower: return fmt::format(">{:.1f}", advantage.elo - advantage.error);
+    case Bound::upper: return fmt::format("<{:.1f}", advantage.elo + advantage.error);
+    case Bound::none: break;
   }
   return fmt::format("{:.1f} +- {:.1f}", advantage.elo, advantage.error);
 }
@@ -107,7 +100,7 @@ Advantage advantage_of(const PairCounts& counts) {
     error = std::abs(elo(mean) - elo_per_strength * std::log(inner / (1 - inner)));
   }
   return {elo(mean), error, std::erfc((0.5 - mean) / deviation / std::numbers::sqrt2) / 2,
-          bound_after(mean, 1 - mean)};
+          bound_after(mean > 0, mean < 1)};
 }
 
 }  // namespace snakeladder

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "runner/rating/bound.hpp"
+
 namespace snakeladder {
 
 // How many groups of two matches the new bot scored 0, 1/2, 1, 3/2 and 2 in.
@@ -32,20 +34,12 @@ double log_likelihood_ratio(const PairCounts& counts, const Hypotheses& hypothes
 Verdict verdict_on(const PairCounts& counts, const Hypotheses& hypotheses);
 
 struct Advantage {
-  // If one side won everything, the matches give only one end of the interval.
-  enum class Bound : std::uint8_t { none, lower, upper };
-  static constexpr std::array<std::string_view, 3> bound_names{"", "lower", "upper"};
-
   double elo = 0;
   double error = 0;  // half the 95% interval
   double likelihood_of_superiority = 0.5;
   Bound bound = Bound::none;
-
-  std::string_view bound_name() const { return bound_names[static_cast<std::size_t>(bound)]; }
 };
 
-// Gives the bound on a lead, from how much of the results went to its side and to the other.
-Advantage::Bound bound_after(double won, double lost);
 // Gives a text such as "55.6 +- 27.7", ">725.0" or "<-725.0".
 std::string describe(const Advantage& advantage);
 

@@ -9,7 +9,7 @@ namespace snakeladder {
 namespace {
 
 // A point's series says which ends of its interval are known. The order is that of
-// Advantage::Bound.
+// Bound.
 constexpr std::array<std::string_view, 3> series_by_bound{"gain", "at_least", "at_most"};
 
 }  // namespace
@@ -176,10 +176,10 @@ std::string describe_best_candidate(std::span<const CurvePoint> curves) {
   if (&best == &curves.front()) {
     return fmt::format("No candidate has a gain over the first, {}", first);
   }
-  const Advantage gain{.elo = best.y,
-                       .error = best.error,
-                       .bound = static_cast<Advantage::Bound>(
-                           find_keyword(best.series, series_by_bound).value_or(0))};
+  const Advantage gain{
+      .elo = best.y,
+      .error = best.error,
+      .bound = static_cast<Bound>(find_keyword(best.series, series_by_bound).value_or(0))};
   return fmt::format("{} has the highest gain over the first candidate, {}: {} Elo{}", best.label,
                      first, describe(gain),
                      gain.elo > gain.error ? "" : ", which is not shown to be better");

@@ -45,7 +45,7 @@ TEST(PairedScores, EqualScoresGiveNoGainAndASweepAFiniteOne) {
   EXPECT_TRUE(std::isfinite(sweep.advantage().elo));
   EXPECT_GT(sweep.advantage().error, 300);
   EXPECT_GT(sweep.advantage().elo, sweep.advantage().error);
-  EXPECT_EQ(same.advantage().bound, Advantage::Bound::none);
+  EXPECT_EQ(same.advantage().bound, Bound::none);
   // Wilson's lower bound for 30 of 30 is 88.65%.
   EXPECT_EQ(describe(sweep.advantage()), ">357.1");
 }
@@ -54,7 +54,7 @@ TEST(Advantage, OnlyACleanSweepIsShownAsABound) {
   EXPECT_EQ(describe(advantage_of({0, 0, 0, 0, 250})), ">725.4");
   EXPECT_EQ(describe(advantage_of({250, 0, 0, 0, 0})), "<-725.4");
   EXPECT_EQ(describe(advantage_of({34, 54, 63, 64, 75})), "55.6 +- 27.7");
-  EXPECT_EQ(advantage_of({0, 0, 0, 1, 249}).bound, Advantage::Bound::none);
+  EXPECT_EQ(advantage_of({0, 0, 0, 1, 249}).bound, Bound::none);
 }
 
 // `kinds` are rock, paper and scissors, and 3 for a bot that beats them all.
