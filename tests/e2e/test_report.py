@@ -1,5 +1,6 @@
 """The page of a tournament, in real browsers."""
 
+import math
 import os
 import re
 
@@ -34,6 +35,18 @@ def numbers(texts):
     return [float(text.replace(",", "").rstrip("%")) for text in texts]
 
 
+def bound_text(bound, elo, error=0):
+    return f"> {math.floor(elo - error)}" if bound == "lower" else f"< {math.ceil(elo + error)}"
+
+
+def rating_text(row):
+    if row["elo_high"] is None:
+        return bound_text("lower", row["elo_low"])
+    if row["elo_low"] is None:
+        return bound_text("upper", row["elo_high"])
+    return str(round(row["elo"]))
+
+
 @pytest.fixture
 def played(desk):
     code = f"print('line\\n' * 30, file=sys.stderr); sys.exit({HOSTILE!r})"
@@ -47,11 +60,16 @@ def played(desk):
 @every_way
 def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
     page = show("report", DB)
-    names = "#leaderboard td:nth-child(2)"
+    names = "#leaderboard td:nth-child(2) a"
     assert page.texts(names) == [row["bot"] for row in played]
-    for column, key in [(3, "elo"), (4, "error"), (8, "matches"), (9, "wins")]:
+    for column, key in [(3, "elo"), (8, "matches"), (9, "wins")]:
         shown = numbers(page.texts(f"#leaderboard td:nth-child({column})"))
         assert shown == pytest.approx([row[key] for row in played], abs=0.051)
+    for text, row in zip(page.texts("#leaderboard td:nth-child(4)"), played):
+        if row["bound"] is None:
+            assert numbers([text]) == pytest.approx([row["error"]], abs=0.051)
+        else:
+            assert text.replace(",", "") == bound_text(row["bound"], row["elo"], row["error"])
     assert page.texts("#leaderboard td:nth-child(6)") == [
         "–".join(map(str, sorted({row["rank_low"], row["rank_high"]}))) for row in played
     ]
@@ -263,16 +281,14 @@ def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
     stats = desk.json("stats", DB)
     page = show("report", DB)
     assert page.texts("#scenarios th") == ["Bot", HOSTILE, "trio"]
-    shown = numbers(
-        text.lstrip("▲▼ ").split()[0] for text in page.texts("#scenarios td:not(.text)")
-    )
-    assert shown == [round(row["elo"]) for row in stats["scenarios"]]
-    assert "100.0%" in page.texts("#head-to-head table")[-1]
+    shown = [text.lstrip("▲▼ ").replace(",", "") for text in page.texts("#scenarios td:not(.text)")]
+    assert [text.split(" ±")[0] for text in shown] == list(map(rating_text, stats["scenarios"]))
     page.choose("#ferret-cells select", "trio")
     assert page.js("return document.querySelector('#ferret-cells canvas').width") == 32
     bot = open_bot(page, [row["bot"] for row in stats["ranking"]].index("me"))
     assert "2.5" in page.texts(f"{bot} td")
-    assert show("report", DB, "--scenario", "trio").texts("#scenarios") == []
+    duels = show("report", DB, "--scenario", HOSTILE)
+    assert duels.texts("#scenarios") == [] and "100.0%" in duels.texts("#head-to-head table")[-1]
 
 
 def test_ratings_over_time_take_the_scenarios_together(desk, show):

@@ -67,7 +67,9 @@ def test_every_other_writer_is_refused_while_a_runner_has_the_file(shards):
     ]
     for other in others:
         said = other.communicate(timeout=60)[1]
-        assert other.returncode == 3 and "another runner" in said, said
+        # An experiment may see first that the file is no use to it.
+        cause = "holds a tournament" if other.returncode == 2 else "another runner"
+        assert other.returncode in (2, 3) and cause in said, said
     assert runner.poll() is None
 
 

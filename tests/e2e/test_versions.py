@@ -29,10 +29,8 @@ def test_an_edit_is_a_new_version_rated_on_its_own_and_undoing_it_takes_up_the_o
     ) == [(old, 3, 8), (new, 5, 8)]
     assert desk.count() == 20
     listed = desk.json("rank", "tournament.db")
-    assert (
-        old not in [row["version"] for row in listed]
-        and abs(sum(row["elo"] for row in listed)) < 1e-3
-    )
+    assert old not in [row["version"] for row in listed]
+    assert abs(sum(row["elo"] for row in listed if row["bound"] is None)) < 1e-3
     assert len(desk.json("rank", "tournament.db", "--all")) == 4
     assert [row["version"] for row in desk.json("match", "me", "me@prev", f"me@{old[:4]}")] == [
         new,
