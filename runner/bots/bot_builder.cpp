@@ -228,6 +228,9 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
     Launcher launcher(sandbox_, Purpose::play);
     start_bot(contestant, 0, {.limits = limits_}, launcher);
   } catch (const Unrunnable& error) {
+    if (!program.closed_installations.empty()) {
+      throw BrokenBot(error.what());
+    }
     throw BrokenBot(fmt::format("{} (is the interpreter of its #! line missing or out of reach?)",
                                 error.what()));
   }
