@@ -53,7 +53,7 @@ struct StageRecord {
   std::string kind;
   std::int64_t first_group = 0;
   std::int64_t first_round = 0;
-  std::int64_t end_round = 0;  // of a Swiss or a knockout: the number of group ids that it keeps
+  std::int64_t end_round = 0;  // of a contest: the number of group ids that it keeps
   std::vector<EntrantId> roster;
   ScenarioId scenario{};  // of a stage with pairings
   std::string state{};    // JSON: what else a scheduler's ids depend on; or empty

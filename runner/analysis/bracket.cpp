@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t bracket_width = 100;
 
-std::int64_t seed_of(const ContestStandings& knockout, EntrantId bot) {
-  return std::ranges::find(knockout.roster, bot) - knockout.roster.begin() + 1;
+std::int64_t seed_of(const ContestStandings& contest, EntrantId bot) {
+  return std::ranges::find(contest.roster, bot) - contest.roster.begin() + 1;
 }
 
 // One round's part of each line of the drawing.
@@ -44,7 +44,7 @@ struct BracketColumn {
 
 }  // namespace
 
-Table bracket_table(const ContestStandings& knockout, std::span<const std::string> names) {
+Table bracket_table(const ContestStandings& contest, std::span<const std::string> names) {
   Table table{{{"round"},
                {"stage"},
                {"first"},
@@ -55,12 +55,12 @@ Table bracket_table(const ContestStandings& knockout, std::span<const std::strin
                {"second_score"},
                {"winner"},
                {"decided_by"}}};
-  for (const auto& [round, stage, sides, scores, winner, decided_by] : knockout.bracket) {
+  for (const auto& [round, stage, sides, scores, winner, decided_by] : contest.bracket) {
     Row& row = table.rows.emplace_back(Row{round, stage});
     for (std::size_t side = 0; side < sides.size(); ++side) {
       const std::optional<EntrantId> bot = sides[side];
       row.insert(row.end(), {bot ? Value(names[index(*bot)]) : Value(),
-                             bot ? Value(seed_of(knockout, *bot)) : Value(),
+                             bot ? Value(seed_of(contest, *bot)) : Value(),
                              scores ? Value((*scores)[side]) : Value()});
     }
     row.insert(row.end(), {winner ? Value(names[index(*winner)]) : Value(),
@@ -69,21 +69,30 @@ Table bracket_table(const ContestStandings& knockout, std::span<const std::strin
   return table;
 }
 
-std::vector<std::string> draw_bracket(const ContestStandings& knockout,
+std::vector<std::string> draw_bracket(const ContestStandings& contest,
                                       std::span<const std::string> names) {
-  const std::size_t height = 2 * (knockout.bracket.size() + 1) - 1;
+  if (!contest.bracket_is_one_tree) {
+    Table duels = bracket_table(contest, names);
+    for (const char* column : {"round", "first_seed", "second_seed"}) {
+      erase_column(duels, column);
+    }
+    return aligned_lines(duels);
+  }
+  const std::size_t height = 2 * (contest.bracket.size() + 1) - 1;
   const auto label = [&](std::optional<EntrantId> bot) {
-    return bot ? fmt::format("{} {}", seed_of(knockout, *bot), printable(names[index(*bot)])) : "?";
+    return bot ? fmt::format("{} {}", seed_of(contest, *bot), printable(names[index(*bot)])) : "?";
   };
-  std::vector<BracketColumn> columns(knockout.rounds + 1,
+  std::vector<BracketColumn> columns(contest.rounds + 1,
                                      {"champion", decltype(BracketColumn::cells)(height),
                                       std::vector<std::string_view>(height, "    ")});
   std::vector<std::string> remarks;
   std::size_t top = 0;
-  for (const auto& [round, stage, sides, scores, winner, decided_by] : knockout.bracket) {
+  for (const auto& [round, stage, sides, scores, winner, decided_by] : contest.bracket) {
     BracketColumn& column = columns[round];
     const std::size_t half = std::size_t{1} << round;
-    top = std::exchange(column.heading, stage) != stage ? half - 1 : top + 4 * half;
+    const bool is_first_of_round = column.heading != stage;
+    column.heading = stage;
+    top = is_first_of_round ? half - 1 : top + 4 * half;
     const auto score = [of = scores](int side) {
       return of ? fmt::format(" {}", (*of)[side]) : "";
     };
@@ -99,7 +108,7 @@ std::vector<std::string> draw_bracket(const ContestStandings& knockout,
                       decided_by == "seed" ? "as the better seed" : "on fewer forfeits"));
     }
   }
-  columns.back().put(height / 2, label(knockout.bracket.back().winner), "");
+  columns.back().put(height / 2, label(contest.bracket.back().winner), "");
   std::vector<std::string> lines(height + 1);
   for (const BracketColumn& column : columns) {
     column.append_to(lines, std::max<std::size_t>(bracket_width / columns.size(), 20) - 4);

@@ -9,12 +9,12 @@
 
 namespace snakeladder {
 
-// These take a knockout's standings, and the names of all entrants by id.
+// These take the standings of a contest with a bracket, and the names of all entrants by id.
 
 // A row for each pairing, round by round and from the top.
-Table bracket_table(const ContestStandings& knockout, std::span<const std::string> names);
-// As a tree, for a terminal.
-std::vector<std::string> draw_bracket(const ContestStandings& knockout,
+Table bracket_table(const ContestStandings& contest, std::span<const std::string> names);
+// Draws it for a terminal: as a tree, or else as a list of duels.
+std::vector<std::string> draw_bracket(const ContestStandings& contest,
                                       std::span<const std::string> names);
 
 }  // namespace snakeladder

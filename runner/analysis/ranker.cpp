@@ -52,7 +52,7 @@ void Ranker::take_places_from(const ContestStandings& contest) {
     } else {
       ranking_.notes.push_back(fmt::format(
           "the {} was played with {}, whose results still decide the others' places{}",
-          name(contest.format), bot.label,
+          contest.format->name, bot.label,
           bot.entrant.disqualified.empty() ? "" : "; `snakeladder run` plays it again without"));
     }
   }
@@ -61,7 +61,7 @@ void Ranker::take_places_from(const ContestStandings& contest) {
         !exclusion_.has(bot.entrant.id)) {
       ranking_.notes.push_back(
           fmt::format("the {} was played without {}; `snakeladder run` brings it in",
-                      name(contest.format), bot.label));
+                      contest.format->name, bot.label));
     }
   }
   if (contest.rounds_ended < contest.rounds) {

@@ -79,7 +79,7 @@ struct Ranking {
   Table table(const std::optional<std::string>& scenario = {}) const;
   // The same in fewer columns, to fit a terminal.
   Table table_for_people() const;
-  // What goes with that: the reasons for disqualifications, and a knockout's bracket.
+  // What goes with that: the reasons for disqualifications, and a contest's bracket.
   std::vector<std::string> lines_below_table() const;
 };
 

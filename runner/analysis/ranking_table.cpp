@@ -10,17 +10,6 @@ namespace {
 
 constexpr std::size_t terminal_width = 100;
 
-// These are the columns that decide a contest's order.
-std::vector<Column> contest_columns(const std::optional<ContestStandings>& contest) {
-  if (!contest) {
-    return {};
-  }
-  if (contest->format == Format::swiss) {
-    return {{"points", 2}, {"tiebreak", 2}};
-  }
-  return {{"reached"}};
-}
-
 Row row_of(const Standing& bot, const Ranking& ranking,
            const std::optional<std::string>& scenario) {
   const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
@@ -39,11 +28,10 @@ Row row_of(const Standing& bot, const Ranking& ranking,
           bot.lead ? Value(bot.lead->error) : Value(),
           bot.provisional,
           text_or_missing(bot.entrant.disqualified)};
-  if (ranking.contest && ranking.contest->format == Format::swiss) {
-    row.push_back(bot.place ? Value(bot.place->points) : Value());
-    row.push_back(bot.place ? Value(bot.place->tiebreak) : Value());
+  if (bot.place) {
+    row.insert(row.end(), bot.place->cells.begin(), bot.place->cells.end());
   } else if (ranking.contest) {
-    row.push_back(bot.place ? Value(bot.place->reached) : Value());
+    row.resize(row.size() + ranking.contest->format->columns.size());
   }
   if (ranking.looks_back) {
     row.push_back(bot.before ? Value(bot.before->rank) : Value());
@@ -124,7 +112,9 @@ Table Ranking::table(const std::optional<std::string>& scenario) const {
         "rank_low", "rank_high", "lead", "lead_error", "provisional", "disqualified"}) {
     result.columns.push_back({name});
   }
-  std::ranges::copy(contest_columns(contest), std::back_inserter(result.columns));
+  if (contest) {
+    std::ranges::copy(contest->format->columns, std::back_inserter(result.columns));
+  }
   if (looks_back) {
     result.columns.insert(result.columns.end(), {{"rank_before"}, {"elo_before"}});
   }
@@ -168,7 +158,7 @@ Table Ranking::table_for_people() const {
 
   if (contest) {
     // What decides comes first. The ranges and leads are those of the ratings.
-    bring_forward(result, contest_columns(contest));
+    bring_forward(result, contest->format->columns);
     erase_column(result, "ranks");
     erase_column(result, "lead");
   }

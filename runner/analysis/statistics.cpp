@@ -213,7 +213,7 @@ std::vector<NamedTable> Statistics::tables() const {
   }
   all.push_back(comparisons_.scenarios());
   all.push_back(comparisons_.equilibrium());
-  if (const auto& contest = ranking().contest; contest && contest->format == Format::knockout) {
+  if (const auto& contest = ranking().contest; contest && !contest->bracket.empty()) {
     all.push_back({"bracket", "Bracket", bracket_table(*contest, ranking().names)});
   }
   return all;

@@ -26,7 +26,7 @@ class Export final : public Subcommand {
                     positions_);
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
     parameters.flag("--all",
-                    "Also the matches that a contest's ranking leaves out, and the positions of "
+                    "Also the matches that the ranking leaves out, and the positions of "
                     "the bot's earlier versions",
                     all_);
     declare_exclude(parameters, excluded_);

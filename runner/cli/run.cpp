@@ -103,8 +103,8 @@ class Run final : public Subcommand {
     }
     const Driver::Setup setup{"run", database, builder.sandbox(), TournamentSettings::of(config),
                               limits_};
-    is_contest(config.format) ? play_contest(setup, field.ready)
-                              : play_missing(setup, field.ready, shard);
+    config.format->is_contest() ? play_contest(setup, field.ready)
+                                : play_missing(setup, field.ready, shard);
     return finish_with_ranking(database, format_);
   }
 

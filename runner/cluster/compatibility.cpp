@@ -82,10 +82,13 @@ MergeSource::MergeSource(const fs::path& file)
 }
 
 std::tuple<std::size_t, std::int64_t, std::int64_t> MergeSource::plan_length() const {
-  // A Swiss's stage is as long whatever its rounds.
-  const bool is_swiss = !stages.empty() && stages.back().kind == name(Format::swiss);
-  return {stages.size(), stages.empty() ? 0 : stages.back().end_round,
-          is_swiss ? parse_integer(database.settings()["rounds"]).value_or(0) : 0};
+  if (stages.empty()) {
+    return {};
+  }
+  // A contest's stage keeps the same ids however many rounds it has been lengthened to.
+  const std::int64_t rounds =
+      is_contest(stages.back()) ? parse_integer(database.settings()["rounds"]).value_or(0) : 0;
+  return {stages.size(), stages.back().end_round, rounds};
 }
 
 std::size_t MergeSource::former_names() const {

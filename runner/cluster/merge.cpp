@@ -11,6 +11,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/cluster/compatibility.hpp"
 #include "runner/cluster/merged_rulings.hpp"
+#include "runner/tournament/contest.hpp"
 #include "runner/tournament/run.hpp"
 
 namespace snakeladder {
@@ -189,6 +190,13 @@ class Merger {
 };
 
 std::string describe_missing(const Database& database) {
+  if (const std::unique_ptr<Contest> contest = current_contest(database)) {
+    const std::int64_t missing = count_missing(contest->setup(), database);
+    return missing <= 0
+               ? fmt::format("the {} is complete", contest->setup().format->name)
+               : fmt::format("{} of the {} still missing; `run` plays them",
+                             counted(missing, "match", "matches"), contest->setup().format->name);
+  }
   const std::optional<Plan> plan = stored_plan(database);
   if (!plan) {
     return "it has no plan that could be missing anything";

@@ -68,7 +68,7 @@ class ConfigReader {
 
   void read_top(const Section& top) {
     if (top.has("format")) {
-      config_.format = top.keyword<Format>("format", format_names);
+      config_.format = &all_formats()[top.keyword<std::size_t>("format", format_names())];
     }
     top.read("players", config_.players, 1, max_seats);
     top.read("rounds", config_.rounds, 1, 1'000'000'000'000);
@@ -109,19 +109,15 @@ class ConfigReader {
   }
 
   void require_fit_for_format(const Section& top) const {
-    if (!is_contest(config_.format)) {
-      return;
-    }
-    const bool is_swiss = config_.format == Format::swiss;
-    for (const Scenario& scenario : config_.scenarios()) {
-      if (is_swiss ? scenario.players < 2 || scenario.players != config_.most_players()
-                   : scenario.players != 2) {
-        top.fail("format", is_swiss ? "a Swiss needs tables of one size, with at least 2 players"
-                                    : "a knockout needs players = 2; swiss takes larger tables");
+    const Format& format = *config_.format;
+    if (format.why_not_playable != nullptr) {
+      if (const std::string why = format.why_not_playable(config_.scenarios()); !why.empty()) {
+        top.fail("format", why);
       }
     }
-    if (const std::int64_t most = is_swiss ? most_swiss_rounds : 1'000'000; config_.rounds > most) {
-      top.fail("rounds", fmt::format("this format takes at most {} rounds", with_commas(most)));
+    if (config_.rounds > format.most_rounds) {
+      top.fail("rounds",
+               fmt::format("this format takes at most {} rounds", with_commas(format.most_rounds)));
     }
   }
 

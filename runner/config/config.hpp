@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/match/contestant.hpp"
-#include "runner/schedule/pairings.hpp"
+#include "runner/schedule/formats.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -42,7 +42,7 @@ struct Config {
   fs::path folder = fs::current_path();
   std::string text;
 
-  Format format = Format::round_robin;
+  const Format* format = &all_formats().front();
   int players = 2;
   std::int64_t rounds = 10;
   std::int64_t seed = 1;

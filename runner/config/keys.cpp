@@ -1,10 +1,14 @@
 #include "runner/config/keys.hpp"
 
+#include "runner/base/strings.hpp"
+#include "runner/schedule/formats.hpp"
+
 namespace snakeladder {
 
 std::span<const ConfigKey> config_keys() {
+  static const std::string formats = "One of " + joined(format_names()) + " (the first)";
   static const std::vector<ConfigKey> keys{
-      {"", "format", "round-robin (the default), gauntlet, random, swiss or knockout"},
+      {"", "format", formats},
       {"", "players", "Snakes in a match (2)"},
       {"", "rounds", "How often the tables play; in a knockout, the groups of a pairing (10)"},
       {"", "seed",

@@ -5,12 +5,12 @@
 namespace snakeladder {
 
 std::unique_ptr<Contest> Contest::make(const ContestSetup& setup) {
-  return setup.format == Format::swiss ? make_swiss(setup) : make_knockout(setup);
+  return setup.format->make_contest(setup);
 }
 
 GroupId Contest::id_of(std::int64_t round, std::int64_t table, std::int64_t group) const {
   return GroupId{number(setup_.first_group) +
-                 ((round * shape_.places + table) * shape_.groups_at_table + group) *
+                 ((round * shape_.tables_in_round + table) * shape_.groups_at_table + group) *
                      ids_for_group(setup_.players(), setup_.stride)};
 }
 
@@ -26,10 +26,10 @@ void Contest::add(std::span<const MatchRecord> group) {
   if (std::ssize(group) != setup_.players() || !owns(group.front().group)) {
     return;
   }
-  const std::int64_t place = (number(group.front().group) - number(setup_.first_group)) /
-                             ids_for_group(setup_.players(), setup_.stride) /
-                             shape_.groups_at_table;
-  Table& table = tables_[place];
+  const std::int64_t table_number = (number(group.front().group) - number(setup_.first_group)) /
+                                    ids_for_group(setup_.players(), setup_.stride) /
+                                    shape_.groups_at_table;
+  TableProgress& table = tables_[table_number];
   for (const MatchRecord& match : group) {
     for (const SeatRecord& seat : match.seats) {
       Tally& tally = table.result[seat.entrant];
@@ -40,16 +40,19 @@ void Contest::add(std::span<const MatchRecord> group) {
       }
     }
   }
-  tables_ended_[place / shape_.places] += ++table.groups == shape_.groups_at_table ? 1 : 0;
+  ++table.groups;
+  if (table.groups == shape_.groups_at_table) {
+    ++tables_ended_[table_number / shape_.tables_in_round];
+  }
 }
 
 bool Contest::has_ended(std::int64_t round) const {
   const auto ended = tables_ended_.find(round);
-  return ended != tables_ended_.end() && ended->second >= tables_played_in(round);
+  return (ended != tables_ended_.end() ? ended->second : 0) >= tables_played_in(round);
 }
 
 const Contest::TableResult* Contest::result_at(std::int64_t round, std::int64_t table) const {
-  const auto found = tables_.find(round * shape_.places + table);
+  const auto found = tables_.find(round * shape_.tables_in_round + table);
   return found != tables_.end() && found->second.groups == shape_.groups_at_table
              ? &found->second.result
              : nullptr;

@@ -8,15 +8,13 @@
 #include <string>
 #include <vector>
 
-#include "runner/schedule/pairings.hpp"
+#include "runner/schedule/formats.hpp"
 #include "runner/schedule/scheduler.hpp"
 
 namespace snakeladder {
 
-constexpr std::int64_t most_swiss_rounds = 1000;
-
 struct ContestSetup {
-  Format format = Format::swiss;
+  const Format* format = nullptr;
   Entrants roster;                  // the first seed first
   std::vector<Scenario> scenarios;  // all with one size of table
   std::int64_t rounds = 1;          // the config's
@@ -29,11 +27,12 @@ struct ContestSetup {
 struct ContestStandings {
   // A better place has more points, or as many and a higher tie-break.
   struct Place {
-    double points = 0;  // in a knockout, the rounds that it has come through
+    double points = 0;
     double tiebreak = 0;
-    std::string reached{};
+    Row cells{};  // for the format's columns
   };
-  // Of a knockout. A side is missing while it is not known, and the second in a bye.
+  // This is one duel of a bracket. A side is missing while it is not known, and the second in a
+  // bye.
   struct Pairing {
     std::int64_t round = 0;
     std::string stage;
@@ -43,17 +42,18 @@ struct ContestStandings {
     std::string decided_by{};  // "score", "forfeits", "seed" or "bye"
   };
 
-  Format format = Format::swiss;
+  const Format* format = nullptr;
   Entrants roster;
   std::map<EntrantId, Place> places{};
-  std::vector<Pairing> bracket{};
+  std::vector<Pairing> bracket{};  // empty for a format that has none
+  bool bracket_is_one_tree = false;
   std::int64_t rounds_ended = 0;
   std::int64_t rounds = 0;
 };
 
 // A tournament of rounds whose tables follow from the results of the rounds before. It keeps
-// nothing but those results, so it goes on after a kill as it would have. Each round has a fixed
-// number of places for tables, and each place a fixed stretch of group ids.
+// nothing but those results, so it goes on after a kill as it would have. Each round has room
+// for a fixed number of tables, and each table has a fixed stretch of group ids.
 class Contest {
  public:
   static std::unique_ptr<Contest> make(const ContestSetup& setup);
@@ -67,20 +67,21 @@ class Contest {
   GroupId id_of(std::int64_t round, std::int64_t table, std::int64_t group) const;
   GroupId end_of_ids() const { return id_of(rounds(), 0, 0); }
   bool owns(GroupId group) const { return group >= setup_.first_group && group < end_of_ids(); }
+  // This counts a match that may not be needed, until the results say so.
   std::int64_t all_matches() const;
 
   // Ignores a group that is another's, or was cut short.
   void add(std::span<const MatchRecord> group);
   bool has_ended(std::int64_t round) const;
 
-  // By place, once the rounds before have ended. A table is empty where there is a bye.
+  // The rounds before must have ended. A table is empty where there is a bye.
   virtual std::vector<Entrants> tables_of(std::int64_t round) const = 0;
   virtual ContestStandings standings() const = 0;
 
  protected:
   struct Shape {
     std::int64_t rounds;
-    std::int64_t places;  // in a round
+    std::int64_t tables_in_round;
     std::int64_t groups_at_table;
   };
   struct Tally {
@@ -96,19 +97,15 @@ class Contest {
   ContestStandings empty_standings() const;
 
  private:
-  struct Table {
+  struct TableProgress {
     TableResult result;
     std::int64_t groups = 0;
   };
 
   ContestSetup setup_;
   Shape shape_;
-  std::map<std::int64_t, Table> tables_;               // by round * places + place
+  std::map<std::int64_t, TableProgress> tables_;       // by round * tables_in_round + table
   std::map<std::int64_t, std::int64_t> tables_ended_;  // by round
 };
-
-// In swiss.cpp and knockout.cpp.
-std::unique_ptr<Contest> make_swiss(const ContestSetup& setup);
-std::unique_ptr<Contest> make_knockout(const ContestSetup& setup);
 
 }  // namespace snakeladder

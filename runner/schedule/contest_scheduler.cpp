@@ -28,7 +28,7 @@ std::variant<Group, Wait, Done> ContestScheduler::next() {
     const ContestSetup& setup = contest_.setup();
     const Scenario& scenario = setup.scenarios[group % std::ssize(setup.scenarios)];
     const std::string purpose =
-        fmt::format("{} {}", name(setup.format), group / std::ssize(setup.scenarios));
+        fmt::format("{} {}", setup.format->name, group / std::ssize(setup.scenarios));
     return Group{contest_.id_of(round_, table, group), scenario.id, round_,
                  group_seed(seed_, purpose, scenario, round_, tables_[table], entrants_),
                  tables_[table]};

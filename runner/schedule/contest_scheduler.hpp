@@ -7,7 +7,7 @@
 
 namespace snakeladder {
 
-// Plays a Swiss or a knockout, a round at a time.
+// Plays a contest, a round at a time.
 class ContestScheduler final : public Scheduler {
  public:
   ContestScheduler(Contest& contest, std::int64_t seed, std::vector<Entrant> entrants)

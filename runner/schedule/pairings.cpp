@@ -7,14 +7,14 @@
 
 namespace snakeladder {
 
-Pairings::Pairings(Format format, Entrants roster, int players, std::uint64_t seed)
-    : format_(format), roster_(std::move(roster)), players_(players), seed_(seed) {
+Pairings::Pairings(Kind kind, Entrants roster, int players, std::uint64_t seed)
+    : kind_(kind), roster_(std::move(roster)), players_(players), seed_(seed) {
   const auto size = static_cast<int>(roster_.size());
   place_in_roster_.assign(size == 0 ? 0 : index(std::ranges::max(roster_)) + 1, -1);
   for (int position = 0; position < size; ++position) {
     place_in_roster_[index(roster_[position])] = position;
   }
-  if (format == Format::random || size < players) {
+  if (kind == Kind::dealt || size < players) {
     tables_ = size / players;
     return;
   }
@@ -26,7 +26,8 @@ Pairings::Pairings(Format format, Entrants roster, int players, std::uint64_t se
       choices_[k][n] = std::min(saturation, choices_[k][n - 1] + choices_[k - 1][n - 1]);
     }
   }
-  tables_ = format == Format::gauntlet ? choices_[players - 1][size - 1] : choices_[players][size];
+  tables_ =
+      kind == Kind::sets_with_first ? choices_[players - 1][size - 1] : choices_[players][size];
 }
 
 std::uint64_t Pairings::round_key(std::int64_t round) const {
@@ -56,9 +57,10 @@ std::int64_t Pairings::shuffled(std::int64_t round, std::int64_t position, Way w
 }
 
 void Pairings::deal(std::int64_t round) const {
-  if (std::exchange(dealt_round_, round) == round) {
+  if (dealt_round_ == round) {
     return;
   }
+  dealt_round_ = round;
   const auto size = static_cast<int>(roster_.size());
   const int leftovers = size % players_;
   const auto first_to_sit_out = static_cast<int>(round % size * leftovers % size);
@@ -75,13 +77,13 @@ void Pairings::deal(std::int64_t round) const {
 
 Entrants Pairings::table(std::int64_t round, std::int64_t position) const {
   std::vector<std::ptrdiff_t> table(players_);
-  if (format_ == Format::random) {
+  if (kind_ == Kind::dealt) {
     deal(round);
     std::copy_n(dealt_.begin() + position * players_, players_, table.begin());
     std::ranges::sort(table);
   } else {
     // The combinatorial number system: each number is one set.
-    const int fixed = format_ == Format::gauntlet ? 1 : 0;
+    const int fixed = kind_ == Kind::sets_with_first ? 1 : 0;
     std::int64_t number = shuffled(round, position, Way::forwards);
     for (int k = players_ - fixed; k > 0; --k) {
       const auto member = std::ranges::upper_bound(choices_[k], number) - 1;
@@ -98,12 +100,12 @@ std::int64_t Pairings::position_of(std::int64_t round, const Entrants& table) co
   std::vector<int> places(players_);
   std::ranges::transform(table, places.begin(),
                          [&](EntrantId entrant) { return place_in_roster_[index(entrant)]; });
-  if (format_ == Format::random) {
+  if (kind_ == Kind::dealt) {
     deal(round);
     return table_of_[places.front()];
   }
   std::ranges::sort(places);
-  const int fixed = format_ == Format::gauntlet ? 1 : 0;
+  const int fixed = kind_ == Kind::sets_with_first ? 1 : 0;
   std::int64_t number = 0;
   for (int k = players_ - fixed; k > 0; --k) {
     number += choices_[k][places[fixed + k - 1] - fixed];
@@ -115,8 +117,8 @@ bool Pairings::has_table(std::int64_t round, const Entrants& table) const {
   if (!std::ranges::all_of(table, [&](EntrantId entrant) { return enrols(entrant); })) {
     return false;
   }
-  if (format_ != Format::random) {
-    return format_ == Format::round_robin || std::ranges::count(table, roster_.front()) != 0;
+  if (kind_ != Kind::dealt) {
+    return kind_ == Kind::every_set || std::ranges::count(table, roster_.front()) != 0;
   }
   deal(round);
   const auto table_of = [&](EntrantId entrant) {
@@ -127,12 +129,12 @@ bool Pairings::has_table(std::int64_t round, const Entrants& table) const {
 }
 
 bool Pairings::covers(const Pairings& other) const {
-  if (format_ == Format::random) {
-    return other.format_ == format_ && other.roster_ == roster_;
+  if (kind_ == Kind::dealt) {
+    return other.kind_ == kind_ && other.roster_ == roster_;
   }
   return std::ranges::all_of(other.roster_, [&](EntrantId one) { return enrols(one); }) &&
-         (format_ == Format::round_robin ||
-          (other.format_ == format_ && other.roster_.front() == roster_.front()));
+         (kind_ == Kind::every_set ||
+          (other.kind_ == kind_ && other.roster_.front() == roster_.front()));
 }
 
 }  // namespace snakeladder

@@ -30,7 +30,7 @@ std::optional<Pairings> ScenarioPlan::shortcut_for(const Stage& stage) const {
   Entrants in_both;
   std::ranges::copy_if(stage.record.roster, std::back_inserter(in_both),
                        [&](EntrantId entrant) { return wanted_.enrols(entrant); });
-  const Pairings of_both(Format::round_robin, std::move(in_both), players_, seed_);
+  const Pairings of_both(Pairings::Kind::every_set, std::move(in_both), players_, seed_);
   const Pairings& fewer =
       of_both.tables_per_round() < wanted_.tables_per_round() ? of_both : wanted_;
   const bool pays = fewer.tables_per_round() < stage.pairings.tables_per_round() / 4;

@@ -7,18 +7,18 @@
 namespace snakeladder {
 
 bool is_contest(const StageRecord& stage) {
-  return stage.kind == name(Format::swiss) || stage.kind == name(Format::knockout);
+  const Format* format = find_format(stage.kind);
+  return format != nullptr && format->is_contest();
 }
 
 bool has_pairings(const StageRecord& stage) {
-  return !is_contest(stage) &&
-         std::ranges::count(std::array{ladder_kind, sprt_kind, sweep_kind, tune_kind},
-                            stage.kind) == 0;
+  const Format* format = find_format(stage.kind);
+  return format != nullptr && !format->is_contest();
 }
 
 Pairings Numbering::pairings_of(const StageRecord& stage) const {
-  return {parse_keyword<Format>(stage.kind, format_names, "kind of stage"), stage.roster,
-          players_in(stage.scenario), static_cast<std::uint64_t>(seed)};
+  return {find_format(stage.kind)->pairings, stage.roster, players_in(stage.scenario),
+          static_cast<std::uint64_t>(seed)};
 }
 
 bool Numbering::has_room_for(const StageRecord& stage) const {
@@ -43,11 +43,14 @@ GroupId Numbering::first_free_group(std::span<const StageRecord> stages) const {
 }
 
 bool Numbering::is_sound(const StageRecord& stage) const {
-  return !has_pairings(stage) ||
-         (find_keyword(stage.kind, format_names) && index(stage.scenario) < scenarios.size() &&
-          std::ssize(stage.roster) >= players_in(stage.scenario) &&
-          std::set(stage.roster.begin(), stage.roster.end()).size() == stage.roster.size() &&
-          stage.end_round > stage.first_round && has_room_for(stage));
+  if (!has_pairings(stage)) {
+    constexpr std::array other_kinds{ladder_kind, sprt_kind, sweep_kind, tune_kind};
+    return is_contest(stage) || std::ranges::count(other_kinds, stage.kind) != 0;
+  }
+  return index(stage.scenario) < scenarios.size() &&
+         std::ssize(stage.roster) >= players_in(stage.scenario) &&
+         std::set(stage.roster.begin(), stage.roster.end()).size() == stage.roster.size() &&
+         stage.end_round > stage.first_round && has_room_for(stage);
 }
 
 }  // namespace snakeladder

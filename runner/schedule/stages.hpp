@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "runner/schedule/pairings.hpp"
+#include "runner/schedule/formats.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -28,6 +28,7 @@ struct Numbering {
   int ids_for_group_in(ScenarioId scenario) const {
     return ids_for_group(players_in(scenario), stride);
   }
+  // The stage must have pairings.
   Pairings pairings_of(const StageRecord& stage) const;
   // Whether the ids of a stage with pairings stay below the limit.
   bool has_room_for(const StageRecord& stage) const;

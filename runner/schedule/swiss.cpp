@@ -47,9 +47,10 @@ class Swiss final : public Contest {
     ContestStandings all = empty_standings();
     const std::vector<Record> records = records_after(rounds());
     for (std::size_t bot = 0; bot < records.size(); ++bot) {
-      all.places[setup().roster[bot]] = {
-          double(records[bot].points) / double(point_),
-          double(records[bot].tiebreak) / double(point_ * (setup().players() - 1))};
+      const double points = double(records[bot].points) / double(point_);
+      const double tiebreak =
+          double(records[bot].tiebreak) / double(point_ * (setup().players() - 1));
+      all.places[setup().roster[bot]] = {points, tiebreak, {points, tiebreak}};
     }
     return all;
   }
@@ -114,10 +115,26 @@ class Swiss final : public Contest {
   std::map<EntrantId, std::size_t> numbers_;
 };
 
-}  // namespace
-
 std::unique_ptr<Contest> make_swiss(const ContestSetup& setup) {
   return std::make_unique<Swiss>(setup);
+}
+
+std::string why_not_one_size(std::span<const Scenario> scenarios) {
+  const int players = scenarios.front().players;
+  const bool fits = players >= 2 && std::ranges::count(scenarios, players, &Scenario::players) ==
+                                        std::ssize(scenarios);
+  return fits ? "" : "a Swiss needs tables of one size, with at least 2 players";
+}
+
+}  // namespace
+
+Format swiss_format() {
+  return {.name = "swiss",
+          .seeding = Format::Seeding::by_lot,
+          .most_rounds = 1000,
+          .why_not_playable = why_not_one_size,
+          .make_contest = make_swiss,
+          .columns = {{"points", 2}, {"tiebreak", 2}}};
 }
 
 }  // namespace snakeladder

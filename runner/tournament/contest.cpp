@@ -4,28 +4,14 @@
 #include <set>
 
 #include "runner/base/console.hpp"
-#include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/schedule/contest_scheduler.hpp"
+#include "runner/tournament/roster.hpp"
 #include "runner/tournament/settings.hpp"
+#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 namespace {
-
-// A Swiss draws its first round by lot, so the config's order changes nothing.
-Entrants seeded_roster(const Config& config, std::span<const Contestant> bots) {
-  std::vector<std::pair<std::uint64_t, EntrantId>> lots;
-  for (const Contestant& bot : bots) {
-    lots.emplace_back(config.format == Format::knockout
-                          ? lots.size()
-                          : hash_as_number(fmt::format("{} {}", config.seed, bot.first_name())),
-                      bot.entrant);
-  }
-  std::ranges::sort(lots);
-  Entrants roster(lots.size());
-  std::ranges::transform(lots, roster.begin(), [](const auto& lot) { return lot.second; });
-  return roster;
-}
 
 MatchRange matches_of(const Contest& contest) {
   return {first_match_of(contest.setup().first_group, contest.setup().stride),
@@ -36,18 +22,19 @@ MatchRange matches_of(const Contest& contest) {
 
 PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
                             std::vector<StageRecord>& stages, Numbering numbering) {
-  ContestSetup setup{config.format, seeded_roster(config, bots),
+  ContestSetup setup{config.format, roster_of(config, bots),
                      find_or_add_scenarios(numbering.scenarios, config.scenarios()), config.rounds,
                      numbering.stride};
-  // A Swiss keeps ids for all the rounds that it may come to have.
+  // A contest that more rounds can lengthen keeps ids for all that it may come to have.
+  const bool rounds_are_groups = config.format->rounds_are_groups;
   ContestSetup longest = setup;
-  longest.rounds = config.format == Format::swiss ? most_swiss_rounds : config.rounds;
-  StageRecord wanted{.kind = std::string(name(config.format)),
+  longest.rounds = rounds_are_groups ? config.rounds : config.format->most_rounds;
+  StageRecord wanted{.kind = std::string(config.format->name),
                      .end_round = number(Contest::make(longest)->end_of_ids()),
                      .roster = setup.roster,
                      .state = fmt::format(R"({{"scenario_ids":[{}],"rank_by":"{}","groups":{}}})",
                                           scenario_ids(setup.scenarios), describe(config.rank_by),
-                                          config.format == Format::knockout ? config.rounds : 1)};
+                                          rounds_are_groups ? config.rounds : 1)};
   auto stage = std::ranges::find_if(stages, [&](const StageRecord& one) {
     return one.kind == wanted.kind && one.roster == wanted.roster && one.state == wanted.state;
   });
@@ -67,7 +54,7 @@ void begin_contest(const Database& database, const Config& config,
   if (stage >= known && known > 0) {
     say("note: the bots, their versions or the rules are not those of the stored matches, so this "
         "{} starts from its first round. Those matches stay, but are not in its ranking",
-        name(config.format));
+        config.format->name);
   }
   database.save_stages(stages);
   save_wanted(database, {.kind = stages[stage].kind, .end_round = config.rounds}, setup.scenarios);
@@ -96,7 +83,7 @@ std::unique_ptr<Contest> current_contest(const Database& database) {
     return position;
   };
   const StageRecord& stage = stages[position_in(stored["contest"], stages.size())];
-  ContestSetup setup{stage.kind == name(Format::swiss) ? Format::swiss : Format::knockout,
+  ContestSetup setup{find_format(stage.kind),
                      stage.roster,
                      {},
                      std::int64_t(position_in(stored["rounds"], 1'000'001)),
@@ -130,15 +117,23 @@ MatchRanges counted_matches(const Database& database) {
   return ranges;
 }
 
-std::int64_t count_missing(const Contest& contest, const Database& database) {
-  return contest.all_matches() - database.count_matches(matches_of(contest));
+std::int64_t count_missing(const ContestSetup& setup, const Database& database) {
+  // How long a contest is may depend on its results.
+  const std::unique_ptr<Contest> contest = Contest::make(setup);
+  GroupGatherer gatherer([&](GroupRecords group) { contest->add(group); });
+  database.for_each_match(
+      Database::Detail::places, [&](const MatchRecord& match) { gatherer.add(match); },
+      matches_of(*contest));
+  gatherer.finish();
+  return contest->all_matches() - database.count_matches(matches_of(*contest));
 }
 
 void play_contest(const Driver::Setup& setup, std::span<const Contestant> contestants) {
   const std::unique_ptr<Contest> contest = current_contest(setup.database);
-  const std::int64_t missing = count_missing(*contest, setup.database);
+  const std::int64_t missing = count_missing(contest->setup(), setup.database);
   if (missing <= 0) {
-    say("nothing to play: all {} are stored", counted(contest->all_matches(), "match", "matches"));
+    say("nothing to play: all {} are stored",
+        counted(setup.database.count_matches(matches_of(*contest)), "match", "matches"));
     return;
   }
   ContestScheduler scheduler(*contest, setup.settings.seed, setup.database.entrants());
@@ -146,11 +141,11 @@ void play_contest(const Driver::Setup& setup, std::span<const Contestant> contes
 }
 
 void require_plan_in_advance(const Config& config, std::string_view way) {
-  if (is_contest(config.format)) {
+  if (config.format->is_contest()) {
     refuse(
         "{}: {} cannot play format = \"{}\": each round is paired by all results of the round "
         "before, which no shard has. Use `snakeladder run` on one machine",
-        config.file.string(), way, name(config.format));
+        config.file.string(), way, config.format->name);
   }
 }
 

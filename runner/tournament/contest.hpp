@@ -10,7 +10,7 @@
 
 namespace snakeladder {
 
-// A Swiss or a knockout is one stage of its database. With other bots, versions or rules it is
+// A contest is one stage of its database. With other bots, versions or rules it is
 // another contest, with a stage of its own; with the earlier ones again, it is the earlier contest.
 
 // The contest that the config asks for. Adds its stage if need be, and says which it is.
@@ -31,7 +31,7 @@ std::unique_ptr<Contest> current_contest(const Database& database);
 // The matches that count in a ranking: a current contest's own, or else all but those of contests
 // before the last. One that starts again repeats their boards, so they are no further evidence.
 MatchRanges counted_matches(const Database& database);
-std::int64_t count_missing(const Contest& contest, const Database& database);
+std::int64_t count_missing(const ContestSetup& setup, const Database& database);
 
 // Plays what is missing of the current contest.
 void play_contest(const Driver::Setup& setup, std::span<const Contestant> contestants);

@@ -1,7 +1,5 @@
 #include "runner/tournament/run.hpp"
 
-#include <tuple>
-
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -10,20 +8,16 @@
 #include "runner/schedule/plan_scheduler.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/current_scenarios.hpp"
+#include "runner/tournament/roster.hpp"
 #include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
 namespace {
 
-// In the order of names, so that the order in the config changes nothing but a gauntlet's first.
-StageRecord wanted_stage(const Config& config, std::vector<Contestant> bots) {
-  std::ranges::sort(bots.begin() + (config.format == Format::gauntlet ? 1 : 0), bots.end(), {},
-                    [](const Contestant& bot) { return std::tie(bot.first_name(), bot.name); });
-  StageRecord stage{.kind = std::string(name(config.format)), .end_round = config.rounds};
-  for (const Contestant& bot : bots) {
-    stage.roster.push_back(bot.entrant);
-  }
-  return stage;
+StageRecord wanted_stage(const Config& config, std::span<const Contestant> bots) {
+  return {.kind = std::string(config.format->name),
+          .end_round = config.rounds,
+          .roster = roster_of(config, bots)};
 }
 
 // For the config's scenarios, which are added to the numbering if it lacks them.
@@ -46,7 +40,8 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
   if (std::ssize(field.ready) < config.most_players()) {
     refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
   }
-  if (config.format == Format::gauntlet && field.ready.front().name != config.bots.front().name) {
+  if (config.format->seeding == Format::Seeding::first_then_by_name &&
+      field.ready.front().name != config.bots.front().name) {
     refuse_broken(field.broken, "\nA gauntlet cannot do without its first bot.");
   }
   for (const auto& [name, cause] : field.broken) {
@@ -56,7 +51,7 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
 
 // Throws if the plan is too large for its ids.
 void require_countable(const Config& config) {
-  if (is_contest(config.format)) {
+  if (config.format->is_contest()) {
     return;
   }
   std::vector<Contestant> bots(config.bots.size());
@@ -97,7 +92,7 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
   };
   const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
     save_current_scenarios(database, config);
-    if (is_contest(config.format)) {
+    if (config.format->is_contest()) {
       return begin_contest(database, config, field.ready);
     }
     end_contest(database);
@@ -122,9 +117,9 @@ std::optional<Plan> stored_plan(const Database& database) {
     wanted.roster.push_back(EntrantId{parse_integer(entrant).value_or(-1)});
   }
   std::vector<ScenarioId> scenarios;
-  bool sound =
-      find_keyword(wanted.kind, format_names) && has_pairings(wanted) &&
-      std::ranges::all_of(wanted.roster, [&](EntrantId id) { return index(id) < entrants; });
+  bool sound = has_pairings(wanted) && std::ranges::all_of(wanted.roster, [&](EntrantId id) {
+                 return index(id) < entrants;
+               });
   for (const std::string_view id : split(stored.try_emplace("scenarios", "0").first->second, ',')) {
     wanted.scenario = scenarios.emplace_back(ScenarioId{parse_integer(id).value_or(-1)});
     sound = sound && numbering.is_sound(wanted);
@@ -207,9 +202,9 @@ std::int64_t count_matches_to_play(const Config& config, const fs::path& file, S
     const auto known = ids.find({bot.name, bot.version});
     bot.entrant = known != ids.end() ? known->second : EntrantId{next_id++};
   }
-  if (is_contest(config.format)) {
-    const auto contest = Contest::make(plan_contest(config, bots, stages, numbering).setup);
-    return database ? count_missing(*contest, *database) : contest->all_matches();
+  if (config.format->is_contest()) {
+    const ContestSetup setup = plan_contest(config, bots, stages, numbering).setup;
+    return database ? count_missing(setup, *database) : Contest::make(setup)->all_matches();
   }
   const Plan plan = plan_for(config, stages, wanted_stage(config, bots), numbering);
   return count_missing(plan, shard, databases);

@@ -106,6 +106,16 @@ def test_a_contest_ends_the_same_after_stops_and_kills(desk, kind):
         assert "paired by all results of the round before" in desk.refusal(*way)
 
 
+def test_merge_says_what_a_contest_lacks(desk):
+    desk.config(field(4), SHORT, format="swiss", rounds=3)
+    desk.run("run", "--matches", 4)
+    assert (
+        "8 matches of the swiss still missing" in desk.run("merge", "a.db", "tournament.db").stderr
+    )
+    desk.run("run")
+    assert "the swiss is complete" in desk.run("merge", "b.db", "tournament.db").stderr
+
+
 def test_more_rounds_go_on_and_another_field_starts_anew(desk):
     bots = field(7)
     desk.config(bots, SHORT, format="swiss", rounds=3)

@@ -11,10 +11,10 @@
 namespace snakeladder {
 namespace {
 
-ContestStandings play_contest_in(Simulator& simulator, Format format, int bots, int players,
+ContestStandings play_contest_in(Simulator& simulator, const char* format, int bots, int players,
                                  int rounds, std::size_t most = 1'000'000) {
-  const auto contest =
-      Contest::make({format, ids_up_to(bots), {{.players = players}}, rounds, players});
+  const auto contest = Contest::make(
+      {find_format(format), ids_up_to(bots), {{.players = players}}, rounds, players});
   ContestScheduler scheduler(*contest, 1, entrants_up_to(bots));
   simulator.play(scheduler, players, most, most, true);
   return contest->standings();
@@ -45,7 +45,7 @@ int spread_of_meetings(const Simulator& simulator, int bots) {
 TEST(Swiss, BecomesARoundRobinWithoutARematch) {
   for (int bots = 2; bots <= 16; ++bots) {
     Simulator simulator;
-    play_contest_in(simulator, Format::swiss, bots, 2, 2 * (bots - 1 + bots % 2));
+    play_contest_in(simulator, "swiss", bots, 2, 2 * (bots - 1 + bots % 2));
     EXPECT_EQ(spread_of_meetings(simulator, bots), 0) << bots;
   }
 }
@@ -54,7 +54,7 @@ TEST(Swiss, HasNoRematchInLargeFieldsAndAtLargerTables) {
   for (const auto& [bots, players, rounds] :
        {std::tuple(201, 2, 30), std::tuple(41, 3, 6), std::tuple(100, 4, 8)}) {
     Simulator simulator;
-    play_contest_in(simulator, Format::swiss, bots, players, rounds);
+    play_contest_in(simulator, "swiss", bots, players, rounds);
     EXPECT_EQ(spread_of_meetings(simulator, bots), 1) << bots;
   }
 }
@@ -98,7 +98,7 @@ TEST(Swiss, PairsNeighboursAndGivesTheByeToTheLast) {
 
 TEST(Contest, EndsTheSameHoweverOftenItIsKilled) {
   for (const auto& [format, players] :
-       {std::pair(Format::swiss, 2), std::pair(Format::swiss, 5), std::pair(Format::knockout, 2)}) {
+       {std::pair("swiss", 2), std::pair("swiss", 5), std::pair("knockout", 2)}) {
     Simulator whole;
     Simulator killed;
     play_contest_in(whole, format, 13, players, 4);
@@ -113,7 +113,7 @@ TEST(Contest, EndsTheSameHoweverOftenItIsKilled) {
 TEST(Knockout, GoesBySeedWhenTheBetterSeedAlwaysWins) {
   for (int bots = 2; bots <= 20; ++bots) {
     Simulator simulator;
-    const ContestStandings standings = play_contest_in(simulator, Format::knockout, bots, 2, 400);
+    const ContestStandings standings = play_contest_in(simulator, "knockout", bots, 2, 400);
     EXPECT_EQ(std::ssize(simulator.stored), 800 * (bots - 1));
     for (const auto& [bot, place] : standings.places) {
       EXPECT_EQ(place.points, standings.rounds - std::int64_t(std::bit_width(index(bot))));

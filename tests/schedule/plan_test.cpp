@@ -38,16 +38,16 @@ std::set<Entrants> tables_of(const Pairings& draw, std::int64_t round) {
 }
 
 TEST(Pairings, HasEverySetOnceARound) {
-  EXPECT_EQ(tables_of(Pairings(Format::round_robin, first(9), 4, 1), 3).size(), 126U);
-  EXPECT_EQ(tables_of(Pairings(Format::round_robin, first(5), 1, 1), 0).size(), 5U);
-  const auto gauntlet = tables_of(Pairings(Format::gauntlet, first(9), 3, 1), 0);
+  EXPECT_EQ(tables_of(Pairings(Pairings::Kind::every_set, first(9), 4, 1), 3).size(), 126U);
+  EXPECT_EQ(tables_of(Pairings(Pairings::Kind::every_set, first(5), 1, 1), 0).size(), 5U);
+  const auto gauntlet = tables_of(Pairings(Pairings::Kind::sets_with_first, first(9), 3, 1), 0);
   EXPECT_EQ(gauntlet.size(), 28U);
   EXPECT_TRUE(std::ranges::all_of(gauntlet,
                                   [](const Entrants& table) { return table[0] == EntrantId{0}; }));
 }
 
 TEST(Pairings, LetsLeftoversSitOutInTurn) {
-  const Pairings draw(Format::random, first(11), 4, 5);
+  const Pairings draw(Pairings::Kind::dealt, first(11), 4, 5);
   std::vector<int> rounds_played(11);
   for (int round = 0; round < 11; ++round) {
     for (const Entrants& table : tables_of(draw, round)) {
@@ -60,7 +60,7 @@ TEST(Pairings, LetsLeftoversSitOutInTurn) {
 }
 
 TEST(Pairings, FavoursNobodyInARoundThatIsCutShort) {
-  const Pairings draw(Format::round_robin, first(20), 2, 1);
+  const Pairings draw(Pairings::Kind::every_set, first(20), 2, 1);
   std::vector<int> seats(20);
   for (int round = 0; round < 1000; ++round) {
     for (int position = 0; position < 10; ++position) {
@@ -86,14 +86,13 @@ TEST(Plan, GivesEachTableOneIdThroughAnyHistoryOfConfigs) {
       Entrants roster = first(8);
       random.shuffle<EntrantId>(roster);
       roster.resize(players + random.below(9 - players));
-      const auto format = static_cast<Format>(random.below(3));
-      std::sort(roster.begin() + (format == Format::gauntlet ? 1 : 0), roster.end());
-      const StageRecord wanted{std::string(format_names[std::size_t(format)]), 0, 0,
-                               1 + random.below(4), roster};
+      const Format& format = all_formats()[random.below(3)];
+      std::sort(roster.begin() + (format.name == "gauntlet" ? 1 : 0), roster.end());
+      const StageRecord wanted{std::string(format.name), 0, 0, 1 + random.below(4), roster};
       const Plan plan = plan_of(stages, wanted, players, 9);
       stages = plan.stages();
 
-      const Pairings draw(format, roster, players, 9);
+      const Pairings draw(format.pairings, roster, players, 9);
       std::set<std::pair<std::int64_t, Entrants>> seen;
       for (std::int64_t index = 0; index < 3; ++index) {
         const Shard shard{index, 3};
