@@ -7,6 +7,7 @@ namespace snakeladder {
 // A contest describes itself in the file of its name.
 Format swiss_format();
 Format knockout_format();
+Format double_elimination_format();
 
 std::span<const Format> all_formats() {
   static const std::vector<Format> formats{
@@ -17,6 +18,7 @@ std::span<const Format> all_formats() {
       {.name = "random", .pairings = Pairings::Kind::dealt},
       swiss_format(),
       knockout_format(),
+      double_elimination_format(),
   };
   return formats;
 }

@@ -83,6 +83,26 @@ def test_a_knockout_is_seeded_has_byes_and_draws_its_bracket(desk):
     ]
 
 
+def test_in_a_double_elimination_the_second_best_comes_second_whatever_its_seed(desk, show):
+    names = ["flood", "straight", "random", "greedy"]
+    desk.config(builtins(*names), {"max_ticks": 300}, format="double-elimination", rounds=10)
+    assert desk.run("run", "--dry-run").stdout == "140\n"
+    printed = desk.run("run").stdout
+    assert [(row["bot"], row["reached"]) for row in desk.json("rank", "tournament.db")] == [
+        ("flood", "champion"),
+        ("greedy", "grand final"),
+        ("random", "losers' final"),
+        ("straight", "losers' round 1"),
+    ]
+    # The unbeaten bot won the grand final, so the decider's 20 matches were not needed.
+    assert desk.count() == 120 and desk.run("run", "--dry-run").stdout == "0\n"
+    assert "all 120 matches are stored" in desk.run("run").stderr
+    bracket = desk.json("stats", "tournament.db")["bracket"]
+    assert (bracket[0]["first"], bracket[0]["second"]) == ("flood", "greedy")
+    assert len(bracket) == 6 and all(row["stage"] in printed for row in bracket)
+    assert len(show("report", "tournament.db").texts(".pairing")) == 6
+
+
 @pytest.mark.parametrize("kind", ["swiss", "knockout"])
 def test_a_contest_ends_the_same_after_stops_and_kills(desk, kind):
     slow = desk.python_bot(

@@ -98,7 +98,8 @@ TEST(Swiss, PairsNeighboursAndGivesTheByeToTheLast) {
 
 TEST(Contest, EndsTheSameHoweverOftenItIsKilled) {
   for (const auto& [format, players] :
-       {std::pair("swiss", 2), std::pair("swiss", 5), std::pair("knockout", 2)}) {
+       {std::pair("swiss", 2), std::pair("swiss", 5), std::pair("knockout", 2),
+        std::pair("double-elimination", 2)}) {
     Simulator whole;
     Simulator killed;
     play_contest_in(whole, format, 13, players, 4);
@@ -119,6 +120,45 @@ TEST(Knockout, GoesBySeedWhenTheBetterSeedAlwaysWins) {
       EXPECT_EQ(place.points, standings.rounds - std::int64_t(std::bit_width(index(bot))));
     }
   }
+}
+
+// With one group to a duel there are many upsets, so some of these need the decider.
+TEST(DoubleElimination, PutsOutEachBotButTheChampionAtItsSecondLoss) {
+  int deciders = 0;
+  for (int bots = 2; bots <= 40; ++bots) {
+    Simulator simulator;
+    const ContestStandings standings = play_contest_in(simulator, "double-elimination", bots, 2, 1);
+    EXPECT_EQ(standings.rounds_ended, standings.rounds) << bots;
+    std::map<EntrantId, int> losses;
+    std::size_t duels = 0;
+    for (const ContestStandings::Pairing& duel : standings.bracket) {
+      if (duel.scores) {
+        ++duels;
+        ++losses[duel.sides[duel.winner == duel.sides[0] ? 1 : 0].value()];
+      }
+    }
+    const bool had_decider = standings.bracket.back().stage == "decider";
+    deciders += had_decider ? 1 : 0;
+    EXPECT_EQ(simulator.stored.size(), 2 * duels);
+    const EntrantId champion = standings.bracket.back().winner.value();
+    for (const EntrantId bot : standings.roster) {
+      EXPECT_EQ(losses[bot], bot != champion ? 2 : int{had_decider}) << bots;
+    }
+  }
+  EXPECT_GT(deciders, 0);
+}
+
+TEST(DoubleElimination, PlacesBySeedWhenTheBetterSeedAlwaysWins) {
+  Simulator simulator;
+  const ContestStandings standings = play_contest_in(simulator, "double-elimination", 8, 2, 400);
+  std::vector<std::string> reached;
+  for (const auto& [bot, place] : standings.places) {
+    reached.push_back(std::get<std::string>(place.cells.front()));
+  }
+  EXPECT_EQ(reached,
+            (std::vector<std::string>{"champion", "grand final", "losers' final", "losers' round 3",
+                                      "losers' round 2", "losers' round 2", "losers' round 1",
+                                      "losers' round 1"}));
 }
 
 }  // namespace
