@@ -6,8 +6,9 @@
 
 namespace snakeladder {
 
-// Each kind of id is a type, so that one cannot be passed for another. Entrants and scenarios
+// Each kind of id is a type, so that one cannot be passed for another. Bots, entrants and scenarios
 // count from 0 without gaps, so theirs serve as indices.
+enum class BotId : std::int64_t {};
 enum class EntrantId : std::int64_t {};
 enum class ScenarioId : std::int64_t {};
 enum class GroupId : std::int64_t {};

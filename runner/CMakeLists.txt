@@ -24,11 +24,12 @@ add_folder(runner/sandbox PUBLIC base
   PRIVATE Boost::headers $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::seccomp)
 add_folder(runner/match PUBLIC engine sandbox PRIVATE PkgConfig::sodium PkgConfig::zstd)
 add_folder(runner/config PUBLIC match schedule PRIVATE PkgConfig::toml)
-add_folder(runner/bots PUBLIC config PRIVATE nlohmann_json::nlohmann_json)
+add_folder(runner/stored PUBLIC config)
+add_folder(runner/bots PUBLIC stored PRIVATE nlohmann_json::nlohmann_json)
 add_folder(runner/submissions PUBLIC config
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
-add_folder(runner/tournament PUBLIC bots PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
-add_folder(runner/analysis PUBLIC tournament)
+add_folder(runner/analysis PUBLIC stored)
+add_folder(runner/tournament PUBLIC analysis bots PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 add_folder(runner/csv PUBLIC analysis PRIVATE SQLite::SQLite3)
 include(embedded/embed.cmake)
 add_folder(runner/web PUBLIC analysis embedded)
@@ -44,9 +45,9 @@ target_link_libraries(snakeladder PRIVATE
 share_headers(snakeladder runner/cli)
 build_quickly(snakeladder)
 optimise_less(2 base rating schedule storage match tournament analysis csv server)
-optimise_less(1 sandbox bots cluster)
+optimise_less(1 sandbox stored bots cluster)
 optimise_less(g config diagnose submissions web snakeladder)
-sanitize_quickly(analysis bots cluster config csv diagnose server snakeladder submissions tournament web)
+sanitize_quickly(analysis bots cluster config csv diagnose server snakeladder stored submissions tournament web)
 
 # It takes longest, so it is compiled beside the other commands.
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

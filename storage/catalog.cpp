@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "storage/database.hpp"
 
@@ -65,81 +64,13 @@ void Database::save_scenarios(std::span<const Scenario> scenarios) const {
   }
 }
 
-std::vector<Entrant> Database::entrants() const {
-  std::vector<Entrant> entrants;
-  Statement row = connection_.prepare(
-      "SELECT id, name, version, listed, listed_order, nullif(build, version), params, variant_of, "
-      "disqualified FROM entrants ORDER BY id");
-  std::map<std::string, std::vector<std::string>> former_names;
-  std::map<std::string, std::vector<std::string>> upload_names;
-  for (Statement other = connection_.prepare("SELECT name, is_former, bot FROM other_names");
-       other.step();) {
-    (other.integer(1) != 0 ? former_names : upload_names)[other.text(2)].push_back(other.text(0));
-  }
-  while (row.step()) {
-    if (row.integer(0) != std::ssize(entrants)) {
-      refuse_damaged("the table entrants");
-    }
-    entrants.push_back({row.id<EntrantId>(0), row.text(1), row.text(2), row.integer(3) != 0,
-                        row.integer(4), row.text(5), row.text(6), row.text(7), row.text(8),
-                        former_names[row.text(1)], upload_names[row.text(1)]});
-  }
-  return entrants;
-}
-
-std::int64_t Database::count_entrants() const {
-  return connection_.integer("SELECT count(*) FROM entrants");
-}
-
-EntrantId Database::checked_entrant(const Statement& row, int column, std::int64_t entrants,
+EntrantId Database::checked_entrant(const Statement& row, int column, const EntrantLookup& entrants,
                                     std::string_view table) const {
-  if (row.integer(column) < 0 || row.integer(column) >= entrants) {
+  const std::optional<EntrantId> entrant = entrants.find(row.id<EntrantId>(column));
+  if (!entrant) {
     refuse_damaged(fmt::format("the table {} or entrants", table));
   }
-  return row.id<EntrantId>(column);
-}
-
-void Database::insert(const Entrant& entrant, std::int64_t first_seen_ms) const {
-  const std::string& build = entrant.build.empty() ? entrant.version : entrant.build;
-  if (!build.empty()) {
-    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(build, first_seen_ms);
-  }
-  connection_
-      .prepare(
-          "INSERT INTO entrants(id, name, version, listed, listed_order, build, params, "
-          "variant_of, disqualified) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, ''), "
-          "nullif(?, ''))")
-      .run(entrant.id, entrant.name, entrant.version, entrant.listed ? 1 : 0, entrant.listed_order,
-           build, entrant.params, entrant.variant_of, entrant.disqualified);
-}
-
-EntrantId Database::enter(const Entrant& entrant) const {
-  Statement known = connection_.prepare("SELECT id FROM entrants WHERE name = ? AND version = ?");
-  if (known.bind(entrant.name, entrant.version).step()) {
-    return known.id<EntrantId>(0);
-  }
-  const EntrantId id{connection_.integer("SELECT coalesce(max(id) + 1, 0) FROM entrants")};
-  if (index(id) >= most_entrants) {
-    throw std::invalid_argument(
-        fmt::format("{} has no room for {}: a database holds at most {} bots and versions. Start "
-                    "another with --db",
-                    path_.string(), entrant.name, most_entrants));
-  }
-  Entrant added = entrant;
-  std::tie(added.id, added.listed, added.listed_order) = std::tuple(id, false, 0);
-  insert(added, std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
-  return id;
-}
-
-void Database::list_only(std::span<const EntrantId> entrants) const {
-  connection_.execute("UPDATE entrants SET listed = 0");
-  const std::int64_t order =
-      connection_.integer("SELECT coalesce(max(listed_order), 0) + 1 FROM entrants");
-  Statement list =
-      connection_.prepare("UPDATE entrants SET listed = 1, listed_order = ? WHERE id = ?");
-  for (const EntrantId entrant : entrants) {
-    list.run(order, entrant);
-  }
+  return *entrant;
 }
 
 std::vector<StageRecord> Database::stages() const {
@@ -149,7 +80,7 @@ std::vector<StageRecord> Database::stages() const {
       "id");
   Statement roster =
       connection_.prepare("SELECT entrant FROM rosters WHERE stage = ? ORDER BY position");
-  const std::int64_t entrants = count_entrants();
+  const EntrantLookup entrants = entrant_lookup();
   while (query.step()) {
     StageRecord stage{
         query.text(0),           query.integer(1), query.integer(2), query.integer(3), {},
@@ -213,21 +144,16 @@ CallId Database::add_call(const Call& call) const {
 }
 
 void Database::copy_catalog_from(const Database& other) const {
-  save_settings(other.settings());
+  StoredSettings settings = other.settings();
+  // The matches that do not count are not copied, so the rule that found them must not be.
+  settings.erase(counting_key);
+  save_settings(settings);
   save_scenarios(other.scenarios());
   Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
   for (Statement row = other.connection_.prepare("SELECT * FROM builds"); row.step();) {
     build.run(row.bytes(0), row.integer(1));
   }
-  for (const Entrant& entrant : other.entrants()) {
-    insert(entrant, 0);
-    for (const std::string& name : entrant.former_names) {
-      add_former_name(name, entrant.name);
-    }
-    for (const std::string& name : entrant.upload_names) {
-      add_upload_name(name, entrant.name);
-    }
-  }
+  save_registry(other.registry());
   save_stages(other.stages());
   save_curves(other.curves());
 }
@@ -244,7 +170,8 @@ void Database::copy_match_ids_from(const Database& other) const {
 void Database::forget_plan() const {
   connection_.execute(
       "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM other_names");
+      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM bots; DELETE "
+      "FROM bot_names");
 }
 
 }  // namespace snakeladder

@@ -6,25 +6,23 @@
 #include <optional>
 #include <span>
 
+#include "storage/counting.hpp"
 #include "storage/file_watch.hpp"
-#include "storage/records.hpp"
 #include "storage/sqlite.hpp"
 
 namespace snakeladder {
 
-// Match ids from `first` up to, but not including, `end`.
-struct MatchRange {
-  MatchId first{0};
-  MatchId end{id_limit};
+// Checks a stored reference to an entrant, and follows Entrant::same_as.
+struct EntrantLookup {
+  std::int64_t count = 0;
+  std::map<EntrantId, EntrantId> same_as{};
+
+  std::optional<EntrantId> find(EntrantId stored) const {
+    const auto earlier = same_as.find(stored);
+    const EntrantId id = earlier != same_as.end() ? earlier->second : stored;
+    return number(id) >= 0 && number(id) < count ? std::optional(id) : std::nullopt;
+  }
 };
-
-// In rising order.
-using MatchRanges = std::vector<MatchRange>;
-
-inline bool contains(const MatchRanges& ranges, MatchId id) {
-  return std::ranges::any_of(ranges,
-                             [&](MatchRange range) { return id >= range.first && id < range.end; });
-}
 
 // One tournament's file. Whatever is read from it has been checked: ids refer to rows that are
 // there, and figures are in their ranges. Damage throws std::invalid_argument, naming the table.
@@ -78,18 +76,13 @@ class Database {
   std::int64_t pages_in_log() const;
   std::int64_t log_bytes() const;
 
-  // In catalog.cpp: what is played, and by whom.
+  // In catalog.cpp: what is played.
   StoredSettings settings() const;
   void save_settings(const StoredSettings& settings) const;
   // See first_match_of.
   int stride() const;
   std::vector<Scenario> scenarios() const;
   void save_scenarios(std::span<const Scenario> scenarios) const;
-  std::vector<Entrant> entrants() const;
-  // Finds it by name and version, or adds it, unlisted. Throws std::invalid_argument if it would
-  // be one more than most_entrants.
-  EntrantId enter(const Entrant& entrant) const;
-  void list_only(std::span<const EntrantId> entrants) const;
   std::vector<StageRecord> stages() const;
   void save_stages(std::span<const StageRecord> stages) const;
   std::vector<Call> calls() const;
@@ -104,15 +97,17 @@ class Database {
   // In additions.cpp: the tables, views, indexes and triggers that a user has added.
   void copy_additions_from(const Database& other) const;
 
-  // In rulings.cpp. Each is for all versions of a bot.
-
-  // An empty reason undoes it.
-  void disqualify(const std::string& name, const std::string& reason) const;
-  // The bot keeps its seeds. A version that has played under both names becomes one entrant; this
-  // throws std::invalid_argument if those two have met.
-  void rename_bot(const std::string& name, const std::string& now) const;
-  void add_former_name(const std::string& former, const std::string& name) const;
-  void add_upload_name(const std::string& upload, const std::string& name) const;
+  // In registry.cpp: who is who.
+  Registry registry() const;
+  std::vector<Entrant> entrants() const;
+  void save_registry(const Registry& registry) const;
+  // Finds it by its bot's name and its version, or adds it, unlisted. Throws std::invalid_argument
+  // if it would be one more than most_entrants.
+  EntrantId enter(const Entrant& entrant) const;
+  // Call it for a bot's new current entrant, before that is listed.
+  void save_previous_version(EntrantId current, const std::string& previous) const;
+  void list_only(std::span<const EntrantId> entrants) const;
+  bool have_met(EntrantId one, EntrantId other) const;
 
   // In progress.cpp. Saving replaces what was there.
 
@@ -145,8 +140,10 @@ class Database {
   // Throws std::invalid_argument if there is none.
   MatchRecord match(MatchId id) const;
 
-  // By y * width + x.
+  // These are the steps in all matches, by y * width + x.
   std::vector<std::int64_t> ferret_visits(const Scenario& scenario) const;
+  UncountedMatches uncounted_matches() const;
+  void save_uncounted_matches(const UncountedMatches& uncounted) const;
   std::vector<ForfeitExample> forfeit_examples() const;
   std::vector<RatingPoint> rating_history() const;
 
@@ -158,9 +155,11 @@ class Database {
  private:
   Database(fs::path path, RunnerLock lock, SqliteConnection connection);
 
-  EntrantId checked_entrant(const Statement& row, int column, std::int64_t entrants,
+  EntrantId checked_entrant(const Statement& row, int column, const EntrantLookup& entrants,
                             std::string_view table) const;
-  std::int64_t count_entrants() const;
+  EntrantLookup entrant_lookup() const;
+  std::vector<BotRecord> bots() const;
+  std::vector<std::int64_t> ferret_steps_in(std::string_view table, const Scenario& scenario) const;
   void insert(const Entrant& entrant, std::int64_t first_seen_ms) const;
   void remove_companions() const;
 

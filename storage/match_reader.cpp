@@ -12,10 +12,10 @@ MatchReader::Rows::Rows(const Database& database, std::string_view sql, MatchRan
       has_more(row.bind(range.first, range.end).step()) {}
 
 MatchReader::MatchReader(const Database& database, Database::Detail detail, MatchRange range,
-                         std::int64_t entrants)
+                         EntrantLookup entrants)
     : database_(database),
       detail_(detail),
-      entrants_(entrants),
+      entrants_(std::move(entrants)),
       stride_(database.stride()),
       scenarios_(database.scenarios()),
       matches_(database.connection().prepare(
@@ -95,7 +95,8 @@ Seat MatchReader::seat_in(const MatchRecord& match, const Statement& row, int co
 
 void MatchReader::read_seat(MatchRecord& match, const Statement& row) const {
   SeatRecord seat;
-  seat.entrant = row.id<EntrantId>(1);
+  const std::optional<EntrantId> entrant = entrants_.find(row.id<EntrantId>(1));
+  seat.entrant = entrant.value_or(EntrantId());
   seat.place = row.small(2);
   seat.ferret_visits = row.small(3);
   const auto death = static_cast<std::uint64_t>(row.integer(4));
@@ -110,8 +111,7 @@ void MatchReader::read_seat(MatchRecord& match, const Statement& row) const {
     seat.died_at = row.small(11);
     seat.cpu_us = row.integer(12);
   }
-  if (index(seat.entrant) >= static_cast<std::size_t>(entrants_) || death >= death_names.size() ||
-      seat.died_at < 0 || seat.died_at > match.ticks ||
+  if (!entrant || death >= death_names.size() || seat.died_at < 0 || seat.died_at > match.ticks ||
       std::ranges::count(match.seats, seat.entrant, &SeatRecord::entrant) != 0) {
     refuse(match.id);
   }

@@ -9,7 +9,7 @@ namespace snakeladder {
 class MatchReader {
  public:
   MatchReader(const Database& database, Database::Detail detail, MatchRange range,
-              std::int64_t entrants);
+              EntrantLookup entrants);
 
   bool next(MatchRecord& match);
 
@@ -37,7 +37,7 @@ class MatchReader {
 
   const Database& database_;
   Database::Detail detail_;
-  std::int64_t entrants_;
+  EntrantLookup entrants_;
   int stride_;
   std::vector<Scenario> scenarios_;
   Statement matches_;

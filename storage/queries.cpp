@@ -67,7 +67,7 @@ std::vector<MatchId> Database::match_ids(MatchRange range, int most) const {
 
 void Database::for_each_match(Detail detail, const std::function<void(const MatchRecord&)>& visit,
                               MatchRange range) const {
-  MatchReader reader(*this, detail, range, count_entrants());
+  MatchReader reader(*this, detail, range, entrant_lookup());
   for (MatchRecord match; reader.next(match);) {
     visit(match);
   }
@@ -82,16 +82,22 @@ void Database::for_each_match_in(const MatchRanges& ranges, Detail detail,
 
 MatchRecord Database::match(MatchId id) const {
   MatchRecord found;
-  if (!MatchReader(*this, Detail::everything, {id, id + 1}, count_entrants()).next(found)) {
+  if (!MatchReader(*this, Detail::everything, {id, id + 1}, entrant_lookup()).next(found)) {
     throw std::invalid_argument(fmt::format("{} holds no match {}", path_.string(), number(id)));
   }
   return found;
 }
 
 std::vector<std::int64_t> Database::ferret_visits(const Scenario& scenario) const {
+  return ferret_steps_in("ferret_steps", scenario);
+}
+
+std::vector<std::int64_t> Database::ferret_steps_in(std::string_view table,
+                                                    const Scenario& scenario) const {
   const Rules& rules = scenario.rules;
   std::vector<std::int64_t> visits(std::size_t(rules.width) * rules.height);
-  Statement row = connection_.prepare("SELECT y, x, visits FROM ferret_steps WHERE scenario = ?");
+  Statement row =
+      connection_.prepare(fmt::format("SELECT y, x, visits FROM {} WHERE scenario = ?", table));
   for (row.bind(scenario.id); row.step();) {
     const std::int64_t y = row.integer(0);
     const std::int64_t x = row.integer(1);
@@ -104,6 +110,37 @@ std::vector<std::int64_t> Database::ferret_visits(const Scenario& scenario) cons
   return visits;
 }
 
+UncountedMatches Database::uncounted_matches() const {
+  UncountedMatches uncounted;
+  for (Statement row = connection_.prepare("SELECT id FROM uncounted_matches ORDER BY id");
+       row.step();) {
+    uncounted.ids.push_back(row.id<MatchId>(0));
+  }
+  for (const Scenario& scenario : scenarios()) {
+    uncounted.ferret_steps.push_back(ferret_steps_in("uncounted_ferret_steps", scenario));
+  }
+  return uncounted;
+}
+
+void Database::save_uncounted_matches(const UncountedMatches& uncounted) const {
+  connection_.execute("DELETE FROM uncounted_matches; DELETE FROM uncounted_ferret_steps");
+  Statement save_id = connection_.prepare("INSERT INTO uncounted_matches VALUES (?)");
+  for (const MatchId id : uncounted.ids) {
+    save_id.run(id);
+  }
+  Statement save_cell =
+      connection_.prepare("INSERT INTO uncounted_ferret_steps VALUES (?, ?, ?, ?)");
+  for (const Scenario& scenario : scenarios()) {
+    const std::vector<std::int64_t>& steps = uncounted.ferret_steps[index(scenario.id)];
+    for (int cell = 0; cell < std::ssize(steps); ++cell) {
+      if (steps[cell] != 0) {
+        save_cell.run(scenario.id, cell / scenario.rules.width, cell % scenario.rules.width,
+                      steps[cell]);
+      }
+    }
+  }
+}
+
 std::vector<ForfeitExample> Database::forfeit_examples() const {
   std::vector<ForfeitExample> examples;
   // Beside max(), SQLite takes the other columns from the row that has the maximum.
@@ -113,7 +150,7 @@ std::vector<ForfeitExample> Database::forfeit_examples() const {
           FROM forfeit_evidence CROSS JOIN seats USING (match_id, seat) GROUP BY entrant, death)
     CROSS JOIN texts d ON d.id = detail CROSS JOIN texts e ON e.id = errors
     ORDER BY entrant, death)");
-  for (const std::int64_t entrants = count_entrants(); row.step();) {
+  for (const EntrantLookup entrants = entrant_lookup(); row.step();) {
     if (static_cast<std::uint64_t>(row.integer(1)) >= death_names.size()) {
       refuse_damaged(fmt::format("match {}", row.integer(2)));
     }
@@ -128,7 +165,7 @@ std::vector<RatingPoint> Database::rating_history() const {
   std::vector<RatingPoint> points;
   Statement row = connection_.prepare(
       "SELECT matches, entrant, unix_time, elo FROM rating_history ORDER BY matches, entrant");
-  for (const std::int64_t entrants = count_entrants(); row.step();) {
+  for (const EntrantLookup entrants = entrant_lookup(); row.step();) {
     points.push_back({row.integer(0), checked_entrant(row, 1, entrants, "rating_history"),
                       row.integer(2), row.real(3)});
   }

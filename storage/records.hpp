@@ -10,30 +10,11 @@
 #include "engine/metric.hpp"
 #include "engine/rules.hpp"
 #include "engine/score.hpp"
+#include "storage/registry.hpp"
 
 namespace snakeladder {
 
 using StoredSettings = std::map<std::string, std::string, std::less<>>;
-
-// Working out their intervals takes a square matrix of this side, and time in its cube.
-constexpr std::size_t most_entrants = 5000;
-
-// One version of one bot.
-struct Entrant {
-  EntrantId id{};
-  std::string name;
-  std::string version;  // empty for a bot that could not be built
-  bool listed = false;  // in the config as it was last run
-  // Rises with each listing, so it orders a name's versions by when they were last current.
-  std::int64_t listed_order = 0;
-  std::string build{};         // the version of its files alone; empty if that is `version`
-  std::string params = "{}";   // JSON
-  std::string variant_of{};    // the name whose seeds it gets; empty for its own
-  std::string disqualified{};  // the reason; empty if it is not
-  // It can be found by these too.
-  std::vector<std::string> former_names{};
-  std::vector<std::string> upload_names{};
-};
 
 constexpr std::size_t most_scenarios = 256;
 constexpr std::string_view default_scenario = "default";
@@ -125,6 +106,16 @@ struct ForfeitExample {
   std::string detail;
   std::string errors;
 };
+
+// The stored matches that do not count, for the SQL views.
+struct UncountedMatches {
+  std::vector<MatchId> ids;  // in rising order
+  // The ferret's steps in those matches, by scenario and then by y * width + x.
+  std::vector<std::vector<std::int64_t>> ferret_steps;
+};
+
+// The key in the table `settings` that says by which rule those were found.
+constexpr const char* counting_key = "counting";
 
 struct RatingPoint {
   std::int64_t matches = 0;

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include <array>
+#include <span>
 
 namespace snakeladder {
 namespace {
@@ -265,11 +266,114 @@ CREATE VIEW groups AS
 SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage,
        (SELECT name FROM scenarios WHERE id = scenario) AS scenario, round, seed, count(*) AS matches
 FROM matches GROUP BY group_id;
+)",
+                                                        R"(
+-- A bot that has been joined to another has no name.
+CREATE TABLE bots(
+  id INTEGER PRIMARY KEY,
+  name TEXT UNIQUE,
+  disqualified TEXT,
+  previous_version TEXT);
+INSERT INTO bots SELECT * FROM bots_of_format_2;
+
+-- A name that the bot had before, or else that of its upload.
+CREATE TABLE bot_names(
+  name TEXT,
+  is_former INTEGER,
+  bot INTEGER NOT NULL REFERENCES bots,
+  PRIMARY KEY(name, is_former)) WITHOUT ROWID;
+INSERT INTO bot_names SELECT * FROM bot_names_of_format_2;
+
+-- An entrant's own `name` is only what it was entered as, and its `disqualified` is not used. Its
+-- seeds are made from `variant_of`, or else from that `name`.
+ALTER TABLE entrants ADD COLUMN bot INTEGER REFERENCES bots;
+ALTER TABLE entrants ADD COLUMN same_as INTEGER REFERENCES entrants;
+UPDATE entrants SET bot = (SELECT id FROM bots WHERE name = entrants.name), disqualified = NULL;
+CREATE INDEX entrants_by_bot ON entrants(bot, version);
+
+CREATE TABLE uncounted_matches(id INTEGER PRIMARY KEY REFERENCES matches);
+
+-- The part of ferret_steps that comes from those matches.
+CREATE TABLE uncounted_ferret_steps(
+  scenario INTEGER NOT NULL REFERENCES scenarios,
+  y INTEGER NOT NULL,
+  x INTEGER NOT NULL,
+  visits INTEGER NOT NULL,
+  PRIMARY KEY(scenario, y, x)) WITHOUT ROWID;
+
+DROP VIEW results;
+DROP VIEW ferret_cells;
+DROP VIEW metrics;
+DROP VIEW forfeits;
+DROP VIEW groups;
+DROP VIEW ratings;
+DROP TABLE other_names;
+
+CREATE VIEW results AS
+SELECT s.match_id, m.group_id, m.round, m.seed, s.seat, b.name AS bot, e.version, s.place,
+       s.length, s.peak_length, s.apples, s.kills, s.ferret_visits, s.sprints, s.crossings,
+       d.name AS death, nullif(s.died_at, 0) AS died_at, m.ticks, s.cpu_us / 1000.0 AS cpu_ms,
+       c.name AS scenario, c.players, c.width, c.height,
+       coalesce(t.params, e.params) AS params,
+       datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time,
+       s.match_id NOT IN uncounted_matches AS counted
+FROM seats s CROSS JOIN matches m ON m.id = s.match_id
+CROSS JOIN entrants e ON e.id = s.entrant
+CROSS JOIN bots b ON b.id = e.bot
+LEFT JOIN scenarios c ON c.id = m.scenario
+LEFT JOIN trial_params t ON t.match_id = s.match_id AND t.seat = s.seat
+LEFT JOIN deaths d ON d.id = s.death;
+
+CREATE VIEW ferret_cells AS
+SELECT f.x, f.y, f.visits - coalesce(u.visits, 0) AS visits, c.name AS scenario
+FROM ferret_steps f JOIN scenarios c ON c.id = f.scenario
+LEFT JOIN uncounted_ferret_steps u ON (u.scenario, u.y, u.x) = (f.scenario, f.y, f.x)
+WHERE u.visits IS NOT f.visits;
+
+CREATE VIEW metrics AS
+SELECT f.match_id, f.seat, b.name AS bot, e.version, n.name, f.count, f.mean, f.min, f.max, f.last,
+       f.match_id NOT IN uncounted_matches AS counted
+FROM seat_metrics f CROSS JOIN metric_names n ON n.id = f.name
+CROSS JOIN entrants e ON e.id = n.entrant
+CROSS JOIN bots b ON b.id = e.bot;
+
+-- Format 1 kept the evidence of only the last forfeit of each bot and cause.
+CREATE VIEW forfeits AS
+SELECT s.match_id, s.seat, b.name AS bot, e.version, d.name AS cause, s.died_at AS tick,
+       how.text AS detail, iif(f.reason, (f.worked_us + f.slept_us) / 1000.0, NULL) AS charged_ms,
+       errors.text AS stderr, iif(f.reason, f.worked_us / 1000.0, NULL) AS processor_ms,
+       iif(f.reason, f.slept_us / 1000.0, NULL) AS sleep_ms,
+       iif(f.reason AND d.name = 'timeout', f.figure_limit / 1000.0, NULL) AS limit_ms,
+       datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time,
+       s.match_id NOT IN uncounted_matches AS counted
+FROM seats s CROSS JOIN deaths d ON d.id = s.death
+CROSS JOIN matches m ON m.id = s.match_id
+CROSS JOIN entrants e ON e.id = s.entrant
+CROSS JOIN bots b ON b.id = e.bot
+LEFT JOIN forfeit_evidence f ON f.match_id = s.match_id AND f.seat = s.seat
+LEFT JOIN texts how ON how.id = f.detail
+LEFT JOIN texts errors ON errors.id = f.errors
+WHERE s.death >= 4;
+
+-- A group's figures are kept with each of its matches, which spares the writer a row.
+CREATE VIEW groups AS
+SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS stage,
+       (SELECT name FROM scenarios WHERE id = scenario) AS scenario, round, seed, count(*) AS matches,
+       matches.id NOT IN uncounted_matches AS counted
+FROM matches GROUP BY group_id;
+
+CREATE VIEW ratings AS
+SELECT h.matches, datetime(h.unix_time, 'unixepoch') AS time, b.name AS bot, e.version, h.elo,
+       b.disqualified IS NULL AS counted
+FROM rating_history h JOIN entrants e ON e.id = h.entrant JOIN bots b ON b.id = e.bot;
 )"};
+
+// A table's name with its columns, and the query that fills it.
+using DerivedTable = std::pair<const char*, const char*>;
 
 // What format 2 keeps in new tables, as it is found in format 1. Both the step above and a reader
 // of an unchanged file go by these. A text's hash only speeds up the search for it, so 0 will do.
-constexpr std::array<std::pair<const char*, const char*>, 5> tables_of_format_1{
+constexpr std::array<DerivedTable, 5> tables_of_format_1{
     {{"scenarios(id, name, players, width, height, apples, start_length, max_ticks, play_out)", R"(
 SELECT 0, 'default', sum(iif(key = 'players', value, 0)), sum(iif(key = 'width', value, 0)),
        sum(iif(key = 'height', value, 0)), sum(iif(key = 'apples', value, 0)),
@@ -291,9 +395,24 @@ SELECT n.match_id, min(s.seat), 0, 0, 0, 0, 0, 32 * n.entrant + 2 * n.death,
 FROM main.forfeit_notes n CROSS JOIN main.seats s ON s.match_id = n.match_id AND s.entrant = n.entrant
 GROUP BY n.entrant, n.death)"}}};
 
+// What format 3 keeps in new tables, as it is found in format 2. There a bot is a name. Its
+// previous version is the last that was listed, other than the first that still is.
+constexpr std::array<DerivedTable, 2> tables_of_format_2{
+    {{"bots(id INTEGER PRIMARY KEY, name UNIQUE, disqualified, previous_version)", R"(
+SELECT row_number() OVER (ORDER BY first) - 1, name, reason,
+       (SELECT version FROM entrants WHERE name = named.name AND version != '' AND id IS NOT current_id
+        ORDER BY listed DESC, listed_order DESC, id DESC LIMIT 1)
+FROM (SELECT name, min(id) AS first, max(disqualified) AS reason,
+             min(iif(listed, id, NULL)) AS current_id FROM entrants GROUP BY name) AS named)"},
+     {"bot_names(name, is_former, bot)", R"(
+SELECT other.name, is_former, named.id FROM other_names other
+JOIN (SELECT name, row_number() OVER (ORDER BY min(id)) - 1 AS id FROM entrants GROUP BY name) named
+ON named.name = other.bot)"}}};
+
 // Temporary tables are found before the file's own, and lie in memory.
-void copy_tables_of_format_1(const SqliteConnection& connection, std::string_view suffix) {
-  for (const auto& [table, query] : tables_of_format_1) {
+void derive_tables(const SqliteConnection& connection, std::span<const DerivedTable> tables,
+                   std::string_view suffix) {
+  for (const auto& [table, query] : tables) {
     const std::string_view name(table, std::string_view(table).find('('));
     connection.execute(fmt::format("CREATE TEMP TABLE {0}{1}{2}; INSERT INTO temp.{0}{1} {3}", name,
                                    suffix, table + name.size(), query)
@@ -301,52 +420,8 @@ void copy_tables_of_format_1(const SqliteConnection& connection, std::string_vie
   }
 }
 
-}  // namespace
-
-void require_free_names(const SqliteConnection& connection, const std::string& file) {
-  if (connection.integer("PRAGMA user_version") != 1) {
-    return;
-  }
-  const SqliteConnection model(":memory:", SQLITE_OPEN_READWRITE);
-  model.execute(steps.front());
-  model.execute("PRAGMA user_version = 1; CREATE TABLE old AS SELECT name FROM sqlite_schema");
-  migrate(model);
-  for (Statement name = model.prepare(
-           "SELECT name FROM main.sqlite_schema WHERE name != 'old' EXCEPT SELECT name FROM old");
-       name.step();) {
-    if (connection.integer("SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE",
-                           name.bytes(0)) != 0) {
-      throw std::invalid_argument(
-          fmt::format("{} has a table, view or index of your own called {}, a name that this "
-                      "release needs; rename it",
-                      file, name.bytes(0)));
-    }
-  }
-}
-
-void migrate(const SqliteConnection& connection) {
-  if (connection.integer("PRAGMA user_version") == format_version) {
-    return;
-  }
-  connection.execute("PRAGMA temp_store = MEMORY");
-  connection.transaction([&] {
-    for (auto from = connection.integer("PRAGMA user_version"); from < format_version; ++from) {
-      if (from == 1) {
-        copy_tables_of_format_1(connection, "_of_format_1");
-      }
-      connection.execute(steps.at(from));
-    }
-    connection.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                   application_id, format_version)
-                           .c_str());
-  });
-}
-
-void present_as_current(const SqliteConnection& connection, std::int64_t version) {
-  if (version != 1) {
-    return;
-  }
-  copy_tables_of_format_1(connection, "");
+void present_format_1_as_2(const SqliteConnection& connection) {
+  derive_tables(connection, tables_of_format_1, "");
   connection.execute(R"(
 CREATE INDEX temp.evidence_by_match ON forfeit_evidence(match_id, seat);
 CREATE INDEX temp.texts_by_id ON texts(id);
@@ -363,6 +438,75 @@ CREATE TEMP TABLE curves(chart, series, x, y, error, label);
 CREATE TEMP TABLE logs(match_id, seat, log);
 CREATE TEMP VIEW matches AS SELECT *, 0 AS scenario, 0 AS ended_ms, 0 AS call FROM main.matches;
 CREATE TEMP TABLE builds(version, first_seen_ms))");
+}
+
+void present_format_2_as_3(const SqliteConnection& connection) {
+  derive_tables(connection, tables_of_format_2, "");
+  connection.execute(R"(
+CREATE TEMP TABLE entrants_with_bots AS
+SELECT e.id, e.name, version, listed, listed_order, build, params, variant_of, b.id AS bot,
+       NULL AS same_as FROM entrants e JOIN bots b USING (name);
+DROP VIEW IF EXISTS temp.entrants;
+CREATE TEMP VIEW entrants AS SELECT * FROM entrants_with_bots;
+CREATE TEMP TABLE uncounted_matches(id);
+CREATE TEMP TABLE uncounted_ferret_steps(scenario, y, x, visits))");
+}
+
+// Runs the steps from the file's own format up to this one.
+void migrate_to(const SqliteConnection& connection, std::int64_t target) {
+  connection.execute("PRAGMA temp_store = MEMORY");
+  connection.transaction([&] {
+    for (auto from = connection.integer("PRAGMA user_version"); from < target; ++from) {
+      if (from == 1) {
+        derive_tables(connection, tables_of_format_1, "_of_format_1");
+      } else if (from == 2) {
+        derive_tables(connection, tables_of_format_2, "_of_format_2");
+      }
+      connection.execute(steps.at(from));
+    }
+    connection.execute(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, target)
+            .c_str());
+  });
+}
+
+}  // namespace
+
+void require_free_names(const SqliteConnection& connection, const std::string& file) {
+  const std::int64_t version = connection.integer("PRAGMA user_version");
+  if (version < 1 || version >= format_version) {
+    return;
+  }
+  const SqliteConnection model(":memory:", SQLITE_OPEN_READWRITE);
+  migrate_to(model, version);
+  model.execute("CREATE TABLE old AS SELECT name FROM sqlite_schema");
+  migrate(model);
+  for (Statement name = model.prepare(
+           "SELECT name FROM main.sqlite_schema WHERE name != 'old' EXCEPT SELECT name FROM old");
+       name.step();) {
+    if (connection.integer("SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE",
+                           name.bytes(0)) != 0) {
+      throw std::invalid_argument(
+          fmt::format("{} has a table, view or index of your own called {}, a name that this "
+                      "release needs; rename it",
+                      file, name.bytes(0)));
+    }
+  }
+}
+
+void migrate(const SqliteConnection& connection) {
+  if (connection.integer("PRAGMA user_version") != format_version) {
+    migrate_to(connection, format_version);
+  }
+}
+
+void present_as_current(const SqliteConnection& connection, std::int64_t version) {
+  if (version == 1) {
+    present_format_1_as_2(connection);
+  }
+  if (version == 1 || version == 2) {
+    present_format_2_as_3(connection);
+  }
 }
 
 }  // namespace snakeladder

@@ -8,9 +8,10 @@ namespace snakeladder {
 
 // "SNKL", in the file's header.
 constexpr std::uint32_t application_id = 0x534e4b4c;
-constexpr int format_version = 2;
-// By a migration.
-constexpr std::array<std::string_view, 2> dropped_tables{"ferret_counts", "forfeit_notes"};
+constexpr int format_version = 3;
+// An older file has these, and a migration drops them.
+constexpr std::array<std::string_view, 3> dropped_tables{"ferret_counts", "forfeit_notes",
+                                                         "other_names"};
 
 // Throws std::invalid_argument if the user of an older file has added something under a name that
 // the present format takes.

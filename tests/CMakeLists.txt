@@ -16,7 +16,7 @@ sanitize_quickly(unit_tests)
 
 # The part of them that has threads, for a build with TSan.
 add_executable(thread_tests EXCLUDE_FROM_ALL storage/storage_test.cpp tournament/driver_test.cpp)
-target_link_libraries(thread_tests PRIVATE analysis GTest::gtest_main)
+target_link_libraries(thread_tests PRIVATE tournament GTest::gtest_main)
 build_quickly(thread_tests)
 
 add_executable(statistics_bench bench/statistics_bench.cpp)

@@ -12,9 +12,9 @@ std::vector<std::string> scenarios_compared(const Results& results, const RankOp
     return {*options.scenario};
   }
   std::vector<std::string> names = results.scenario_names();
-  std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::count(results.removed_scenarios, name) != 0;
-  });
+  for (const ScenarioId removed : results.counting.scenarios_left_out) {
+    std::erase(names, results.scenarios[index(removed)]);
+  }
   return names;
 }
 

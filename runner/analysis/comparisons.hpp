@@ -15,6 +15,7 @@ class Comparisons {
   Comparisons(const Comparisons&) = delete;
   Comparisons& operator=(const Comparisons&) = delete;
 
+  const Counting& counting() const { return ranker_.counting(); }
   bool counts(const Results::Match& match) const { return ranker_.counts(match); }
   void count(const Results::Match& match);
   void fit();

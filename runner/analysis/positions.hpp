@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 

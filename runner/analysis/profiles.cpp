@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runner/base/strings.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "runner/analysis/standing_order.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/entrant_names.hpp"
 #include "runner/rating/provisional.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
+#include "runner/stored/entrant_names.hpp"
 
 namespace snakeladder {
 namespace {
@@ -19,35 +19,34 @@ Ranker::Ranker(const Results& results, RankOptions options)
     : source_(results.source),
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
-      exclusion_(results, options_.excluded),
-      wanted_scenarios_(results.scenarios_named(options_.scenario)),
-      by_scenario_(results.entrants.size()),
-      attendance_(results.entrants.size()) {
-  for (const Entrant& entrant : results.entrants) {
+      counting_(results.counting_for(options_.scenario, options_.excluded)),
+      by_scenario_(results.registry.entrants.size()),
+      attendance_(results.registry.entrants.size()) {
+  for (const Entrant& entrant : results.registry.entrants) {
     all_.push_back({entrant, entrant.name});
     ranking_.names.push_back(entrant.name);
   }
   ranking_.notes = results.notes;
   ranking_.knows_forfeits = results.knows_forfeits;
   if (!options_.scenario) {
-    for (const std::string& name : results.removed_scenarios) {
+    for (const ScenarioId removed : results.counting.scenarios_left_out) {
       ranking_.notes.push_back(fmt::format(
           "the scenario {} was removed from the config, so only --scenario rates its matches",
-          name));
+          results.scenarios[index(removed)]));
     }
   }
   if (results.contest && !options_.rank_by && !options_.scenario) {
     take_places_from(ranking_.contest.emplace(*results.contest));
   }
   if (options_.anchor) {
-    anchor_ = entrants_named(results.entrants, options_.anchor->first, source_).front();
+    anchor_ = entrants_named(results.registry, options_.anchor->first, source_).front();
   }
 }
 
 void Ranker::take_places_from(const ContestStandings& contest) {
   for (const auto& [entrant, place] : contest.places) {
     Standing& bot = all_[index(entrant)];
-    if (!exclusion_.has(entrant)) {
+    if (!counting_.leaves_out(entrant)) {
       bot.place = place;
     } else {
       ranking_.notes.push_back(fmt::format(
@@ -58,7 +57,7 @@ void Ranker::take_places_from(const ContestStandings& contest) {
   }
   for (const Standing& bot : all_) {
     if (bot.entrant.listed && !bot.entrant.version.empty() && !bot.place &&
-        !exclusion_.has(bot.entrant.id)) {
+        !counting_.leaves_out(bot.entrant.id)) {
       ranking_.notes.push_back(
           fmt::format("the {} was played without {}; `snakeladder run` brings it in",
                       contest.format->name, bot.label));
@@ -71,7 +70,7 @@ void Ranker::take_places_from(const ContestStandings& contest) {
 }
 
 bool Ranker::counts(const Results::Match& match) const {
-  return wanted_scenarios_[match.scenario] && !exclusion_.leaves_out(match);
+  return snakeladder::counts(counting_, match);
 }
 
 std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
@@ -82,7 +81,7 @@ std::span<const Placing> Ranker::placings_of(const Results::Match& match) {
 
 void Ranker::count(const Results::Match& match) {
   if (!counts(match)) {
-    excluded_matches_ += wanted_scenarios_[match.scenario] ? 1 : 0;
+    excluded_matches_ += counting_.leaves_out(static_cast<ScenarioId>(match.scenario)) ? 0 : 1;
     return;
   }
   const std::span<const Placing> placings = placings_of(match);
@@ -278,8 +277,8 @@ void Ranker::mark_provisional() {
   }
   const double enough = groups_to_be_established(std::move(groups));
   for (Standing& bot : all_) {
-    bot.provisional =
-        !ranking_.contest && !exclusion_.has(bot.entrant.id) && double(groups_of(bot)) < enough;
+    bot.provisional = !ranking_.contest && !counting_.leaves_out(bot.entrant.id) &&
+                      double(groups_of(bot)) < enough;
   }
 }
 
@@ -309,7 +308,7 @@ void Ranker::list() {
   std::vector<Standing>& listed = ranking_.standings;
   listed.clear();
   std::ranges::copy_if(all_, std::back_inserter(listed), [&](const Standing& bot) {
-    return (!exclusion_.has(bot.entrant.id) || !bot.entrant.disqualified.empty()) &&
+    return (!counting_.leaves_out(bot.entrant.id) || !bot.entrant.disqualified.empty()) &&
            (bot.entrant.listed || (options_.all && is_ranked(bot)));
   });
   put_in_order(listed);

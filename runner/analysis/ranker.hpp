@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/ranking.hpp"
 
 namespace snakeladder {
@@ -12,6 +11,7 @@ class Ranker {
   // Takes all of `results` but its matches.
   Ranker(const Results& results, RankOptions options);
 
+  const Counting& counting() const { return counting_; }
   // Whether the match is in a wanted scenario, and has no bot that is left out.
   bool counts(const Results::Match& match) const;
   void count(const Results::Match& match);
@@ -53,8 +53,7 @@ class Ranker {
   Prior prior_;
   std::optional<EntrantId> anchor_;
   std::vector<Standing> all_;  // by entrant
-  Exclusion exclusion_;
-  std::vector<bool> wanted_scenarios_;
+  Counting counting_;
   ScenarioTotals by_scenario_;
   const PairTotals* totals_ = nullptr;  // from fit() on
   std::optional<GroupScatter> scatter_;

@@ -2,10 +2,11 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
-#include "runner/tournament/contest.hpp"
-#include "runner/tournament/current_scenarios.hpp"
-#include "runner/tournament/rulings.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/counted.hpp"
+#include "runner/stored/entrant_names.hpp"
+#include "runner/stored/last_call.hpp"
+#include "runner/stored/rulings.hpp"
+#include "runner/stored/settings.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -28,18 +29,28 @@ bool holds_ladder_matches(const Database& database) {
 
 }  // namespace
 
-std::vector<bool> Results::scenarios_named(const std::optional<std::string>& name) const {
-  std::vector<bool> named;
-  for (const std::string& scenario : scenarios) {
-    named.push_back(name ? scenario == *name
-                         : std::ranges::count(removed_scenarios, scenario) == 0);
+Counting Results::counting_for(const std::optional<std::string>& scenario,
+                               std::span<const std::string> excluded) const {
+  Counting narrowed = counting;
+  for (const std::string& word : excluded) {
+    const std::vector<EntrantId> named = entrants_named(registry, word, source);
+    narrowed.entrants_left_out.insert(named.begin(), named.end());
   }
-  if (name && std::ranges::count(named, true) == 0) {
+  if (!scenario) {
+    return narrowed;
+  }
+  if (std::ranges::count(scenarios, *scenario) == 0) {
     const std::vector<std::string> names = scenario_names();
-    refuse("{} has no scenario \"{}\"{}", source, *name,
-           suggestion(*name, std::vector<std::string_view>(names.begin(), names.end())));
+    refuse("{} has no scenario \"{}\"{}", source, *scenario,
+           suggestion(*scenario, std::vector<std::string_view>(names.begin(), names.end())));
   }
-  return named;
+  narrowed.scenarios_left_out.clear();
+  for (std::size_t id = 0; id < scenarios.size(); ++id) {
+    if (scenarios[id] != *scenario) {
+      narrowed.scenarios_left_out.insert(static_cast<ScenarioId>(id));
+    }
+  }
+  return narrowed;
 }
 
 std::vector<std::string> Results::scenario_names() const {
@@ -70,10 +81,11 @@ Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& 
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms) {
   const std::unique_ptr<Contest> contest = current_contest(database);
-  const MatchRanges ranges = counted_matches(database);
+  auto [registry, warning] = registry_for_reading(database);
+  const Counting counting = counting_of(database, registry.entrants);
   const bool has_ladder = !contest && holds_ladder_matches(database);
   const auto detail = rank_by ? Database::Detail::results : Database::Detail::places;
-  const auto read = [&database, detail, until_ms, ranges](const auto& visit) {
+  const auto read = [&database, detail, until_ms, ranges = counting.ranges](const auto& visit) {
     const auto visit_if_ended = [&](const MatchRecord& match) {
       if (match.ended_ms <= until_ms) {
         visit(match);
@@ -85,21 +97,16 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
     std::vector<Results::Seat> seats;
     read([&](const MatchRecord& match) { visit(result_of(match, rank_by, seats)); });
   };
-  auto [entrants, warning] = ruled_entrants(database);
   Results results{.source = database.path(),
-                  .entrants = std::move(entrants),
+                  .registry = std::move(registry),
                   .for_each_match = for_each_match,
                   .matches = database.count_matches(),
                   .default_prior = {.estimated = has_ladder},
-                  .ranges = ranges,
+                  .counting = counting,
                   .knows_forfeits = true,
                   .has_ladder = has_ladder};
-  const std::vector<bool> is_current = current_scenarios(database);
   for (const Scenario& scenario : database.scenarios()) {
     results.scenarios.push_back(scenario.name);
-    if (!is_current[index(scenario.id)] && database.has_played(scenario.id)) {
-      results.removed_scenarios.push_back(scenario.name);
-    }
   }
   if (!warning.empty()) {
     results.notes.push_back(warning);

@@ -22,26 +22,30 @@ struct Results {
   using Visitor = std::function<void(const Match&)>;
 
   std::string source;
-  std::vector<Entrant> entrants;
+  Registry registry;  // from a CSV it has only entrants
   // Gives the same matches each time, those of a group together.
   std::function<void(const Visitor&)> for_each_match;
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
-  MatchRanges ranges{};                  // of a database: see counted_matches
-  // These have matches, but are no part of the overall rating.
-  std::vector<std::string> removed_scenarios{};
+  Counting counting{};  // for_each_match goes by its ranges, and leaves the rest to its reader
   bool knows_forfeits = false;
   bool has_ladder = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
 
-  // Says for each scenario whether it has this name. Without a name, all count that have not been
-  // removed. Throws std::invalid_argument if none has the name.
-  std::vector<bool> scenarios_named(const std::optional<std::string>& name) const;
+  // Gives what counts if these bots are excluded too. With a `scenario`, only that one does, even
+  // if it was removed. Throws std::invalid_argument for a name that is not there.
+  Counting counting_for(const std::optional<std::string>& scenario,
+                        std::span<const std::string> excluded) const;
   // Each once.
   std::vector<std::string> scenario_names() const;
 };
+
+inline bool counts(const Counting& counting, const Results::Match& match) {
+  return counting.counts(static_cast<ScenarioId>(match.scenario), match.seats,
+                         [](const Results::Seat& seat) { return seat.placing.entrant; });
+}
 
 // The database must outlive the result. With `until_ms`, only the matches that had ended by then.
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,

@@ -7,8 +7,8 @@
 #include "runner/base/parallel.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/entrant_names.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/entrant_names.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -84,7 +84,7 @@ Statistics::Play::Play(const Database& database, const RankOptions& options,
       losses(ranked) {}
 
 Statistics::Statistics(const Results& results, const RankOptions& options)
-    : source_(results.source), entrants_(results.entrants), comparisons_(results, options) {
+    : source_(results.source), registry_(results.registry), comparisons_(results, options) {
   const Progress progress("working out the statistics");
   results.for_each_match([&](const Results::Match& match) { comparisons_.count(match); });
   comparisons_.fit();
@@ -96,7 +96,7 @@ Statistics::Statistics(const Database& database, const RankOptions& options)
     : Statistics(database, results_in(database, std::nullopt), options) {}
 
 Statistics::Statistics(const Database& database, const Results& results, const RankOptions& options)
-    : source_(results.source), entrants_(results.entrants), comparisons_(results, options) {
+    : source_(results.source), registry_(results.registry), comparisons_(results, options) {
   const Progress progress("working out the statistics");
   Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database));
   play.has_ladder = results.has_ladder;
@@ -110,7 +110,7 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   }
   std::vector<Results::Seat> seats;
   const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
-    for_each_group(database, results.ranges, purpose, [&](GroupRecords group) {
+    for_each_group(database, results.counting.ranges, purpose, [&](GroupRecords group) {
       const bool counts = comparisons_.counts(result_of(group.front(), std::nullopt, seats));
       for (const MatchRecord& match : group) {
         (comparisons_.*step)(result_of(match, std::nullopt, seats));
@@ -194,7 +194,7 @@ std::vector<NamedTable> Statistics::tables_of(const Play& play) const {
        play.fairness.matches()},
       {"forfeits", "Forfeits", forfeits_among(play.profiles.deaths())},
       {"losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
-       play.losses.table(entrants_)},
+       play.losses.table(registry_.entrants)},
       {"decided_by",
        "Decided by: the key that set it apart from the best of the others, and how it had ended",
        play.decided_by.table()},
@@ -223,9 +223,10 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
                                                OutputFormat format) const {
   std::optional<std::size_t> subject;
   if (bot) {
-    const auto named = entrants_named(entrants_, *bot, source_);
+    const auto named = entrants_named(registry_, *bot, source_);
     subject = ranked().find(named.front());
-    if (const std::string& reason = entrants_[index(named.front())].disqualified; !reason.empty()) {
+    if (const std::string& reason = registry_.entrants[index(named.front())].disqualified;
+        !reason.empty()) {
       refuse("{} is disqualified: {}", *bot, reason);
     }
     if (!subject) {

@@ -4,7 +4,7 @@
 #include "runner/analysis/outcomes.hpp"
 #include "runner/analysis/profiles.hpp"
 #include "runner/analysis/survival.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 
@@ -19,6 +19,7 @@ class Statistics {
   Statistics& operator=(const Statistics&) = delete;
 
   const Ranking& ranking() const { return comparisons_.ranking(); }
+  const Counting& counting() const { return comparisons_.counting(); }
   const RankedBots& ranked() const { return comparisons_.ranked(); }
   const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
   // Of a database. The losses name who killed only after the first, which plays their replays.
@@ -52,7 +53,7 @@ class Statistics {
   Table orders(const Play& play) const;
 
   std::string source_;
-  std::vector<Entrant> entrants_;
+  Registry registry_;
   Comparisons comparisons_;
   std::optional<Play> play_;
 };

@@ -7,6 +7,7 @@
 #include "runner/bots/build.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
+#include "runner/stored/previous_version.hpp"
 
 namespace snakeladder {
 namespace {
@@ -115,14 +116,17 @@ Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths
                         ? fmt::format("it was not understood: {}", spec.not_understood)
                         : "it is disqualified: " + spec.disqualified);
   }
+  const VersionFinder finder(store_, paths);
+  const std::vector<std::string> history = finder.history(spec.name);
   if (!spec.was.empty()) {
-    store_.inherit_history(spec.was, spec.name);
+    store_.take_over_history(spec.name, history, finder.earlier_names(spec));
   }
-  Contestant contestant =
-      spec.from.empty() ? prepare_in(store_, spec, paths)
-                        : recall(spec.name, VersionFinder(store_, paths).variant_from(spec), paths);
+  Contestant contestant = spec.from.empty() ? prepare_in(store_, spec, paths)
+                                            : recall(spec.name, finder.variant_from(spec), paths);
   store_.save_variant(contestant);
-  contestant.variant_of = spec.was;
+  contestant.seed_name = spec.was;
+  const std::string previous = previous_version(history, contestant.version).value_or("");
+  contestant.previous_version = previous != BotStore::gap ? previous : "";
   return contestant;
 }
 

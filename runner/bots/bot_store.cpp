@@ -322,17 +322,32 @@ void BotStore::record(const std::string& name, const std::string& version) const
   write_file_whole(history_file(name), joined(versions, "\n") + '\n');
 }
 
-void BotStore::inherit_history(const std::string& former, const std::string& name) const {
-  std::vector<std::string> versions = history_with_gaps(former);
-  const std::vector<std::string> own = history_with_gaps(name);
-  if (std::ranges::all_of(versions,
-                          [&](const auto& one) { return std::ranges::count(own, one) != 0; })) {
+void BotStore::take_over_history(const std::string& name, std::span<const std::string> versions,
+                                 std::span<const std::string> former_names) const {
+  if (versions.empty() || std::ranges::equal(versions, history_with_gaps(name))) {
     return;
   }
-  versions.insert(versions.end(), own.begin(), own.end());
-  for (const std::string& version : versions) {
-    record(name, version);
+  make();
+  const Descriptor lock = wait_for_lock(root_ / "locks" / "history");
+  write_file_whole(history_file(name).concat(".was"), joined(former_names, "\n"));
+  write_file_whole(history_file(name).concat(".name"), name);
+  write_file_whole(history_file(name), joined(versions, "\n") + '\n');
+}
+
+std::vector<BotRecord> BotStore::known_bots() const {
+  std::vector<BotRecord> bots;
+  std::set<std::string> given_up;
+  for (const std::string& name : names()) {
+    const std::string text =
+        read_if_present(history_file(name).concat(".was").c_str()).value_or("");
+    const std::vector<std::string_view> former_names = split(text, '\n');
+    bots.push_back({BotId{std::ssize(bots)}, name, {former_names.begin(), former_names.end()}});
+    given_up.insert(bots.back().former_names.begin(), bots.back().former_names.end());
   }
+  for (BotRecord& bot : bots) {
+    bot.listed = !given_up.contains(bot.name);
+  }
+  return bots;
 }
 
 void BotStore::import_version(const BotStore& other, const std::string& name,

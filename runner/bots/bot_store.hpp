@@ -15,10 +15,10 @@ namespace snakeladder {
 //   versions/BUILD/   a frozen copy, with its manifest and a list of each state of its `read` files
 //   variants/VERSION  for a version with options: those, and its build
 //   shared/HASH       one more link to a file of a bot's builds, by which the next build finds it
-//   history/HASH      a name's versions, and in HASH.name that name
-//   hashes/HASH       the hashes of the files under one `read` path, by their stamps
-//   seed              the seed of the configs that give none
-//   jobs/HASH         the path of a folder with jobs that were submitted to a cluster
+//   history/HASH      a name's versions, in HASH.name that name, and in HASH.was its bot's former
+//   ones hashes/HASH       the hashes of the files under one `read` path, by their stamps seed the
+//   seed of the configs that give none jobs/HASH         the path of a folder with jobs that were
+//   submitted to a cluster
 class BotStore {
  public:
   // `sealed`: its bots run confined, so a copy that has changed has been damaged.
@@ -68,8 +68,11 @@ class BotStore {
   static constexpr std::string_view gap = "pruned";
   std::vector<std::string> history_with_gaps(const std::string& name) const;
   void record(const std::string& name, const std::string& version) const;
-  // Puts the versions of a bot's former name before those that it has.
-  void inherit_history(const std::string& former, const std::string& name) const;
+  // Gives a renamed bot the versions of all its names, and notes which names those were.
+  void take_over_history(const std::string& name, std::span<const std::string> versions,
+                         std::span<const std::string> former_names) const;
+  // Gives a bot for each history. One whose name another has since taken over is not listed.
+  std::vector<BotRecord> known_bots() const;
   // Copies a version from another store, and records it.
   void import_version(const BotStore& other, const std::string& name,
                       const std::string& version) const;

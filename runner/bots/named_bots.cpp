@@ -125,7 +125,7 @@ Contestant NamedBots::prepare(const std::string& word) {
     }
     const VersionFinder finder(builder_.store(), builder_.paths());
     Contestant stored = builder_.recall(name, finder.stored(name + word.substr(word.rfind('@'))));
-    stored.variant_of = spec != nullptr ? spec->was : "";
+    stored.seed_name = spec != nullptr ? spec->was : "";
     return stored;
   }
 

@@ -101,7 +101,7 @@ Contestant varied(Contestant bot, const TypedParams& changes, std::string name) 
   }
   bot.change_params(values);
   bot.version = Variant{bot.build, bot.options}.version(bot.builtin);
-  bot.variant_of = bot.variant_of.empty() ? bot.name : bot.variant_of;
+  bot.seed_name = bot.seed_name.empty() ? bot.name : bot.seed_name;
   bot.name = std::move(name);
   return bot;
 }
@@ -112,7 +112,7 @@ Entrant entrant_of(const Contestant& contestant) {
           .version = contestant.version,
           .build = contestant.build,
           .params = params_json(contestant.options.params),
-          .variant_of = contestant.variant_of};
+          .seed_name = contestant.seed_name};
 }
 
 }  // namespace snakeladder

@@ -1,8 +1,9 @@
 #include "runner/bots/versions.hpp"
 
 #include "runner/base/strings.hpp"
-#include "runner/bots/previous_version.hpp"
 #include "runner/bots/read_inventory.hpp"
+#include "runner/stored/identity.hpp"
+#include "runner/stored/previous_version.hpp"
 
 namespace snakeladder {
 
@@ -56,17 +57,35 @@ const BotSpec* VersionFinder::bot_in(std::string_view word) const {
   return spec != paths_.bots->end() ? &*spec : nullptr;
 }
 
+std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const {
+  if (spec.was.empty()) {
+    return {};
+  }
+  const std::vector<BotRecord> known = store_.known_bots();
+  std::vector<std::string> names{spec.was};
+  const auto add = [&](const std::string& name) {
+    if (name != spec.name && std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+  };
+  for (const BotId bot : earlier_selves(known, {spec.name, spec.was}, claims_of(*paths_.bots))) {
+    std::ranges::for_each(known[index(bot)].former_names, add);
+    add(known[index(bot)].name);
+  }
+  return names;
+}
+
 std::vector<std::string> VersionFinder::history(std::string_view word) const {
   const BotSpec* spec = bot_in(word);
-  const std::vector<std::string> own = store_.history_with_gaps(
-      spec != nullptr ? spec->name : std::string(word.substr(0, word.rfind('@'))));
+  std::vector<std::string> names = spec != nullptr ? earlier_names(*spec) : decltype(names)();
+  names.emplace_back(spec != nullptr ? spec->name : word.substr(0, word.rfind('@')));
   std::vector<std::string> versions;
-  if (spec != nullptr && !spec->was.empty()) {
-    versions = store_.history_with_gaps(spec->was);
+  for (const std::string& name : names) {
+    const std::vector<std::string> later = store_.history_with_gaps(name);
     std::erase_if(versions,
-                  [&](const std::string& one) { return std::ranges::count(own, one) != 0; });
+                  [&](const std::string& one) { return std::ranges::count(later, one) != 0; });
+    versions.insert(versions.end(), later.begin(), later.end());
   }
-  versions.insert(versions.end(), own.begin(), own.end());
   return versions;
 }
 

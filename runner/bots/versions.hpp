@@ -18,7 +18,10 @@ class VersionFinder {
   std::vector<std::string> read_paths(const BotSpec& spec) const;
   // For NAME@VERSION, with the first digits of a version, and for NAME@prev.
   std::string stored(std::string_view word) const;
-  // Of the name before the @, with those under its former name. The latest last, and with gaps.
+  // Gives the names that the bot has had in the store, the latest last.
+  std::vector<std::string> earlier_names(const BotSpec& spec) const;
+  // Gives the versions of the bot before the @, under all its names. The latest is last, and there
+  // may be gaps.
   std::vector<std::string> history(std::string_view word) const;
   // For a bot with `from`: the stored build, with the bot's own options over the stored ones.
   Variant variant_from(const BotSpec& spec) const;

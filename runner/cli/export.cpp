@@ -3,16 +3,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
 #include "runner/analysis/results.hpp"
 #include "runner/analysis/tournament_label.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/entrant_names.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/stored/entrant_names.hpp"
 
 namespace snakeladder {
 namespace {
@@ -45,25 +44,12 @@ class Export final : public Subcommand {
     for (const std::string& note : results.notes) {
       say("note: {}", note);
     }
-    ranges_ = all_ ? MatchRanges(1) : results.ranges;
-    if (all_) {
-      results.removed_scenarios.clear();
-    }
-    wanted_scenarios_ = results.scenarios_named(scenario_);
-    wanted_bots_ = bot_ ? entrants_named(results.entrants, *bot_, results.source) : Entrants();
-    // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
-    // contest that was played again without it.
-    for (const EntrantId bot : wanted_bots_) {
-      if (std::string& reason = results.entrants[index(bot)].disqualified; !reason.empty()) {
-        reason.clear();
-        ranges_ = MatchRanges(1);
-      }
-    }
+    counted_ = results.counting;
+    wanted_bots_ = bot_ ? entrants_named(results.registry, *bot_, results.source) : Entrants();
+    exported_ = matches_to_export(std::move(results));
     if (positions_ && bot_ && !all_) {
-      keep_current_version(*bot_, results.entrants);
+      keep_current_version(*bot_, database.entrants());
     }
-    const Exclusion exclusion(results, excluded_);
-    exclusion_ = &exclusion;
     if (positions_) {
       PositionPrinter printer(database);
       for_each_match(database, std::bind_front(&PositionPrinter::print, &printer));
@@ -76,6 +62,22 @@ class Export final : public Subcommand {
 
  private:
   using Print = std::function<void(const MatchRecord&, SeatSet, std::span<const Entrant>)>;
+
+  Counting matches_to_export(Results results) const {
+    Counting& counting = results.counting;
+    if (all_) {
+      counting = {.entrants_left_out = counting.entrants_left_out};
+    }
+    // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
+    // contest that was played again without it.
+    for (const EntrantId bot : wanted_bots_) {
+      if (counting.leaves_out(bot)) {
+        counting.entrants_left_out.erase(bot);
+        counting.ranges = Counting().ranges;
+      }
+    }
+    return results.counting_for(scenario_, excluded_);
+  }
 
   // The moves of several versions are not one policy to learn from.
   void keep_current_version(const std::string& word, std::span<const Entrant> entrants) {
@@ -97,13 +99,14 @@ class Export final : public Subcommand {
     if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
       progress.emplace("exporting", database.count_matches());
     }
+    // A runner may add a scenario meanwhile.
+    const std::size_t scenarios = database.scenarios().size();
     const int stretch = positions_ ? 64 : 4096;
     MatchRange rest{.end = database.last_match_id().value_or(MatchId{}) + 1};
     for (std::vector<MatchId> ids; !(ids = database.match_ids(rest, stretch)).empty();) {
       std::vector<MatchRecord> matches;
       const auto keep = [&](const MatchRecord& match) {
-        if (contains(ranges_, match.id) && index(match.scenario) < wanted_scenarios_.size() &&
-            wanted_scenarios_[index(match.scenario)]) {
+        if (exported_.counts(match) && index(match.scenario) < scenarios) {
           matches.push_back(match);
         }
       };
@@ -130,7 +133,7 @@ class Export final : public Subcommand {
                    ? seat_bit(seat)
                    : 0;
     }
-    return exclusion_->leaves_out(match) ? 0 : seats;
+    return seats;
   }
 
   // Text that is no JSON stays text, so that a damaged file cannot break the output.
@@ -144,9 +147,14 @@ class Export final : public Subcommand {
     const std::vector<Scenario> scenarios = database.scenarios();
     const std::string tournament = tournament_label(database);
     std::vector<Column> columns = result_columns();
-    columns.insert(
-        columns.end(),
-        {{"tournament"}, {"scenario"}, {"players"}, {"width"}, {"height"}, {"params"}, {"time"}});
+    columns.insert(columns.end(), {{"tournament"},
+                                   {"scenario"},
+                                   {"players"},
+                                   {"width"},
+                                   {"height"},
+                                   {"params"},
+                                   {"time"},
+                                   {"counted"}});
     TablePrinter printer(std::move(columns), format_.value_or(OutputFormat::csv));
     for_each_match(database, [&](const MatchRecord& match, SeatSet seats,
                                  std::span<const Entrant> entrants) {
@@ -158,11 +166,11 @@ class Export final : public Subcommand {
         const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
         const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
         Row row = result_row(match, seat, entrant);
-        row.insert(
-            row.end(),
-            {tournament, scenario.name, std::int64_t{scenario.players},
-             std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
-             params_value(trial != match.trial_params.end() ? trial->text : entrant.params), time});
+        row.insert(row.end(),
+                   {tournament, scenario.name, std::int64_t{scenario.players},
+                    std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
+                    params_value(trial != match.trial_params.end() ? trial->text : entrant.params),
+                    time, counted_.counts(match)});
         printer.add(row);
       }
     });
@@ -175,11 +183,10 @@ class Export final : public Subcommand {
   bool positions_ = false;
   bool all_ = false;
   std::optional<OutputFormat> format_;
-  MatchRanges ranges_;
-  std::vector<bool> wanted_scenarios_;
+  Counting counted_;  // by the ranking
+  Counting exported_;
   Entrants wanted_bots_;
   std::vector<std::string> excluded_;
-  const Exclusion* exclusion_ = nullptr;  // while it runs
 };
 
 }  // namespace

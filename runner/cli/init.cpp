@@ -1,6 +1,5 @@
 #include <fcntl.h>
 
-#include "runner/analysis/finalists.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
@@ -12,6 +11,7 @@
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/submissions/intake.hpp"
+#include "runner/tournament/finalists.hpp"
 #include "storage/database_file.hpp"
 
 namespace snakeladder {

@@ -8,20 +8,6 @@
 namespace snakeladder {
 namespace {
 
-Assessment assess(const Database& database) {
-  const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
-  Assessment assessment{.dispersion = ranking.dispersion};
-  for (const Standing& bot : ranking.standings) {
-    if (bot.bound != Bound::none) {
-      assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
-      assessment.with_bounds.insert(bot.entrant.id);
-    } else if (bot.rank > 0) {
-      assessment.errors[bot.entrant.id] = bot.error;
-    }
-  }
-  return assessment;
-}
-
 class Ladder final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
@@ -39,8 +25,7 @@ class Ladder final : public Subcommand {
 
   int run() override {
     Config config = load_tournament(config_);
-    LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config),
-                          assess};
+    LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config)};
     catch_interrupts();
     put_time_on_every_line();
     // A process may join at any time, so the sandbox is needed even if all are built in now.

@@ -2,7 +2,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

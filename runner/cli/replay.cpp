@@ -7,7 +7,7 @@
 #include "runner/diagnose/rerun.hpp"
 #include "runner/diagnose/stored_match.hpp"
 #include "runner/diagnose/verify.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 #include "runner/web/page.hpp"
 
 namespace snakeladder {

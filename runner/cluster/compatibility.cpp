@@ -3,6 +3,7 @@
 #include <set>
 
 #include "runner/base/strings.hpp"
+#include "runner/stored/identity.hpp"
 
 namespace snakeladder {
 namespace {
@@ -11,7 +12,7 @@ using Versions = std::map<std::string, std::string>;
 
 Versions listed_in(const MergeSource& source) {
   Versions versions;
-  for (const Entrant& entrant : source.entrants) {
+  for (const Entrant& entrant : source.registry.entrants) {
     if (entrant.listed) {
       versions[entrant.name] = entrant.version;
     }
@@ -22,7 +23,8 @@ Versions listed_in(const MergeSource& source) {
 Versions roster_of(const MergeSource& source, std::size_t stage) {
   Versions versions;
   for (const EntrantId entrant : source.stages[stage].roster) {
-    versions[source.entrants[index(entrant)].name] = source.entrants[index(entrant)].version;
+    versions[source.registry.entrants[index(entrant)].name] =
+        source.registry.entrants[index(entrant)].version;
   }
   return versions;
 }
@@ -59,9 +61,9 @@ std::string plan_conflict(const MergeSource& source, const MergeSource& leader) 
     // Only a last stage is ever lengthened.
     const bool same_rounds = at + 1 == source.stages.size() ? here.end_round <= there.end_round
                                                             : here.end_round == there.end_round;
-    const bool same_first_bot =
-        here.roster.empty() || there.roster.empty() ||
-        source.entrants[index(here.roster[0])].name == leader.entrants[index(there.roster[0])].name;
+    const bool same_first_bot = here.roster.empty() || there.roster.empty() ||
+                                source.registry.entrants[index(here.roster[0])].name ==
+                                    leader.registry.entrants[index(there.roster[0])].name;
     if (roster_of(source, at) != roster_of(leader, at) || !same_first_bot || !same_rounds ||
         here.scenario != there.scenario || here.state != there.state ||
         here.first_group != there.first_group || here.first_round != there.first_round) {
@@ -76,7 +78,7 @@ std::string plan_conflict(const MergeSource& source, const MergeSource& leader) 
 MergeSource::MergeSource(const fs::path& file)
     : database(Database::open_to_read(file)),
       settings(TournamentSettings::of(database)),
-      entrants(database.entrants()),
+      registry(database.registry()),
       stages(database.stages()) {
   database.shrink_cache();
 }
@@ -92,32 +94,28 @@ std::tuple<std::size_t, std::int64_t, std::int64_t> MergeSource::plan_length() c
 }
 
 std::size_t MergeSource::former_names() const {
-  std::set<std::string_view> names;
-  for (const Entrant& entrant : entrants) {
-    names.insert(entrant.former_names.begin(), entrant.former_names.end());
+  std::size_t names = 0;
+  for (const BotRecord& bot : registry.bots) {
+    names += bot.former_names.size();
   }
-  return names.size();
+  return names;
 }
 
 void MergeSource::take_names_from(const MergeSource& source) {
-  std::map<std::string, std::string> renamed;
-  for (const Entrant& entrant : source.entrants) {
-    for (const std::string& other : entrant.former_names) {
-      renamed[other] = entrant.name;
+  // A name that this one knows to be given up may since have gone to another bot.
+  std::set<std::string> given_up;
+  for (const BotRecord& bot : registry.bots) {
+    given_up.insert(bot.former_names.begin(), bot.former_names.end());
+  }
+  std::vector<BotClaim> claims;
+  for (const BotRecord& bot : source.registry.bots) {
+    for (const std::string& former : bot.former_names) {
+      if (!given_up.contains(former) && former != bot.name) {
+        claims.push_back({bot.name, former});
+      }
     }
   }
-  // A name that it knows to be given up may since have gone to another bot.
-  for (const Entrant& entrant : entrants) {
-    for (const std::string& other : entrant.former_names) {
-      renamed.erase(other);
-    }
-  }
-  for (Entrant& entrant : entrants) {
-    if (const auto now = renamed.find(entrant.name); now != renamed.end()) {
-      entrant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
-      entrant.name = now->second;
-    }
-  }
+  registry = identify(std::move(registry), claims);
 }
 
 void require_compatible(const MergeSource& source, const MergeSource& leader, Lineage lineage) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/cluster/merge.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 
@@ -11,7 +11,7 @@ struct MergeSource {
 
   Database database;
   TournamentSettings settings;
-  std::vector<Entrant> entrants;
+  Registry registry;
   std::vector<StageRecord> stages;
 
   // The one with the longest plan leads: its ids and settings are the result's. Of equal ones, it

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/tournament/settings.hpp"
+#include "runner/tournament/locked_settings.hpp"
 
 namespace snakeladder {
 

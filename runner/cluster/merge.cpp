@@ -11,6 +11,8 @@
 #include "runner/base/strings.hpp"
 #include "runner/cluster/compatibility.hpp"
 #include "runner/cluster/merged_rulings.hpp"
+#include "runner/stored/counted.hpp"
+#include "runner/stored/last_call.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/run.hpp"
 
@@ -33,10 +35,11 @@ class Merger {
         forfeit_rates_(leader.stages) {
     for (const MergeSource& source : sources) {
       Entrants& ids = entrant_ids_.emplace_back();
-      for (const Entrant& entrant : source.entrants) {
+      for (const Entrant& entrant : source.registry.entrants) {
         const std::size_t at = index(entrant.id);
-        const bool same = at < leader.entrants.size() && leader.entrants[at].name == entrant.name &&
-                          leader.entrants[at].version == entrant.version;
+        const bool same = at < leader.registry.entrants.size() &&
+                          leader.registry.entrants[at].name == entrant.name &&
+                          leader.registry.entrants[at].version == entrant.version;
         ids.push_back(same ? entrant.id : result.enter(entrant));
       }
       calls_.push_back(source.database.calls());
@@ -340,7 +343,7 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
       result.copy_catalog_from(leader.database);
-      save_agreed_names(sources, leader, result);
+      save_agreed_names(leader, result);
       Merger merger(sources, leader, result, output_exists);
       findings = merger.merge();
       duplicates = merger.duplicates();
@@ -348,6 +351,7 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
         review(findings);
       }
       save_disqualifications(sources, result);
+      store_counting(result);
       const fs::path config = config_of_result(target, output_exists ? sources.front() : leader);
       result.save_settings(
           {{"config_folder", config.parent_path().lexically_relative(target.parent_path())},

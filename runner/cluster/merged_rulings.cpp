@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "runner/base/console.hpp"
+#include "runner/stored/identity.hpp"
 
 namespace snakeladder {
 
@@ -23,42 +23,36 @@ void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader)
   }
 }
 
-void save_agreed_names(const std::deque<MergeSource>& sources, const MergeSource& leader,
-                       const Database& result) {
-  const std::vector<Entrant> stored = result.entrants();
-  std::set<std::string> given_up;
-  for (const Entrant& entrant : stored) {
-    given_up.insert(entrant.former_names.begin(), entrant.former_names.end());
-    if (const std::string& now = leader.entrants[index(entrant.id)].name; now != entrant.name) {
-      if (std::ranges::count(stored, now, &Entrant::name) != 0) {
-        refuse("{} has been renamed to {}, but in {} that is another bot; rename them there too",
-               entrant.name, now, leader.database.path().string());
-      }
-      result.rename_bot(entrant.name, now);
+void save_agreed_names(const MergeSource& leader, const Database& result) {
+  // Only a config may say that two bots are one, since they may have met.
+  const Registry stored = result.registry();
+  std::map<BotId, const BotRecord*> stored_as;
+  for (const Entrant& entrant : leader.registry.entrants) {
+    const BotRecord& bot = stored.bots[index(stored.entrants[index(entrant.id)].bot)];
+    const BotRecord& first = *stored_as.try_emplace(entrant.bot, &bot).first->second;
+    if (&first != &bot) {
+      refuse("{} has been renamed to {}, but in {} that is another bot; rename them there too",
+             bot.name != entrant.name ? bot.name : first.name, entrant.name,
+             leader.database.path().string());
     }
   }
-  for (const MergeSource& source : sources) {
-    for (const Entrant& entrant : source.entrants) {
-      for (const std::string& former : entrant.former_names) {
-        if (given_up.insert(former).second) {
-          result.add_former_name(former, entrant.name);
-        }
-      }
-    }
-  }
+  result.save_registry(leader.registry);
 }
 
 void save_disqualifications(const std::deque<MergeSource>& sources, const Database& result) {
   std::map<std::string, const MergeSource*> ruled_in;
+  std::vector<BotClaim> claims;
   for (const MergeSource& source : sources) {
-    for (const Entrant& entrant : source.entrants) {
-      if (!entrant.disqualified.empty() && ruled_in.emplace(entrant.name, &source).second) {
-        result.disqualify(entrant.name, entrant.disqualified);
+    for (const Entrant& entrant : source.registry.entrants) {
+      if (!entrant.disqualified.empty() && !ruled_in.contains(entrant.name)) {
+        ruled_in[entrant.name] = &source;
+        claims.push_back({.name = entrant.name, .disqualified = entrant.disqualified});
       }
     }
   }
+  result.save_registry(identify(result.registry(), claims));
   for (const MergeSource& source : sources) {
-    for (const Entrant& entrant : source.entrants) {
+    for (const Entrant& entrant : source.registry.entrants) {
       if (const auto ruling = ruled_in.find(entrant.name);
           ruling != ruled_in.end() && entrant.listed && entrant.disqualified.empty()) {
         say("warning: {} is disqualified in {} but not in {}; it is so in the result, unless the "

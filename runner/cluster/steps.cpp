@@ -91,7 +91,7 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
     if (entrant.listed && !entrant.version.empty() && entrant.disqualified.empty()) {
       contestants.push_back(builder.recall(entrant.name, entrant.version));
       contestants.back().entrant = entrant.id;
-      contestants.back().variant_of = entrant.variant_of;
+      contestants.back().seed_name = entrant.seed_name;
     }
   }
 

@@ -37,7 +37,7 @@ Results results_in_csv(const fs::path& file, const CsvOptions& options) {
     csv->games.for_each_match(visit);
   };
   return {.source = file,
-          .entrants = csv->names.entrants(),
+          .registry = {.entrants = csv->names.entrants()},
           .for_each_match = for_each_match,
           .scenarios = csv->names.scenarios(),
           .knows_forfeits = csv->places.knows_forfeits()};

@@ -6,7 +6,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

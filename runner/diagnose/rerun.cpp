@@ -5,12 +5,12 @@
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/bot_builder.hpp"
-#include "runner/bots/entrant_names.hpp"
 #include "runner/bots/named_bots.hpp"
 #include "runner/diagnose/stored_match.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/entrant_names.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -27,7 +27,8 @@ struct Case {
 Case load_case(const RerunRequest& order) {
   const Database database = Database::open_to_read(order.database);
   Case found{TournamentSettings::of(database), playable_match(database, order.match_id)};
-  const std::vector<Entrant> entrants = database.entrants();
+  const Registry registry = database.registry();
+  const std::vector<Entrant>& entrants = registry.entrants;
   std::vector<std::string> seated;
   for (const SeatRecord& record : found.match.seats) {
     const Entrant& entrant = entrants[index(record.entrant)];
@@ -38,7 +39,7 @@ Case load_case(const RerunRequest& order) {
       entrants, [&](const Entrant& entrant) { return order.bot.starts_with(entrant.name); });
   auto seat = seats.end();
   for (const EntrantId named :
-       is_known ? entrants_named(entrants, order.bot, order.database.string()) : Entrants()) {
+       is_known ? entrants_named(registry, order.bot, order.database.string()) : Entrants()) {
     seat = seat != seats.end() ? seat : std::ranges::find(seats, named, &SeatRecord::entrant);
   }
   if (seat == seats.end()) {
@@ -134,7 +135,7 @@ Contestant contestant_for(const RerunRequest& order, const Case& played, NamedBo
   const Entrant& entrant = played.entrant;
   Contestant contestant =
       order.with ? named.resolve(*order.with) : named.recall(entrant.name, entrant.version);
-  contestant.variant_of = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
+  contestant.seed_name = entrant.seed_name;
   for (const auto& [seat, params] : played.match.trial_params) {
     if (seat == played.seat && !order.with) {
       contestant.change_params(params_from_json(params));

@@ -5,7 +5,7 @@
 #include "runner/base/unicode.hpp"
 #include "runner/diagnose/board_view.hpp"
 #include "runner/match/bot_log.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

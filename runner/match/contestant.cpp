@@ -22,7 +22,7 @@ void Contestant::change_params(const Params& changes) {
 }
 
 std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
-  const std::string& text = first_name();
+  const std::string& text = name_for_seeds();
   static_assert(std::endian::native == std::endian::little);
   const std::array<std::uint64_t, 2> key{match_seed, seat};
   std::uint64_t hash = 0;

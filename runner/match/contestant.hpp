@@ -31,10 +31,11 @@ struct Contestant {
   std::shared_ptr<const NeededFiles> needed = nullptr;
   std::string build{};  // the version of its files alone
   BotOptions options{};
-  FloodSettings flood{};     // from its parameters
-  std::string variant_of{};  // the name whose seeds it gets; empty for its own
+  FloodSettings flood{};           // from its parameters
+  std::string seed_name{};         // the name that its seeds are made from; empty for `name`
+  std::string previous_version{};  // what NAME@prev means for it; empty if nothing
 
-  const std::string& first_name() const { return variant_of.empty() ? name : variant_of; }
+  const std::string& name_for_seeds() const { return seed_name.empty() ? name : seed_name; }
   // With a built-in bot's usual values.
   Params all_params() const;
   // Throws std::invalid_argument if a built-in bot cannot take them. Leaves the version as it is.

@@ -10,6 +10,7 @@
 
 #include "runner/schedule/formats.hpp"
 #include "runner/schedule/scheduler.hpp"
+#include "storage/counting.hpp"
 
 namespace snakeladder {
 
@@ -66,6 +67,10 @@ class Contest {
   std::int64_t groups_at_table() const { return shape_.groups_at_table; }
   GroupId id_of(std::int64_t round, std::int64_t table, std::int64_t group) const;
   GroupId end_of_ids() const { return id_of(rounds(), 0, 0); }
+  MatchRange match_ids() const {
+    return {first_match_of(setup_.first_group, setup_.stride),
+            first_match_of(end_of_ids(), setup_.stride)};
+  }
   bool owns(GroupId group) const { return group >= setup_.first_group && group < end_of_ids(); }
   // This counts a match that may not be needed, until the results say so.
   std::int64_t all_matches() const;

@@ -11,7 +11,7 @@ namespace snakeladder {
 class ContestScheduler final : public Scheduler {
  public:
   ContestScheduler(Contest& contest, std::int64_t seed, std::vector<Entrant> entrants)
-      : contest_(contest), seed_(seed), entrants_(as_first_named(std::move(entrants))) {}
+      : contest_(contest), seed_(seed), entrants_(under_seed_names(std::move(entrants))) {}
 
   std::variant<Group, Wait, Done> next() override;
   void on_result(const GroupResult& result) override { contest_.add(result.matches); }

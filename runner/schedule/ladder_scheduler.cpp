@@ -119,12 +119,7 @@ void LadderScheduler::recall(std::span<const MatchRecord> group) {
 
 // The running ratings must rest on the same matches as the ranking, since they decide --top.
 bool LadderScheduler::counts(std::span<const MatchRecord> group) const {
-  const auto is_disqualified = [&](const SeatRecord& seat) {
-    return !entrants_[index(seat.entrant)].disqualified.empty();
-  };
-  return !group.empty() &&
-         std::ranges::count(setup_.scenarios, group.front().scenario, &Scenario::id) != 0 &&
-         std::ranges::none_of(group.front().seats, is_disqualified);
+  return !group.empty() && counting_.counts(group.front());
 }
 
 // Counts the group for each of its bots, and gives its places.
@@ -142,13 +137,8 @@ GroupPlacings LadderScheduler::take_in(std::span<const MatchRecord> group) {
   return placings_;
 }
 
-bool LadderScheduler::counts_other_matches_than(std::span<const Entrant> entrants) const {
-  return std::ranges::any_of(entrants_, [&](const Entrant& known) {
-    return known.disqualified.empty() != entrants[index(known.id)].disqualified.empty();
-  });
-}
-
-void LadderScheduler::forget_results() {
+void LadderScheduler::count_afresh(Counting counting) {
+  counting_ = std::move(counting);
   matchmaker_.forget_results();
   std::ranges::fill(groups_, 0);
 }

@@ -6,6 +6,7 @@
 #include "runner/rating/goal.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
 #include "runner/schedule/scheduler.hpp"
+#include "storage/counting.hpp"
 
 namespace snakeladder {
 
@@ -36,10 +37,9 @@ class LadderScheduler final : public Scheduler {
   // `entrants` are all that the database has, and `field` those that are to play: at least a table.
   void set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field);
 
-  // Whether a bot has been disqualified or let back in. All results must then be given again: first
-  // set_field(), then forget_results(), and then recall() for each stored group.
-  bool counts_other_matches_than(std::span<const Entrant> entrants) const;
-  void forget_results();
+  // Forgets all results, and from now on takes only those that count. Each stored group must then
+  // be given again, to recall() or as an earlier result.
+  void count_afresh(Counting counting);
   void recall(std::span<const MatchRecord> group);
 
   std::variant<Group, Wait, Done> next() override;
@@ -73,6 +73,7 @@ class LadderScheduler final : public Scheduler {
   Matchmaker matchmaker_;
   GoalTracker tracker_;
   ForfeitBench bench_;
+  Counting counting_;
   std::vector<Entrant> entrants_;
   std::vector<EntrantId> field_;
   std::vector<std::int64_t> groups_;  // by entrant

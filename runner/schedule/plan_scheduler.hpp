@@ -9,7 +9,7 @@ namespace snakeladder {
 class PlanScheduler final : public Scheduler {
  public:
   PlanScheduler(const Plan& plan, Shard shard, std::vector<Entrant> entrants)
-      : plan_(plan), shard_(shard), entrants_(as_first_named(std::move(entrants))) {}
+      : plan_(plan), shard_(shard), entrants_(under_seed_names(std::move(entrants))) {}
 
   std::variant<Group, Wait, Done> next() override {
     auto table = plan_.next(cursor_, shard_);

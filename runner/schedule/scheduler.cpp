@@ -20,9 +20,9 @@ double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent) {
   return score / static_cast<double>(result.matches.size());
 }
 
-std::vector<Entrant> as_first_named(std::vector<Entrant> entrants) {
+std::vector<Entrant> under_seed_names(std::vector<Entrant> entrants) {
   for (Entrant& entrant : entrants) {
-    entrant.name = entrant.variant_of.empty() ? entrant.name : entrant.variant_of;
+    entrant.name = entrant.seed_name.empty() ? entrant.name : entrant.seed_name;
   }
   return entrants;
 }

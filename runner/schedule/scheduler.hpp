@@ -76,8 +76,8 @@ class Scheduler {
 // The mean score of one bot of a group against another.
 double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent);
 
-// With the names that renamed bots first had, which their seeds go by.
-std::vector<Entrant> as_first_named(std::vector<Entrant> entrants);
+// Gives each entrant the name that its seeds are made from.
+std::vector<Entrant> under_seed_names(std::vector<Entrant> entrants);
 
 // Of the group that these names play in this round. `command` is such as "run" or "ladder". It is
 // below 2^49, so that a spreadsheet, which keeps 15 digits, shows it whole.

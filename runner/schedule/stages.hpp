@@ -14,6 +14,9 @@ constexpr std::string_view sprt_kind = "sprt";
 constexpr std::string_view sweep_kind = "sweep";
 constexpr std::string_view tune_kind = "tune";
 
+// The state of a test's stage if its two bots meet opponents, and not each other.
+constexpr std::string_view sprt_against_pool = R"({"candidates":2})";
+
 bool is_contest(const StageRecord& stage);
 bool has_pairings(const StageRecord& stage);
 

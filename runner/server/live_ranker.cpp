@@ -21,7 +21,8 @@ Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool i
   fit_ = ranker.ranking().fit;
   if (is_exact_ || needs_intervals(ranker.ranking())) {
     const Duration work_before = own_processor_time();
-    index.for_each_match(results.ranges, {}, [&](const auto& match) { ranker.weigh(match); });
+    index.for_each_match(results.counting.ranges, {},
+                         [&](const auto& match) { ranker.weigh(match); });
     intervals_ = ranker.intervals();
     played_at_intervals_ = ranker.ranking().played;
     centre_at_intervals_ = ranker.ranking().centre;
@@ -39,7 +40,8 @@ Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
     counted_end_ = {};
   }
   const auto count_into = [&](Ranker& ranker, MatchRange range) {
-    index.for_each_match(results.ranges, range, [&](const auto& match) { ranker.count(match); });
+    index.for_each_match(results.counting.ranges, range,
+                         [&](const auto& match) { ranker.count(match); });
   };
   count_into(*counted_, {std::exchange(counted_end_, unchanged_end), unchanged_end});
   Ranker ranker = *counted_;

@@ -7,13 +7,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "runner/analysis/exclusion.hpp"
 #include "runner/analysis/look_back.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/sandbox/census.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 #include "runner/web/json_builder.hpp"
 
 namespace snakeladder {
@@ -130,18 +129,16 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   const std::vector<Call> calls = database.calls();
   std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
                                      calls.empty() ? 0 : calls.front().started_ms);
+  const Counting counting = results.counting_for(options_.scenario, options_.excluded);
   std::string listing =
-      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes)) +
-      joined(results.removed_scenarios);
-  for (const auto& [first, end] : results.ranges) {
-    listing += fmt::format(" {} {}", number(first), number(end));
-  }
-  for (const Entrant& entrant : results.entrants) {
-    identity += joined(entrant.former_names);
+      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes));
+  for (const Entrant& entrant : results.registry.entrants) {
+    identity += entrant.same_as ? fmt::format(" {}", number(entrant.id)) : "";
     listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
   }
+  const bool has_other_field = listing != listing_ || counting != snapshot->counting;
   const bool has_changed =
-      identity != identity_ || listing != listing_ || results.matches != snapshot->index.size();
+      identity != identity_ || has_other_field || results.matches != snapshot->index.size();
   if (!has_changed && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact())) {
     return;
   }
@@ -150,25 +147,21 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
     movers_due_ = {};
     earlier_ = {};
   }
-  if (snapshot->index.size() == 0 || listing != listing_) {
+  if (snapshot->index.size() == 0 || has_other_field) {
     ranker_.forget();
   }
   snapshot->index.update(database, results.matches);
   const Ranking ranking = ranker_.rank(results, snapshot->index, is_playing);
-  snapshot->mask = options_.is_public ? FolderMask(results.entrants) : FolderMask();
+  snapshot->mask = options_.is_public ? FolderMask(results.registry.entrants) : FolderMask();
   const auto shown = [&](std::string json) { return snapshot->mask.in_json(std::move(json)); };
-  snapshot->entrants = results.entrants;
-  snapshot->left_out.clear();
-  const Exclusion exclusion(results, options_.excluded);
-  for (Entrant& entrant : snapshot->entrants) {
+  snapshot->registry = results.registry;
+  for (Entrant& entrant : snapshot->registry.entrants) {
     entrant.name = snapshot->mask.in_text(entrant.name);
-    snapshot->left_out.push_back(exclusion.has(entrant.id));
   }
-  snapshot->ranges = results.ranges;
+  snapshot->counting = counting;
   snapshot->scenarios = results.scenarios;
-  snapshot->counted_scenarios = results.scenarios_named(options_.scenario);
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
-  snapshot->board = shown(board_json(ranking, results.entrants));
+  snapshot->board = shown(board_json(ranking, results.registry.entrants));
   snapshot->movers = shown(movers_json(database, *snapshot, ranking));
   snapshot->serial += has_changed ? 1 : 0;
   identity_ = identity;
@@ -188,7 +181,7 @@ std::string LiveTournament::movers_json(const Database& database, const Snapshot
       const std::int64_t until_ms = milliseconds_since_1970() - ago / 1ms;
       Results results = results_in(database, std::nullopt, until_ms);
       results.for_each_match = [&](const Results::Visitor& visit) {
-        snapshot.index.for_each_match(results.ranges, {}, visit, until_ms);
+        snapshot.index.for_each_match(results.counting.ranges, {}, visit, until_ms);
       };
       try {
         RankOptions options = options_;

@@ -28,11 +28,9 @@ class LiveTournament {
   struct Snapshot {
     MatchIndex index;
     FolderMask mask;
-    std::vector<Entrant> entrants;  // under the names that are shown
-    std::vector<bool> left_out;     // of the ranking, by entrant
-    MatchRanges ranges;
+    Registry registry;  // with its entrants under the names that are shown
+    Counting counting;
     std::vector<std::string> scenarios;
-    std::vector<bool> counted_scenarios;
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page
     std::string movers = "[]";

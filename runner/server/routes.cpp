@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "runner/base/strings.hpp"
-#include "runner/bots/entrant_names.hpp"
+#include "runner/stored/entrant_names.hpp"
 #include "runner/web/json_builder.hpp"
 #include "runner/web/page.hpp"
 #include "runner/web/replay_json.hpp"
@@ -88,10 +88,10 @@ class MatchQuery {
   // By entrant. Without the key, all.
   std::vector<bool> entrants_for(const char* key) const {
     const auto name = query_.find(key);
-    std::vector<bool> wanted(snapshot_.entrants.size(), name == query_.end());
+    std::vector<bool> wanted(snapshot_.registry.entrants.size(), name == query_.end());
     try {
       for (const EntrantId bot : name != query_.end()
-                                     ? entrants_named(snapshot_.entrants, name->second, "")
+                                     ? entrants_named(snapshot_.registry, name->second, "")
                                      : std::vector<EntrantId>()) {
         wanted[index(bot)] = true;
       }
@@ -123,14 +123,14 @@ class MatchQuery {
   // A bot that is left out of the ranking has its matches when it is asked for, as in `export`.
   bool counts(const MatchIndex::Entry& entry) const {
     const auto is_left_out = [&](const MatchIndex::Seat& seat) {
-      return snapshot_.left_out[seat.entrant];
+      return snapshot_.counting.leaves_out(EntrantId{seat.entrant});
     };
     const auto is_appealing = [&](const MatchIndex::Seat& seat) {
       return is_left_out(seat) && query_.contains("bot") && bots_[seat.entrant];
     };
     return std::ranges::any_of(entry.seats, is_appealing) ||
            (std::ranges::none_of(entry.seats, is_left_out) &&
-            contains(snapshot_.ranges, entry.match->id));
+            contains(snapshot_.counting.ranges, entry.match->id));
   }
 
   bool wants(const MatchIndex::Entry& entry) const {
@@ -151,13 +151,13 @@ class MatchQuery {
     };
     return std::ranges::any_of(entry.seats, fits) && counts(entry) &&
            (scenario_ ? snapshot_.scenarios[entry.match->scenario] == scenario_
-                      : snapshot_.counted_scenarios[entry.match->scenario]);
+                      : !snapshot_.counting.leaves_out(ScenarioId{entry.match->scenario}));
   }
 
   std::string json_of(const MatchIndex::Entry& entry) const {
     const MatchIndex::Match& match = *entry.match;
     const auto seat_json = [&](const MatchIndex::Seat& seat) {
-      const Entrant& entrant = snapshot_.entrants[seat.entrant];
+      const Entrant& entrant = snapshot_.registry.entrants[seat.entrant];
       return json_fields(
           {{"bot", json_text(entrant.name)},
            {"version", json_text(entrant.version)},

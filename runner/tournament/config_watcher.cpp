@@ -7,7 +7,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/versions.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 
@@ -123,7 +123,7 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
   return field.ready.size() != playing;
 }
 
-bool ConfigWatcher::reload_config() {
+bool ConfigWatcher::reload_config(const Hooks& hooks) {
   std::error_code error;
   const std::string stamp =
       fmt::format("{} {}", fs::last_write_time(config_.file, error).time_since_epoch().count(),
@@ -149,13 +149,7 @@ bool ConfigWatcher::reload_config() {
       say("warning: a change to rank_by, sandbox, keep_logs or the scenarios takes effect when the "
           "ladder is next started");
     }
-    for (const BotSpec& spec : fresh.bots) {
-      if (const BotSpec* before = spec.was.empty() ? nullptr : config_.find_bot(spec.was);
-          before != nullptr && before->name != spec.name) {
-        say("warning: {} gets the results of {} when the ladder is next started", spec.name,
-            spec.was);
-      }
-    }
+    hooks.take_config(fresh);
     config_ = std::move(fresh);
     paths_ = TournamentPaths(config_, database_);
     return true;
@@ -166,7 +160,7 @@ bool ConfigWatcher::reload_config() {
 }
 
 bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
-                           const Admit& admit) {
+                           const Hooks& hooks) {
   using namespace std::chrono_literals;
   Watched& watched = watched_[spec.name];
   if (!watched.preparing.valid()) {
@@ -185,7 +179,7 @@ bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
   const auto playing = std::ranges::find(field, spec.name, &Contestant::name);
   try {
     Contestant fresh = watched.preparing.get();
-    admit(fresh);
+    hooks.admit(fresh);
     watched.has_lost_files = false;
     builder_.announce(fresh);
     if (playing == field.end()) {
@@ -231,9 +225,9 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
   return gone > 0 || changed;
 }
 
-bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit, bool after_fault) {
+bool ConfigWatcher::update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault) {
   const std::vector<BotSpec> sidelined = config_.sidelined;
-  const bool reloaded = reload_config();
+  const bool reloaded = reload_config(hooks);
   bool changed = check_files(field, after_fault) || sidelined != config_.sidelined;
   for (const BotSpec& spec : config_.bots) {
     if (Watched& watched = watched_[spec.name]; reloaded) {
@@ -241,7 +235,7 @@ bool ConfigWatcher::update(BotBuilder::Field& field, const Admit& admit, bool af
       watched.settled = watched.settled && !spec.dir && watched.seen.spec == spec;
       watched.next_look = {};
     }
-    changed = follow(spec, field.ready, admit) || changed;
+    changed = follow(spec, field.ready, hooks) || changed;
   }
   return ((reloaded || changed) && drop_removed(field)) || changed;
 }

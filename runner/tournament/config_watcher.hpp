@@ -26,13 +26,16 @@ class ConfigWatcher {
 
   const Config& config() const { return config_; }
 
-  // Gives a new version its id, or throws to keep it out.
-  using Admit = std::function<void(Contestant&)>;
+  // Either may throw, to keep out what it is given.
+  struct Hooks {
+    std::function<void(const Config&)> take_config;  // before a changed config is followed
+    std::function<void(Contestant&)> admit;          // gives a new version its entrant
+  };
 
   // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone or
   // changed. Builds go on in the background meanwhile. `after_fault`: the host has failed a match,
   // so every frozen file is looked at.
-  bool update(BotBuilder::Field& field, const Admit& admit, bool after_fault);
+  bool update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault);
 
  private:
   struct State {
@@ -57,8 +60,8 @@ class ConfigWatcher {
   bool look_at(const BotSpec& spec, Watched& watched) const;
   std::set<std::string> with_changed_read_files(std::span<const Contestant> bots, bool after_fault);
   bool check_files(BotBuilder::Field& field, bool after_fault);
-  bool reload_config();
-  bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Admit& admit);
+  bool reload_config(const Hooks& hooks);
+  bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Hooks& hooks);
   bool drop_removed(BotBuilder::Field& field);
 
   Config config_;

@@ -1,24 +1,16 @@
 #include "runner/tournament/contest.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/schedule/contest_scheduler.hpp"
+#include "runner/stored/last_call.hpp"
+#include "runner/stored/settings.hpp"
 #include "runner/tournament/roster.hpp"
-#include "runner/tournament/settings.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
-namespace {
-
-MatchRange matches_of(const Contest& contest) {
-  return {first_match_of(contest.setup().first_group, contest.setup().stride),
-          first_match_of(contest.end_of_ids(), contest.setup().stride)};
-}
-
-}  // namespace
 
 PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
                             std::vector<StageRecord>& stages, Numbering numbering) {
@@ -57,64 +49,9 @@ void begin_contest(const Database& database, const Config& config,
         config.format->name);
   }
   database.save_stages(stages);
-  save_wanted(database, {.kind = stages[stage].kind, .end_round = config.rounds}, setup.scenarios);
-  database.save_settings(
-      {{"contest", std::to_string(stage)}, {"last_contest", std::to_string(stage)}});
-}
-
-void end_contest(const Database& database) {
-  if (database.settings().contains("contest")) {
-    database.save_settings({{"contest", ""}});
-  }
-}
-
-std::unique_ptr<Contest> current_contest(const Database& database) {
-  StoredSettings stored = database.settings();
-  if (stored["contest"].empty()) {
-    return nullptr;
-  }
-  const std::vector<StageRecord> stages = database.stages();
-  const std::vector<Scenario> scenarios = database.scenarios();
-  const auto position_in = [&](std::string_view text, std::size_t size) {
-    const auto position = static_cast<std::size_t>(parse_integer(text).value_or(-1));
-    if (position >= size) {
-      database.refuse_damaged("the table settings");
-    }
-    return position;
-  };
-  const StageRecord& stage = stages[position_in(stored["contest"], stages.size())];
-  ContestSetup setup{find_format(stage.kind),
-                     stage.roster,
-                     {},
-                     std::int64_t(position_in(stored["rounds"], 1'000'001)),
-                     database.stride(),
-                     GroupId{stage.first_group}};
-  for (const std::string_view id : split(stored["scenarios"], ',')) {
-    setup.scenarios.push_back(scenarios[position_in(id, scenarios.size())]);
-  }
-  if (!is_contest(stage) || setup.scenarios.empty() || setup.scenarios.size() > most_scenarios ||
-      setup.rounds == 0 || setup.players() < 2 || std::ssize(stage.roster) < setup.players() ||
-      std::set(stage.roster.begin(), stage.roster.end()).size() != stage.roster.size()) {
-    database.refuse_damaged("the table stages or rosters");
-  }
-  return Contest::make(setup);
-}
-
-MatchRanges counted_matches(const Database& database) {
-  if (const std::unique_ptr<Contest> contest = current_contest(database)) {
-    return {matches_of(*contest)};
-  }
-  const auto last = parse_integer(database.settings()["last_contest"]);
-  const std::vector<StageRecord> stages = database.stages();
-  MatchRanges ranges(1);
-  for (std::int64_t at = 0; at < std::ssize(stages); ++at) {
-    if (const StageRecord& stage = stages[at]; is_contest(stage) && at != last) {
-      ranges.back().end = first_match_of(GroupId{stage.first_group}, database.stride());
-      ranges.push_back(
-          {first_match_of(GroupId{stage.first_group + stage.end_round}, database.stride())});
-    }
-  }
-  return ranges;
+  save_wanted_plan(database,
+                   {{.kind = stages[stage].kind, .end_round = config.rounds}, setup.scenarios});
+  save_current_contest(database, stage);
 }
 
 std::int64_t count_missing(const ContestSetup& setup, const Database& database) {
@@ -123,9 +60,9 @@ std::int64_t count_missing(const ContestSetup& setup, const Database& database) 
   GroupGatherer gatherer([&](GroupRecords group) { contest->add(group); });
   database.for_each_match(
       Database::Detail::places, [&](const MatchRecord& match) { gatherer.add(match); },
-      matches_of(*contest));
+      contest->match_ids());
   gatherer.finish();
-  return contest->all_matches() - database.count_matches(matches_of(*contest));
+  return contest->all_matches() - database.count_matches(contest->match_ids());
 }
 
 void play_contest(const Driver::Setup& setup, std::span<const Contestant> contestants) {
@@ -133,7 +70,7 @@ void play_contest(const Driver::Setup& setup, std::span<const Contestant> contes
   const std::int64_t missing = count_missing(contest->setup(), setup.database);
   if (missing <= 0) {
     say("nothing to play: all {} are stored",
-        counted(setup.database.count_matches(matches_of(*contest)), "match", "matches"));
+        counted(setup.database.count_matches(contest->match_ids()), "match", "matches"));
     return;
   }
   ContestScheduler scheduler(*contest, setup.settings.seed, setup.database.entrants());

@@ -21,16 +21,10 @@ struct PlannedContest {
 PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
                             std::vector<StageRecord>& stages, Numbering numbering);
 
-// These two are called in a transaction. After the second, rankings are by Elo.
+// Call it in a transaction.
 void begin_contest(const Database& database, const Config& config,
                    std::span<const Contestant> bots);
-void end_contest(const Database& database);
 
-// The one that was last run, without its results; null if another kind of play has followed.
-std::unique_ptr<Contest> current_contest(const Database& database);
-// The matches that count in a ranking: a current contest's own, or else all but those of contests
-// before the last. One that starts again repeats their boards, so they are no further evidence.
-MatchRanges counted_matches(const Database& database);
 std::int64_t count_missing(const ContestSetup& setup, const Database& database);
 
 // Plays what is missing of the current contest.

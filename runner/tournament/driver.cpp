@@ -7,7 +7,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/release.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/tournament/contest.hpp"
+#include "runner/stored/counted.hpp"
 
 namespace snakeladder {
 namespace {
@@ -43,8 +43,8 @@ Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contest
   add_contestants(contestants);
   queue_.resume([&](const MatchQueue::MatchVisitor& visit) {
     Progress progress("reading the stored matches", setup.database.count_matches());
-    setup.database.for_each_match_in(counted_matches(setup.database), Database::Detail::places,
-                                     [&](const MatchRecord& match) {
+    setup.database.for_each_match_in(counting_of(setup.database, {}).ranges,
+                                     Database::Detail::places, [&](const MatchRecord& match) {
                                        visit(match);
                                        progress.advance();
                                      });

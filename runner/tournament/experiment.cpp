@@ -6,7 +6,7 @@
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
-#include "runner/bots/previous_version.hpp"
+#include "runner/stored/previous_version.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
 
@@ -45,14 +45,14 @@ fs::path settle_seed_and_file(const Experiment& experiment, const std::string& i
 
 Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
                           const std::string& identity, const MayFollow& may_follow) const {
-  Database database =
-      open_to_play(config, settle_seed_and_file(*this, identity),
-                   Database::Journal::write_ahead, command);
+  Database database = open_to_play(config, settle_seed_and_file(*this, identity),
+                                   Database::Journal::write_ahead, command);
   database.connection().transaction([&] {
     adopt_settings(database, config);
     stage.kind = command;
     for (Contestant& bot : bots) {
-      stage.roster.push_back(bot.entrant = database.enter(entrant_of(bot)));
+      enter_contestant(database, bot);
+      stage.roster.push_back(bot.entrant);
     }
     std::vector<StageRecord> stages = database.stages();
     if (!stages.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runner/stored/settings.hpp"
 #include "runner/tournament/scheduled_match.hpp"
-#include "runner/tournament/settings.hpp"
 
 namespace snakeladder {
 

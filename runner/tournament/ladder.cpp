@@ -1,13 +1,13 @@
 #include "runner/tournament/ladder.hpp"
 
+#include "runner/analysis/ranking.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/schedule/plan.hpp"
+#include "runner/stored/counted.hpp"
+#include "runner/stored/last_call.hpp"
 #include "runner/tournament/config_watcher.hpp"
-#include "runner/tournament/contest.hpp"
-#include "runner/tournament/current_scenarios.hpp"
 #include "runner/tournament/open_tournament.hpp"
-#include "runner/tournament/rulings.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 void open_ladder_stage(const Database& database) {
-  end_contest(database);
+  save_current_contest(database, std::nullopt);
   std::vector<StageRecord> stages = database.stages();
   if (stages.empty() || stages.back().kind != ladder_kind) {
     const GroupId first = numbering_of(database).first_free_group(stages);
@@ -30,6 +30,119 @@ Entrants ids_of(std::span<const Contestant> contestants) {
   std::ranges::transform(contestants, ids.begin(), &Contestant::entrant);
   return ids;
 }
+
+// The goal is judged on the ranking that `rank` would print.
+Assessment assess(const Database& database) {
+  const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
+  Assessment assessment{.dispersion = ranking.dispersion};
+  for (const Standing& bot : ranking.standings) {
+    if (bot.bound != Bound::none) {
+      assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
+      assessment.with_bounds.insert(bot.entrant.id);
+    } else if (bot.rank > 0) {
+      assessment.errors[bot.entrant.id] = bot.error;
+    }
+  }
+  return assessment;
+}
+
+// Brings a running ladder's database and scheduler in line with its config.
+class FieldKeeper {
+ public:
+  FieldKeeper(OpenTournament& tournament, ConfigWatcher& watcher, Driver& driver,
+              LadderScheduler& scheduler)
+      : field_(tournament.field),
+        watcher_(watcher),
+        driver_(driver),
+        scheduler_(scheduler),
+        counted_by_(basis_of_count(tournament.database.entrants())) {}
+
+  // If this fails, the next call makes up for it.
+  void follow_config() {
+    const ConfigWatcher::Hooks hooks{[&](const Config& config) { take_rulings(config); },
+                                     [&](Contestant& bot) { admit(bot); }};
+    const bool has_changed = watcher_.update(field_, hooks, driver_.take_host_fault());
+    is_out_of_date_ = is_out_of_date_ || has_changed;
+    if (is_out_of_date_) {
+      driver_.add_contestants(field_.ready);
+      // This is one step, so that no goal is judged on a ranking of another field.
+      driver_.with_scheduler([&] { seat_field(); });
+      is_out_of_date_ = false;
+    }
+  }
+
+ private:
+  // The entrants that are disqualified, or are read as another. All else that decides which matches
+  // count, and for whom, stays the same while a ladder runs.
+  static std::pair<Entrants, Entrants> basis_of_count(std::span<const Entrant> entrants) {
+    std::pair<Entrants, Entrants> basis;
+    for (const Entrant& entrant : entrants) {
+      if (!entrant.disqualified.empty()) {
+        basis.first.push_back(entrant.id);
+      }
+      if (entrant.same_as) {
+        basis.second.push_back(entrant.id);
+      }
+    }
+    return basis;
+  }
+
+  void take_rulings(const Config& config) {
+    std::vector<std::pair<std::string, std::string>> renamed;
+    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+      renamed = follow_rulings(held, field_, config);
+    });
+    for (const auto& [before, now] : renamed) {
+      say("{} joins the ladder in place of {}, and keeps its results", now, before);
+    }
+    is_out_of_date_ = true;
+  }
+
+  void admit(Contestant& bot) {
+    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+      keep_seed_names({&bot, 1}, held.entrants());
+      enter_contestant(held, bot);
+    });
+  }
+
+  void seat_field() {
+    std::vector<Entrant> entrants;
+    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+      enter_field(held, field_, watcher_.config());
+      entrants = held.entrants();
+    });
+    scheduler_.set_field(entrants, ids_of(field_.ready));
+    if (basis_of_count(entrants) != counted_by_) {
+      count_afresh(entrants);
+      counted_by_ = basis_of_count(entrants);
+    }
+  }
+
+  // Groups that are still in play reach the scheduler when they are whole.
+  void count_afresh(std::span<const Entrant> entrants) {
+    driver_.writer().flush();
+    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+      store_counting(held);
+      doubt_stored_counting(held);
+      scheduler_.count_afresh(counting_of(held, entrants));
+      GroupGatherer gatherer([&](GroupRecords matches) {
+        if (matches.size() == matches.front().seats.size()) {
+          scheduler_.recall(matches);
+        }
+      });
+      held.for_each_match(Database::Detail::places,
+                          [&](const MatchRecord& match) { gatherer.add(match); });
+      gatherer.finish();
+    });
+  }
+
+  BotBuilder::Field& field_;
+  ConfigWatcher& watcher_;
+  Driver& driver_;
+  LadderScheduler& scheduler_;
+  std::pair<Entrants, Entrants> counted_by_;
+  bool is_out_of_date_ = false;
+};
 
 // Stores the standings often at first and then every five minutes, so their number grows slowly.
 class HistoryRecorder {
@@ -46,9 +159,11 @@ class HistoryRecorder {
 
   void record() {
     when_ = Clock::now();
-    if (std::exchange(recorded_at_, driver_.played()) == driver_.played()) {
+    const std::int64_t played = driver_.played();
+    if (played == recorded_at_) {
       return;
     }
+    recorded_at_ = played;
     std::vector<RatingPoint> points;
     driver_.with_scheduler([&] { points = scheduler_.standings(); });
     const std::time_t now = std::time(nullptr);
@@ -68,21 +183,6 @@ class HistoryRecorder {
   Clock::time_point when_ = Clock::now();
 };
 
-// Gives the scheduler all stored groups afresh. Those still in play reach it when they are whole.
-void count_again(LadderScheduler& scheduler, Writer& writer, const Database& database) {
-  writer.flush();
-  const std::lock_guard lock(database.mutex());
-  scheduler.forget_results();
-  GroupGatherer gatherer([&](GroupRecords matches) {
-    if (matches.size() == matches.front().seats.size()) {
-      scheduler.recall(matches);
-    }
-  });
-  database.for_each_match_in(counted_matches(database), Database::Detail::places,
-                             [&](const MatchRecord& match) { gatherer.add(match); });
-  gatherer.finish();
-}
-
 // Does a chore four times a second. A failure is a warning, given once.
 std::jthread repeat(std::function<void()> chore) {
   return std::jthread([chore = std::move(chore)](const std::stop_token& stop) {
@@ -90,7 +190,8 @@ std::jthread repeat(std::function<void()> chore) {
       try {
         chore();
       } catch (const std::exception& fault) {
-        if (std::exchange(last_fault, fault.what()) != fault.what()) {
+        if (last_fault != fault.what()) {
+          last_fault = fault.what();
           say("warning: {}", last_fault);
         }
       }
@@ -103,56 +204,34 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   const Database& database = tournament.database;
   BotBuilder::Field& field = tournament.field;
   Writer* writer = nullptr;
-  const auto assess = [&] {
+  const auto assess_all = [&] {
     writer->flush();
     const std::lock_guard lock(database.mutex());
-    return request.assess(database);
+    return assess(database);
   };
   const std::vector<StageRecord> stages = database.stages();
   LadderScheduler scheduler({scenarios_to_play(database, config), config.players, config.seed,
                              GroupId{stages.back().first_group},
-                             numbering_of(database).first_free_group(stages), request.goal, assess,
-                             say_text});
+                             numbering_of(database).first_free_group(stages), request.goal,
+                             assess_all, say_text});
   scheduler.set_field(database.entrants(), ids_of(field.ready));
+  scheduler.count_afresh(counting_of(database, database.entrants()));
   Driver driver(
       {"ladder", database, builder.sandbox(), TournamentSettings::of(config), request.limits},
       scheduler, field.ready);
   writer = &driver.writer();
   HistoryRecorder history(driver, scheduler, database.count_matches());
-
-  const auto admit = [&](Contestant& bot) {
-    writer->transact([&](const Database& held, Inserter&) {
-      keep_first_names({&bot, 1}, held.entrants());
-      bot.entrant = held.enter(entrant_of(bot));
-    });
-  };
-  bool field_changed = false;
+  FieldKeeper keeper(tournament, watcher, driver, scheduler);
   std::jthread following = repeat([&] {
     history.record_if_due();
-    field_changed = watcher.update(field, admit, driver.take_host_fault()) || field_changed;
-    if (field_changed) {
-      driver.add_contestants(field.ready);
-      // In one step, so that no goal is judged on a ranking of another field.
-      driver.with_scheduler([&] {
-        std::vector<Entrant> entrants;
-        writer->transact([&](const Database& held, Inserter& /*inserter*/) {
-          enter_field(held, field, watcher.config());
-          entrants = held.entrants();
-        });
-        const bool has_new_ruling = scheduler.counts_other_matches_than(entrants);
-        scheduler.set_field(std::move(entrants), ids_of(field.ready));
-        if (has_new_ruling) {
-          count_again(scheduler, *writer, database);
-        }
-      });
-      field_changed = false;
-    }
+    keeper.follow_config();
   });
   driver.play();
   following = {};
 
   const bool goal_is_met = scheduler.conclude();
   history.record();
+  writer->transact([&](const Database& held, Inserter& /*inserter*/) { store_counting(held); });
   if (request.goal.is_set()) {
     writer->transact([&](const Database& held, Inserter& /*inserter*/) {
       if (std::optional<ProgressRecord> progress = held.progress()) {
@@ -179,7 +258,6 @@ LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
     }
   };
   const auto add_stage = [&](const Database& database, const BotBuilder::Field& /*field*/) {
-    save_current_scenarios(database, config);
     open_ladder_stage(database);
   };
   OpenTournament tournament = open_tournament(config, request.file, builder,

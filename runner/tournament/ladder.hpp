@@ -10,8 +10,6 @@ struct LadderRequest {
   fs::path file;
   RunLimits limits;
   Goal goal;
-  // Ranks the database, as `rank` does.
-  std::function<Assessment(const Database&)> assess;
 };
 
 struct LadderOutcome {

@@ -3,7 +3,9 @@
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/bots/named_bots.hpp"
-#include "runner/tournament/rulings.hpp"
+#include "runner/stored/counted.hpp"
+#include "runner/stored/last_call.hpp"
+#include "runner/stored/rulings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -49,10 +51,12 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   OpenTournament opened{std::move(database).value(), std::move(field)};
   opened.database.connection().transaction([&] {
     adopt_settings(opened.database, config);
-    save_renames(opened.database, config);
-    keep_first_names(opened.field.ready, opened.database.entrants());
+    save_current_scenarios(opened.database, scenarios_to_play(opened.database, config));
+    opened.database.save_registry(registry_under(config, opened.database));
+    keep_seed_names(opened.field.ready, opened.database.entrants());
     enter_field(opened.database, opened.field, config);
     steps.add_stage(opened.database, opened.field);
+    store_counting(opened.database);
   });
   for (const BotSpec& spec : config.sidelined) {
     if (spec.disqualified.empty()) {
@@ -63,21 +67,6 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
     builder.announce(contestant);
   }
   return opened;
-}
-
-void enter_field(const Database& database, BotBuilder::Field& field, const Config& config) {
-  Entrants listed;
-  for (Contestant& contestant : field.ready) {
-    listed.push_back(contestant.entrant = database.enter(entrant_of(contestant)));
-  }
-  for (const Contestant& contestant : field.set_aside) {
-    listed.push_back(contestant.entrant);
-  }
-  for (const auto& [name, cause] : field.broken) {
-    listed.push_back(database.enter({.name = name}));
-  }
-  std::ranges::copy(save_rulings(database, config), std::back_inserter(listed));
-  database.list_only(listed);
 }
 
 }  // namespace snakeladder

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "runner/bots/bot_builder.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/tournament/field.hpp"
+#include "runner/tournament/locked_settings.hpp"
 
 namespace snakeladder {
 
@@ -26,9 +27,5 @@ struct OpeningSteps {
 OpenTournament open_tournament(const Config& config, const fs::path& file,
                                const BotBuilder& builder, Database::Journal journal,
                                const OpeningSteps& steps);
-
-// Gives the contestants their ids and lists them, with the broken and sidelined bots, as the
-// config's. Call it in a transaction.
-void enter_field(const Database& database, BotBuilder::Field& field, const Config& config);
 
 }  // namespace snakeladder

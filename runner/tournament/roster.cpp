@@ -11,10 +11,10 @@ Entrants roster_of(const Config& config, std::span<const Contestant> bots) {
   std::vector<const Contestant*> order(bots.size());
   std::ranges::transform(bots, order.begin(), [](const Contestant& bot) { return &bot; });
   const auto names_of = [](const Contestant* bot) {
-    return std::tie(bot->first_name(), bot->name);
+    return std::tie(bot->name_for_seeds(), bot->name);
   };
   const auto lot_of = [&](const Contestant* bot) {
-    return std::pair(hash_as_number(fmt::format("{} {}", config.seed, bot->first_name())),
+    return std::pair(hash_as_number(fmt::format("{} {}", config.seed, bot->name_for_seeds())),
                      bot->entrant);
   };
   switch (config.format->seeding) {

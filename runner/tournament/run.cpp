@@ -6,10 +6,12 @@
 #include "runner/bots/named_bots.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
+#include "runner/stored/last_call.hpp"
+#include "runner/stored/rulings.hpp"
 #include "runner/tournament/contest.hpp"
-#include "runner/tournament/current_scenarios.hpp"
+#include "runner/tournament/field.hpp"
+#include "runner/tournament/locked_settings.hpp"
 #include "runner/tournament/roster.hpp"
-#include "runner/tournament/rulings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -72,7 +74,7 @@ std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file)
   const BotStore store(config.store());
   std::vector<Contestant> bots;
   for (const BotSpec& spec : config.bots) {
-    Contestant& bot = bots.emplace_back(Contestant{.name = spec.name, .variant_of = spec.was});
+    Contestant& bot = bots.emplace_back(Contestant{.name = spec.name, .seed_name = spec.was});
     try {
       bot.version = VersionFinder(store, paths).current(spec);
     } catch (const BrokenBot& error) {
@@ -91,43 +93,26 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
     require_playable(config, field, skip_broken);
   };
   const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
-    save_current_scenarios(database, config);
     if (config.format->is_contest()) {
       return begin_contest(database, config, field.ready);
     }
-    end_contest(database);
+    save_current_contest(database, std::nullopt);
     const StageRecord wanted = wanted_stage(config, field.ready);
     database.save_stages(
         plan_for(config, database.stages(), wanted, numbering_of(database)).stages());
-    save_wanted(database, wanted, scenarios_to_play(database, config));
+    save_wanted_plan(database, {wanted, scenarios_to_play(database, config)});
   };
   return open_tournament(config, file, builder, journal, {accept, extend_plan});
 }
 
 std::optional<Plan> stored_plan(const Database& database) {
-  StoredSettings stored = database.settings();
-  if (stored["roster"].empty()) {
+  const std::optional<WantedPlan> wanted = wanted_plan(database);
+  if (!wanted) {
     return std::nullopt;
   }
-  const Numbering numbering = numbering_of(database);
-  const std::size_t entrants = database.entrants().size();
-  StageRecord wanted{.kind = stored["format"],
-                     .end_round = parse_integer(stored["rounds"]).value_or(0)};
-  for (const std::string_view entrant : split(stored["roster"], ',')) {
-    wanted.roster.push_back(EntrantId{parse_integer(entrant).value_or(-1)});
-  }
-  std::vector<ScenarioId> scenarios;
-  bool sound = has_pairings(wanted) && std::ranges::all_of(wanted.roster, [&](EntrantId id) {
-                 return index(id) < entrants;
-               });
-  for (const std::string_view id : split(stored.try_emplace("scenarios", "0").first->second, ',')) {
-    wanted.scenario = scenarios.emplace_back(ScenarioId{parse_integer(id).value_or(-1)});
-    sound = sound && numbering.is_sound(wanted);
-  }
-  if (!sound) {
-    database.refuse_damaged("the table settings");
-  }
-  return Plan(database.stages(), wanted, scenarios, numbering);
+  std::vector<ScenarioId> scenarios(wanted->scenarios.size());
+  std::ranges::transform(wanted->scenarios, scenarios.begin(), &Scenario::id);
+  return Plan(database.stages(), wanted->stage, scenarios, numbering_of(database));
 }
 
 std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Database*> databases) {
@@ -136,8 +121,8 @@ std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Data
   std::int64_t group = -1;
   bool wanted = false;
   StoredIds(std::move(databases)).for_each([&](MatchId id) {
-    if (const std::int64_t its = number(id) / plan.numbering().stride;
-        std::exchange(group, its) != its) {
+    if (const std::int64_t its_group = number(id) / plan.numbering().stride; its_group != group) {
+      group = its_group;
       wanted = plan.wants(GroupId{group}, shard);
     }
     missing -= wanted ? 1 : 0;
@@ -189,13 +174,17 @@ std::int64_t count_matches_to_play(const Config& config, const fs::path& file, S
   std::vector<const Database*> databases;
   if (database && database->last_match_id()) {
     numbering = numbering_of(*database);
-    const std::vector<Entrant> entrants = renamed(database->entrants(), config);
-    keep_first_names(bots, entrants);
+    const std::vector<Entrant> entrants = registry_under(config, *database).entrants;
+    keep_seed_names(bots, entrants);
     for (const Entrant& entrant : entrants) {
-      ids[{entrant.name, entrant.version}] = entrant.id;
+      ids[{entrant.name, entrant.version}] = id_for_matches(entrant);
     }
     next_id = std::ssize(entrants);
     stages = database->stages();
+    for (StageRecord& stage : stages) {
+      std::ranges::transform(stage.roster, stage.roster.begin(),
+                             [&](EntrantId id) { return id_for_matches(entrants[index(id)]); });
+    }
     databases.push_back(&*database);
   }
   for (Contestant& bot : bots) {

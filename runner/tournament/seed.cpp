@@ -1,7 +1,7 @@
 #include "runner/tournament/seed.hpp"
 
 #include "runner/bots/bot_store.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/tournament/locked_settings.hpp"
 
 namespace snakeladder {
 

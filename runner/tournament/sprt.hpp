@@ -7,9 +7,6 @@
 
 namespace snakeladder {
 
-// The state of a test's stage if its two bots meet opponents, and not each other.
-constexpr std::string_view sprt_against_pool = R"({"candidates":2})";
-
 struct SprtOutcome {
   SprtTally tally;
   fs::path database;

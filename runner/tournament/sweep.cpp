@@ -60,7 +60,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
       if (std::ranges::any_of(bots, [&](const Contestant& other) {
             return other.version == bot.version &&
                    (other.name == bot.name ||
-                    (!bot.variant_of.empty() && other.variant_of == bot.variant_of));
+                    (!bot.seed_name.empty() && other.seed_name == bot.seed_name));
           })) {
         refuse("{} is twice among the candidates", bot.name);
       }

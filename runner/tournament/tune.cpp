@@ -59,7 +59,7 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
   std::vector bots{bot};
   if (has_pool) {
     // Both sides get the same seeds.
-    bot.variant_of = bot.variant_of.empty() ? bot.name : bot.variant_of;
+    bot.seed_name = bot.seed_name.empty() ? bot.name : bot.seed_name;
     append_opponents(bots, {bot}, 2);
   }
   const auto candidates = std::ssize(bots);

@@ -4,7 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include "runner/analysis/exclusion.hpp"
 #include "runner/rating/scenario_totals.hpp"
 
 namespace snakeladder {
@@ -103,10 +102,9 @@ History fitted_history(const Database& database, const Ranking& ranking,
   std::int64_t matches = 0;
   std::vector<Placing> placings;
   const Results results = results_in(database, std::nullopt);
-  const std::vector<bool> wanted = results.scenarios_named(options.scenario);
-  const Exclusion exclusion(results, options.excluded);
+  const Counting counting = results.counting_for(options.scenario, options.excluded);
   const auto add = [&](const Results::Match& match) {
-    if (!wanted[match.scenario] || exclusion.leaves_out(match)) {
+    if (!counts(counting, match)) {
       return;
     }
     placings.clear();
@@ -125,8 +123,8 @@ History fitted_history(const Database& database, const Ranking& ranking,
                                                 : unknown);
     }
   };
-  if (std::ranges::count(wanted, true) > 1) {
-    for_each_in_order_of_play(database, results.ranges, add);
+  if (results.scenarios.size() - counting.scenarios_left_out.size() > 1) {
+    for_each_in_order_of_play(database, counting.ranges, add);
   } else {
     results.for_each_match(add);
   }

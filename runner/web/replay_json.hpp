@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {

@@ -4,14 +4,15 @@
 #include <ctime>
 #include <set>
 
+#include "runner/analysis/conclusion.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/entrant_names.hpp"
-#include "runner/tournament/conclusion.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/counted.hpp"
+#include "runner/stored/entrant_names.hpp"
+#include "runner/stored/settings.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/json_builder.hpp"
@@ -112,10 +113,11 @@ std::string settings_json(const Database& database, const TournamentSettings& se
 
 // Those that have played, with the ferret's steps on each cell.
 std::string scenarios_json(const Database& database, const TournamentSettings& settings,
-                           const std::optional<std::string>& only) {
+                           const Counting& counting) {
+  const std::vector<std::vector<std::int64_t>> steps = counted_ferret_steps(database, counting);
   std::vector<std::string> scenarios;
   for (const Scenario& scenario : settings.scenarios) {
-    if (scenario.name != only.value_or(scenario.name) || !database.has_played(scenario.id)) {
+    if (counting.leaves_out(scenario.id) || !database.has_played(scenario.id)) {
       continue;
     }
     const Rules& rules = scenario.rules;
@@ -127,7 +129,7 @@ std::string scenarios_json(const Database& database, const TournamentSettings& s
                                      {"start_length", std::to_string(rules.start_length)},
                                      {"max_ticks", std::to_string(rules.max_ticks)},
                                      {"play_out", json_text(rules.play_out)},
-                                     {"visits", json_integers(database.ferret_visits(scenario))}}));
+                                     {"visits", json_integers(steps[index(scenario.id)])}}));
   }
   return json_list(scenarios);
 }
@@ -241,7 +243,7 @@ std::string report_json(const Database& database, const PageOptions& options) {
        {"forfeitNotes", notes_json(database, statistics.ranked(), options.is_public)},
        {"matrix", matrix_json(statistics)},
        {"history", history_json(database, statistics, entrants, options)},
-       {"scenarios", scenarios_json(database, settings, options.scenario)},
+       {"scenarios", scenarios_json(database, settings, statistics.counting())},
        {"curves", curves_json(database)},
        {"replays",
         options.is_served ? "[]" : replays_json(database, statistics, settings, options)}});

@@ -1,5 +1,6 @@
 #include "runner/server/live_ranker.hpp"
 
+#include "runner/stored/identity.hpp"
 #include "tests/storage/sample.hpp"
 
 namespace snakeladder {
@@ -44,12 +45,16 @@ TEST_F(LiveRankerTest, CountsEachMatchOnceWhereverItsIdLies) {
 }
 
 TEST_F(LiveRankerTest, WhatMadeARankingFailIsNotKept) {
+  const auto disqualify = [&](const std::string& reason) {
+    const std::array claims{BotClaim{.name = "a", .disqualified = reason}};
+    database.save_registry(identify(database.registry(), claims));
+  };
   ranker = LiveRanker({.anchor = std::pair("a", 1000)});
   add(0, 1000);
-  database.disqualify("a", "for a while");
+  disqualify("for a while");
   ranker.forget();
   EXPECT_THROW(add(1000, 1002), std::invalid_argument);
-  database.disqualify("a", "");
+  disqualify("");
   EXPECT_EQ(add(1002, 1004).matches, 1004);
 }
 

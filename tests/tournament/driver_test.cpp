@@ -56,19 +56,9 @@ TEST_F(DriverTest, ASchedulerCanMakeTheGraphWait) {
 TEST_F(DriverTest, ALadderTakesInABotWhileItPlaysForAGoal) {
   Config config = sample_config(folder.path());
   write_file_whole(config.file, config.text + "[[bot]]\nname = 'late'\nbuiltin = 'flood'\n");
-  const auto assess = [](const Database& database) {
-    // The goal is met once the new bot has played.
-    Assessment assessment;
-    const Ranking ranking = rank(database, {});
-    for (const Standing& bot : ranking.standings) {
-      assessment.errors[bot.entrant.id] =
-          ranking.standings.size() == 3 && bot.matches > 0 ? 0.5 : 1.01;
-    }
-    return assessment;
-  };
   const BotBuilder builder(config, file("a.db"), {});
-  const LadderOutcome outcome = play_ladder(
-      config, builder, {file("a.db"), {4, std::chrono::minutes(2)}, {.error = 1}, assess});
+  const LadderOutcome outcome =
+      play_ladder(config, builder, {file("a.db"), {4, std::chrono::minutes(2)}, {.error = 5}});
   EXPECT_TRUE(outcome.goal_is_met);
   EXPECT_GT(
       outcome.database.connection().integer("SELECT count(*) FROM results WHERE bot = 'late'"), 0);

@@ -43,37 +43,15 @@ std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
 std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config);
 
 // These two throw, naming the file and the match, if its replay does not play.
-Game played_out(const Database& database, const TournamentSettings& settings,
-                const MatchRecord& match);
+Game played_out(
+    const Database& database, const TournamentSettings& settings, const MatchRecord& match,
+    const std::function<void(int)>& ferret_steps = [](int /*cell*/) {});
 MatchRecord playable_match(const Database& database, MatchId id);
-
-// Opens the file to read if it is a database that holds or awaits matches.
-std::optional<Database> read_if_used(const fs::path& file);
-
-// Throws std::invalid_argument if the database holds matches of other locked settings, or is for
-// another command. `run`, `ladder` and `submit` share their files, and the others each have their
-// own.
-void require_same_settings(const Database& database, const Config& config,
-                           std::string_view command);
-
-// Writes the config's settings, and places stored matches again if rank_by has changed. Call it in
-// a transaction, after require_same_settings.
-void adopt_settings(const Database& database, const Config& config);
-
-// The folder that has a folder for each submission to Slurm.
-inline fs::path submissions_of(const fs::path& database) { return database.string() + ".shards"; }
-constexpr const char* submitted_plan_name = "plan.sqlite";
 
 // Where the config lay that the database was last run with.
 fs::path config_folder_of(const Database& database);
 fs::path config_file_of(const Database& database);
 
 void set_places(MatchRecord& match, const RankBy& rank_by);
-
-// With commas between them.
-std::string scenario_ids(std::span<const Scenario> scenarios);
-// Notes what the last run asked for, which may be less than the stored stages hold.
-void save_wanted(const Database& database, const StageRecord& wanted,
-                 std::span<const Scenario> scenarios);
 
 }  // namespace snakeladder

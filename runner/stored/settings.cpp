@@ -1,7 +1,5 @@
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/settings.hpp"
 
-#include "runner/base/console.hpp"
-#include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
 
@@ -52,33 +50,6 @@ const Scenario* latest_named(std::span<const Scenario> scenarios, const std::str
   const auto found = std::find_if(scenarios.rbegin(), scenarios.rend(),
                                   [&](const Scenario& one) { return one.name == name; });
   return found != scenarios.rend() ? &*found : nullptr;
-}
-
-// A submission's plan lies there from `submit` until its merge.
-bool awaits_matches(const Database& database) {
-  std::error_code none;
-  return !database.stages().empty() &&
-         std::ranges::any_of(
-             fs::directory_iterator(submissions_of(database.path()), none),
-             [](const fs::path& job) { return fs::exists(job / submitted_plan_name); });
-}
-
-bool holds_or_awaits_matches(const Database& database) {
-  return database.last_match_id() || awaits_matches(database);
-}
-
-std::string_view what_is_held_by(std::string_view command) {
-  if (command == sprt_kind) {
-    return "sequential test";
-  }
-  if (command == sweep_kind) {
-    return "sweep";
-  }
-  return command == tune_kind ? "tuning run" : "tournament";
-}
-
-fs::path folder_of(const Database& database) {
-  return fs::canonical(database.path()).parent_path();
 }
 
 }  // namespace
@@ -180,9 +151,9 @@ Game TournamentSettings::play_out(const MatchRecord& record,
 }
 
 Game played_out(const Database& database, const TournamentSettings& settings,
-                const MatchRecord& match) {
+                const MatchRecord& match, const std::function<void(int)>& ferret_steps) {
   try {
-    return settings.play_out(match, [](int /*cell*/) {});
+    return settings.play_out(match, ferret_steps);
   } catch (const std::invalid_argument& why) {
     database.refuse_damaged(fmt::format("match {} ({})", number(match.id), why.what()));
   }
@@ -194,74 +165,9 @@ MatchRecord playable_match(const Database& database, MatchId id) {
   return match;
 }
 
-std::optional<Database> read_if_used(const fs::path& file) {
-  try {
-    Database database = Database::open_to_read(file);
-    return holds_or_awaits_matches(database) ? std::optional(std::move(database)) : std::nullopt;
-  } catch (const std::invalid_argument&) {
-    // It may be missing, or a kill may have left it empty. Opening it to write names any other
-    // fault.
-    return std::nullopt;
-  }
-}
-
-void require_same_settings(const Database& database, const Config& config,
-                           std::string_view command) {
-  if (!holds_or_awaits_matches(database)) {
-    return;
-  }
-  const std::string name = database.path().string();
-  // Reading them checks them.
-  database.entrants();
-  for (const StageRecord& stage : database.stages()) {
-    if (what_is_held_by(stage.kind) != what_is_held_by(command)) {
-      refuse("{} holds a {}; give another file with --db", name, what_is_held_by(stage.kind));
-    }
-  }
-  // Its trials were chosen by the places as they were.
-  if (command == tune_kind && TournamentSettings::of(database).rank_by != config.rank_by) {
-    refuse("{} was tuned with another rank_by; change it back, or give another file with --db",
-           name);
-  }
-  const TournamentSettings here = TournamentSettings::of(config);
-  TournamentSettings there = TournamentSettings::of(database);
-  if (!here.conflict_with(there).empty() && !awaits_matches(database)) {
-    std::erase_if(there.scenarios,
-                  [&](const Scenario& one) { return !database.has_played(one.id); });
-  }
-  if (const std::string conflict = here.conflict_with(there); !conflict.empty()) {
-    refuse(
-        "{}: a locked key differs from the matches in {}: {}. Change it back, or start a new "
-        "database with --db",
-        config.file.empty() ? "the defaults" : config.file.string(), name, conflict);
-  }
-}
-
-void adopt_settings(const Database& database, const Config& config) {
-  if (!holds_or_awaits_matches(database)) {
-    database.forget_plan();
-  } else if (TournamentSettings::of(database).rank_by != config.rank_by) {
-    say("rank_by has changed: placing the stored matches again by {}", describe(config.rank_by));
-    const Progress progress("placing the matches again");
-    database.change_places([&](MatchRecord& match) { set_places(match, config.rank_by); });
-  }
-  StoredSettings stored = TournamentSettings::of(config).locked();
-  stored["rank_by"] = describe(config.rank_by);
-  // From the first match on, it tells of the matches: see Database::add_call.
-  if (!database.last_match_id()) {
-    stored["sandbox"] = fmt::format("{}", config.match.limits.sandbox);
-  }
-  // Relative, so that the two can be moved together.
-  stored["config_folder"] = config.folder.lexically_relative(folder_of(database));
-  stored["config_name"] = config.file.filename();
-  database.save_settings(stored);
-  std::vector<Scenario> scenarios = database.scenarios();
-  find_or_add_scenarios(scenarios, config.scenarios());
-  database.save_scenarios(scenarios);
-}
-
 fs::path config_folder_of(const Database& database) {
-  return fs::weakly_canonical(folder_of(database) / database.settings()["config_folder"]);
+  return fs::weakly_canonical(fs::canonical(database.path()).parent_path() /
+                              database.settings()["config_folder"]);
 }
 
 fs::path config_file_of(const Database& database) {
@@ -274,26 +180,6 @@ void set_places(MatchRecord& match, const RankBy& rank_by) {
   for (Seat seat = 0; seat < scores.size(); ++seat) {
     match.seats[seat].place = place_of(seat, scores, rank_by);
   }
-}
-
-std::string scenario_ids(std::span<const Scenario> scenarios) {
-  std::vector<std::string> ids;
-  for (const Scenario& scenario : scenarios) {
-    ids.push_back(std::to_string(number(scenario.id)));
-  }
-  return joined(ids, ",");
-}
-
-void save_wanted(const Database& database, const StageRecord& wanted,
-                 std::span<const Scenario> scenarios) {
-  std::vector<std::string> roster;
-  for (const EntrantId entrant : wanted.roster) {
-    roster.push_back(std::to_string(number(entrant)));
-  }
-  database.save_settings({{"format", wanted.kind},
-                          {"rounds", std::to_string(wanted.end_round)},
-                          {"roster", joined(roster, ",")},
-                          {"scenarios", scenario_ids(scenarios)}});
 }
 
 }  // namespace snakeladder

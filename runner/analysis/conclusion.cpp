@@ -1,10 +1,9 @@
-#include "runner/tournament/conclusion.hpp"
+#include "runner/analysis/conclusion.hpp"
 
 #include "runner/schedule/match_queue.hpp"
 #include "runner/schedule/sprt_scheduler.hpp"
 #include "runner/schedule/sweep_scheduler.hpp"
-#include "runner/tournament/settings.hpp"
-#include "runner/tournament/sprt.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {

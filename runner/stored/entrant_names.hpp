@@ -14,7 +14,7 @@ inline std::pair<bool, std::int64_t> recency_of(const Entrant& entrant) {
 
 // The entrants that NAME, NAME@VERSION or NAME@prev stands for, the current one first. Throws
 // std::invalid_argument if there is none.
-std::vector<EntrantId> entrants_named(std::span<const Entrant> entrants, std::string_view word,
+std::vector<EntrantId> entrants_named(const Registry& registry, std::string_view word,
                                       std::string_view source);
 
 }  // namespace snakeladder

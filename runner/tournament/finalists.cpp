@@ -1,4 +1,4 @@
-#include "runner/analysis/finalists.hpp"
+#include "runner/tournament/finalists.hpp"
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
 #include "runner/config/config_editor.hpp"
-#include "runner/tournament/current_scenarios.hpp"
-#include "runner/tournament/settings.hpp"
+#include "runner/stored/last_call.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {
@@ -31,9 +31,9 @@ std::string settings_for_final(const Database& database, int finalists) {
       joined(split(describe(settings.rank_by), ','), "\", \""), board_keys(settings.match.rules),
       limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes);
   std::vector<Scenario> played = settings.scenarios;
-  const std::vector<bool> is_current = current_scenarios(database);
+  const std::set<ScenarioId> removed = removed_scenarios(database);
   std::erase_if(played, [&](const Scenario& one) {
-    return !is_current[index(one.id)] || !database.has_played(one.id);
+    return removed.contains(one.id) || !database.has_played(one.id);
   });
   if (most_players_in(played) > finalists) {
     say("note: tables of {} become tables of {}", most_players_in(played), finalists);

@@ -8,9 +8,9 @@ namespace snakeladder {
 
 constexpr std::string_view previous_word = "prev";
 
-// What NAME@prev means: of the versions that have played under that name, the latest other than
-// the current one. `history` has the latest last. Commands that play take it from the store, and
-// those that read a database from that.
+// NAME@prev is the latest version of that bot to have played, in any command, other than the
+// current one. `history` comes from the store, with the latest last. A database keeps the answer
+// for each of its bots, so that readers give the same without a store.
 inline std::optional<std::string> previous_version(std::span<const std::string> history,
                                                    std::string_view current) {
   for (auto version = history.rbegin(); version != history.rend(); ++version) {

@@ -1,0 +1,139 @@
+#include "runner/stored/last_call.hpp"
+
+#include "runner/base/strings.hpp"
+#include "runner/stored/settings.hpp"
+
+namespace snakeladder {
+namespace {
+
+std::size_t number_below(const Database& database, std::string_view text, std::size_t limit) {
+  const auto number = static_cast<std::size_t>(parse_integer(text).value_or(-1));
+  if (number >= limit) {
+    database.refuse_damaged("the table settings");
+  }
+  return number;
+}
+
+std::vector<Scenario> scenarios_with_ids(const Database& database, std::string_view ids) {
+  const std::vector<Scenario> all = database.scenarios();
+  std::vector<Scenario> scenarios;
+  for (const std::string_view id : split(ids, ',')) {
+    scenarios.push_back(all[number_below(database, id, all.size())]);
+  }
+  return scenarios;
+}
+
+bool has_no_bot_twice(const Entrants& roster) {
+  return std::set(roster.begin(), roster.end()).size() == roster.size();
+}
+
+}  // namespace
+
+std::string scenario_ids(std::span<const Scenario> scenarios) {
+  std::vector<std::string> ids;
+  for (const Scenario& scenario : scenarios) {
+    ids.push_back(std::to_string(number(scenario.id)));
+  }
+  return joined(ids, ",");
+}
+
+void save_wanted_plan(const Database& database, const WantedPlan& wanted) {
+  std::vector<std::string> roster;
+  for (const EntrantId entrant : wanted.stage.roster) {
+    roster.push_back(std::to_string(number(entrant)));
+  }
+  database.save_settings({{"format", wanted.stage.kind},
+                          {"rounds", std::to_string(wanted.stage.end_round)},
+                          {"roster", joined(roster, ",")},
+                          {"scenarios", scenario_ids(wanted.scenarios)}});
+}
+
+void save_current_contest(const Database& database, std::optional<std::size_t> stage) {
+  if (stage) {
+    database.save_settings(
+        {{"contest", std::to_string(*stage)}, {"last_contest", std::to_string(*stage)}});
+  } else if (database.settings().contains("contest")) {
+    database.save_settings({{"contest", ""}});
+  }
+}
+
+void save_current_scenarios(const Database& database, std::span<const Scenario> scenarios) {
+  database.save_settings({{"current_scenarios", scenario_ids(scenarios)}});
+}
+
+std::optional<WantedPlan> wanted_plan(const Database& database) {
+  StoredSettings stored = database.settings();
+  if (stored["roster"].empty()) {
+    return std::nullopt;
+  }
+  // Format 1 has only one scenario, and does not name it.
+  stored.try_emplace("scenarios", "0");
+  WantedPlan wanted{
+      {.kind = stored["format"], .end_round = parse_integer(stored["rounds"]).value_or(0)},
+      scenarios_with_ids(database, stored["scenarios"])};
+  const std::vector<Entrant> entrants = database.entrants();
+  for (const std::string_view id : split(stored["roster"], ',')) {
+    const Entrant& entrant = entrants[number_below(database, id, entrants.size())];
+    wanted.stage.roster.push_back(entrant.same_as.value_or(entrant.id));
+  }
+  const Numbering numbering = numbering_of(database);
+  for (const Scenario& scenario : wanted.scenarios) {
+    wanted.stage.scenario = scenario.id;
+    if (!has_pairings(wanted.stage) || !numbering.is_sound(wanted.stage)) {
+      database.refuse_damaged("the table settings");
+    }
+  }
+  return wanted;
+}
+
+std::unique_ptr<Contest> current_contest(const Database& database) {
+  constexpr std::size_t most_rounds = 1'000'000;
+  StoredSettings stored = database.settings();
+  if (stored["contest"].empty()) {
+    return nullptr;
+  }
+  const std::vector<StageRecord> stages = database.stages();
+  const StageRecord& stage = stages[number_below(database, stored["contest"], stages.size())];
+  const ContestSetup setup{find_format(stage.kind),
+                           stage.roster,
+                           scenarios_with_ids(database, stored["scenarios"]),
+                           std::int64_t(number_below(database, stored["rounds"], most_rounds + 1)),
+                           database.stride(),
+                           GroupId{stage.first_group}};
+  if (!is_contest(stage) || setup.scenarios.empty() || setup.scenarios.size() > most_scenarios ||
+      setup.rounds == 0 || setup.players() < 2 || std::ssize(stage.roster) < setup.players() ||
+      !has_no_bot_twice(stage.roster)) {
+    database.refuse_damaged("the table stages or rosters");
+  }
+  return Contest::make(setup);
+}
+
+std::optional<std::size_t> last_contest(const Database& database) {
+  const std::optional<std::int64_t> stage = parse_integer(database.settings()["last_contest"]);
+  return stage ? std::optional(static_cast<std::size_t>(*stage)) : std::nullopt;
+}
+
+std::set<ScenarioId> removed_scenarios(const Database& database) {
+  StoredSettings stored = database.settings();
+  std::string ids = stored["current_scenarios"];
+  // Format 2 lists only the scenarios of its last `run`, which are out of date if a ladder has
+  // followed.
+  const std::vector<StageRecord> stages = database.stages();
+  if (ids.empty() && !stages.empty() && stages.back().kind != ladder_kind) {
+    ids = stored["scenarios"];
+  }
+  std::set<ScenarioId> removed;
+  if (ids.empty()) {
+    return removed;
+  }
+  const std::vector<Scenario> current = scenarios_with_ids(database, ids);
+  for (const Scenario& scenario : database.scenarios()) {
+    if (std::ranges::count(current, scenario.id, &Scenario::id) == 0 &&
+        database.has_played(scenario.id)) {
+      removed.insert(scenario.id);
+    }
+  }
+  return removed;
+}
+
+}  // namespace snakeladder

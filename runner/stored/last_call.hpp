@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runner/schedule/contest.hpp"
+#include "storage/database.hpp"
+
+namespace snakeladder {
+
+// What the last `run` or `ladder` asked for, which may be less than the stored stages hold. All of
+// it is kept in the table `settings`, and only this file knows in what form.
+
+// The format, rounds, roster and scenarios of the last `run`.
+struct WantedPlan {
+  StageRecord stage;
+  std::vector<Scenario> scenarios;
+};
+
+// These three are called in a transaction.
+void save_wanted_plan(const Database& database, const WantedPlan& wanted);
+// Gives the position of a contest's stage, or nothing for any other play.
+void save_current_contest(const Database& database, std::optional<std::size_t> stage);
+void save_current_scenarios(const Database& database, std::span<const Scenario> scenarios);
+
+// Gives nothing if no `run` has played, or if the last was of a contest.
+std::optional<WantedPlan> wanted_plan(const Database& database);
+// Gives the contest without its results, or null if another kind of play has followed it.
+std::unique_ptr<Contest> current_contest(const Database& database);
+// Gives the position of the stage of the last contest, whatever has followed it.
+std::optional<std::size_t> last_contest(const Database& database);
+// Gives the stored scenarios that the config no longer had.
+std::set<ScenarioId> removed_scenarios(const Database& database);
+
+// Gives their ids with commas between them.
+std::string scenario_ids(std::span<const Scenario> scenarios);
+
+}  // namespace snakeladder
