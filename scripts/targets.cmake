@@ -53,12 +53,12 @@ endfunction()
 
 # Lets the target, and whatever links it, include the headers of this folder of the project. The
 # project's root is on no include path, so including what is not linked does not compile.
-function(share_headers target folder)
+function(share_headers target folder scope)
   set(view ${CMAKE_BINARY_DIR}/include/${target})
   cmake_path(GET folder PARENT_PATH parent)
   file(MAKE_DIRECTORY ${view}/${parent})
   file(CREATE_LINK ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../${folder} ${view}/${folder} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${view})
+  target_include_directories(${target} ${scope} ${view})
 endfunction()
 
 # A library of all the sources in a folder, named after it. The rest says what it links.
@@ -68,6 +68,6 @@ function(add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} ${ARGN})
-  share_headers(${name} ${folder})
+  share_headers(${name} ${folder} PUBLIC)
   build_quickly(${name})
 endfunction()

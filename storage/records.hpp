@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/forfeit.hpp"
-#include "engine/ids.hpp"
-#include "engine/metric.hpp"
 #include "engine/rules.hpp"
 #include "engine/score.hpp"
+#include "runner/values/forfeit.hpp"
+#include "runner/values/ids.hpp"
+#include "runner/values/metric.hpp"
 #include "storage/registry.hpp"
 
 namespace snakeladder {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/ids.hpp"
+#include "runner/values/ids.hpp"
 
 namespace snakeladder {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/ids.hpp"
+#include "runner/values/ids.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

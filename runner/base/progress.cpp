@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "runner/base/clocks.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 
@@ -13,8 +14,6 @@ namespace snakeladder {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
 constexpr auto quiet_time = 1500ms;
 
 std::mutex under_way_mutex;

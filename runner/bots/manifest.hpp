@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runner/config/config.hpp"
+#include "runner/match/contestant.hpp"
 
 namespace snakeladder {
 

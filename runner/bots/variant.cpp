@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runner/base/strings.hpp"
-#include "runner/match/builtin_params.hpp"
+#include "runner/settings/builtin_params.hpp"
 
 namespace snakeladder {
 

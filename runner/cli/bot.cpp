@@ -8,7 +8,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/line_reader.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/match/builtin_params.hpp"
+#include "runner/settings/builtin_params.hpp"
 
 namespace snakeladder {
 namespace {

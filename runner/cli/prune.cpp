@@ -3,6 +3,7 @@
 #include "runner/bots/versions.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/stored/settings.hpp"
+#include "runner/tournament/locked_settings.hpp"
 
 namespace snakeladder {
 namespace {

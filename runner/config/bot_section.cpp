@@ -2,7 +2,7 @@
 
 #include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/match/builtin_params.hpp"
+#include "runner/settings/builtin_params.hpp"
 
 namespace snakeladder {
 namespace {

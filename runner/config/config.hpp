@@ -1,7 +1,10 @@
 #pragma once
 
-#include "runner/match/contestant.hpp"
+#include "engine/bots/bot.hpp"
+#include "runner/base/files.hpp"
 #include "runner/schedule/formats.hpp"
+#include "runner/settings/bot_options.hpp"
+#include "runner/settings/match_settings.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/config/config.hpp"
+#include "runner/match/contestant.hpp"
 
 namespace snakeladder {
 

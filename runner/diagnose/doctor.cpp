@@ -113,7 +113,7 @@ bool gets_through(const Trial& trial, const Targets& targets, const Sandbox& san
   Launcher launcher(sandbox, Purpose::play);
   if (trial.attempt == "daemon") {
     // A survivor would hold the pipe open.
-    const auto child = launcher.start(probe.program, settings.limits.in_play(), {});
+    const auto child = launcher.start(probe.program, allowance_in_play(settings.limits), {});
     child->ends_within(std::chrono::seconds(2));
     child->end();
     pollfd output{child->output.get(), POLLIN, 0};

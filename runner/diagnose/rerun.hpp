@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "engine/ids.hpp"
 #include "runner/base/descriptor.hpp"
+#include "runner/values/ids.hpp"
 
 namespace snakeladder {
 

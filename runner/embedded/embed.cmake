@@ -48,6 +48,6 @@ std::string_view snakeladder::embedded_file(std::string_view name) {
 }
 ]])
 add_library(embedded STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-share_headers(embedded runner/embedded)
+share_headers(embedded runner/embedded PUBLIC)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES
   OBJECT_DEPENDS "${inputs}")

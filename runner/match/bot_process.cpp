@@ -17,7 +17,7 @@ Duration time_to_fill(std::int64_t bytes) {
 BotProcess::BotProcess(std::unique_ptr<Child> started, const Limits& limits, bool confined)
     : child(std::move(started)),
       census(child->keeper()),
-      allowance_(limits.in_play()),
+      allowance_(allowance_in_play(limits)),
       confined_(confined),
       next_memory_look_(confined ? Clock::now() + time_to_fill(allowance_.memory_bytes)
                                  : Clock::time_point::max()) {}

@@ -5,8 +5,8 @@
 
 #include <bit>
 
-#include "runner/match/builtin_params.hpp"
 #include "runner/sandbox/host_shortage.hpp"
+#include "runner/settings/builtin_params.hpp"
 
 namespace snakeladder {
 
@@ -38,7 +38,7 @@ std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
   const std::int64_t move_ms = bot.options.move_ms.value_or(limits.move_ms);
   const std::chrono::milliseconds longest_match(move_ms * settings.rules.max_ticks +
                                                 limits.startup_ms + limits.reserve_ms);
-  require_inherited_limits(limits.in_play(), longest_match);
+  require_inherited_limits(allowance_in_play(limits), longest_match);
   std::vector variables{fmt::format("SNAKELADDER_SEED={}", seed),
                         fmt::format("SNAKELADDER_MOVE_MS={}", move_ms),
                         fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
@@ -49,7 +49,7 @@ std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
     variables.push_back(fmt::format("{}={}", name, value));
   }
   if (bot.options.params.empty()) {
-    return launcher.start(bot.program, settings.limits.in_play(), std::move(variables));
+    return launcher.start(bot.program, allowance_in_play(settings.limits), std::move(variables));
   }
   for (const auto& [name, value] : bot.options.params) {
     variables.push_back(fmt::format("{}={}", variable_for_param(name), value.text));
@@ -58,7 +58,7 @@ std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
   for (std::string& word : std::span(program.arguments).subspan(1)) {
     word = with_params_filled_in(word, bot.options.params);
   }
-  return launcher.start(program, settings.limits.in_play(), std::move(variables));
+  return launcher.start(program, allowance_in_play(settings.limits), std::move(variables));
 }
 
 }  // namespace snakeladder

@@ -1,23 +1,13 @@
 #pragma once
 
 #include "engine/bots/bot.hpp"
-#include "engine/ids.hpp"
-#include "runner/base/params.hpp"
 #include "runner/match/needed_files.hpp"
 #include "runner/sandbox/launcher.hpp"
+#include "runner/settings/bot_options.hpp"
+#include "runner/settings/match_settings.hpp"
+#include "runner/values/ids.hpp"
 
 namespace snakeladder {
-
-// How a bot's files are run. These are part of its version, but not of its build.
-struct BotOptions {
-  Params params;  // of a built-in bot, only those that were given
-  std::map<std::string, std::string> env;
-  bool keep_alive = false;
-  std::optional<int> move_ms{};  // in place of the tournament's
-  std::string read_hash{};       // of what its `read` paths hold; empty if it has none
-
-  bool operator==(const BotOptions&) const = default;
-};
 
 // One version of a bot, ready to play.
 struct Contestant {
@@ -45,29 +35,9 @@ struct Contestant {
   std::uint32_t own_seed(std::uint64_t match_seed, Seat seat) const;
 };
 
-struct Limits {
-  int move_ms = 100;
-  int reserve_ms = 0;  // for each match; moves over move_ms draw on it
-  int startup_ms = 5000;
-  int memory_mb = 1024;
-  int processes = 64;
-  int build_ms = 300'000;
-  int build_memory_mb = 4096;
-  bool sandbox = true;
-
-  Allowance in_play() const { return {std::int64_t{memory_mb} << 20U, processes}; }
-};
-
-// Whose stderr is stored with the match.
-enum class KeepLogs : std::uint8_t { none, forfeits, losses, all };
-constexpr std::array<std::string_view, 4> keep_logs_names{"none", "forfeits", "losses", "all"};
-
-// The same for every match of a scenario.
-struct MatchSettings {
-  Rules rules;
-  Limits limits;
-  KeepLogs keep_logs = KeepLogs::forfeits;
-};
+inline Allowance allowance_in_play(const Limits& limits) {
+  return {std::int64_t{limits.memory_mb} << 20U, limits.processes};
+}
 
 // Starts its process, with its parameters and variables. Throws as Launcher::start does.
 std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,

@@ -298,7 +298,7 @@ void ExternalBot::explain_silence() {
   // Pipes close before the exit status is there to read.
   census_.take();
   const bool exited = census_.exiting() && child_.ends_within(2s);
-  const bool scratch_is_full = child_.scratch_bytes() >= limits_.in_play().memory_bytes;
+  const bool scratch_is_full = child_.scratch_bytes() >= allowance_in_play(limits_).memory_bytes;
   const bool disk_is_full = child_.scratch_disk_is_full();
   const Ending ending = child_.end();
   connection_.drain_errors();
@@ -341,7 +341,7 @@ void ExternalBot::explain_failure(const Ending& ending, bool scratch_is_full, bo
     });
   }
   if (confined_ && scratch_is_full) {
-    const std::int64_t limit = limits_.in_play().memory_bytes;
+    const std::int64_t limit = allowance_in_play(limits_).memory_bytes;
     give_up(ForfeitReason::held_memory, limit, limit);
   } else if (ending.signal != 0) {
     give_up(ForfeitReason::signalled, ending.signal, 0);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/forfeit.hpp"
+#include "runner/values/forfeit.hpp"
 
 namespace snakeladder {
 

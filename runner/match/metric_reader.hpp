@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/metric.hpp"
+#include "runner/values/metric.hpp"
 
 namespace snakeladder {
 

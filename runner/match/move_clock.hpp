@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "runner/base/clocks.hpp"
 #include "runner/sandbox/census.hpp"
 
 namespace snakeladder {
-
-using Clock = std::chrono::steady_clock;
 
 // Charges a bot for the processor time and the sleep of one move, but not for waiting its turn on
 // a loaded machine. It learns these by looking at the bot's processes now and then, and only if

@@ -132,12 +132,6 @@ std::int64_t bytes_behind_descriptors(pid_t pid, const std::vector<int>& descrip
   return bytes;
 }
 
-Duration read_clock(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
-
 // 0 for one that has gone.
 Duration time_of(pid_t pid) {
   // The id that clock_getcpuclockid gives, without its system call.
@@ -469,8 +463,6 @@ bool kernel_lists_children() {
       read_if_present(fmt::format("/proc/{0}/task/{0}/children", getpid()).c_str()).has_value();
   return listed;
 }
-
-Duration own_processor_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 std::optional<Duration> own_busy_time() {
   thread_local ProcFile file;

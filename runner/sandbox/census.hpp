@@ -8,16 +8,14 @@
 #include <optional>
 #include <vector>
 
+#include "runner/base/clocks.hpp"
 #include "runner/sandbox/proc_file.hpp"
 
 namespace snakeladder {
 
-using Duration = std::chrono::nanoseconds;
-
 // Whether /proc lists each thread's children. If not, a census searches all of /proc for them.
 bool kernel_lists_children();
 
-Duration own_processor_time();
 // How long the calling thread has run or waited to; nothing if the kernel does not say.
 std::optional<Duration> own_busy_time();
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/ids.hpp"
+#include "runner/values/ids.hpp"
 
 namespace snakeladder {
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runner/sandbox/census.hpp"
-
 namespace snakeladder {
 
 Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool is_playing) {

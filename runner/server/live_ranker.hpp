@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runner/analysis/ranker.hpp"
+#include "runner/base/clocks.hpp"
 #include "runner/server/match_index.hpp"
 
 namespace snakeladder {
@@ -26,8 +27,6 @@ class LiveRanker {
   void forget() { matches_when_exact_ = -1; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   Ranker count(const Results& results, const MatchIndex& index);
   bool needs_intervals(const Ranking& ranking) const;
 

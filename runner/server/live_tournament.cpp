@@ -11,7 +11,6 @@
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/sandbox/census.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/web/json_builder.hpp"
 

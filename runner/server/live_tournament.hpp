@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runner/analysis/status.hpp"
+#include "runner/base/clocks.hpp"
 #include "runner/server/live_ranker.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/report_json.hpp"
@@ -56,8 +57,6 @@ class LiveTournament {
   void note_reader() { has_reader_ = true; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void follow();
   void rank_again(const Database& database, bool is_playing);
   std::string movers_json(const Database& database, const Snapshot& snapshot, Ranking ranking);

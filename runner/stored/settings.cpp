@@ -2,26 +2,18 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
+#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
 namespace {
-
-template <typename SomeRules, typename Visit>
-void for_each_board_key(SomeRules& rules, Visit visit) {
-  visit("width", rules.width);
-  visit("height", rules.height);
-  visit("apples", rules.apples);
-  visit("start_length", rules.start_length);
-  visit("max_ticks", rules.max_ticks);
-  visit("play_out", rules.play_out);
-}
 
 template <typename SomeSettings, typename Visit>
 void for_each_locked(SomeSettings& settings, Visit visit) {
   auto& limits = settings.match.limits;
   visit("players", settings.players);
   visit("seed", settings.seed);
-  for_each_board_key(settings.match.rules, visit);
+  for_each_board_field(settings.match.rules,
+                       [&](const BoardField& field, auto& value) { visit(field.name, value); });
   visit("move_ms", limits.move_ms);
   visit("reserve_ms", limits.reserve_ms);
   visit("startup_ms", limits.startup_ms);
@@ -31,8 +23,9 @@ void for_each_locked(SomeSettings& settings, Visit visit) {
 
 StoredSettings keys_of(const Scenario& scenario) {
   StoredSettings keys{{"players", std::to_string(scenario.players)}};
-  for_each_board_key(scenario.rules,
-                     [&](const char* key, auto value) { keys[key] = fmt::format("{}", value); });
+  for_each_board_field(scenario.rules, [&](const BoardField& field, auto value) {
+    keys[field.name] = fmt::format("{}", value);
+  });
   return keys;
 }
 

@@ -24,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       std::set<std::size_t> seated;
       for (const Results::Seat& seat : seats) {
         const auto [entrant, place] = seat.placing;
-        if (entrant >= results.entrants.size() || !seated.insert(entrant).second ||
+        if (entrant >= results.registry.entrants.size() || !seated.insert(entrant).second ||
             std::isnan(place)) {
           std::abort();
         }

@@ -1,4 +1,4 @@
-#include "runner/match/builtin_params.hpp"
+#include "runner/settings/builtin_params.hpp"
 
 #include "runner/base/strings.hpp"
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "engine/rules.hpp"
+
+namespace snakeladder {
+
+struct Limits {
+  int move_ms = 100;
+  int reserve_ms = 0;  // for each match; moves over move_ms draw on it
+  int startup_ms = 5000;
+  int memory_mb = 1024;
+  int processes = 64;
+  int build_ms = 300'000;
+  int build_memory_mb = 4096;
+  bool sandbox = true;
+};
+
+// Whose stderr is stored with the match.
+enum class KeepLogs : std::uint8_t { none, forfeits, losses, all };
+constexpr std::array<std::string_view, 4> keep_logs_names{"none", "forfeits", "losses", "all"};
+
+// The same for every match of a scenario.
+struct MatchSettings {
+  Rules rules;
+  Limits limits;
+  KeepLogs keep_logs = KeepLogs::forfeits;
+};
+
+}  // namespace snakeladder
