@@ -48,7 +48,7 @@ sync --file-system "$folder"
 "$folder/unit_tests" --gtest_brief=1
 cd "$root"
 export SNAKELADDER_BUILD=$folder
-pytest=(/usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/e2e)
+pytest=(/usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests)
 if (($# > 0)); then exec "${pytest[@]}" "$@"; fi
 "${pytest[@]}" -m alone
 # Many tests mostly wait.

@@ -14,7 +14,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "e2e"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
 from harness import PYTHON, ROOT, Desk, builtins, descendants, processes_with  # noqa: E402
 
 CORES = len(os.sched_getaffinity(0))

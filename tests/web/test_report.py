@@ -7,21 +7,13 @@ import re
 import pytest
 from harness import SANITIZED, builtins, wait_until
 from selenium.webdriver.common.keys import Keys
+from pages import DB, SMALL, field
 
-DB = "tournament.db"
 HOSTILE = '</script><img src=x onerror="alert(1)">/*code*/&#'
-SMALL = {"width": 14, "height": 14, "max_ticks": 150}
 WAYS = [f"{name} {source}" for name in ("chromium", "firefox") for source in ("file", "served")]
 every_way = pytest.mark.parametrize("way", WAYS)
 CHARTED = """return Chart.getChart(document.querySelector(arguments[0] + ' canvas')).data.datasets
     .map((set) => [set.label, set.data.map((point) => point.y)])"""
-
-
-def field(count, prefix=""):
-    kinds = ["flood", "greedy", "random", "chaser"]
-    return [
-        {"name": f"{prefix}{kinds[at % 4]}{at}", "builtin": kinds[at % 4]} for at in range(count)
-    ]
 
 
 def open_bot(page, number):

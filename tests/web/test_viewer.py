@@ -5,7 +5,7 @@ import re
 import pytest
 from harness import builtins, wait_until
 from selenium.webdriver.common.keys import Keys
-from test_report import DB, SMALL, field
+from pages import DB, SMALL, field
 
 pytestmark = pytest.mark.parametrize("way", ["chromium file", "firefox file"])
 VIEWER = "const viewer = shownViewer; const { replay, scene } = viewer;"

@@ -1,14 +1,13 @@
 """`serve` and `status`, without a browser."""
 
 import contextlib
-import http.client
-import json
 import signal
 import socket
 import urllib.parse
 
 import pytest
 from harness import builtins, wait_until
+from served import ask, get
 
 DB = "tournament.db"
 SHORT = {"max_ticks": 30, "width": 12, "height": 12}
@@ -18,21 +17,6 @@ SEED = 918273645546372
 
 def connect(address):
     return socket.create_connection(("127.0.0.1", urllib.parse.urlsplit(address).port), 30)
-
-
-def ask(address, route, **headers):
-    with contextlib.closing(
-        http.client.HTTPConnection("127.0.0.1", urllib.parse.urlsplit(address).port, 30)
-    ) as connection:
-        connection.request("GET", route, headers=headers)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-
-
-def get(address, route):
-    status, text = ask(address, route)
-    assert status == 200, text
-    return json.loads(text)
 
 
 def is_as_rank(desk, address, *flags):

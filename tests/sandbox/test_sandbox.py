@@ -40,7 +40,9 @@ def intrude(desk, sandbox, attempts=()):
             "processes": 8,
             "attempts": attempts,
         }
-        desk.write("bots/intruder/intruder.py", (ROOT / "tests/bots/intruder.py").read_bytes())
+        desk.write(
+            "bots/intruder/intruder.py", (ROOT / "tests/support/programs/intruder.py").read_bytes()
+        )
         desk.write("bots/intruder/spare", "spare")
         (desk.folder / "bots/intruder/link").symlink_to(target["home"])
         desk.environment |= {"RUNNER_SECRET": "1", "HOME": str(desk.folder / "home")}
@@ -71,7 +73,12 @@ def test_the_intruder_gets_through_without_the_sandbox(either_desk):
 @pytest.mark.parametrize("withheld", WITHHELD)
 def test_the_intruder_is_stopped(either_desk, withheld):
     either_desk.withhold(withheld)
-    source = (ROOT / "tests/bots/intruder.py").read_text().split("ATTEMPTS = {")[1].split("\n}")[0]
+    source = (
+        (ROOT / "tests/support/programs/intruder.py")
+        .read_text()
+        .split("ATTEMPTS = {")[1]
+        .split("\n}")[0]
+    )
     attempts = [
         line.split('"')[1] for line in source.strip().splitlines() if "many processes" not in line
     ]

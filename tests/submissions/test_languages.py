@@ -6,13 +6,8 @@ import subprocess
 
 import pytest
 from harness import PYTHON
+from languages import C, CMAKE, CSHARP, JAVA, MOVES, RUST, plays, require
 
-MOVES = r'"ascii\n........."'
-C = '#include <stdio.h>\nint main(void) { fputs("OLD\\n", stderr); puts(%s); }\n' % MOVES
-RUST = 'fn main() { eprintln!("OLD"); println!(%s); }' % MOVES
-JAVA = "class Bot { public static void main(String[] a) { %%s; System.out.println(%s); } }" % MOVES
-CSHARP = "class Bot { static void Main() { System.Console.WriteLine(%s); } }" % MOVES
-CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot main.c)\n"
 
 # What init --from recognises: a file, its text, and the tool that it needs.
 SOURCES = {
@@ -73,16 +68,6 @@ BUILDS = {
         },
     ),
 }
-
-
-def require(desk, tool):
-    if not shutil.which(tool, path=desk.environment["PATH"]):
-        pytest.skip(f"this user has no {tool}")
-
-
-def plays(desk, name, *flags):
-    row = desk.json("match", name, "--max-ticks", 9, *flags)[0]
-    return (row["death"], row["ticks"]) == (None, 9)
 
 
 def built_bot(desk, build, command, files, limits=None):

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from harness import builtins, wait_until
-from test_serve import get
+from served import get
 
 SHORT = {"max_ticks": 60, "width": 14, "height": 14}
 OPEN = {"max_ticks": 12, "apples": 0, "width": 100, "height": 100}

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 from harness import PYTHON, ROOT, builtins
-from test_submissions import zipped
+from uploads import zipped
 
 
 def block(page, language):

@@ -3,13 +3,11 @@
 import io
 import re
 import tarfile
-import tomllib
-import zipfile
 
 import pytest
-from test_languages import CMAKE, CSHARP, JAVA, MOVES, RUST, C, plays, require
+from languages import CMAKE, CSHARP, JAVA, MOVES, RUST, C, plays, require
+from uploads import BOT, bots, deliver, source_of, zipped
 
-BOT = f"print({MOVES})\n"
 READS = 'import sys\ndef play():\n    print("ascii", flush=True)\n'
 READS += '    for line in sys.stdin:\n        line == "\\n" and print(".", flush=True)\n'
 MAIN = 'if __name__ == "__main__":\n    play()\n'
@@ -167,17 +165,6 @@ NOT_UNDERSTOOD = {
 }
 
 
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            # With a fixed date, so that the same files give the same archive.
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o600 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
-
-
 def tarred(files, mode="w:gz", **links):
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode=mode) as archive:
@@ -190,20 +177,6 @@ def tarred(files, mode="w:gz", **links):
             entry.size = len(text.encode())
             archive.addfile(entry, io.BytesIO(text.encode()))
     return packed.getvalue()
-
-
-def deliver(desk, files, folder="in"):
-    for name, content in files.items():
-        desk.write(f"{folder}/{name}", content if isinstance(content, bytes) else content.encode())
-
-
-def bots(desk):
-    config = tomllib.loads((desk.folder / "tournament.toml").read_text())
-    return {bot.get("name") or bot["NAME"]: bot for bot in config["bot"]}
-
-
-def source_of(desk, name, file="bot.py"):
-    return (desk.folder / bots(desk)[name]["dir"] / file).read_text()
 
 
 @pytest.mark.parametrize("kind", PROJECTS)

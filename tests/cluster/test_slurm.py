@@ -4,7 +4,7 @@ import shutil
 
 from harness import builtins, wait_until
 from slurm_cluster import slurm_cluster
-from test_merge import be_faulty, prepare_moody_bot
+from faulty_machine import be_faulty, prepare_moody_bot
 
 FOLDER = 'it\'s a "$(cup)" 100%'
 

@@ -346,7 +346,13 @@ def test_a_bot_that_never_rests_is_waited_for_once(desk):
     [("stacks", 40, 20), ("files", 2500, 8), ("timers", 150, 10), ("mappings", 10_000, 8)],
 )
 def test_what_only_the_kernel_counts_gets_a_new_process_too(desk, leak, each_match, matches):
-    compile_it = ["gcc", "-pthread", "-o", desk.folder / "leaky", ROOT / "tests/bots/leaky.c"]
+    compile_it = [
+        "gcc",
+        "-pthread",
+        "-o",
+        desk.folder / "leaky",
+        ROOT / "tests/support/programs/leaky.c",
+    ]
     subprocess.run(compile_it, check=True)
     bot = {"name": "me", "command": f"./leaky {leak} {each_match}", "keep_alive": True}
     play(desk, bot, matches // 2, {"move_ms": 20_000, "memory_mb": 256})

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 from harness import PYTHON, wait_until
-from test_languages import C, plays
-from test_submissions import BOT, bots, deliver, source_of, zipped
+from languages import C, plays
+from uploads import BOT, bots, deliver, source_of, zipped
 
 NEW = BOT + "# new"
 
