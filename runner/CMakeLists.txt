@@ -28,7 +28,7 @@ add_folder(runner/config PUBLIC schedule settings PRIVATE PkgConfig::toml)
 add_folder(runner/stored PUBLIC config)
 add_folder(runner/bots PUBLIC match stored PRIVATE nlohmann_json::nlohmann_json)
 add_folder(runner/submissions PUBLIC config
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
+  PRIVATE sandbox nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
 add_folder(runner/analysis PUBLIC stored)
 add_folder(runner/tournament PUBLIC analysis bots PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 add_folder(runner/csv PUBLIC analysis PRIVATE SQLite::SQLite3)

@@ -115,6 +115,13 @@ void MergeSource::take_names_from(const MergeSource& source) {
       }
     }
   }
+  // A name must be given up before another bot can take it.
+  std::set<std::string> to_give_up;
+  for (const BotClaim& claim : claims) {
+    to_give_up.insert(claim.was);
+  }
+  std::ranges::stable_partition(
+      claims, [&](const BotClaim& claim) { return !to_give_up.contains(claim.name); });
   registry = identify(std::move(registry), claims);
 }
 

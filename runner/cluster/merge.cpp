@@ -332,6 +332,7 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
     require_compatible(source, leader, lineage);
     // Damage is best told of in the file that has it.
     stored_plan(source.database);
+    counting_of(source.database, source.registry.entrants);
   }
 
   const TemporaryFolder workspace(target.parent_path(), ".snakeladder-merge-");

@@ -210,7 +210,7 @@ def test_a_running_ladder_forgets_the_matches_of_a_bot_that_it_disqualifies(desk
     ladder = desk.start("ladder", "--for", "2m", "-j", 1)
     wait_until(lambda: desk.count("bot = 'flood'") > 100)
     desk.config([FIELD[0] | {"disqualified": "late"}, *FIELD[1:]], SMALL, seed=1)
-    wait_until(lambda: desk.query("SELECT count(disqualified) FROM entrants") == [(1,)])
+    wait_until(lambda: desk.query("SELECT count(disqualified) FROM bots") == [(1,)])
     ladder.terminate()
     ladder.communicate()
     # Its last point is numbered by the matches that it counted.

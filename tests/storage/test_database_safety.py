@@ -106,7 +106,7 @@ def test_a_database_takes_no_more_entrants_than_can_be_ranked(desk):
     desk.config(BOTS, {"max_ticks": 5}, rounds=1)
     ranking = desk.json("run")
     more = "WITH RECURSIVE n(id) AS (SELECT 3 UNION ALL SELECT id + 1 FROM n WHERE id < ?)"
-    add = f"{more} INSERT OR IGNORE INTO entrants(id, name, version) SELECT id, 'old', id FROM n"
+    add = f"{more} INSERT OR IGNORE INTO entrants(id, bot, name, version) SELECT id, 0, 'old', id FROM n"
     desk.query(add, 4999)
     desk.config(BOTS + builtins("random"), {"max_ticks": 5}, rounds=1)
     for command in ("run", "ladder"):
@@ -170,6 +170,7 @@ def test_output_goes_through_pipes_and_links_and_keeps_a_files_mode(desk, words)
 
 TABLES = [
     "settings",
+    "bots",
     "entrants",
     "stages",
     "rosters",

@@ -7,9 +7,10 @@ import sqlite3
 import time
 
 import pytest
-from harness import ROOT
+from harness import ROOT, STABLE
 
 DATA = ROOT / "tests/data"
+RATINGS = "SELECT matches, time, bot, version, elo FROM ratings"
 
 
 def sample(desk, name):
@@ -69,17 +70,39 @@ def test_all_that_format_2_added_is_read_back(desk):
     assert "depth=2" in desk.run("replay", db, 2, "--logs").stdout
 
 
+def test_migrating_format_2_keeps_names_rulings_and_additions(desk):
+    db = sample(desk, "format-2-full.db").name
+    shutil.copy(DATA / "format-2-full.toml", desk.folder)
+    desk.query("ALTER TABLE entrants ADD COLUMN author TEXT DEFAULT 'ann'", db=db)
+    desk.query("CREATE VIEW mine AS SELECT bot, count(*) FROM results GROUP BY bot", db=db)
+    queries = ["SELECT * FROM mine", "SELECT author FROM entrants", f"SELECT {STABLE} FROM results"]
+    before = all_readings(desk, db), [desk.query(query, db=db) for query in queries]
+    desk.run("ladder", "format-2-full.toml", "--matches", 0)
+    assert version_of(desk, db) == 3
+    assert (all_readings(desk, db), [desk.query(query, db=db) for query in queries]) == before
+    assert desk.json("export", db, "--bot", "runner") == desk.json("export", db, "--bot", "walker")
+    assert desk.count("counted", db=db) == desk.count(db=db) - desk.count("bot = 'random'", db=db)
+
+
+def test_a_table_of_the_users_own_is_not_lost_to_a_new_one_of_its_name(desk):
+    db = sample(desk, "format-2.db").name
+    desk.query("CREATE TABLE bots AS SELECT 'mine' AS note", db=db)
+    assert desk.json("rank", db)
+    assert "of your own called bots" in desk.refusal("run", "format-1.toml", "--db", db)
+    assert desk.query("SELECT * FROM bots", db=db) == [("mine",)]
+
+
 @pytest.mark.parametrize("name", ["format-1", "format-1-history"])
 def test_migrating_changes_no_reading(desk, name):
     db = sample(desk, f"{name}.db").name
-    before = all_readings(desk, db), desk.contents(db), desk.query("SELECT * FROM ratings", db=db)
+    before = all_readings(desk, db), desk.contents(db), desk.query(RATINGS, db=db)
     assert "exited with status 0" in before[0][0]
     assert "nothing to play" in desk.run("run", f"{name}.toml").stderr
-    assert version_of(desk, db) == 2
+    assert version_of(desk, db) == 3
     assert (
         all_readings(desk, db),
         desk.contents(db),
-        desk.query("SELECT * FROM ratings", db=db),
+        desk.query(RATINGS, db=db),
     ) == before
     assert desk.query("SELECT DISTINCT scenario, players, params, time FROM results", db=db) == [
         ("default", 3, "{}", None)
@@ -164,4 +187,4 @@ def test_a_kill_during_the_migration_leaves_the_old_format_whole(desk):
             break
     assert version_of(desk, "killed.db") == 1 and desk.contents("killed.db") == before
     desk.run("run", "format-1.toml", "--db", "killed.db")
-    assert version_of(desk, "killed.db") == 2 and desk.contents("killed.db") == before
+    assert version_of(desk, "killed.db") == 3 and desk.contents("killed.db") == before

@@ -168,7 +168,7 @@ def test_merging_keeps_the_rulings_of_shorter_plans(desk):
 
 
 @pytest.mark.parametrize("second", [("b", "c"), ("y", "a")])
-def test_merging_follows_a_chain_of_renamings_but_never_joins_two_bots(desk, second):
+def test_merging_follows_a_chain_of_renamings(desk, second):
     bots = {"a": "flood", "y": "greedy", "z": "random"}
 
     def play(db, rounds, was=None, name=None):
@@ -184,11 +184,18 @@ def test_merging_follows_a_chain_of_renamings_but_never_joins_two_bots(desk, sec
     play("long.db", 2)
     for renaming in [(), ("a", "b"), second]:
         play("short.db", 1, *renaming)
-    if second == ("y", "a"):
-        assert "long.db" in desk.refusal("merge", DB, "long.db", "short.db")
-    else:
-        desk.run("merge", DB, "long.db", "short.db")
-        assert [len(desk.json("export", DB, "--bot", name)) for name in "abc"] == [8] * 3
+    desk.run("merge", DB, "long.db", "short.db")
+    versions = "SELECT DISTINCT bot, version FROM results ORDER BY bot"
+    assert desk.query(versions) == desk.query(versions, db="short.db")
+    assert [len(desk.json("export", DB, "--bot", name)) for name in ("a", *second)] == [8] * 3
+
+
+def test_merging_never_joins_two_bots(desk):
+    desk.config(FIELD[:3], SHORT, rounds=2)
+    desk.run("run", "--db", "long.db")
+    desk.config([FIELD[0] | {"was": "greedy"}, FIELD[2]], SHORT, rounds=1)
+    desk.run("run", "--db", "short.db")
+    assert "long.db" in desk.refusal("merge", DB, "long.db", "short.db")
 
 
 def test_an_uploads_name_is_no_former_name(desk):
@@ -233,7 +240,7 @@ def test_a_bot_disqualified_from_a_contest_has_its_rows_for_an_appeal(desk):
     [
         ("os.write(2, ('━' * 1000).encode() + b'\\xff'); sys.exit(1)", "exit", "━\ufffd"),
         ("os.set_blocking(0, False); os.read(0, 1)", "exit", "unavailable\n"),
-        ("[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]", "memory", ""),
+        ("[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]", "exit", ""),
     ],
     ids=["cut text", "an empty pipe", "forks"],
 )

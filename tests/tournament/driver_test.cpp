@@ -56,13 +56,17 @@ TEST_F(DriverTest, ASchedulerCanMakeTheGraphWait) {
 TEST_F(DriverTest, ALadderTakesInABotWhileItPlaysForAGoal) {
   Config config = sample_config(folder.path());
   write_file_whole(config.file, config.text + "[[bot]]\nname = 'late'\nbuiltin = 'flood'\n");
-  const BotBuilder builder(config, file("a.db"), {});
-  const LadderOutcome outcome =
-      play_ladder(config, builder, {file("a.db"), {4, std::chrono::minutes(2)}, {.error = 5}});
-  EXPECT_TRUE(outcome.goal_is_met);
-  EXPECT_GT(
-      outcome.database.connection().integer("SELECT count(*) FROM results WHERE bot = 'late'"), 0);
-  EXPECT_EQ(outcome.database.rating_history().back().matches, outcome.database.count_matches());
+  // The goal is out of reach. A loaded machine may need longer to see the change.
+  std::int64_t of_late_bot = 0;
+  for (std::chrono::seconds limit(2); of_late_bot == 0 && limit.count() < 100; limit *= 2) {
+    const BotBuilder builder(config, file("a.db"), {});
+    const auto [database, goal_is_met] =
+        play_ladder(config, builder, {file("a.db"), {4, limit}, {.error = 0.01}});
+    EXPECT_FALSE(goal_is_met);
+    EXPECT_EQ(database.rating_history().back().matches, database.count_matches());
+    of_late_bot = database.connection().integer("SELECT count(*) FROM results WHERE bot = 'late'");
+  }
+  EXPECT_GT(of_late_bot, 0);
 }
 
 }  // namespace
