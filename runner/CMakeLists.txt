@@ -17,7 +17,8 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
 # Each folder may use those above it that it links, and no other.
-add_folder(runner/base PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::sodium)
+add_folder(runner/base PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::sodium)
 add_folder(runner/settings PUBLIC base engine)
 add_folder(runner/rating PUBLIC base engine PRIVATE Boost::headers Eigen3::Eigen)
 add_folder(runner/schedule PUBLIC rating storage PRIVATE Boost::headers)
@@ -26,11 +27,11 @@ add_folder(runner/sandbox PUBLIC base
 add_folder(runner/match PUBLIC sandbox settings values PRIVATE PkgConfig::sodium PkgConfig::zstd)
 add_folder(runner/config PUBLIC schedule settings PRIVATE PkgConfig::toml)
 add_folder(runner/stored PUBLIC config)
-add_folder(runner/bots PUBLIC match stored PRIVATE nlohmann_json::nlohmann_json)
+add_folder(runner/bots PUBLIC match stored)
 add_folder(runner/submissions PUBLIC config
-  PRIVATE sandbox nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::toml)
+  PRIVATE sandbox PkgConfig::archive PkgConfig::toml)
 add_folder(runner/analysis PUBLIC stored)
-add_folder(runner/tournament PUBLIC analysis bots PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+add_folder(runner/tournament PUBLIC analysis bots PRIVATE TBB::tbb)
 add_folder(runner/csv PUBLIC analysis PRIVATE SQLite::SQLite3)
 include(embedded/embed.cmake)
 add_folder(runner/web PUBLIC analysis embedded PRIVATE match)
@@ -42,7 +43,7 @@ add_folder(runner/bench PUBLIC bots embedded)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(snakeladder ${commands})
 target_link_libraries(snakeladder PRIVATE
-  bench cluster csv diagnose server submissions CLI11::CLI11 nlohmann_json::nlohmann_json)
+  bench cluster csv diagnose server submissions CLI11::CLI11)
 share_headers(snakeladder runner/cli PUBLIC)
 build_quickly(snakeladder)
 optimise_less(2 base rating schedule storage match tournament analysis csv server)
