@@ -9,8 +9,8 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/named_bots.hpp"
+#include "runner/check/bot_check.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/diagnose/bot_check.hpp"
 
 namespace snakeladder {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/diagnose/doctor.hpp"
+#include "runner/doctor/doctor.hpp"
 
 #include "runner/base/console.hpp"
 #include "runner/cli/subcommand.hpp"

@@ -4,7 +4,7 @@
 #include "runner/bots/named_bots.hpp"
 #include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/diagnose/board_view.hpp"
+#include "runner/replay/board_view.hpp"
 
 namespace snakeladder {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/diagnose/verify.hpp"
+#include "runner/replay/verify.hpp"
 
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/diagnose/bot_check.hpp"
+#include "runner/check/bot_check.hpp"
 
 namespace snakeladder {
 

@@ -1,4 +1,4 @@
-#include "runner/diagnose/bot_check.hpp"
+#include "runner/check/bot_check.hpp"
 
 #include <unistd.h>
 
@@ -8,8 +8,8 @@
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/diagnose/kept_check.hpp"
-#include "runner/diagnose/refusals.hpp"
+#include "runner/check/kept_check.hpp"
+#include "runner/check/refusals.hpp"
 #include "runner/match/match.hpp"
 
 namespace snakeladder {

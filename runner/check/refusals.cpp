@@ -1,4 +1,4 @@
-#include "runner/diagnose/refusals.hpp"
+#include "runner/check/refusals.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "runner/diagnose/board_view.hpp"
+#include "runner/replay/board_view.hpp"
 
 #include <thread>
 

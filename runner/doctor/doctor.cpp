@@ -1,4 +1,4 @@
-#include "runner/diagnose/doctor.hpp"
+#include "runner/doctor/doctor.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "runner/diagnose/explain.hpp"
+#include "runner/replay/explain.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "runner/diagnose/kept_check.hpp"
+#include "runner/check/kept_check.hpp"
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"

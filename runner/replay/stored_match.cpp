@@ -1,10 +1,10 @@
-#include "runner/diagnose/stored_match.hpp"
+#include "runner/replay/stored_match.hpp"
 
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/diagnose/board_view.hpp"
 #include "runner/match/bot_log.hpp"
+#include "runner/replay/board_view.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {

@@ -1,4 +1,4 @@
-#include "runner/diagnose/rerun.hpp"
+#include "runner/replay/rerun.hpp"
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
@@ -6,9 +6,9 @@
 #include "runner/base/unicode.hpp"
 #include "runner/bots/bot_builder.hpp"
 #include "runner/bots/named_bots.hpp"
-#include "runner/diagnose/stored_match.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
+#include "runner/replay/stored_match.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
 
