@@ -1,73 +1,69 @@
-"""The examples in docs/ do what the docs say."""
+"""The examples and lists of the reference pages agree with the program."""
 
 import re
 import shlex
-import subprocess
 
-from harness import PYTHON, ROOT, builtins
-from uploads import zipped
-
-
-def block(page, language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+from harness import PYTHON, builtins
+from markdown_pages import first_block, section_of, text_of
 
 
 def test_the_simulate_example(desk):
-    command, output = block("rules.md", "console").splitlines(keepends=True)
+    command, output = first_block("docs/rules.md", "console").splitlines(keepends=True)
     assert desk.run("simulate", stdin=command.split("'")[1]).stdout == output
 
 
 def test_the_least_bot(desk):
-    desk.write("bot.py", block("protocol.md", "python"))
+    desk.write("bot.py", first_block("docs/protocol.md", "python"))
     assert ": ok" in desk.run("check", f"{PYTHON} bot.py").stdout
 
 
-def test_the_example_queries(desk):
-    desk.config(builtins("random", "flood"))
-    desk.run("run")
-    queries = block("database.md", "sql").split(";")[:-1]
-    assert len(queries) == 4 and all(desk.query(query) for query in queries)
+def test_the_example_queries_agree_with_rank(desk):
+    for room, ruling in ((2, {}), (3, {"disqualified": "late"})):
+        flood = {"name": "flood", "builtin": "flood", "params": {"room": room}}
+        greedy = {"name": "greedy", "builtin": "greedy"} | ruling
+        desk.config([*builtins("random"), flood, greedy], rounds=3)
+        desk.run("run")
+    ranking = desk.json("rank", "tournament.db", "--all")
+    ranked = {(row["bot"], row["version"]): row for row in ranking if not row["disqualified"]}
+    assert len(ranked) == 3
 
-
-def test_the_guide_to_experiments(desk):
-    desk.write("tournament.toml", (ROOT / "configs/examples/experiments.toml").read_text())
-    guide = (ROOT / "docs/experiments.md").read_text()
-    commands = "".join(re.findall("```sh\n(.*?)```", guide, re.DOTALL)).splitlines()
-    sweep, _, _, hunter, open_board = (desk.run(*line.split()[1:]).stdout for line in commands)
-    assert sweep == block("experiments.md", "text")
-    assert re.search(r"hunter +open +800 +3 +-23 .* true", hunter)
-    assert re.search(
-        r"each significantly beats the next\n\(none\)\n.* scores 66% or more", open_board
-    )
-    assert re.search(r"flood +1.000 ", open_board)
-
-
-def test_the_guide_to_contests(desk):
-    # Each lasts a move longer than the one before.
-    names = ["al", "bea", "cy", "dee", "eve", "flo"]
-    uploads = {
-        f"{name}_10{at}_200{at}_bot.sh": f"echo ascii; echo {'.' * at}"
-        for at, name in enumerate(names)
+    queries = first_block("docs/database.md", "sql").split(";")[:-1]
+    deaths, scores, rates, cells = map(desk.query, queries)
+    assert deaths and {row[:2] for row in deaths} <= set(ranked)
+    assert {row[:2] for row in rates} == set(ranked) and len(cells) == 5
+    # Each version of flood has met only random, so that score is its whole record.
+    of_flood = {row[:2]: row[4] for row in scores if row[0] == "flood"}
+    assert of_flood == {
+        entrant: (row["wins"] + row["draws"] / 2) / row["matches"]
+        for entrant, row in ranked.items()
+        if row["bot"] == "flood"
     }
-    desk.write("submissions.zip", zipped(uploads))
-    desk.write("late/al_100_3000_bot-1.sh", "echo ascii; echo .......")
-    guide = (ROOT / "docs/contests.md").read_text()
-    for line in "".join(re.findall("```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
-        words = shlex.split(line, comments=True)
-        if words[0] == "sed":
-            subprocess.run(words, cwd=desk.folder, check=True)
-        else:
-            printed = desk.run(*words[1:], status=int(words[1] == "check")).stdout
-    assert len(list((desk.folder / "feedback").iterdir())) == 6 and "in seat 1" in printed
-    champion = desk.json("rank", "final/tournament.db")[0]
-    assert (champion["bot"], champion["reached"]) == ("al", "champion")
-    assert "Winter cup" in (desk.folder / "final.html").read_text()
+
+
+def test_every_column_of_every_view_is_listed(desk):
+    desk.config(builtins("random", "flood"), rounds=1)
+    desk.run("run")
+    page = "docs/database.md"
+    listed = dict(re.findall(r"^\| `(\w+)` \|(.*)", section_of(page, "The other views"), re.M))
+    listed["results"] = section_of(page, "The view `results`")
+    columns = desk.query(
+        "SELECT v.name, c.name FROM sqlite_schema v, pragma_table_info(v.name) c"
+        " WHERE v.type = 'view'"
+    )
+    assert {view for view, _ in columns} == set(listed)
+    assert [(view, name) for view, name in columns if f"`{name}`" not in listed[view]] == []
+
+
+def test_every_command_is_listed(desk):
+    commands = re.findall(r"^  ([a-z]+)  ", desk.run("--help").stdout, re.MULTILINE)
+    listed = re.findall(r"^\| `([a-z]+)[ `]", text_of("docs/commands.md"), re.MULTILINE)
+    assert len(commands) > 20 and set(commands) - set(listed) == set()
 
 
 def test_the_manual_page_has_every_key_and_examples_that_parse(desk):
     page = desk.run("generate", "man").stdout.replace("\\-", "-").replace("\\&", "")
     keys = re.findall(r"\\fB(\w+)\\fR\n", page.split(".SH CONFIG")[1])
-    reference = (ROOT / "docs/configuration.md").read_text()
+    reference = text_of("docs/configuration.md")
     assert len(keys) > 35 and [key for key in keys if f"`{key}`" not in reference] == []
     examples = re.findall("^snakeladder (.*)", page.split(".SH EXAMPLES")[1], re.MULTILINE)
     desk.write("tournament.toml", "wrong = 1")
