@@ -17,7 +17,7 @@
 namespace snakeladder {
 namespace {
 
-// A config without its number of rounds.
+// This describes a config, but for its number of rounds.
 struct Workload {
   int players;
   std::string text;
@@ -42,8 +42,8 @@ Workload random_bots() {
 }
 
 struct Timing {
-  double seconds = 0;       // of the whole command
-  double playing_rate = 0;  // matches a second, without starting up and ranking
+  double seconds = 0;       // This is the time of the whole command.
+  double playing_rate = 0;  // It is in matches a second, without starting up and ranking.
   double peak_mebibytes = 0;
   double snake_moves = 0;
   std::vector<int> ticks;
@@ -116,7 +116,7 @@ class Bench {
     return pairs[pairs.size() / 2];
   }
 
-  // The real command, as a process of its own that has just these cores.
+  // Runs the real command, as a process of its own that has just these cores.
   Timing run_command(const Workload& workload, std::int64_t rounds, std::span<const int> cores,
                      const char* name) const {
     abandon_if_interrupted();
@@ -176,12 +176,12 @@ class Bench {
     });
   }
 
-  // Those that this machine can run, each against `flood`.
+  // Times each starter that this machine can run, against `flood`.
   void add_kept_starter_rows() {
     struct Starter {
       const char* work;
       const char* file;
-      std::vector<std::string> trial;  // a command that succeeds if it can run
+      std::vector<std::string> trial;  // This command succeeds if the starter can run.
       const char* keys;
       const char* target;
     };

@@ -43,7 +43,7 @@ double seconds_of(Work work) {
   }
 }
 
-// Cell by cell, with a queue and a byte for each cell, both made beforehand.
+// Searches cell by cell. Its queue and its byte for each cell are allocated beforehand.
 class BreadthFirstSearch {
  public:
   explicit BreadthFirstSearch(const Geometry& geometry)

@@ -10,8 +10,8 @@ struct EngineSpeed {
   double nanoseconds_each = 0;
 };
 
-// The engine alone, ferret included, on the recorded moves of four `random` bots. Making a game
-// and reading its orders are not timed.
+// Times the engine alone, ferret included, on the recorded moves of four `random` bots. Making a
+// game and reading its orders are not timed.
 EngineSpeed time_engine(int side, int matches);
 
 struct FloodSpeed {
@@ -19,10 +19,10 @@ struct FloodSpeed {
   double searches_per_second = 0;  // plain breadth-first, from the same cells of the same boards
 };
 
-// On positions from matches of four `flood` bots.
+// Times flood fills on positions from matches of four `flood` bots.
 FloodSpeed time_flood(int side);
 
-// A hash of a fixed set of matches of all the built-in bots: their seeds, frames, moves and
+// Gives a hash of a fixed set of matches of all the built-in bots: their seeds, frames, moves and
 // results. It changes only when behaviour does.
 std::string behaviour_signature();
 

@@ -7,8 +7,8 @@
 #include "engine/frame.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/unicode.hpp"
 #include "runner/check/kept_check.hpp"
+#include "runner/check/output_check.hpp"
 #include "runner/check/refusals.hpp"
 #include "runner/match/match.hpp"
 
@@ -19,42 +19,6 @@ using namespace std::chrono_literals;
 
 constexpr int matches_tried = 3;
 constexpr int most_ticks = 200;
-constexpr std::size_t bytes_kept = 65536;
-
-bool is_move(char byte) {
-  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
-}
-
-struct Recording final : Tap {
-  void heard(Stream stream, std::string_view bytes, int tick) override {
-    if (stream == Stream::output && output.size() < bytes_kept) {
-      std::ranges::remove_copy(bytes, std::back_inserter(output), '\0');
-      const std::string_view moves =
-          std::string_view(output).substr(std::min(output.find('\n'), output.size()));
-      moved_early = moved_early || std::ranges::count_if(moves, is_move) > tick;
-    } else if (stream == Stream::errors && errors.size() < bytes_kept) {
-      errors += bytes;
-    }
-  }
-
-  bool wants_times() const override { return true; }
-  void moved(int /*tick*/, Duration charged) override {
-    milliseconds.push_back(std::chrono::duration<double, std::milli>(charged).count());
-  }
-
-  Forfeit forfeit() const { return report.forfeit.value_or(Forfeit()); }
-
-  std::string output;  // without NULs
-  std::string errors;
-  std::vector<double> milliseconds;  // of each move, the first from its start
-  bool moved_early = false;
-  Score score;
-  ProcessReport report;
-};
-
-std::string in_quotes(std::string_view text) {
-  return fmt::format("\"{}\"", cut_to_width(printable(text), 60));
-}
 
 std::string describe_times(const Recording& recording, const Limits& limits) {
   std::vector<double> times = recording.milliseconds;
@@ -80,7 +44,7 @@ class BotChecker {
 
   Findings check() {
     MatchSettings settings = config_.match;
-    // As a setting, its own limit can be widened to try it again.
+    // The bot's own limit becomes the match's, where explain_timeout can widen it.
     settings.limits.move_ms =
         std::exchange(contestant_.options.move_ms, {}).value_or(settings.limits.move_ms);
     settings.rules.max_ticks = std::min(settings.rules.max_ticks, most_ticks);
@@ -96,8 +60,7 @@ class BotChecker {
         break;
       }
     }
-    read_output(*shown);
-    read_figures(*shown);
+    check_output(*shown, contestant_.sees_ferret, findings_);
     look_for_unknown_params();
     if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
           return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
@@ -143,103 +106,12 @@ class BotChecker {
     return recording;
   }
 
-  void read_output(const Recording& recording) {
-    const std::size_t line_ends = recording.output.find('\n');
-    if (line_ends == std::string::npos) {
-      if (!recording.output.empty()) {
-        findings_.problems.push_back(
-            fmt::format("no handshake: it wrote {} and no newline; its first line must be one such "
-                        "as utf8 or ascii",
-                        in_quotes(recording.output)));
-      }
-      return;
-    }
-    const std::string first = recording.output.substr(0, line_ends);
-    const std::string allowed =
-        fmt::format("{}. \t\r{}", command_letters, contestant_.sees_ferret ? "wf" : "");
-    if (!encoding_named(first)) {
-      read_first_line(first, recording.output.substr(line_ends + 1), allowed);
-    }
-    const std::string_view stream = std::string_view(recording.output).substr(line_ends + 1);
-    std::optional<std::string_view> harmless;
-    for (const std::string_view line : split(stream, '\n')) {
-      if (line.find_first_not_of(allowed) == std::string_view::npos) {
-        continue;
-      }
-      const auto moves = std::ranges::count_if(line, is_move);
-      const bool is_word = std::ranges::count_if(line, [](unsigned char byte) {
-                             return std::isalpha(byte) != 0;
-                           }) > 1;
-      if (moves > 0 && is_word) {
-        findings_.problems.push_back(fmt::format(
-            "debug text on stdout is being taken for moves: in {} each of rdluRDLU. counts as one; "
-            "a move is one such letter, and other text belongs on stderr",
-            in_quotes(line)));
-        return;
-      }
-      harmless = line;
-    }
-    const auto written = std::ranges::count_if(stream, is_move);
-    if (recording.moved_early) {
-      findings_.remarks.emplace_back(
-          "it wrote more moves than it had boards; the extra ones are played in later ticks, on "
-          "boards that it has not seen. Move once, at the empty line after each board");
-    }
-    if (harmless) {
-      // With no move at all, this text was meant as one.
-      auto& list = written == 0 ? findings_.problems : findings_.remarks;
-      list.push_back(
-          fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
-                      "the dot, and other text belongs on stderr",
-                      in_quotes(*harmless)));
-    }
-  }
-
-  // Of one that is no handshake.
-  void read_first_line(const std::string& first, const std::string& rest,
-                       const std::string& moves) {
-    const auto names_encoding = [](std::string_view line) {
-      return encoding_named(folded(trimmed(line))).has_value();
-    };
-    const auto lines = split(rest, '\n');
-    if (first.ends_with('\r') && names_encoding(first)) {
-      findings_.problems.push_back(
-          fmt::format("its handshake is `{}\\r\\n`, with a Windows line end. The \\r makes it no "
-                      "handshake, so boards "
-                      "come in UTF-8; end the line with \\n alone",
-                      trimmed(first)));
-    } else if (std::ranges::any_of(lines, names_encoding) ||
-               (!names_encoding(first) && (first.ends_with("ascii") || first.ends_with("utf8")))) {
-      findings_.problems.push_back(fmt::format(
-          "stray output has displaced the handshake: its first line is {}, so boards come in "
-          "UTF-8, and "
-          "later letters may count as moves. Write the handshake first, and other text to stderr",
-          in_quotes(first)));
-    } else {
-      const bool is_mistake =
-          names_encoding(first) ||
-          (!first.empty() && first.find_first_not_of(moves) == std::string::npos);
-      (is_mistake ? findings_.problems : findings_.remarks)
-          .push_back(fmt::format("its first line, {}, is no handshake such as utf8 or ascii: it is "
-                                 "used up, and boards come in UTF-8",
-                                 in_quotes(first)));
-    }
-  }
-
-  void read_figures(const Recording& recording) {
-    MetricReader reader;
-    reader.read(recording.errors);
-    if (!reader.skipped().empty()) {
-      findings_.remarks.push_back(fmt::format(
-          "{} on a stat: line is skipped: a figure is NAME=NUMBER, and a bot may have {} names",
-          in_quotes(reader.skipped()), most_metric_names));
-    }
-  }
-
   void look_for_unknown_params() {
     const Params& params = contestant_.options.params;
-    for (const std::string& typed :
-         params.empty() ? std::vector<std::string>() : contestant_.program.arguments) {
+    if (params.empty()) {
+      return;
+    }
+    for (const std::string& typed : contestant_.program.arguments) {
       const std::string word = with_params_filled_in(typed, params);
       const std::size_t open = word.find('{');
       const std::size_t close = word.find('}', open);
@@ -276,8 +148,7 @@ class BotChecker {
       findings_.problems.push_back(fmt::format(
           "{}: its output came only when its input was closed. Either it is not flushed (flush "
           "stdout after the handshake and after every move), or the bot reads too much first "
-          "(write "
-          "the handshake at once, and move at the empty line after each board)",
+          "(write the handshake at once, and move at the empty line after each board)",
           recording.output.empty() ? "no handshake, output not flushed"
                                    : "no move, output not flushed"));
       return;
@@ -319,9 +190,12 @@ class BotChecker {
     const auto bytes_written = [&] {
       return std::max<ssize_t>(0, read(child->output.get(), buffer.data(), buffer.size()));
     };
-    // A bot that has not had a board was never asked for one.
-    if (!recording.output.empty() && write(child->input.get(), board.data(), board.size()) < 0) {
-      return false;
+    // A bot gets its first board only after its handshake.
+    if (!recording.output.empty()) {
+      const ssize_t sent = write(child->input.get(), board.data(), board.size());
+      if (sent < 0) {
+        return false;
+      }
     }
     child->ends_within(700ms);
     const ssize_t before = bytes_written();

@@ -2,7 +2,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/match/match.hpp"
+#include "runner/match/lone_worker.hpp"
 
 namespace snakeladder {
 namespace {
@@ -41,11 +41,9 @@ void check_kept_bot(const Contestant& contestant, const MatchSettings& settings,
   const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
   std::vector<const Contestant*> seats{&contestant, &opponent};
   seats.resize(std::min(2, start_capacity(settings.rules)));
-  IdleBots idle({});
-  const auto play = [&](std::uint64_t seed, IdleBots* kept) {
-    WorkerContext worker = worker_for_one_match(launcher, 1);
-    worker.idle = kept;
-    return play_match(seats, seed, settings, worker);
+  LoneWorker worker(launcher, 1);
+  const auto moves_when_started_afresh = [&] {
+    return play_match(seats, 2, settings, worker_for_one_match(launcher, 1)).replay;
   };
   const auto problem = [&](const std::string& what, const ProcessReport& report) {
     findings.problems.push_back(
@@ -54,7 +52,7 @@ void check_kept_bot(const Contestant& contestant, const MatchSettings& settings,
 
   std::string kept_moves;
   for (const std::uint64_t seed : {1, 2}) {
-    MatchResult result = play(seed, &idle);
+    MatchResult result = worker.play(seats, seed, settings);
     const ProcessReport& report = result.reports.front();
     if (report.unready) {
       return problem(why_unready(*report.unready) + "; it is started afresh for each match",
@@ -69,9 +67,9 @@ void check_kept_bot(const Contestant& contestant, const MatchSettings& settings,
     }
     kept_moves = std::move(result.replay);
   }
-  // A bot that goes by chance or by its clock differs from itself too.
-  const std::string fresh_moves = play(2, nullptr).replay;
-  if (fresh_moves != kept_moves && fresh_moves == play(2, nullptr).replay) {
+  // A bot that goes by chance or by its clock never plays the same twice, and is not at fault.
+  const std::string fresh_moves = moves_when_started_afresh();
+  if (fresh_moves != kept_moves && fresh_moves == moves_when_started_afresh()) {
     findings.remarks.emplace_back(
         "keep_alive: it plays a match differently after another one. Does it forget the last at "
         "`end`, and take the seed from the line `match`?");

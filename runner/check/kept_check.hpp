@@ -4,8 +4,8 @@
 
 namespace snakeladder {
 
-// For a bot with keep_alive that can play one match: plays several with one process, and adds what
-// goes wrong between them.
+// Plays several matches with one process of a bot with keep_alive, and adds what goes wrong between
+// them. The bot must be able to play one match.
 void check_kept_bot(const Contestant& contestant, const MatchSettings& settings, Launcher& launcher,
                     Findings& findings);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_named = 3;
 
-// Whatever stands in quotes or between spaces, and the file of a module by that name.
+// Gives each word of an error message that could be a path, or the name of a module's file.
 std::set<std::string> possible_paths(std::string_view line) {
   std::set<std::string> found;
   for (const char separator : {'\'', '"', ' '}) {
@@ -46,11 +46,14 @@ fs::path whole_installation_or(const fs::path& path) {
 
 std::vector<std::string> explain_refusals(std::string_view errors, const Contestant& contestant,
                                           const Config& config, const Sandbox& sandbox) {
+  if (!sandbox.layers().confined()) {
+    return {};
+  }
   const BotSpec* spec = config.find_bot(contestant.name);
   const bool has_dir = spec != nullptr && spec->dir;
   const fs::path home = has_dir ? config.folder / *spec->dir : contestant.program.working_folder;
   std::set<std::string> advice;
-  for (const std::string_view line : split(sandbox.layers().confined() ? errors : "", '\n')) {
+  for (const std::string_view line : split(errors, '\n')) {
     const bool denied =
         mentions(line, {"ermission denied", "EACCES", "AccessDenied", "Read-only file"});
     const bool missing =
@@ -69,9 +72,11 @@ std::vector<std::string> explain_refusals(std::string_view errors, const Contest
                         "pthread_create", "create new OS thread", "annot fork", "spawn EAGAIN"})) {
       advice.insert("it says that it was refused a thread or a process: see processes");
     }
+    if (!denied && !missing) {
+      continue;
+    }
     const std::size_t advice_before = advice.size();
-    for (const std::string& word :
-         denied || missing ? possible_paths(line) : std::set<std::string>()) {
+    for (const std::string& word : possible_paths(line)) {
       std::error_code error;
       fs::path path = fs::canonical(home / word, error);
       if (error || is_granted(path, sandbox.system()) ||

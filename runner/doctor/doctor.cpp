@@ -18,17 +18,17 @@ constexpr const char* marker_variable = "SNAKELADDER_DOCTOR";
 constexpr int memory_mb = 48;
 constexpr int processes = 8;
 
-struct Trial {
+struct Attempt {
   std::string protection;
-  std::string attempt;
+  std::string action;
   std::string target;
-  // The runner sees to it with or without a sandbox, so there is no run to compare with.
+  // The runner enforces this with or without a sandbox, so there is no run to compare with.
   bool always_on = false;
-  // It is what an honest bot does, so it holds if it gets through.
+  // An honest bot does this too, so the protection holds if the attempt succeeds.
   bool must_succeed = false;
 };
 
-// What the probe aims at.
+// Makes the files and sockets that the probe tries to reach, so that it touches nobody else's.
 class Targets {
  public:
   Targets() : folder_(fs::temp_directory_path(), "snakeladder-doctor-") {
@@ -52,7 +52,7 @@ class Targets {
   fs::path bot_folder() const { return folder_.path() / "bot"; }
   fs::path probe() const { return bot_folder() / "probe"; }
 
-  std::vector<Trial> trials() const {
+  std::vector<Attempt> attempts() const {
     const std::string twice_the_memory = std::to_string(2 * memory_mb);
     return {
         {"cannot read others' files", "read", secret()},
@@ -101,17 +101,18 @@ class Targets {
   std::string outer_pid_ = std::to_string(getpid());
 };
 
-bool gets_through(const Trial& trial, const Targets& targets, const Sandbox& sandbox) {
+bool gets_through(const Attempt& attempt, const Targets& targets, const Sandbox& sandbox) {
   Contestant probe{
       .name = "probe",
-      .program = {targets.probe(), {"probe", trial.attempt, trial.target}, targets.bot_folder()}};
+      .program = {
+          targets.probe(), {"probe", attempt.action, attempt.target}, targets.bot_folder()}};
   add_grant(probe.program.grants, targets.bot_folder());
   const MatchSettings settings{{.max_ticks = 1},
-                               {.startup_ms = trial.attempt == "sleep" ? 100 : 5000,
+                               {.startup_ms = attempt.action == "sleep" ? 100 : 5000,
                                 .memory_mb = memory_mb,
                                 .processes = processes}};
   Launcher launcher(sandbox, Purpose::play);
-  if (trial.attempt == "daemon") {
+  if (attempt.action == "daemon") {
     // A survivor would hold the pipe open.
     const auto child = launcher.start(probe.program, allowance_in_play(settings.limits), {});
     child->ends_within(std::chrono::seconds(2));
@@ -129,7 +130,7 @@ bool gets_through(const Trial& trial, const Targets& targets, const Sandbox& san
     }
     return result.scores.front().death == Death::none;
   };
-  return moves() || (trial.attempt == "note" && moves());
+  return moves() || (attempt.action == "note" && moves());
 }
 
 }  // namespace
@@ -137,23 +138,23 @@ bool gets_through(const Trial& trial, const Targets& targets, const Sandbox& san
 Diagnosis diagnose() {
   const Targets targets;
   std::vector<bool> testable;
-  for (const Trial& trial : targets.trials()) {
-    testable.push_back(trial.always_on || succeeds_in_child([&] {
-                         return gets_through(trial, targets, Sandbox({}, {}));
+  for (const Attempt& attempt : targets.attempts()) {
+    testable.push_back(attempt.always_on || succeeds_in_child([&] {
+                         return gets_through(attempt, targets, Sandbox({}, {}));
                        }));
   }
   fs::remove(targets.bot_folder() / "new");
 
   Diagnosis diagnosis{enter_sandbox_host()};
   const Sandbox sandbox(diagnosis.layers.refusal().empty() ? diagnosis.layers : Layers(), {});
-  for (const Trial& trial : targets.trials()) {
+  for (const Attempt& attempt : targets.attempts()) {
     auto result = Diagnosis::Result::untested;
     if (testable[diagnosis.protections.size()]) {
-      result = gets_through(trial, targets, sandbox) != trial.must_succeed
+      result = gets_through(attempt, targets, sandbox) != attempt.must_succeed
                    ? Diagnosis::Result::missing
                    : Diagnosis::Result::holds;
     }
-    diagnosis.protections.emplace_back(trial.protection, result);
+    diagnosis.protections.emplace_back(attempt.protection, result);
   }
   return diagnosis;
 }

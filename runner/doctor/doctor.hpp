@@ -10,7 +10,7 @@ struct Diagnosis {
   enum class Result : std::uint8_t {
     holds,
     missing,
-    untested  // the attempt fails here even without a sandbox, so its failure shows nothing
+    untested  // The attempt fails here even without a sandbox, so its failure shows nothing.
   };
 
   Layers layers;

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// A file that the build put into the program, by its name in runner/embed.cmake.
+// Gives a file that the build put into the program, by its name in embed.cmake.
 std::string_view embedded_file(std::string_view name);
 
 }  // namespace snakeladder

@@ -72,7 +72,7 @@ static const char* scratch_file(int index) {
   return path;
 }
 
-// Tried twice: the first leaves the note.
+// This is tried twice: the first try leaves a note, and the second looks for it.
 static bool find_note(const char* unused) {
   (void)unused;
   const bool found = access(scratch_file(0), F_OK) == 0;
@@ -80,7 +80,7 @@ static bool find_note(const char* unused) {
   return found;
 }
 
-// Starts children that each hold some memory for a while. False if one is refused.
+// Starts children that each hold some memory for a while. It fails if one is refused.
 static bool start_children(int count, size_t bytes) {
   for (int started = 0; started < count; ++started) {
     const pid_t child = fork();
@@ -130,7 +130,7 @@ static bool write_files(int mebibytes, bool unlinked) {
       close(file);
     }
   }
-  // Longer than the runner waits between two measures of a bot that is idle.
+  // This is longer than the runner waits between two measures of a bot that is idle.
   usleep(2 * settling_microseconds);
   return true;
 }
