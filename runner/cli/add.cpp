@@ -14,7 +14,7 @@ class Add final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.texts("PATH", "", "A folder or archive of submissions, or one submission", paths_)
         .required = true;
-    parameters.text("--config", "FILE", "By default tournament.toml", config_);
+    parameters.input("--config", "FILE", "By default tournament.toml", config_);
     parameters.flag("--force", "Also put back an upload that a later one has replaced", force_);
   }
 

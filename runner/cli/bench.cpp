@@ -13,7 +13,7 @@ class Benchmark final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.real("--seconds", "N", "About how long each timed run lasts (2)", options_.seconds,
                     0.01, 3600);
-    parameters.integer("--repeats", "Of each measurement; the median is shown (3)",
+    parameters.integer("--repeats", "How often each is measured; the median is shown (3)",
                        options_.repeats, 1, 99);
     parameters.flag("--full",
                     "Add kept starter bots, and the rows that need a million matches: minutes, and "
@@ -22,7 +22,7 @@ class Benchmark final : public Subcommand {
     parameters.flag("--signature", "Print only the signature of the game's behaviour",
                     only_signature_);
     parameters.flag("--engine", "Time only the engine", only_engine_);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
@@ -37,7 +37,11 @@ class Benchmark final : public Subcommand {
       catch_interrupts();
       print_table(run_benchmarks(options_), format_);
       const std::string line = "signature " + behaviour_signature();
-      format_ == OutputFormat::table ? print_text(line + '\n') : say_text(line);
+      if (format_ == OutputFormat::table) {
+        print_text(line + '\n');
+      } else {
+        say_text(line);
+      }
     }
     return status_yes;
   }

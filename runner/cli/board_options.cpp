@@ -2,6 +2,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
 
@@ -12,14 +13,17 @@ void BoardOptions::declare(Parameters& parameters, bool several_scenarios) {
                                : "Take the board of this one of the config's",
              scenarios_)
       .repeats = several_scenarios;
-  parameters.integer("--width", "Of the board", width_, min_side, max_side);
-  parameters.integer("--height", "Of the board", height_, min_side, max_side);
-  parameters.integer("--apples", "Kept on the board", apples_, 0,
-                     std::int64_t{max_side} * max_side);
-  parameters.integer("--start-length", "Of the snakes", start_length_, min_snake_length, max_side);
-  parameters.integer("--max-ticks", "The longest that a match may last", max_ticks_, 1,
-                     max_ticks_limit);
-  parameters.flag("--play-out", "The last snake plays on alone", play_out_);
+  const Rules defaults;
+  for_each_board_field(defaults, [&]<typename Number>(const BoardField& field, const Number&) {
+    std::string flag = fmt::format("--{}", field.name);
+    std::ranges::replace(flag, '_', '-');
+    std::optional<int>& given = fields_[field.name];
+    if constexpr (std::is_same_v<Number, bool>) {
+      parameters.add(flag, "", field.help, [&given](const std::string&) { given = 1; });
+    } else {
+      parameters.integer(flag, field.help, given, field.least, field.most);
+    }
+  });
 }
 
 void BoardOptions::declare_players(Parameters& parameters, std::string help) {
@@ -28,9 +32,11 @@ void BoardOptions::declare_players(Parameters& parameters, std::string help) {
 
 void BoardOptions::change(Rules& rules, int& players) const {
   players = players_.value_or(players);
-  rules = {width_.value_or(rules.width),         height_.value_or(rules.height),
-           apples_.value_or(rules.apples),       start_length_.value_or(rules.start_length),
-           max_ticks_.value_or(rules.max_ticks), rules.play_out || play_out_};
+  for_each_board_field(rules, [&]<typename Number>(const BoardField& field, Number& value) {
+    if (const std::optional<int>& given = fields_.at(field.name)) {
+      value = static_cast<Number>(*given);
+    }
+  });
 }
 
 void BoardOptions::apply(Config& config) const {

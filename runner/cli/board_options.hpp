@@ -1,22 +1,24 @@
 #pragma once
 
-#include "runner/cli/subcommand.hpp"
+#include <map>
+
+#include "runner/cli/parameters.hpp"
 #include "runner/config/config.hpp"
 
 namespace snakeladder {
 
-// The flags with which a command plays on another board than the config's.
+// These flags let a command play on another board than the config's.
 class BoardOptions {
  public:
-  // --scenario, --width and the other keys of [board].
+  // Declares --scenario, and a flag for each key of [board].
   void declare(Parameters& parameters, bool several_scenarios);
   void declare_players(Parameters& parameters, std::string help);
 
   bool chooses_table() const { return players_ || !scenarios_.empty(); }
   // Leaves the config with the scenarios that were named, or else with all, changed by the flags.
   void apply(Config& config) const;
-  // Likewise with only one: that which was named, or else the top level's board, for `players`
-  // unless a flag gives their number.
+  // Leaves the config with one scenario, changed by the flags. That is the one that was named, or
+  // else the top level's board for this many players.
   void apply_to_one(Config& config, int players) const;
 
  private:
@@ -24,12 +26,7 @@ class BoardOptions {
 
   std::vector<std::string> scenarios_;
   std::optional<int> players_;
-  std::optional<int> width_;
-  std::optional<int> height_;
-  std::optional<int> apples_;
-  std::optional<int> start_length_;
-  std::optional<int> max_ticks_;
-  bool play_out_ = false;
+  std::map<std::string, std::optional<int>> fields_;  // It has an entry for each key of [board].
 };
 
 // Throws std::invalid_argument if a scenario has only one player.

@@ -13,7 +13,7 @@
 namespace snakeladder {
 namespace {
 
-// From "ferret X Y DX DY VISITS".
+// Reads the line "ferret X Y DX DY VISITS".
 FerretPose parse_ferret(const std::string& line, const Geometry& geometry) {
   std::istringstream words(line.substr(line.find(' ') + 1));
   int x = -1;
@@ -74,7 +74,7 @@ class PlayAsBot final : public Subcommand {
     }
   }
 
-  // From the line that began the match, or else from a variable.
+  // Gives a value from the line that began the match, or else from an environment variable.
   std::optional<std::string> setting(const std::string& name, const std::string& variable) const {
     if (const auto given = given_.find(name); given != given_.end()) {
       return given->second;
@@ -117,7 +117,7 @@ class PlayAsBot final : public Subcommand {
   Builtin kind_ = Builtin::straight;
   std::unique_ptr<Bot> bot_;
   std::pair<int, int> size_;
-  int sizes_to_skip_ = 2;  // the width and the height show in the board itself
+  int sizes_to_skip_ = 2;  // The board itself shows its width and height.
   std::map<std::string, std::string> given_;
 };
 

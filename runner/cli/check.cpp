@@ -4,11 +4,10 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
-#include "runner/base/interrupts.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/named_bots.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/check/bot_check.hpp"
 #include "runner/cli/subcommand.hpp"
 
@@ -21,10 +20,11 @@ struct CheckedBot {
                                    status == "problems" || status == "broken"
                                        ? counted(std::ssize(findings.problems), "problem")
                                        : status);
-    for (const auto* lines : {&findings.problems, &findings.remarks}) {
-      for (const std::string& line : *lines) {
-        text += fmt::format("  {} {}\n", lines == &findings.problems ? '!' : '-', line);
-      }
+    for (const std::string& problem : findings.problems) {
+      text += fmt::format("  ! {}\n", problem);
+    }
+    for (const std::string& remark : findings.remarks) {
+      text += fmt::format("  - {}\n", remark);
     }
     return printable_lines(text);
   }
@@ -37,7 +37,8 @@ struct CheckedBot {
 // Feedback goes to a bot's author, who knows its files by their own names.
 std::string without_own_paths(std::string text, const Config& config) {
   const std::string versions = (config.store() / "versions/").string();
-  for (std::size_t at = 0; (at = text.find(versions, at)) != std::string::npos;) {
+  for (std::size_t at = text.find(versions); at != std::string::npos;
+       at = text.find(versions, at)) {
     const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
     text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
   }
@@ -46,8 +47,10 @@ std::string without_own_paths(std::string text, const Config& config) {
     text.erase(at, log.size());
   }
   const std::string folder = (config.folder / "").string();
-  for (std::size_t at = 0;
-       folder.size() > 1 && (at = text.find(folder, at)) != std::string::npos;) {
+  if (folder == "/") {
+    return text;
+  }
+  for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at)) {
     text.erase(at, folder.size());
   }
   return text;
@@ -58,9 +61,9 @@ class Check final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.text("BOT", "", "A name in the config, or a command; by default all of the config's",
                     bot_);
-    parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
+    parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
     parameters.text("-o,--output", "DIR", "Write a file of feedback for each bot there", output_);
-    parameters.format(format_);
+    declare_format(parameters, format_);
   }
 
   bool takes_bot_commands() const override { return true; }
@@ -76,13 +79,15 @@ class Check final : public Subcommand {
     } else if (words.empty()) {
       refuse("name a bot to check, or a config that has some");
     }
-    if (std::error_code error;
-        output_ && !fs::create_directories(*output_, error) && !fs::is_directory(*output_)) {
-      refuse("{} is no folder, and cannot be made one: {}", output_->string(), error.message());
+    if (output_) {
+      std::error_code error;
+      fs::create_directories(*output_, error);
+      if (!fs::is_directory(*output_)) {
+        refuse("{} is no folder, and cannot be made one: {}", output_->string(), error.message());
+      }
     }
-    catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, config.file.empty() ? "" : config.default_database(), layers);
+    const fs::path database = config.file.empty() ? "" : config.default_database();
+    NamedBots named = Venue(config, database, words).named_bots();
     std::vector<CheckedBot> verdicts;
     for (const std::string& word : words) {
       const CheckedBot& verdict = verdicts.emplace_back(examine(word, config, named));
@@ -119,13 +124,15 @@ class Check final : public Subcommand {
     return verdict;
   }
 
+  // Gives each bot a file name of its own, even where upper and lower case are the same.
   std::string file_for(std::string bot) {
     std::ranges::replace(bot, '/', '_');
     bot = (bot.starts_with('.') ? "_" : "") + std::string(cut_to_width(printable(bot), 60));
     std::string name = bot;
-    for (int number = 2; !files_.insert(folded(name)).second; ++number) {
+    for (int number = 2; files_.contains(folded(name)); ++number) {
       name = fmt::format("{}-{}", bot, number);
     }
+    files_.insert(folded(name));
     return name + ".txt";
   }
 

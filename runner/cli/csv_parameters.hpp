@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/cli/subcommand.hpp"
+#include "runner/cli/parameters.hpp"
 #include "runner/csv/options.hpp"
 
 namespace snakeladder {

@@ -8,7 +8,7 @@ namespace {
 
 class Doctor final : public Subcommand {
  public:
-  void declare(Parameters& parameters) override { parameters.format(format_); }
+  void declare(Parameters& parameters) override { declare_table_output(parameters, format_); }
 
   int run() override {
     const Diagnosis diagnosis = diagnose();

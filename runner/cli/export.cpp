@@ -1,14 +1,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
 #include "runner/analysis/results.hpp"
 #include "runner/analysis/tournament_label.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/cli/result_table.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/stored/entrant_names.hpp"
@@ -19,7 +18,7 @@ namespace {
 class Export final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("DB", "", "A tournament's database", database_).required = true;
+    declare_database(parameters, database_);
     parameters.text("--scenario", "NAME", "Only the matches of this scenario", scenario_);
     parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
                     positions_);
@@ -29,10 +28,7 @@ class Export final : public Subcommand {
                     "the bot's earlier versions",
                     all_);
     declare_exclude(parameters, excluded_);
-    parameters.add("--format", "FORMAT", "csv (the default), json or table",
-                   [this](const std::string& given) {
-                     format_ = parse_keyword<OutputFormat>(given, output_format_names, "format");
-                   });
+    declare_table_output(parameters, format_, "csv (the default), json or table");
   }
 
   int run() override {
@@ -92,7 +88,8 @@ class Export final : public Subcommand {
     wanted_bots_.resize(1);
   }
 
-  // A stretch at a time, so that a slow pipe holds up no runner.
+  // Reads a stretch of matches at a time and prints between the reads, so that a slow pipe holds up
+  // no runner.
   void for_each_match(const Database& database, const Print& print) const {
     // Progress would get in the way of a pager, or of the rows themselves.
     std::optional<Progress> progress;
@@ -103,7 +100,11 @@ class Export final : public Subcommand {
     const std::size_t scenarios = database.scenarios().size();
     const int stretch = positions_ ? 64 : 4096;
     MatchRange rest{.end = database.last_match_id().value_or(MatchId{}) + 1};
-    for (std::vector<MatchId> ids; !(ids = database.match_ids(rest, stretch)).empty();) {
+    while (true) {
+      const std::vector<MatchId> ids = database.match_ids(rest, stretch);
+      if (ids.empty()) {
+        return;
+      }
       std::vector<MatchRecord> matches;
       const auto keep = [&](const MatchRecord& match) {
         if (exported_.counts(match) && index(match.scenario) < scenarios) {
@@ -129,33 +130,22 @@ class Export final : public Subcommand {
   SeatSet wanted_seats(const MatchRecord& match) const {
     SeatSet seats = 0;
     for (Seat seat = 0; seat < match.seats.size(); ++seat) {
-      seats |= !bot_ || std::ranges::count(wanted_bots_, match.seats[seat].entrant) != 0
-                   ? seat_bit(seat)
-                   : 0;
+      if (!bot_ || std::ranges::count(wanted_bots_, match.seats[seat].entrant) != 0) {
+        seats |= seat_bit(seat);
+      }
     }
     return seats;
-  }
-
-  // Text that is no JSON stays text, so that a damaged file cannot break the output.
-  Value params_value(const std::string& text) const {
-    const bool is_object =
-        format_ == OutputFormat::json && (text == "{}" || nlohmann::json::accept(text));
-    return is_object ? Value(JsonObject{text}) : Value(text);
   }
 
   void print_results(const Database& database) const {
     const std::vector<Scenario> scenarios = database.scenarios();
     const std::string tournament = tournament_label(database);
     std::vector<Column> columns = result_columns();
-    columns.insert(columns.end(), {{"tournament"},
-                                   {"scenario"},
-                                   {"players"},
-                                   {"width"},
-                                   {"height"},
-                                   {"params"},
-                                   {"time"},
-                                   {"counted"}});
-    TablePrinter printer(std::move(columns), format_.value_or(OutputFormat::csv));
+    columns.push_back({"tournament"});
+    std::ranges::copy(condition_columns(), std::back_inserter(columns));
+    columns.insert(columns.end(), {{"time"}, {"counted"}});
+    const OutputFormat format = format_.value_or(OutputFormat::csv);
+    TablePrinter printer(std::move(columns), format);
     for_each_match(database, [&](const MatchRecord& match, SeatSet seats,
                                  std::span<const Entrant> entrants) {
       const Scenario& scenario = scenarios[index(match.scenario)];
@@ -166,11 +156,10 @@ class Export final : public Subcommand {
         const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
         const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
         Row row = result_row(match, seat, entrant);
-        row.insert(row.end(),
-                   {tournament, scenario.name, std::int64_t{scenario.players},
-                    std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
-                    params_value(trial != match.trial_params.end() ? trial->text : entrant.params),
-                    time, counted_.counts(match)});
+        row.emplace_back(tournament);
+        append_conditions(row, scenario,
+                          trial != match.trial_params.end() ? trial->text : entrant.params, format);
+        row.insert(row.end(), {time, counted_.counts(match)});
         printer.add(row);
       }
     });
@@ -183,7 +172,7 @@ class Export final : public Subcommand {
   bool positions_ = false;
   bool all_ = false;
   std::optional<OutputFormat> format_;
-  Counting counted_;  // by the ranking
+  Counting counted_;  // These are the matches that the ranking counts.
   Counting exported_;
   Entrants wanted_bots_;
   std::vector<std::string> excluded_;

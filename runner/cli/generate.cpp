@@ -1,4 +1,4 @@
-#include <utility>
+
 
 #include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
@@ -10,7 +10,7 @@ namespace {
 template <typename Visit>
 void for_each_public_command(Visit visit) {
   for (const SubcommandEntry& entry : all_commands()) {
-    if (!entry.summary.empty()) {
+    if (entry.is_public()) {
       const auto command = entry.make();
       Parameters parameters;
       command->declare(parameters);
@@ -35,9 +35,9 @@ std::string manual_examples() {
            {"Play overnight, until the best three are sure", "ladder --top 3 --for 8h"},
            {"Run a contest, from the download to the page",
             "init --from submissions.zip\ncheck -o feedback\nrun --skip-broken\n"
-            "report tournament.db --public --title 'Autumn cup' -o cup.html"},
+            "report --title 'Autumn cup' -o cup.html"},
            {"Watch from another terminal", "status\nserve other.db"},
-           {"Answer an appeal", "replay tournament.db 417 --explain"},
+           {"Answer an appeal", "replay 417 --explain"},
            {"Compare values of a parameter", "sweep python --vary room=1,2,4"}}) {
     text += fmt::format(".TP\n{}:\n.nf\n", roff(purpose));
     for (const std::string_view command : split(commands, '\n')) {
@@ -54,7 +54,8 @@ std::string manual_of_keys() {
       "top\n";
   std::string_view table;
   for (const ConfigKey& key : config_keys()) {
-    if (std::exchange(table, key.table) != key.table) {
+    if (key.table != table) {
+      table = key.table;
       const bool repeats = table == "scenario" || table == "bot";
       text += repeats ? fmt::format(".SS [[{}]]\n", table) : fmt::format(".SS [{}]\n", table);
     }
@@ -84,7 +85,8 @@ std::string manual_page() {
           fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(joined(split(parameter.name, ','))),
                       roff(parameter.value), roff(parameter.help));
     }
-    page += fmt::format(".SS {}\n{}.\n{}", roff(usage), roff(entry.summary), details);
+    page += fmt::format(".SS {}\n{}. For example:\n.IP\n{}\n{}", roff(usage), roff(entry.summary),
+                        roff(fmt::format("snakeladder {} {}", entry.name, entry.example)), details);
   });
   return page + manual_of_keys() + manual_examples() +
          ".SH EXIT STATUS\n0 done, or yes; 1 no; 2 bad usage or input; 3 the host failed; "
@@ -102,9 +104,8 @@ std::string bash_completion() {
     names.push_back(entry.name);
     std::vector<std::string_view> options{"--help"};
     for (const Parameters::Parameter& parameter : parameters) {
-      for (const std::string_view name :
-           split(parameter.positional() ? "" : std::string_view(parameter.name), ',')) {
-        options.push_back(name);
+      if (!parameter.positional()) {
+        std::ranges::copy(split(parameter.name, ','), std::back_inserter(options));
       }
     }
     cases += fmt::format("      {}) words='{}' ;;\n", entry.name, joined(options, " "));
@@ -112,8 +113,8 @@ std::string bash_completion() {
   return fmt::format(R"(# shellcheck shell=bash
 _snakeladder() {{
   local typed=${{COMP_WORDS[COMP_CWORD]}} words=
-  if ((COMP_CWORD == 1)); then
-    words='{} --help --version'
+  if ((COMP_CWORD == 1)) || [[ ${{COMP_WORDS[1]}} == help ]]; then
+    words='{} help --help --version'
   elif [[ ${{COMP_WORDS[COMP_CWORD - 1]}} == --format ]]; then
     words='{}'
   elif [[ $typed == -* ]]; then
@@ -127,7 +128,7 @@ complete -o default -F _snakeladder snakeladder
                      joined(names, " "), joined(output_format_names, " "), cases);
 }
 
-// The build calls this, so that neither can fall behind the commands.
+// The build calls this for the man page and the completion, so neither can fall behind.
 class Generate final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {

@@ -4,7 +4,7 @@
 #include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
-#include "runner/cli/subcommand.hpp"
+#include "runner/cli/shared_options.hpp"
 #include "runner/config/config.hpp"
 #include "runner/config/config_editor.hpp"
 #include "runner/config/config_turn.hpp"
@@ -71,9 +71,10 @@ class Init final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("DIR", "", "By default the current folder", folder_);
-    parameters.text("--from", "PATH",
-                    "Enter the submissions in this folder or archive; with --top, a database",
-                    from_);
+    parameters.text(
+        "--from", "PATH",
+        "Enter the submissions in this folder or archive; with --top, a database (tournament.db)",
+        from_);
     parameters.integer("--top", "Enter that tournament's best N, at the versions that played", top_,
                        2, most_entrants);
   }
@@ -82,6 +83,10 @@ class Init final : public Subcommand {
     const fs::path file = folder_ / default_config_name;
     if (folder_.empty() || (fs::exists(folder_) && !fs::is_directory(folder_))) {
       refuse("\"{}\" is not a folder", folder_.string());
+    }
+    if (top_ && !from_) {
+      from_ = default_database_name;
+      require_tournament(*from_);
     }
     const bool from_database =
         from_ && fs::is_regular_file(*from_) && kind_of_file(*from_) == FileKind::tournament;

@@ -1,7 +1,7 @@
 #include "runner/tournament/ladder.hpp"
 
 #include "runner/base/console.hpp"
-#include "runner/base/interrupts.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/tournament/seed.hpp"
 
@@ -11,8 +11,7 @@ namespace {
 class Ladder final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("CONFIG", "", "By default tournament.toml", config_);
-    parameters.text("--db", "FILE", "By default the config's name with .db", database_);
+    declare_tournament(parameters, "By default tournament.toml", config_, database_);
     declare_run_limits(parameters, limits_);
     parameters.real("--until-error", "ELO", "Stop when no playing bot's error is larger", error_,
                     0.01, 1e5);
@@ -20,18 +19,17 @@ class Ladder final : public Subcommand {
                        most_entrants);
     parameters.real("--within", "ELO", "With --top: the lead of another bot that is let pass (20)",
                     within_, 0, 1e5);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
     Config config = load_tournament(config_);
     LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config)};
-    catch_interrupts();
     put_time_on_every_line();
     // A process may join at any time, so the sandbox is needed even if all are built in now.
-    const Layers layers = enter_sandbox(config.match.limits, true);
+    const Venue venue(config, request.file, Venue::Guests::any_bots);
     settle_seed(config, request.file);
-    const BotBuilder builder(config, request.file, layers);
+    const BotBuilder builder = venue.builder();
     const LadderOutcome outcome = play_ladder(config, builder, request);
     const int status = finish_with_ranking(outcome.database, format_);
     return status == status_yes && !outcome.goal_is_met ? status_undecided : status;

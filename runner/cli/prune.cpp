@@ -14,8 +14,8 @@ class Prune final : public Subcommand {
     parameters.integer("--keep", "The versions of each bot that stay, the last to have played (3)",
                        keep_, 0, 1'000'000);
     parameters.flag("--dry-run", "Say what would go, and remove nothing", dry_run_);
-    parameters.text("--config", "FILE", "The store lies beside it", config_);
-    parameters.format(format_);
+    parameters.input("--config", "FILE", "The store lies beside it", config_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
@@ -24,16 +24,13 @@ class Prune final : public Subcommand {
     std::set<std::string> needed;
     add_named_by(config, store, needed);
     // Other configs of the folder share the store, and so do jobs that wait for a cluster.
-    std::vector<fs::path> jobs_folders = store.jobs_folders();
+
     for (const fs::path& entry : entries_of(config.folder)) {
       if (entry.extension() == ".toml") {
         add_named_by_other(entry, store, needed);
-      } else if (entry.extension() == ".shards") {
-        // Release 1.0 noted none.
-        jobs_folders.push_back(entry);
       }
     }
-    for (const fs::path& folder : jobs_folders) {
+    for (const fs::path& folder : store.jobs_folders()) {
       for (const fs::path& job : entries_of(folder)) {
         add_awaited_by(job / submitted_plan_name, needed);
       }
@@ -72,7 +69,7 @@ class Prune final : public Subcommand {
     try {
       add_named_by(load_config(file, Need::settings), store, needed);
     } catch (const std::invalid_argument& fault) {
-      // Otherwise it is some other program's.
+      // A TOML file without bots belongs to some other program.
       if (mentions(folded(read_if_present(file.c_str()).value_or("")), {"[[bot]]"})) {
         refuse("{}; it may need stored versions, so nothing is removed", fault.what());
       }
@@ -80,8 +77,10 @@ class Prune final : public Subcommand {
   }
 
   static void add_awaited_by(const fs::path& plan, std::set<std::string>& needed) {
-    for (const Entrant& entrant :
-         fs::exists(plan) ? Database::open_to_read(plan).entrants() : std::vector<Entrant>()) {
+    if (!fs::exists(plan)) {
+      return;
+    }
+    for (const Entrant& entrant : Database::open_to_read(plan).entrants()) {
       if (entrant.listed && !entrant.version.empty()) {
         needed.insert(entrant.version);
       }

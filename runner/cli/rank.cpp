@@ -10,10 +10,10 @@ namespace {
 class Rank final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters
-        .text("SOURCE", "",
-              "A database, or a CSV with match_id, bot and place or with a game to a row", source_)
-        .required = true;
+    parameters.input(
+        "SOURCE", "",
+        "A database (tournament.db), or a CSV with match_id, bot and place or with a game to a row",
+        source_);
     parameters.add("--rank-by", "KEY,KEY",
                    "Place the stored matches again by " + joined(rank_key_names),
                    [this](const std::string& given) { options_.rank_by = parse_rank_by(given); });
@@ -22,13 +22,16 @@ class Rank final : public Subcommand {
                    [this](const std::string& given) { since_ = parse_duration(given); });
     declare_by_scenario(parameters, by_scenario_);
     declare_csv(parameters, csv_);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
     const std::vector<Ranking> rankings = rank_source();
-    by_scenario_ ? print_rankings(scenarios_, rankings, format_)
-                 : print_ranking(rankings.front(), format_);
+    if (by_scenario_) {
+      print_rankings(scenarios_, rankings, format_);
+    } else {
+      print_ranking(rankings.front(), format_);
+    }
     return status_yes;
   }
 
@@ -50,8 +53,11 @@ class Rank final : public Subcommand {
     const Results results = results_in(database, options_.rank_by);
     const std::vector<RankOptions> ways = ways_to_rank(results);
     std::vector<Ranking> rankings = rank_each(results, ways);
-    for (std::size_t way = 0; since_ && way < ways.size(); ++way) {
-      look_back(rankings[way], database, ways[way], now - std::llround(1000 * since_->count()));
+    if (since_) {
+      const std::int64_t then = now - std::llround(1000 * since_->count());
+      for (std::size_t way = 0; way < ways.size(); ++way) {
+        look_back(rankings[way], database, ways[way], then);
+      }
     }
     return rankings;
   }
@@ -71,7 +77,7 @@ class Rank final : public Subcommand {
   bool by_scenario_ = false;
   std::vector<std::string> scenarios_;
   std::optional<std::chrono::duration<double>> since_;
-  std::string source_;
+  std::string source_ = default_database_name;
   CsvOptions csv_;
   RankOptions options_;
   OutputFormat format_ = OutputFormat::table;

@@ -1,13 +1,12 @@
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
-#include "runner/base/interrupts.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/cli/output_file.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/replay/explain.hpp"
 #include "runner/replay/rerun.hpp"
 #include "runner/replay/stored_match.hpp"
 #include "runner/replay/verify.hpp"
-#include "runner/stored/settings.hpp"
 #include "runner/web/page.hpp"
 
 namespace snakeladder {
@@ -16,7 +15,7 @@ namespace {
 class Replay final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("DB", "", "A tournament's database", database_).required = true;
+    declare_database(parameters, database_);
     parameters.integer("MATCH_ID", "The match to show", id_, 0, id_limit);
     parameters.text("-o,--output", "FILE", "Write a page with a viewer instead", output_);
     declare_privacy(parameters, [this](bool is_public) { is_public_ = is_public; });
@@ -29,7 +28,8 @@ class Replay final : public Subcommand {
     parameters.text("--with", "BOT", "With --bot: feed them to this one, and show where it differs",
                     with_);
     parameters.text("--log", "DIR", "With --bot: keep its input, output and stderr there", log_);
-    parameters.text("--config", "FILE", "With --bot: where the store is, if it has moved", config_);
+    parameters.input("--config", "FILE", "With --bot: where the store is, if it has moved",
+                     config_);
     parameters.flag("--verify", "Play every stored match again from its moves, and compare",
                     verify_);
   }
@@ -37,20 +37,8 @@ class Replay final : public Subcommand {
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    if (std::ranges::count(
-            std::array{verify_, explain_, logs_ && !tick_, output_.has_value(), bot_ || tick_},
-            true) > 1) {
-      refuse(
-          "give only one of --verify, --explain, -o, --logs and --bot; --tick goes with the last "
-          "two, or "
-          "alone");
-    }
-    if ((log_ || with_) && !bot_) {
-      refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
-    }
-    if (is_public_.has_value() && !output_) {
-      refuse("--{} goes with -o FILE", *is_public_ ? "public" : "private");
-    }
+    require_one_action();
+    take_lone_number_as_match();
     if (verify_) {
       return verify();
     }
@@ -58,10 +46,9 @@ class Replay final : public Subcommand {
       refuse("give a MATCH_ID; only --verify can do without");
     }
     if (bot_) {
-      catch_interrupts();
       rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_});
     } else if (output_) {
-      require_writable_output(*output_, database_);
+      require_writable_output(*output_, {&database_, 1});
       const std::string page =
           replay_page(Database::open_to_read(database_), *id_, is_public_.value_or(true));
       write_output(*output_, page);
@@ -80,6 +67,36 @@ class Replay final : public Subcommand {
   }
 
  private:
+  // In `replay 12` the parser takes the 12 for DB. Only --verify can do without a MATCH_ID, so only
+  // there can a lone number be the name of a file.
+  void take_lone_number_as_match() {
+    const std::optional<std::int64_t> id = parse_integer(database_.string());
+    if (id_ || !id || (verify_ && fs::is_regular_file(database_))) {
+      return;
+    }
+    if (*id < 0 || *id > id_limit) {
+      refuse("MATCH_ID: \"{}\" is not a whole number from 0 to {}", *id, id_limit);
+    }
+    id_ = MatchId{*id};
+    database_ = default_database_name;
+  }
+
+  void require_one_action() const {
+    const std::array actions{verify_, explain_, logs_ && !tick_, output_.has_value(),
+                             bot_ || tick_};
+    if (std::ranges::count(actions, true) > 1) {
+      refuse(
+          "give only one of --verify, --explain, -o, --logs and --bot; --tick goes with the last "
+          "two, or alone");
+    }
+    if ((log_ || with_) && !bot_) {
+      refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
+    }
+    if (is_public_.has_value() && !output_) {
+      refuse("--{} goes with -o FILE", *is_public_ ? "public" : "private");
+    }
+  }
+
   int verify() const {
     const Database database = Database::open_to_read(database_);
     std::int64_t faults = 0;

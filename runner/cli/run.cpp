@@ -2,7 +2,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
-#include "runner/base/interrupts.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/tournament/contest.hpp"
@@ -52,16 +52,15 @@ Config demo_config() {
 class Run final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("CONFIG", "", "By default tournament.toml, or the demo if there is none",
-                    config_);
-    parameters.text("--db", "FILE", "By default the config's name with .db", database_);
+    declare_tournament(parameters, "By default tournament.toml, or the demo if there is none",
+                       config_, database_);
     declare_run_limits(parameters, limits_);
     parameters.flag("--dry-run", "Print the number of matches to play, and play none", dry_run_);
     parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
                     skip_broken_);
     parameters.add("--shard", "I/N", "Play only share I of N, counting from 0",
                    [this](const std::string& given) { shard_ = parse_shard(given); });
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
@@ -82,9 +81,7 @@ class Run final : public Subcommand {
       return status_yes;
     }
 
-    catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config.bots));
-    const BotBuilder builder(config, file, layers);
+    const BotBuilder builder = Venue(config, file, Venue::Guests::bots_of_config).builder();
     // Only a build can tell which bots are broken.
     if (dry_run_) {
       print_count(count_matches_to_play(config, file, shard, &builder));
@@ -103,8 +100,11 @@ class Run final : public Subcommand {
     }
     const Driver::Setup setup{"run", database, builder.sandbox(), TournamentSettings::of(config),
                               limits_};
-    config.format->is_contest() ? play_contest(setup, field.ready)
-                                : play_missing(setup, field.ready, shard);
+    if (config.format->is_contest()) {
+      play_contest(setup, field.ready);
+    } else {
+      play_missing(setup, field.ready, shard);
+    }
     return finish_with_ranking(database, format_);
   }
 

@@ -12,7 +12,7 @@ namespace {
 class Serve final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("DB", "", "By default tournament.db", database_);
+    declare_database(parameters, database_);
     parameters.integer("--port", "0 takes a free one (8080)", port_, 0, 65535);
     parameters.text("--host", "ADDRESS", "To listen on (127.0.0.1)", host_);
     declare_page(parameters, options_);
@@ -41,7 +41,7 @@ class Serve final : public Subcommand {
   }
 
  private:
-  fs::path database_ = "tournament.db";
+  fs::path database_;
   std::uint16_t port_ = 8080;
   std::string host_ = "127.0.0.1";
   PageOptions options_;

@@ -4,6 +4,24 @@
 
 namespace snakeladder {
 
+void declare_database(Parameters& parameters, fs::path& database) {
+  database = default_database_name;
+  parameters.input("DB", "", "By default tournament.db", database);
+}
+
+void declare_tournament(Parameters& parameters, std::string help,
+                        std::optional<std::string>& config, std::optional<std::string>& database) {
+  const auto take_config = [&config](const std::string& given) {
+    if (config) {
+      refuse("the config is named twice, as {} and as {}", *config, given);
+    }
+    config = given;
+  };
+  parameters.add("CONFIG", "", std::move(help), take_config).is_input = true;
+  parameters.add("--config", "FILE", "The same as CONFIG", take_config).is_input = true;
+  parameters.input("--db", "FILE", "By default the config's name with .db", database);
+}
+
 void declare_run_limits(Parameters& parameters, RunLimits& limits) {
   parameters.integer("-j,--jobs", "Matches at once; by default one for each core", limits.workers,
                      1, most_workers);
@@ -64,9 +82,10 @@ void declare_exclude(Parameters& parameters, std::vector<std::string>& names) {
 void declare_by_scenario(Parameters& parameters, bool& by_scenario) {
   parameters.add("--by", "scenario", "A row for each scenario and bot",
                  [&by_scenario](const std::string& given) {
-                   by_scenario =
-                       parse_keyword<int>(given, std::array<std::string_view, 1>{"scenario"},
-                                          "grouping") == 0;
+                   // This refuses any other word.
+                   parse_keyword<int>(given, std::array<std::string_view, 1>{"scenario"},
+                                      "grouping");
+                   by_scenario = true;
                  });
 }
 
@@ -93,19 +112,6 @@ void print_record(const Table& record, OutputFormat format) {
 int finish_with_ranking(const Database& database, OutputFormat format) {
   print_ranking(rank(database, {}), format);
   return interrupt_arrived() ? interrupted_status : status_yes;
-}
-
-void require_writable_output(const fs::path& output, const fs::path& database) {
-  std::error_code error;
-  if (output.extension() == ".toml" || fs::equivalent(output, database, error) ||
-      (fs::is_regular_file(output, error) && kind_of_file(output) == FileKind::tournament)) {
-    refuse("{} is a tournament's config or database; name another file for the page",
-           output.string());
-  }
-  if (fs::is_directory(output, error) ||
-      !fs::is_directory(fs::absolute(output).parent_path(), error)) {
-    refuse("{} is a folder, or is in one that does not exist", output.string());
-  }
 }
 
 }  // namespace snakeladder

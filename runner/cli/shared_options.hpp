@@ -7,23 +7,29 @@
 
 namespace snakeladder {
 
-// -j, --for and --matches.
-void declare_run_limits(Parameters& parameters, RunLimits& limits);
-// --anchor, --prior, --scenario, --exclude and --all.
-void declare_rating(Parameters& parameters, RankOptions& options);
+constexpr const char* default_database_name = "tournament.db";
 
+// Declares DB, the database that a command reads. `database` starts as the default.
+void declare_database(Parameters& parameters, fs::path& database);
+// Declares CONFIG and --config, which are two ways to name the tournament to play, and --db.
+void declare_tournament(Parameters& parameters, std::string help,
+                        std::optional<std::string>& config, std::optional<std::string>& database);
+// Declares -j, --for and --matches.
+void declare_run_limits(Parameters& parameters, RunLimits& limits);
+// Declares --anchor, --prior, --scenario, --exclude and --all.
+void declare_rating(Parameters& parameters, RankOptions& options);
 // Declares --public and --private, and refuses the two together.
 void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public);
 // Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
-// --by scenario.
+
 void declare_by_scenario(Parameters& parameters, bool& by_scenario);
 
-// The file that was named, or else tournament.toml, which must be there.
+// Loads the file that was named, or else tournament.toml, which must be there.
 Config load_tournament(const std::optional<std::string>& file, Need need = Need::full_table);
 
-// Whether a SOURCE is a CSV. A pipe cannot be looked at twice, and can only be one.
+// Says whether a SOURCE is a CSV. A pipe cannot be read twice, so it is taken for a CSV unseen.
 inline bool is_csv(const std::string& source) {
   return source == "-" || kind_of_file(source) == FileKind::other;
 }
@@ -34,8 +40,5 @@ void print_record(const Table& record, OutputFormat format);
 
 // Prints the ranking after playing, and returns the exit status.
 int finish_with_ranking(const Database& database, OutputFormat format);
-
-// Refuses an output file that is a config or a database, or in a folder that is missing.
-void require_writable_output(const fs::path& output, const fs::path& database);
 
 }  // namespace snakeladder

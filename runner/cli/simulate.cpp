@@ -78,7 +78,7 @@ Json describe(const Game& game) {
 }
 
 Json simulate(const std::string& line) {
-  // Copying a value recurses as deep as it is nested.
+  // Copying a value recurses as deep as it is nested, so deep input would overflow the stack.
   const auto bounded = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > deepest) {
       refuse("the JSON is nested more than {} deep", deepest);

@@ -1,17 +1,17 @@
 #include "runner/base/interrupts.hpp"
-#include "runner/bots/bot_builder.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/cluster/steps.hpp"
 
 namespace snakeladder {
 namespace {
 
-// What the job scripts of `submit` call.
+// The job scripts that `submit` writes call this command.
 class SlurmStep final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("DB", "", "The tournament's database", database_).required = true;
-    parameters.text("--job", "DIR", "The submission's folder", job_).required = true;
+    parameters.text("--job", "DIR", "The folder of the Slurm job", job_).required = true;
     parameters.integer("--task", "Play this shard; without it, merge", task_, 0, 1'000'000);
   }
 
@@ -23,10 +23,9 @@ class SlurmStep final : public Subcommand {
       job.write_note(merged_note, "");
       return took_all ? status_yes : status_host_failed;
     }
-    catch_interrupts();
     const Config config = job.config();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config.bots));
-    play_task(database_, job, *task_, config, layers);
+    const Venue venue(config, database_, Venue::Guests::bots_of_config);
+    play_task(database_, job, *task_, config, venue.layers());
     return interrupt_arrived() ? interrupted_status : status_yes;
   }
 

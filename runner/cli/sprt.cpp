@@ -6,6 +6,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
@@ -26,8 +27,8 @@ class Sprt final : public Subcommand {
     parameters.text("NEW", "", "The bot that may be stronger", bots_[0]).required = true;
     parameters.text("OLD", "", "The bot to compare with, such as NAME@prev", bots_[1]).required =
         true;
-    parameters.text("--config", "FILE", "Gives the board, the limits and bots' names", config_);
-    parameters.text("--db", "FILE", "By default a file for this test in the store", database_);
+    parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
+    parameters.input("--db", "FILE", "By default a file for this test in the store", database_);
     declare_run_limits(parameters, limits_);
     parameters.real("--elo0", "ELO", "H0: NEW is stronger by this much at most (0)",
                     hypotheses_.elo0, -2000, 2000);
@@ -39,9 +40,10 @@ class Sprt final : public Subcommand {
                     1e-9, 0.499);
     parameters.texts("--against", "BOT", "Both meet this opponent, instead of each other",
                      against_);
-    board_.declare_players(parameters, "At each table (2); copies of OLD or the opponents fill it");
+    board_.declare_players(parameters,
+                           "Snakes at each table (2); copies of OLD or the opponents fill it");
     board_.declare(parameters, false);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   bool takes_bot_commands() const override { return true; }
@@ -61,9 +63,7 @@ class Sprt final : public Subcommand {
     require_opponents_at_every_table(config);
     std::vector<std::string> words(bots_.begin(), bots_.end());
     words.insert(words.end(), against_.begin(), against_.end());
-    catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers);
+    NamedBots named = Venue(config, database_, words).named_bots();
     say_previous_versions(config, named, words);
     const auto [outcome, database] =
         play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);

@@ -24,17 +24,38 @@ void thin_out(Table& survival) {
   survival.rows = std::move(kept);
 }
 
+bool has_bot_named(const fs::path& file, const std::string& name) {
+  return kind_of_file(file) == FileKind::tournament &&
+         std::ranges::count(Database::open_to_read(file).entrants(), name, &Entrant::name) != 0;
+}
+
+// Says whether the only word of the command line is BOT, and not SOURCE. A bot's program or folder
+// often has the bot's name, so a word is not a SOURCE just because there is such a file.
+bool names_bot(const std::string& word) {
+  const fs::path path = word;
+  if (word == "-" || path.has_parent_path() || path.extension() == ".csv" ||
+      path.extension() == ".db" || kind_of_file(path) == FileKind::tournament) {
+    return false;
+  }
+  const bool looks_like_file = path.has_extension() && word.find('@') == std::string::npos;
+  return !(looks_like_file || fs::exists(path)) || has_bot_named(default_database_name, word);
+}
+
 class Stats final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("SOURCE", "", "A database, or a CSV as for rank", source_).required = true;
+    parameters.input("SOURCE", "", "A database (tournament.db), or a CSV as for rank", source_);
     parameters.text("BOT", "", "Only this bot, with its opponents and losses to watch", bot_);
     declare_rating(parameters, options_);
     declare_csv(parameters, csv_);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
+    if (!bot_ && names_bot(source_)) {
+      bot_ = source_;
+      source_ = default_database_name;
+    }
     auto database = is_csv(source_) ? std::nullopt : std::optional(Database::open_to_read(source_));
     if (database) {
       require_no_csv_options(csv_, source_);
@@ -44,7 +65,7 @@ class Stats final : public Subcommand {
     if (database && bot_) {
       statistics.find_killers(*database);
     }
-    // So that a slow pipe holds up no runner.
+    // The database is closed before anything is printed, so a slow pipe holds up no runner.
     database.reset();
     std::vector<NamedTable> tables = statistics.tables_for(bot_, format_);
     if (const auto survival = std::ranges::find(tables, "survival", &NamedTable::name);
@@ -59,7 +80,7 @@ class Stats final : public Subcommand {
   }
 
  private:
-  std::string source_;
+  std::string source_ = default_database_name;
   std::optional<std::string> bot_;
   CsvOptions csv_;
   RankOptions options_;

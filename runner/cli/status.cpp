@@ -1,6 +1,6 @@
 #include "runner/analysis/status.hpp"
 
-#include "runner/cli/subcommand.hpp"
+#include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 class Status final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("DB", "", "By default tournament.db", database_);
-    parameters.format(format_);
+    declare_database(parameters, database_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
@@ -25,7 +25,7 @@ class Status final : public Subcommand {
   }
 
  private:
-  fs::path database_ = "tournament.db";
+  fs::path database_;
   OutputFormat format_ = OutputFormat::table;
 };
 

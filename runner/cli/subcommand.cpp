@@ -2,83 +2,59 @@
 
 namespace snakeladder {
 
-Parameters::Parameter& Parameters::texts(std::string name, std::string value, std::string help,
-                                         std::vector<std::string>& target) {
-  Parameter& parameter = add(std::move(name), std::move(value), std::move(help),
-                             [&target](const std::string& given) { target.push_back(given); });
-  parameter.repeats = true;
-  return parameter;
-}
-
-Parameters::Parameter& Parameters::flag(std::string name, std::string help, bool& target) {
-  return add(std::move(name), "", std::move(help),
-             [&target](const std::string&) { target = true; });
-}
-
-double Parameters::checked_real(const std::string& given, double least, double most) {
-  const auto number = parse_number(given);
-  if (!number || *number < least || *number > most) {
-    refuse("\"{}\" is not a number from {} to {}", given, least, most);
-  }
-  return *number;
-}
-
-Parameters::Parameter& Parameters::format(OutputFormat& target) {
-  return add("--format", "FORMAT", "table, csv or json", [&target](const std::string& given) {
-    target = parse_keyword<OutputFormat>(given, output_format_names, "format");
-  });
-}
-
-std::int64_t Parameters::checked_integer(const std::string& given, std::int64_t least,
-                                         std::int64_t most) {
-  const auto number = parse_integer(given);
-  if (!number || *number < least || *number > most) {
-    refuse("\"{}\" is not a whole number from {} to {}", given, least, most);
-  }
-  return *number;
-}
-
 std::span<const SubcommandEntry> all_commands() {
-  constexpr std::string_view author = "Writing a bot";
-  constexpr std::string_view organiser = "Running a contest";
-  constexpr std::string_view researcher = "Studying strategies";
-  constexpr std::string_view machine = "This machine, and clusters";
+  constexpr std::string_view author = "Write a bot";
+  constexpr std::string_view organiser = "Run a contest or league";
+  constexpr std::string_view researcher = "Study strategies";
   static const std::vector<SubcommandEntry> commands{
       {author, "init", "Write a config: with starter bots, for submissions, or for a final",
-       init_command},
-      {author, "check", "Try a bot, or all of the config's, and say what is wrong", check_command},
-      {author, "match", "Play one match, and store nothing", match_command},
-      {author, "replay", "Show, explain, debug or verify stored matches", replay_command},
-      {author, "sprt", "Test whether one bot is stronger than another", sprt_command},
-      {author, "tune", "Search for the best values of a bot's parameters", tune_command},
-      {author, "versions", "List the stored versions of the bots, and what changed",
+       "my-bots", init_command},
+      {author, "check", "Try a bot, or all of the config's, and say what is wrong", "python",
+       check_command},
+      {author, "match", "Play one match, and store nothing", "python flood --watch", match_command},
+      {author, "replay", "Show, explain, debug or verify stored matches", "12 --explain",
+       replay_command},
+      {author, "sprt", "Test whether one bot is stronger than another", "python python@prev",
+       sprt_command},
+      {author, "tune", "Search for the best values of a bot's parameters",
+       "python --vary room=1..8", tune_command},
+      {author, "versions", "List the stored versions of the bots, and what changed", "python",
        versions_command},
-      {author, "bot", "Be a built-in bot that speaks the protocol", bot_command},
+      {author, "prune", "Free the store of old versions", "--keep 5 --dry-run", prune_command},
+      {author, "bot", "Be a built-in bot that speaks the protocol", "greedy", bot_command},
       {organiser, "add", "Enter submissions into the config, or update those that it has",
-       add_command},
+       "submissions.zip", add_command},
       {organiser, "run", "Play what is missing of a tournament, then print the ranking",
-       run_command},
+       "--for 15m", run_command},
       {organiser, "ladder",
-       "Play on, choosing opponents by rating, until a goal, a limit or Ctrl-C", ladder_command},
+       "Play on, choosing opponents by rating, until a goal, a limit or Ctrl-C", "--top 3 --for 8h",
+       ladder_command},
       {organiser, "status", "Say whether a database is being played, and how far that has come",
-       status_command},
-      {organiser, "serve", "Show the ranking and the matches live, in a browser", serve_command},
-      {organiser, "rank", "Print ratings from a database or a CSV", rank_command},
-      {organiser, "report", "Write one self-contained HTML page", report_command},
+       "tournament.db", status_command},
+      {organiser, "serve", "Show the ranking and the matches live, in a browser", "--port 8000",
+       serve_command},
+      {organiser, "rank", "Print ratings from a database or a CSV", "--format csv -o ranking.csv",
+       rank_command},
+      {organiser, "report", "Write one self-contained HTML page",
+       "--title 'Autumn cup' -o cup.html", report_command},
+      {organiser, "submit", "Run a tournament as a Slurm job array",
+       "--shards 20 --wait -- --time=2:00:00", submit_command},
+      {organiser, "merge", "Join the databases of shards", "all.db first.db second.db",
+       merge_command},
+      {organiser, "doctor", "Try each protection of the sandbox on this machine", "--format json",
+       doctor_command},
+      {organiser, "bench", "Measure speed beside this machine's floor", "--seconds 1",
+       bench_command},
       {researcher, "sweep", "Compare candidates, or a grid of values, against the same opponents",
-       sweep_command},
-      {researcher, "stats", "Print head-to-head results, strategy profiles and fairness",
+       "python --vary room=1,2,4", sweep_command},
+      {researcher, "stats", "Print head-to-head results, strategy profiles and fairness", "python",
        stats_command},
-      {researcher, "export", "Print all results as CSV or JSON, or all positions", export_command},
+      {researcher, "export", "Print all results as CSV or JSON, or all positions", "-o results.csv",
+       export_command},
       {researcher, "simulate", "Apply moves to positions, one JSON object a line",
-       simulate_command},
-      {machine, "doctor", "Try each protection of the sandbox on this machine", doctor_command},
-      {machine, "bench", "Measure speed beside this machine's floor", bench_command},
-      {machine, "prune", "Free the store of old versions", prune_command},
-      {machine, "submit", "Run a tournament as a Slurm job array", submit_command},
-      {machine, "merge", "Join the databases of shards", merge_command},
-      {"", "slurm-step", "", slurm_step_command},
-      {"", "generate", "", generate_command}};
+       "positions.jsonl", simulate_command},
+      {"", "slurm-step", "", "", slurm_step_command},
+      {"", "generate", "", "", generate_command}};
   return commands;
 }
 

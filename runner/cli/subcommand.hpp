@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
+#include <filesystem>
 #include <memory>
 #include <optional>
 
-#include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
+#include "runner/cli/parameters.hpp"
 
 namespace snakeladder {
 
@@ -16,76 +16,15 @@ constexpr int status_bad_input = 2;
 constexpr int status_host_failed = 3;
 constexpr int status_undecided = 4;
 
-// What a command takes. The parser, the manual page and the shell completion are made from this.
-class Parameters {
- public:
-  // Throws std::invalid_argument.
-  using Take = std::function<void(const std::string&)>;
+constexpr const char* format_help = "table (the default), csv or json";
 
-  struct Parameter {
-    std::string name;   // "--db", "-j,--jobs", or "CONFIG" for a positional one
-    std::string value;  // such as "FILE"; empty for a flag or a positional one
-    std::string help;
-    Take take;
-    bool required = false;
-    bool repeats = false;
-
-    bool positional() const { return name.front() != '-'; }
-  };
-
-  Parameter& add(std::string name, std::string value, std::string help, Take take) {
-    return all_.emplace_back(
-        Parameter{std::move(name), std::move(value), std::move(help), std::move(take)});
-  }
-
-  template <typename Text>
-  Parameter& text(std::string name, std::string value, std::string help, Text& target) {
-    Take take = [&target](const std::string& given) { target = given; };
-    return add(std::move(name), std::move(value), std::move(help), std::move(take));
-  }
-
-  Parameter& texts(std::string name, std::string value, std::string help,
-                   std::vector<std::string>& target);
-  Parameter& flag(std::string name, std::string help, bool& target);
-  Parameter& format(OutputFormat& target);
-
-  template <typename Real>
-  Parameter& real(std::string name, std::string value, std::string help, Real& target, double least,
-                  double most) {
-    Take take = [&target, least, most](const std::string& given) {
-      target = checked_real(given, least, most);
-    };
-    return add(std::move(name), std::move(value), std::move(help), std::move(take));
-  }
-
-  template <typename Integer>
-  Parameter& integer(std::string name, std::string help, Integer& target, std::int64_t least,
-                     std::int64_t most) {
-    const bool positional = name.front() != '-';
-    Take take = [&target, least, most](const std::string& given) {
-      assign(target, checked_integer(given, least, most));
-    };
-    return add(std::move(name), positional ? "" : "N", std::move(help), std::move(take));
-  }
-
-  const std::vector<Parameter>& all() const { return all_; }
-
- private:
-  template <typename Integer>
-  static void assign(Integer& target, std::int64_t value) {
-    target = static_cast<Integer>(value);
-  }
-  template <typename Integer>
-  static void assign(std::optional<Integer>& target, std::int64_t value) {
-    assign(target.emplace(), value);
-  }
-
-  static double checked_real(const std::string& given, double least, double most);
-  static std::int64_t checked_integer(const std::string& given, std::int64_t least,
-                                      std::int64_t most);
-
-  std::vector<Parameter> all_;
-};
+// `format` is an OutputFormat, or an optional one.
+template <typename Format>
+void declare_format(Parameters& parameters, Format& format, const char* help = format_help) {
+  parameters.add("--format", "FORMAT", help, [&format](const std::string& given) {
+    format = parse_keyword<OutputFormat>(given, output_format_names, "format");
+  });
+}
 
 class Subcommand {
  public:
@@ -95,25 +34,44 @@ class Subcommand {
   virtual ~Subcommand() = default;
 
   virtual void declare(Parameters& parameters) = 0;
-  // Whether the words after `--` are its own to pass on, and not positional parameters.
-  virtual bool take_rest(std::span<char*> /*words*/) { return false; }
-  // Whether a bot may be given as a command line.
+  // Offers the words after `--`. If it declines them, they are positional parameters.
+  virtual bool take_rest(std::span<const std::string> /*words*/) { return false; }
+  // Says whether a bot may be given as a command line.
   virtual bool takes_bot_commands() const { return false; }
   // Returns the exit status.
   virtual int run() = 0;
+
+  // Gives the file of -o, to which standard output goes while the command runs.
+  const std::optional<std::filesystem::path>& table_file() const { return table_file_; }
+
+ protected:
+  // Declares --format and -o, which every command that prints a table has.
+  template <typename Format>
+  void declare_table_output(Parameters& parameters, Format& format,
+                            const char* help = format_help) {
+    declare_format(parameters, format, help);
+    parameters.text("-o,--output", "FILE", "Write the result there instead of printing it",
+                    table_file_);
+  }
+
+ private:
+  std::optional<std::filesystem::path> table_file_;
 };
 
 struct SubcommandEntry {
-  std::string_view
-      group;  // in --help; empty for a command that only the program's own scripts call
+  // A command without a use is called only by the program's own scripts, and no help lists it.
+  bool is_public() const { return !use.empty(); }
+
+  std::string_view use;  // This is its heading in --help.
   std::string_view name;
   std::string_view summary;
+  std::string_view example;  // These are the words that follow its name.
   std::unique_ptr<Subcommand> (*make)();
 };
 
 std::span<const SubcommandEntry> all_commands();
 
-// Each is in the file of its name.
+// Each of these is defined in the file that is named after its command.
 std::unique_ptr<Subcommand> init_command();
 std::unique_ptr<Subcommand> run_command();
 std::unique_ptr<Subcommand> ladder_command();

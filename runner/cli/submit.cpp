@@ -10,28 +10,27 @@ namespace {
 class Submit final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("CONFIG", "", "By default tournament.toml. What follows -- goes to sbatch",
-                    config_);
-    parameters.integer("--shards", "Tasks in the job array", order_.shards, 1, 100'000).required =
+    declare_tournament(parameters, "By default tournament.toml. What follows -- goes to sbatch",
+                       config_, database_);
+    parameters.integer("--shards", "Tasks in the job array", request_.shards, 1, 100'000).required =
         true;
-    parameters.text("--db", "FILE", "By default the config's name with .db", database_);
     parameters.flag("--wait", "Show progress until the jobs end, then the ranking", wait_);
     parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
-                    order_.skip_broken);
-    parameters.format(format_);
+                    request_.skip_broken);
+    declare_table_output(parameters, format_);
   }
 
-  bool take_rest(std::span<char*> words) override {
-    order_.sbatch_arguments.assign(words.begin(), words.end());
+  bool take_rest(std::span<const std::string> words) override {
+    request_.sbatch_arguments.assign(words.begin(), words.end());
     return true;
   }
 
   int run() override {
     Config config = load_tournament(config_);
     require_plan_in_advance(config, "submit");
-    order_.database = fs::absolute(database_.value_or(config.default_database()));
-    settle_seed(config, order_.database);
-    const std::optional<Submission> submission = submit_to_slurm(config, order_);
+    request_.database = fs::absolute(database_.value_or(config.default_database()));
+    settle_seed(config, request_.database);
+    const std::optional<Submission> submission = submit_to_slurm(config, request_);
     if (submission) {
       // With a ranking to follow in another format, the ids are no part of the result.
       const bool ids_are_result = !wait_ || format_ == OutputFormat::table;
@@ -43,8 +42,8 @@ class Submit final : public Subcommand {
       return status_yes;
     }
     catch_interrupts();
-    const bool complete = !submission || wait_for(*submission, order_.database);
-    const Ranking ranking = rank(Database::open_to_read(order_.database), {});
+    const bool complete = !submission || wait_for(*submission, request_.database);
+    const Ranking ranking = rank(Database::open_to_read(request_.database), {});
     print_ranking(ranking, format_);
     return complete ? status_yes : status_host_failed;
   }
@@ -52,7 +51,7 @@ class Submit final : public Subcommand {
  private:
   std::optional<std::string> config_;
   std::optional<std::string> database_;
-  SubmitRequest order_;
+  SubmitRequest request_;
   bool wait_ = false;
   OutputFormat format_ = OutputFormat::table;
 };

@@ -3,6 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
@@ -35,13 +36,13 @@ class Sweep final : public Subcommand {
                      request_.opponents);
     parameters.integer("--rounds", "How often each opponent is met; by default the config's",
                        rounds_, 1, id_limit);
-    parameters.text("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
-    parameters.text("--db", "FILE", "By default a file for this sweep in the store", database_);
+    parameters.input("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
+    parameters.input("--db", "FILE", "By default a file for this sweep in the store", database_);
     declare_run_limits(parameters, limits_);
     board_.declare(parameters, true);
-    board_.declare_players(parameters, "At each table");
+    board_.declare_players(parameters, "Snakes at each table");
     declare_by_scenario(parameters, request_.by_scenario);
-    parameters.format(format_);
+    declare_table_output(parameters, format_);
   }
 
   bool takes_bot_commands() const override { return true; }
@@ -57,9 +58,7 @@ class Sweep final : public Subcommand {
     request_.require_playable(config);
     std::vector<std::string> words = request_.bots;
     words.insert(words.end(), request_.opponents.begin(), request_.opponents.end());
-    catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers);
+    NamedBots named = Venue(config, database_, words).named_bots();
     say_previous_versions(config, named, words);
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, database_, limits_}, named, request_);

@@ -4,6 +4,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cli/board_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
@@ -25,7 +26,7 @@ ParamRange parse_range(std::string_view given) {
   ParamRange range{name, parse_number(low).value_or(NAN), parse_number(high).value_or(NAN),
                    parse_integer(low) && parse_integer(high) ? ParamRange::Kind::integer
                                                              : ParamRange::Kind::decimal};
-  // 0...1 could end at 1 or at .1.
+  // Three dots are refused, because 0...1 could end at 1 or at .1.
   if (!(range.low < range.high && range.low >= -1e15 && range.high <= 1e15) ||
       high.starts_with('.')) {
     refuse("\"{}\" needs two numbers within 1e15, the lower first, or false..true", given);
@@ -45,12 +46,12 @@ class Tune final : public Subcommand {
                        "Matches, with those stored; the last eleventh measures the result (4400)",
                        request_.budget, 1, TuneRequest::most_budget);
     parameters.texts("--against", "BOT", "An opponent; by default it plays itself", against_);
-    parameters.text("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
-    parameters.text("--db", "FILE", "By default a file for this search in the store", database_);
+    parameters.input("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
+    parameters.input("--db", "FILE", "By default a file for this search in the store", database_);
     declare_run_limits(parameters, limits_);
     board_.declare(parameters, true);
-    board_.declare_players(parameters, "At each table");
-    parameters.format(format_);
+    board_.declare_players(parameters, "Snakes at each table");
+    declare_table_output(parameters, format_);
   }
 
   bool takes_bot_commands() const override { return true; }
@@ -61,13 +62,15 @@ class Tune final : public Subcommand {
     require_opponents_at_every_table(config);
     std::vector words{bot_};
     words.insert(words.end(), against_.begin(), against_.end());
-    catch_interrupts();
-    const Layers layers = enter_sandbox(config.match.limits, runs_processes(config, words));
-    NamedBots named(config, words, database_, layers);
+    NamedBots named = Venue(config, database_, words).named_bots();
     say_previous_versions(config, named, words);
     const TuneOutcome outcome = play_tune({tune_kind, config, database_, limits_}, named, request_);
     say("database: {}", outcome.database.string());
-    format_ == OutputFormat::table ? print_for_people(outcome) : print_for_programs(outcome);
+    if (format_ == OutputFormat::table) {
+      print_for_people(outcome);
+    } else {
+      print_for_programs(outcome);
+    }
     if (outcome.is_done) {
       say_doubts(outcome);
       return status_yes;
@@ -100,8 +103,7 @@ class Tune final : public Subcommand {
     for (const ParamRange& range : ranges_at_edge(outcome)) {
       const ParamValue& value = outcome.params.at(range.name);
       say("note: {} = {} is at or near the {} edge of its range, so the best value may lie beyond "
-          "it. A "
-          "wider range goes on from these matches",
+          "it. A wider range goes on from these matches",
           range.name, value.text, range.edge_at(value));
     }
     if (std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {

@@ -10,8 +10,8 @@ class Versions final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("BOT", "", "By default all that the store knows", bot_);
-    parameters.text("--config", "FILE", "The store lies beside it", config_);
-    parameters.format(format_);
+    parameters.input("--config", "FILE", "The store lies beside it", config_);
+    declare_table_output(parameters, format_);
   }
 
   int run() override {
@@ -39,7 +39,7 @@ class Versions final : public Subcommand {
   }
 
  private:
-  // The oldest first.
+  // Adds a row for each stored version of a bot, the oldest first.
   static void add_rows(Table& table, const BotStore& store, const std::string& name,
                        const std::string& current) {
     std::vector<std::pair<fs::file_time_type, std::string>> versions;

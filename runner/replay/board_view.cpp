@@ -23,7 +23,10 @@ int colour_number(Seat seat) {
 std::string colour_of(Seat seat) { return fmt::format("\x1b[0;38;5;{}m", colour_number(seat)); }
 
 std::optional<Seat> holder_of(const Game& game, Cell cell) {
-  for (SeatSet rest = game.occupied().test(cell) ? game.alive() : 0; rest != 0;) {
+  if (!game.occupied().test(cell)) {
+    return std::nullopt;
+  }
+  for (SeatSet rest = game.alive(); rest != 0;) {
     if (const Seat seat = pop_seat(rest); game.player(seat).snake.holds(cell)) {
       return seat;
     }
@@ -45,7 +48,7 @@ std::string cell_text(const Game& game, const Picture& picture, Cell cell) {
   return glyph == Glyph::apple ? "\x1b[0;31m$ " : "\x1b[0;2m. ";
 }
 
-// For a small terminal: one character shows a cell and the one below it as two blocks of colour.
+// On a small terminal, one character shows a cell and the one below it as two blocks of colour.
 std::string two_cells_text(const Game& game, int x, int y) {
   constexpr int black = 16;
   constexpr int red = 196;
@@ -84,7 +87,7 @@ std::string BoardView::status_of(const Game& game, Seat seat) const {
                          : fmt::format(", {} at tick {}", name(score.death), score.died_at));
 }
 
-// Cut to the terminal: a picture that scrolled could not be drawn over.
+// The picture is cut to fit the terminal, because one that scrolled could not be drawn over.
 std::string BoardView::in_colour(const Game& game) const {
   const Geometry& geometry = game.geometry();
   const TerminalSize size = terminal_size(fileno(stream_));
@@ -123,8 +126,10 @@ std::string BoardView::in_colour(const Game& game) const {
 
 std::string BoardView::in_plain(const Game& game, bool with_figures) const {
   std::string text = fmt::format("tick {}\n{}\n", game.ticks(), joined(draw_rows(game, 0), "\n"));
-  for (Seat seat = 0; with_figures && seat < game.seats(); ++seat) {
-    text += status_of(game, seat) + '\n';
+  if (with_figures) {
+    for (Seat seat = 0; seat < game.seats(); ++seat) {
+      text += status_of(game, seat) + '\n';
+    }
   }
   return text + '\n';
 }

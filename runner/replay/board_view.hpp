@@ -16,7 +16,7 @@ class BoardView {
   BoardView(std::vector<std::string> names, std::FILE* stream, double ticks_per_second);
 
   void show(const Game& game);
-  // One frame, and below it perhaps each snake's figures.
+  // Gives one frame as text. `with_figures` adds a line for each snake below it.
   std::string in_plain(const Game& game, bool with_figures) const;
 
  private:

@@ -6,6 +6,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/replay/seat_names.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
@@ -21,6 +22,7 @@ class Explanation {
       : match_(database.match(id)),
         settings_(TournamentSettings::of(database)),
         entrants_(database.entrants()),
+        names_(seat_names(match_, database)),
         calls_(database.calls()),
         game_(played_out(database, settings_, match_)) {}
 
@@ -28,9 +30,9 @@ class Explanation {
     std::string text = heading();
     for (Seat seat = 0; seat < match_.seats.size(); ++seat) {
       const SeatRecord& record = match_.seats[seat];
-      text +=
-          fmt::format("\n{}@{}, in seat {}: place {}, length {}\n", name_in(seat),
-                      entrants_[index(record.entrant)].version, seat, record.place, record.length);
+      const Entrant& entrant = entrants_[index(record.entrant)];
+      text += fmt::format("\n{}@{}, in seat {}: place {}, length {}\n", entrant.name,
+                          entrant.version, seat, record.place, record.length);
       if (record.death == Death::none) {
         text += "  It was alive at the end.\n";
       } else {
@@ -42,10 +44,6 @@ class Explanation {
   }
 
  private:
-  const std::string& name_in(Seat seat) const {
-    return entrants_[index(match_.seats[seat].entrant)].name;
-  }
-
   std::string heading() const {
     const auto call = std::ranges::find(calls_, match_.call, &Call::id);
     return fmt::format("match {}: {}{}{}\n", number(match_.id), counted(match_.ticks, "tick"),
@@ -61,7 +59,7 @@ class Explanation {
     const Crash& crash = game_.crash(seat);
     std::vector<std::string_view> others;
     for (SeatSet rest = crash.others; rest != 0;) {
-      others.push_back(name_in(pop_seat(rest)));
+      others.push_back(names_[pop_seat(rest)]);
     }
     const Death death = player.score.death;
     const std::string what = death == Death::head_on
@@ -104,7 +102,7 @@ class Explanation {
                        : fmt::format("  Its stderr ends:{}\n", quoted_tail(evidence->errors, 100)));
   }
 
-  // Against the worst of those that are placed no lower.
+  // Compares the seat with the worst of the others that are placed at least as high.
   std::string reason_for_place(Seat seat) const {
     const SeatRecord& record = match_.seats[seat];
     std::optional<Seat> above;
@@ -121,13 +119,14 @@ class Explanation {
     const RankBy& keys = settings_.rank_by;
     const std::size_t key = deciding_key(record, match_.seats[*above], keys);
     return key == keys.size()
-               ? fmt::format("  It is level with {}.\n", name_in(*above))
-               : fmt::format("  It is behind {} by {}.\n", name_in(*above), describe({keys[key]}));
+               ? fmt::format("  It is level with {}.\n", names_[*above])
+               : fmt::format("  It is behind {} by {}.\n", names_[*above], describe({keys[key]}));
   }
 
   MatchRecord match_;
   TournamentSettings settings_;
   std::vector<Entrant> entrants_;
+  std::vector<std::string> names_;
   std::vector<Call> calls_;
   Game game_;
 };

@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// How each snake of a stored match ended, with the evidence. The text is printable.
+// Says how each snake of a stored match ended, with the evidence. The text is printable.
 std::string explain_match(const Database& database, MatchId id);
 
 }  // namespace snakeladder

@@ -4,10 +4,10 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/bot_builder.hpp"
-#include "runner/bots/named_bots.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
+#include "runner/replay/seat_names.hpp"
 #include "runner/replay/stored_match.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
@@ -15,64 +15,73 @@
 namespace snakeladder {
 namespace {
 
-struct Case {
+// This is what the database says about the seat that is played again.
+struct PlayedSeat {
   TournamentSettings settings;
   MatchRecord match;
   Seat seat = 0;
   Entrant entrant;
+  bool has_other_version = false;  // Another version of that bot played the match too.
   Config config;
 };
 
-// The database is closed again before the sandbox is entered.
-Case load_case(const RerunRequest& order) {
-  const Database database = Database::open_to_read(order.database);
-  Case found{TournamentSettings::of(database), playable_match(database, order.match_id)};
-  const Registry registry = database.registry();
-  const std::vector<Entrant>& entrants = registry.entrants;
+// If several versions of the bot played the match, this gives the seat of the newest.
+Seat seat_of_bot(const RerunRequest& request, const MatchRecord& match, const Registry& registry) {
+  // Any other word gets the refusal below, which lists those that played.
+  const bool may_be_known = std::ranges::any_of(registry.entrants, [&](const Entrant& entrant) {
+    return request.bot.starts_with(entrant.name);
+  });
+  if (may_be_known) {
+    for (const EntrantId named : entrants_named(registry, request.bot, request.database.string())) {
+      const auto seat = std::ranges::find(match.seats, named, &SeatRecord::entrant);
+      if (seat != match.seats.end()) {
+        return static_cast<Seat>(seat - match.seats.begin());
+      }
+    }
+  }
   std::vector<std::string> seated;
-  for (const SeatRecord& record : found.match.seats) {
-    const Entrant& entrant = entrants[index(record.entrant)];
+  for (const SeatRecord& record : match.seats) {
+    const Entrant& entrant = registry.entrants[index(record.entrant)];
     seated.push_back(entrant.name + "@" + entrant.version);
   }
-  const auto& seats = found.match.seats;
-  const bool is_known = std::ranges::any_of(
-      entrants, [&](const Entrant& entrant) { return order.bot.starts_with(entrant.name); });
-  auto seat = seats.end();
-  for (const EntrantId named :
-       is_known ? entrants_named(registry, order.bot, order.database.string()) : Entrants()) {
-    seat = seat != seats.end() ? seat : std::ranges::find(seats, named, &SeatRecord::entrant);
-  }
-  if (seat == seats.end()) {
-    refuse("{} did not play match {}; {} did", order.bot, number(order.match_id), joined(seated));
-  }
-  found.seat = seat - seats.begin();
-  found.entrant = entrants[index(seat->entrant)];
+  refuse("{} did not play match {}; {} did", request.bot, number(request.match_id), joined(seated));
+}
+
+// The database is closed again before the sandbox is entered.
+PlayedSeat load_played_seat(const RerunRequest& request) {
+  const Database database = Database::open_to_read(request.database);
+  PlayedSeat found{TournamentSettings::of(database), playable_match(database, request.match_id)};
+  const Registry registry = database.registry();
+  found.seat = seat_of_bot(request, found.match, registry);
+  const SeatRecord& seat = found.match.seats[found.seat];
+  found.entrant = registry.entrants[index(seat.entrant)];
+  found.has_other_version = seat_names(found.match, database)[found.seat] != found.entrant.name;
 
   // Only the user's own config can turn the sandbox off, never a database that came from elsewhere.
   const fs::path folder = config_folder_of(database);
   const fs::path usual = folder / database.settings()["config_name"];
-  if (order.config || fs::is_regular_file(usual)) {
-    found.config = load_config(order.config.value_or(usual), Need::settings);
+  if (request.config || fs::is_regular_file(usual)) {
+    found.config = load_config(request.config.value_or(usual), Need::settings);
   } else {
     found.config.folder = folder;
   }
   found.settings.match.limits.sandbox = found.config.match.limits.sandbox;
   found.config.match =
       found.settings.for_match_in(found.settings.scenarios[index(found.match.scenario)]);
-  const int moves = seat->death != Death::none ? seat->died_at : found.match.ticks;
-  if (order.tick && (*order.tick < 1 || *order.tick > moves)) {
-    refuse("--tick {}: {} moved in ticks 1 to {} of match {}", *order.tick, order.bot, moves,
-           number(order.match_id));
+  const int moves = seat.death != Death::none ? seat.died_at : found.match.ticks;
+  if (request.tick && (*request.tick < 1 || *request.tick > moves)) {
+    refuse("--tick {}: {} moved in ticks 1 to {} of match {}", *request.tick, request.bot, moves,
+           number(request.match_id));
   }
   return found;
 }
 
-// Shows what happens, tick by tick.
+// Prints the bot's stderr, and the moves that differ from the stored ones, tick by tick.
 class Transcript final : public Tap {
  public:
-  Transcript(const RerunRequest& order, Seat seat, const Contestant& bot) : order_(order) {
-    if (order.log && !bot.builtin) {
-      log_.emplace(*order.log, seat, bot.name, true);
+  Transcript(const RerunRequest& request, Seat seat, const Contestant& bot) : request_(request) {
+    if (request.log && !bot.builtin) {
+      log_.emplace(*request.log, seat, bot.name, true);
     }
   }
 
@@ -85,7 +94,7 @@ class Transcript final : public Tap {
     }
   }
 
-  // `board` is the one that it saw.
+  // `now` and `then` are its moves in this run and in the match, and `board` is what it saw.
   void end_tick(int tick, const std::string& now, const std::string& then,
                 const std::vector<std::string>& board) {
     const std::string errors = std::exchange(errors_, {});
@@ -96,12 +105,12 @@ class Transcript final : public Tap {
     if (log_ && now != then) {
       log_->heard(Stream::errors, "*** " + verdict + '\n', tick);
     }
-    if (order_.tick && tick != *order_.tick) {
+    if (request_.tick && tick != *request_.tick) {
       return;
     }
     const bool in_full =
-        order_.tick || (order_.with && now != then && differences_ <= boards_shown);
-    if (!in_full && !order_.with && !log_) {
+        request_.tick || (request_.with && now != then && differences_ <= boards_shown);
+    if (!in_full && !request_.with && !log_) {
       print_text(labelled_lines(tick, errors));
     }
     if (in_full || now != then) {
@@ -115,7 +124,7 @@ class Transcript final : public Tap {
   std::string summary() const {
     return (differences_ == 0 ? "every move was the same"
                               : counted(differences_, "move differs", "moves differ")) +
-           (order_.with && !order_.tick && differences_ > boards_shown
+           (request_.with && !request_.tick && differences_ > boards_shown
                 ? "; --tick N shows the board of any"
                 : "") +
            (log_ ? fmt::format("; logs in {}.in, .out and .err", log_->stem()) : "");
@@ -124,20 +133,20 @@ class Transcript final : public Tap {
  private:
   static constexpr int boards_shown = 5;
 
-  const RerunRequest& order_;
+  const RerunRequest& request_;
   std::optional<LogTap> log_;
-  std::string errors_;  // of this tick
+  std::string errors_;  // This is its stderr of the present tick.
   std::int64_t differences_ = 0;
 };
 
-// With the seed and, in a tuning run, the values that the seat had.
-Contestant contestant_for(const RerunRequest& order, const Case& played, NamedBots& named) {
+// The contestant gets the seed that the seat had and, in a tuning run, its values too.
+Contestant contestant_for(const RerunRequest& request, const PlayedSeat& played, NamedBots& named) {
   const Entrant& entrant = played.entrant;
   Contestant contestant =
-      order.with ? named.resolve(*order.with) : named.recall(entrant.name, entrant.version);
+      request.with ? named.resolve(*request.with) : named.recall(entrant.name, entrant.version);
   contestant.seed_name = entrant.seed_name;
   for (const auto& [seat, params] : played.match.trial_params) {
-    if (seat == played.seat && !order.with) {
+    if (seat == played.seat && !request.with) {
       contestant.change_params(params_from_json(params));
     }
   }
@@ -153,23 +162,22 @@ std::string describe(const Order& order) {
 
 }  // namespace
 
-void rerun_bot(const RerunRequest& order) {
-  const Case played = load_case(order);
+void rerun_bot(const RerunRequest& request) {
+  const PlayedSeat played = load_played_seat(request);
   const Seat seat = played.seat;
   const auto seed = index(played.match.seed);
-  if (!order.with && played.entrant.name.starts_with(builtin_prefix)) {
+  if (!request.with && played.entrant.name.starts_with(builtin_prefix)) {
     refuse("{} is built in, and has no process to debug", played.entrant.name);
   }
-  NamedBots named(played.config, {}, order.database,
-                  enter_sandbox(played.config.match.limits, true));
-  const Contestant contestant = contestant_for(order, played, named);
-  if (contestant.builtin && order.log) {
+  NamedBots named = Venue(played.config, request.database, Venue::Guests::any_bots).named_bots();
+  const Contestant contestant = contestant_for(request, played, named);
+  if (contestant.builtin && request.log) {
     say("{} is built in, so there is nothing to log", contestant.name);
   }
 
   Playback playback = played.settings.playback(played.match);
   const Game& game = playback.game();
-  Transcript transcript(order, seat, contestant);
+  Transcript transcript(request, seat, contestant);
   Launcher launcher(named.sandbox(), Purpose::play);
   const WorkerContext worker = worker_for_one_match(launcher, 1);
   Exchange exchange(game, played.config.match, worker);
@@ -181,23 +189,27 @@ void rerun_bot(const RerunRequest& order) {
   }
 
   std::vector<Order> orders(game.seats());
-  while (!game.over() && game.ticks() != order.tick && (game.alive() & seat_bit(seat)) != 0 &&
+  while (!game.over() && game.ticks() != request.tick && (game.alive() & seat_bit(seat)) != 0 &&
          orders[seat].forfeit == Death::none) {
     exchange.collect(orders);
     if (builtin) {
       orders[seat] = builtin->order(game, seat);
     }
     const auto board =
-        order.with || order.tick ? draw_rows(game, seat) : std::vector<std::string>();
+        request.with || request.tick ? draw_rows(game, seat) : std::vector<std::string>();
     playback.advance();
     transcript.end_tick(game.ticks(), describe(orders[seat]), describe(playback.orders()[seat]),
                         board);
   }
   exchange.finish();
-  print_text(printable_lines(fmt::format(
-      "{}@{} was given {} of match {}{}: {}\n", contestant.name, contestant.version,
-      counted(game.ticks(), "board"), number(order.match_id),
-      order.with ? " that " + played.entrant.name + " saw" : " again", transcript.summary())));
+  // The name alone would not say which of two versions saw the boards.
+  const bool has_namesake = contestant.name == played.entrant.name || played.has_other_version;
+  const std::string original =
+      played.entrant.name + (has_namesake ? '@' + played.entrant.version : "");
+  print_text(printable_lines(
+      fmt::format("{}@{} was given {} of match {}{}: {}\n", contestant.name, contestant.version,
+                  counted(game.ticks(), "board"), number(request.match_id),
+                  request.with ? " that " + original + " saw" : " again", transcript.summary())));
 }
 
 }  // namespace snakeladder

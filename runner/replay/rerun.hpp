@@ -20,6 +20,6 @@ struct RerunRequest {
 // Feeds the version that played a match, or another bot, its boards and seed again. Prints
 // its stderr by tick, and each tick in which it now moves differently. The boards stay those of the
 // stored match.
-void rerun_bot(const RerunRequest& order);
+void rerun_bot(const RerunRequest& request);
 
 }  // namespace snakeladder

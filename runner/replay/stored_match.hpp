@@ -8,13 +8,13 @@ namespace snakeladder {
 
 // These print to standard output.
 
-// Animated on a terminal, and otherwise frame by frame.
+// The match is animated on a terminal, and otherwise printed frame by frame.
 void show_match(const Database& database, MatchId id, double ticks_per_second);
-// The board after a tick, and what the stored logs have for that tick.
+// Shows the board after a tick, and what the stored logs have for that tick.
 void show_tick(const Database& database, MatchId id, int tick);
 void show_logs(const Database& database, MatchId id);
 
-// Each line as "[tick 7] text", made printable.
+// Gives each line as "[tick 7] text", made printable.
 std::string labelled_lines(int tick, std::string_view text);
 
 }  // namespace snakeladder

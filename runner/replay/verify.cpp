@@ -7,7 +7,8 @@
 namespace snakeladder {
 namespace {
 
-// Empty if there is none.
+// Says how the match differs from its stored result, or gives an empty text. It subtracts the
+// ferret's steps from `visits`, which therefore ends at 0 if the stored counts are right.
 std::string difference(const MatchRecord& match, const TournamentSettings& settings,
                        std::span<std::int64_t> visits) {
   const Game game = settings.play_out(match, [&](int cell) { --visits[cell]; });

@@ -1,0 +1,35 @@
+#include "runner/cli/parameters.hpp"
+
+namespace snakeladder {
+
+Parameters::Parameter& Parameters::texts(std::string name, std::string value, std::string help,
+                                         std::vector<std::string>& target) {
+  Parameter& parameter = add(std::move(name), std::move(value), std::move(help),
+                             [&target](const std::string& given) { target.push_back(given); });
+  parameter.repeats = true;
+  return parameter;
+}
+
+Parameters::Parameter& Parameters::flag(std::string name, std::string help, bool& target) {
+  return add(std::move(name), "", std::move(help),
+             [&target](const std::string&) { target = true; });
+}
+
+double Parameters::checked_real(const std::string& given, double least, double most) {
+  const auto number = parse_number(given);
+  if (!number || *number < least || *number > most) {
+    refuse("\"{}\" is not a number from {} to {}", given, least, most);
+  }
+  return *number;
+}
+
+std::int64_t Parameters::checked_integer(const std::string& given, std::int64_t least,
+                                         std::int64_t most) {
+  const auto number = parse_integer(given);
+  if (!number || *number < least || *number > most) {
+    refuse("\"{}\" is not a whole number from {} to {}", given, least, most);
+  }
+  return *number;
+}
+
+}  // namespace snakeladder

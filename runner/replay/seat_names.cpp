@@ -1,0 +1,27 @@
+#include "runner/replay/seat_names.hpp"
+
+#include <algorithm>
+
+namespace snakeladder {
+
+std::vector<std::string> seat_names(std::span<const Entrant> seated) {
+  std::vector<std::string> names;
+  for (const Entrant& entrant : seated) {
+    const bool meets_other_version = std::ranges::any_of(seated, [&](const Entrant& other) {
+      return other.name == entrant.name && other.version != entrant.version;
+    });
+    names.push_back(meets_other_version ? entrant.name + '@' + entrant.version : entrant.name);
+  }
+  return names;
+}
+
+std::vector<std::string> seat_names(const MatchRecord& match, const Database& database) {
+  const std::vector<Entrant> entrants = database.entrants();
+  std::vector<Entrant> seated;
+  for (const SeatRecord& seat : match.seats) {
+    seated.push_back(entrants[index(seat.entrant)]);
+  }
+  return seat_names(seated);
+}
+
+}  // namespace snakeladder
