@@ -6,8 +6,8 @@
 
 namespace snakeladder {
 
-// The axes that are in use in each cell. A byte a cell, because these change twice in every move,
-// and packing them would add a tenth to a tick.
+// Records the axes that are in use in each cell. Each cell takes a whole byte, because the axes
+// change twice in every move, and packing them would add a tenth to a tick.
 class AxesBoard {
  public:
   explicit AxesBoard(const Geometry& geometry) : cells_(geometry.cell_limit()) {}
@@ -22,7 +22,7 @@ class AxesBoard {
   bool operator==(const AxesBoard&) const = default;
 
  private:
-  // Not a plain byte, a write of which the compiler must assume to change anything.
+  // This is an enum because the compiler must assume that a write of a plain byte changes anything.
   enum Byte : std::uint8_t {};
 
   std::vector<Byte> cells_;

@@ -10,13 +10,14 @@ namespace snakeladder {
 
 using Word = std::uint64_t;
 
-// One bit a cell, in one flat array. Padding bits stay clear.
+// A set of cells, with one bit for each in a flat array. The bits that pad a row stay clear.
 class Bitboard {
  public:
   explicit Bitboard(const Geometry& geometry) : words_(geometry.cell_limit() / 64) {}
 
   bool test(Cell cell) const { return ((words_[cell / 64] >> (cell % 64)) & 1U) != 0; }
   void set(Cell cell) { words_[cell / 64] |= Word{1} << (cell % 64); }
+  // Sets the cell, and returns whether it was set already.
   bool test_and_set(Cell cell) {
     Word& word = words_[cell / 64];
     const Word before = word;

@@ -17,7 +17,7 @@ struct FerretPose {
   static constexpr std::array<Offset, 8> compass{
       {{-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}}};
 
-  // The same, as a step across and a step along.
+  // Each bearing of the compass is a horizontal step of Geometry followed by a vertical one.
   static constexpr auto ways = [] {
     std::array<std::array<std::uint8_t, 2>, 8> table{};
     for (std::size_t at = 0; at < compass.size(); ++at) {
@@ -32,7 +32,7 @@ struct FerretPose {
   Cell cell = 0;
   unsigned bearing = 0;  // an index into compass
 
-  // Steps to the first neighbour that no snake holds. False if there is none.
+  // Steps to the first neighbour that no snake holds. Returns false if there is none.
   bool advance(Algorithm algorithm, const Geometry& geometry, const Bitboard& occupied) {
     const unsigned first = algorithm == Algorithm::left_wall ? bearing + 5 : 0;
     for (unsigned tried = first; tried != first + 8; ++tried) {
@@ -56,7 +56,7 @@ class Ferret {
 
   const FerretPose& pose() const { return pose_; }
   Cell focus() const { return focus_; }
-  // By which it moves now.
+  // The ferret moves by the algorithm of its focus, which is the last claimed cell that it visited.
   Algorithm algorithm() const { return static_cast<Algorithm>(deeds_[focus_] & 1U); }
   // Whether the last tick took it anywhere.
   bool stepped() const { return stepped_; }
@@ -68,8 +68,8 @@ class Ferret {
     claims_[filed_++] = cell << 8U | (first_owned + seat * 2 + static_cast<unsigned>(algorithm));
   }
 
-  // Closes this tick's claims, grants those that are due, and moves. Returns the seat whose cell
-  // became the focus, if any.
+  // Closes this tick's claims, grants those that are due, and moves. If a seat's cell became the
+  // focus, the result holds that seat. Otherwise it is empty.
   SeatSet take_turn(int tick, const Geometry& geometry, const Bitboard& occupied) {
     const auto now = static_cast<unsigned>(tick);
     filed_by_tick_[now % history] = filed_;
@@ -87,13 +87,14 @@ class Ferret {
   }
 
  private:
-  // The low bit is the cell's algorithm; the rest names its owner.
+  // A deed records a granted claim on a cell. Its low bit is the algorithm, and the rest the owner.
   // It is an enum because the compiler must assume that a write of a plain byte changes anything.
   enum Deed : std::uint8_t { no_deed = 0, unowned_origin = 2, first_owned = 4 };
   static constexpr unsigned history = 16;
 
   std::vector<Deed> deeds_;
-  Ring<std::uint32_t> claims_;  // a cell above a Deed, oldest first
+  // Each claim has its Deed in the low byte, and its cell above that. The oldest comes first.
+  Ring<std::uint32_t> claims_;
   std::uint32_t filed_ = 0;
   std::uint32_t granted_ = 0;
   std::array<std::uint32_t, history> filed_by_tick_{};

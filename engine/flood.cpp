@@ -53,7 +53,8 @@ Flood::Flood(const Geometry& geometry, [[maybe_unused]] bool plain)
   const unsigned last_bit = (geometry_.width() - 1) % 64;
   Seeds* top = stack_.data();
   const auto offer = [&](std::size_t word, Word cells) {
-    if ((cells &= open[word]) != 0) {
+    cells &= open[word];
+    if (cells != 0) {
       open[word] &= ~cells;
       *top++ = {word, cells};
     }
@@ -85,8 +86,8 @@ int Flood::fill_by_words_avx2(const Bitboard& blocked, Cell start) {
   return fill_by_words(blocked, start);
 }
 
-// The whole board in four registers. Row y is lane y / 4 of register y % 4, so a step up or down
-// is a step to the next register, and a sweep over them moves four rows.
+// This fill holds the whole board in four registers. Row y is lane y / 4 of register y % 4, so a
+// step up or down is a step to the next register, and a sweep over them moves four rows.
 int Flood::fill_in_registers(const Bitboard& blocked, Cell start) {
   using Rows [[gnu::vector_size(32)]] = std::uint32_t;
   const int height = geometry_.height();

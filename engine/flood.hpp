@@ -16,7 +16,7 @@ class Flood {
   // counts as open, whatever is on it.
   int fill(const Bitboard& blocked, Cell start) { return (this->*fill_)(blocked, start); }
 
-  // Whether the last fill reached this cell, which is not a blocked one.
+  // Tells whether the last fill reached this cell. Do not ask it of a blocked cell.
   bool reached(Cell cell) const { return !unreached_.test(cell); }
 
  private:

@@ -22,7 +22,7 @@ class Frame {
   // Applies the picture's last update.
   void update(const Picture& picture);
 
-  // The board with this head as the reader's own. Valid until the next call on this frame.
+  // Gives the board with this head as the reader's own. It is valid until this frame's next call.
   std::string_view seen_from(Cell head);
   // The board with no head as the reader's own.
   std::string_view seen_from_outside();

@@ -28,12 +28,12 @@ struct Crash {
 // A match in play. After construction nothing allocates.
 class Game {
  public:
-  // A match from its start. Throws std::invalid_argument if the board is too small.
+  // Sets up a new match. Throws std::invalid_argument if the board is too small.
   static Game start(const Rules& rules, Seat players, std::uint64_t seed);
-  // A game that goes on from a position. The board's size is the position's.
+  // Goes on from a position, whose size replaces the one in the rules.
   Game(const Rules& rules, const Position& position, Random random);
 
-  // One order a seat; those of dead seats are ignored.
+  // Takes one order for each seat. Those of dead seats are ignored.
   void tick(std::span<const Order> orders);
 
   bool over() const {
@@ -46,7 +46,7 @@ class Game {
   SeatSet alive() const { return alive_; }
   const Player& player(Seat seat) const { return players_[seat]; }
   std::vector<Score> scores() const;
-  // Of a snake that has died, but not by a forfeit.
+  // Only a snake that has died on the board has a crash. One that forfeited has none.
   const Crash& crash(Seat seat) const { return crashes_[seat]; }
 
   const Geometry& geometry() const { return geometry_; }
@@ -56,10 +56,11 @@ class Game {
   // The apples that chance added in the last tick.
   std::span<const Cell> new_apples() const { return new_apples_; }
 
-  // Whether the bitboards agree with the bodies. Slow: for tests.
+  // Checks that the bitboards agree with the bodies. It is slow, and meant for tests.
   bool consistent() const;
 
  private:
+  // A take is a cell that a seat enters in this tick.
   struct Take {
     Cell cell;
     Seat seat;
@@ -79,7 +80,7 @@ class Game {
     visit(player.plan.end);
   }
 
-  // In tick.cpp.
+  // These are in tick.cpp.
   bool move_apart(std::span<const Order> orders);
   bool reserve_plan(Seat seat, const Order& order);
   void follow_plans(SeatSet planners);
@@ -90,13 +91,13 @@ class Game {
   void lift(const Player& player);
   void drop_apples(const Player& player);
 
-  // In waves.cpp.
+  // These are in waves.cpp.
   SeatSet meet_in_waves(SeatSet movers);
   Fate enter_cells(Seat seat, int wave, std::size_t earlier_takes);
   static SeatSet takers_of(Cell cell, std::span<const Take> takes);
   Seat holder_of(Cell cell) const;
 
-  // In apples.cpp.
+  // These are in apples.cpp.
   void lay_apples();
   std::optional<Cell> random_free_cell();
 

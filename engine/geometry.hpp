@@ -42,13 +42,13 @@ class Geometry {
   constexpr int x(Cell cell) const { return static_cast<int>(cell & strides_[0].mask); }
   constexpr int y(Cell cell) const { return static_cast<int>(cell >> row_shift_); }
 
-  // Cells counted row by row without padding: the form that leaves the engine.
+  // A cell's number counts row by row, without padding. Cells leave the engine in this form.
   constexpr int number(Cell cell) const { return y(cell) * width_ + x(cell); }
   constexpr Cell numbered(int number) const { return cell(number % width_, number / width_); }
 
   constexpr Cell step(Cell from, Direction direction) const { return step(from, index(direction)); }
 
-  // By a direction's index, or nowhere.
+  // Here `way` is the index of a direction, or `stay` for no step at all.
   static constexpr unsigned stay = 4;
   constexpr Cell step(Cell from, unsigned way) const {
     const Stride& stride = strides_[way];
@@ -62,6 +62,7 @@ class Geometry {
   }
 
  private:
+  // A step adds `wrap` to a cell whose bits under `mask` equal `edge`, and `plain` to any other.
   struct Stride {
     Cell mask, edge, plain, wrap;
   };

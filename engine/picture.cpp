@@ -20,7 +20,7 @@ Picture::Picture(const Game& game)
 
 void Picture::update(const Game& game) {
   painted_.clear();
-  // All that left goes first: another snake may have come into it.
+  // The cells that snakes have left are painted first, since another snake may have entered them.
   while (alive_ != 0) {
     paint_vacated(game, pop_seat(alive_));
   }

@@ -75,7 +75,7 @@ std::optional<std::vector<Body>> scattered(const Rules& rules, Seat players, Ran
   return bodies;
 }
 
-// Snakes in a line, on every second lane.
+// Counts the snakes that fit one behind another on every second row or column.
 int lane_capacity(const Rules& rules, int along, int across) {
   return along / (rules.start_length + free_cells_ahead) * (across / 2);
 }

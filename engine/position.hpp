@@ -21,7 +21,7 @@ class Segment {
   std::uint32_t packed_;
 };
 
-// Head first.
+// A body lists its head first.
 using Body = std::vector<Segment>;
 
 // All that a picture of the board shows.

@@ -55,12 +55,12 @@ class Playback {
  public:
   Playback(const Rules& rules, Seat players, std::uint64_t seed, std::string_view replay);
 
-  // Plays the next tick. False once the match is over.
+  // Plays the next tick. Returns false instead once the match is over.
   bool advance();
 
   const Game& game() const { return game_; }
   Game release() && { return std::move(game_); }
-  // Those of the last tick played.
+  // Gives the orders of the last tick that was played.
   std::span<const Order> orders() const { return orders_; }
 
  private:

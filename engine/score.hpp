@@ -30,7 +30,8 @@ constexpr std::array<std::string_view, 6> rank_key_names{"survival", "length", "
 
 using RankBy = std::vector<RankKey>;
 
-// The position in `rank_by` of the first key in which they differ; its size if there is none.
+// Gives the position in `rank_by` of the first key in which two scores differ. If they are equal in
+// all keys, it gives the size of `rank_by`.
 std::size_t deciding_key(const Score& one, const Score& other, const RankBy& rank_by);
 
 // The place of one seat, from 1. Equal snakes share a place: 1, 1, 3.

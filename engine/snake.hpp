@@ -35,17 +35,17 @@ class Snake {
 
   std::uint32_t head_number() const { return head_; }
   std::uint32_t tail_number() const { return tail_; }
-  // Those of the last tick's start stay readable, although the tail has left them.
+  // The segments that the tail left in the last tick can still be read.
   Segment segment(std::uint32_t number) const {
     return number == head_ ? Segment(head_cell_, heading_)
                            : Segment(segments_[number].cell, segments_[number].entered);
   }
 
-  // Of the segments behind the head.
+  // Gives the axes that the body uses in a cell. The head uses none until it moves on.
   Axes axes_at(Cell cell) const { return axes_.at(cell); }
   bool holds(Cell cell) const { return axes_.at(cell) != 0 || cell == head_cell_; }
 
-  // `owes`: an earlier tick of sprinting is unpaid, so this one would cost a segment.
+  // Every second tick of sprinting costs a segment. `owes` says that the next one does.
   MovePlan plan(Command command, bool owes, const Geometry& geometry,
                 const Bitboard& apples) const {
     MovePlan plan;
@@ -87,6 +87,8 @@ class Snake {
 
   Axes axes_after_shedding(Cell cell, int shed) const;
 
+  // Adds one move to the plan. A move is one step, and more where the head passes over its own
+  // body.
   void move(MovePlan& plan, Direction direction, const Geometry& geometry,
             const Bitboard& apples) const {
     for (;;) {

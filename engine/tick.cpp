@@ -6,7 +6,8 @@
 namespace snakeladder {
 namespace {
 
-// The body as it was when the tick began, for a snake that has shed its tail but not advanced.
+// Visits the body as it was when the tick began. The snake may have shed its tail, but must not
+// have advanced.
 template <typename Visit>
 void for_each_old_cell(const Player& player, Visit visit) {
   for (int back = 0; back < player.score.length; ++back) {
@@ -48,6 +49,7 @@ void Game::tick(std::span<const Order> orders) {
     const Order& order = orders[seat];
     Player& player = players_[seat];
     const Cell cell = geometry_.step(player.snake.head(), order.command.direction);
+    // Both tests reserve the cells that they find empty. The last branch gives those back.
     if (!order.command.sprint && order.forfeit == Death::none && !occupied_.test_and_set(cell))
         [[likely]] {
       player.command = order.command;
@@ -88,7 +90,8 @@ void Game::make_plan(Player& player, const Order& order) {
   player.plan = player.snake.plan(order.command, player.owes_segment, geometry_, apples_);
 }
 
-// Marks the empty cells of a plan as occupied, noting them in takes_. False if it meets anyone.
+// Marks the empty cells of a plan as occupied, and notes them in takes_. Returns false if the plan
+// is fatal or meets another snake.
 [[gnu::noinline]] bool Game::reserve_plan(Seat seat, const Order& order) {
   Player& player = players_[seat];
   make_plan(player, order);
@@ -115,7 +118,7 @@ void Game::make_plan(Player& player, const Order& order) {
   }
 }
 
-// The whole rule, for any tick.
+// Applies the rules in full, so it can play any tick.
 [[gnu::noinline]] void Game::move_together(std::span<const Order> orders) {
   // Each snake plans alone and sheds its tail, which leaves the standing segments in occupied_.
   SeatSet dying = 0;

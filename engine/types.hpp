@@ -11,7 +11,7 @@ namespace snakeladder {
 // A cell's bit index in a Bitboard. Geometry converts from and to (x, y).
 using Cell = std::uint32_t;
 using Seat = std::size_t;
-// One bit a seat.
+// A set of seats has one bit for each.
 using SeatSet = std::uint64_t;
 
 constexpr Seat max_seats = 64;
@@ -25,7 +25,7 @@ constexpr Seat pop_seat(SeatSet& seats) {
   return seat;
 }
 
-// Clockwise on the screen.
+// The directions go clockwise on the screen.
 enum class Direction : std::uint8_t { right, down, left, up };
 
 constexpr std::array<Direction, 4> all_directions{Direction::right, Direction::down,

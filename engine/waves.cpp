@@ -1,4 +1,6 @@
-// How plans that touch each other are settled.
+// Settles plans that touch each other. Snakes enter cells in three waves: the sprinters' first
+// moves, their second moves, and then the walkers' moves. Snakes that enter one cell in the same
+// wave die head-on. A snake that comes in a later wave collides with those that were there first.
 #include <bit>
 
 #include "engine/game.hpp"

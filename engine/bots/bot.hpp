@@ -31,7 +31,7 @@ enum class Builtin : std::uint8_t { straight, random, greedy, flood, chaser };
 constexpr std::array<std::string_view, 5> builtin_names{"straight", "random", "greedy", "flood",
                                                         "chaser"};
 
-// Part of every built-in bot's version. Raise it when one of them plays differently.
+// This is part of every built-in bot's version. Raise it when one of them plays differently.
 constexpr int builtin_revision = 1;
 
 // The parameters of `flood`. Costs and gains are counted in steps to an apple.

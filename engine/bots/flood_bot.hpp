@@ -22,7 +22,8 @@ class FloodBot final : public Bot {
   FloodSettings settings_;
   Flood flood_;
   Random random_;
-  int last_room_ = 0;  // of the fill that flood_ holds; 0 if that is not of this tick
+  // This is the size of the region that flood_ last filled, or 0 if that fill cannot be used again.
+  int last_room_ = 0;
   bool owes_segment_ = false;
 };
 

@@ -4,12 +4,12 @@
 
 namespace snakeladder {
 
-// Straight on, right and left.
+// Gives the ways that a snake can go: straight on, right and left.
 constexpr std::array<Direction, 3> ways_on(Direction heading) {
   return {heading, turned(heading, 1), turned(heading, 3)};
 }
 
-// What a move runs into, the worst of its cells.
+// What a move runs into. A move over several cells has the footing of the worst.
 enum class Footing : std::uint8_t { clear, on_a_tail, deadly };
 
 struct Prospect {
@@ -36,7 +36,11 @@ class Choice {
       equals_ = 0;
       worth_ = worth;
     }
-    if (worth == worth_ && (++equals_ == 1 || random_.below(equals_) == 0)) {
+    if (worth < worth_) {
+      return;
+    }
+    ++equals_;
+    if (equals_ == 1 || random_.below(equals_) == 0) {
       best_ = command;
     }
   }

@@ -132,9 +132,9 @@ std::int64_t bytes_behind_descriptors(pid_t pid, const std::vector<int>& descrip
   return bytes;
 }
 
-// 0 for one that has gone.
+// Gives a process's processor time, or 0 if it has gone.
 Duration time_of(pid_t pid) {
-  // The id that clock_getcpuclockid gives, without its system call.
+  // This is the id that clock_getcpuclockid would give, without the cost of its system call.
   return read_clock(static_cast<clockid_t>(~static_cast<unsigned>(pid) << 3U | 2U));
 }
 
@@ -207,7 +207,11 @@ std::string Census::read(pid_t pid, pid_t thread, File file) const {
 
 void Census::append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const {
   if (!kernel_lists_children()) {
-    for (const pid_t other : thread == pid ? numbers_in("/proc") : std::vector<int>()) {
+    // A search finds the children of all of a process's threads, so one is enough.
+    if (thread != pid) {
+      return;
+    }
+    for (const pid_t other : numbers_in("/proc")) {
       if (Stat(thread_file(other, other, "stat")).parent == pid) {
         pids.push_back(other);
       }
@@ -240,7 +244,8 @@ bool Census::slept_since_last_count() const {
 }
 
 void Census::count_keeper() {
-  if (const Duration time = time_of(keeper_); std::exchange(keeper_time_, time) != time) {
+  if (const Duration time = time_of(keeper_); time != keeper_time_) {
+    keeper_time_ = time;
     const Stat keeper(thread_file(keeper_, keeper_, "stat"));
     keepers_collected_time_ = keeper.children_time;
     keepers_collected_faults_ = keeper.children_faults;
@@ -288,10 +293,18 @@ void Census::take() {
   // While the bot is ending it waits for its keeper, which is no sleep of its own.
   runnable_ = runnable_ || processes_.empty() || first_is_gone_;
 
-  Duration living{};
-  for (const Process& process : processes_) {
-    living += process.time;
-  }
+  const bool any_gone = account_for_missing(before);
+  // A walk is no snapshot: a child may be collected just after its parent was read, or just before
+  // it was last seen. So the faults must have stood still from two counts ago until now.
+  lost_time_ =
+      any_gone && collected_faults_ == faults_earlier && recount_faults() == faults_earlier;
+  add_up();
+  time_at_walk_ = processor_time_.total();
+}
+
+// Keeps the time of the processes that the last walk found and this one did not. Returns whether
+// any of them has really gone.
+bool Census::account_for_missing(const std::vector<Process>& before) {
   bool any_gone = false;
   for (const Process& process : before) {
     if (std::ranges::find(processes_, process.pid, &Process::pid) != processes_.end()) {
@@ -300,26 +313,19 @@ void Census::take() {
     // A walk misses a process that changes parents during it.
     if (const Duration time = time_of(process.pid); time > Duration{} && time >= process.time) {
       processes_.push_back({process.pid, process.pid, time});
-      living += time;
     } else {
       gone_time_ += process.time;
       any_gone = true;
     }
   }
-  // A walk is no snapshot: a child may be collected just after its parent was read, or just before
-  // it was last seen. So the faults must have stood still from two counts ago until now.
-  lost_time_ =
-      any_gone && collected_faults_ == faults_earlier && recount_faults() == faults_earlier;
-  add_up(living);
-  time_at_walk_ = processor_time_.total();
+  return any_gone;
 }
 
 void Census::take_times() {
-  Duration living{};
   for (Process& process : processes_) {
-    living += process.time = std::max(process.time, time_of(process.pid));
+    process.time = std::max(process.time, time_of(process.pid));
   }
-  add_up(living);
+  add_up();
   // Whatever they have done is unknown, so the next count must be a whole one.
   runnable_ = true;
 }
@@ -335,7 +341,11 @@ void Census::take_unless_idle() {
   take();
 }
 
-void Census::add_up(Duration living) {
+void Census::add_up() {
+  Duration living{};
+  for (const Process& process : processes_) {
+    living += process.time;
+  }
   processor_time_.seen = std::max(processor_time_.seen, living + gone_time_);
   processor_time_.collected = std::max(processor_time_.collected, living + collected_time_);
 }
@@ -352,8 +362,9 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
   }
   Process& process = processes_.emplace_back(Process{pid, pid, time_of(pid)});
   add_collected(first.children_time, first.children_faults);
-  for (const pid_t thread :
-       first.threads == 1 ? std::vector{pid} : numbers_in(fmt::format("/proc/{}/task", pid))) {
+  const std::vector<pid_t> threads =
+      first.threads == 1 ? std::vector{pid} : numbers_in(fmt::format("/proc/{}/task", pid));
+  for (const pid_t thread : threads) {
     threads_.emplace_back(pid, thread);
     const std::size_t known = waiting.size();
     append_children(pid, thread, waiting);
@@ -433,10 +444,19 @@ std::int64_t Census::count_mappings(uid_t look_as) const {
 }
 
 std::string Census::glance() const {
-  std::string seen = read(first_, first_, File::statm);
-  seen += kernel_lists_children() ? read(first_, first_, File::children) : "";
-  // The size of this folder is the number of open descriptors.
-  return seen + std::to_string(firsts_descriptors_.size(first_, first_, "fd"));
+  std::string seen;
+  for (const auto& [pid, thread] : threads_) {
+    if (kernel_lists_children()) {
+      seen += read(pid, thread, File::children);
+    }
+    if (thread == pid) {
+      // The size of the folder `fd` is the number of open descriptors.
+      const std::int64_t descriptors = pid == first_ ? firsts_descriptors_.size(pid, pid, "fd")
+                                                     : ProcFile().size(pid, pid, "fd");
+      seen += read(pid, pid, File::statm) + std::to_string(descriptors) + ' ';
+    }
+  }
+  return seen;
 }
 
 Census::Rest Census::rest(uid_t look_as) const {

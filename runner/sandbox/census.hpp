@@ -16,7 +16,7 @@ namespace snakeladder {
 // Whether /proc lists each thread's children. If not, a census searches all of /proc for them.
 bool kernel_lists_children();
 
-// How long the calling thread has run or waited to; nothing if the kernel does not say.
+// Gives how long the calling thread has run or waited for a processor, if the kernel says.
 std::optional<Duration> own_busy_time();
 
 // The processor time of all of a bot's processes so far, living or not. Neither figure goes down.
@@ -28,7 +28,7 @@ struct ProcessorTime {
   Duration rounding{};
 
   Duration total() const { return std::max(seen, collected); }
-  // Never more than was really used.
+  // The result is never more than was really used.
   Duration since(const ProcessorTime& earlier) const {
     return std::max(seen - earlier.seen, collected - earlier.collected - earlier.rounding);
   }
@@ -42,8 +42,9 @@ class Census {
   void take();
   // Only reads the clocks of the processes that it knows, which is far cheaper.
   void take_times();
-  // That alone, for one process that has never had a child and has hardly run since the last count.
-  // What this misses is seen by the next count, so it may serve as a baseline.
+  // Takes a whole count, unless the bot is one process that has never had a child and has hardly
+  // run since the last count. Then it only reads that clock. The next count sees whatever this
+  // misses.
   void take_unless_idle();
 
   // The rest describe the last count.
@@ -82,11 +83,11 @@ class Census {
     std::int64_t queued_signals = 0;
   };
   const Footprint& footprint() const { return footprint_; }
-  // The most mappings that one process has. Counting them is slow.
+  // Gives the most mappings that any one process has. Counting them is slow.
   std::int64_t count_mappings(uid_t look_as) const;
 
-  // For a bot that was one thread at the last count: a text that changes with its memory, threads,
-  // children and, from Linux 6.2, descriptors. It is far cheaper than a count.
+  // Gives a text that changes with the bot's memory, threads, children and, from Linux 6.2,
+  // descriptors. It is far cheaper than a count and a measure of memory.
   std::string glance() const;
 
   // What the threads of the last count are doing at this moment.
@@ -97,7 +98,8 @@ class Census {
   };
   Rest rest(uid_t look_as) const;
 
-  // Whether any of those processes has run since. It is far cheaper than a count.
+  // Tells whether any process has run since its clock was last read. It is far cheaper than a
+  // count.
   bool has_run() const;
 
   void signal_all(int signal) const;
@@ -115,7 +117,8 @@ class Census {
   void append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const;
   bool slept_since_last_count() const;
   void count_keeper();
-  void add_up(Duration living);
+  bool account_for_missing(const std::vector<Process>& before);
+  void add_up();
   void add_collected(Duration time, std::int64_t faults);
   std::int64_t recount_faults() const;
   void count_process(pid_t pid, std::vector<pid_t>& waiting);

@@ -23,11 +23,12 @@ void complete_environment(std::vector<std::string>& variables, const Program& pr
     variables.push_back(fmt::format("USER={}", bot_user_name));
     variables.push_back(fmt::format("LOGNAME={}", bot_user_name));
     variables.emplace_back("LANG=C.UTF-8");
-  }
-  for (char** at = environ; !confined && *at != nullptr; ++at) {
-    // These would pass for its own, where one runner is started by another.
-    if (!std::string_view(*at).starts_with("SNAKELADDER_PARAM_")) {
-      variables.emplace_back(*at);
+  } else {
+    for (char** at = environ; *at != nullptr; ++at) {
+      // Where one runner is started by another, these would pass for the bot's own parameters.
+      if (!std::string_view(*at).starts_with("SNAKELADDER_PARAM_")) {
+        variables.emplace_back(*at);
+      }
     }
   }
   const auto name_of = [](std::string_view variable) {

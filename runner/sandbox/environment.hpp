@@ -18,7 +18,7 @@ void complete_environment(std::vector<std::string>& variables, const Program& pr
 // variables tell them of the sandbox instead.
 void add_runtime_hints(std::vector<std::string>& variables, Purpose purpose,
                        const Allowance& allowance, const fs::path& scratch);
-// How Java acknowledges them, at the start of its stderr.
+// Java acknowledges those variables with a line that starts so, at the top of its stderr.
 constexpr std::string_view java_hints_notice = "Picked up JAVA_TOOL_OPTIONS: ";
 
 // Memory is capped by watching what a bot really holds. The kernel's limit counts address space
@@ -32,7 +32,7 @@ rlim_t inherited_limit(int resource);
 std::vector<ResourceLimit> resource_limits(const Sandbox& sandbox, Purpose purpose,
                                            const Allowance& allowance);
 
-// The form that exec takes.
+// Gives the words in the form that exec takes. The result points into them.
 std::vector<char*> null_terminated(const std::vector<std::string>& words);
 
 }  // namespace snakeladder

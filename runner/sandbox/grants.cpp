@@ -20,7 +20,7 @@ void add_once(Grants& grants, const fs::path& path, Grant::Kind kind) {
   }
 }
 
-// The canonical form of a path; each link on the way is granted.
+// Grants each link on the way along a path, and returns the path's canonical form.
 fs::path follow(Grants& grants, const fs::path& path, int& links_left) {
   fs::path reached;
   for (const fs::path& part : path) {
@@ -29,7 +29,8 @@ fs::path follow(Grants& grants, const fs::path& path, int& links_left) {
     } else if (part != "." && !part.empty()) {
       reached /= part;
       std::error_code error;
-      if (fs::is_symlink(reached, error) && links_left-- > 0) {
+      if (fs::is_symlink(reached, error) && links_left > 0) {
+        --links_left;
         add_once(grants, reached, Grant::Kind::link);
         reached = follow(grants, reached.parent_path() / fs::read_symlink(reached), links_left);
       }

@@ -7,7 +7,7 @@
 
 namespace snakeladder {
 
-// As many links as the kernel follows in one path.
+// The kernel follows at most this many links in one path.
 constexpr int max_links = 40;
 
 // Something that a confined process may reach. No folder on the way to it is a symbolic link.

@@ -147,7 +147,7 @@ bool enter_host_namespaces(const Layers& layers) {
   if (pollfd died{outer.get(), POLLIN, 0}; poll(&died, 1, 0) > 0) {
     _exit(interrupted_status);
   }
-  // Out of the terminal's reach: its Ctrl-C comes once, through the outer process.
+  // The runner leaves the terminal's session, so that Ctrl-C comes once, through the outer process.
   setsid();
   catch_interrupts();
   pthread_sigmask(SIG_SETMASK, &before, nullptr);

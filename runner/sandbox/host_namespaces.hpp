@@ -15,8 +15,8 @@ bool succeeds_in_child(const std::function<bool()>& trial);
 void run_apart(const std::function<void()>& work);
 
 // Makes the runner process 1 of new namespaces. When process 1 dies, however it dies, the kernel
-// kills every other, and all scratch space goes with the mounts. False, with nothing changed, if
-// the kernel refuses.
+// kills every other, and all scratch space goes with the mounts. If the kernel refuses, it changes
+// nothing and returns false.
 bool enter_host_namespaces(const Layers& layers);
 
 // A memory file system that exists only in the runner's mount namespace.

@@ -21,12 +21,11 @@ bool host_ran_out_of_processes();
 // likes. So this is settled before play. `processor_time` is the most that one match allows.
 void require_inherited_limits(const Allowance& allowance, std::chrono::milliseconds processor_time);
 
-// The first such limit, as in "ulimit -v", or nothing.
+// Names the first hard limit that is below what a bot may use, as in "ulimit -v".
 std::optional<std::string> low_inherited_limit(const Allowance& allowance,
                                                std::chrono::milliseconds processor_time);
 
-// For an error of the runner's own: names a limit of the shell's that may be its cause, or is
-// empty.
+// Names a limit of the shell's that may have caused an error of the runner's own, or gives "".
 std::string hint_at_limit(std::string_view error);
 
 // Lifts the soft limits that the runner was started with to the hard ones, for its bots' sake.

@@ -21,7 +21,7 @@ constexpr Duration shortest_stall = 30ms;
 struct StallWatch {
   void read() {
     const Duration start = own_processor_time();
-    // The processors come first.
+    // The lines of the processors come first in the file, so the rest need not fit.
     std::string text(128 * (1 + std::thread::hardware_concurrency()) + 4096, '\0');
     text.resize(std::max<ssize_t>(0, pread(file.get(), text.data(), text.size(), 0)));
     const auto now = std::chrono::steady_clock::now();
@@ -84,8 +84,10 @@ Duration StolenTime::longest_since(Time time) const {
   for (std::size_t later = 1; later < readings_.size(); ++later) {
     const auto& [when, stolen] = readings_[later];
     const std::vector<std::int64_t>& before = readings_[later - 1].second;
-    for (std::size_t at = 0; when > time && stolen.size() == before.size() && at < stolen.size();
-         ++at) {
+    if (when <= time || stolen.size() != before.size()) {
+      continue;
+    }
+    for (std::size_t at = 0; at < stolen.size(); ++at) {
       longest =
           std::max(longest, std::min<Duration>((stolen[at] - before[at]) * tick, when - time));
     }

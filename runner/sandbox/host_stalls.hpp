@@ -35,7 +35,7 @@ void note_stalls(StolenTime::Time now);
 // thread to run, and a stall then shows within `stall_shows_after`.
 bool wait_out_stalls();
 constexpr std::chrono::milliseconds stall_shows_after{10};
-// 0 if there was none worth the name.
+// Gives 0 if no stall was long enough to be told from the counters' rounding.
 Duration longest_stall_since(StolenTime::Time time);
 
 }  // namespace snakeladder

@@ -240,7 +240,7 @@ void judge_signals(long bot, int listener, std::uint64_t awaited) {
   raw_syscall(SYS_close, own);
 }
 
-// True if the bot exits by itself, false if the keeper is told to end it.
+// Returns true if the bot exits by itself, and false if the keeper is told to end it.
 bool await_end(long bot, int listener, int& status) {
   const std::uint64_t awaited = signal_bit(SIGCHLD) | signal_bit(SIGTERM);
   for (;;) {
@@ -259,7 +259,8 @@ bool await_end(long bot, int listener, int& status) {
   }
 }
 
-// Without a pid namespace: the orphans of each child that dies here become children in turn.
+// This is for a keeper without a pid namespace. The orphans of each child that it kills become its
+// children in turn, so it must be called until none is left.
 void kill_children() {
   const long list =
       raw_syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
@@ -281,7 +282,7 @@ int keeper_main(void* state) {
   auto& [orders, report] = *static_cast<KeeperState*>(state);
   const bool is_init = orders.pid_namespace && raw_syscall(SYS_getpid) == 1;
   if (!is_init) {
-    // Apart from the runner, so that it outlives a SIGKILL of the runner's group and cleans up.
+    // In a group of its own, the keeper outlives a SIGKILL of the runner's group and can clean up.
     raw_syscall(SYS_setpgid, 0, 0);
     raw_syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
     raw_syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGTERM);

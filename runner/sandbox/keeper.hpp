@@ -20,7 +20,7 @@ struct ResourceLimit {
   rlim_t hard;
 };
 
-// Read only until `started` opens.
+// The pointers and spans here are valid only until the report's gate `started` opens.
 struct KeeperOrders {
   const char* program = nullptr;
   char* const* arguments = nullptr;
@@ -42,12 +42,12 @@ struct KeeperOrders {
 
 struct KeeperReport {
   Gate started;
-  // If the start failed: what could not be done, and errno.
+  // If the start failed, these say what could not be done, and give errno.
   const char* failed_step = nullptr;
   int error = 0;
   // The descriptor on which the bot's signals come to be judged, or -1. Only the keeper has it.
   int listener = -1;
-  // Valid once the keeper has exited.
+  // The rest is valid once the keeper has exited.
   bool finished = false;
   bool ended_by_itself = false;
   int wait_status = 0;
@@ -62,13 +62,13 @@ struct KeeperState {
 // The failed_step that is the program's own fault, unless errno says that the host is short.
 constexpr std::string_view exec_step = "run";
 
-// The keeper's whole life. Takes a KeeperState, and starts with all signals blocked.
+// Runs a keeper from start to end. It takes a KeeperState, and all signals must be blocked.
 int keeper_main(void* state);
 
 // Bots' user ids start at a random point of a range that no system hands out.
 constexpr uid_t lowest_bot_uid = 0x50000000;
 
-// Of the calling thread. One of the first 32.
+// Tells whether the calling thread has a capability, which must be one of the first 32.
 bool has_capability(unsigned capability);
 
 // Changes the calling process's user, so it is for a forked trial only.

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// 0 if the kernel withholds Landlock.
+// Gives the version of Landlock, or 0 if the kernel withholds it.
 int landlock_abi();
 
 // A grant with its path open, so that many rulesets can use it without a look-up.
@@ -16,8 +16,8 @@ struct LandlockRule {
 // Links and paths that have gone give no rule.
 std::vector<LandlockRule> landlock_rules(const Grants& grants);
 
-// Reading /proc, where runtimes such as .NET list their threads. Only for a /proc that hides
-// others' processes.
+// Allows reading /proc, where runtimes such as .NET list their threads. Use it only for a /proc
+// that hides others' processes.
 LandlockRule own_processes_rule();
 
 // Denies everything that this kernel's Landlock can deny, but for the rules that are added.

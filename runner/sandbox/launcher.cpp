@@ -103,16 +103,16 @@ std::int64_t Child::bytes_held(Census& census, std::int64_t limit) const {
 }
 
 bool Child::ends_within(std::chrono::milliseconds time) const {
-  pollfd ended{slot_->pidfd, POLLIN, 0};
-  int ready = 1;
-  while (slot_->keeper && (ready = poll(&ended, 1, static_cast<int>(time.count()))) < 0 &&
-         errno == EINTR) {
+  if (!slot_->keeper) {
+    return true;
   }
-  return ready > 0;
+  pollfd ended{slot_->pidfd, POLLIN, 0};
+  return TEMP_FAILURE_RETRY(poll(&ended, 1, static_cast<int>(time.count()))) > 0;
 }
 
 void Child::ask_to_end() {
-  if (slot_->keeper && !std::exchange(slot_->asked_to_end, true)) {
+  if (slot_->keeper && !slot_->asked_to_end) {
+    slot_->asked_to_end = true;
     boost::system::error_code already_gone;
     slot_->keeper->request_exit(already_gone);
   }
@@ -124,10 +124,13 @@ Ending Child::end() {
     boost::system::error_code already_gone;
     slot_->keeper->wait(already_gone);
     slot_->keeper.reset();
-    // Only seccomp keeps a bot from hiding that it has touched it.
+    // Without seccomp, a bot could reset its scratch folder's time to hide that it has used it.
     const Layers& layers = launcher_.sandbox_.layers();
-    layers.confined() && !layers.seccomp ? slot_->scratch.discard()
-                                         : slot_->scratch.discard_if_touched();
+    if (layers.confined() && !layers.seccomp) {
+      slot_->scratch.discard();
+    } else {
+      slot_->scratch.discard_if_touched();
+    }
   }
   const KeeperReport& report = slot_->state.report;
   if (!report.finished) {

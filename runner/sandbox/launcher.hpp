@@ -21,13 +21,13 @@ struct Program {
   std::shared_ptr<const RuntimeFiles> runtime{};  // null if it has none to watch
 };
 
-// Over all the processes of one program. They bind only in a sandbox.
+// These limits hold for all the processes of one program together. They bind only in a sandbox.
 struct Allowance {
   std::int64_t memory_bytes = 0;  // scratch space included
   int threads = 0;
 };
 
-// The program itself cannot be run: its fault, and not the host's.
+// The program cannot be run, by its own fault and not the host's.
 struct Unrunnable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -60,7 +60,8 @@ class Child {
   bool scratch_disk_is_full() const;
   // The user id that /proc must be read under to show all of it, or 0 if the runner's own does.
   uid_t uid_to_look_as() const;
-  // Its memory and its scratch space, by a census that was just taken. Exact only up to `limit`.
+  // Adds up its memory and its scratch space, by a census that was just taken. The sum is exact
+  // only up to `limit`.
   std::int64_t bytes_held(Census& census, std::int64_t limit) const;
   // Whether it ends by itself within this time.
   bool ends_within(std::chrono::milliseconds time) const;

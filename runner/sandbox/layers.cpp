@@ -88,7 +88,8 @@ Layers enter_sandbox_host() {
   layers.may_trace = has_capability(CAP_SYS_PTRACE);
   layers.counts_by_namespace = kernel_is_at_least({5, 14});
   layers.namespaces = enter_host_namespaces(layers);
-  // It denies every move between folders, even in a bot's own. A private root does better.
+  // Landlock's ABI 1 denies every move between folders, even a bot's own. A private root does
+  // better.
   if (layers.namespaces && layers.landlock_abi == 1) {
     layers.landlock_abi = 0;
   }

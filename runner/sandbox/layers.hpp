@@ -13,7 +13,7 @@ struct Layers {
   bool own_uid = false;
   int landlock_abi = 0;
   bool seccomp = false;
-  // With own_uid: root has CAP_SYS_PTRACE, which a container often withholds.
+  // The runner has CAP_SYS_PTRACE, which a container often withholds. It matters only with own_uid.
   bool may_trace = false;
   // From Linux 5.14 a user namespace counts its own processes, and not all of the user's.
   bool counts_by_namespace = false;
@@ -26,11 +26,11 @@ struct Layers {
   bool own_process_count() const { return own_uid || (user_namespace() && counts_by_namespace); }
   bool kernel_confines_signals() const { return namespaces || own_uid || landlock_abi >= 6; }
 
-  // Why bots cannot be confined here; empty if they can.
+  // Says why bots cannot be confined here, or gives "" if they can.
   std::string refusal() const;
-  // What is weaker than with every layer.
+  // Lists what is weaker here than with every layer.
   std::vector<std::string> losses() const;
-  // Such as "namespaces own-uid landlock-6 seccomp", or "unused".
+  // Names the layers, as in "namespaces own-uid landlock-6 seccomp", or gives "unused".
   std::string summary() const;
 };
 

@@ -16,13 +16,14 @@ class LowDescriptors {
  public:
   using Set = std::array<int, 4>;
 
-  // Call it before the numbers are taken. Does nothing where the kernel cannot copy only some.
+  // Call it early, while low numbers are still free. It does nothing on a kernel that always copies
+  // all of a process's descriptors.
   void reserve();
 
   // Holds copies for as long as it lives. It may wait for another to end.
   class Loan {
    public:
-    // Negative ones are left as they are, and so are all if none are reserved.
+    // A negative descriptor keeps its number. If no low numbers were reserved, all keep theirs.
     Loan(LowDescriptors& lender, Set wanted);
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;

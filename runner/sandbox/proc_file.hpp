@@ -15,12 +15,12 @@ class ProcFile {
   ProcFile& operator=(const ProcFile&) = delete;
   ~ProcFile();
 
-  // How many may be open at once from now on. At first none.
+  // Sets how many such files may stay open at once. At first none may.
   static void allow_open(std::int64_t count);
 
-  // Of a thread; empty once that has gone. Always give the same arguments.
+  // Reads a thread's file, or gives "" once the thread has gone. Always give the same arguments.
   std::string read(pid_t pid, pid_t thread, const char* name);
-  // Likewise, its size; 0 once the thread has gone.
+  // Gives the size of a thread's file, or 0 once the thread has gone.
   std::int64_t size(pid_t pid, pid_t thread, const char* name);
 
  private:
@@ -30,7 +30,7 @@ class ProcFile {
   bool was_used_ = false;
 };
 
-// Likewise, for one that is read once.
+// Reads a thread's file in /proc without keeping it open. Gives "" once the thread has gone.
 std::string thread_file(pid_t pid, pid_t thread, const char* name);
 
 }  // namespace snakeladder

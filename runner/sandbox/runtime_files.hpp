@@ -25,7 +25,7 @@ class RuntimeFiles {
   Time last_worked_at() const { return last_worked_at_; }
   void note_that_it_worked(Time process_started) const;
 
-  // One that has changed or gone since that time.
+  // Gives a file that has changed or gone since that time, if there is one.
   std::optional<fs::path> changed_since(Time since) const;
 
  private:

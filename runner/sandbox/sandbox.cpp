@@ -27,7 +27,8 @@ Sandbox::Sandbox(const Layers& layers, std::span<const fs::path> secrets) : laye
       system_rules_.push_back(own_processes_rule());
     }
   } else {
-    // Opened for writing, which a mount cannot forbid, it maps as uncounted shared memory.
+    // A mount cannot forbid opening /dev/zero for writing, and it then maps as shared memory that
+    // no census counts.
     std::erase_if(system_, [](const Grant& grant) { return grant.path == "/dev/zero"; });
   }
   if (!layers.namespaces) {

@@ -12,13 +12,13 @@ std::int64_t bytes_in_folder(const fs::path& folder, std::int64_t enough);
 // One bot's TMPDIR, used by one bot after another.
 class Scratch {
  public:
-  // `mounted`: a memory file system of its own, which the kernel caps.
+  // If `mounted`, it is a memory file system of its own, which the kernel caps.
   Scratch(fs::path path, bool mounted) : path_(std::move(path)), mounted_(mounted) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() { discard(); }
 
-  // Makes it, unless the last bot left it untouched.
+  // Makes the folder, unless the last bot left it untouched.
   void prepare(std::int64_t capacity);
   void discard_if_touched() noexcept;
   void discard() noexcept;
@@ -26,7 +26,7 @@ class Scratch {
   const fs::path& path() const { return path_; }
   const Descriptor& folder() const { return folder_; }
   std::int64_t bytes_used() const;
-  // 0 on a disk, where files are not limited in number but count as bytes.
+  // Gives 0 on a disk, where files are not limited in number but count as bytes.
   std::int64_t files_used() const;
   // Whether it is on a disk that has filled up before the bot has had all its room.
   bool disk_is_full() const;

@@ -32,11 +32,11 @@ SyscallFilter inherited_filter(const Layers& layers, Purpose purpose);
 // Stands for the bot's process id in group_filter, until the bot knows it.
 constexpr std::uint32_t own_pid_placeholder = 0x7f5e1f00;
 
-// Added by each bot that has no pid namespace. It keeps all of the bot in one process group and,
-// where nothing else does, keeps its signals in.
+// Each bot that has no pid namespace adds this filter. It keeps all of the bot in one process
+// group. Where nothing else does, it also stops the bot from signalling other processes.
 SyscallFilter group_filter(const Layers& layers);
 
-// For the calling thread and all that it starts.
+// Applies a filter to the calling thread, and to all that it starts.
 void load_filter(const SyscallFilter& filter);
 
 }  // namespace snakeladder

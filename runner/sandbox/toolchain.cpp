@@ -16,7 +16,7 @@ bool present(const fs::path& path) {
   return fs::exists(path, error);
 }
 
-// The command that tells what a shim stands for; empty if the program is no shim.
+// Gives the command that tells what a shim stands for, or no words if the program is no shim.
 std::vector<std::string> question_for(const fs::path& program) {
   const fs::path folder = program.parent_path();
   std::error_code error;
@@ -32,7 +32,7 @@ std::vector<std::string> question_for(const fs::path& program) {
   return {is_executable_file(beside) ? beside.string() : manager, "which", program.filename()};
 }
 
-// Empty if it is a shim with nothing behind it.
+// Gives the program that really runs. For a shim with nothing behind it, the path is empty.
 fs::path behind_shim(const fs::path& program) {
   const std::vector<std::string> question = question_for(program);
   if (question.empty()) {
@@ -110,7 +110,7 @@ std::vector<fs::path> hops_from(const fs::path& program) {
   return hops;
 }
 
-// Empty if it is missing.
+// Gives the canonical path, which is empty if the file is missing.
 fs::path real_path(const fs::path& path) {
   std::error_code error;
   return fs::canonical(path, error);
@@ -267,8 +267,8 @@ std::vector<fs::path> grant_tools(Program& program, std::span<const std::string>
     return is_system_path(real) || is_granted(real, program.grants);
   };
   std::vector<fs::path> out_of_reach;
-  // In the order of the runner's PATH, or one tool's folder would bring in the wrong one of
-  // another.
+  // The folders keep the order of the runner's PATH. Otherwise the folder of one tool could hide
+  // another tool behind a namesake.
   for (const fs::path& folder : path_folders()) {
     for (const auto& [tool, path_folder] : tools) {
       if (path_folder != folder) {

@@ -14,7 +14,7 @@ constexpr std::string_view bot_user_name = "bot";
 // Call it once, after the private mounts' folder has been mounted.
 void cover_user_lists();
 
-// These two are only for a runner that has done so.
+// Call these two only after cover_user_lists().
 Grants user_list_grants();
 void name_bot_user(uid_t uid);
 

@@ -23,7 +23,7 @@ struct Limits {
 enum class KeepLogs : std::uint8_t { none, forfeits, losses, all };
 constexpr std::array<std::string_view, 4> keep_logs_names{"none", "forfeits", "losses", "all"};
 
-// The same for every match of a scenario.
+// These are the same for every match of a scenario.
 struct MatchSettings {
   Rules rules;
   Limits limits;

@@ -6,18 +6,18 @@ namespace snakeladder {
 
 // Why a bot forfeited. The numbers are stored in databases: append only.
 enum class ForfeitReason : std::uint8_t {
-  unrecorded,          // format 1 kept only a sentence
-  exited,              // figure: its exit status
-  closed_output,       // and ran on
-  signalled,           // figure: the signal
-  moved_late,          // limit: microseconds
-  still_computing,     // likewise
-  asleep,              // likewise
-  held_memory,         // figure and limit: bytes
-  refused_memory,      // limit: bytes
-  too_many_processes,  // figure and limit: processes and threads
-  refused_process,     // limit: likewise
-  flooded_output,      // limit: bytes
+  unrecorded,          // Format 1 kept only a sentence.
+  exited,              // The figure is its exit status.
+  closed_output,       // It closed its output and ran on.
+  signalled,           // The figure is the signal.
+  moved_late,          // The limit is in microseconds.
+  still_computing,     // The limit is in microseconds.
+  asleep,              // The limit is in microseconds.
+  held_memory,         // The figure and the limit are in bytes.
+  refused_memory,      // The limit is in bytes.
+  too_many_processes,  // The figure and the limit count processes and threads.
+  refused_process,     // The limit counts processes and threads.
+  flooded_output,      // The limit is in bytes.
 };
 
 struct Forfeit {
