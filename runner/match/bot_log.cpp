@@ -10,13 +10,16 @@ namespace snakeladder {
 namespace {
 
 constexpr char log_format = 1;
-// Counted for each entry beside its text, so that a byte a tick is bounded too.
+// Each entry counts for this much beside its text. That bounds a log of one byte a tick too.
 constexpr std::size_t entry_bytes = 16;
 
-// Returns the bytes that it counts for.
+// Returns how many bytes the addition counts for.
 std::size_t append_to(std::deque<LogEntry>& entries, int tick, std::string_view text) {
   const bool is_new = entries.empty() || entries.back().tick != tick;
-  (is_new ? entries.emplace_back(LogEntry{tick}) : entries.back()).text += text;
+  if (is_new) {
+    entries.push_back({tick});
+  }
+  entries.back().text += text;
   return text.size() + (is_new ? entry_bytes : 0);
 }
 
@@ -31,12 +34,14 @@ void BotLog::add(int tick, std::string_view text) {
   if (text.empty()) {
     return;
   }
-  for (end_size_ += append_to(end_, tick, text); end_size_ > end_bytes;) {
+  end_size_ += append_to(end_, tick, text);
+  while (end_size_ > end_bytes) {
     std::string& oldest = end_.front().text;
     const std::size_t dropped = std::min(oldest.size(), end_size_ - end_bytes);
     left_out_ += static_cast<std::int64_t>(dropped);
     end_size_ -= dropped;
-    if (oldest.erase(0, dropped).empty()) {
+    oldest.erase(0, dropped);
+    if (oldest.empty()) {
       end_.pop_front();
       end_size_ -= entry_bytes;
     }

@@ -13,7 +13,7 @@ struct LogEntry {
   bool operator==(const LogEntry&) const = default;
 };
 
-// What a bot wrote to stderr in one match, by tick: of a long one, the start and the end.
+// What a bot wrote to stderr in one match, by tick. A long log keeps only its start and its end.
 class BotLog {
  public:
   static constexpr std::size_t start_bytes = std::size_t{64} << 10U;
@@ -21,8 +21,8 @@ class BotLog {
 
   void add(int tick, std::string_view text);
 
-  // The byte 1 and a zstd frame. That holds, for each entry, a line with its tick and its size, and
-  // then its text.
+  // A packed log is the byte 1 and a zstd frame. For each entry, the frame holds a line with its
+  // tick and its size, and then its text.
   std::string packed() const;
   // Throws std::invalid_argument if it is damaged.
   static std::vector<LogEntry> unpack(std::string_view packed);

@@ -74,20 +74,30 @@ void BotProcess::find_rest_since_census() {
   rest_ = census.has_run() ? Census::Rest::busy : found;
 }
 
-std::string BotProcess::glance() const {
-  return census.glance() + ' ' + std::to_string(child->scratch_files());
+// Glances at the bot, and finds whether it waits for input. The glance comes last, so that it shows
+// a thread that was started just before the bot came to rest.
+bool BotProcess::looks_unchanged() {
+  census.take_times();
+  if (rest_ != Census::Rest::dozing) {
+    rest_ = census.rest(child->uid_to_look_as());
+    // Threads are looked at one after another, so one may have woken another unseen.
+    if (census.threads() > 1 && census.has_run()) {
+      rest_ = Census::Rest::busy;
+    }
+  }
+  std::string glance = census.glance() + std::to_string(child->scratch_files());
+  const bool is_same = glance == last_glance_;
+  last_glance_ = std::move(glance);
+  return is_same;
 }
 
 bool BotProcess::is_fit_to_keep(Clock::time_point now, Duration match_took) {
   // A whole census would cost a good part of so short a match, so a glance may stand in for it.
-  if (match_took < 2ms && census.threads() == 1) {
-    rest_ = census.rest(child->uid_to_look_as());
-    std::string seen = glance();
-    if (seen == last_glance_ && now < next_whole_census_) {
-      census.take_times();
+  if (match_took < 2ms) {
+    const bool is_unchanged = looks_unchanged();
+    if (is_unchanged && now < next_whole_census_) {
       return true;
     }
-    last_glance_ = std::move(seen);
   }
   census.take();
   if (check_memory(now) || census.exiting() || !has_room_left()) {

@@ -15,21 +15,25 @@ class BotProcess {
  public:
   BotProcess(std::unique_ptr<Child> started, const Limits& limits, bool confined);
 
-  // Enforces the limits on memory and processes, if that is due, by a census that was just taken.
-  // Gives no times.
+  const Allowance& allowance() const { return allowance_; }
+  bool is_confined() const { return confined_; }
+
+  // Checks the limits on memory and processes, if that is due, by a census that was just taken.
   std::optional<Forfeit> check_memory(Clock::time_point now);
   Clock::time_point next_memory_look() const { return next_memory_look_; }
 
-  // These are for a kept bot.
+  // The following methods are for a kept bot.
+
+  // Measures what it holds after its first move. Whatever it gains later counts as a leak.
   void note_first_move();
-  // After a match. Takes its census. False if it has passed a limit, or has no room left.
+  // Call it after a match. A bot is unfit if it has passed a limit, or has no room left.
   bool is_fit_to_keep(Clock::time_point now, Duration match_took);
-  // By a census that was just taken. False if a leak could cost it a match.
+  // Measures it by a census that was just taken. Returns false if a leak could cost it a match.
   bool has_room_left();
   std::int64_t bytes_held() const { return bytes_held_; }
   // Takes a census, and finds whether the bot waits for input.
   void look_for_rest();
-  // As found by that, or at the end of its last match.
+  // Gives what look_for_rest() or is_fit_to_keep() last found.
   Census::Rest rest() const { return rest_; }
 
   std::unique_ptr<Child> child;
@@ -48,7 +52,7 @@ class BotProcess {
  private:
   void measure_holdings();
   void find_rest_since_census();
-  std::string glance() const;
+  bool looks_unchanged();
 
   Allowance allowance_;
   bool confined_;

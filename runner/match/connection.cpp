@@ -16,7 +16,7 @@ bool has_text(std::string_view bytes) {
   return std::ranges::any_of(bytes, [](unsigned char byte) { return byte > ' '; });
 }
 
-// Empty if nothing has come. Closes the pipe at its end.
+// Reads what has come, which may be nothing. Closes the pipe at its end.
 std::string_view read_some(Descriptor& pipe, std::span<char> buffer) {
   const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
   if (size == 0) {
@@ -59,7 +59,7 @@ void Connection::send_end() {
 
 bool Connection::drop_output() {
   bool had_text = has_unread_text();
-  // As much as a pipe holds: a bot may write on without end.
+  // This drops only as much as a pipe holds, since a bot may write on without end.
   for (int reads = 0; reads < 16 && read_output(); ++reads) {
     had_text = had_text || has_unread_text();
   }
@@ -156,7 +156,10 @@ void Connection::drain_errors() {
   }
   metrics_.read(text);
   if (keeps_log_) {
-    (log_ ? log_ : log_ = std::make_unique<BotLog>())->add(tick_, text);
+    if (!log_) {
+      log_ = std::make_unique<BotLog>();
+    }
+    log_->add(tick_, text);
   }
   last_errors_ += text.substr(text.size() - std::min(text.size(), errors_kept));
   last_errors_.erase(0, last_errors_.size() - std::min(last_errors_.size(), errors_kept));

@@ -39,23 +39,26 @@ class Connection {
   bool has_unread_text() const;
   bool has_unsent() const { return !unsent_.empty(); }
 
-  // The next move, if it has come. `read_pipe`: look beyond what was read earlier.
+  // Takes the next move, if it has come. Without `read_pipe`, only what was read earlier is
+  // searched.
   std::optional<char> take_move(bool read_pipe);
   const MoveStream& moves() const { return moves_; }
   bool output_ended() const { return !child_.output; }
 
-  // What to wait for; a negative descriptor where there is nothing. Pass the result to serve().
+  // Gives its output, input and errors for poll(), which skips those with a negative descriptor.
+  // Pass the polled result to serve().
   std::array<pollfd, 3> awaited(bool wants_move) const;
   void serve(std::span<const pollfd, 3> events);
-  // Whether PipeAlarm::rings() has told of all its errors since the last call.
-  bool errors_ring() { return errors_alarm_.keep_set(child_.errors); }
+  // Has PipeAlarm ring when the bot writes errors. Returns whether that held since the last call
+  // too.
+  bool keep_errors_alarm_set() { return errors_alarm_.keep_set(child_.errors); }
   pollfd awaited_errors() const { return {child_.errors.get(), POLLIN}; }
   // Reads what is in the pipe now.
   void drain_errors();
-  // For a bot that has ended: lets the tap hear what was never needed.
+  // Lets the tap hear the output that a bot left unread when it ended.
   void drain_output();
-  // Whether the bot may have been blocked on its input or its errors since the last call.
-  bool was_blocked() { return std::exchange(was_blocked_, false); }
+  // Returns whether the bot may have been blocked on its input or its errors since the last call.
+  bool take_blocked_mark() { return std::exchange(was_blocked_, false); }
 
   const std::string& last_errors() const { return last_errors_; }
   const std::vector<Metric>& metrics() const { return metrics_.metrics(); }

@@ -35,7 +35,7 @@ std::uint32_t Contestant::own_seed(std::uint64_t match_seed, Seat seat) const {
 std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
                                  const MatchSettings& settings, Launcher& launcher) {
   const Limits& limits = settings.limits;
-  const std::int64_t move_ms = bot.options.move_ms.value_or(limits.move_ms);
+  const std::int64_t move_ms = bot.move_ms(limits);
   const std::chrono::milliseconds longest_match(move_ms * settings.rules.max_ticks +
                                                 limits.startup_ms + limits.reserve_ms);
   require_inherited_limits(allowance_in_play(limits), longest_match);

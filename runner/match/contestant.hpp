@@ -26,7 +26,9 @@ struct Contestant {
   std::string previous_version{};  // what NAME@prev means for it; empty if nothing
 
   const std::string& name_for_seeds() const { return seed_name.empty() ? name : seed_name; }
-  // With a built-in bot's usual values.
+  int move_ms(const Limits& limits) const { return options.move_ms.value_or(limits.move_ms); }
+  bool has_read_files() const { return needed && needed->require_read_files; }
+  // For a built-in bot, this includes the usual values of those that were not given.
   Params all_params() const;
   // Throws std::invalid_argument if a built-in bot cannot take them. Leaves the version as it is.
   void change_params(const Params& changes);

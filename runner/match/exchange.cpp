@@ -95,7 +95,11 @@ void Exchange::await_answers(Clock::time_point now) {
     for (SeatSet rest = playing_ & ~thinking; rest != 0;) {
       seats_[pop_seat(rest)].bot->look(now, any_slow);
     }
-    if (thinking == 0 || hear(false) == 0) {
+    // A look may have found the last answer, or ended a bot.
+    if (thinking != 0) {
+      thinking = hear(false);
+    }
+    if (thinking == 0) {
       break;
     }
     abandon_if_interrupted();
@@ -105,6 +109,7 @@ void Exchange::await_answers(Clock::time_point now) {
   }
 }
 
+// Collects the moves that have come, and greets the bots that are ready for their first board.
 // Returns the seats that are still thinking.
 SeatSet Exchange::hear(bool read_pipes) {
   SeatSet thinking = 0;
@@ -149,7 +154,8 @@ void Exchange::send_board(Seat seat) {
   }
 
   std::string lines;
-  if (!std::exchange(state.greeted, true)) {
+  if (!state.greeted) {
+    state.greeted = true;
     lines = fmt::format("{}{}\n{}\n", state.bot->open_match(), geometry.width(), geometry.height());
   }
   if (state.bot->sees_ferret()) {
@@ -162,7 +168,7 @@ void Exchange::send_board(Seat seat) {
 }
 
 void Exchange::wait_for_news(Clock::time_point now) {
-  // Not so long that an interrupt would go unnoticed.
+  // The wait is short enough for an interrupt to be noticed soon.
   Clock::time_point until = now + 250ms;
   awaited_.clear();
   for (SeatSet rest = playing_; rest != 0;) {
@@ -183,16 +189,18 @@ void Exchange::wait_for_news(Clock::time_point now) {
   }
 }
 
-// So that what a bot wrote before its move is kept with this tick. Silent bots cost no
-// system call.
+// Reads the bots' errors now, so that what one wrote before its move is kept with this tick. Silent
+// bots cost no system call.
 void Exchange::read_errors() {
   const std::sig_atomic_t rings = PipeAlarm::rings();
-  bool all_silent = std::exchange(rings_, rings) == rings;
+  bool all_silent = rings == rings_;
+  rings_ = rings;
   awaited_.clear();
   for (SeatSet rest = playing_; rest != 0;) {
     Connection& connection = seats_[pop_seat(rest)].bot->connection();
     // The first tick may be the only one, and is not worth an alarm.
-    all_silent = game_.ticks() > 0 && connection.errors_ring() && all_silent;
+    const bool had_alarm = game_.ticks() > 0 && connection.keep_errors_alarm_set();
+    all_silent = all_silent && had_alarm;
     awaited_.push_back(connection.awaited_errors());
   }
   if (all_silent || poll(awaited_.data(), awaited_.size(), 0) <= 0) {
@@ -200,7 +208,8 @@ void Exchange::read_errors() {
   }
   const pollfd* events = awaited_.data();
   for (SeatSet rest = playing_; rest != 0; ++events) {
-    if (const Seat seat = pop_seat(rest); events->revents != 0) {
+    const Seat seat = pop_seat(rest);
+    if (events->revents != 0) {
       seats_[seat].bot->connection().drain_errors();
     }
   }

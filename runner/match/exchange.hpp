@@ -15,7 +15,7 @@ class Exchange {
   // Fills in the orders of the living external seats. Call it before every tick of the game.
   void collect(std::span<Order> orders);
 
-  // Ends all bots. By seat.
+  // Ends all bots, and returns a report for each seat.
   std::vector<ProcessReport> finish();
 
  private:

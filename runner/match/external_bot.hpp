@@ -2,6 +2,8 @@
 
 #include "runner/match/connection.hpp"
 #include "runner/match/contestant.hpp"
+#include "runner/match/move_timer.hpp"
+#include "runner/match/pause.hpp"
 #include "runner/match/resumption.hpp"
 
 namespace snakeladder {
@@ -19,21 +21,19 @@ struct ProcessReport {
   Duration processor_time{};
   std::string last_errors;  // kept only after a forfeit
   std::optional<Forfeit> forfeit;
-  // Of a kept bot: why it was not `ready`, and why a process could not go on to this match.
+  // For a kept bot, these say why it was not `ready`, and why its process had to be replaced.
   std::optional<Forfeit> unready;
   std::optional<Restart> started_again;
   std::vector<Metric> metrics;
   std::unique_ptr<BotLog> log;  // null if it wrote nothing, or no logs are kept
 };
 
-// One bot process in one match: its pipes, its clock and its limits. A kept bot's process may
-// come from the worker's idle ones, and go back to them.
+// Takes one bot process through one match, from being asked for a move to its answer or forfeit.
+// The Connection has its pipes, the MoveTimer its time, and the BotProcess its other limits. A kept
+// bot's process may come from the worker's idle ones, and go back to them.
 class ExternalBot {
  public:
-  // A kept bot has move_ms to say that it is ready, and at least this.
-  static constexpr int least_ready_ms = 250;
-
-  // `afresh`: in a new process, even if there is an idle one.
+  // With `afresh`, it gets a new process even if there is an idle one.
   ExternalBot(const Contestant& contestant, std::uint32_t seed, const MatchSettings& settings,
               const WorkerContext& worker, Tap* tap, bool afresh);
 
@@ -54,12 +54,12 @@ class ExternalBot {
   // Starts the clock for this tick.
   void ask(int tick, Clock::time_point now);
   // Whether its order for this tick is still open.
-  bool thinking() const { return !forfeit_ && (!move_ || overdue_); }
-  bool move_is_awaited() const { return thinking() && !overdue_; }
+  bool thinking() const { return !forfeit_ && (!move_ || timer_.awaits_verdict()); }
   // What to wait for, as Connection::awaited gives it.
   std::array<pollfd, 3> awaited() const;
+  // Takes its move if that has come. Without `read_pipe`, only what was read earlier is searched.
   void collect(bool read_pipe);
-  // Valid once it is no longer thinking.
+  // The order is valid once it has stopped thinking.
   Order order(Command current) const;
 
   // When look() or collect() has work to do, even if its pipes stay silent.
@@ -67,7 +67,7 @@ class ExternalBot {
   // Enforces the limits that are due. `others_are_slow` lets it be paused if it has moved.
   void look(Clock::time_point now, bool others_are_slow);
   // Whether it has used up the grace in which nothing is measured.
-  bool slow() const { return slow_ && thinking(); }
+  bool slow() const { return timer_.is_past_grace() && thinking(); }
 
   // Its first move is about to be played, so it cannot be started again.
   void commit_to_process() { resumption_.reset(); }
@@ -78,57 +78,28 @@ class ExternalBot {
   ProcessReport end();
 
  private:
+  bool move_is_awaited() const { return thinking() && !timer_.awaits_verdict(); }
   void follow_resumption(bool may_have_news);
+  void judge_missing_move();
+  void judge_move();
   Clock::time_point next_look() const;
-  void stop_clock();
-  void check_memory(Clock::time_point now);
-  void time_out_if_overdue(ForfeitReason reason);
-  void judge_overdue();
-  void give_up(ForfeitReason reason, std::int64_t figure, std::int64_t limit);
-  void explain_silence();
-  void explain_failure(const Ending& ending, bool scratch_is_full, bool disk_is_full);
-  MoveClock::Reading reading(Clock::time_point begun) const;
-  void report_move_time();
-  bool needs_baseline(int tick, Duration last_tick);
-  void wake(Clock::time_point now);
+  void give_up_if(const std::optional<Forfeit>& forfeit);
+  void keep_process();
 
   const Contestant& contestant_;
-  const MatchSettings& settings_;
-  const Limits& limits_;
-  int move_ms_;
-  Duration reserve_;  // what is left of it
-  std::uint32_t seed_;
-  IdleBots* idle_;  // null unless it is to be kept
-  bool confined_;
-  int cores_;
-  Tap* tap_;
-  bool timed_;  // for the tap, which wants each move's time
+  std::string match_line_;  // empty unless it has keep_alive
+  IdleBots* idle_;          // null unless it is to be kept
   std::unique_ptr<BotProcess> process_;
-  bool resumed_;
-  Child& child_;
-  Census& census_;
-  Duration time_before_;  // that it used in earlier matches
-  Connection connection_;
-  MoveClock clock_;
-  std::optional<Resumption> resumption_;  // in the first tick of a resumed process
-  int tick_ = 0;
+  Duration time_in_earlier_matches_;
   Clock::time_point began_at_ = Clock::now();
-  Clock::time_point asked_at_;
-  Clock::time_point next_pause_look_;
+  Connection connection_;
+  MoveTimer timer_;
+  Pause pause_;
+  std::optional<Resumption> resumption_;  // only in the first tick of a process that has played
   std::optional<char> move_;
   std::optional<Forfeit> forfeit_;
-  // A timeout that waits to see whether the host has stalled. The other bots play on meanwhile.
-  struct Overdue {
-    ForfeitReason reason;
-    Clock::time_point judged_at;
-  };
-  std::optional<Overdue> overdue_;
-  bool leaving_ = false;  // then a forfeit only means that it is not kept
-  bool slow_ = false;
-  bool paused_ = false;
-  bool watched_ = false;  // its processor time is read before each board
-  Duration time_at_baseline_{};
-  int tick_of_baseline_ = 0;
+  // Once its match is over, its "move" is the line `ready`. A forfeit then only ends the process.
+  bool leaving_ = false;
 };
 
 }  // namespace snakeladder

@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// In a few words, such as "exited with status 1".
+// Describes a forfeit in a few words, such as "exited with status 1".
 std::string describe(const Forfeit& forfeit);
 
 }  // namespace snakeladder

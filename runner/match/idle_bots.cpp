@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration idle_look_interval = 20ms;
-// For being paused, which takes each thread a little.
+// An idle bot may use this much processor time, since being paused costs each thread a little.
 constexpr Duration idle_time_allowed = 10ms;
 
 }  // namespace
@@ -39,7 +39,8 @@ void IdleBots::put(std::string key, std::unique_ptr<BotProcess> process) {
     process->census.signal_all(SIGSTOP);
   }
   const Duration time = process->census.processor_time().total();
-  std::list<Idle> ending;  // after the lock
+  // Ending a process is slow, so this list is destroyed only after the lock has been released.
+  std::list<Idle> ending;
   const std::lock_guard lock(mutex_);
   idle_.push_front({std::move(key), std::move(process), time, pauses});
   Bounds used{0, 0};
@@ -78,8 +79,10 @@ void IdleBots::enforce_pause() {
   const std::lock_guard lock(mutex_);
   for (Idle& idle : idle_) {
     Census& census = idle.process->census;
-    // At its first look it may only just have been paused. The second is a whole census.
-    if (idle.ended || ++idle.looks == 1 ||
+    ++idle.looks;
+    // At its first look it may only just have been paused. From the third on, it needs a census
+    // only if it has stirred.
+    if (idle.ended || idle.looks == 1 ||
         (idle.looks > 2 && !census.runnable() && !census.has_run())) {
       continue;
     }

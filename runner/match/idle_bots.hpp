@@ -25,11 +25,12 @@ class IdleBots {
   // Processes with one key can stand in for each other.
   static std::string key_of(const Contestant& bot);
 
-  // These are for the worker.
-  // Takes it in, after its census. Ends those that have been idle longest, to keep within the
-  // bounds.
+  // Only the worker may call the following methods, except enforce_pause().
+
+  // Takes in a process that is fit to keep. To stay within the bounds, it ends those that have been
+  // idle longest.
   void put(std::string key, std::unique_ptr<BotProcess> process);
-  // Wakes one. Null if there is none.
+  // Wakes a process with this key and returns it, or returns null if there is none.
   std::unique_ptr<BotProcess> take(const std::string& key);
   // From now on, this bot's processes are ended when they are put in.
   void stop_keeping(const Contestant& bot) { unfit_.insert(key_of(bot)); }

@@ -45,8 +45,6 @@ void require_working_runtime(const Contestant& bot, const BotProcess& process,
   }
 }
 
-bool has_read_files(const Contestant& bot) { return bot.needed && bot.needed->require_read_files; }
-
 }  // namespace
 
 std::uint64_t require_roots(const Contestant& bot) {
@@ -54,26 +52,24 @@ std::uint64_t require_roots(const Contestant& bot) {
   if (roots.missing) {
     blame_host_for(bot, *roots.missing);
   }
-  return roots.identity + (has_read_files(bot) ? bot.needed->require_read_files() : 0);
-}
-
-void require_same_read_files(const Contestant& bot, const BotProcess& process) {
-  if (has_read_files(bot) && require_roots(bot) != process.roots_identity) {
-    blame_host_for(bot, "one of its files");
-  }
+  return roots.identity + (bot.has_read_files() ? bot.needed->require_read_files() : 0);
 }
 
 void require_files_after_match(const Contestant& bot, const BotProcess& process,
                                const std::optional<Forfeit>& forfeit) {
-  const std::uint64_t roots_identity = require_roots(bot);
+  // A file that was changed and put back may still have shaped the match. A `read` file can do so
+  // in any match, and another file only by being out of reach, which ends in a forfeit.
+  const bool was_replaced = require_roots(bot) != process.roots_identity;
+  if (was_replaced && bot.has_read_files()) {
+    blame_host_for(bot, "one of its files");
+  }
   if (bot.program.runtime) {
     require_working_runtime(bot, process, forfeit);
   }
   if (!forfeit) {
     return;
   }
-  // What was put back meanwhile was still out of a running bot's reach.
-  if (roots_identity != process.roots_identity) {
+  if (was_replaced) {
     blame_host_for(bot, "one of its files");
   }
   if (const auto lost = bot.needed ? bot.needed->damaged_file() : std::nullopt) {

@@ -10,10 +10,8 @@ namespace snakeladder {
 // Checks the few files that are checked for every match. Returns their identity.
 std::uint64_t require_roots(const Contestant& bot);
 
-// For the end of every match: a `read` file that was written and then restored may have shaped it.
-void require_same_read_files(const Contestant& bot, const BotProcess& process);
-
-// After a forfeit, this also checks all of its frozen copy and of its language's runtime.
+// Checks those few files again. After a forfeit, it also checks all of the bot's frozen copy and of
+// its language's runtime.
 void require_files_after_match(const Contestant& bot, const BotProcess& process,
                                const std::optional<Forfeit>& forfeit);
 

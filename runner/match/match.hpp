@@ -24,7 +24,7 @@ MatchResult play_match(std::span<const Contestant* const> seats, std::uint64_t s
                        const MatchSettings& settings, const WorkerContext& worker,
                        const MatchObservers& observers = {});
 
-// For a match that has the machine to itself.
+// Makes the context for a match that has the machine to itself.
 WorkerContext worker_for_one_match(Launcher& launcher, std::size_t seats);
 
 // Plays a built-in bot as a seat of the runner's own game.

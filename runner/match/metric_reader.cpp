@@ -27,7 +27,7 @@ void MetricReader::read(std::string_view text) {
   const auto keep = [&](std::string_view part) {
     unfinished_ += part.substr(0, longest_line + 1 - unfinished_.size());
   };
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
     keep(text.substr(0, end));
     if (unfinished_.size() <= longest_line) {
       read_line(unfinished_);
@@ -48,14 +48,14 @@ void MetricReader::read_line(std::string_view line) {
   for (line.remove_prefix(mark.size()); !line.empty();) {
     std::string_view word = line.substr(0, line.find_first_of(separators));
     line.remove_prefix(std::min(word.size() + 1, line.size()));
-    // Only at its end: 1,5 must not be read as 1.
+    // Punctuation is dropped only at a word's end, so that 1,5 is not read as 1.
     word.remove_suffix(word.ends_with(',') || word.ends_with(';') ? 1 : 0);
     const std::size_t equals = word.find('=');
     const std::string_view name = word.substr(0, equals);
     const auto value =
         name != word && is_metric_name(name) ? parse_number(word.substr(equals + 1)) : std::nullopt;
-    if (!(value && std::abs(*value) <= largest_figure && record(name, *value)) &&
-        skipped_.empty()) {
+    const bool was_recorded = value && std::abs(*value) <= largest_figure && record(name, *value);
+    if (!was_recorded && skipped_.empty()) {
       skipped_ = word;
     }
   }

@@ -13,11 +13,12 @@ class MetricReader {
   static constexpr std::size_t longest_line = 4096;
   static constexpr std::size_t longest_name = 40;
 
-  // The next bytes of the stream, cut anywhere.
+  // Takes the next bytes of the stream, which may be cut anywhere.
   void read(std::string_view text);
-  // In the order of their first use. A last line without its end is left out: it may be cut short.
+  // They come in the order of their first use. An unfinished last line is left out, since it may
+  // have been cut short.
   const std::vector<Metric>& metrics() const { return metrics_; }
-  // The first word of such a line that gave no figure.
+  // Gives the first word of a `stat:` line that could not be recorded.
   const std::string& skipped() const { return skipped_; }
 
  private:

@@ -71,7 +71,7 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
   const Duration lateness = now - next_look_ - own_part.value_or(Duration{});
 
   wall_time_ += std::min(interval, 2 * longest_interval);
-  if (std::exchange(measuring_, true) && lateness < most_lateness(budget_)) {
+  if (measuring_ && lateness < most_lateness(budget_)) {
     if (reading.lost_time) {
       slept_ += std::max(Duration{}, interval - worked);
     } else if (asleep) {
@@ -79,8 +79,11 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
     }
   }
 
-  // Sleep from one look to the next is known exactly, so a sleeper needs few looks. But if it is
-  // running at the next, that sleep is free, so they are spared only where they cost much.
+  measuring_ = true;
+
+  // Sleep from one look to the next is known exactly, so a sleeper needs few looks. But if the bot
+  // is running at the next look, that sleep goes uncharged. So looks are left out only on a crowded
+  // machine, where they cost much.
   const Duration left = budget_ + allowance_ - charged();
   const bool exact = !closely_ && !has_passing_threads_ && asleep && asleep->thread_set != 0 &&
                      (!asleep_ || asleep_->thread_set == asleep->thread_set);
@@ -94,14 +97,14 @@ void MoveClock::look(const Reading& reading, Clock::time_point now, bool waited_
       last_look_ + std::clamp(std::min(wait, left + reserve_), shortest_interval, longest_interval);
 }
 
-// For a bot that is asleep at the end of the interval.
+// Works out how much of an interval a bot slept, given that it is asleep at the end of it.
 Duration MoveClock::sleep_in(Duration interval, Duration worked,
                              const Census::Queueing& queueing) const {
   if (!has_passing_threads_ && asleep_ && queueing.thread_set != 0 &&
       asleep_->thread_set == queueing.thread_set) {
     return interval - worked - (queueing.time - asleep_->time);
   }
-  // Only a sample. A look that came late says nothing of the time by which it was late.
+  // Here a look is only a sample. One that came late says nothing of the time by which it was late.
   return std::min(interval - worked, asleep_ ? usual_interval() : usual_interval() / 2);
 }
 

@@ -13,8 +13,8 @@ namespace snakeladder {
 // the bot has not answered within a short grace, so a quick bot costs nothing.
 class MoveClock {
  public:
-  // `cores`: how many the bot can use at once. `load`: bots for each of the machine's cores.
-  // `closely`: it looks every millisecond, so that short moves too are measured well.
+  // The bot can use `cores` at once, and `load` bots are in play for each of the machine's cores.
+  // With `closely`, the clock looks every millisecond, so that short moves too are measured well.
   MoveClock(int cores, int load, bool closely = false)
       : cores_(cores), load_(load), closely_(closely) {}
 
@@ -33,8 +33,8 @@ class MoveClock {
     bool lost_time = false;
     Duration took{};  // on a loaded machine the runner may be held up in the middle of it
   };
-  // For a bot that has still not answered, by a reading begun `now`. `waited_for_us`: it may have
-  // been blocked on one of its pipes since the last look.
+  // Charges a bot that has still not answered, by a reading that was begun `now`. `waited_for_us`
+  // says that it may have been blocked on one of its pipes since the last look.
   void look(const Reading& reading, Clock::time_point now, bool waited_for_us);
 
   // Whether enough time has passed since the last look that an answer needs another count.
@@ -73,7 +73,7 @@ class MoveClock {
   Clock::time_point last_look_;
   Clock::time_point next_look_;
   std::optional<Census::Queueing> asleep_;  // at the last look
-  std::optional<Duration> own_busy_time_;   // likewise
+  std::optional<Duration> own_busy_time_;   // at the last look
 };
 
 }  // namespace snakeladder

@@ -3,7 +3,7 @@
 namespace snakeladder {
 namespace {
 
-// Longer than any known handshake, so a line cut to this is still none of them.
+// This is longer than any known handshake, so a line cut to this is still none of them.
 constexpr std::size_t handshake_kept = 16;
 
 constexpr bool is_move(char byte) {

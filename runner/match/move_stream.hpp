@@ -7,7 +7,7 @@
 
 namespace snakeladder {
 
-// The encoding that a handshake names; nothing for any other line, which also means UTF-8.
+// Gives the encoding that a handshake names. Any other line gives nothing, and its bot gets UTF-8.
 std::optional<Encoding> encoding_named(std::string_view handshake);
 
 // How much a bot wrote at once. White space and the NULs of UTF-16 do not count.
@@ -26,7 +26,7 @@ class MoveStream {
  public:
   static constexpr std::size_t most_skipped_in_a_tick = std::size_t{1} << 20U;
 
-  // `encoding`: of a kept bot, which shook hands in an earlier match.
+  // Give the `encoding` for a kept bot that shook hands in an earlier match.
   MoveStream(bool sees_ferret, Algorithm algorithm, std::optional<Encoding> encoding = {})
       : sees_ferret_(sees_ferret), algorithm_(algorithm), encoding_(encoding) {}
 
@@ -40,7 +40,7 @@ class MoveStream {
     line_.clear();
   }
 
-  // Known once the handshake is whole.
+  // The encoding is known once the handshake is whole.
   std::optional<Encoding> encoding() const { return encoding_; }
   Algorithm algorithm() const { return algorithm_; }
   // All that came after the handshake, up to the end of the bytes that held its first move.

@@ -14,20 +14,21 @@ struct NeededFiles {
     std::int64_t size = -1;  // of a plain file that must not change; otherwise -1
   };
 
-  // The mark of its frozen copy, its program and its read paths: few enough to check each match.
+  // These are the manifest of its frozen copy, its program and its `read` paths. They are few
+  // enough to check for each match.
   std::vector<fs::path> roots;
-  // All of its frozen copy. Checked only when it forfeits.
+  // These are all the files of its frozen copy. They are checked only when it forfeits.
   std::vector<File> frozen;
-  // For a bot with `read` paths. Throws std::system_error unless they hold what its version was
-  // made of. Returns a number that changes whenever one of their files is written.
+  // Only a bot with `read` paths has this. It throws std::system_error unless they hold what the
+  // version was made of, and returns a number that changes whenever one of their files is written.
   std::function<std::uint64_t()> require_read_files{};
 
   struct Roots {
-    std::optional<std::string> missing;  // the first that is
+    std::optional<std::string> missing;  // the first root that is missing
     std::uint64_t identity = 0;          // changes when one is replaced
   };
   Roots look_at_roots() const;
-  // The first that is missing or altered, or nothing.
+  // Gives the first frozen file that is missing or altered.
   std::optional<std::string> damaged_file() const;
 };
 

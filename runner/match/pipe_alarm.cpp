@@ -28,9 +28,10 @@ std::sig_atomic_t PipeAlarm::rings() { return alarm_rings; }
 
 bool PipeAlarm::keep_set(const Descriptor& pipe) {
   thread_local const pid_t thread = listen_for_alarms();
-  if (off_ || std::exchange(thread_, thread) == thread) {
+  if (off_ || thread_ == thread) {
     return !off_;
   }
+  thread_ = thread;
   const f_owner_ex owner{F_OWNER_TID, thread};
   off_ = fcntl(pipe.get(), F_SETOWN_EX, &owner) != 0 ||
          fcntl(pipe.get(), F_SETSIG, alarm_signal) != 0 ||
@@ -39,9 +40,10 @@ bool PipeAlarm::keep_set(const Descriptor& pipe) {
 }
 
 void PipeAlarm::turn_off(const Descriptor& pipe) {
-  if (!std::exchange(off_, true) && thread_ != 0) {
+  if (!off_ && thread_ != 0) {
     fcntl(pipe.get(), F_SETFL, O_NONBLOCK);
   }
+  off_ = true;
 }
 
 }  // namespace snakeladder

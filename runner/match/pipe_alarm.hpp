@@ -13,9 +13,10 @@ class PipeAlarm {
   // How often the calling thread has been signalled, for any pipe.
   static std::sig_atomic_t rings();
 
-  // Whether it was set for the calling thread already. If not, it is from now on, unless it is off.
+  // Sets the alarm for the calling thread, unless it is off. Returns whether it was so already.
   bool keep_set(const Descriptor& pipe);
-  // For good: a signal for each write would cost more than asking.
+  // Turns it off for good. For a pipe that is in use, a signal for each write costs more than
+  // polling.
   void turn_off(const Descriptor& pipe);
 
  private:

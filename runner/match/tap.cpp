@@ -36,10 +36,11 @@ void LogTap::heard(Stream stream, std::string_view bytes, int tick) {
   std::string labelled;
   if (stream == Stream::errors && label_ticks_) {
     for (const char byte : bytes) {
-      if (std::exchange(at_line_start_, byte == '\n')) {
+      if (at_line_start_) {
         labelled += fmt::format("[tick {}] ", tick);
       }
       labelled += byte;
+      at_line_start_ = byte == '\n';
     }
     bytes = labelled;
   }

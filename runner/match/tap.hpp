@@ -18,7 +18,7 @@ class Tap {
   virtual ~Tap() = default;
 
   virtual void heard(Stream stream, std::string_view bytes, int tick) = 0;
-  // If so, each move is measured, which takes time.
+  // If a tap wants times, each move is measured and told to moved(). That slows the match.
   virtual bool wants_times() const { return false; }
   virtual void moved(int /*tick*/, Duration /*charged*/) {}
 };
@@ -26,7 +26,7 @@ class Tap {
 // Keeps the three streams in STEM.in, STEM.out and STEM.err.
 class LogTap : public Tap {
  public:
-  // Of output and of errors. A bot could fill the disk otherwise.
+  // The files of output and of errors stop at this size, so that a bot cannot fill the disk.
   static constexpr std::size_t most_bytes = std::size_t{64} << 20U;
 
   // `label_ticks` starts each line of errors with the tick that it came in.
