@@ -215,7 +215,7 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
   for (const std::string& path : manifest.read) {
     needed.roots.push_back(paths.folder / path);
   }
-  // Such as the interpreter's own installation.
+  // The other folders that it was granted, such as its interpreter's installation, must stay too.
   for (const Grant& grant : program.grants) {
     if (grant.kind == Grant::Kind::folder && !is_within(grant.path, frozen) &&
         std::ranges::count(needed.roots, grant.path) == 0 && needed.roots.size() < 16) {
@@ -227,7 +227,8 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
   }
   contestant.needed = std::make_shared<NeededFiles>(std::move(needed));
 
-  // Found out now, a program that the kernel will not start does not stop the night's run.
+  // The bot is started once here, so that a program which the kernel refuses cannot stop a run
+  // later.
   try {
     Launcher launcher(sandbox_, Purpose::play);
     start_bot(contestant, 0, {.limits = limits_}, launcher);

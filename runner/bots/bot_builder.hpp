@@ -18,14 +18,16 @@ class BotBuilder {
   const BotStore& store() const { return store_; }
   const TournamentPaths& paths() const { return paths_; }
 
-  // The bot's present files. Any thread may call these. They throw BrokenBot.
+  // Any thread may call the next four. They throw BrokenBot.
+
+  // Freezes and builds the bot's present files, unless the store has them.
   Contestant prepare(const BotSpec& spec, const TournamentPaths& paths) const;
-  // Likewise, but into another store.
+  // Does the same in another store.
   Contestant prepare_in(const BotStore& store, const BotSpec& spec,
                         const TournamentPaths& paths) const;
-  // A version from the store. It is broken if its `read` files have changed since.
+  // Takes a version from the store. It is broken if its `read` files have changed since.
   Contestant recall(const std::string& name, const std::string& version) const;
-  // Likewise, but with its `read` files as they are, which may make it another version.
+  // Takes a version from the store with its `read` files as they are, which may make it another.
   Contestant recall_with_present_files(const std::string& name, const std::string& version) const;
 
   // Bots with the same `read` list share one. It lives as long as the builder.
@@ -38,7 +40,7 @@ class BotBuilder {
     std::vector<std::pair<std::string, std::string>> broken;  // names and causes
     std::vector<Contestant> set_aside{};                      // by a ladder, for want of files
   };
-  // All of the config's, several at a time.
+  // Prepares several bots at a time.
   Field prepare_all(std::span<const BotSpec> specs) const;
 
   // Ends the builds that other threads have under way, and all later ones.
@@ -67,9 +69,8 @@ class BotBuilder {
 
 bool runs_processes(std::span<const BotSpec> specs);
 
-// The step with which a command that may run bots begins, before it starts a thread or opens a
-// database: see enter_sandbox_host. Says what is weaker on this host, and throws if bots cannot be
-// confined here.
+// A command that may run bots must call this before it starts a thread or opens a database: see
+// enter_sandbox_host. It says what is weaker on this host, and throws if bots cannot be confined.
 Layers enter_sandbox(const Limits& limits, bool runs_processes);
 
 }  // namespace snakeladder

@@ -17,12 +17,59 @@
 namespace snakeladder {
 namespace {
 
-// Each file's size, a space, its path and a NUL. The first release did not write it.
+// This file lists a frozen copy. For each entry it has the size, a space, the path and a NUL.
 constexpr const char* contents_name = "contents";
 constexpr const char* unnamed_read_change = "the contents of its read paths";
 constexpr int tries_while_files_change = 5;
 
-Descriptor wait_for_lock(const fs::path& file, int kind = LOCK_EX) {
+// Lists all that a frozen copy holds of its bot, which leaves out the store's own notes.
+std::vector<fs::directory_entry> frozen_entries(const fs::path& folder) {
+  std::vector<fs::directory_entry> entries;
+  for (const char* part : {frozen_dir, frozen_named}) {
+    std::error_code absent;
+    for (const auto& entry : fs::recursive_directory_iterator(folder / part, absent)) {
+      entries.push_back(entry);
+    }
+  }
+  return entries;
+}
+
+std::string list_contents(const fs::path& folder) {
+  std::string text;
+  for (const fs::directory_entry& entry : frozen_entries(folder)) {
+    const bool is_plain = fs::is_regular_file(entry.symlink_status());
+    text += fmt::format("{} {}", is_plain ? static_cast<std::int64_t>(entry.file_size()) : -1,
+                        entry.path().native().substr(folder.native().size() + 1)) +
+            '\0';
+  }
+  return text;
+}
+
+// Calls visit(path, its status).
+template <typename Visit>
+void for_each_plain_file(const fs::path& folder, Visit visit) {
+  for (const fs::path& file : frozen_entries(folder)) {
+    if (struct stat status{}; lstat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      visit(file, status);
+    }
+  }
+}
+
+}  // namespace
+
+// The store is closed to other users, since it holds copies of files that may be private.
+void BotStore::make() const {
+  if (mkdir(root_.c_str(), 0700) != 0 && errno != EEXIST) {
+    throw_errno("cannot make the store " + root_.string());
+  }
+  for (const char* part : {"versions", "variants", "shared", "history", "hashes", "locks"}) {
+    fs::create_directories(root_ / part);
+  }
+}
+
+Descriptor BotStore::wait_for_lock(const std::string& name, Sharing sharing) const {
+  const fs::path file = root_ / "locks" / name;
+  const int kind = sharing == Sharing::shared ? LOCK_SH : LOCK_EX;
   Descriptor lock = Descriptor::open(file, O_RDWR | O_CREAT);
   while (flock(lock.get(), kind | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) {
@@ -34,53 +81,9 @@ Descriptor wait_for_lock(const fs::path& file, int kind = LOCK_EX) {
   return lock;
 }
 
-std::string list_contents(const fs::path& folder) {
-  std::string text;
-  for (const char* part : {frozen_dir, frozen_named}) {
-    std::error_code absent;
-    for (const fs::directory_entry& entry :
-         fs::recursive_directory_iterator(folder / part, absent)) {
-      const bool is_plain = fs::is_regular_file(entry.symlink_status());
-      text += fmt::format("{} {}", is_plain ? static_cast<std::int64_t>(entry.file_size()) : -1,
-                          entry.path().native().substr(folder.native().size() + 1)) +
-              '\0';
-    }
-  }
-  return text;
-}
-
-// Calls visit(path, its status).
-template <typename Visit>
-void for_each_plain_file(const fs::path& folder, Visit visit) {
-  std::vector<fs::path> files;
-  for (const char* part : {frozen_dir, frozen_named}) {
-    std::error_code absent;
-    for (const auto& entry : fs::recursive_directory_iterator(folder / part, absent)) {
-      files.push_back(entry);
-    }
-  }
-  for (const fs::path& file : files) {
-    if (struct stat status{}; lstat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      visit(file, status);
-    }
-  }
-}
-
-}  // namespace
-
-// Closed to other users, since it holds copies of files that may be.
-void BotStore::make() const {
-  if (mkdir(root_.c_str(), 0700) != 0 && errno != EEXIST) {
-    throw_errno("cannot make the store " + root_.string());
-  }
-  for (const char* part : {"versions", "variants", "shared", "history", "hashes", "locks"}) {
-    fs::create_directories(root_ / part);
-  }
-}
-
 std::int64_t BotStore::seed() const {
   make();
-  const Descriptor lock = wait_for_lock(root_ / "locks" / "seed");
+  const Descriptor lock = wait_for_lock("seed");
   if (!fs::exists(seed_file())) {
     write_file_whole(seed_file(), fmt::format("{}\n", random_seed()),
                      fs::perms::owner_read | fs::perms::owner_write);
@@ -99,11 +102,12 @@ std::int64_t BotStore::seed() const {
 void BotStore::hold() const {
   const std::lock_guard lock(mutex_);
   if (!held_ && faccessat(AT_FDCWD, (root_ / "locks").c_str(), W_OK, AT_EACCESS) == 0) {
-    held_ = wait_for_lock(root_ / "locks" / "in-use", LOCK_SH);
+    held_ = wait_for_lock("in-use", Sharing::shared);
   }
 }
 
-// Only among the builds of one name: a stranger's bot could stall another by locking a file that
+// Replaces each file by a hard link to an equal file of an earlier build, to save space. Only
+// builds of one name share files, since a stranger's bot could stall another by locking a file that
 // both have. Where there are no hard links, the copies stay.
 void BotStore::share_files(const fs::path& folder, const std::string& name) const {
   for_each_plain_file(folder, [&](const fs::path& file, const struct stat& status) {
@@ -114,7 +118,8 @@ void BotStore::share_files(const fs::path& folder, const std::string& name) cons
     const fs::path shared =
         root_ / "shared" / hash_of_text(fmt::format("{} {} {}", content, status.st_mode, name));
     const fs::path link_to_it = folder / "shared";
-    if (link(shared.c_str(), link_to_it.c_str()) == 0 && hash_of_file(link_to_it) == content) {
+    const bool is_linked = link(shared.c_str(), link_to_it.c_str()) == 0;
+    if (is_linked && hash_of_file(link_to_it) == content) {
       fs::rename(link_to_it, file);
     } else {
       unlink(shared.c_str());
@@ -152,7 +157,7 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
     }
     make();
     hold();
-    const Descriptor lock = wait_for_lock(root_ / "locks" / version);
+    const Descriptor lock = wait_for_lock(version);
     if (is_fit_to_play(version, spec, paths)) {
       return manifest;
     }
@@ -161,7 +166,7 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
           "matches may come from older code; `rank --exclude {0}@{1}` leaves that version out",
           spec.name, version);
     }
-    // Built where it will run, because some builds write their own path into their output.
+    // It is built where it will run, because some builds write their own path into their output.
     remove_tree(folder);
     fs::create_directories(folder);
     if (inventory.copy_to(folder).version() != version) {
@@ -196,10 +201,14 @@ bool BotStore::is_fit_to_play(const std::string& version, const BotSpec& spec,
 
 NeededFiles BotStore::files_of(const std::string& version) const {
   const fs::path folder = folder_of(version);
-  std::optional<std::string> contents = read_if_present((folder / contents_name).c_str());
-  contents = contents ? contents : list_contents(folder);
   NeededFiles files{{folder / manifest_name}};
-  for (const std::string_view entry : split(sealed_ ? std::string_view(*contents) : "", '\0')) {
+  if (!sealed_) {
+    return files;
+  }
+  // A copy that release 1.0 made has no list, so what it holds at present stands in for one.
+  const std::optional<std::string> listed = read_if_present((folder / contents_name).c_str());
+  const std::string contents = listed ? *listed : list_contents(folder);
+  for (const std::string_view entry : split(contents, '\0')) {
     const std::size_t space = entry.find(' ');
     files.frozen.push_back({fmt::format("{}/{}", folder.native(), entry.substr(space + 1)),
                             parse_integer(entry.substr(0, space)).value_or(-1)});
@@ -282,72 +291,6 @@ std::optional<fs::file_time_type> BotStore::first_seen(const std::string& versio
     return std::nullopt;
   }
   return fs::last_write_time(build == version ? manifest : root_ / "variants" / version);
-}
-
-std::vector<std::string> BotStore::names() const {
-  std::vector<std::string> found;
-  for (const fs::path& file : entries_of(root_ / "history")) {
-    if (file.extension() == ".name") {
-      found.push_back(read_if_present(file.c_str()).value_or(""));
-    }
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-// A name may hold any character, so it is no file name.
-fs::path BotStore::history_file(const std::string& name) const {
-  return root_ / "history" / hash_of_text(name).substr(0, 32);
-}
-
-std::vector<std::string> BotStore::history_with_gaps(const std::string& name) const {
-  const std::string text = read_if_present(history_file(name).c_str()).value_or("");
-  const auto lines = split(text, '\n');
-  return {lines.begin(), lines.end()};
-}
-
-std::vector<std::string> BotStore::history(const std::string& name) const {
-  std::vector<std::string> versions = history_with_gaps(name);
-  std::erase(versions, gap);
-  return versions;
-}
-
-void BotStore::record(const std::string& name, const std::string& version) const {
-  make();
-  const Descriptor lock = wait_for_lock(root_ / "locks" / "history");
-  std::vector<std::string> versions = history_with_gaps(name);
-  std::erase(versions, version);
-  versions.push_back(version);
-  write_file_whole(history_file(name).concat(".name"), name);
-  write_file_whole(history_file(name), joined(versions, "\n") + '\n');
-}
-
-void BotStore::take_over_history(const std::string& name, std::span<const std::string> versions,
-                                 std::span<const std::string> former_names) const {
-  if (versions.empty() || std::ranges::equal(versions, history_with_gaps(name))) {
-    return;
-  }
-  make();
-  const Descriptor lock = wait_for_lock(root_ / "locks" / "history");
-  write_file_whole(history_file(name).concat(".was"), joined(former_names, "\n"));
-  write_file_whole(history_file(name).concat(".name"), name);
-  write_file_whole(history_file(name), joined(versions, "\n") + '\n');
-}
-
-std::vector<BotRecord> BotStore::known_bots() const {
-  std::vector<BotRecord> bots;
-  std::set<std::string> given_up;
-  for (const std::string& name : names()) {
-    const std::string text =
-        read_if_present(history_file(name).concat(".was").c_str()).value_or("");
-    const std::vector<std::string_view> former_names = split(text, '\n');
-    bots.push_back({BotId{std::ssize(bots)}, name, {former_names.begin(), former_names.end()}});
-    given_up.insert(bots.back().former_names.begin(), bots.back().former_names.end());
-  }
-  for (BotRecord& bot : bots) {
-    bot.listed = !given_up.contains(bot.name);
-  }
-  return bots;
 }
 
 void BotStore::import_version(const BotStore& other, const std::string& name,

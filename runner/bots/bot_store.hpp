@@ -12,16 +12,17 @@ namespace snakeladder {
 // Frozen, built copies of bots, and the order in which each name has used them. Several runners
 // may share one.
 //
-//   versions/BUILD/   a frozen copy, with its manifest and a list of each state of its `read` files
-//   variants/VERSION  for a version with options: those, and its build
-//   shared/HASH       one more link to a file of a bot's builds, by which the next build finds it
-//   history/HASH      a name's versions, in HASH.name that name, and in HASH.was its bot's former
-//   ones hashes/HASH       the hashes of the files under one `read` path, by their stamps seed the
-//   seed of the configs that give none jobs/HASH         the path of a folder with jobs that were
-//   submitted to a cluster
+// - versions/BUILD/ is a frozen copy, with its manifest and a list for each state of its `read`
+// files.
+// - variants/VERSION holds the options and the build of a version that has options.
+// - shared/HASH is one more link to a file of a bot's builds, by which the next build finds it.
+// - history/HASH lists a name's versions. HASH.name holds the name, and HASH.was the former ones.
+// - hashes/HASH holds the hashes of the files under one `read` path, by their stamps.
+// - seed holds the seed of the configs that give none.
+// - jobs/HASH holds the path of a folder with jobs that were submitted to a cluster.
 class BotStore {
  public:
-  // `sealed`: its bots run confined, so a copy that has changed has been damaged.
+  // The bots of a `sealed` store run confined, so a copy that has changed has been damaged.
   explicit BotStore(fs::path root, bool sealed = true) : root_(std::move(root)), sealed_(sealed) {}
 
   void make() const;
@@ -42,12 +43,12 @@ class BotStore {
   // What a version's copy held when it had been built.
   NeededFiles files_of(const std::string& version) const;
 
-  // Nothing if the build is not here, whole and built.
+  // Gives a build's manifest, if the build is here, whole and built.
   std::optional<Manifest> find(const std::string& build) const;
 
   // Notes how its version is made of its build.
   void save_variant(const Contestant& bot) const;
-  // One that was never saved is a build without options.
+  // A version that was never saved as a variant is a build without options.
   Variant variant(const std::string& version) const;
   // Notes what the `read` paths of a version hold, so that a later change can be named.
   void save_read_list(const Variant& variant, const FileList& files) const;
@@ -57,14 +58,14 @@ class BotStore {
   FileList known_hashes(const std::string& read_path) const;
   void save_known_hashes(const std::string& read_path, const FileList& hashes) const;
 
-  // Such as "bot.py changed". Nothing if one of them is no longer here.
+  // Says how two versions differ, as in "bot.py changed". Gives nothing unless both are here.
   std::optional<std::string> difference(const std::string& earlier, const std::string& later) const;
-  // Of a version that is here.
+  // Gives the time at which a version was stored, if it is here.
   std::optional<fs::file_time_type> first_seen(const std::string& version) const;
 
   // The versions that have played under a name, the latest last.
   std::vector<std::string> history(const std::string& name) const;
-  // With `gap` where versions were pruned after one that was kept.
+  // This word stands in a history where versions were pruned after one that was kept.
   static constexpr std::string_view gap = "pruned";
   std::vector<std::string> history_with_gaps(const std::string& name) const;
   void record(const std::string& name, const std::string& version) const;
@@ -76,10 +77,10 @@ class BotStore {
   // Copies a version from another store, and records it.
   void import_version(const BotStore& other, const std::string& name,
                       const std::string& version) const;
-  // Those with a history, but for any that only release 1.0 has played.
+  // Gives the names that have a history. Release 1.0 did not note names, so its own are missing.
   std::vector<std::string> names() const;
 
-  // So that whoever prunes can find what those jobs need.
+  // Notes a folder of submitted jobs, so that whoever prunes can find what they need.
   void note_jobs_folder(const fs::path& folder) const;
   std::vector<fs::path> jobs_folders() const;
 
@@ -90,13 +91,17 @@ class BotStore {
     std::vector<std::string> versions;
     std::int64_t bytes = 0;
   };
-  // In prune.cpp. Removes all but the last few versions of each history, and the `needed` ones.
+  // Removes all but the last few versions of each history, and the `needed` ones.
   // Throws std::runtime_error if a runner holds the store.
   Pruned prune(std::size_t keep, const std::set<std::string>& needed, bool only_count) const;
 
  private:
   // It is written last, so it also says that the copy is whole and built.
   static constexpr const char* manifest_name = "manifest.json";
+
+  enum class Sharing : std::uint8_t { exclusive, shared };
+  // The lock is held until the descriptor is closed.
+  Descriptor wait_for_lock(const std::string& name, Sharing sharing = Sharing::exclusive) const;
 
   void share_files(const fs::path& folder, const std::string& name) const;
   bool is_fit_to_play(const std::string& version, const BotSpec& spec,

@@ -56,7 +56,7 @@ Program shell_for(const BuildRequest& request, bool confined) {
   return shell;
 }
 
-// Returns the limit that it passed, if any.
+// Collects a build's output until it ends or passes a limit. Returns words on that limit, or "".
 std::string follow(Child& child, const BuildRequest& request, bool confined, std::string& log) {
   const std::int64_t memory = std::int64_t{request.limits.build_memory_mb} << 20U;
   const std::int64_t disk = memory + (confined ? bytes_in_folder(request.folder, memory << 8U) : 0);
@@ -83,7 +83,8 @@ std::string follow(Child& child, const BuildRequest& request, bool confined, std
     }
     const Clock::time_point now = Clock::now();
     // A round that took long was suspended, and the build with it.
-    time_left -= std::min<Duration>(now - std::exchange(last_round, now), 1s);
+    time_left -= std::min<Duration>(now - last_round, 1s);
+    last_round = now;
     if (time_left < Duration{}) {
       return fmt::format("took over build_ms = {}", request.limits.build_ms);
     }

@@ -116,7 +116,7 @@ std::vector<std::string> names_in(const std::string& folder) {
 }
 
 TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
-    : folder(config.folder), bots(std::make_shared<std::vector<BotSpec>>(config.all_bots())) {
+    : folder(config.folder), whole_config(std::make_shared<Config>(config)) {
   std::error_code error;
   const auto real = [&](const fs::path& path) {
     const fs::path found = fs::weakly_canonical(fs::absolute(path), error);
@@ -127,12 +127,12 @@ TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_
       own.push_back(real(path));
     }
   }
-  for (const char* ending : companion_endings) {
-    if (!database_file.empty()) {
+  if (!database_file.empty()) {
+    for (const char* ending : companion_endings) {
       own.emplace_back(real(database_file).string() + ending);
     }
   }
-  for (const BotSpec& bot : *bots) {
+  for (const BotSpec& bot : config.all_bots()) {
     if (bot.dir) {
       bot_dirs.push_back(real(folder / *bot.dir));
     }
@@ -207,11 +207,13 @@ void Inventory::add_dir(const BotSpec& spec, const fs::path& dir, const Tourname
   }
 }
 
+// Finds out whether a word of the command names a file, and where the frozen bot will find it. A
+// file of the bot's own that lies outside its `dir` is added to the inventory.
 CommandWord Inventory::place_word(const std::string& word, bool is_program,
                                   const std::optional<fs::path>& dir,
                                   const TournamentPaths& paths) {
   using Base = CommandWord::Base;
-  // As in --model=weights.bin.
+  // A path may follow the name of an option, as in --model=weights.bin.
   const std::size_t path_starts = !is_program && word.starts_with('-') ? word.find('=') + 1 : 0;
   const std::string before = word.substr(0, path_starts);
   const fs::path typed = word.substr(path_starts);

@@ -12,14 +12,14 @@ struct TournamentPaths {
   fs::path folder;                 // the config's
   std::vector<fs::path> own;       // the config, the store and the database with its companions
   std::vector<fs::path> bot_dirs;  // of all bots
-  std::shared_ptr<const std::vector<BotSpec>> bots;  // the config's, which `from` may refer to
+  std::shared_ptr<const Config> whole_config;  // whose bots `from` may refer to
 };
 
-// Such as .git, or an editor's swap file.
+// Tells whether a file's name is one such as .git, or that of an editor's swap file.
 bool is_never_part_of_a_bot(const char* name);
 // Whether a canonical path is the config, the store, or any tournament's database.
 bool is_runners_file(std::string name, const TournamentPaths& paths);
-// Throws std::system_error.
+// Lists a folder. Throws std::system_error if it cannot.
 std::vector<std::string> names_in(const std::string& folder);
 
 // A bot's own files as they lie now.
@@ -28,13 +28,13 @@ class Inventory {
   static constexpr std::size_t most_files = 100'000;
   static constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30U;
 
-  // Reads no file whole. Throws BrokenBot.
+  // This reads no file whole. It throws BrokenBot.
   Inventory(const BotSpec& spec, const TournamentPaths& paths);
 
   // Changes whenever a file is written, added or removed.
   const std::string& fingerprint() const { return fingerprint_; }
 
-  // Of all that it has looked at.
+  // Hands over the stamps of all the files that it has looked at.
   FileStamps take_stamps() { return std::move(stamps_); }
 
   Manifest manifest() const;

@@ -33,7 +33,7 @@ std::string as_the_user_knows_it(const std::string& key) {
   return key.starts_with(frozen_named) ? rest.substr(rest.find('/') + 1) : rest;
 }
 
-// Each begins with its path.
+// Each change begins with its path, as in "bot.py changed".
 std::vector<std::string> changes_between(const FileList& earlier, const FileList& later) {
   std::vector<std::string> changes;
   for (const auto& [key, content] : later) {

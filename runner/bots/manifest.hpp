@@ -29,7 +29,7 @@ using FileList = std::map<std::string, std::string>;
 // Versions are a hash of this text, so its form must not change.
 std::string text_of_list(const FileList& files);
 FileList list_from_text(std::string_view text);
-// Such as "model/a changed, model/b added".
+// Says how two lists differ, as in "model/a changed, model/b added".
 std::string difference_of_lists(const FileList& earlier, const FileList& later);
 
 // All that makes a build of a bot what it is.
@@ -41,7 +41,7 @@ struct Manifest {
   std::vector<std::string> read;
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
-  // By path in the frozen copy: "folder", or "file", "program" or "link" and its hash or target.
+  // Each path in the frozen copy holds "folder", "file HASH", "program HASH" or "link TARGET".
   FileList files;
 
   // Versions are a hash of this text, so its form must not change.
@@ -49,11 +49,11 @@ struct Manifest {
   static Manifest from_text(std::string_view text);
 
   std::string version() const;
-  // Such as "bot.py changed".
+  // Says how two builds differ, as in "bot.py changed".
   std::string difference_from(const Manifest& earlier) const;
 };
 
-// Twelve hex digits of a hash.
+// A version is twelve hex digits of a hash.
 std::string version_of_text(std::string_view text);
 
 // The first word of a command that stands for the running program.

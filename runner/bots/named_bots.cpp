@@ -29,10 +29,13 @@ struct BotWord {
 
 // A config's exact name wins, and a command is left whole.
 BotWord split_off_params(const Config& config, const std::string& word) {
+  if (config.find_bot(word) != nullptr) {
+    return {word};
+  }
   const bool is_builtin = word.starts_with(builtin_prefix);
-  for (std::size_t colon = is_builtin ? builtin_prefix.size() : 0;
-       config.find_bot(word) == nullptr &&
-       (colon = word.find(':', colon + 1)) != std::string::npos;) {
+  const std::size_t name_begins = is_builtin ? builtin_prefix.size() : 0;
+  for (std::size_t colon = word.find(':', name_begins + 1); colon != std::string::npos;
+       colon = word.find(':', colon + 1)) {
     BotWord parts{word.substr(0, colon)};
     if (!is_builtin && config.find_bot(parts.bot) == nullptr &&
         !names_stored_version(config, parts.bot)) {
@@ -105,8 +108,10 @@ std::string name_in_word(const Config& config, const std::string& word) {
 
 // Each is prepared once, however many variants it has.
 const Contestant& NamedBots::plain(const std::string& word) {
-  const auto known = prepared_.find(word);
-  return known != prepared_.end() ? known->second : prepared_[word] = prepare(word);
+  if (!prepared_.contains(word)) {
+    prepared_.emplace(word, prepare(word));
+  }
+  return prepared_.at(word);
 }
 
 Contestant NamedBots::prepare(const std::string& word) {
@@ -168,10 +173,11 @@ std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> wor
     }
   }
   if (!broken.empty()) {
-    // So that `sprt me me@prev`, refused for want of an earlier version, works after an edit.
-    for (const auto& [word, contestant] : prepared_) {
-      if (config_.find_bot(word) != nullptr && builder_.store().history(contestant.name).empty()) {
-        builder_.announce(contestant);
+    // A bot's first version is noted all the same. Then `sprt me me@prev`, which was refused for
+    // want of an earlier version, works after an edit.
+    for (const Contestant* bot : prepared_from_config()) {
+      if (builder_.store().history(bot->name).empty()) {
+        builder_.announce(*bot);
       }
     }
     refuse_broken(broken, "");
@@ -179,11 +185,19 @@ std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> wor
   return contestants;
 }
 
-void NamedBots::announce() const {
+std::vector<const Contestant*> NamedBots::prepared_from_config() const {
+  std::vector<const Contestant*> bots;
   for (const auto& [word, contestant] : prepared_) {
     if (config_.find_bot(word) != nullptr) {
-      builder_.announce(contestant);
+      bots.push_back(&contestant);
     }
+  }
+  return bots;
+}
+
+void NamedBots::announce() const {
+  for (const Contestant* bot : prepared_from_config()) {
+    builder_.announce(*bot);
   }
 }
 

@@ -16,8 +16,8 @@ class NamedBots {
   Contestant resolve(const std::string& word);
   // The bot that a word names, with still other values.
   Contestant resolve(const std::string& word, const TypedParams& changes);
-  // For debugging a version that has played. It warns if its `read` files have changed since, and
-  // then returns the version that they make.
+  // Gives a version that has played, for debugging. If its `read` files have changed since, it
+  // warns and returns the version that they make.
   Contestant recall(const std::string& name, const std::string& version) const;
   // Throws std::invalid_argument, listing all that are broken.
   std::vector<Contestant> resolve_each(std::span<const std::string> words);
@@ -30,6 +30,7 @@ class NamedBots {
  private:
   const Contestant& plain(const std::string& word);
   Contestant prepare(const std::string& word);
+  std::vector<const Contestant*> prepared_from_config() const;
 
   const Config& config_;
   std::vector<std::string> words_;
@@ -38,7 +39,7 @@ class NamedBots {
   std::map<std::string, Contestant> prepared_;
 };
 
-// Without a version and parameters.
+// Gives the name of the bot in a word, without a version or parameters.
 std::string name_in_word(const Config& config, const std::string& word);
 
 // Whether any of these words may stand for a process.

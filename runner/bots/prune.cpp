@@ -58,6 +58,12 @@ std::vector<std::string> with_gaps(const std::vector<std::string>& history,
 
 using Histories = std::map<fs::path, std::vector<std::string>>;
 
+[[noreturn]] void give_up_pruning(const fs::path& unreadable) {
+  throw_errno(
+      fmt::format("nothing is removed, since it is unknown which versions to keep: cannot read {}",
+                  unreadable.string()));
+}
+
 Histories read_histories(const fs::path& folder) {
   Histories histories;
   for (const fs::path& file : entries_of(folder)) {
@@ -66,9 +72,7 @@ Histories read_histories(const fs::path& folder) {
     }
     const std::optional<std::string> text = read_if_present(file.c_str());
     if (!text) {
-      throw_errno(fmt::format(
-          "nothing is removed, since it is unknown which versions to keep: cannot read {}",
-          file.string()));
+      give_up_pruning(file);
     }
     for (const std::string_view version : split(*text, '\n')) {
       histories[file].emplace_back(version);
@@ -132,6 +136,11 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   }
   std::set<std::string> builds;
   for (const std::string& version : kept) {
+    // Only its file says which build a variant needs.
+    if (const fs::path file = root_ / "variants" / version;
+        access(file.c_str(), R_OK) != 0 && errno != ENOENT) {
+      give_up_pruning(file);
+    }
     builds.insert(variant(version).build);
   }
   std::vector<fs::path> going = entries_of(root_ / "versions");
@@ -141,7 +150,8 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   // whose manifest cannot be removed stays whole, and its versions stay in the histories.
   std::set<std::string> stuck;
   for (const fs::path& folder : going) {
-    if (!only_count && !remove_or_warn(folder / manifest_name, folder)) {
+    const bool can_go = only_count || remove_or_warn(folder / manifest_name, folder);
+    if (!can_go) {
       stuck.insert(folder.filename());
       builds.insert(folder.filename());
     }

@@ -16,7 +16,7 @@ namespace {
 // This stands for a hash, but is not remembered, since another user may be able to read the file.
 constexpr const char* unreadable_content = "unreadable";
 
-// Otherwise a log among the files would make a new version each time that one is announced.
+// The runner's own log must not count, or announcing one new version would make the next.
 bool is_own_output(const struct stat& file) {
   static const auto outputs = [] {
     std::array<struct stat, 2> both{};

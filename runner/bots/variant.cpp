@@ -9,8 +9,10 @@ namespace snakeladder {
 
 std::string Variant::version(std::optional<Builtin> builtin) const {
   Variant plain = *this;
-  for (const auto& usual : builtin ? default_params(*builtin) : Params()) {
-    std::erase_if(plain.options.params, [&](const auto& param) { return param == usual; });
+  if (builtin) {
+    for (const auto& usual : default_params(*builtin)) {
+      std::erase_if(plain.options.params, [&](const auto& param) { return param == usual; });
+    }
   }
   return plain.options == BotOptions() ? build : version_of_text(plain.to_text());
 }

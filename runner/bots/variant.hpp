@@ -11,18 +11,19 @@ struct Variant {
   std::string build;
   BotOptions options{};
 
-  // Without options, that of the build. A built-in bot's usual values count as none.
+  // Without options, the version is the build's. A built-in bot's usual values count as none.
   std::string version(std::optional<Builtin> builtin) const;
 
   // Versions are a hash of this text, so its form must not change.
   std::string to_text() const;
   static Variant from_text(std::string_view text);
 
-  // Such as "depth 3 -> 4". It leaves out the `read` files, which only the store can name.
+  // Says how the options differ, as in "depth 3 -> 4". It leaves out the `read` files, which only
+  // the store can name.
   std::string difference_from(const Variant& earlier) const;
 };
 
-// From a JSON object. Throws std::invalid_argument.
+// Reads a JSON object. Throws std::invalid_argument.
 Params params_from_json(std::string_view json);
 
 // Parameters as they were typed: names and values.

@@ -50,11 +50,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
 }
 
 const BotSpec* VersionFinder::bot_in(std::string_view word) const {
-  const std::string_view name = word.substr(0, word.rfind('@'));
-  const auto spec = std::ranges::find_if(*paths_.bots, [&](const BotSpec& bot) {
-    return bot.name == name || (!name.empty() && bot.was == name);
-  });
-  return spec != paths_.bots->end() ? &*spec : nullptr;
+  return paths_.whole_config->find_bot(word.substr(0, word.rfind('@')));
 }
 
 std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const {
@@ -68,7 +64,8 @@ std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const
       names.push_back(name);
     }
   };
-  for (const BotId bot : earlier_selves(known, {spec.name, spec.was}, claims_of(*paths_.bots))) {
+  const std::vector<BotClaim> claims = claims_of(paths_.whole_config->all_bots());
+  for (const BotId bot : earlier_selves(known, {spec.name, spec.was}, claims)) {
     std::ranges::for_each(known[index(bot)].former_names, add);
     add(known[index(bot)].name);
   }
@@ -77,7 +74,10 @@ std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const
 
 std::vector<std::string> VersionFinder::history(std::string_view word) const {
   const BotSpec* spec = bot_in(word);
-  std::vector<std::string> names = spec != nullptr ? earlier_names(*spec) : decltype(names)();
+  std::vector<std::string> names;
+  if (spec != nullptr) {
+    names = earlier_names(*spec);
+  }
   names.emplace_back(spec != nullptr ? spec->name : word.substr(0, word.rfind('@')));
   std::vector<std::string> versions;
   for (const std::string& name : names) {

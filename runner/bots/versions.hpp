@@ -10,20 +10,20 @@ class VersionFinder {
   VersionFinder(const BotStore& store, const TournamentPaths& paths)
       : store_(store), paths_(paths) {}
 
-  // What a bot of the config is now.
+  // Gives the version that a bot of the config would play as.
   std::string current(const BotSpec& spec) const;
-  // Empty instead, if it is broken.
+  // Does the same, but gives "" for a bot that is broken.
   std::string current_if_whole(const BotSpec& spec) const;
-  // Its `read` list, which for a bot with `from` is the stored one.
+  // Gives the bot's `read` list. For a bot with `from`, that is the stored one.
   std::vector<std::string> read_paths(const BotSpec& spec) const;
-  // For NAME@VERSION, with the first digits of a version, and for NAME@prev.
+  // Gives the version that NAME@prev or NAME@VERSION means. The first digits of a version suffice.
   std::string stored(std::string_view word) const;
   // Gives the names that the bot has had in the store, the latest last.
   std::vector<std::string> earlier_names(const BotSpec& spec) const;
   // Gives the versions of the bot before the @, under all its names. The latest is last, and there
   // may be gaps.
   std::vector<std::string> history(std::string_view word) const;
-  // For a bot with `from`: the stored build, with the bot's own options over the stored ones.
+  // Gives the stored build that `from` names, with the bot's own options over the stored ones.
   Variant variant_from(const BotSpec& spec) const;
 
  private:

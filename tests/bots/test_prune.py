@@ -49,3 +49,13 @@ def test_prune_removes_nothing_if_it_cannot_read_a_history(desk, versions):
         give_to_root(history)
     assert "cannot read" in desk.run("prune", status=3).stderr
     assert len(os.listdir(desk.folder / ".snakeladder/versions")) == 5
+
+
+def test_prune_removes_nothing_if_it_cannot_read_which_build_a_version_needs(desk, versions):
+    bot = desk.python_bot("me", "boards()  # 0", move_ms=500)
+    desk.config([bot], {"max_ticks": 2})
+    variant = desk.folder / ".snakeladder/variants" / desk.json("match", "me")[0]["version"]
+    variant.chmod(0o600)
+    give_to_root(variant)
+    assert f"cannot read {variant}" in desk.run("prune", "--keep", 1, status=3).stderr
+    assert sorted(os.listdir(desk.folder / ".snakeladder/versions")) == sorted(versions)
