@@ -120,6 +120,32 @@ def test_a_run_stores_nothing_of_weights_that_change_under_it(desk, how):
     assert [died_at for _, died_at in desk.query(LASTED)] == ["2"]
 
 
+@pytest.mark.parametrize("change", ["written", "removed"])
+def test_a_kept_bot_is_not_blamed_for_weights_that_change_under_it(desk, change):
+    code = f"""
+        print("ascii", flush=True)
+        for line in sys.stdin:
+            if line == "\\n":
+                assert open("{desk.folder}/model/weights").read() == "1"
+                move()
+            elif line == "end\\n":
+                print("ready", flush=True)
+    """
+    train(desk, 1)
+    bot = desk.python_bot("me", code, read=["model"], keep_alive=True)
+    desk.config([bot], BOARD, {"move_ms": 5000}, players=1, rounds=10**6)
+    run = desk.start("run", "-j", 2)
+    wait_until(desk.count)
+    if change == "written":
+        train(desk, 2)
+    else:
+        (desk.folder / "model").rename(desk.folder / "away")
+    assert any("me cannot play" in line for line in run.stderr)
+    run.terminate()
+    run.communicate()
+    assert desk.count("death IS NOT NULL") == 0
+
+
 def test_a_match_is_played_again_if_its_weights_were_changed_and_restored(desk):
     # While the pipe is there, the bot waits at it before and after it reads its weights.
     code = """

@@ -372,10 +372,16 @@ def test_match_tells_a_kept_bot_of_the_end(desk):
     assert "farewell" in (desk.folder / "log/0-me.err").read_text()
 
 
-def test_a_leak_is_caught_in_the_shortest_matches_too(desk):
-    bot = kept(desk, step="tick == 2 and [os.dup(0) for _ in range(20)]; move()")
+@pytest.mark.parametrize("shape", ["one thread", "two threads", "under a shell"])
+def test_a_leak_is_caught_in_the_shortest_matches_too(desk, shape):
+    thread = "__import__('threading').Thread(target=time.sleep, args=(60,), daemon=True).start()"
+    begin = f"matches == 1 and {thread}" if shape == "two threads" else "pass"
+    leak = "tick == 2 and matches > 20 and [os.dup(0) for _ in range(20)]"
+    bot = kept(desk, begin=begin, step=f"{leak}; move()")
+    if shape == "under a shell":
+        bot["command"] = ["sh", "-c", bot["command"] + "; exit"]
     desk.config(
         [bot, *builtins("straight")], {"max_ticks": 2, "width": 10, "height": 10}, rounds=50
     )
     desk.run("run", "-j", 1)
-    assert desk.count(FORFEIT) == 0 and max(figures(desk, "matches")) > 2
+    assert desk.count(FORFEIT) == 0 and 22 < max(figures(desk, "matches")) < 34

@@ -129,17 +129,19 @@ UPGRADES = {
 
 
 @pytest.mark.parametrize(
-    "command, upgrade",
+    "command, upgrade, read",
     [
-        ("lang bot", "a library is removed"),
-        ("./bot", "a library is rewritten"),
-        ("./bot", "the interpreter is removed"),
+        ("lang bot", "a library is removed", []),
+        ("./bot", "a library is rewritten", []),
+        ("./bot", "a library is rewritten", ["weights"]),
+        ("./bot", "the interpreter is removed", []),
     ],
 )
-def test_an_interpreter_that_breaks_during_play_costs_no_match(desk, command, upgrade):
+def test_an_interpreter_that_breaks_during_play_costs_no_match(desk, command, upgrade, read):
     install_language(desk)
     desk.write("me/bot", "#!/usr/bin/env lang\necho ascii; echo ..........", 0o755)
-    bot = {"name": "me", "dir": "me", "command": command}
+    desk.write("weights", "1")
+    bot = {"name": "me", "dir": "me", "command": command, "read": read}
     desk.config([bot], SHORT, players=1, rounds=10**6)
     run = desk.start("run")
     wait_until(desk.count)
