@@ -110,6 +110,14 @@ class HeaderReader {
         choose(role, found);
       }
     }
+    for (const auto& [one, other] :
+         {std::pair(a, b), std::pair(score_a, score_b), std::pair(wins_a, wins_b)}) {
+      if (layout_.has(one) && layout_.column(one) == layout_.column(other)) {
+        raise_doubt(fmt::format("--columns gives the column {} to both {} and {}",
+                                layout_.name_of(one), name(one), name(other)),
+                    {});
+      }
+    }
     layout_.lack = joined(absent, " and ");
     return absent.empty();
   }

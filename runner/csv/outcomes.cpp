@@ -1,5 +1,7 @@
 #include "runner/csv/outcomes.hpp"
 
+#include <cmath>
+
 #include "runner/csv/values.hpp"
 #include "runner/rating/pair_totals.hpp"
 
@@ -124,12 +126,27 @@ CsvOutcomes::Outcome CsvOutcomes::seen_from_a(Outcome outcome, CsvRole role) con
              remedies);
 }
 
+// The user swaps the scores' columns to let the lower one win, which would let DNF win too.
+void CsvOutcomes::refuse_unfinished_under_swapped_scores(double of_a, double of_b) const {
+  using enum CsvRole;
+  if (std::isinf(of_a) == std::isinf(of_b) || !file_.options().has(score_a)) {
+    return;
+  }
+  const CsvLayout& layout = file_.layout();
+  if ((layout.column(a) < layout.column(b)) != (layout.column(score_a) < layout.column(score_b))) {
+    file_.fail(file_.quote(std::isinf(of_a) ? score_a : score_b) +
+               ", and --columns takes the scores in another order than the names, so it is "
+               "unclear who did not finish; write a number that loses in its place");
+  }
+}
+
 std::optional<std::pair<double, double>> CsvOutcomes::points() const {
   const auto of_a = parse_points(file_.cell(CsvRole::score_a));
   const auto of_b = parse_points(file_.cell(CsvRole::score_b));
   if (!of_a || !of_b) {
     return std::nullopt;
   }
+  refuse_unfinished_under_swapped_scores(*of_a, *of_b);
   // Beside `team` and `opponent`, home_score is the team's only in its games at home.
   const CsvLayout& layout = file_.layout();
   const std::string& header = layout.words[layout.column(CsvRole::score_a).value()];

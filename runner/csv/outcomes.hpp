@@ -38,6 +38,7 @@ class CsvOutcomes {
   std::optional<Outcome> by_scores();
   std::optional<Outcome> by_result();
   [[noreturn]] void refuse_result() const;
+  void refuse_unfinished_under_swapped_scores(double of_a, double of_b) const;
   [[noreturn]] void refuse_contradiction(CsvRole role) const;
 
   const CsvFile& file_;
