@@ -19,7 +19,7 @@ std::size_t rows_shown = 0;
 std::atomic<bool> time_on_every_line = false;
 
 void redraw_below(const std::string& text) {
-  // Line by line: tmux keeps in its history a screen that is erased whole.
+  // Lines are erased one by one, since tmux keeps in its history a screen that is erased whole.
   std::string output = rows_shown > 0 ? "\r\x1b[K" : "";
   for (std::size_t row = 0; row < rows_shown; ++row) {
     output += "\x1b[A\x1b[K";

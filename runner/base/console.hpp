@@ -7,7 +7,7 @@
 
 namespace snakeladder {
 
-// Progress and warnings, on standard error. Any thread may call these. All text is made printable.
+// These write progress and warnings to standard error, as printable text. Any thread may call them.
 
 void say_text(std::string_view text);
 
@@ -16,12 +16,13 @@ void say(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
   say_text(fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
-// With the date and the time of day in front.
+// Puts the date and the time of day in front of the text.
 void say_with_time(std::string_view text);
-// From now on all that is said has them, for a log that is read the next morning.
+// Does so for all later lines, which suits a log that is read the next morning.
 void put_time_on_every_line();
 
-// Lines at the bottom of a terminal that replace the ones shown before; none clears them.
+// Shows lines at the bottom of a terminal, in place of those shown before. An empty list clears
+// them.
 void show_live(std::vector<std::string> lines);
 
 struct TerminalSize {
@@ -32,7 +33,7 @@ struct TerminalSize {
 bool is_terminal(int fd);
 TerminalSize terminal_size(int fd);
 
-// The last lines of a bot's own words, indented so that they cannot pass for the runner's.
+// Returns the last lines of a bot's output, indented so that they cannot pass for the runner's.
 std::string quoted_tail(std::string_view text, std::size_t most_lines = 10);
 
 }  // namespace snakeladder

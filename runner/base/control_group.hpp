@@ -6,15 +6,16 @@
 
 namespace snakeladder {
 
-// The folders of this process's control groups that may hold a controller's files, such as "cpu":
-// its own and all above, in cgroup v2 and v1. `root` stands for "/", for tests.
+// Returns the folders that may hold the files of a controller such as "cpu". They are those of this
+// process's control group and of all above it, in cgroup v2 and v1. Tests give `root` in place of
+// /.
 std::vector<fs::path> control_group_folders(std::string_view controller,
                                             const fs::path& root = "/");
 
-// The machine's memory, or the tightest limit on it.
+// Returns the machine's memory, or the tightest limit on it.
 std::int64_t usable_memory_bytes(const fs::path& root = "/");
 
-// The processors that the tightest quota is worth, rounded up. Nothing without a quota.
+// Returns how many processors the tightest quota is worth, rounded up, if there is a quota.
 std::optional<int> processor_quota(const fs::path& root = "/");
 
 }  // namespace snakeladder

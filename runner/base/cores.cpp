@@ -49,10 +49,11 @@ std::span<const int> core_share(int worker, int workers) {
 void run_on(std::span<const int> cores) {
   cpu_set_t set;
   CPU_ZERO(&set);
-  for (const int core : cores.empty() ? std::span(usable_cores()) : cores) {
+  const std::span<const int> allowed = cores.empty() ? std::span(usable_cores()) : cores;
+  for (const int core : allowed) {
     CPU_SET(core, &set);
   }
-  // Both are for speed alone, so a refusal is no fault.
+  // Both calls are for speed alone, so a refusal is no fault.
   sched_setaffinity(0, sizeof set, &set);
   const sched_param priority{};
   sched_setscheduler(0, cores.size() == 1 ? SCHED_BATCH : SCHED_OTHER, &priority);

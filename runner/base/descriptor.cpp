@@ -53,7 +53,11 @@ std::optional<std::string> read_if_present(const char* path) {
   std::string text;
   std::array<char, 4096> buffer;
   ssize_t size = -1;
-  while (fd && (size = read(fd.get(), buffer.data(), buffer.size())) > 0) {
+  while (fd) {
+    size = read(fd.get(), buffer.data(), buffer.size());
+    if (size <= 0) {
+      break;
+    }
     text.append(buffer.data(), size);
     // Asking /proc again, only to hear of the end, would cost a third more.
     if (size < std::ssize(buffer) / 2) {

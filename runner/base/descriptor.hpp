@@ -47,7 +47,7 @@ struct Pipe {
 void set_nonblocking(const Descriptor& fd);
 void write_all(int fd, std::string_view bytes, const std::string& name);
 
-// Nothing if the file is missing or closed to us, as the files of a process are once it has gone.
+// Returns nothing if the file is missing or closed to us, as a process's are once it has gone.
 std::optional<std::string> read_if_present(const char* path);
 
 }  // namespace snakeladder

@@ -17,7 +17,7 @@ struct stat FileStamps::add(std::string path) {
   struct stat status {};
   const Stamp stamp = stamp_of(path, status);
   stamps_.emplace_back(std::move(path), stamp);
-  // A tick of the kernel's clock, or two seconds where times have no fractions.
+  // Times are as coarse as a tick of the kernel's clock, or two seconds if they have no fractions.
   const std::int64_t coarseness = status.st_ctim.tv_nsec != 0 ? 50'000'000 : 2'000'000'000;
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);

@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// Those that can be listed.
+// Returns as many of the folder's entries as can be listed, and none if it is missing.
 std::vector<fs::path> entries_of(const fs::path& folder);
 
 // Replaces a file so that a reader, or a kill, finds the old text or the new. It gets at most
@@ -17,8 +17,8 @@ void write_file_whole(const fs::path& path, std::string_view text, fs::perms mod
 // and a pipe or a device is written to.
 void write_output(const fs::path& path, std::string_view text);
 
-// The most that a new file may allow if it is to hold this one's secrets: reading and writing, for
-// those who may read this one.
+// Returns the widest mode for a new file that is to hold this one's secrets. It allows reading and
+// writing to those who may read this one.
 fs::perms mode_for_readers_of(const fs::path& file);
 
 // Gives a new file the mode and, if it may, the owner of the one that it is to replace.

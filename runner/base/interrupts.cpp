@@ -17,7 +17,7 @@ struct Source {
   std::atomic<std::chrono::steady_clock::time_point> last{};
 };
 
-// `pkill` and Slurm signal both of our processes, so the sources are compared and not added.
+// `pkill` and Slurm signal both of our processes, so the larger count is taken and not the sum.
 Source direct;
 Source forwarded;
 std::atomic<int> abandon_at{1};
@@ -33,7 +33,8 @@ void on_interrupt(int signal) {
   const auto now = std::chrono::steady_clock::now();
   if (now - source.last.load() > echo_window) {
     source.last = now;
-    if (++source.count == abandon_at) {
+    const int count = ++source.count;
+    if (count == abandon_at) {
       alarm(1);
     }
   }

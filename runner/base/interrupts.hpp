@@ -10,12 +10,12 @@ constexpr int interrupted_status = 130;
 // How the process outside the namespaces hands an interrupt to the one inside.
 constexpr int forwarded_interrupt = SIGUSR1;
 
-// Thrown out of work that an interrupt has abandoned.
+// This is thrown out of work that an interrupt has abandoned.
 struct Interrupted : std::exception {
   const char* what() const noexcept override { return "interrupted"; }
 };
 
-// Not under nohup.
+// Whether SIGHUP counts as an interrupt, which it does not under nohup.
 bool hangup_interrupts();
 
 // From now on SIGINT, SIGTERM and a first SIGHUP are counted. One that abandons the work leaves it

@@ -16,7 +16,7 @@ struct ParamValue {
   // Throws std::invalid_argument if it is empty, long, or holds a space.
   static ParamValue of_word(std::string_view word);
 
-  // Of a number or a boolean.
+  // The value must be a number or a boolean.
   double as_number() const;
   bool operator==(const ParamValue&) const = default;
 
@@ -26,26 +26,26 @@ struct ParamValue {
 
 using Params = std::map<std::string, ParamValue, std::less<>>;
 
-// Empty if it can be a parameter's name.
+// The reason is empty if a parameter may have this name.
 std::string why_param_name_is_bad(std::string_view name);
 
-// The parameter with this name, in any letter case. These two throw std::invalid_argument.
+// Finds the parameter with this name, in any letter case. Throws std::invalid_argument.
 const Params::value_type& declared_param(const Params& declared, std::string_view name,
                                          std::string_view bot);
-// A value as it was typed, for a parameter of this one's kind.
+// Reads a typed value as the kind that was declared. Throws std::invalid_argument.
 ParamValue parse_value_for(const Params::value_type& declared, std::string_view typed);
 
-// `changes` take the place of equal names.
+// Adds `changes` to the parameters, and replaces those of the same name.
 Params overlaid(Params params, const Params& changes);
 // Replaces each {NAME} that names a parameter.
 std::string with_params_filled_in(std::string_view word, const Params& params);
 std::string variable_for_param(std::string_view name);
 
-// depth=3,near=0.5
+// Writes depth=3,near=0.5
 std::string params_text(const Params& params, std::string_view separator = ",");
-// {"depth":3,"near":0.5}
+// Writes {"depth":3,"near":0.5}
 std::string params_json(const Params& params);
-// { depth = 3, near = 0.5 }
+// Writes { depth = 3, near = 0.5 }
 std::string params_toml(const Params& params);
 
 }  // namespace snakeladder

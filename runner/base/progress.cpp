@@ -36,7 +36,7 @@ void show_until(const std::stop_token& stop, Clock::duration live_after) {
       show_live(std::move(lines));
       shown = true;
     } else {
-      // Ever fewer, so that a night's log stays short.
+      // The lines come ever more rarely, so that a night's log stays short.
       next = passed + std::clamp<Clock::duration>(passed / 4, quiet_time, 5min);
       say_with_time(lines.front());
     }

@@ -16,7 +16,7 @@ namespace snakeladder {
 // The outermost has a thread, so none may exist when the sandbox's namespaces are entered.
 class Progress {
  public:
-  // Lines for a terminal if `live`, and otherwise one line. Called on another thread.
+  // It gives lines for a terminal if `live`, and otherwise one line. Another thread calls it.
   using Describe = std::function<std::vector<std::string>(bool live)>;
 
   // With a `total`, it shows the share that advance() has reached.
@@ -38,7 +38,7 @@ class Progress {
   std::jthread shower_;
 };
 
-// From now on none is shown: for a process whose work nobody waits for.
+// Turns progress off for good, in a process whose work nobody waits for.
 void hide_progress();
 
 // Sleeps, but not past a request to stop. Returns whether to go on.

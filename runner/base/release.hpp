@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// Such as "1.0.0".
+// Returns the number of this release, such as "1.0.0".
 std::string release();
 
 }  // namespace snakeladder

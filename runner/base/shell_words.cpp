@@ -16,11 +16,12 @@ std::vector<std::string> split_shell_words(std::string_view line) {
       in_word = false;
       continue;
     }
-    if (!std::exchange(in_word, true)) {
+    if (!in_word) {
+      in_word = true;
       words.emplace_back();
     }
     const bool escapes = letter == '\\' && quote != '\'' && at + 1 < line.size() &&
-                         (quote == 0 || std::string_view("\"\\$`").find(line[at + 1]) < 4);
+                         (quote == 0 || mentions("\"\\$`", {line.substr(at + 1, 1)}));
     if (escapes) {
       words.back() += line[++at];
     } else if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
@@ -31,6 +32,18 @@ std::vector<std::string> split_shell_words(std::string_view line) {
   }
   if (quote != 0) {
     refuse("the command has an unclosed {}", quote);
+  }
+  return words;
+}
+
+std::vector<std::string> words_in(std::string_view text, std::string_view separators) {
+  const std::string gaps = std::string(separators) + " \t\n";
+  std::vector<std::string> words;
+  std::size_t start = text.find_first_not_of(gaps);
+  while (start != std::string_view::npos) {
+    const std::size_t end = text.find_first_of(gaps, start);
+    words.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(gaps, end);
   }
   return words;
 }

@@ -27,16 +27,17 @@ std::string joined(const Words& words, std::string_view separator = ", ") {
   std::string text;
   bool first = true;
   for (const auto& word : words) {
-    text.append(std::exchange(first, false) ? "" : separator).append(word);
+    text.append(first ? "" : separator).append(word);
+    first = false;
   }
   return text;
 }
 
-// In lower case, with spaces and hyphens as underscores: how keys and keywords are compared.
+// Turns to lower case, and spaces and hyphens to underscores. Keys and keywords are compared so.
 std::string folded(std::string_view word);
 std::optional<std::size_t> find_keyword(std::string_view word,
                                         std::span<const std::string_view> known);
-// `; did you mean "x"?` if one of the known words is close, and otherwise a list of them.
+// Returns `; did you mean "x"?` if one of the known words is close, and otherwise a list of them.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
 // Throws std::invalid_argument with a suggestion. `what` says what the word should name.
@@ -50,21 +51,21 @@ Enum parse_keyword(std::string_view word, std::span<const std::string_view> know
   return static_cast<Enum>(*found);
 }
 
-// The whole text as a finite number.
+// These read the whole text as one finite number.
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-// 90s, 15m, 1.5h or 2d. Throws std::invalid_argument.
+// Reads 90s, 15m, 1.5h or 2d. Throws std::invalid_argument.
 std::chrono::duration<double> parse_duration(std::string_view text);
 std::string describe_duration(double seconds);
 inline std::int64_t milliseconds_since_1970() {
   return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
 }
-// In the local time zone: 2030-01-31 23:59:59.
+// These write 2030-01-31 23:59:59, the first in the local time zone.
 std::string describe_time(std::time_t time);
 std::string describe_utc_time(std::time_t time);
 
-// 1 match, 2,000 matches.
+// These write "2,000", and "1 match" or "2,000 matches".
 std::string with_commas(std::int64_t count);
 std::string counted(std::int64_t count, std::string_view one, std::string_view many = {});
 

@@ -5,7 +5,7 @@
 
 namespace snakeladder {
 
-// The encoding that a byte order mark at the start declares, by iconv's name. Empty without a mark.
+// Returns iconv's name for the encoding that a leading byte order mark declares, or an empty text.
 std::string_view encoding_declared_by(std::string_view bytes);
 // Whether more bytes could still turn these into a byte order mark.
 bool is_part_of_byte_order_mark(std::string_view bytes);

@@ -1,17 +1,17 @@
 #include "runner/base/unicode.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <clocale>
-#include <cwchar>
+#include <cstdlib>
+#include <memory>
 
 namespace snakeladder {
 namespace {
 
+// These are the control characters, the line separators and the overrides of direction.
 bool steers_terminal(char32_t character) {
   return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
          (character >= 0x2028 && character <= 0x202e) ||
@@ -43,61 +43,46 @@ std::string escaped(std::string_view text, bool keep_lines) {
   return result;
 }
 
-// The C library knows of characters' widths and kinship only in a UTF-8 locale.
-template <typename Work>
-auto in_utf8_locale(Work work) {
-  static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  auto* const before = uselocale(utf8);
-  const auto result = work();
-  uselocale(before);
-  return result;
-}
-
 std::size_t width_of(std::optional<char32_t> character) {
-  if (!character || *character < 0x80) {
-    return 1;
-  }
-  const int width = in_utf8_locale([&] { return wcwidth(static_cast<wchar_t>(*character)); });
-  return width < 0 ? 1 : width;
+  const bool is_one_byte = !character || *character < 0x80;
+  return is_one_byte ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(*character));
 }
 
-// "?" where there is none.
-std::string nearest_ascii(std::string character) {
-  static auto* const converter = iconv_open("ASCII//TRANSLIT", "UTF-8");
-  std::string ascii(16, '\0');
-  std::array<char*, 2> at{character.data(), ascii.data()};
-  std::array<std::size_t, 2> left{character.size(), ascii.size()};
-  in_utf8_locale([&] { return iconv(converter, at.data(), left.data(), &at[1], &left[1]); });
-  ascii.resize(ascii.size() - left[1]);
-  return left[0] == 0 ? ascii : "?";
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+std::string normalised(std::string_view text, utf8proc_option_t options) {
+  const std::string valid = as_utf8(text);
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(bytes_of(valid), std::ssize(valid), &bytes, options);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+  if (size < 0) {
+    throw std::bad_alloc();
+  }
+  return {bytes, bytes + size};
+}
+
+// Marks other than accents stay, since they are the vowels of many scripts.
+bool tells_names_apart(char32_t character) {
+  if (character < 0x80) {
+    return std::isalnum(static_cast<int>(character)) != 0;
+  }
+  const char category = *utf8proc_category_string(static_cast<utf8proc_int32_t>(character));
+  const bool is_punctuation_or_space = category == 'P' || category == 'Z';
+  const bool is_accent = character >= 0x300 && character < 0x370;
+  return !is_punctuation_or_space && !is_accent;
 }
 
 }  // namespace
 
 std::optional<char32_t> take_character(std::string_view& text) {
-  const auto first = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  const std::size_t length = std::countl_one(first);
-  if (length == 0) {
-    return first;
-  }
-  if (length == 1 || length > 4 || text.size() < length - 1) {
-    return std::nullopt;
-  }
-  char32_t character = first & (0x7fU >> length);
-  for (const char next : text.substr(0, length - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (byte >> 6U != 2) {
-      return std::nullopt;
-    }
-    character = character << 6U | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  if (character < least[length] || character > 0x10ffff || (character >> 11U) == 0xd800 >> 11U) {
-    return std::nullopt;
-  }
-  text.remove_prefix(length - 1);
-  return character;
+  utf8proc_int32_t character = static_cast<unsigned char>(text.front());
+  // Most text is ASCII, which is not worth a call into the library.
+  const auto length =
+      character < 0x80 ? 1 : utf8proc_iterate(bytes_of(text), std::ssize(text), &character);
+  text.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? std::optional<char32_t>(character) : std::nullopt;
 }
 
 void append_character(std::string& text, char32_t character) {
@@ -105,11 +90,9 @@ void append_character(std::string& text, char32_t character) {
     text += static_cast<char>(character);
     return;
   }
-  const unsigned following = 1 + (character >= 0x800 ? 1 : 0) + (character >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(0xff80U >> following | character >> (6 * following));
-  for (unsigned left = following; left > 0; --left) {
-    text += static_cast<char>(0x80U | (character >> (6 * (left - 1)) & 0x3fU));
-  }
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+  text.append(bytes.begin(), bytes.begin() + length);
 }
 
 bool is_utf8(std::string_view text) {
@@ -141,20 +124,22 @@ std::string printable(std::string_view text) { return escaped(text, false); }
 
 std::string printable_lines(std::string_view text) { return escaped(text, true); }
 
+std::string composed(std::string_view text) {
+  return is_plain_ascii(text) ? std::string(text) : normalised(text, UTF8PROC_COMPOSE);
+}
+
 std::string skeleton(std::string_view text) {
-  std::string bones;
-  while (!text.empty()) {
-    std::string character;
-    append_character(character, take_character(text).value_or('?'));
-    const std::string ascii = character.size() > 1 ? nearest_ascii(character) : character;
-    if (ascii == "?" && character.size() > 1) {
-      bones += character;
-    }
-    for (const unsigned char letter : ascii) {
-      bones.append(std::isalnum(letter) != 0 ? 1 : 0, static_cast<char>(std::tolower(letter)));
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
+                                                      UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+  const std::string decomposed = normalised(text, options);
+  std::string result;
+  for (std::string_view rest = decomposed; !rest.empty();) {
+    const char32_t character = take_character(rest).value_or(U' ');
+    if (tells_names_apart(character)) {
+      append_character(result, character);
     }
   }
-  return bones;
+  return result;
 }
 
 std::size_t display_width(std::string_view text) {
@@ -172,7 +157,8 @@ std::string_view cut_to_width(std::string_view text, std::size_t width) {
   std::size_t used = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t kept = text.size() - rest.size();
-    if ((used += width_of(take_character(rest))) > width) {
+    used += width_of(take_character(rest));
+    if (used > width) {
       return text.substr(0, kept);
     }
   }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "runner/base/files.hpp"
+#include "runner/base/makefile.hpp"
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -21,7 +22,7 @@ std::string start_of(const fs::path& file, std::size_t bytes) {
   return start;
 }
 
-// What tools keep in order to skip work. Much of it holds paths of the author's machine.
+// Tools keep these in order to skip work. Many of them hold paths of the author's machine.
 bool is_cache(const fs::path& path) {
   const std::string name = path.filename();
   const auto has_beside = [&](const char* other) { return fs::exists(path.parent_path() / other); };
@@ -36,7 +37,7 @@ bool is_cache(const fs::path& path) {
          ((name == "Makefile" || name == "build.ninja") && has_beside("CMakeCache.txt"));
 }
 
-// Programs, objects, archives, classes, jars, modules and precompiled headers.
+// Recognises programs, objects, archives, classes, jars, modules and precompiled headers.
 bool is_compiled(const fs::path& file) {
   constexpr std::array magics{"\177ELF"sv,
                               "!<arch>"sv,
@@ -54,44 +55,26 @@ bool is_compiled(const fs::path& file) {
          std::ranges::any_of(magics, [&](auto magic) { return start.starts_with(magic); });
 }
 
-// The files that a makefile names before a colon and gives a recipe: it may make scripts or
-// sources.
+// A makefile may make scripts or sources, which do not look built.
 void add_targets(const fs::path& makefile, std::set<fs::path>& targets) {
-  const std::string text = start_of(makefile, most_of_a_makefile);
-  const auto lines = split(text, '\n');
-  std::map<std::string, std::string_view, std::less<>> variables;
-  for (std::size_t at = 0; at + 1 < lines.size(); ++at) {
-    const std::string_view line = lines[at];
-    if (line.starts_with('\t')) {
-      continue;
-    }
-    const std::size_t colon = line.find(':');
-    if (const std::size_t equals = line.find('=');
-        equals != std::string_view::npos && equals - 1 <= colon) {
-      const std::string name(trimmed(line.substr(0, line.find_first_of(":?="))));
-      variables["$(" + name + ')'] = variables["${" + name + '}'] =
-          trimmed(line.substr(equals + 1));
-    } else if (colon != std::string_view::npos && lines[at + 1].starts_with('\t')) {
-      for (const std::string_view name : split(line.substr(0, colon), ' ')) {
-        const auto variable = variables.find(name);
-        targets.insert(
-            (makefile.parent_path() / (variable != variables.end() ? variable->second : name))
-                .lexically_normal());
-      }
-    }
+  for (const std::string& target :
+       Makefile(start_of(makefile, most_of_a_makefile)).targets_with_commands()) {
+    targets.insert((makefile.parent_path() / target).lexically_normal());
   }
 }
 
+// Sorts a folder's files by what has to happen to them before a build.
 struct Survey {
   explicit Survey(const fs::path& folder) {
     std::vector<fs::path> files;
     std::set<fs::path> targets;
     for (fs::recursive_directory_iterator at(folder), end; at != end; ++at) {
       if (is_cache(at->path())) {
-        caches.push_back(at->path());
+        disposable.push_back(at->path());
         at.disable_recursion_pending();
       } else if (fs::is_regular_file(at->symlink_status())) {
-        const std::string name = folded(files.emplace_back(at->path()).filename().native());
+        files.push_back(at->path());
+        const std::string name = folded(at->path().filename().native());
         if (name == "makefile" || name == "gnumakefile") {
           add_targets(at->path(), targets);
         }
@@ -99,13 +82,19 @@ struct Survey {
     }
     for (fs::path& file : files) {
       const bool is_target = targets.contains(file.lexically_normal());
-      // No age outdates a target whose rule names no sources, so what is surely made must go.
-      (is_compiled(file) ? (is_target ? caches : built) : (is_target ? built : sources))
-          .push_back(std::move(file));
+      const bool has_compiled_code = is_compiled(file);
+      if (is_target && has_compiled_code) {
+        // No age outdates a target whose rule names no sources, so what is surely made must go.
+        disposable.push_back(std::move(file));
+      } else if (is_target || has_compiled_code) {
+        built.push_back(std::move(file));
+      } else {
+        sources.push_back(std::move(file));
+      }
     }
   }
 
-  std::vector<fs::path> caches;
+  std::vector<fs::path> disposable;
   std::vector<fs::path> built;
   std::vector<fs::path> sources;
 };
@@ -114,13 +103,17 @@ struct Survey {
 
 bool has_leftovers(const fs::path& folder) {
   const Survey survey(folder);
-  return !survey.caches.empty() || !survey.built.empty();
+  return !survey.disposable.empty() || !survey.built.empty();
 }
 
 void outdate_leftovers(const fs::path& folder) {
   const Survey survey(folder);
-  for (const fs::path& cache : survey.caches) {
-    fs::is_directory(fs::symlink_status(cache)) ? remove_tree(cache) : void(fs::remove(cache));
+  for (const fs::path& path : survey.disposable) {
+    if (fs::is_directory(fs::symlink_status(path))) {
+      remove_tree(path);
+    } else {
+      fs::remove(path);
+    }
   }
   // Sources keep their order, for the sake of made files that nothing here recognises.
   std::map<fs::file_time_type, std::vector<fs::path>, std::greater<>> newest_first;

@@ -10,8 +10,8 @@ namespace snakeladder {
 // Whether the folder holds anything that a build tool may have made.
 bool has_leftovers(const fs::path& folder);
 
-// In a copy that is about to be built: removes the tools' caches, and makes all that looks built
-// older than any source. Built files stay, since one may be a library that has no source.
+// Prepares a copy that is about to be built. It removes the tools' caches, and makes all that looks
+// built older than any source. Such files stay, since one may be a library that has no source.
 void outdate_leftovers(const fs::path& folder);
 
 bool is_machine_code(const fs::path& file);

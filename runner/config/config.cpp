@@ -9,6 +9,7 @@
 #include "runner/config/keys.hpp"
 #include "runner/config/section.hpp"
 #include "runner/schedule/contest.hpp"
+#include "runner/settings/board_fields.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -51,14 +52,17 @@ class ConfigReader {
     }
 
     require_fit_for_format(top);
-    need = config_.named_scenarios.empty() ? need : Need::settings;
+    // With scenarios, the top level only lends them its settings, and seats nobody itself.
+    const Need top_need = config_.named_scenarios.empty() ? need : Need::settings;
     const Rules& rules = config_.match.rules;
-    const int seats = need == Need::full_table ? config_.players : 1;
+    const int seats = top_need == Need::full_table ? config_.players : 1;
     if (const std::string why = why_board_is_too_small(rules, seats); !why.empty()) {
-      const char* key = board.has("width") ? "width" : "start_length";
-      top.has("board") ? board.fail(key, why) : top.fail("players", why);
+      if (!top.has("board")) {
+        top.fail("players", why);
+      }
+      board.fail(board.has("width") ? "width" : "start_length", why);
     }
-    require_bots(top, config_.players, need);
+    require_bots(top, config_.players, top_need);
   }
 
  private:
@@ -92,7 +96,7 @@ class ConfigReader {
       BotSpec spec = read_bot(bot);
       former_names.insert(spec.was);
       for (const auto& [key, name] : {std::pair("name", spec.name), std::pair("was", spec.was)}) {
-        if (!name.empty() && !lines.emplace(name, bot.line(key)).second) {
+        if (lines.contains(name)) {
           bot.fail(key,
                    fmt::format("duplicate name \"{}\": it is already used on line {}{}", name,
                                lines[name],
@@ -100,8 +104,12 @@ class ConfigReader {
                                    ? "; `was` gives a bot's former name, which no other may have"
                                    : ""));
         }
+        if (!name.empty()) {
+          lines[name] = bot.line(key);
+        }
       }
-      (spec.is_sidelined() ? config_.sidelined : config_.bots).push_back(std::move(spec));
+      std::vector<BotSpec>& list = spec.is_sidelined() ? config_.sidelined : config_.bots;
+      list.push_back(std::move(spec));
       if (config_.bots.size() + config_.sidelined.size() > most_entrants) {
         bot.fail("name", fmt::format("more than {} bots", most_entrants));
       }
@@ -122,12 +130,13 @@ class ConfigReader {
   }
 
   static void read_board(const Section& board, Rules& rules) {
-    board.read("width", rules.width, min_side, max_side);
-    board.read("height", rules.height, min_side, max_side);
-    board.read("apples", rules.apples, 0, std::int64_t{max_side} * max_side);
-    board.read("start_length", rules.start_length, min_snake_length, max_side);
-    board.read("max_ticks", rules.max_ticks, 1, max_ticks_limit);
-    board.read("play_out", rules.play_out);
+    for_each_board_field(rules, [&]<typename Value>(const BoardField& field, Value& value) {
+      if constexpr (std::is_same_v<Value, bool>) {
+        board.read(field.name, value);
+      } else {
+        board.read(field.name, value, field.least, field.most);
+      }
+    });
   }
 
   void read_limits(const Section& section) {
@@ -183,6 +192,7 @@ class ConfigReader {
   Keys board_keys_ = keys_of_table("board");
   Keys limit_keys_ = keys_of_table("limits");
   Keys bot_keys_ = keys_of_table("bot");
+  // This says where each key belongs, for the message about one in the wrong table.
   std::map<std::string_view, std::string_view> homes_;
 };
 
@@ -194,7 +204,8 @@ void require_within_limits(std::string_view text, const fs::path& file) {
     if (line.size() > longest_line) {
       refuse("{}:{}: the line is longer than {} bytes", file.string(), number, longest_line);
     }
-    if ((size += line.size() + 1) > largest_file) {
+    size += line.size() + 1;
+    if (size > largest_file) {
       refuse("{}:{}: a config may be at most 4 MiB", file.string(), number);
     }
   }

@@ -24,12 +24,12 @@ struct BotSpec {
   std::vector<std::string> read{};
   Algorithm algorithm = Algorithm::left_wall;
   bool sees_ferret = false;
-  std::string from{};  // NAME@VERSION, in place of all the above
+  std::string from{};  // a stored NAME@VERSION, which replaces the fields above
   BotOptions options{};
-  bool gives_keep_alive = false;  // otherwise `from` decides
+  bool gives_keep_alive = false;  // if not, the version in `from` decides
   std::string disqualified{};     // the reason
   std::string was{};
-  // As `add` wrote them. The second is empty once it has a command.
+  // `add` writes these four. `not_understood` is empty once the bot has a command.
   std::string submission{};
   std::string not_understood{};
   std::string fingerprint{};
@@ -53,15 +53,15 @@ struct Config {
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
   std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
-  std::vector<BotSpec> bots;              // that play
-  std::vector<BotSpec> sidelined;         // disqualified, or not understood
+  std::vector<BotSpec> bots;              // those that play
+  std::vector<BotSpec> sidelined;         // those that are disqualified or not understood
 
-  // Those, or else the one that the top level describes.
+  // Returns the named scenarios, or else the one that the top level describes.
   std::vector<Scenario> scenarios() const;
   int most_players() const;
 
   std::vector<BotSpec> all_bots() const;
-  // Among all, also by the name that it had before or was uploaded under.
+  // Finds any bot by its name, its former name or the name of its upload. It may return null.
   const BotSpec* find_bot(std::string_view name) const;
   fs::path default_database() const { return fs::path(file).replace_extension(".db"); }
   fs::path store() const { return folder / ".snakeladder"; }
@@ -74,17 +74,17 @@ enum class Need : std::uint8_t { settings, full_table };
 Config load_config(const fs::path& file, Need need);
 Config parse_config(std::string text, const fs::path& file, Need need);
 
-// The file that was named, or tournament.toml if there is one, or else the defaults.
+// Loads the file that was named, or tournament.toml if there is one, or else the defaults.
 Config load_config_or_defaults(const std::optional<std::string>& file);
 
 // Draws a seed that nobody can foresee. It is below 2^53, so any reader of JSON keeps it whole.
 std::int64_t random_seed();
 
-// Empty if the snakes fit.
+// The reason is empty if the snakes fit.
 std::string why_board_is_too_small(const Rules& rules, int players);
 int most_players_in(std::span<const Scenario> scenarios);
 
-// Empty if it can be a bot's name.
+// The reason is empty if a bot may have this name.
 std::string why_name_is_bad(std::string_view name);
 
 RankBy parse_rank_by(std::string_view keys_with_commas);

@@ -12,8 +12,10 @@ namespace snakeladder {
 
 ConfigEditor::ConfigEditor(std::string text) : text_(std::move(text)) {
   std::vector<std::size_t> line_starts{0};
-  for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) {
-    line_starts.push_back(++at);
+  for (std::size_t at = 0; at < text_.size(); ++at) {
+    if (text_[at] == '\n') {
+      line_starts.push_back(at + 1);
+    }
   }
   line_starts.push_back(text_.size());
   // The parser counts columns in characters, from 1.
@@ -35,7 +37,9 @@ ConfigEditor::ConfigEditor(std::string text) : text_(std::move(text)) {
         const auto& [begin, end, path] = value.source();
         keys[folded(key.str())] = {line_starts[begin.line - 1], offset_of(begin), offset_of(end),
                                    line_starts[end.line]};
-        bot = folded(key.str()) == "name" ? value.value_or(std::string()) : bot;
+        if (folded(key.str()) == "name") {
+          bot = value.value_or(std::string());
+        }
       }
       bots_[bot] = std::move(keys);
     }
@@ -70,7 +74,7 @@ std::string ConfigEditor::text() const {
   return text.append(text_, copied) + appended_;
 }
 
-// Its control characters escaped, a JSON string is a TOML string too.
+// A JSON string whose control characters are all escaped is a TOML string too.
 std::string key_line(std::string_view key, const std::string& value) {
   return fmt::format("{} = {}\n", key, json_text(value));
 }

@@ -13,13 +13,13 @@ class ConfigEditor {
   // The text must be a sound config, with Unix line ends.
   explicit ConfigEditor(std::string text);
 
-  // Once for each bot and key. An empty value removes the key.
+  // Call this at most once for each bot and key. An empty value removes the key.
   void set(const std::string& bot, const std::string& key, const std::string& value);
   void append(std::string_view lines) { appended_ += lines; }
   std::string text() const;
 
  private:
-  // Offsets in the text.
+  // These hold offsets in the text.
   struct Key {
     std::size_t line_begins;
     std::size_t value_begins;
@@ -38,7 +38,7 @@ class ConfigEditor {
   std::string appended_;
 };
 
-// Such as `name = "alice"`, with its newline.
+// Returns a line such as `name = "alice"`, with its newline.
 std::string key_line(std::string_view key, const std::string& value);
 std::string commented_out(std::string_view lines);
 

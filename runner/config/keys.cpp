@@ -1,56 +1,118 @@
 #include "runner/config/keys.hpp"
 
 #include "runner/base/strings.hpp"
-#include "runner/schedule/formats.hpp"
+#include "runner/config/config.hpp"
+#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
+namespace {
+
+template <typename Value>
+std::string with_default(std::string_view help, const Value& value) {
+  return fmt::format("{} (default: {})", help, value);
+}
+
+std::vector<ConfigKey> top_keys(const Config& defaults) {
+  return {{"", "format",
+           with_default("How the tables are formed: " + joined(format_names()),
+                        format_names().front())},
+          {"", "players", with_default("How many snakes play in a match", defaults.players)},
+          {"", "rounds",
+           with_default("How often the tables play. In a knockout, how many groups a pairing plays",
+                        defaults.rounds)},
+          {"", "seed",
+           "The number that decides where apples fall. Keep it from the bots' authors (default: "
+           "drawn at random)"},
+          {"", "rank_by",
+           with_default("The measures that place the snakes of a match, in order",
+                        describe(defaults.rank_by))},
+          {"", "keep_logs",
+           "Whose stderr is stored: none, forfeits, losses or all (default: forfeits)"}};
+}
+
+std::vector<ConfigKey> board_keys(const Rules& defaults) {
+  std::vector<ConfigKey> keys;
+  for_each_board_field(defaults, [&](const BoardField& field, const auto& value) {
+    keys.push_back({"board", field.name, with_default(field.help, value)});
+  });
+  return keys;
+}
+
+std::vector<ConfigKey> limit_keys(const Limits& defaults) {
+  const auto key = [](std::string_view name, std::string_view help, auto value) {
+    return ConfigKey{"limits", name, with_default(help, value)};
+  };
+  return {
+      key("move_ms", "Milliseconds of processor time and sleep that a bot has for a move",
+          defaults.move_ms),
+      key("reserve_ms",
+          "Milliseconds that a bot has in each match for moves that take longer than move_ms",
+          defaults.reserve_ms),
+      key("startup_ms",
+          "Milliseconds of processor time and sleep that a bot has from its start to its first "
+          "move",
+          defaults.startup_ms),
+      key("memory_mb", "MiB of memory for all of a bot's processes and scratch files together",
+          defaults.memory_mb),
+      key("processes", "How many processes and threads a bot may have", defaults.processes),
+      key("build_ms", "Milliseconds that a bot's build may take", defaults.build_ms),
+      key("build_memory_mb", "MiB of memory that a bot's build may use", defaults.build_memory_mb),
+      key("sandbox", "If false, bots are not confined and run with your rights", defaults.sandbox)};
+}
+
+std::vector<ConfigKey> scenario_keys() {
+  return {{"scenario", "name",
+           "The scenario's name, which is required. A scenario may also have any key of [board]"},
+          {"scenario", "players",
+           "How many snakes play in a match of this scenario (default: the top-level players)"}};
+}
+
+std::vector<ConfigKey> bot_keys() {
+  return {
+      {"bot", "name", "The bot's name, which is required"},
+      {"bot", "command", "The command that starts the bot. No shell reads it"},
+      {"bot", "builtin", "The name of a built-in bot, in place of a command"},
+      {"bot", "from", "A stored version, as NAME@VERSION, in place of a command"},
+      {"bot", "dir", "The folder that the bot runs in and may read"},
+      {"bot", "build", "A shell command, run once for each version on a copy of the bot's dir"},
+      {"bot", "ignore", "Patterns of files in the bot's dir that are no part of the bot"},
+      {"bot", "read",
+       "Paths outside its dir that the bot may read. Their contents are part of its version"},
+      {"bot", "params", "The bot's parameters, which sweep and tune can vary"},
+      {"bot", "env", "Environment variables for the bot"},
+      {"bot", "keep_alive", "If true, one process of the bot plays many matches"},
+      {"bot", "move_ms", "The bot's own limit for a move in milliseconds, which gives time odds"},
+      {"bot", "sees_ferret", "If true, the bot is told the ferret's place before each board"},
+      {"bot", "ferret_algorithm",
+       "How the ferret moves for this bot: left-wall or forgetful (default: left-wall)"},
+      {"bot", "disqualified", "A reason to take the bot out of play and out of every rating"},
+      {"bot", "was", "The bot's former name, whose results it keeps"},
+      {"bot", "submission",
+       "The name that the bot was uploaded under. Commands find it by this name too"},
+      {"bot", "not_understood",
+       "Why the command add could not tell how to start the bot. The bot is unranked until it has "
+       "a command"},
+      {"bot", "fingerprint",
+       "Hashes by which the command add recognises a new upload, and your edits of the bot's keys"},
+      {"bot", "replaced",
+       "Hashes of the bot's earlier uploads, which the command add puts back only with --force"}};
+}
+
+std::vector<ConfigKey> keys_of_all_tables() {
+  // Any folder will do here, and the default would ask for a current one that may be gone.
+  const Config defaults{.folder = "/"};
+  std::vector<ConfigKey> all;
+  for (const auto& keys : {top_keys(defaults), board_keys(defaults.match.rules),
+                           limit_keys(defaults.match.limits), scenario_keys(), bot_keys()}) {
+    all.insert(all.end(), keys.begin(), keys.end());
+  }
+  return all;
+}
+
+}  // namespace
 
 std::span<const ConfigKey> config_keys() {
-  static const std::string formats = "One of " + joined(format_names()) + " (the first)";
-  static const std::vector<ConfigKey> keys{
-      {"", "format", formats},
-      {"", "players", "Snakes in a match (2)"},
-      {"", "rounds", "How often the tables play; in a knockout, the groups of a pairing (10)"},
-      {"", "seed",
-       "Decides where apples fall, so keep it from the bots' authors (drawn at random)"},
-      {"", "rank_by", "What places the snakes of a match (survival, length, ferret_visits)"},
-      {"", "keep_logs", "Whose stderr is stored: none, forfeits (the default), losses or all"},
-      {"board", "width", "In cells (32)"},
-      {"board", "height", "In cells (32)"},
-      {"board", "apples", "How many are kept on the board (8)"},
-      {"board", "start_length", "Of each snake (5)"},
-      {"board", "max_ticks", "A match ends after so many (1000)"},
-      {"board", "play_out", "If true, the last snake plays on alone"},
-      {"limits", "move_ms", "Processor time and sleep for a move (100)"},
-      {"limits", "reserve_ms", "Time for each match, on which moves over move_ms draw (0)"},
-      {"limits", "startup_ms", "The same until the first move (5000)"},
-      {"limits", "memory_mb", "Over all of a bot's processes and scratch files (1024)"},
-      {"limits", "processes", "Threads count too (64)"},
-      {"limits", "build_ms", "For a bot's build (300000)"},
-      {"limits", "build_memory_mb", "For a bot's build (4096)"},
-      {"limits", "sandbox", "If false, bots run with your rights"},
-      {"scenario", "name", "Each scenario needs one. It may also have any key of [board]"},
-      {"scenario", "players", "By default as at the top"},
-      {"bot", "name", "Each bot needs one"},
-      {"bot", "command", "What runs it, without a shell"},
-      {"bot", "builtin", "A built-in bot, in place of a command"},
-      {"bot", "from", "A stored version, as NAME@VERSION, in place of a command"},
-      {"bot", "dir", "Its folder, which it runs in and may read"},
-      {"bot", "build", "A shell command, run once for each version on a copy of dir"},
-      {"bot", "ignore", "Patterns of files in dir that are no part of it"},
-      {"bot", "read", "More paths that it may read"},
-      {"bot", "params", "Values that sweep and tune can vary"},
-      {"bot", "env", "More variables"},
-      {"bot", "keep_alive", "If true, one process plays many matches"},
-      {"bot", "move_ms", "Time odds: its own limit for a move"},
-      {"bot", "sees_ferret", "If true, it gets the ferret's place before each board"},
-      {"bot", "ferret_algorithm", "left-wall (the default) or forgetful"},
-      {"bot", "disqualified", "A reason. The bot is out of play and of every rating"},
-      {"bot", "was", "Its name before, whose results it keeps"},
-      {"bot", "submission", "The name that it was uploaded under, by which it is found too"},
-      {"bot", "not_understood", "Why add found no command. It is unranked until it has one"},
-      {"bot", "fingerprint", "By which add tells a new upload, and your edits from its own"},
-      {"bot", "replaced", "By which add tells an upload that a later one has replaced"}};
+  static const std::vector<ConfigKey> keys = keys_of_all_tables();
   return keys;
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace snakeladder {
 
-// Every key of a config. The reader and the manual page both go by this list.
+// One key of a config. The reader and the man page both go by the list of them.
 struct ConfigKey {
   std::string_view table;  // "board", "limits", "scenario" or "bot"; empty for the top level
   std::string_view name;
-  std::string_view help;
+  std::string help;  // the man page shows it alone, and ends it with a full stop
 };
 
 std::span<const ConfigKey> config_keys();

@@ -36,9 +36,10 @@ Section::Section(const toml::table& table, std::string file,
     const std::string place = fmt::format("{}:{}", file_, key.source().begin.line);
     const auto found = find_keyword(key.str(), known);
     if (found) {
-      if (!nodes_.emplace(known[*found], &node).second) {
+      if (has(known[*found])) {
         refuse("{}: {} is given twice", place, known[*found]);
       }
+      nodes_[known[*found]] = &node;
     } else if (const auto home = misplaced.find(folded(key.str())); home != misplaced.end()) {
       refuse("{}: unknown key \"{}\" here; it belongs {}", place, key.str(), home->second);
     } else {

@@ -40,15 +40,15 @@ class Section {
   }
 
   bool is_text(std::string_view key) const { return has(key) && nodes_.at(key)->is_string(); }
-  // An empty table if the key is not there.
+  // Returns an empty table if the key is not there.
   const toml::table& table(std::string_view key) const;
   std::vector<const toml::table*> tables(std::string_view key) const;
 
-  // The key's line, or the table's if the key is not there.
+  // Returns the key's line, or the table's if the key is not there.
   std::uint32_t line(std::string_view key) const;
   [[noreturn]] void fail(std::string_view key, std::string_view cause) const;
 
-  // Gives a refusal that `work` throws the key's place.
+  // Calls `work`, and adds the key's file and line to any refusal that it throws.
   template <typename Work>
   auto at_key(std::string_view key, Work work) const {
     try {

@@ -25,11 +25,11 @@ class CsvFile {
   // These are empty for a column that the row or the file lacks.
   std::string_view cell(std::size_t column) const;
   std::string_view cell(CsvRole role) const;
-  // An id as text, in which 7.0 is 7.
+  // Returns an id as text, in which 7.0 becomes 7.
   std::string_view id(CsvRole role) const;
-  // One number for the texts in these columns.
+  // Hashes the texts in these columns.
   std::int64_t key_of_cells(const CsvLayout::Columns& columns) const;
-  // For messages: the header and the value, as in `result is "1-0"`.
+  // These give the header and the value for a message, as in `result is "1-0"`.
   std::string quote(std::size_t column) const;
   std::string quote(CsvRole role) const { return quote(layout_.column(role).value()); }
 
@@ -53,7 +53,7 @@ class CsvFile {
   std::vector<std::string> fields_;
 };
 
-// One number for several texts. Its 64 bits tell a billion ids apart.
+// Hashes several texts to one number. Its 64 bits tell a billion ids apart.
 template <typename... Parts>
 std::int64_t csv_key(const Parts&... parts) {
   fmt::memory_buffer text;

@@ -343,7 +343,7 @@ void CsvOutcomes::refuse_result() const {
   const std::string header = layout.reference_to(result);
   const auto number = parse_csv_number(text);
   std::vector<CsvRemedy> remedies;
-  if (number == 2 || number == -1) {
+  if (const double value = number.value_or(0); value == 2 || value == -1) {
     remedies.push_back({fmt::format("1 is a win of {}, {} one of {} and 0 a draw",
                                     layout.name_of(a), text, layout.name_of(b)),
                         {{result, ""}, {winner, header}, {tie, "0"}}});

@@ -19,12 +19,10 @@ bool may_be_of(const BotSpec& bot, const Upload& upload, const Config& config, b
   }
   if (!bot.submission.empty()) {
     return bot.submission == printable(upload.full_name) ||
-           (!exactly && name_of_submission(bot, upload).key == upload.name.key);
+           (!exactly && name_of_submission(bot.submission, upload.name).key == upload.name.key);
   }
-  // Release 1.0 noted no submission, and named a bot after its whole folder.
-  return plays_in(bot, upload, config) ||
-         (bot.dir && upload.name.is_from_site &&
-          parse_upload_name(bot.name, false).key == upload.name.key);
+  // A bot that was entered by hand has no `submission`, so only its dir can tell.
+  return plays_in(bot, upload, config);
 }
 
 bool share_a_folder(const std::vector<BotSpec>& bots) {
@@ -68,7 +66,8 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
     std::ranges::copy_if(unclaimed, std::back_inserter(claim.bots), [&](const BotSpec& bot) {
       return may_be_of(bot, claim.upload, config, exactly);
     });
-    if (narrow_by_proof(claim, config) || (!needs_proof && !claim.bots.empty())) {
+    const bool has_proof = narrow_by_proof(claim, config);
+    if (has_proof || (!needs_proof && !claim.bots.empty())) {
       claim.is_sure = claim.is_sure || share_a_folder(claim.bots);
     }
     if (claim.is_sure) {
@@ -77,7 +76,7 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
       });
     }
   };
-  // The surest first, so that a look-alike does not take another's bot.
+  // The surest claims are settled first, so that a look-alike does not take another's bot.
   for (const bool exactly : {true, false}) {
     for (const bool needs_proof : {true, false}) {
       for (Claim& claim : claims) {
@@ -90,11 +89,6 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
   return claims;
 }
 
-UploadName name_of_submission(const BotSpec& bot, const Upload& upload) {
-  const auto parse = upload.name.is_from_site ? parse_upload_name : parse_plain_name;
-  return parse(bot.submission, is_archive(bot.submission) || is_source(bot.submission));
-}
-
 bool plays_in(const BotSpec& bot, const Upload& upload, const Config& config) {
   return bot.dir &&
          is_within(fs::weakly_canonical(config.folder / *bot.dir), upload.parts.front().path);
@@ -104,7 +98,7 @@ fs::path upload_folder_of(const BotSpec& bot) {
   const UploadName upload = parse_upload_name(bot.submission, false);
   fs::path folder;
   for (const fs::path& part : bot.dir.value_or("").lexically_normal()) {
-    // It stays in the folder of an earlier attempt that had the same files.
+    // A bot stays in an earlier attempt's folder if that had the same files, so keys count too.
     const bool is_last =
         folder == unpacked_folder || part == bot.submission ||
         (upload.is_from_site && parse_upload_name(part.native(), false).key == upload.key);

@@ -13,18 +13,15 @@ struct Claim {
   Upload upload;
   std::string hash;
   std::vector<BotSpec> bots{};  // none for a new author, and several for copies of one table
-  bool is_sure = false;         // otherwise it may be any one of them
+  bool is_sure = false;         // if not, the upload may belong to any one of the bots
 };
 
 std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& config);
 
-// The bot's `submission`, read in the way that the upload's name was.
-UploadName name_of_submission(const BotSpec& bot, const Upload& upload);
-
 // Whether the bot's dir is the upload's own folder, or one in it.
 bool plays_in(const BotSpec& bot, const Upload& upload, const Config& config);
 
-// The start of the bot's dir that is its upload as a whole, or else all of it.
+// Returns the folder of the bot's whole upload, in which its dir may be a subfolder.
 fs::path upload_folder_of(const BotSpec& bot);
 
 }  // namespace snakeladder

@@ -12,7 +12,7 @@ std::string as_remark(std::string_view text) {
   return std::string(cut_to_bytes(whole, longest)) + (whole.size() > longest ? "..." : "");
 }
 
-// Well within the limit on a config's lines, so that there is room for edits.
+// This stays well within the limit on a config's lines, so that there is room for edits.
 bool fits_a_line(const std::string& value) { return key_line("", value).size() <= 7000; }
 
 Recipe recipe_that_fits(const Project& project) {
@@ -31,15 +31,16 @@ Recipe recipe_that_fits(const Project& project) {
 
 }  // namespace
 
-Finding examine(const Place& place, bool unwrap) {
-  if (!place.failure.empty()) {
-    return {.not_understood = as_remark(place.failure)};
+Finding examine(const Location& location, bool unwrap) {
+  if (!location.failure.empty()) {
+    return {.not_understood = as_remark(location.failure)};
   }
-  Finding finding{.dir = place.dir};
+  Finding finding{.dir = location.dir};
   try {
-    const fs::path inner = unwrap ? unwrapped(place.folder) : place.folder;
-    const std::string dir =
-        inner == place.folder ? place.dir : place.dir / inner.lexically_relative(place.folder);
+    const fs::path inner = unwrap ? unwrapped(location.folder) : location.folder;
+    const std::string dir = inner == location.folder
+                                ? location.dir
+                                : location.dir / inner.lexically_relative(location.folder);
     if (!is_utf8(dir) || !fits_a_line(dir)) {
       throw NotUnderstood(is_utf8(dir) ? "the name of its folder is too long"
                                        : "the name of its folder is not UTF-8");

@@ -9,13 +9,13 @@
 namespace snakeladder {
 
 // Where the files of an upload are.
-struct Place {
-  fs::path folder;        // for now
-  fs::path dir;           // as the config will have it
-  std::string failure{};  // why they are nowhere
+struct Location {
+  fs::path folder;        // where they lie during this call
+  fs::path dir;           // where the config will say that they are
+  std::string failure{};  // why they could not be unpacked
 };
 
-// What is known of an upload once it has been looked at. All but its files fit into a config.
+// What is known of an upload once it has been looked at. Its texts fit into a config.
 struct Finding {
   std::string dir;
   Recipe recipe;
@@ -24,9 +24,9 @@ struct Finding {
 };
 
 // With `unwrap`, it looks through folders that only wrap the project.
-Finding examine(const Place& place, bool unwrap);
+Finding examine(const Location& location, bool unwrap);
 
-// At most so many bytes of it, in whole characters.
+// Returns at most so many bytes from the start of the text, in whole characters.
 std::string_view cut_to_bytes(std::string_view text, std::size_t most);
 
 }  // namespace snakeladder

@@ -10,9 +10,9 @@
 namespace snakeladder {
 namespace {
 
-// Of each of a fingerprint's three parts.
+// Each of a fingerprint's three parts has so many digits.
 constexpr std::size_t hash_digits = 8;
-// So many fit on a line of a config.
+// So many hashes fit on a line of a config.
 constexpr std::ptrdiff_t most_replaced = 1500;
 
 std::string short_hash(const std::string& text) {
@@ -35,7 +35,7 @@ bool is_made_of(const BotSpec& bot, const std::string& hash) {
 }
 
 bool has_edited_dir(const BotSpec& bot) {
-  // With nothing to go by, a dir belongs to the command that was written for it.
+  // If the fingerprint has no hash of the dir, the dir counts as edited when the command is.
   return bot.dir && (bot.fingerprint.size() == 3 * hash_digits
                          ? bot.fingerprint.substr(hash_digits, hash_digits) != short_hash(*bot.dir)
                          : has_edited_recipe(bot));

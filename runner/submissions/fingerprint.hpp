@@ -7,12 +7,13 @@
 
 namespace snakeladder {
 
-// Of an upload, and of the dir and recipe that were found for it. `hash` is from hash_of_upload.
+// A fingerprint is three short hashes: of an upload, and of the dir and the recipe that were found
+// for it. It tells a new upload from the user's edits of the config. `hash` is from hash_of_upload.
 std::string fingerprint_of(const std::string& hash, const std::string& dir, const Recipe& recipe);
 
 bool is_made_of(const BotSpec& bot, const std::string& hash);
 bool has_edited_dir(const BotSpec& bot);
-// Its build or its command.
+// Whether the user has edited the bot's build or its command.
 bool has_edited_recipe(const BotSpec& bot);
 
 // Whether the bot had these files, and a later upload has replaced them.
@@ -23,8 +24,8 @@ struct UploadHashes {
   std::string delivered;
   std::string folder;
 };
-// The bot's key `replaced` once `next` has taken the place of its upload, whose folder has the hash
-// `present_folder`.
+// Returns the value of the bot's key `replaced` once `next` has taken the place of its upload.
+// `present_folder` is the hash of the folder that the bot has until then.
 std::string replaced_after(const BotSpec& bot, const std::string& present_folder,
                            const UploadHashes& next);
 

@@ -72,24 +72,25 @@ class Intake {
   }
 
  private:
-  static std::string unique(const std::string& wanted, std::set<std::string>& taken) {
+  static std::string take_free_name(const std::string& wanted, std::set<std::string>& taken) {
     std::string name = wanted;
-    for (int number = 2; !taken.insert(folded(name)).second; ++number) {
+    for (int number = 2; taken.contains(folded(name)); ++number) {
       name = fmt::format("{}-{}", wanted, number);
     }
+    taken.insert(folded(name));
     return name;
   }
 
   std::string new_name(const Upload& upload) {
     constexpr std::size_t longest = 60;
-    // Accents have no width, and a number must still fit behind it.
+    // Accents have no width, so bytes are limited too. A number must still fit behind the name.
     const std::string author = printable(upload.name.author);
     std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
     std::ranges::replace(name, '@', '_');
-    return unique(why_name_is_bad(name).empty() ? name : "bot", names_);
+    return take_free_name(why_name_is_bad(name).empty() ? name : "bot", names_);
   }
 
-  // The one that the bot has there, or a new one.
+  // A bot that was unpacked before keeps its folder.
   fs::path folder_to_unpack_in(const std::string& name, const BotSpec* bot) {
     if (fs::path own = bot != nullptr ? upload_folder_of(*bot) : "";
         own.parent_path() == unpacked_folder) {
@@ -98,10 +99,10 @@ class Intake {
     std::string folder = name;
     std::ranges::replace_if(
         folder, [](char letter) { return letter == '/' || letter == '.'; }, '_');
-    return fs::path(unpacked_folder) / unique(folder, folders_);
+    return fs::path(unpacked_folder) / take_free_name(folder, folders_);
   }
 
-  Place place_of(const Upload& upload, const std::string& name, const BotSpec* bot) {
+  Location location_of(const Upload& upload, const std::string& name, const BotSpec* bot) {
     if (const fs::path& folder = upload.parts.front().path; can_stay(upload)) {
       return {folder, folder.lexically_relative(config_.folder)};
     }
@@ -121,16 +122,16 @@ class Intake {
     return {folder, folder_to_unpack_in(name, bot)};
   }
 
-  void keep(const Place& place) {
-    if (is_within(place.folder, workspace_)) {
-      moves_[config_.folder / place.dir] = place.folder;
+  void keep(const Location& location) {
+    if (is_within(location.folder, workspace_)) {
+      moves_[config_.folder / location.dir] = location.folder;
     }
   }
 
-  // Where the dir that the organiser chose is in the new upload.
-  std::optional<Place> chosen_place(const BotSpec& bot, const Upload& upload,
-                                    const Place& place) const {
-    if (!has_edited_dir(bot) || !place.failure.empty()) {
+  // Finds the dir that the organiser chose in the new upload.
+  std::optional<Location> chosen_location(const BotSpec& bot, const Upload& upload,
+                                          const Location& location) const {
+    if (!has_edited_dir(bot) || !location.failure.empty()) {
       return std::nullopt;
     }
     const fs::path old = plays_in(bot, upload, config_)
@@ -139,14 +140,14 @@ class Intake {
     const fs::path inner =
         fs::weakly_canonical(config_.folder / bot.dir.value_or("")).lexically_relative(old);
     if (inner == ".") {
-      return old == fs::weakly_canonical(config_.folder / place.dir) ? std::optional(place)
-                                                                     : std::nullopt;
+      return old == fs::weakly_canonical(config_.folder / location.dir) ? std::optional(location)
+                                                                        : std::nullopt;
     }
     std::error_code none;
     // A link could make any folder a stranger's dir.
-    const fs::path folder = fs::canonical(place.folder / inner, none);
-    return fs::is_directory(folder, none) && is_within(folder, place.folder)
-               ? std::optional(Place{folder, place.dir / inner})
+    const fs::path folder = fs::canonical(location.folder / inner, none);
+    return fs::is_directory(folder, none) && is_within(folder, location.folder)
+               ? std::optional(Location{folder, location.dir / inner})
                : std::nullopt;
   }
 
@@ -184,9 +185,9 @@ class Intake {
     const Upload& upload = claim.upload;
     const std::string name = new_name(upload);
     const Progress progress("looking at " + name);
-    const Place place = place_of(upload, name, nullptr);
-    const Finding finding = examine(place, true);
-    keep(place);
+    const Location location = location_of(upload, name, nullptr);
+    const Finding finding = examine(location, true);
+    keep(location);
     editor_.append(finding.not_understood.empty()
                        ? "\n"
                        : "\n# TODO: this one plays once it has a command.\n");
@@ -219,13 +220,13 @@ class Intake {
 
   void update(const Claim& claim) {
     const Upload& upload = claim.upload;
-    // They share their files, so one that plays speaks for all.
+    // The claim's bots share their files, so the files work if any of those bots plays.
     const bool plays = std::ranges::any_of(
         claim.bots, [](const BotSpec& bot) { return bot.not_understood.empty(); });
-    std::optional<Place> place;
+    std::optional<Location> location;
     for (const BotSpec& bot : claim.bots) {
       const Progress progress("looking at " + bot.name);
-      const std::string attempt = name_of_submission(bot, upload).attempt;
+      const std::string attempt = name_of_submission(bot.submission, upload.name).attempt;
       if (!bot.from.empty()) {
         leave_as_it_is(bot, "the config fixes its version");
       } else if (plays && !force_ && upload.name.attempt < attempt) {
@@ -235,14 +236,20 @@ class Intake {
         if (upload.name.attempt > attempt) {
           editor_.set(bot.name, "submission", printable(upload.full_name));
         }
-        bot.not_understood.empty() ? void(++unchanged_) : look_again(bot, claim, *bot.dir);
+        if (bot.not_understood.empty()) {
+          ++unchanged_;
+        } else {
+          look_again(bot, claim, *bot.dir);
+        }
       } else {
         if (!plays && upload.name.attempt < attempt) {
           say("warning: {}: the earlier attempt {} replaces {}, which is not understood", bot.name,
               upload.full_name, bot.submission);
         }
-        place = place ? place : place_of(upload, bot.name, &bot);
-        replace_files(bot, claim, *place, plays);
+        if (!location) {
+          location = location_of(upload, bot.name, &bot);
+        }
+        replace_files(bot, claim, *location, plays);
       }
     }
   }
@@ -255,7 +262,7 @@ class Intake {
   // Where a site's names tell the attempts apart, they decide. A folder in which the bot plays has
   // the files already, whatever they are.
   bool would_put_back(const BotSpec& bot, const Upload& upload, const UploadHashes& hashes) const {
-    return upload.name.attempt == name_of_submission(bot, upload).attempt &&
+    return upload.name.attempt == name_of_submission(bot.submission, upload.name).attempt &&
            !plays_in(bot, upload, config_) &&
            (has_replaced(bot, hashes.delivered) || has_replaced(bot, hashes.folder));
   }
@@ -266,23 +273,23 @@ class Intake {
     write(bot, claim, examine({config_.folder / dir, dir}, !is_chosen), is_chosen);
   }
 
-  void replace_files(const BotSpec& bot, const Claim& claim, const Place& place, bool plays) {
+  void replace_files(const BotSpec& bot, const Claim& claim, const Location& location, bool plays) {
     const Upload& upload = claim.upload;
-    const UploadHashes hashes{claim.hash, hash_of_folder(place.folder)};
+    const UploadHashes hashes{claim.hash, hash_of_folder(location.folder)};
     if (!force_ && would_put_back(bot, upload, hashes)) {
       return leave_as_it_is(
           bot, fmt::format("a later upload has replaced {} from {}; --force puts it back",
                            upload.full_name, upload.origin.string()));
     }
-    const std::optional<Place> chosen = chosen_place(bot, upload, place);
-    const Finding finding = examine(chosen.value_or(place), !chosen);
+    const std::optional<Location> chosen = chosen_location(bot, upload, location);
+    const Finding finding = examine(chosen.value_or(location), !chosen);
     if (plays && bot.dir && !plays_in(bot, upload, config_) && !finding.not_understood.empty() &&
         std::ranges::none_of(finding.files, is_source)) {
       return report(bot.name,
                     {.not_understood = finding.not_understood + "; its earlier upload plays on"},
                     "", updated_);
     }
-    keep(place);
+    keep(location);
     warn_of_surprises(bot, upload, finding);
     if (has_edited_dir(bot) && !chosen && !finding.dir.empty()) {
       say("warning: {}: its dir {} is not in the new upload, and becomes {}", bot.name,
@@ -297,7 +304,7 @@ class Intake {
   }
 
   void write(const BotSpec& bot, const Claim& claim, Finding finding, bool is_dir_chosen) {
-    // Otherwise its dir still has the earlier files, which the fingerprint must go on telling.
+    // Without a new dir the bot keeps its earlier files, and so it keeps their fingerprint.
     if (!finding.dir.empty()) {
       editor_.set(bot.name, "dir", finding.dir);
       editor_.set(bot.name, "fingerprint",
@@ -306,7 +313,8 @@ class Intake {
     if (bot.not_understood.empty() && has_edited_recipe(bot)) {
       finding = {finding.dir, {joined(bot.command, " "), bot.build, "as you had set it"}};
     } else {
-      // One that was not understood got no build from here.
+      // `add` writes no build for a bot that it does not understand, so one that is there is the
+      // user's.
       if (bot.not_understood.empty() || bot.build.empty()) {
         editor_.set(bot.name, "build", finding.recipe.build);
       } else {
@@ -324,9 +332,9 @@ class Intake {
   fs::path workspace_;
   bool force_;
   ConfigEditor editor_;
-  std::set<std::string> names_;         // folded
-  std::set<std::string> folders_;       // likewise, of those that were unpacked
-  std::map<fs::path, fs::path> moves_;  // to each folder, from the workspace
+  std::set<std::string> names_;         // the folded names of the bots
+  std::set<std::string> folders_;       // the folded names in the unpacked folder
+  std::map<fs::path, fs::path> moves_;  // each final folder, and its draft in the workspace
   UnpackBudget all_ = UnpackBudget::for_all();
   int staged_ = 0;
   int entered_ = 0;
@@ -348,8 +356,11 @@ void enter_submissions(const Config& config, const IntakeRequest& request,
   }
   UploadFinder finder(config.folder, workspace.path(), std::move(known));
   for (const fs::path& path : request.paths) {
-    request.hold == PathsHold::many_submissions ? finder.add_many(path)
-                                                : finder.add_one_or_many(path);
+    if (request.hold == PathsHold::many_submissions) {
+      finder.add_many(path);
+    } else {
+      finder.add_one_or_many(path);
+    }
   }
   const std::vector<Upload> uploads = finder.uploads();
   if (uploads.empty()) {

@@ -31,7 +31,7 @@ std::optional<std::string_view> interpreter_for(const std::string& file) {
   return std::nullopt;
 }
 
-// Without the lines that are only comments.
+// Leaves out the lines that are only comments.
 bool code_mentions(const Project& project, const std::string& file,
                    std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(split(project.text(file), '\n'), [&](std::string_view line) {
@@ -41,7 +41,7 @@ bool code_mentions(const Project& project, const std::string& file,
   });
 }
 
-// With the start, the sources that have no main of their own.
+// Returns the file to start in, and the sources that have no main of their own.
 std::vector<std::string> compiled_with(const Project& project, const std::string& start,
                                        std::vector<std::string> sources) {
   std::erase_if(sources,

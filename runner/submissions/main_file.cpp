@@ -11,7 +11,7 @@ namespace {
 
 using Files = std::vector<std::string>;
 
-// Keeps those that pass, unless none does.
+// Keeps the files that pass the test, unless none does.
 template <typename Test>
 void prefer(Files& files, Test passes) {
   if (std::ranges::any_of(files, passes)) {
@@ -19,7 +19,7 @@ void prefer(Files& files, Test passes) {
   }
 }
 
-// The words of the lines that bring in other files.
+// Returns the words of the lines that bring in other files.
 std::set<std::string> imports_of(const Project& project, const std::string& file) {
   std::set<std::string> names;
   for (const std::string_view line : split(project.text(file), '\n')) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
+#include <pugixml.hpp>
 
 #include "runner/base/files.hpp"
 #include "runner/base/shell_words.hpp"
@@ -38,15 +39,18 @@ nlohmann::json json_in(const Project& project, const std::string& file) {
   return json;
 }
 
-// What lies between each `open` and the next `close`.
-std::vector<std::string_view> all_between(std::string_view text, std::string_view open,
-                                          std::string_view close) {
-  std::vector<std::string_view> found;
-  for (std::size_t at = 0; (at = text.find(open, at)) != std::string_view::npos;) {
-    at += open.size();
-    at += found.emplace_back(text.substr(at, text.find(close, at) - at)).size();
+// Returns the text of each element or attribute that the XPath selects. These files are only
+// searched for hints, so one with a fault is read as far as it is sound.
+std::vector<std::string> texts_in_xml(const Project& project, const std::string& file,
+                                      const char* xpath) {
+  pugi::xml_document document;
+  document.load_string(project.text(file).c_str());
+  std::vector<std::string> texts;
+  for (const pugi::xpath_node& found : document.select_nodes(xpath)) {
+    texts.emplace_back(trimmed(found.attribute().empty() ? found.node().child_value()
+                                                         : found.attribute().value()));
   }
-  return found;
+  return texts;
 }
 
 bool python_has(const std::string& package) {
@@ -141,16 +145,9 @@ Packages go_packages(const Project& project, const std::string& file) {
 }
 
 Packages maven_packages(const Project& project, const std::string& file) {
-  Packages missing;
-  for (const std::string_view need :
-       all_between(project.text(file), "<dependency>", "</dependency>")) {
-    if (!mentions(need, {"<scope>test", "junit"})) {
-      for (const std::string_view name : all_between(need, "<artifactId>", "<")) {
-        missing.emplace_back(name);
-      }
-    }
-  }
-  return missing;
+  return texts_in_xml(project, file,
+                      "//dependency[not(normalize-space(scope) = 'test' or "
+                      "contains(groupId, 'junit') or contains(artifactId, 'junit'))]/artifactId");
 }
 
 Packages gradle_packages(const Project& project, const std::string& file) {
@@ -165,8 +162,7 @@ Packages gradle_packages(const Project& project, const std::string& file) {
 }
 
 Packages dotnet_packages(const Project& project, const std::string& file) {
-  const auto names = all_between(project.text(file), "<PackageReference Include=\"", "\"");
-  return {names.begin(), names.end()};
+  return texts_in_xml(project, file, "//PackageReference/@Include");
 }
 
 std::optional<Recipe> recipe_from_package_json(const Project& project, const std::string& file) {
@@ -182,7 +178,7 @@ std::optional<Recipe> recipe_from_package_json(const Project& project, const std
           return stays_inside(word) && word.find_first_of("&|;<>$\"'\\") == std::string::npos;
         });
     for (const std::string& word : words) {
-      // TypeScript names what it makes, and the source of that is what counts.
+      // A TypeScript project names the .js file that it makes, so its source is looked up.
       const fs::path named = fs::path(word).lexically_normal();
       for (const std::string& source : project.sources({".ts"})) {
         if (is_source(word) && fs::path(source).stem() == named.stem()) {
@@ -197,20 +193,43 @@ std::optional<Recipe> recipe_from_package_json(const Project& project, const std
   return std::nullopt;
 }
 
-// As Maven and Gradle name it.
+// Plugins have many spellings for the setting, such as exec.mainClass and mainClassName.
+std::vector<std::string> main_classes_in(const Project& project, const std::string& file) {
+  if (ending_of(file) == ".xml") {
+    return texts_in_xml(project, file, "//*[contains(name(), 'ainClass')]");
+  }
+  std::vector<std::string> classes;
+  for (const std::string_view line : split(project.text(file), '\n')) {
+    if (const std::size_t at = line.find("ainClass"); at != std::string_view::npos) {
+      std::ranges::move(words_in(line.substr(at), "=()'\""), std::back_inserter(classes));
+    }
+  }
+  return classes;
+}
+
 std::optional<Recipe> recipe_from_main_class(const Project& project, const std::string& file) {
   const std::vector<std::string> sources = project.sources({".java"});
-  for (const std::string_view rest : all_between(project.text(file), "ainClass", "\n")) {
-    for (const std::string& name : words_in(rest, "<>=()'\"")) {
-      const auto source =
-          std::ranges::find(sources, name.substr(name.rfind('.') + 1),
-                            [](const std::string& path) { return fs::path(path).stem().string(); });
-      if (source != sources.end()) {
-        return recipe_to_start_in(project, *source);
-      }
+  for (const std::string& name : main_classes_in(project, file)) {
+    const auto source =
+        std::ranges::find(sources, name.substr(name.rfind('.') + 1),
+                          [](const std::string& path) { return fs::path(path).stem().string(); });
+    if (source != sources.end()) {
+      return recipe_to_start_in(project, *source);
     }
   }
   return std::nullopt;
+}
+
+std::optional<Recipe> recipe_from_cargo(const Project& project, const std::string& file) {
+  const std::string program =
+      toml_in(project, file)["package"]["default-run"].value_or(std::string());
+  const auto is_in_src = [](const std::string& main) { return main.starts_with("src/"); };
+  if (program.empty() && std::ranges::count_if(main_files(project), is_in_src) > 1) {
+    throw NotUnderstood("its Cargo.toml makes several programs, and has no default-run");
+  }
+  return Recipe{"./bot",
+                fmt::format("cargo install --offline --path . --root out{} && cp out/bin/* bot",
+                            program.empty() ? "" : " --bin " + as_argument(program))};
 }
 
 std::optional<Recipe> recipe_from_pyproject(const Project& project, const std::string& file) {
@@ -242,7 +261,7 @@ void require_no_downloads(const Project& project) {
   };
   require(project.named({"requirements.txt"}), python_packages);
   require(project.named({"pyproject.toml"}), python_packages);
-  // Beside another language it is there for some tool, such as a formatter.
+  // Beside another language, a package.json is there for some tool, such as a formatter.
   if (std::ranges::any_of(project.files(), [](const std::string& file) {
         constexpr std::array endings{".js", ".mjs", ".cjs", ".ts"};
         return std::ranges::count(endings, ending_of(file)) != 0;
@@ -261,32 +280,26 @@ void require_no_downloads(const Project& project) {
 }
 
 std::optional<Recipe> recipe_from_manifest(const Project& project) {
-  std::optional<Recipe> recipe;
-  std::optional<std::string> file;
-  if ((file = project.named({"Cargo.toml"}))) {
-    const std::string program =
-        toml_in(project, *file)["package"]["default-run"].value_or(std::string());
-    if (const auto mains = main_files(project);
-        program.empty() && std::ranges::count_if(mains, [](const std::string& main) {
-                             return main.starts_with("src/");
-                           }) > 1) {
-      throw NotUnderstood("its Cargo.toml makes several programs, and has no default-run");
+  using Reader = std::optional<Recipe> (*)(const Project&, const std::string&);
+  constexpr std::array<std::pair<std::string_view, Reader>, 8> readers{
+      {{"Cargo.toml", recipe_from_cargo},
+       {"package.json", recipe_from_package_json},
+       {"pom.xml", recipe_from_main_class},
+       {"build.gradle", recipe_from_main_class},
+       {"build.gradle.kts", recipe_from_main_class},
+       {"app/build.gradle", recipe_from_main_class},
+       {"app/build.gradle.kts", recipe_from_main_class},
+       {"pyproject.toml", recipe_from_pyproject}}};
+  for (const auto& [name, read] : readers) {
+    if (const auto file = project.named({name})) {
+      std::optional<Recipe> recipe = read(project, *file);
+      if (recipe) {
+        recipe->basis = "by its " + *file;
+      }
+      return recipe;
     }
-    recipe = {"./bot",
-              fmt::format("cargo install --offline --path . --root out{} && cp out/bin/* bot",
-                          program.empty() ? "" : " --bin " + as_argument(program))};
-  } else if ((file = project.named({"package.json"}))) {
-    recipe = recipe_from_package_json(project, *file);
-  } else if ((file = project.named({"pom.xml", "build.gradle", "build.gradle.kts",
-                                    "app/build.gradle", "app/build.gradle.kts"}))) {
-    recipe = recipe_from_main_class(project, *file);
-  } else if ((file = project.named({"pyproject.toml"}))) {
-    recipe = recipe_from_pyproject(project, *file);
   }
-  if (recipe) {
-    recipe->basis = "by its " + file.value();
-  }
-  return recipe;
+  return std::nullopt;
 }
 
 }  // namespace snakeladder

@@ -119,7 +119,7 @@ fs::path unwrapped(fs::path folder) {
     std::vector<fs::path> inside = entries_of(folder);
     std::erase_if(inside,
                   [](const fs::path& entry) { return is_clutter(entry) || is_document(entry); });
-    // Beside a whole project, other files are none of its own.
+    // Loose files beside a whole project are no part of it, unless they are sources.
     if (std::ranges::count_if(inside, has_project_file) == 1) {
       std::erase_if(inside, [&](const fs::path& entry) {
         return !fs::is_directory(entry, none) && !is_source(entry);
@@ -140,6 +140,10 @@ bool stays_inside(std::string_view path) {
          printable(path) == path;
 }
 
+bool is_plain_path(std::string_view word) {
+  return stays_inside(word) && word.find_first_of("$%*?{}`|&;<>\"'\\") == std::string_view::npos;
+}
+
 std::string as_argument(const std::string& file) {
   return shell_quoted(file.starts_with('-') || file.starts_with('@') ? "./" + file : file);
 }
@@ -150,13 +154,8 @@ std::string as_arguments(const std::vector<std::string>& files) {
   return joined(words, " ");
 }
 
-std::vector<std::string> words_in(std::string_view text, std::string_view separators) {
-  const std::string all = std::string(separators) + " \t\n";
-  std::vector<std::string> words;
-  for (std::size_t at = 0; (at = text.find_first_not_of(all, at)) != std::string_view::npos;) {
-    at += words.emplace_back(text.substr(at, text.find_first_of(all, at) - at)).size();
-  }
-  return words;
+std::string as_program(const std::string& path) {
+  return shell_quoted("./" + fs::path(path).lexically_normal().string());
 }
 
 }  // namespace snakeladder

@@ -30,7 +30,7 @@ std::vector<std::string> words_of_script(const Project& project, const std::stri
   return words;
 }
 
-// The words of each command, from its program on.
+// Returns the words of each command, from its program on.
 std::vector<std::vector<std::string>> commands_of_script(const Project& project,
                                                          const std::string& script) {
   std::string code;
@@ -71,7 +71,7 @@ void require_no_download_in(const Project& project, const std::string& script) {
   }
 }
 
-// Empty if it can work. A bot's folder cannot be written to while it plays.
+// The reason is empty if the script can work. A bot cannot write to its folder while it plays.
 std::string why_script_cannot_work(const Project& project, const std::string& script,
                                    bool has_builder) {
   constexpr std::array tools{"gcc",  "g++",   "cc",    "c++",   "clang", "clang++",
@@ -92,7 +92,7 @@ std::string why_script_cannot_work(const Project& project, const std::string& sc
   return {};
 }
 
-// The first program of its own that the script starts and that is not there yet.
+// Returns the first program of the project that the script starts and that is not there yet.
 std::optional<std::string> missing_program(const Project& project,
                                            std::span<const std::string> words) {
   for (const std::string& word : words) {
@@ -105,7 +105,7 @@ std::optional<std::string> missing_program(const Project& project,
   return std::nullopt;
 }
 
-// For a run script without a build script.
+// Works out the build for a run script that comes without a build script.
 std::string build_for(const Project& project, std::span<const std::string> words) {
   const std::optional<std::string> missing = missing_program(project, words);
   if (const auto cmake = project.named({"CMakeLists.txt"}); cmake && !project.named({"Makefile"})) {

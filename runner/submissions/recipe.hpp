@@ -13,27 +13,27 @@ struct Recipe {
   std::string command;
   std::string build{};
   std::string basis{};  // such as "by its Makefile"
-  std::string doubt{};  // if it is a guess
+  std::string doubt{};  // a warning, if the recipe is a guess
 };
 
-// By what the project says of itself: a run script, then its build files and manifests, then which
-// file has a main. Only after those do file names count. Throws NotUnderstood.
+// Goes by what the project says of itself: a run script, then its build files and manifests, then
+// which file has a main. Only after those do file names count. Throws NotUnderstood.
 Recipe recipe_for(const Project& project);
 
-// The parts of that. Each gives nothing if the project says nothing of its kind.
-
-// In build_files.cpp.
+// These are the steps of recipe_for. Each gives nothing if the project says nothing of its kind.
 std::optional<Recipe> recipe_from_cmake(const Project& project);
 std::optional<Recipe> recipe_from_makefile(const Project& project);
-// In manifests.cpp.
 std::optional<Recipe> recipe_from_manifest(const Project& project);
-void require_no_downloads(const Project& project);
-// In main_file.cpp.
 std::optional<Recipe> recipe_from_main_file(const Project& project);
-// The files that a program could start in.
+
+// Throws NotUnderstood if a manifest asks for packages from the network.
+void require_no_downloads(const Project& project);
+
+// Returns the files that a program could start in.
 std::vector<std::string> main_files(const Project& project);
 bool has_usual_name(const std::string& file);
-// In languages.cpp.
+
+// These go by the table in languages.cpp.
 bool is_source(const std::string& file);
 bool is_script(const std::string& file);
 bool has_main(const Project& project, const std::string& file);

@@ -17,7 +17,7 @@ namespace {
 constexpr int most_nested_archives = 3;
 constexpr std::uintmax_t largest_script = 1 << 20;
 
-// The archives of a project that has no code outside them. Any others are its data.
+// Archives are opened only if the project has no code outside them. Otherwise they are its data.
 std::vector<std::string> archives_to_open(const Project& project) {
   std::vector<std::string> archives;
   if (std::ranges::none_of(project.files(), is_source)) {
@@ -26,8 +26,8 @@ std::vector<std::string> archives_to_open(const Project& project) {
   return archives;
 }
 
-// Of a script that the shell, the kernel or make would stumble over. Nothing if it is well as it
-// is.
+// Returns a script without the byte order mark and carriage returns that the shell, the kernel or
+// make would stumble over. Returns nothing if the file needs no mending.
 std::optional<std::string> mended_text(const Project& project, const std::string& file) {
   const fs::path path = project.folder() / file;
   const std::string name = folded(path.filename().native());
@@ -53,7 +53,7 @@ void note_left_out(const fs::path& part, const std::vector<std::string>& files) 
   }
 }
 
-// For one of several files of an upload. Returns whether it holds code.
+// Adds an archive that is one of several files of an upload. Returns whether it holds code.
 bool add_archive_of_code(const fs::path& archive, const fs::path& folder, bool has_later,
                          UnpackBudget& budget) {
   const TemporaryFolder aside(folder.parent_path(), "part-");
@@ -90,7 +90,8 @@ void add_to_hash(const fs::path& path, const std::string& name, std::string& has
 }  // namespace
 
 bool can_stay(const Upload& upload) {
-  if (!upload.stays || upload.parts.size() > 1 || !fs::is_directory(upload.parts.front().path)) {
+  if (!upload.is_users_own || upload.parts.size() > 1 ||
+      !fs::is_directory(upload.parts.front().path)) {
     return false;
   }
   const Project project(upload.parts.front().path);
@@ -103,7 +104,7 @@ bool can_stay(const Upload& upload) {
 void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& budget) {
   fs::create_directories(folder);
   bool has_archive = false;
-  // The last first, since the first to bring a file keeps it.
+  // The latest part comes first, since a file that is there already is not replaced.
   for (auto part = upload.parts.rbegin(); part != upload.parts.rend(); ++part) {
     const auto& [path, name] = *part;
     if (upload.parts.size() > 1 && is_archive(path) && !fs::is_directory(path)) {
@@ -125,7 +126,7 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
       throw NotUnderstood(
           fmt::format("it has archives in archives, over {} deep", most_nested_archives));
     }
-    // Out of the way, since it may hold a file of its own name.
+    // The archive is moved away, since it may hold a file of its own name.
     const fs::path aside = folder.parent_path() / "archive" / fs::path(archives[0]).filename();
     fs::create_directories(aside.parent_path());
     fs::rename(folder / archives[0], aside);
@@ -135,7 +136,7 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
   const Project project(folder);
   for (const std::string& file : project.files()) {
     if (const auto text = mended_text(project, file)) {
-      // In place, since its name may leave no room for a draft's ending.
+      // The file is written in place, since its name may leave no room for a draft's ending.
       write_all(Descriptor::open(folder / file, O_WRONLY | O_TRUNC).get(), *text, file);
     }
     // Archives from Windows have no modes.

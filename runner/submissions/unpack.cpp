@@ -54,7 +54,7 @@ class ArchiveReader {
  public:
   ArchiveReader(const fs::path& file, UnpackBudget& budget)
       : name_(file.filename()), budget_(budget) {
-    // Named one by one, because "all" would start other programs.
+    // The formats are named one by one, because "all" would start other programs.
     for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                archive_read_support_filter_xz, archive_read_support_filter_zstd,
                                archive_read_support_format_tar, archive_read_support_format_zip,
@@ -105,7 +105,8 @@ class ArchiveReader {
   }
 
   void warn_of_link(const fs::path& path) {
-    if (!std::exchange(has_warned_, true)) {
+    if (!has_warned_) {
+      has_warned_ = true;
       say("warning: {}: links and devices, such as {}, are left out", name_, path.string());
     }
   }
@@ -124,7 +125,8 @@ class ArchiveReader {
       if (part == ".." || text.starts_with('/')) {
         fail(fmt::format("has a path that leads outside its folder: {:.100}", text));
       }
-      if (++depth > deepest_path) {
+      ++depth;
+      if (depth > deepest_path) {
         fail(fmt::format("has folders over {} deep", deepest_path));
       }
       path = part.empty() || part == "." ? path : path / part;
@@ -138,8 +140,10 @@ class ArchiveReader {
     UnpackBudget(budget_).spend(std::max<std::int64_t>(archive_entry_size(entry), 0), 0);
     try {
       fs::path parent = folder;
-      for (const fs::path& part : is_folder ? path : path.parent_path()) {
-        const bool is_new = fs::create_directory(parent /= part);
+      const fs::path folders_to_make = is_folder ? path : path.parent_path();
+      for (const fs::path& part : folders_to_make) {
+        parent /= part;
+        const bool is_new = fs::create_directory(parent);
         budget_.spend(0, is_new && parent != folder / path ? 1 : 0);
       }
       if (!is_folder) {
@@ -211,7 +215,8 @@ void UnpackBudget::spend(std::int64_t more_bytes, std::int64_t more_files) {
     throw NotUnderstood(fmt::format("it unpacks to over {} MiB", with_commas(most_mebibytes)));
   }
   bytes += more_bytes;
-  if ((files += more_files) > most_files) {
+  files += more_files;
+  if (files > most_files) {
     throw NotUnderstood(fmt::format("it unpacks to over {} files", with_commas(most_files)));
   }
 }

@@ -18,7 +18,7 @@ struct NotUnderstood : std::invalid_argument {
 // What may still be written.
 struct UnpackBudget {
   static UnpackBudget for_submission() { return {512, 20'000}; }
-  // For an archive of many, and again for all the submissions of one call together.
+  // This applies to an archive of many, and again to all the submissions of one call together.
   static UnpackBudget for_all() { return {16'384, 500'000}; }
 
   // Throws NotUnderstood.
@@ -30,11 +30,11 @@ struct UnpackBudget {
   std::int64_t files = 0;
 };
 
-// By the name's ending.
+// Goes by the ending of the name.
 bool is_archive(const fs::path& file);
-// Without an ending such as .tar.gz or .py.
+// Removes an ending such as .tar.gz or .py.
 std::string without_ending(std::string_view name);
-// What archivers, editors and version control leave about.
+// Clutter is what archivers, editors and version control leave about.
 bool is_clutter(const fs::path& entry);
 
 // These write nothing but plain files and folders, inside `folder`. Links and devices are left out.

@@ -1,7 +1,7 @@
 #include "runner/submissions/upload_name.hpp"
 
 #include <algorithm>
-#include <array>
+#include <ctime>
 #include <map>
 #include <optional>
 #include <regex>
@@ -16,18 +16,17 @@ namespace {
 
 constexpr std::size_t longest_file_name = 255;
 
-// Such as "Jan 31, 2024 1159 PM".
+// Takes a date such as "Jan 31, 2024 1159 PM". One in another language stays as it is.
 std::string sortable_date(const std::string& date) {
-  static const std::regex form(R"((\w{3})\w* (\d+), (\d{4}) (\d{1,2}):?(\d\d) ?([AP]M))");
-  std::smatch part;
-  if (!std::regex_search(date, part, form)) {
-    return date;
-  }
-  const std::size_t month =
-      std::string_view("JanFebMarAprMayJunJulAugSepOctNovDec").find(part.str(1));
-  return fmt::format("{} {:02} {:0>2} {} {:02} {}", part.str(3), month / 3, part.str(2),
-                     part.str(6), std::stoi(part.str(4)) % 12, part.str(5));
+  // strptime knows no "Sept", and without a colon it would read 115 as 11:05.
+  static const std::regex parts(R"((\w{3})\w* (.*\d):?(\d\d ?[AP]M))");
+  const std::string plain = std::regex_replace(date, parts, "$1 $2:$3");
+  std::tm time{};
+  const bool is_read = strptime(plain.c_str(), "%b %d, %Y %I:%M %p", &time) != nullptr;
+  return is_read ? describe_utc_time(timegm(&time)) : date;
 }
+
+bool names_a_file(const std::string& name) { return is_archive(name) || is_source(name); }
 
 std::optional<UploadName> from_site(const std::string& name) {
   static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_(file|onlinetext)_?(.*))");
@@ -79,6 +78,11 @@ UploadName parse_plain_name(const std::string& name, bool is_file) {
   return {author.empty() ? stem : author, author.empty() ? stem : author, "", name};
 }
 
+UploadName name_of_submission(const std::string& submission, const UploadName& upload) {
+  const auto parse = upload.is_from_site ? parse_upload_name : parse_plain_name;
+  return parse(submission, names_a_file(submission));
+}
+
 std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names) {
   std::set<std::string> keys;
   std::map<std::pair<std::string, std::string>, std::string> files;
@@ -88,9 +92,9 @@ std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names)
       // One file may also come unpacked, as a browser's second copy, or marked as late.
       static const std::regex late("_(LATE|late)_");
       const std::string file =
-          parse_plain_name(std::regex_replace(name, late, "_"), is_archive(name) || is_source(name))
-              .key;
-      if (files.try_emplace({upload.key, upload.attempt}, file).first->second != file) {
+          parse_plain_name(std::regex_replace(name, late, "_"), names_a_file(name)).key;
+      const auto [first, is_new] = files.try_emplace({upload.key, upload.attempt}, file);
+      if (!is_new && first->second != file) {
         keys.insert(upload.key);
       }
     }

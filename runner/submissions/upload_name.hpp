@@ -17,11 +17,13 @@ struct UploadName {
 
 // Knows Canvas, Moodle, Blackboard and Brightspace, and what browsers and GitHub add.
 UploadName parse_upload_name(const std::string& name, bool is_file);
-// For a name that only looks like a site's.
+// Reads a name without looking for a site's ids in it.
 UploadName parse_plain_name(const std::string& name, bool is_file);
+// Reads a bot's key `submission` in the way that an upload's name was read, so that they compare.
+UploadName name_of_submission(const std::string& submission, const UploadName& upload);
 
-// The keys of names that only look like Canvas's, such as cs_101_2026_al and cs_101_2026_bo: Canvas
-// gives each file a number of its own.
+// Returns the keys of names that only look like Canvas's, such as cs_101_2026_al and
+// cs_101_2026_bo. Canvas would have given each of those files a number of its own.
 std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names);
 
 }  // namespace snakeladder

@@ -30,7 +30,7 @@ UploadName name_of_entry(const fs::path& entry) {
   return parse_upload_name(entry.filename(), !is_folder(entry));
 }
 
-// As against a folder of several.
+// Whether the folder is one author's work, and not a folder of several submissions.
 bool is_one_project(const fs::path& folder) {
   const std::vector<fs::path> entries = listed_entries(folder);
   if (std::ranges::any_of(
@@ -49,7 +49,7 @@ bool is_one_project(const fs::path& folder) {
   });
 }
 
-// The one entry of a folder that is no document, if it has just one and no site has named that.
+// Returns the folder's only entry that is no document, unless a course site has named it.
 std::optional<fs::path> only_upload_in(const fs::path& folder) {
   std::vector<fs::path> entries = listed_entries(folder);
   std::erase_if(entries, is_document);
@@ -57,7 +57,7 @@ std::optional<fs::path> only_upload_in(const fs::path& folder) {
                                                                         : std::nullopt;
 }
 
-// Such as snakebot-main.zip or hw2.tar.gz, which any author may send.
+// Any author may send a name such as snakebot-main.zip or hw2.tar.gz.
 bool names_no_author(const fs::path& entry) {
   static const std::regex common(
       "(my|snake|ladder|bot|player|agent|main|template|starter|kit|project|code|src|source|"
@@ -68,23 +68,36 @@ bool names_no_author(const fs::path& entry) {
 }  // namespace
 
 bool UploadFinder::is_known(const fs::path& entry) const {
-  const std::string key = name_of_entry(entry).key;
-  return std::ranges::any_of(known_, [&](const std::string& name) {
-    return parse_upload_name(name, is_archive(name) || is_source(name)).key == key;
+  const UploadName upload = name_of_entry(entry);
+  return std::ranges::any_of(known_submissions_, [&](const std::string& submission) {
+    return name_of_submission(submission, upload).key == upload.key;
   });
+}
+
+// Whether the folder, or one beside it, was entered as an author's. The folders beside the config
+// are the organiser's own, so they say nothing of each other.
+bool UploadFinder::is_among_known_folders(const fs::path& folder) const {
+  const auto was_entered = [&](const fs::path& other) {
+    return std::ranges::count(known_submissions_, printable(other.filename().native())) != 0 &&
+           is_folder(other);
+  };
+  return is_known(folder) ||
+         (!is_within(config_folder_, folder.parent_path()) &&
+          std::ranges::any_of(listed_entries(folder.parent_path()), was_entered));
 }
 
 // A folder with one upload in it is either an author's, as inbox/ann/snakebot.zip is, or holds the
 // only late upload, as late/bob.zip does. This decides which of the two names is the author's.
 bool UploadFinder::is_named_after_author(const fs::path& folder) const {
   const std::optional<fs::path> upload = only_upload_in(folder);
-  if (!upload || is_within(own_, folder)) {
+  if (!upload || is_within(config_folder_, folder)) {
     return false;
   }
   if (is_known(*upload)) {
     return is_known(folder) && names_no_author(*upload);
   }
-  if (is_known(folder)) {
+  // Among authors' folders, inbox/late/bob is likelier to be bob's than a project of that name.
+  if (is_known(folder) || (!is_folder(*upload) && is_among_known_folders(folder))) {
     return true;
   }
   // The folders beside the config are the organiser's own, such as one for each download.
@@ -93,7 +106,7 @@ bool UploadFinder::is_named_after_author(const fs::path& folder) const {
     return other != folder && fs::exists(other / upload->filename(), closed);
   };
   return names_no_author(*upload) ||
-         (!is_within(own_, folder.parent_path()) &&
+         (!is_within(config_folder_, folder.parent_path()) &&
           std::ranges::any_of(listed_entries(folder.parent_path()), has_one_of_that_name));
 }
 
@@ -105,7 +118,7 @@ fs::path UploadFinder::contents_of(const fs::path& path) {
     refuse("{} is {}", path.string(),
            fs::exists(path) ? "neither a folder nor an archive" : "missing");
   }
-  fs::path folder = workspace_ / fmt::format("all-{}", unpacked_++);
+  fs::path folder = workspace_ / fmt::format("all-{}", archive_count_++);
   UnpackBudget budget = UnpackBudget::for_all();
   try {
     unpack_archive(path, folder, budget);
@@ -122,9 +135,9 @@ fs::path UploadFinder::contents_of(const fs::path& path) {
 
 std::vector<fs::path> UploadFinder::known_among(std::vector<fs::path> entries,
                                                 const fs::path& whole) const {
-  // A project often has a part of its own name.
+  // A project often has a subfolder of its own name, which is no second submission.
   std::erase_if(entries, [&](const fs::path& entry) {
-    return std::ranges::count(known_, printable(entry.filename().native())) == 0 ||
+    return std::ranges::count(known_submissions_, printable(entry.filename().native())) == 0 ||
            name_of_entry(entry).key == name_of_entry(whole).key;
   });
   return entries;
@@ -138,7 +151,11 @@ void UploadFinder::add_many(const fs::path& path) {
   const bool is_one = !fs::is_directory(path) && contents.parent_path() != workspace_ &&
                       std::ranges::none_of(listed_entries(contents), is_folder_or_archive) &&
                       is_one_project(contents);
-  is_one ? add_entry(contents, false) : add_entries_of(contents, fs::is_directory(path));
+  if (is_one) {
+    add_entry(contents, false);
+  } else {
+    add_entries_of(contents, fs::is_directory(path));
+  }
   if (found_.size() == before) {
     refuse("{} holds no submissions; it needs a folder, an archive or a source file for each bot",
            path.string());
@@ -151,8 +168,9 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
   }
   origin_ = path;
   const fs::path real = fs::canonical(path);
-  if (const fs::path folder = real.parent_path();
-      is_known(folder) && !is_known(real) && is_named_after_author(folder) && !is_document(real)) {
+  if (const fs::path folder = real.parent_path(); !is_known(real) && !is_document(real) &&
+                                                  is_named_after_author(folder) &&
+                                                  is_among_known_folders(folder)) {
     return add_entry(folder, true);
   }
   if (name_of_entry(real).is_from_site ||
@@ -183,23 +201,27 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
       is_known(real) && !entries.empty() && std::ranges::all_of(entries, [](const fs::path& entry) {
         return is_document(entry) || names_no_author(entry);
       });
-  const bool is_one = (is_project || is_authors_folder) && !is_within(own_, real);
+  const bool is_one = (is_project || is_authors_folder) && !is_within(config_folder_, real);
   if (is_one && (!known.empty() || std::ranges::count_if(entries, is_folder_or_archive) > 1)) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
         path.string());
   }
-  is_one ? add_entry(real, true) : add_entries_of(contents, fs::is_directory(real));
+  if (is_one) {
+    add_entry(real, true);
+  } else {
+    add_entries_of(contents, fs::is_directory(real));
+  }
 }
 
-void UploadFinder::add_entries_of(const fs::path& folder, bool stays) {
+void UploadFinder::add_entries_of(const fs::path& folder, bool is_users_own) {
   for (const fs::path& entry : listed_entries(folder)) {
-    if (!is_within(own_, entry) && entry != own_ / unpacked_folder) {
-      add_entry(entry, stays);
+    if (!is_within(config_folder_, entry) && entry != config_folder_ / unpacked_folder) {
+      add_entry(entry, is_users_own);
     }
   }
 }
 
-void UploadFinder::add_entry(const fs::path& entry, bool stays) {
+void UploadFinder::add_entry(const fs::path& entry, bool is_users_own) {
   const std::string full_name = entry.filename();
   const fs::file_status status = fs::symlink_status(entry);
   const UploadName name = name_of_entry(entry);
@@ -213,11 +235,11 @@ void UploadFinder::add_entry(const fs::path& entry, bool stays) {
       (is_document(entry) || std::ranges::count(of_the_organiser, ending_of(entry)) != 0)) {
     return say("warning: {} is no program, folder or archive, and is left out", full_name);
   }
-  found_.push_back({full_name, name, {{entry, name.file}}, stays, origin_});
+  found_.push_back({full_name, name, {{entry, name.file}}, is_users_own, origin_});
 }
 
 std::vector<Upload> UploadFinder::found_without_false_ids() const {
-  std::vector<std::string> names = known_;
+  std::vector<std::string> names = known_submissions_;
   for (const Upload& upload : found_) {
     names.push_back(printable(upload.full_name));
   }

@@ -39,6 +39,22 @@ TEST(Text, CannotSteerATerminal) {
   EXPECT_EQ(display_width("蛇a"), 3U);
 }
 
+TEST(Text, TellsUtf8FromOtherBytes) {
+  EXPECT_TRUE(is_utf8("a\u00e9\u86c7\U0001f40d"));
+  for (const char* bad : {"\x80", "\xc0\xaf", "\xe8\x9b", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) {
+    EXPECT_FALSE(is_utf8(bad)) << printable(bad);
+  }
+  EXPECT_EQ(as_utf8("\xe8\x9bz\U0001f40d"), "\ufffd\ufffdz\U0001f40d");
+  EXPECT_EQ(cut_to_width("e\u0301蛇蛇", 4), "e\u0301蛇");
+}
+
+TEST(Text, GivesSimilarSpellingsOneSkeleton) {
+  EXPECT_EQ(skeleton("Jose\u0301 ＭＡＳＳ."), skeleton("josé–maß"));
+  EXPECT_EQ(skeleton("Иван"), skeleton("иван"));
+  EXPECT_NE(skeleton("राम"), skeleton("रमा"));
+  EXPECT_NE(skeleton("🐍"), skeleton("🐢"));
+}
+
 TEST(Text, ReadsDurations) {
   EXPECT_EQ(parse_duration("1.5h").count(), 5400);
   for (const char* bad : {"", "8", "h", "-1s", "nans", "1e30d"}) {

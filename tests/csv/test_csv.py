@@ -422,3 +422,22 @@ def test_the_manuals_refusal(desk):
     _, text, message = re.split(r"\$ .*\n", re.search("```console\n(.*?)```", manual, re.S)[1])
     desk.write("games.csv", text)
     assert desk.refusal("rank", "games.csv") == message
+
+
+def test_an_accent_that_is_stored_apart_makes_no_second_player(desk):
+    write(desk, "white,black,result Jos\u00e9,bob,1-0 bob,Jose\u0301,0-1 Jose\u0301,bob,0-1")
+    assert records(desk) == {"Jos\u00e9": (2, 0, 1), "bob": (1, 0, 2)}
+
+
+@pytest.mark.parametrize("roles", ["a=a,b=a", "score_a=x,score_b=x", "wins_a=y,wins_b=y"])
+def test_one_column_cannot_serve_both_sides(desk, roles):
+    write(desk, "a,b,x,y,winner ann,bob,2,1,ann")
+    assert "to both" in desk.run("rank", "r.csv", "--columns", roles, status=2).stderr
+
+
+def test_dnf_does_not_win_where_the_lower_time_does(desk):
+    lower_wins = ["--columns", "score_a=time_b,score_b=time_a"]
+    write(desk, "a,b,time_a,time_b ann,bob,10,30 ann,bob,DNF,DNF")
+    assert records(desk, *lower_wins) == ann(1, 1, 0)
+    write(desk, "a,b,time_a,time_b ann,bob,10,30 ann,bob,DNF,31")
+    assert 'r.csv:3: time_a is "DNF"' in desk.run("rank", "r.csv", *lower_wins, status=2).stderr

@@ -59,7 +59,7 @@ def test_a_resubmission_updates_its_bot_and_edits_survive(desk, line_end):
     assert "is an earlier attempt" in desk.run("add", "in").stderr and bots(desk) == now
 
 
-def test_a_config_of_the_first_release_keeps_its_names(desk):
+def test_a_bot_that_was_entered_by_hand_is_known_by_its_dir(desk):
     folder = "Al Wu_31_assignsubmission_file_"
     deliver(desk, {f"{folder}/bot.py": BOT})
     desk.config([{"name": folder, "dir": f"in/{folder}", "command": "python3 -S bot.py"}])
@@ -344,3 +344,19 @@ def test_a_later_attempt_may_go_back_to_earlier_files_and_force_takes_an_earlier
         assert source_of(desk, "al") == text
     desk.run("add", "--force", 2000)
     assert source_of(desk, "al") == NEW
+
+
+@pytest.mark.parametrize("path", ["in/{}", "in/{}/cobra.zip"])
+def test_newcomers_beside_a_known_folder_do_not_replace_each_other(desk, path):
+    deliver(desk, {"ann/bot.py": BOT})
+    desk.run("init", "--from", "in")
+    for name, source in [("ed", BOT), ("fi", NEW)]:
+        deliver(desk, {f"{name}/cobra.zip": zipped({"bot.py": source})})
+        assert "1 entered, 0 updated" in desk.run("add", path.format(name)).stderr
+    assert {name: source_of(desk, name) for name in bots(desk)} == {
+        "ann": BOT,
+        "ed": BOT,
+        "fi": NEW,
+    }
+    deliver(desk, {"late/gus/bot.py": BOT})
+    assert "entered gus" in desk.run("add", "in/late/gus").stderr
