@@ -1,12 +1,24 @@
+#include "storage/additions.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "storage/database.hpp"
 #include "storage/schema.hpp"
 
 namespace snakeladder {
 namespace {
+
+struct CannotCopy : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+[[noreturn]] void refuse_to_copy(const Database& from, const Statement& object,
+                                 std::string_view why) {
+  throw std::invalid_argument(fmt::format(
+      "{}: the {} {} cannot be carried over ({}), so nothing is changed; merge into a new file",
+      from.path().string(), object.bytes(1), object.bytes(0), why));
+}
 
 void copy_rows(const std::string& table, const SqliteConnection& from, const SqliteConnection& to) {
   // Generated columns are not among these.
@@ -29,7 +41,7 @@ void require_known_columns(const std::string& table, const SqliteConnection& fro
   for (column.bind(table); column.step();) {
     if (to.integer("SELECT 1 FROM pragma_table_xinfo(?) WHERE name = ?", table, column.bytes(0)) ==
         0) {
-      throw std::invalid_argument(fmt::format("it has an added column, {}", column.bytes(0)));
+      throw CannotCopy(fmt::format("it has an added column, {}", column.bytes(0)));
     }
   }
 }
@@ -39,10 +51,13 @@ void copy_object(const Statement& object, const SqliteConnection& from,
   const std::string name = object.text(0);
   const bool is_table = object.bytes(1) == "table";
   if (to.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", name) != 0) {
-    return is_table ? require_known_columns(name, from, to) : void();
+    if (is_table) {
+      require_known_columns(name, from, to);
+    }
+    return;
   }
   if (object.bytes(2).starts_with("CREATE VIRTUAL")) {
-    throw std::invalid_argument("it is virtual");
+    throw CannotCopy("it is virtual");
   }
   to.prepare(object.bytes(2)).run();
   if (is_table) {
@@ -52,29 +67,27 @@ void copy_object(const Statement& object, const SqliteConnection& from,
 
 }  // namespace
 
-void Database::copy_additions_from(const Database& other) const {
-  require_free_names(other.connection_, other.path_);
+void copy_additions(const Database& from, Database& to) {
+  require_free_names(from.connection(), from.path());
   // Tables first, so that no trigger fires on their rows.
-  for (Statement object = other.connection_.prepare(
+  for (Statement object = from.connection().prepare(
            "SELECT name, type, sql, tbl_name FROM main.sqlite_schema "
            "WHERE name NOT GLOB 'sqlite_*' ORDER BY type != 'table', rowid");
        object.step();) {
     try {
       if (std::ranges::count(dropped_tables, object.bytes(3)) == 0) {
-        copy_object(object, other.connection_, connection_);
+        copy_object(object, from.connection(), to.connection());
       }
-    } catch (const std::invalid_argument& why) {
-      // SQLite's own complaints name the draft, and call it damaged.
-      const bool is_own = !std::string_view(why.what()).ends_with("damaged");
-      throw std::invalid_argument(fmt::format(
-          "{}: the {} {} cannot be carried over ({}), so nothing is changed; merge into a new file",
-          other.path_.string(), object.bytes(1), object.bytes(0),
-          is_own ? why.what() : "it needs more than plain SQLite"));
+    } catch (const CannotCopy& why) {
+      refuse_to_copy(from, object, why.what());
+    } catch (const std::invalid_argument&) {
+      // SQLite's own complaint would name the draft, and call it damaged.
+      refuse_to_copy(from, object, "it needs more than plain SQLite");
     }
   }
-  if (connection_.integer("SELECT 1 FROM sqlite_schema WHERE name = 'sqlite_sequence'") != 0) {
-    connection_.execute("DELETE FROM sqlite_sequence");
-    copy_rows("sqlite_sequence", other.connection_, connection_);
+  if (to.connection().integer("SELECT 1 FROM sqlite_schema WHERE name = 'sqlite_sequence'") != 0) {
+    to.connection().execute("DELETE FROM sqlite_sequence");
+    copy_rows("sqlite_sequence", from.connection(), to.connection());
   }
 }
 

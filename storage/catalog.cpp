@@ -1,3 +1,4 @@
+// Reads what is played, and how far play has come.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -28,13 +29,6 @@ StoredSettings Database::settings() const {
   return settings;
 }
 
-void Database::save_settings(const StoredSettings& settings) const {
-  Statement save = connection_.prepare("INSERT OR REPLACE INTO settings VALUES (?, ?)");
-  for (const auto& [key, value] : settings) {
-    save.run(key, value);
-  }
-}
-
 int Database::stride() const {
   const std::int64_t players =
       connection_.integer("SELECT value FROM settings WHERE key = 'players'");
@@ -55,15 +49,6 @@ std::vector<Scenario> Database::scenarios() const {
   return scenarios;
 }
 
-void Database::save_scenarios(std::span<const Scenario> scenarios) const {
-  Statement save =
-      connection_.prepare("INSERT OR REPLACE INTO scenarios VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  for (const auto& [id, name, players, rules] : scenarios) {
-    save.run(id, name, players, rules.width, rules.height, rules.apples, rules.start_length,
-             rules.max_ticks, rules.play_out ? 1 : 0);
-  }
-}
-
 EntrantId Database::checked_entrant(const Statement& row, int column, const EntrantLookup& entrants,
                                     std::string_view table) const {
   const std::optional<EntrantId> entrant = entrants.find(row.id<EntrantId>(column));
@@ -76,19 +61,20 @@ EntrantId Database::checked_entrant(const Statement& row, int column, const Entr
 std::vector<StageRecord> Database::stages() const {
   std::vector<StageRecord> stages;
   Statement query = connection_.prepare(
-      "SELECT kind, first_group, first_round, end_round, id, scenario, state FROM stages ORDER BY "
-      "id");
+      "SELECT kind, first_group, first_round, end_round, id, scenario, state, group_ids "
+      "FROM stages ORDER BY id");
   Statement roster =
       connection_.prepare("SELECT entrant FROM rosters WHERE stage = ? ORDER BY position");
   const EntrantLookup entrants = entrant_lookup();
   while (query.step()) {
     StageRecord stage{
         query.text(0),           query.integer(1), query.integer(2), query.integer(3), {},
-        query.id<ScenarioId>(5), query.text(6)};
+        query.id<ScenarioId>(5), query.text(6),    query.integer(7)};
     const std::int64_t least_group = stages.empty() ? 0 : stages.back().first_group;
     if (query.integer(4) != std::ssize(stages) || stage.first_group < least_group ||
         stage.first_group >= id_limit || stage.first_round < 0 ||
-        stage.end_round < stage.first_round || stage.end_round >= id_limit) {
+        stage.end_round < stage.first_round || stage.end_round >= id_limit || stage.group_ids < 0 ||
+        stage.group_ids >= id_limit) {
       refuse_damaged("the table stages");
     }
     for (roster.bind(query.integer(4)); roster.step();) {
@@ -97,24 +83,6 @@ std::vector<StageRecord> Database::stages() const {
     stages.push_back(std::move(stage));
   }
   return stages;
-}
-
-// The list only grows, so rosters that are there already stay as they are.
-void Database::save_stages(std::span<const StageRecord> stages) const {
-  const std::int64_t known = connection_.integer("SELECT count(*) FROM stages");
-  Statement save = connection_.prepare(
-      "INSERT INTO stages(id, kind, first_group, first_round, end_round, scenario, state) "
-      "VALUES (?, ?, ?, ?, ?, ?, nullif(?, '')) "
-      "ON CONFLICT DO UPDATE SET end_round = excluded.end_round");
-  Statement seat = connection_.prepare("INSERT INTO rosters VALUES (?, ?, ?)");
-  for (std::int64_t id = 0; id < std::ssize(stages); ++id) {
-    const StageRecord& stage = stages[id];
-    save.run(id, stage.kind, stage.first_group, stage.first_round, stage.end_round, stage.scenario,
-             stage.state);
-    for (std::int64_t at = 0; id >= known && at < std::ssize(stage.roster); ++at) {
-      seat.run(id, at, stage.roster[at]);
-    }
-  }
 }
 
 std::vector<Call> Database::calls() const {
@@ -126,52 +94,22 @@ std::vector<Call> Database::calls() const {
   return calls;
 }
 
-CallId Database::add_call(const Call& call) const {
-  const auto& [ignored, started_ms, command, release, host, sandbox] = call;
-  Statement known = connection_.prepare(
-      "SELECT id FROM calls WHERE (started_ms, command, release, host, sandbox) = (?, ?, ?, ?, ?)");
-  if (known.bind(started_ms, command, release, host, sandbox).step()) {
-    return known.id<CallId>(0);
+std::optional<ProgressRecord> Database::progress() const {
+  Statement row = connection_.prepare("SELECT * FROM progress");
+  if (!row.step()) {
+    return std::nullopt;
   }
-  const CallId id{connection_.integer("SELECT coalesce(max(id), 0) + 1 FROM calls")};
-  connection_.prepare("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?)")
-      .run(id, started_ms, command, release, host, sandbox);
-  // The setting says whether every match had a sandbox, so nothing ever turns it back.
-  if (sandbox == sandbox_off) {
-    save_settings({{"sandbox", "false"}});
-  }
-  return id;
+  return ProgressRecord{row.text(0), row.integer(1), row.real(2), row.real(3),
+                        row.real(4), row.text(5),    row.text(6), row.integer(7) != 0};
 }
 
-void Database::copy_catalog_from(const Database& other) const {
-  StoredSettings settings = other.settings();
-  // The matches that do not count are not copied, so the rule that found them must not be.
-  settings.erase(counting_key);
-  save_settings(settings);
-  save_scenarios(other.scenarios());
-  Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
-  for (Statement row = other.connection_.prepare("SELECT * FROM builds"); row.step();) {
-    build.run(row.bytes(0), row.integer(1));
+std::vector<CurvePoint> Database::curves() const {
+  std::vector<CurvePoint> points;
+  for (Statement row = connection_.prepare("SELECT * FROM curves ORDER BY rowid"); row.step();) {
+    points.push_back(
+        {row.text(0), row.text(1), row.real(2), row.real(3), row.real(4), row.text(5)});
   }
-  save_registry(other.registry());
-  save_stages(other.stages());
-  save_curves(other.curves());
-}
-
-void Database::copy_match_ids_from(const Database& other) const {
-  Statement insert = connection_.prepare(
-      "INSERT INTO matches(id, group_id, round, seed, ticks) VALUES (?, 0, 0, 0, 0)");
-  for (Statement ids = other.connection_.prepare("SELECT id FROM matches ORDER BY id");
-       ids.step();) {
-    insert.run(ids.integer(0));
-  }
-}
-
-void Database::forget_plan() const {
-  connection_.execute(
-      "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM bots; DELETE "
-      "FROM bot_names");
+  return points;
 }
 
 }  // namespace snakeladder

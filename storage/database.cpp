@@ -44,16 +44,20 @@ void change_journal(const SqliteConnection& connection, const fs::path& path, co
 
 }  // namespace
 
-Database::Database(fs::path path, RunnerLock lock, SqliteConnection connection)
-    : path_(std::move(path)), lock_(std::move(lock)), connection_(std::move(connection)) {}
+Database::Database(fs::path path, SqliteConnection connection)
+    : path_(std::move(path)), connection_(std::move(connection)) {}
 
 // Closing the connection would move the log into whatever file is there.
-Database::~Database() { drop_log_if_overwritten(); }
+Database::~Database() {
+  if (written_file_) {
+    written_file_->drop_log_if_overwritten(connection_);
+  }
+}
 
 Database Database::open_in_memory() {
   SqliteConnection connection(":memory:", SQLITE_OPEN_READWRITE);
   migrate(connection);
-  return {{}, {}, std::move(connection)};
+  return {{}, std::move(connection)};
 }
 
 Database Database::open_to_read(const fs::path& path) {
@@ -67,7 +71,7 @@ Database Database::open_to_read(const fs::path& path) {
   }
   present_as_current(connection, version);
   connection.execute("PRAGMA query_only = ON");
-  return {path, {}, std::move(connection)};
+  return {path, std::move(connection)};
 }
 
 Database Database::open_to_write(const fs::path& path, Journal journal, fs::perms mode) {
@@ -95,18 +99,10 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                    "PRAGMA journal_size_limit = 67108864");
   }
-  Database database(path, std::move(lock), std::move(connection));
+  Database database(path, std::move(connection));
   // The first read makes the log.
   database.last_match_id();
-  const fs::path real = fs::canonical(path);
-  for (const char* ending : {"", "-wal", "-shm"}) {
-    if (const auto file = FileIdentity::of(real.string() + ending)) {
-      database.files_.push_back(*file);
-    }
-  }
-  if (wants_log && database.files_.size() == 3) {
-    database.watch_ = std::make_unique<FileWatch>(real);
-  }
+  database.written_file_ = std::make_unique<WrittenFile>(path, std::move(lock), wants_log);
   return database;
 }
 

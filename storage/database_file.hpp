@@ -25,7 +25,7 @@ bool has_older_format(const fs::path& path);
 bool uses_write_ahead_log(const fs::path& path);
 bool is_on_network_file_system(const fs::path& path);
 
-// Whether another process holds its RunnerLock.
+// Says whether another process holds the file's RunnerLock.
 bool has_runner(const fs::path& path);
 // From now on the functions above look at this file through one descriptor, which stays open until
 // another file is kept.
@@ -84,7 +84,7 @@ class RunnerLock {
   RunnerLock& operator=(RunnerLock&&) = delete;
   ~RunnerLock();
 
-  // Where the locked file is now; nothing if it has no name left.
+  // Gives the present path of the locked file, or nothing if it has no name left.
   std::optional<fs::path> present_path() const;
 
  private:

@@ -7,7 +7,7 @@
 namespace snakeladder {
 namespace {
 
-// Stored, so it is not std::hash, which may differ between builds.
+// This hash is stored, so it cannot be std::hash, which may differ between builds.
 std::int64_t hash_for_lookup(std::string_view text) {
   std::uint64_t hash = text.size();
   for (const char byte : text) {
@@ -18,7 +18,7 @@ std::int64_t hash_for_lookup(std::string_view text) {
 
 }  // namespace
 
-Inserter::Inserter(const Database& database)
+Inserter::Inserter(Database& database)
     : connection_(database.connection()),
       scenarios_(database.scenarios()),
       match_(connection_.prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
@@ -77,7 +77,7 @@ void Inserter::add(const MatchRecord& match) {
   }
 }
 
-// Nothing for one more than a bot may have.
+// Gives nothing for a new name once the bot has as many as it may.
 std::optional<std::int64_t> Inserter::metric_name_id(EntrantId entrant, const std::string& name) {
   std::map<std::string, std::int64_t>& names = metric_names_[entrant];
   if (const auto known = names.find(name); known != names.end()) {

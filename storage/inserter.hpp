@@ -8,7 +8,7 @@ namespace snakeladder {
 class Inserter {
  public:
   // The database must have its scenarios.
-  explicit Inserter(const Database& database);
+  explicit Inserter(Database& database);
 
   void add(const MatchRecord& match);
   void add(const RatingPoint& point);

@@ -2,9 +2,8 @@
 
 namespace snakeladder {
 
-OverwriteGuard::OverwriteGuard(const Database& database)
-    : database_(database), witness_(read_witness()) {
-  // SQLite's own checkpoints would not look first, as Database::checkpoint does.
+OverwriteGuard::OverwriteGuard(Database& database) : database_(database), witness_(read_witness()) {
+  // SQLite's own checkpoints would not look first, as WrittenFile::checkpoint does.
   database.connection().execute("PRAGMA wal_autocheckpoint = 0");
 }
 
@@ -33,7 +32,8 @@ void OverwriteGuard::advance_witness() const {
 }
 
 void OverwriteGuard::look() {
-  const bool watch_found_it = database_.drop_log_if_overwritten();
+  const bool watch_found_it =
+      database_.written_file().drop_log_if_overwritten(database_.connection());
   is_overwritten_ = is_overwritten_ || watch_found_it;
 }
 

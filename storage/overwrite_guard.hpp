@@ -13,7 +13,7 @@ namespace snakeladder {
 // Use it under the database's mutex.
 class OverwriteGuard {
  public:
-  explicit OverwriteGuard(const Database& database);
+  explicit OverwriteGuard(Database& database);
 
   // Throws std::runtime_error with describe() if the file has been overwritten.
   void transaction(const std::function<void()>& work);
@@ -30,7 +30,7 @@ class OverwriteGuard {
   void check_witness();
   void stop_if_overwritten();
 
-  const Database& database_;
+  Database& database_;
   std::string witness_;
   bool is_overwritten_ = false;
 };

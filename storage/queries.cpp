@@ -1,3 +1,4 @@
+// Reads what was played.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -122,25 +123,6 @@ UncountedMatches Database::uncounted_matches() const {
   return uncounted;
 }
 
-void Database::save_uncounted_matches(const UncountedMatches& uncounted) const {
-  connection_.execute("DELETE FROM uncounted_matches; DELETE FROM uncounted_ferret_steps");
-  Statement save_id = connection_.prepare("INSERT INTO uncounted_matches VALUES (?)");
-  for (const MatchId id : uncounted.ids) {
-    save_id.run(id);
-  }
-  Statement save_cell =
-      connection_.prepare("INSERT INTO uncounted_ferret_steps VALUES (?, ?, ?, ?)");
-  for (const Scenario& scenario : scenarios()) {
-    const std::vector<std::int64_t>& steps = uncounted.ferret_steps[index(scenario.id)];
-    for (int cell = 0; cell < std::ssize(steps); ++cell) {
-      if (steps[cell] != 0) {
-        save_cell.run(scenario.id, cell / scenario.rules.width, cell % scenario.rules.width,
-                      steps[cell]);
-      }
-    }
-  }
-}
-
 std::vector<ForfeitExample> Database::forfeit_examples() const {
   std::vector<ForfeitExample> examples;
   // Beside max(), SQLite takes the other columns from the row that has the maximum.
@@ -170,25 +152,6 @@ std::vector<RatingPoint> Database::rating_history() const {
                       row.integer(2), row.real(3)});
   }
   return points;
-}
-
-// A stretch at a time, because a table must not change under a query that reads it.
-void Database::change_places(const std::function<void(MatchRecord&)>& reorder) const {
-  constexpr int stretch = 4096;
-  Statement update = connection_.prepare(
-      "UPDATE seats SET place = ?1 WHERE match_id = ?2 AND seat = ?3 AND place != ?1");
-  for (auto ids = match_ids({}, stretch); !ids.empty();
-       ids = match_ids({ids.back() + 1}, stretch)) {
-    std::vector<MatchRecord> matches;
-    for_each_match(Detail::results, [&](const MatchRecord& match) { matches.push_back(match); },
-                   {ids.front(), ids.back() + 1});
-    for (MatchRecord& match : matches) {
-      reorder(match);
-      for (std::int64_t seat = 0; seat < std::ssize(match.seats); ++seat) {
-        update.run(match.seats[seat].place, match.id, seat);
-      }
-    }
-  }
 }
 
 }  // namespace snakeladder

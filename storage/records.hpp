@@ -34,10 +34,11 @@ struct StageRecord {
   std::string kind;
   std::int64_t first_group = 0;
   std::int64_t first_round = 0;
-  std::int64_t end_round = 0;  // of a contest: the number of group ids that it keeps
+  std::int64_t end_round = 0;
   std::vector<EntrantId> roster;
-  ScenarioId scenario{};  // of a stage with pairings
-  std::string state{};    // JSON: what else a scheduler's ids depend on; or empty
+  ScenarioId scenario{};       // of a stage with pairings
+  std::string state{};         // JSON: what else a scheduler's ids depend on; or empty
+  std::int64_t group_ids = 0;  // how many a contest keeps for itself; it has no rounds here
 
   bool operator==(const StageRecord&) const = default;
 };
@@ -91,7 +92,8 @@ struct MatchRecord {
   std::vector<SeatRecord> seats;
   std::vector<ForfeitRecord> forfeits;
   std::string replay;
-  // Each cell as y * width + x. It goes into sums, and is not read back with the match.
+  // The ferret's steps are given as y * width + x. They are stored only in sums, so a match that is
+  // read back has none.
   std::vector<int> ferret_trail;
   std::vector<MetricRecord> metrics;
   std::vector<SeatText> logs;          // packed: see runner/match/bot_log.hpp

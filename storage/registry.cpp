@@ -1,8 +1,4 @@
-// The tables of bots and entrants.
-#include <fmt/format.h>
-
-#include <chrono>
-
+// Reads who is who.
 #include "storage/database.hpp"
 
 namespace snakeladder {
@@ -69,97 +65,6 @@ EntrantLookup Database::entrant_lookup() const {
     lookup.same_as[row.id<EntrantId>(0)] = row.id<EntrantId>(1);
   }
   return lookup;
-}
-
-void Database::save_registry(const Registry& registry) const {
-  // Names are unique, and two bots may be swapping theirs.
-  connection_.execute("UPDATE bots SET name = NULL; DELETE FROM bot_names");
-  Statement save_bot = connection_.prepare(
-      "INSERT INTO bots(id, name, disqualified, previous_version) "
-      "VALUES (?1, nullif(?2, ''), nullif(?3, ''), nullif(?4, '')) ON CONFLICT(id) DO UPDATE SET "
-      "name = excluded.name, disqualified = excluded.disqualified, "
-      "previous_version = excluded.previous_version");
-  Statement save_name = connection_.prepare("INSERT OR REPLACE INTO bot_names VALUES (?, ?, ?)");
-  for (const BotRecord& bot : registry.bots) {
-    save_bot.run(bot.id, bot.name, bot.disqualified, bot.previous_version);
-    for (const std::string& name : bot.former_names) {
-      save_name.run(name, 1, bot.id);
-    }
-    for (const std::string& name : bot.upload_names) {
-      save_name.run(name, 0, bot.id);
-    }
-  }
-  Statement update = connection_.prepare(
-      "UPDATE entrants SET bot = ?2, same_as = nullif(?3, ?1), listed = ?4, listed_order = ?5 "
-      "WHERE id = ?1");
-  const std::int64_t stored = entrant_lookup().count;
-  for (const Entrant& entrant : registry.entrants) {
-    if (number(entrant.id) >= stored) {
-      insert(entrant, 0);
-    }
-    update.run(entrant.id, entrant.bot, entrant.same_as.value_or(entrant.id),
-               entrant.listed ? 1 : 0, entrant.listed_order);
-  }
-}
-
-void Database::insert(const Entrant& entrant, std::int64_t first_seen_ms) const {
-  const std::string& build = entrant.build.empty() ? entrant.version : entrant.build;
-  if (!build.empty()) {
-    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(build, first_seen_ms);
-  }
-  // The column `name` must be unique for each version, though a bot may take a name that another
-  // has given up.
-  connection_
-      .prepare(
-          "INSERT INTO entrants(id, bot, name, version, build, params, variant_of) "
-          "VALUES (?1, ?2, iif(EXISTS (SELECT * FROM entrants WHERE name = ?3 AND version = ?4), "
-          "?3 || '@' || ?1, ?3), ?4, nullif(?5, ''), ?6, ?7)")
-      .run(entrant.id, entrant.bot, entrant.name, entrant.version, build, entrant.params,
-           entrant.seed_name.empty() ? entrant.name : entrant.seed_name);
-}
-
-EntrantId Database::enter(const Entrant& entrant) const {
-  connection_
-      .prepare("INSERT OR IGNORE INTO bots(id, name) VALUES ((SELECT count(*) FROM bots), ?)")
-      .run(entrant.name);
-  const BotId bot{connection_.integer("SELECT id FROM bots WHERE name = ?", entrant.name)};
-  Statement known = connection_.prepare(
-      "SELECT id FROM entrants WHERE bot = ? AND version = ? AND same_as IS NULL");
-  if (known.bind(bot, entrant.version).step()) {
-    return known.id<EntrantId>(0);
-  }
-  Entrant added = entrant;
-  added.id = EntrantId{connection_.integer("SELECT coalesce(max(id) + 1, 0) FROM entrants")};
-  added.bot = bot;
-  if (index(added.id) >= most_entrants) {
-    throw std::invalid_argument(
-        fmt::format("{} has no room for {}: a database holds at most {} bots and versions. Start "
-                    "another with --db",
-                    path_.string(), entrant.name, most_entrants));
-  }
-  insert(added, std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
-  return added.id;
-}
-
-void Database::save_previous_version(EntrantId current, const std::string& previous) const {
-  // If the store knows of none, the version that this one replaces here is the last to have played.
-  connection_
-      .prepare(
-          "UPDATE bots SET previous_version = coalesce(nullif(?2, ''), (SELECT version FROM "
-          "entrants WHERE bot = bots.id AND id != ?1 AND listed AND version != ''), "
-          "previous_version) WHERE id = (SELECT bot FROM entrants WHERE id = ?1)")
-      .run(current, previous);
-}
-
-void Database::list_only(std::span<const EntrantId> entrants) const {
-  connection_.execute("UPDATE entrants SET listed = 0");
-  const std::int64_t order =
-      connection_.integer("SELECT coalesce(max(listed_order), 0) + 1 FROM entrants");
-  Statement list =
-      connection_.prepare("UPDATE entrants SET listed = 1, listed_order = ? WHERE id = ?");
-  for (const EntrantId entrant : entrants) {
-    list.run(order, entrant);
-  }
 }
 
 bool Database::have_met(EntrantId one, EntrantId other) const {

@@ -291,6 +291,10 @@ ALTER TABLE entrants ADD COLUMN same_as INTEGER REFERENCES entrants;
 UPDATE entrants SET bot = (SELECT id FROM bots WHERE name = entrants.name), disqualified = NULL;
 CREATE INDEX entrants_by_bot ON entrants(bot, version);
 
+-- Format 2 kept a contest's number of group ids in end_round.
+ALTER TABLE stages ADD COLUMN group_ids INTEGER NOT NULL DEFAULT 0;
+UPDATE stages SET group_ids = end_round, end_round = 0 WHERE kind IN ('swiss', 'knockout');
+
 CREATE TABLE uncounted_matches(id INTEGER PRIMARY KEY REFERENCES matches);
 
 -- The part of ferret_steps that comes from those matches.
@@ -448,6 +452,12 @@ SELECT e.id, e.name, version, listed, listed_order, build, params, variant_of, b
        NULL AS same_as FROM entrants e JOIN bots b USING (name);
 DROP VIEW IF EXISTS temp.entrants;
 CREATE TEMP VIEW entrants AS SELECT * FROM entrants_with_bots;
+CREATE TEMP TABLE stages_with_ids AS
+SELECT id, kind, first_group, first_round, iif(is_contest, 0, end_round) AS end_round, scenario,
+       state, iif(is_contest, end_round, 0) AS group_ids
+FROM (SELECT *, kind IN ('swiss', 'knockout') AS is_contest FROM stages);
+DROP VIEW IF EXISTS temp.stages;
+CREATE TEMP VIEW stages AS SELECT * FROM stages_with_ids;
 CREATE TEMP TABLE uncounted_matches(id);
 CREATE TEMP TABLE uncounted_ferret_steps(scenario, y, x, visits))");
 }

@@ -1,6 +1,7 @@
 #include "storage/spare_copy.hpp"
 
 #include "engine/replay.hpp"
+#include "storage/editor.hpp"
 #include "storage/inserter.hpp"
 
 namespace snakeladder {
@@ -45,7 +46,7 @@ SpareCopy::SpareCopy(const Database& database, Call call) : call_(std::move(call
 
 void SpareCopy::renew_catalog(const Database& database) {
   Database copy = Database::open_in_memory();
-  copy.connection().transaction([&] { copy.copy_catalog_from(database); });
+  copy.connection().transaction([&] { Editor(copy).copy_catalog_from(database); });
   catalog_.emplace(std::move(copy));
 }
 
@@ -70,11 +71,11 @@ void SpareCopy::forget_stored() {
   stored_bytes_ = 0;
 }
 
-void SpareCopy::write_to(const Database& empty) const {
+void SpareCopy::write_to(Database& empty) const {
   empty.connection().transaction([&] {
-    empty.copy_catalog_from(catalog_.value());
+    Editor(empty).copy_catalog_from(catalog_.value());
     const std::vector<Scenario> scenarios = empty.scenarios();
-    const CallId call = empty.add_call(call_);
+    const CallId call = Editor(empty).add_call(call_);
     Inserter inserter(empty);
     for (MatchRecord match : stored_) {
       match.call = call;

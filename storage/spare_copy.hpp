@@ -24,7 +24,7 @@ class SpareCopy {
 
   std::size_t count_matches() const { return stored_.size() + unstored_.size(); }
   // Writes all that it holds into an empty database.
-  void write_to(const Database& empty) const;
+  void write_to(Database& empty) const;
 
  private:
   Call call_;

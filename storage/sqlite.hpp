@@ -46,10 +46,10 @@ class Statement {
     }
   }
 
-  // With the values of the row at which the other stands.
+  // Runs it with the values of the row at which the other statement stands.
   void run_with_row_of(const Statement& other);
 
-  // Whether there is another row.
+  // Goes to the next row, and returns whether there is one.
   bool step();
 
   std::int64_t integer(int column) const;
@@ -59,7 +59,7 @@ class Statement {
     return Type{integer(column)};
   }
   double real(int column) const;
-  // Of text or a blob. Valid until the next step.
+  // Gives the bytes of a text or a blob, which are valid until the next step.
   std::string_view bytes(int column) const;
   std::string text(int column) const { return std::string(bytes(column)); }
   bool is_null(int column) const;
@@ -80,7 +80,7 @@ class Statement {
   std::unique_ptr<sqlite3_stmt, Finalize> statement_;
 };
 
-// For one thread at a time.
+// Only one thread at a time may use a connection.
 class SqliteConnection {
  public:
   SqliteConnection(const std::string& name, int flags);
@@ -88,7 +88,7 @@ class SqliteConnection {
   void execute(const char* sql) const;
   Statement prepare(std::string_view sql) const { return {handle_.get(), sql}; }
 
-  // The first column of the first row.
+  // Gives the first column of the first row, or 0 if there is no row.
   template <typename... Values>
   std::int64_t integer(std::string_view sql, const Values&... values) const {
     Statement query = prepare(sql);
@@ -105,11 +105,11 @@ class SqliteConnection {
 
   // Makes the next query read the file again.
   void drop_cache() const;
-  // Otherwise the last connection to close moves the log into the file, and removes it.
+  // Without this, the last connection to close moves the log into the file, and removes it.
   void leave_log_when_closed() const;
   // Moves as much of the write-ahead log into the file as readers and the disk allow.
   void checkpoint() const;
-  // Moves all of the write-ahead log into the file. False if a reader is in the way.
+  // Moves all of the write-ahead log into the file. Returns false if a reader is in the way.
   bool empty_the_log() const;
   // Copies the database as this connection sees it, into an empty file.
   void copy_to(const SqliteConnection& copy) const;

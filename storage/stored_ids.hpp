@@ -14,7 +14,7 @@ class StoredIds {
   explicit StoredIds(std::vector<const Database*> databases);
 
   bool has(MatchId id);
-  // Each once. Not while a Writer is at work.
+  // Visits each id once. Do not call it while a Writer is at work.
   void for_each(const std::function<void(MatchId)>& visit) const;
 
  private:

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "storage/editor.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -18,13 +20,13 @@ constexpr std::int64_t large_log_bytes = std::int64_t{32} << 20U;
 
 }  // namespace
 
-Writer::Writer(const Database& database, Call call, Warn warn)
+Writer::Writer(Database& database, Call call, Warn warn)
     : database_(database),
       inserter_(database),
       call_(std::move(call)),
       warn_(std::move(warn)),
-      log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.log_bytes())),
-      has_log_(database.has_log()),
+      log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.written_file().log_bytes())),
+      has_log_(database.written_file().has_log()),
       guard_(database),
       spare_(database, call_),
       thread_([this] { serve(); }) {}
@@ -67,7 +69,7 @@ void Writer::flush() {
   }
 }
 
-void Writer::transact(const std::function<void(const Database&, Inserter&)>& work) {
+void Writer::transact(const std::function<void(Database&, Inserter&)>& work) {
   const std::lock_guard lock(database_.mutex());
   guard_.transaction([&] {
     work(database_, inserter_);
@@ -80,18 +82,18 @@ void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
   std::ranges::sort(batch, {}, &MatchRecord::id);
   guard_.transaction([&] {
     if (notes.progress) {
-      database_.save_progress(*notes.progress);
+      Editor(database_).save_progress(*notes.progress);
     } else {
       guard_.advance_witness();
     }
     if (notes.curves) {
-      database_.save_curves(*notes.curves);
+      Editor(database_).save_curves(*notes.curves);
     }
     if (batch.empty()) {
       return;
     }
     if (!call_id_) {
-      call_id_ = database_.add_call(call_);
+      call_id_ = Editor(database_).add_call(call_);
     }
     for (MatchRecord& match : batch) {
       match.call = *call_id_;
@@ -99,10 +101,11 @@ void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
     }
     inserter_.write_ferret_visits();
   });
-  if (database_.pages_in_log() >= pages_between_checkpoints) {
-    database_.checkpoint();
+  if (database_.written_file().pages_in_log() >= pages_between_checkpoints) {
+    database_.written_file().checkpoint(database_.connection());
   }
-  if (const std::int64_t bytes = database_.log_bytes(); bytes > log_bytes_to_warn_of_) {
+  if (const std::int64_t bytes = database_.written_file().log_bytes();
+      bytes > log_bytes_to_warn_of_) {
     log_bytes_to_warn_of_ = 4 * bytes;
     warn_(
         fmt::format("{0}-wal has grown to {1} MiB, and grows on until another program stops "
@@ -131,7 +134,7 @@ std::exception_ptr Writer::store(std::vector<MatchRecord>& batch, const Notes& n
   }
   guard_.look();
   saves_elsewhere_ = guard_.is_overwritten() || has_given_up_;
-  in_trouble_ = in_trouble_ || failure || saves_elsewhere_ || database_.has_moved();
+  in_trouble_ = in_trouble_ || failure || saves_elsewhere_ || database_.written_file().has_moved();
   return failure;
 }
 
@@ -176,7 +179,9 @@ std::string Writer::save_spare_matches() const {
   if (spare_.count_matches() == 0) {
     return {};
   }
-  const Database rescued = database_.open_rescue_file();
+  const WrittenFile& file = database_.written_file();
+  Database rescued =
+      Database::open_to_write(file.rescue_path(), Database::Journal::rollback, file.mode());
   spare_.write_to(rescued);
   return fmt::format(
       "; the last {} matches are in {}. Add them with `snakeladder merge` before you play on",
@@ -199,13 +204,13 @@ void Writer::finish() {
     throw DatabaseBusy(fmt::format("interrupted while another program had {} locked{}",
                                    database_.path().string(), save_spare_matches()));
   }
-  if (database_.has_moved()) {
-    throw std::runtime_error(database_.rescue());
+  if (database_.written_file().has_moved()) {
+    throw std::runtime_error(database_.written_file().rescue(database_.connection()));
   }
   if (failure_) {
     std::rethrow_exception(failure_);
   }
-  database_.checkpoint();
+  database_.written_file().checkpoint(database_.connection());
 }
 
 }  // namespace snakeladder

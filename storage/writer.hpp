@@ -18,7 +18,7 @@ class Writer {
   using Warn = std::function<void(const std::string&)>;
 
   // The call is stored with its first match. `warn` hears of a log that grows too large.
-  Writer(const Database& database, Call call, Warn warn);
+  Writer(Database& database, Call call, Warn warn);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer();
@@ -33,7 +33,7 @@ class Writer {
   // Returns when all that was submitted is committed.
   void flush();
   // Runs other work in a transaction, between two commits.
-  void transact(const std::function<void(const Database&, Inserter&)>& work);
+  void transact(const std::function<void(Database&, Inserter&)>& work);
   // Whether no more matches should be started: a commit has failed, or the file has moved or
   // been overwritten.
   bool in_trouble() const { return in_trouble_; }
@@ -54,7 +54,7 @@ class Writer {
   // Writes the spare copy to a file, and returns the words that say so; none if it is empty.
   std::string save_spare_matches() const;
 
-  const Database& database_;
+  Database& database_;
   Inserter inserter_;
   Call call_;
   std::optional<CallId> call_id_;

@@ -32,7 +32,7 @@ class Prune final : public Subcommand {
     }
     for (const fs::path& folder : store.jobs_folders()) {
       for (const fs::path& job : entries_of(folder)) {
-        add_awaited_by(job / submitted_plan_name, needed);
+        add_awaited_by(job / job_plan_name, needed);
       }
     }
     const auto [versions, bytes] = store.prune(keep_, needed, dry_run_);

@@ -7,6 +7,7 @@
 #include "runner/embedded/files.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/seed.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -92,11 +93,11 @@ class Run final : public Subcommand {
     } else {
       settle_seed(config, file);
     }
-    const auto [database, field] =
+    auto [database, field] =
         open_for_run(config, file, builder, skip_broken_,
                      shard_ ? Database::Journal::rollback : Database::Journal::write_ahead);
     if (shard_) {
-      database.save_settings({{"shards", std::to_string(shard.count)}});
+      Editor(database).save_settings({{"shards", std::to_string(shard.count)}});
     }
     const Driver::Setup setup{"run", database, builder.sandbox(), TournamentSettings::of(config),
                               limits_};

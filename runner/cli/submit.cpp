@@ -30,19 +30,19 @@ class Submit final : public Subcommand {
     require_plan_in_advance(config, "submit");
     request_.database = fs::absolute(database_.value_or(config.default_database()));
     settle_seed(config, request_.database);
-    const std::optional<Submission> submission = submit_to_slurm(config, request_);
-    if (submission) {
+    const std::optional<QueuedJobs> queued = submit_to_slurm(config, request_);
+    if (queued) {
       // With a ranking to follow in another format, the ids are no part of the result.
       const bool ids_are_result = !wait_ || format_ == OutputFormat::table;
       fmt::print(ids_are_result ? stdout : stderr, "array job {}\nmerge job {}\n",
-                 submission->array_job.id, submission->merge_job.id);
+                 queued->array_job.id, queued->merge_job.id);
       std::fflush(stdout);
     }
     if (!wait_) {
       return status_yes;
     }
     catch_interrupts();
-    const bool complete = !submission || wait_for(*submission, request_.database);
+    const bool complete = !queued || wait_for(*queued, request_.database);
     const Ranking ranking = rank(Database::open_to_read(request_.database), {});
     print_ranking(ranking, format_);
     return complete ? status_yes : status_host_failed;

@@ -4,6 +4,7 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/stored/identity.hpp"
+#include "runner/stored/last_call.hpp"
 
 namespace snakeladder {
 namespace {
@@ -29,7 +30,7 @@ Versions roster_of(const MergeSource& source, std::size_t stage) {
   return versions;
 }
 
-// Empty if no bot that both have is in two versions.
+// Names a bot that the two have in different versions, or gives an empty text.
 std::string version_conflict(const Versions& here, const Versions& there) {
   for (const auto& [name, version] : here) {
     if (const auto other = there.find(name); other != there.end() && other->second != version) {
@@ -83,14 +84,11 @@ MergeSource::MergeSource(const fs::path& file)
   database.shrink_cache();
 }
 
-std::tuple<std::size_t, std::int64_t, std::int64_t> MergeSource::plan_length() const {
-  if (stages.empty()) {
-    return {};
+std::pair<std::size_t, std::int64_t> MergeSource::plan_length() const {
+  if (const std::unique_ptr<Contest> contest = current_contest(database)) {
+    return {stages.size(), contest->setup().rounds};
   }
-  // A contest's stage keeps the same ids however many rounds it has been lengthened to.
-  const std::int64_t rounds =
-      is_contest(stages.back()) ? parse_integer(database.settings()["rounds"]).value_or(0) : 0;
-  return {stages.size(), stages.back().end_round, rounds};
+  return {stages.size(), stages.empty() ? 0 : stages.back().end_round};
 }
 
 std::size_t MergeSource::former_names() const {

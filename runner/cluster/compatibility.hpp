@@ -16,7 +16,7 @@ struct MergeSource {
 
   // The one with the longest plan leads: its ids and settings are the result's. Of equal ones, it
   // is the one that knows of most renamings.
-  std::tuple<std::size_t, std::int64_t, std::int64_t> plan_length() const;
+  std::pair<std::size_t, std::int64_t> plan_length() const;
   std::size_t former_names() const;
   // Calls its bots as that source does, if they have been renamed there.
   void take_names_from(const MergeSource& source);

@@ -6,10 +6,10 @@
 namespace snakeladder {
 
 JobFolder JobFolder::make(const fs::path& database, const Config& config, std::int64_t shards) {
-  fs::create_directories(submissions_of(database));
+  fs::create_directories(jobs_folder_of(database));
   fs::path path;
   for (int number = 1;
-       !fs::create_directory(path = submissions_of(database) / std::to_string(number));) {
+       !fs::create_directory(path = jobs_folder_of(database) / std::to_string(number));) {
     ++number;
   }
   JobFolder job(path);
@@ -23,7 +23,7 @@ Config JobFolder::config() const {
   const auto text = note("config.toml");
   const auto file = note("config-path");
   if (!text || !file) {
-    refuse("{} is not a submission's folder; is it on a file system that the nodes share?",
+    refuse("{} is not a job's folder; is it on a file system that the nodes share?",
            path_.string());
   }
   return parse_config(*text, *file, Need::full_table);

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// One submission's files, beside the database: all that its tasks need, fixed when it is made, and
+// One Slurm job's files, beside the database: all that its tasks need, fixed when it is made, and
 // all that they write. No two machines ever write one file.
 class JobFolder {
  public:
@@ -17,7 +17,7 @@ class JobFolder {
   std::int64_t shards() const;
 
   // The catalog, and the ids of the matches that were stored when it was submitted.
-  fs::path plan_file() const { return path_ / submitted_plan_name; }
+  fs::path plan_file() const { return path_ / job_plan_name; }
   fs::path shard_file(std::int64_t task) const;
   std::vector<fs::path> shard_files() const;
 

@@ -15,6 +15,8 @@
 #include "runner/stored/last_call.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/run.hpp"
+#include "storage/additions.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -25,7 +27,7 @@ constexpr std::int64_t seats_per_window = 65536;
 class Merger {
  public:
   // The result must have the leader's catalog. `first_is_output`: the first source is the output.
-  Merger(const std::deque<MergeSource>& sources, const MergeSource& leader, const Database& result,
+  Merger(const std::deque<MergeSource>& sources, const MergeSource& leader, Database& result,
          bool first_is_output)
       : sources_(sources),
         settings_(leader.settings),
@@ -40,7 +42,7 @@ class Merger {
         const bool same = at < leader.registry.entrants.size() &&
                           leader.registry.entrants[at].name == entrant.name &&
                           leader.registry.entrants[at].version == entrant.version;
-        ids.push_back(same ? entrant.id : result.enter(entrant));
+        ids.push_back(same ? entrant.id : Editor(result).enter(entrant));
       }
       calls_.push_back(source.database.calls());
     }
@@ -158,15 +160,18 @@ class Merger {
       if (call == calls_[source].end()) {
         sources_[source].database.refuse_damaged("the table calls");
       }
-      known->second = result_.add_call(*call);
+      known->second = Editor(result_).add_call(*call);
     }
     return known->second;
   }
 
   void add_sums(std::size_t source) {
     const Database& database = sources_[source].database;
-    for (const Scenario& scenario :
-         database.last_match_id() ? database.scenarios() : std::vector<Scenario>()) {
+    // A file without matches may have scenarios that the result lacks.
+    if (!database.last_match_id()) {
+      return;
+    }
+    for (const Scenario& scenario : database.scenarios()) {
       const auto visits = database.ferret_visits(scenario);
       for (int cell = 0; cell < std::ssize(visits); ++cell) {
         inserter_.add_ferret_visits(scenario.id, cell, visits[cell]);
@@ -180,7 +185,7 @@ class Merger {
 
   const std::deque<MergeSource>& sources_;
   TournamentSettings settings_;
-  const Database& result_;
+  Database& result_;
   bool first_is_output_;
   Inserter inserter_;
   ForfeitRates forfeit_rates_;
@@ -340,10 +345,10 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
   std::string summary;
   MergeFindings findings;
   {
-    const Database result = Database::open_to_write(draft, Database::Journal::rollback, mode);
+    Database result = Database::open_to_write(draft, Database::Journal::rollback, mode);
     std::int64_t duplicates = 0;
     result.connection().transaction([&] {
-      result.copy_catalog_from(leader.database);
+      Editor(result).copy_catalog_from(leader.database);
       save_agreed_names(leader, result);
       Merger merger(sources, leader, result, output_exists);
       findings = merger.merge();
@@ -354,11 +359,11 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
       save_disqualifications(sources, result);
       store_counting(result);
       const fs::path config = config_of_result(target, output_exists ? sources.front() : leader);
-      result.save_settings(
+      Editor(result).save_settings(
           {{"config_folder", config.parent_path().lexically_relative(target.parent_path())},
            {"config_name", config.filename()}});
       if (output_exists) {
-        result.copy_additions_from(sources.front().database);
+        copy_additions(sources.front().database, result);
       }
     });
     summary = fmt::format(

@@ -7,7 +7,7 @@
 namespace snakeladder {
 namespace {
 
-// Such as "1. ann, 2. ben (timeout) after 12 ticks".
+// Gives a text such as "1. ann, 2. ben (timeout) after 12 ticks".
 std::string describe_result(const MatchRecord& match, std::span<const Entrant> entrants) {
   std::vector<SeatRecord> seats = match.seats;
   std::ranges::stable_sort(seats, {}, &SeatRecord::place);

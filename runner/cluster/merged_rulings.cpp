@@ -5,6 +5,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/stored/identity.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 
@@ -23,7 +24,7 @@ void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader)
   }
 }
 
-void save_agreed_names(const MergeSource& leader, const Database& result) {
+void save_agreed_names(const MergeSource& leader, Database& result) {
   // Only a config may say that two bots are one, since they may have met.
   const Registry stored = result.registry();
   std::map<BotId, const BotRecord*> stored_as;
@@ -36,10 +37,10 @@ void save_agreed_names(const MergeSource& leader, const Database& result) {
              leader.database.path().string());
     }
   }
-  result.save_registry(leader.registry);
+  Editor(result).save_registry(leader.registry);
 }
 
-void save_disqualifications(const std::deque<MergeSource>& sources, const Database& result) {
+void save_disqualifications(const std::deque<MergeSource>& sources, Database& result) {
   std::map<std::string, const MergeSource*> ruled_in;
   std::vector<BotClaim> claims;
   for (const MergeSource& source : sources) {
@@ -50,7 +51,7 @@ void save_disqualifications(const std::deque<MergeSource>& sources, const Databa
       }
     }
   }
-  result.save_registry(identify(result.registry(), claims));
+  Editor(result).save_registry(identify(result.registry(), claims));
   for (const MergeSource& source : sources) {
     for (const Entrant& entrant : source.registry.entrants) {
       if (const auto ruling = ruled_in.find(entrant.name);

@@ -10,9 +10,9 @@ namespace snakeladder {
 
 // Gives the sources' entrants the latest names that any of them knows.
 void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader);
-// For a result that has just got the catalog of the leader's file.
-void save_agreed_names(const MergeSource& leader, const Database& result);
+// Call it when the result has just got the catalog of the leader's file.
+void save_agreed_names(const MergeSource& leader, Database& result);
 // A bot that is disqualified in any source is so in the result. Warns if they disagree.
-void save_disqualifications(const std::deque<MergeSource>& sources, const Database& result);
+void save_disqualifications(const std::deque<MergeSource>& sources, Database& result);
 
 }  // namespace snakeladder

@@ -10,6 +10,7 @@
 #include "runner/sandbox/host_namespaces.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/tournament/run.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -86,22 +87,22 @@ bool may_be_queued(const SlurmJob& job) {
 void freeze_for_slurm(const Config& config, const SubmitRequest& order, const JobFolder& job) {
   const BotBuilder builder(config, order.database,
                            enter_sandbox(config.match.limits, runs_processes(config.bots)));
-  const OpenTournament entered =
+  OpenTournament entered =
       open_for_run(config, order.database, builder, order.skip_broken, Database::Journal::rollback);
-  builder.store().note_jobs_folder(submissions_of(order.database));
-  entered.database.save_settings({{"shards", std::to_string(order.shards)}});
-  const Database plan = Database::open_to_write(
+  builder.store().note_jobs_folder(jobs_folder_of(order.database));
+  Editor(entered.database).save_settings({{"shards", std::to_string(order.shards)}});
+  Database plan = Database::open_to_write(
       job.plan_file(), Database::Journal::rollback,
       mode_for_readers_of(config.file) & mode_for_readers_of(order.database));
   plan.connection().transaction([&] {
-    plan.copy_catalog_from(entered.database);
-    plan.copy_match_ids_from(entered.database);
+    Editor(plan).copy_catalog_from(entered.database);
+    Editor(plan).copy_match_ids_from(entered.database);
   });
 }
 
 }  // namespace
 
-std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequest& order) {
+std::optional<QueuedJobs> submit_to_slurm(const Config& config, const SubmitRequest& order) {
   if (!find_program("sbatch")) {
     throw std::runtime_error(
         "cannot run sbatch: it is not found in PATH; submit from a login node of the cluster");
@@ -109,20 +110,20 @@ std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequ
   if (!fs::is_directory(order.database.parent_path())) {
     refuse("{}: its folder does not exist", order.database.string());
   }
-  // What an earlier submission played, if its own merge never ran.
+  // An earlier job may have played shards that its own merge never took.
   std::error_code none_yet;
-  for (const fs::path& earlier : fs::directory_iterator(submissions_of(order.database), none_yet)) {
+  for (const fs::path& earlier : fs::directory_iterator(jobs_folder_of(order.database), none_yet)) {
     try {
       if (fs::is_directory(earlier) && fs::exists(order.database)) {
         collect_shards(order.database, JobFolder(earlier));
       }
     } catch (const std::invalid_argument& misfit) {
-      say("warning: leaving an earlier submission's shards where they are: {}", misfit.what());
+      say("warning: leaving an earlier job's shards where they are: {}", misfit.what());
     }
   }
 
-  Submission submission{JobFolder::make(order.database, config, order.shards)};
-  const JobFolder& job = submission.folder;
+  QueuedJobs queued{JobFolder::make(order.database, config, order.shards)};
+  const JobFolder& job = queued.folder;
   const auto withdraw = [&] {
     remove_tree(job.path());
     rmdir(job.path().parent_path().c_str());
@@ -130,8 +131,8 @@ std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequ
   try {
     // Builds need the sandbox, in which sbatch would have no network.
     run_apart([&] { freeze_for_slurm(config, order, job); });
-    submission.matches = missing_in(Database::open_to_read(order.database));
-    if (submission.matches == 0) {
+    queued.matches = missing_in(Database::open_to_read(order.database));
+    if (queued.matches == 0) {
       say("nothing to submit: every match is stored in {}", order.database.string());
       withdraw();
       return std::nullopt;
@@ -142,33 +143,33 @@ std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequ
     std::vector<std::string> arguments{"--job-name=snakeladder", "--output=task-%a.log",
                                        fmt::format("--array=0-{}", order.shards - 1)};
     arguments.insert(arguments.end(), order.sbatch_arguments.begin(), order.sbatch_arguments.end());
-    submission.array_job = sbatch(job, "task.sh", arguments);
+    queued.array_job = sbatch(job, "task.sh", arguments);
   } catch (...) {
     withdraw();
     throw;
   }
 
-  say("{} in {}; the logs go to {}", counted(submission.matches, "match", "matches"),
+  say("{} in {}; the logs go to {}", counted(queued.matches, "match", "matches"),
       counted(order.shards, "task"), job.path().string());
   std::vector<std::string> arguments = without_array(order.sbatch_arguments);
   arguments.insert(arguments.begin(), {"--job-name=snakeladder-merge", "--output=merge.log"});
-  arguments.push_back("--dependency=afterany:" + submission.array_job.id);
+  arguments.push_back("--dependency=afterany:" + queued.array_job.id);
   // Given several clusters, Slurm has chosen one for the array.
-  if (!submission.array_job.cluster.empty()) {
-    arguments.push_back("--clusters=" + submission.array_job.cluster);
+  if (!queued.array_job.cluster.empty()) {
+    arguments.push_back("--clusters=" + queued.array_job.cluster);
   }
   try {
-    submission.merge_job = sbatch(job, "merge.sh", arguments);
+    queued.merge_job = sbatch(job, "merge.sh", arguments);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format(
         "the array is job {}, but no merge follows it; submit again when it has ended. {}",
-        submission.array_job.id, error.what()));
+        queued.array_job.id, error.what()));
   }
-  return submission;
+  return queued;
 }
 
-bool wait_for(const Submission& submission, const fs::path& database) {
-  const JobFolder& job = submission.folder;
+bool wait_for(const QueuedJobs& queued, const fs::path& database) {
+  const JobFolder& job = queued.folder;
   const std::int64_t shards = job.shards();
   const Clock::time_point start = Clock::now();
   std::int64_t shown = -1;
@@ -179,8 +180,8 @@ bool wait_for(const Submission& submission, const fs::path& database) {
       show_live({});
       say("the jobs go on; `scancel {}{}` ends the tasks, and the merge then keeps what they "
           "played",
-          submission.array_job.cluster.empty() ? "" : "-M " + submission.array_job.cluster + ' ',
-          submission.array_job.id);
+          queued.array_job.cluster.empty() ? "" : "-M " + queued.array_job.cluster + ' ',
+          queued.array_job.id);
       throw Interrupted();
     }
     if (Clock::now() < next_look) {
@@ -192,13 +193,14 @@ bool wait_for(const Submission& submission, const fs::path& database) {
       played += job.number(progress_note(task));
     }
     const std::string line =
-        fmt::format("{} of {} played", played, counted(submission.matches, "match", "matches"));
+        fmt::format("{} of {} played", played, counted(queued.matches, "match", "matches"));
     if (is_terminal(STDERR_FILENO)) {
       show_live({line});
-    } else if (std::exchange(shown, played) != played) {
+    } else if (shown != played) {
+      shown = played;
       say_text(line);
     }
-    if (!may_be_queued(submission.merge_job)) {
+    if (!may_be_queued(queued.merge_job)) {
       break;
     }
   }

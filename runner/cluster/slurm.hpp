@@ -16,7 +16,7 @@ struct SlurmJob {
   std::string cluster;  // empty for the local one
 };
 
-struct Submission {
+struct QueuedJobs {
   JobFolder folder;
   SlurmJob array_job;
   SlurmJob merge_job;
@@ -24,9 +24,9 @@ struct Submission {
 };
 
 // Freezes the bots and submits a job array with a merge after it. Nothing if no match is missing.
-std::optional<Submission> submit_to_slurm(const Config& config, const SubmitRequest& order);
+std::optional<QueuedJobs> submit_to_slurm(const Config& config, const SubmitRequest& order);
 
 // Shows progress until the merge has ended. Returns whether the plan is then complete.
-bool wait_for(const Submission& submission, const fs::path& database);
+bool wait_for(const QueuedJobs& queued, const fs::path& database);
 
 }  // namespace snakeladder

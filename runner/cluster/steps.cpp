@@ -5,6 +5,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/cluster/merge.hpp"
 #include "runner/tournament/run.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 
@@ -78,12 +79,12 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
   }
   const BotBuilder builder(config, database, layers);
   const Database plan = Database::open_to_read(job.plan_file());
-  const Database played = Database::open_to_write(job.shard_file(task), Database::Journal::rollback,
-                                                  mode_for_readers_of(job.plan_file()));
+  Database played = Database::open_to_write(job.shard_file(task), Database::Journal::rollback,
+                                            mode_for_readers_of(job.plan_file()));
   if (played.stages().empty()) {
     played.connection().transaction([&] {
-      played.copy_catalog_from(plan);
-      played.save_settings({{"sandbox", fmt::format("{}", config.match.limits.sandbox)}});
+      Editor(played).copy_catalog_from(plan);
+      Editor(played).save_settings({{"sandbox", fmt::format("{}", config.match.limits.sandbox)}});
     });
   }
   std::vector<Contestant> contestants;

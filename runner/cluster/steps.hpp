@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// What the jobs of a submission do.
+// These are what the Slurm jobs of one `submit` do.
 
 constexpr const char* merged_note = "merged";
 // It says which shards were kept out of the database, and why.

@@ -33,7 +33,7 @@ GroupId Numbering::first_free_group(std::span<const StageRecord> stages) const {
   }
   const StageRecord& last = stages.back();
   if (is_contest(last)) {
-    return std::max(first_unused, GroupId{last.first_group + last.end_round});
+    return std::max(first_unused, GroupId{last.first_group + last.group_ids});
   }
   const std::int64_t ids_in_round =
       has_pairings(last) ? pairings_of(last).tables_per_round() * ids_for_group_in(last.scenario)

@@ -3,6 +3,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -20,7 +21,7 @@ MatchRanges counted_ranges(const Database& database) {
   for (std::size_t at = 0; at < stages.size(); ++at) {
     if (const StageRecord& stage = stages[at]; is_contest(stage) && at != last) {
       ranges.back().end = first_match_of(GroupId{stage.first_group}, stride);
-      ranges.push_back({first_match_of(GroupId{stage.first_group + stage.end_round}, stride)});
+      ranges.push_back({first_match_of(GroupId{stage.first_group + stage.group_ids}, stride)});
     }
   }
   return ranges;
@@ -79,16 +80,16 @@ Counting counting_of(const Database& database, std::span<const Entrant> entrants
   return counting;
 }
 
-void store_counting(const Database& database) {
+void store_counting(Database& database) {
   const Counting counting = counting_of(database, database.entrants());
   if (!is_stored(database, counting)) {
-    database.save_uncounted_matches(uncounted_by(counting, database));
-    database.save_settings({{counting_key, text_of(counting)}});
+    Editor(database).save_uncounted_matches(uncounted_by(counting, database));
+    Editor(database).save_settings({{counting_key, text_of(counting)}});
   }
 }
 
-void doubt_stored_counting(const Database& database) {
-  database.save_settings({{counting_key, "in doubt"}});
+void doubt_stored_counting(Database& database) {
+  Editor(database).save_settings({{counting_key, "in doubt"}});
 }
 
 std::vector<std::vector<std::int64_t>> counted_ferret_steps(const Database& database,

@@ -2,6 +2,7 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -37,28 +38,28 @@ std::string scenario_ids(std::span<const Scenario> scenarios) {
   return joined(ids, ",");
 }
 
-void save_wanted_plan(const Database& database, const WantedPlan& wanted) {
+void save_wanted_plan(Database& database, const WantedPlan& wanted) {
   std::vector<std::string> roster;
   for (const EntrantId entrant : wanted.stage.roster) {
     roster.push_back(std::to_string(number(entrant)));
   }
-  database.save_settings({{"format", wanted.stage.kind},
-                          {"rounds", std::to_string(wanted.stage.end_round)},
-                          {"roster", joined(roster, ",")},
-                          {"scenarios", scenario_ids(wanted.scenarios)}});
+  Editor(database).save_settings({{"format", wanted.stage.kind},
+                                  {"rounds", std::to_string(wanted.stage.end_round)},
+                                  {"roster", joined(roster, ",")},
+                                  {"scenarios", scenario_ids(wanted.scenarios)}});
 }
 
-void save_current_contest(const Database& database, std::optional<std::size_t> stage) {
+void save_current_contest(Database& database, std::optional<std::size_t> stage) {
   if (stage) {
-    database.save_settings(
+    Editor(database).save_settings(
         {{"contest", std::to_string(*stage)}, {"last_contest", std::to_string(*stage)}});
   } else if (database.settings().contains("contest")) {
-    database.save_settings({{"contest", ""}});
+    Editor(database).save_settings({{"contest", ""}});
   }
 }
 
-void save_current_scenarios(const Database& database, std::span<const Scenario> scenarios) {
-  database.save_settings({{"current_scenarios", scenario_ids(scenarios)}});
+void save_current_scenarios(Database& database, std::span<const Scenario> scenarios) {
+  Editor(database).save_settings({{"current_scenarios", scenario_ids(scenarios)}});
 }
 
 std::optional<WantedPlan> wanted_plan(const Database& database) {

@@ -15,10 +15,10 @@ struct WantedPlan {
 };
 
 // These three are called in a transaction.
-void save_wanted_plan(const Database& database, const WantedPlan& wanted);
+void save_wanted_plan(Database& database, const WantedPlan& wanted);
 // Gives the position of a contest's stage, or nothing for any other play.
-void save_current_contest(const Database& database, std::optional<std::size_t> stage);
-void save_current_scenarios(const Database& database, std::span<const Scenario> scenarios);
+void save_current_contest(Database& database, std::optional<std::size_t> stage);
+void save_current_scenarios(Database& database, std::span<const Scenario> scenarios);
 
 // Gives nothing if no `run` has played, or if the last was of a contest.
 std::optional<WantedPlan> wanted_plan(const Database& database);

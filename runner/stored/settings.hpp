@@ -20,7 +20,8 @@ struct TournamentSettings {
 
   // The settings that may not change once a match is stored, by their config keys.
   StoredSettings locked() const;
-  // Such as "width is 32 there and 40 here". Empty if the locked settings agree.
+  // Gives a text such as "width is 32 there and 40 here", which is empty if the locked settings
+  // agree.
   std::string conflict_with(const TournamentSettings& there) const;
 
   MatchSettings for_match_in(const Scenario& scenario) const {
@@ -48,7 +49,7 @@ Game played_out(
     const std::function<void(int)>& ferret_steps = [](int /*cell*/) {});
 MatchRecord playable_match(const Database& database, MatchId id);
 
-// Where the config lay that the database was last run with.
+// These say where the config lay that the database was last run with.
 fs::path config_folder_of(const Database& database);
 fs::path config_file_of(const Database& database);
 

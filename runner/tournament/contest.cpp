@@ -8,6 +8,7 @@
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/tournament/roster.hpp"
+#include "storage/editor.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -22,11 +23,11 @@ PlannedContest plan_contest(const Config& config, std::span<const Contestant> bo
   ContestSetup longest = setup;
   longest.rounds = rounds_are_groups ? config.rounds : config.format->most_rounds;
   StageRecord wanted{.kind = std::string(config.format->name),
-                     .end_round = number(Contest::make(longest)->end_of_ids()),
                      .roster = setup.roster,
                      .state = fmt::format(R"({{"scenario_ids":[{}],"rank_by":"{}","groups":{}}})",
                                           scenario_ids(setup.scenarios), describe(config.rank_by),
-                                          rounds_are_groups ? config.rounds : 1)};
+                                          rounds_are_groups ? config.rounds : 1),
+                     .group_ids = number(Contest::make(longest)->end_of_ids())};
   auto stage = std::ranges::find_if(stages, [&](const StageRecord& one) {
     return one.kind == wanted.kind && one.roster == wanted.roster && one.state == wanted.state;
   });
@@ -38,8 +39,7 @@ PlannedContest plan_contest(const Config& config, std::span<const Contestant> bo
   return {std::move(setup), static_cast<std::size_t>(stage - stages.begin())};
 }
 
-void begin_contest(const Database& database, const Config& config,
-                   std::span<const Contestant> bots) {
+void begin_contest(Database& database, const Config& config, std::span<const Contestant> bots) {
   std::vector<StageRecord> stages = database.stages();
   const std::size_t known = stages.size();
   const auto [setup, stage] = plan_contest(config, bots, stages, numbering_of(database));
@@ -48,7 +48,7 @@ void begin_contest(const Database& database, const Config& config,
         "{} starts from its first round. Those matches stay, but are not in its ranking",
         config.format->name);
   }
-  database.save_stages(stages);
+  Editor(database).save_stages(stages);
   save_wanted_plan(database,
                    {{.kind = stages[stage].kind, .end_round = config.rounds}, setup.scenarios});
   save_current_contest(database, stage);

@@ -22,8 +22,7 @@ PlannedContest plan_contest(const Config& config, std::span<const Contestant> bo
                             std::vector<StageRecord>& stages, Numbering numbering);
 
 // Call it in a transaction.
-void begin_contest(const Database& database, const Config& config,
-                   std::span<const Contestant> bots);
+void begin_contest(Database& database, const Config& config, std::span<const Contestant> bots);
 
 std::int64_t count_missing(const ContestSetup& setup, const Database& database);
 

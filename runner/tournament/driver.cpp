@@ -91,7 +91,8 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
     play_all(*this, setup_.sandbox, settings_,
              static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers)));
   } catch (const std::exception&) {
-    // What the writer has to say comes first: a folder that has moved takes the bots with it.
+    // The writer's failure is the cause, if it has one: a folder that has moved takes the bots with
+    // it.
     writer_.finish();
     throw;
   }
@@ -142,7 +143,7 @@ std::vector<ScheduledMatch> Driver::next_batch() {
   return batch;
 }
 
-// Under the lock, so that all that the scheduler has seen is with the writer.
+// All of this is under one lock, so that whatever the scheduler has seen is with the writer.
 void Driver::take_results(std::vector<MatchRecord> records) {
   const std::lock_guard lock(mutex_);
   for (const MatchRecord& match : records) {
@@ -173,7 +174,7 @@ bool Driver::withdraw(const ScheduledMatch& match) {
   return withdrawn;
 }
 
-// Under the lock.
+// The caller holds the lock.
 void Driver::refresh_status() {
   status_wanted_ = false;
   Scheduler::Status status = scheduler_.status();
@@ -181,7 +182,8 @@ void Driver::refresh_status() {
   status_ = std::move(status);
 }
 
-// Under the lock. They take a hundredth of the time at most.
+// The caller holds the lock. Curves are drawn so seldom that they take a hundredth of the time at
+// most.
 void Driver::note_curves() {
   const Clock::time_point start = Clock::now();
   if (std::vector<CurvePoint> points = scheduler_.curves(); !points.empty()) {

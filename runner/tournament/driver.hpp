@@ -22,14 +22,16 @@ class Driver final : private MatchFeed {
  public:
   struct Setup {
     std::string command;
-    const Database& database;
+    Database& database;
     const Sandbox& sandbox;
     TournamentSettings settings;
     RunLimits limits;
     const Database* elsewhere = nullptr;  // has the ids of more that need no playing
 
     std::vector<const Database*> databases() const {
-      return elsewhere != nullptr ? std::vector{&database, elsewhere} : std::vector{&database};
+      std::vector<const Database*> all{&database, elsewhere};
+      std::erase(all, nullptr);
+      return all;
     }
   };
   // Tells the scheduler of the stored matches.
@@ -39,7 +41,7 @@ class Driver final : private MatchFeed {
   // `matches_planned`: those that are still to play, if that is known.
   void play(std::optional<std::int64_t> matches_planned = {});
 
-  // In place of that, if the scheduler needs no more matches: stores its curves.
+  // Call this in place of play() if the scheduler needs no more matches. It stores the curves.
   void play_nothing();
 
   // Any thread may call the rest, also during play.
@@ -57,7 +59,7 @@ class Driver final : private MatchFeed {
   struct Forfeits {
     std::int64_t count = 0;
     ForfeitRecord last;
-    std::string trial_params;  // in the last
+    std::string trial_params;  // those of the last forfeit
   };
 
   std::vector<ScheduledMatch> next_batch() override;
@@ -92,7 +94,7 @@ class Driver final : private MatchFeed {
   std::atomic<bool> decided_ = false;
   std::atomic<bool> host_fault_ = false;
 
-  std::mutex mutex_;  // guards the next seven
+  std::mutex mutex_;  // guards the members down to forfeits_
   Scheduler& scheduler_;
   MatchQueue queue_;
   std::map<EntrantId, Contestant> contestants_;  // matches in play point at them, so none goes

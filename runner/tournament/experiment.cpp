@@ -9,6 +9,7 @@
 #include "runner/stored/previous_version.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -17,7 +18,7 @@ fs::path file_in_store(const Config& config, std::string_view command,
                        const std::string& identity) {
   std::string text = describe(config.rank_by);
   for (const auto& [key, value] : TournamentSettings::of(config).locked()) {
-    // A test that release 1.0 began, without that key, must find its file again.
+    // Stored files are found by this text, in which a reserve of 0 has no line.
     text += key == "reserve_ms" && value == "0" ? "" : fmt::format("\n{}={}", key, value);
   }
   for (const auto& [id, name, players, rules] : config.named_scenarios) {
@@ -69,9 +70,9 @@ Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
       // Each round takes at least one group id, so no earlier search has had this round's seeds.
       stage.first_round = stage.end_round = command == tune_kind ? stage.first_group : 0;
       stages.push_back(stage);
-      database.save_stages(stages);
+      Editor(database).save_stages(stages);
     }
-    database.list_only(stage.roster);
+    Editor(database).list_only(stage.roster);
   });
   return database;
 }
@@ -90,7 +91,7 @@ OpponentPool Experiment::pool_of(const Database& database, const StageRecord& st
                        stage.first_round});
 }
 
-Driver::Setup Experiment::driver_setup(const Database& database, const Sandbox& sandbox) const {
+Driver::Setup Experiment::driver_setup(Database& database, const Sandbox& sandbox) const {
   return {std::string(command), database, sandbox, TournamentSettings::of(config), limits};
 }
 

@@ -29,14 +29,14 @@ struct Experiment {
   // The last `opponents` of the stage's roster are the pool.
   OpponentPool pool_of(const Database& database, const StageRecord& stage, PoolSize opponents,
                        std::int64_t candidates) const;
-  Driver::Setup driver_setup(const Database& database, const Sandbox& sandbox) const;
+  Driver::Setup driver_setup(Database& database, const Sandbox& sandbox) const;
 };
 
 // Says on standard error which version each NAME@prev among these words is.
 void say_previous_versions(const Config& config, NamedBots& named,
                            std::span<const std::string> words);
 
-// Such as "alice@3fa9\nbob@...", for an identity.
+// Gives a text such as "alice@3fa9\nbob@...", from which a default file's name is made.
 std::string names_and_versions(std::span<const Contestant> bots);
 
 std::string scenario_names_json(const Config& config);

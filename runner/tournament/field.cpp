@@ -1,12 +1,13 @@
 #include "runner/tournament/field.hpp"
 
 #include "runner/stored/rulings.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
 
 // A disqualified bot is listed with the version that it last had, and any other without one.
-EntrantId stand_in_for(const BotSpec& sidelined, const Database& database,
+EntrantId stand_in_for(const BotSpec& sidelined, Database& database,
                        std::span<const Entrant> entrants) {
   const Entrant* last = nullptr;
   for (const Entrant& entrant : entrants) {
@@ -15,7 +16,7 @@ EntrantId stand_in_for(const BotSpec& sidelined, const Database& database,
       last = &entrant;
     }
   }
-  return last != nullptr ? last->id : database.enter({.name = sidelined.name});
+  return last != nullptr ? last->id : Editor(database).enter({.name = sidelined.name});
 }
 
 }  // namespace
@@ -35,12 +36,12 @@ void keep_seed_names(std::span<Contestant> bots, std::span<const Entrant> entran
   }
 }
 
-void enter_contestant(const Database& database, Contestant& contestant) {
-  contestant.entrant = database.enter(entrant_of(contestant));
-  database.save_previous_version(contestant.entrant, contestant.previous_version);
+void enter_contestant(Database& database, Contestant& contestant) {
+  contestant.entrant = Editor(database).enter(entrant_of(contestant));
+  Editor(database).save_previous_version(contestant.entrant, contestant.previous_version);
 }
 
-void enter_field(const Database& database, BotBuilder::Field& field, const Config& config) {
+void enter_field(Database& database, BotBuilder::Field& field, const Config& config) {
   Entrants listed;
   for (Contestant& contestant : field.ready) {
     enter_contestant(database, contestant);
@@ -50,21 +51,21 @@ void enter_field(const Database& database, BotBuilder::Field& field, const Confi
     listed.push_back(contestant.entrant);
   }
   for (const auto& [name, cause] : field.broken) {
-    listed.push_back(database.enter({.name = name}));
-    database.save_previous_version(listed.back(), "");
+    listed.push_back(Editor(database).enter({.name = name}));
+    Editor(database).save_previous_version(listed.back(), "");
   }
   const std::vector<Entrant> entrants = database.entrants();
   for (const BotSpec& spec : config.sidelined) {
     listed.push_back(stand_in_for(spec, database, entrants));
   }
-  database.list_only(listed);
+  Editor(database).list_only(listed);
 }
 
-std::vector<std::pair<std::string, std::string>> follow_rulings(const Database& database,
+std::vector<std::pair<std::string, std::string>> follow_rulings(Database& database,
                                                                 BotBuilder::Field& field,
                                                                 const Config& config) {
   const Registry registry = registry_under(config, database);
-  database.save_registry(registry);
+  Editor(database).save_registry(registry);
   std::vector<std::pair<std::string, std::string>> renamed;
   for (std::vector<Contestant>* contestants : {&field.ready, &field.set_aside}) {
     for (Contestant& bot : *contestants) {

@@ -11,14 +11,14 @@ namespace snakeladder {
 void keep_seed_names(std::span<Contestant> bots, std::span<const Entrant> entrants);
 
 // Gives the contestant its entrant.
-void enter_contestant(const Database& database, Contestant& contestant);
+void enter_contestant(Database& database, Contestant& contestant);
 
 // Enters the contestants, and lists them as the config's, with its broken and sidelined bots.
-void enter_field(const Database& database, BotBuilder::Field& field, const Config& config);
+void enter_field(Database& database, BotBuilder::Field& field, const Config& config);
 
 // Stores the config's rulings, and gives each contestant that has been renamed its new name.
 // Returns the old and the new name of each of those.
-std::vector<std::pair<std::string, std::string>> follow_rulings(const Database& database,
+std::vector<std::pair<std::string, std::string>> follow_rulings(Database& database,
                                                                 BotBuilder::Field& field,
                                                                 const Config& config);
 

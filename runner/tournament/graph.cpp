@@ -94,8 +94,14 @@ class MatchGraph {
       take_over(&set_up);
       const Turn node(&graph);
       const Turn ticket(returned);
-      for (parked.push_back(returned); !parked.empty() && fill(*parked.back()); parked.pop_back()) {
+      parked.push_back(returned);
+      while (!parked.empty()) {
+        fill(*parked.back());
+        if (parked.back()->matches.empty()) {
+          break;
+        }
         ready.push(parked.back());
+        parked.pop_back();
         play.try_put({});
       }
     });
@@ -125,7 +131,8 @@ class MatchGraph {
       // should_stop is true by now.
       return;
     } catch (const std::exception&) {
-      if (!failed_.exchange(true)) {
+      const bool is_first_failure = !failed_.exchange(true);
+      if (is_first_failure) {
         failure_ = std::current_exception();
       }
     }
@@ -133,12 +140,11 @@ class MatchGraph {
 
   bool stopping() const { return failed_ || feed_.should_stop(); }
 
-  bool fill(Batch& batch) {
+  void fill(Batch& batch) {
     batch.matches.clear();
     if (!stopping()) {
       guarded([&] { batch.matches = feed_.next_batch(); });
     }
-    return !batch.matches.empty();
   }
 
   // A worker is a slot of the arena, which different threads may hold in turn.
@@ -147,7 +153,8 @@ class MatchGraph {
     const std::span<const int> share = core_share(worker, workers_);
     thread_local std::span<const int> bound;
     if (bound.data() != share.data() || bound.size() != share.size() || !launchers_[worker]) {
-      run_on(bound = share);
+      bound = share;
+      run_on(bound);
     }
     if (!launchers_[worker]) {
       launchers_[worker] = std::make_unique<Launcher>(sandbox_, Purpose::play);
@@ -163,12 +170,17 @@ class MatchGraph {
     const WorkerContext worker = become_worker();
     batch.records.reserve(batch.matches.size());
     for (const ScheduledMatch& match : batch.matches) {
-      for (int tries = 1; !stopping() && !try_to_play(match, worker, tries, batch); ++tries) {
+      for (int tries = 1; !stopping(); ++tries) {
+        const bool is_settled = try_to_play(match, worker, tries, batch);
+        if (is_settled) {
+          break;
+        }
         std::this_thread::sleep_for(20ms * (1 << std::min(tries, most_tries - 1)));
       }
     }
   }
 
+  // Returns whether the match has been played or withdrawn, and so needs no further try.
   bool try_to_play(const ScheduledMatch& match, const WorkerContext& worker, int tries,
                    Batch& batch) {
     try {
@@ -189,7 +201,8 @@ class MatchGraph {
       if (tries >= most_tries) {
         throw;
       }
-      if (!warned_.exchange(true)) {
+      const bool is_first_fault = !warned_.exchange(true);
+      if (is_first_fault) {
         say("warning: {}; such matches are played again", fault.what());
       }
       return false;
@@ -200,7 +213,9 @@ class MatchGraph {
     for (Seat seat = 0; seat < result.reports.size(); ++seat) {
       if (result.reports[seat].unready || result.reports[seat].started_again) {
         const std::string& bot = match.seats[seat]->name;
-        if (const std::lock_guard lock(mutex_); warned_of_.insert(bot).second) {
+        const std::lock_guard lock(mutex_);
+        if (!warned_of_.contains(bot)) {
+          warned_of_.insert(bot);
           say("warning: {} has keep_alive, but did not go on to its next match, and is started "
               "afresh when that happens; `snakeladder check` says more",
               bot);

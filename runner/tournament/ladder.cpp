@@ -8,6 +8,7 @@
 #include "runner/stored/last_call.hpp"
 #include "runner/tournament/config_watcher.hpp"
 #include "runner/tournament/open_tournament.hpp"
+#include "storage/editor.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -15,13 +16,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void open_ladder_stage(const Database& database) {
+void open_ladder_stage(Database& database) {
   save_current_contest(database, std::nullopt);
   std::vector<StageRecord> stages = database.stages();
   if (stages.empty() || stages.back().kind != ladder_kind) {
     const GroupId first = numbering_of(database).first_free_group(stages);
     stages.push_back({std::string(ladder_kind), number(first)});
-    database.save_stages(stages);
+    Editor(database).save_stages(stages);
   }
 }
 
@@ -89,7 +90,7 @@ class FieldKeeper {
 
   void take_rulings(const Config& config) {
     std::vector<std::pair<std::string, std::string>> renamed;
-    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
       renamed = follow_rulings(held, field_, config);
     });
     for (const auto& [before, now] : renamed) {
@@ -99,7 +100,7 @@ class FieldKeeper {
   }
 
   void admit(Contestant& bot) {
-    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
       keep_seed_names({&bot, 1}, held.entrants());
       enter_contestant(held, bot);
     });
@@ -107,7 +108,7 @@ class FieldKeeper {
 
   void seat_field() {
     std::vector<Entrant> entrants;
-    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
       enter_field(held, field_, watcher_.config());
       entrants = held.entrants();
     });
@@ -121,7 +122,7 @@ class FieldKeeper {
   // Groups that are still in play reach the scheduler when they are whole.
   void count_afresh(std::span<const Entrant> entrants) {
     driver_.writer().flush();
-    driver_.writer().transact([&](const Database& held, Inserter& /*inserter*/) {
+    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
       store_counting(held);
       doubt_stored_counting(held);
       scheduler_.count_afresh(counting_of(held, entrants));
@@ -167,7 +168,7 @@ class HistoryRecorder {
     std::vector<RatingPoint> points;
     driver_.with_scheduler([&] { points = scheduler_.standings(); });
     const std::time_t now = std::time(nullptr);
-    driver_.writer().transact([&](const Database& /*database*/, Inserter& inserter) {
+    driver_.writer().transact([&](Database& /*database*/, Inserter& inserter) {
       for (RatingPoint& point : points) {
         point.unix_time = now;
         inserter.add(point);
@@ -201,7 +202,7 @@ std::jthread repeat(std::function<void()> chore) {
 
 bool play_and_follow(const Config& config, const BotBuilder& builder, const LadderRequest& request,
                      ConfigWatcher& watcher, OpenTournament& tournament) {
-  const Database& database = tournament.database;
+  Database& database = tournament.database;
   BotBuilder::Field& field = tournament.field;
   Writer* writer = nullptr;
   const auto assess_all = [&] {
@@ -231,12 +232,12 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
 
   const bool goal_is_met = scheduler.conclude();
   history.record();
-  writer->transact([&](const Database& held, Inserter& /*inserter*/) { store_counting(held); });
+  writer->transact([&](Database& held, Inserter& /*inserter*/) { store_counting(held); });
   if (request.goal.is_set()) {
-    writer->transact([&](const Database& held, Inserter& /*inserter*/) {
+    writer->transact([&](Database& held, Inserter& /*inserter*/) {
       if (std::optional<ProgressRecord> progress = held.progress()) {
         progress->summary = scheduler.describe_goal();
-        held.save_progress(*progress);
+        Editor(held).save_progress(*progress);
       }
     });
     say("{}: {}", goal_is_met ? "the goal is met" : "the goal is not met yet",
@@ -257,7 +258,7 @@ LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
       }
     }
   };
-  const auto add_stage = [&](const Database& database, const BotBuilder::Field& /*field*/) {
+  const auto add_stage = [&](Database& database, const BotBuilder::Field& /*field*/) {
     open_ladder_stage(database);
   };
   OpenTournament tournament = open_tournament(config, request.file, builder,

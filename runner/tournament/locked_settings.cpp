@@ -3,17 +3,17 @@
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
 
-// A submission's plan lies there from `submit` until its merge.
+// A Slurm job's plan lies in its folder from `submit` until its merge.
 bool awaits_matches(const Database& database) {
   std::error_code none;
   return !database.stages().empty() &&
-         std::ranges::any_of(
-             fs::directory_iterator(submissions_of(database.path()), none),
-             [](const fs::path& job) { return fs::exists(job / submitted_plan_name); });
+         std::ranges::any_of(fs::directory_iterator(jobs_folder_of(database.path()), none),
+                             [](const fs::path& job) { return fs::exists(job / job_plan_name); });
 }
 
 bool holds_or_awaits_matches(const Database& database) {
@@ -49,14 +49,14 @@ void require_same_settings(const Database& database, const Config& config,
     return;
   }
   const std::string name = database.path().string();
-  // Reading them checks them.
+  // Reading the entrants checks them for damage.
   database.entrants();
   for (const StageRecord& stage : database.stages()) {
     if (what_is_held_by(stage.kind) != what_is_held_by(command)) {
       refuse("{} holds a {}; give another file with --db", name, what_is_held_by(stage.kind));
     }
   }
-  // Its trials were chosen by the places as they were.
+  // A tuning run's trials were chosen by the places as they were.
   if (command == tune_kind && TournamentSettings::of(database).rank_by != config.rank_by) {
     refuse("{} was tuned with another rank_by; change it back, or give another file with --db",
            name);
@@ -75,28 +75,29 @@ void require_same_settings(const Database& database, const Config& config,
   }
 }
 
-void adopt_settings(const Database& database, const Config& config) {
+void adopt_settings(Database& database, const Config& config) {
   if (!holds_or_awaits_matches(database)) {
-    database.forget_plan();
+    Editor(database).forget_plan();
   } else if (TournamentSettings::of(database).rank_by != config.rank_by) {
     say("rank_by has changed: placing the stored matches again by {}", describe(config.rank_by));
     const Progress progress("placing the matches again");
-    database.change_places([&](MatchRecord& match) { set_places(match, config.rank_by); });
+    Editor(database).change_places([&](MatchRecord& match) { set_places(match, config.rank_by); });
   }
   StoredSettings stored = TournamentSettings::of(config).locked();
   stored["rank_by"] = describe(config.rank_by);
-  // From the first match on, it tells of the matches: see Database::add_call.
+  // Once there are matches, this setting says whether all of them had a sandbox. See
+  // Editor::add_call.
   if (!database.last_match_id()) {
     stored["sandbox"] = fmt::format("{}", config.match.limits.sandbox);
   }
-  // Relative, so that the two can be moved together.
+  // The path is relative, so that the config and the database can be moved together.
   stored["config_folder"] =
       config.folder.lexically_relative(fs::canonical(database.path()).parent_path());
   stored["config_name"] = config.file.filename();
-  database.save_settings(stored);
+  Editor(database).save_settings(stored);
   std::vector<Scenario> scenarios = database.scenarios();
   find_or_add_scenarios(scenarios, config.scenarios());
-  database.save_scenarios(scenarios);
+  Editor(database).save_scenarios(scenarios);
 }
 
 }  // namespace snakeladder

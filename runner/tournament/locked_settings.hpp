@@ -17,10 +17,10 @@ void require_same_settings(const Database& database, const Config& config,
 
 // Writes the config's settings, and places stored matches again if rank_by has changed. Call it in
 // a transaction, after require_same_settings.
-void adopt_settings(const Database& database, const Config& config);
+void adopt_settings(Database& database, const Config& config);
 
-// The folder that has a folder for each submission to Slurm.
-inline fs::path submissions_of(const fs::path& database) { return database.string() + ".shards"; }
-constexpr const char* submitted_plan_name = "plan.sqlite";
+// Gives the folder that has a folder for each job that `submit` has sent to Slurm.
+inline fs::path jobs_folder_of(const fs::path& database) { return database.string() + ".shards"; }
+constexpr const char* job_plan_name = "plan.sqlite";
 
 }  // namespace snakeladder

@@ -6,6 +6,7 @@
 #include "runner/stored/counted.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/rulings.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -33,7 +34,8 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   const Progress progress("opening the tournament");
   std::optional<Database> database;
   const auto open = [&] { database.emplace(open_to_play(config, file, journal, "run")); };
-  // Before any slow build, so that a second runner or a changed locked key is refused at once.
+  // This comes before any slow build, so that a second runner or a changed locked key is refused at
+  // once.
   if (has_older_format(file)) {
     check_without_writing(config, file, "run");
     const RunnerLock no_other_runner(file);
@@ -52,7 +54,7 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   opened.database.connection().transaction([&] {
     adopt_settings(opened.database, config);
     save_current_scenarios(opened.database, scenarios_to_play(opened.database, config));
-    opened.database.save_registry(registry_under(config, opened.database));
+    Editor(opened.database).save_registry(registry_under(config, opened.database));
     keep_seed_names(opened.field.ready, opened.database.entrants());
     enter_field(opened.database, opened.field, config);
     steps.add_stage(opened.database, opened.field);

@@ -17,13 +17,13 @@ struct OpenTournament {
 };
 
 struct OpeningSteps {
-  // Throws if the bots that are ready will not do. Nothing has been made then.
+  // This throws if the bots that are ready will not do. It is called before a database is made.
   std::function<void(const BotBuilder::Field&)> accept;
-  // Called in the transaction that enters them.
-  std::function<void(const Database&, const BotBuilder::Field&)> add_stage;
+  // This is called in the transaction that enters the bots.
+  std::function<void(Database&, const BotBuilder::Field&)> add_stage;
 };
 
-// What `run` and `ladder` begin with: freezes the bots, and makes the database if need be.
+// `run` and `ladder` begin with this. It freezes the bots, and makes the database if need be.
 OpenTournament open_tournament(const Config& config, const fs::path& file,
                                const BotBuilder& builder, Database::Journal journal,
                                const OpeningSteps& steps);

@@ -12,6 +12,7 @@
 #include "runner/tournament/field.hpp"
 #include "runner/tournament/locked_settings.hpp"
 #include "runner/tournament/roster.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 namespace {
@@ -22,7 +23,7 @@ StageRecord wanted_stage(const Config& config, std::span<const Contestant> bots)
           .roster = roster_of(config, bots)};
 }
 
-// For the config's scenarios, which are added to the numbering if it lacks them.
+// Plans the config's scenarios, which are added to the numbering if it lacks them.
 Plan plan_for(const Config& config, std::vector<StageRecord> stages, const StageRecord& wanted,
               Numbering numbering) {
   std::vector<ScenarioId> ids;
@@ -67,7 +68,7 @@ void require_countable(const Config& config) {
   }
 }
 
-// With their versions alone.
+// Gives the config's bots with nothing but their names and versions, so that none need be built.
 std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file) {
   const Progress progress("reading the bots' files");
   const TournamentPaths paths(config, file);
@@ -92,13 +93,13 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
   const auto accept = [&](const BotBuilder::Field& field) {
     require_playable(config, field, skip_broken);
   };
-  const auto extend_plan = [&](const Database& database, const BotBuilder::Field& field) {
+  const auto extend_plan = [&](Database& database, const BotBuilder::Field& field) {
     if (config.format->is_contest()) {
       return begin_contest(database, config, field.ready);
     }
     save_current_contest(database, std::nullopt);
     const StageRecord wanted = wanted_stage(config, field.ready);
-    database.save_stages(
+    Editor(database).save_stages(
         plan_for(config, database.stages(), wanted, numbering_of(database)).stages());
     save_wanted_plan(database, {wanted, scenarios_to_play(database, config)});
   };

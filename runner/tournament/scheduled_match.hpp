@@ -22,7 +22,7 @@ struct ScheduledMatch {
 MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by,
                       KeepLogs keep_logs);
 
-// Such as "alice: exit (exited with status 1)", with the end of its stderr below.
+// Gives a text such as "alice: exit (exited with status 1)", with the end of its stderr below.
 std::string describe_forfeit(std::string_view bot, const ForfeitRecord& record);
 
 }  // namespace snakeladder

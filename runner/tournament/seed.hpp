@@ -13,7 +13,8 @@ inline fs::path settle_seed(Config& config, const fs::path& database) {
   return settle_seed(config, std::span(&database, 1));
 }
 
-// Likewise, but it draws and stores nothing. Returns whether the database had a seed to give.
+// Gives a config without `seed` that of the database, and returns whether there was one to give. It
+// draws and stores nothing.
 bool take_seed_from(const fs::path& database, Config& config);
 
 }  // namespace snakeladder

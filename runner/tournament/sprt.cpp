@@ -16,13 +16,17 @@ SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
   const auto candidates = std::ssize(bots);
   const PoolSize opponents =
       append_opponents(bots, pool.empty() ? old : pool, experiment.config.players);
-  const Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
+  Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
   const OpponentPool tables = experiment.pool_of(database, stage, opponents, candidates);
   SprtScheduler scheduler(hypotheses, tables,
                           {stage.roster.begin(), stage.roster.begin() + candidates});
   named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  scheduler.is_decided() ? driver.play_nothing() : driver.play();
+  if (scheduler.is_decided()) {
+    driver.play_nothing();
+  } else {
+    driver.play();
+  }
   return {scheduler.tally(), database.path()};
 }
 

@@ -7,7 +7,7 @@ namespace snakeladder {
 namespace {
 
 constexpr std::int64_t most_candidates = 1000;
-// The scheduler keeps a score for each.
+// The scheduler keeps a score for each match in memory.
 constexpr std::int64_t most_swept_matches = 20'000'000;
 
 std::string large_count(double count) {
@@ -17,7 +17,8 @@ std::string large_count(double count) {
 std::vector<TypedParams> combinations(std::span<const SweptParam> grid) {
   std::vector<TypedParams> all(1);
   for (const auto& [name, values] : grid) {
-    for (const TypedParams& so_far : std::exchange(all, {})) {
+    const std::vector<TypedParams> shorter = std::exchange(all, {});
+    for (const TypedParams& so_far : shorter) {
       for (const std::string& value : values) {
         all.emplace_back(so_far).emplace_back(name, value);
       }
@@ -75,7 +76,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
 
   StageRecord stage{.state = fmt::format(R"({{"candidates":{},"scenarios":{}}})", candidates,
                                          scenario_names_json(experiment.config))};
-  const Database database = experiment.open(
+  Database database = experiment.open(
       bots, stage, identity + names_and_versions(std::span(bots).last(opponents.all)),
       [](const StageRecord& /*stored*/, const StageRecord& /*wanted*/) { return true; });
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
@@ -83,7 +84,11 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
                            request.rounds);
   named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
-  scheduler.matches_left() > 0 ? driver.play(scheduler.matches_left()) : driver.play_nothing();
+  if (scheduler.matches_left() > 0) {
+    driver.play(scheduler.matches_left());
+  } else {
+    driver.play_nothing();
+  }
   if (const std::int64_t left = scheduler.matches_left(); left > 0) {
     say("up to {} still to play; the same command goes on from here",
         counted(left, "match is", "matches are"));

@@ -69,7 +69,7 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
 
   const std::string scenarios = scenario_names_json(experiment.config);
   StageRecord stage{.state = tune_state(request, candidates, scenarios)};
-  const Database database =
+  Database database =
       experiment.open(bots, stage, identity_of(bots, request, scenarios), continues_tuning);
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   const TunePlan plan =

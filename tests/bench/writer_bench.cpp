@@ -4,6 +4,7 @@
 #include "runner/base/files.hpp"
 #include "runner/schedule/match_queue.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
+#include "storage/editor.hpp"
 #include "storage/writer.hpp"
 #include "tests/rating/ladder_simulation.hpp"
 
@@ -23,8 +24,8 @@ void measure(std::string_view what, std::int64_t matches, Work work) {
 void measure_writer(int players) {
   constexpr std::int64_t matches = 400'000;
   const TemporaryFolder folder(fs::temp_directory_path(), "snakeladder-bench-");
-  const Database database = Database::open_to_write(folder.path() / "bench.db");
-  database.save_scenarios(std::array{Scenario{.players = players}});
+  Database database = Database::open_to_write(folder.path() / "bench.db");
+  Editor(database).save_scenarios(std::array{Scenario{.players = players}});
   // As large as a match of `random` bots on the default board.
   MatchRecord match{
       .ticks = 750, .seats = std::vector<SeatRecord>(players), .replay = std::string(500, 'x')};

@@ -11,7 +11,7 @@ struct MergeTest : StorageTest {
     Config config = sample_config(folder.path());
     config.match.limits.sandbox = sandbox;
     const BotBuilder builder(config, file(name), {});
-    const OpenTournament opened =
+    OpenTournament opened =
         open_for_run(config, file(name), builder, false, Database::Journal::rollback);
     play_missing({"run", opened.database, builder.sandbox(), TournamentSettings::of(config), {1}},
                  opened.field.ready, shard);
@@ -68,8 +68,10 @@ TEST_F(MergeTest, ANewFileIsAsClosedAndAsUnconfinedAsAnyInput) {
 }
 
 TEST_F(MergeTest, EachForfeitKeepsItsEvidence) {
-  write(make("a.db"), {match(0, "first")});
-  write(make("b.db"), {match(2, "second"), match(3, "first")});
+  Database one = make("a.db");
+  Database other = make("b.db");
+  write(one, {match(0, "first")});
+  write(other, {match(2, "second"), match(3, "first")});
   merge("all.db", {"a.db", "b.db"});
   const Database merged = Database::open_to_read(file("all.db"));
   EXPECT_EQ(merged.match(MatchId{2}).forfeits.at(0).errors, "second");

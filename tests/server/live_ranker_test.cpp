@@ -1,6 +1,7 @@
 #include "runner/server/live_ranker.hpp"
 
 #include "runner/stored/identity.hpp"
+#include "storage/editor.hpp"
 #include "tests/storage/sample.hpp"
 
 namespace snakeladder {
@@ -47,7 +48,7 @@ TEST_F(LiveRankerTest, CountsEachMatchOnceWhereverItsIdLies) {
 TEST_F(LiveRankerTest, WhatMadeARankingFailIsNotKept) {
   const auto disqualify = [&](const std::string& reason) {
     const std::array claims{BotClaim{.name = "a", .disqualified = reason}};
-    database.save_registry(identify(database.registry(), claims));
+    Editor(database).save_registry(identify(database.registry(), claims));
   };
   ranker = LiveRanker({.anchor = std::pair("a", 1000)});
   add(0, 1000);

@@ -39,8 +39,7 @@ struct StorageTest : testing::Test {
     return record;
   }
 
-  void write(const Database& database, std::vector<MatchRecord> matches,
-             const char* sandbox = "on") {
+  void write(Database& database, std::vector<MatchRecord> matches, const char* sandbox = "on") {
     Writer writer(database, {{}, 1, "test", "0", "here", sandbox}, warn);
     writer.submit(std::move(matches));
     writer.finish();

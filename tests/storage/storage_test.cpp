@@ -1,3 +1,4 @@
+#include "storage/editor.hpp"
 #include "storage/stored_ids.hpp"
 #include "storage/waiting.hpp"
 #include "tests/storage/sample.hpp"
@@ -6,7 +7,7 @@ namespace snakeladder {
 namespace {
 
 TEST_F(StorageTest, AMatchReadsBackAsItWasWritten) {
-  const Database database = make("a.db");
+  Database database = make("a.db");
   write(database, {match(5, "trace"), match(4, "trace")});
   const MatchRecord read = database.match(MatchId{5});
   EXPECT_EQ(std::tuple(read.group, read.round, read.seed, read.ticks, read.ended_ms, read.replay),
@@ -24,7 +25,7 @@ TEST_F(StorageTest, AMatchReadsBackAsItWasWritten) {
 }
 
 TEST_F(StorageTest, AFailedCommitStoresNoPartOfItsMatches) {
-  const Database database = make("a.db");
+  Database database = make("a.db");
   write(database, {match(1)});
   EXPECT_THROW(write(database, {match(0), match(1)}), std::invalid_argument);
   EXPECT_EQ(database.count_matches(), 1);
@@ -32,7 +33,7 @@ TEST_F(StorageTest, AFailedCommitStoresNoPartOfItsMatches) {
 }
 
 TEST_F(StorageTest, TheSandboxSettingTellsOfEveryMatch) {
-  const Database database = make("a.db");
+  Database database = make("a.db");
   write(database, {}, "off");
   EXPECT_EQ(database.settings()["sandbox"], "true");
   write(database, {match(0)}, "off");
@@ -41,8 +42,8 @@ TEST_F(StorageTest, TheSandboxSettingTellsOfEveryMatch) {
 }
 
 TEST_F(StorageTest, StoredIdsAreThoseOfAllItsDatabases) {
-  const Database one = make("a.db");
-  const Database other = make("b.db");
+  Database one = make("a.db");
+  Database other = make("b.db");
   write(one, {match(0), match(1023), match(5'000'000)});
   write(other, {match(1023), match(1024)});
   StoredIds ids({&one, &other});
@@ -55,7 +56,7 @@ TEST_F(StorageTest, StoredIdsAreThoseOfAllItsDatabases) {
 }
 
 TEST_F(StorageTest, TheWriterTakesMatchesFromManyThreads) {
-  const Database database = make("a.db");
+  Database database = make("a.db");
   Writer writer(database, {}, warn);
   {
     std::vector<std::jthread> threads(4);
@@ -77,7 +78,7 @@ TEST_F(StorageTest, TheWriterTakesMatchesFromManyThreads) {
 }
 
 TEST_F(StorageTest, TheWriterWaitsForAReaderAndSaysSo) {
-  const Database database = make("a.db", Database::Journal::rollback);
+  Database database = make("a.db", Database::Journal::rollback);
   const Database reader = Database::open_to_read(file("a.db"));
   set_wait_hooks({.warn = warn});
   Writer writer(database, {}, warn);
@@ -92,14 +93,14 @@ TEST_F(StorageTest, TheWriterWaitsForAReaderAndSaysSo) {
 }
 
 TEST_F(StorageTest, ThereIsNoRoomForOneEntrantTooMany) {
-  const Database database = make("a.db");
+  Database database = make("a.db");
   database.connection().transaction([&] {
     for (std::size_t bot = 2; bot < most_entrants; ++bot) {
-      database.enter({.name = std::to_string(bot), .version = "v"});
+      Editor(database).enter({.name = std::to_string(bot), .version = "v"});
     }
   });
-  EXPECT_EQ(database.enter({.name = "2", .version = "v"}), EntrantId{2});
-  EXPECT_THROW(database.enter({.name = "2", .version = "w"}), std::invalid_argument);
+  EXPECT_EQ(Editor(database).enter({.name = "2", .version = "v"}), EntrantId{2});
+  EXPECT_THROW(Editor(database).enter({.name = "2", .version = "w"}), std::invalid_argument);
   EXPECT_EQ(database.entrants().size(), most_entrants);
 }
 

@@ -42,7 +42,7 @@ TEST_F(DriverTest, ASchedulerCanMakeTheGraphWait) {
   const Config config = sample_config(folder.path());
   for (const auto& [name, workers] : {std::pair("many.db", 6), std::pair("one.db", 1)}) {
     const BotBuilder builder(config, file(name), {});
-    const OpenTournament opened =
+    OpenTournament opened =
         open_for_run(config, file(name), builder, false, Database::Journal::write_ahead);
     InRounds scheduler;
     Driver({"test", opened.database, builder.sandbox(), TournamentSettings::of(config), {workers}},

@@ -1,0 +1,239 @@
+#include "storage/editor.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cmath>
+
+namespace snakeladder {
+
+void Editor::save_settings(const StoredSettings& settings) {
+  Statement save = connection_.prepare("INSERT OR REPLACE INTO settings VALUES (?, ?)");
+  for (const auto& [key, value] : settings) {
+    save.run(key, value);
+  }
+}
+
+void Editor::save_scenarios(std::span<const Scenario> scenarios) {
+  Statement save =
+      connection_.prepare("INSERT OR REPLACE INTO scenarios VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  for (const auto& [id, name, players, rules] : scenarios) {
+    save.run(id, name, players, rules.width, rules.height, rules.apples, rules.start_length,
+             rules.max_ticks, rules.play_out ? 1 : 0);
+  }
+}
+
+// The list only grows, so rosters that are there already stay as they are.
+void Editor::save_stages(std::span<const StageRecord> stages) {
+  const std::int64_t known = connection_.integer("SELECT count(*) FROM stages");
+  Statement save = connection_.prepare(
+      "INSERT INTO stages(id, kind, first_group, first_round, end_round, scenario, state, "
+      "group_ids) VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?) "
+      "ON CONFLICT DO UPDATE SET end_round = excluded.end_round");
+  Statement seat = connection_.prepare("INSERT INTO rosters VALUES (?, ?, ?)");
+  for (std::int64_t id = 0; id < std::ssize(stages); ++id) {
+    const StageRecord& stage = stages[id];
+    save.run(id, stage.kind, stage.first_group, stage.first_round, stage.end_round, stage.scenario,
+             stage.state, stage.group_ids);
+    for (std::int64_t at = 0; id >= known && at < std::ssize(stage.roster); ++at) {
+      seat.run(id, at, stage.roster[at]);
+    }
+  }
+}
+
+CallId Editor::add_call(const Call& call) {
+  const auto& [ignored, started_ms, command, release, host, sandbox] = call;
+  Statement known = connection_.prepare(
+      "SELECT id FROM calls WHERE (started_ms, command, release, host, sandbox) = (?, ?, ?, ?, ?)");
+  if (known.bind(started_ms, command, release, host, sandbox).step()) {
+    return known.id<CallId>(0);
+  }
+  const CallId id{connection_.integer("SELECT coalesce(max(id), 0) + 1 FROM calls")};
+  connection_.prepare("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?)")
+      .run(id, started_ms, command, release, host, sandbox);
+  // The setting says whether every match had a sandbox, so nothing ever turns it back.
+  if (sandbox == sandbox_off) {
+    save_settings({{"sandbox", "false"}});
+  }
+  return id;
+}
+
+void Editor::copy_catalog_from(const Database& other) {
+  StoredSettings settings = other.settings();
+  // The matches that do not count are not copied, so the rule that found them must not be.
+  settings.erase(counting_key);
+  save_settings(settings);
+  save_scenarios(other.scenarios());
+  Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
+  for (Statement row = other.connection().prepare("SELECT * FROM builds"); row.step();) {
+    build.run(row.bytes(0), row.integer(1));
+  }
+  save_registry(other.registry());
+  save_stages(other.stages());
+  save_curves(other.curves());
+}
+
+void Editor::copy_match_ids_from(const Database& other) {
+  Statement insert = connection_.prepare(
+      "INSERT INTO matches(id, group_id, round, seed, ticks) VALUES (?, 0, 0, 0, 0)");
+  for (Statement ids = other.connection().prepare("SELECT id FROM matches ORDER BY id");
+       ids.step();) {
+    insert.run(ids.integer(0));
+  }
+}
+
+void Editor::forget_plan() {
+  connection_.execute(
+      "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
+      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM bots; DELETE "
+      "FROM bot_names");
+}
+
+void Editor::save_registry(const Registry& registry) {
+  // Names are unique, and two bots may be swapping theirs.
+  connection_.execute("UPDATE bots SET name = NULL; DELETE FROM bot_names");
+  Statement save_bot = connection_.prepare(
+      "INSERT INTO bots(id, name, disqualified, previous_version) "
+      "VALUES (?1, nullif(?2, ''), nullif(?3, ''), nullif(?4, '')) ON CONFLICT(id) DO UPDATE SET "
+      "name = excluded.name, disqualified = excluded.disqualified, "
+      "previous_version = excluded.previous_version");
+  Statement save_name = connection_.prepare("INSERT OR REPLACE INTO bot_names VALUES (?, ?, ?)");
+  for (const BotRecord& bot : registry.bots) {
+    save_bot.run(bot.id, bot.name, bot.disqualified, bot.previous_version);
+    for (const std::string& name : bot.former_names) {
+      save_name.run(name, 1, bot.id);
+    }
+    for (const std::string& name : bot.upload_names) {
+      save_name.run(name, 0, bot.id);
+    }
+  }
+  Statement update = connection_.prepare(
+      "UPDATE entrants SET bot = ?2, same_as = nullif(?3, ?1), listed = ?4, listed_order = ?5 "
+      "WHERE id = ?1");
+  const std::int64_t stored = connection_.integer("SELECT count(*) FROM entrants");
+  for (const Entrant& entrant : registry.entrants) {
+    if (number(entrant.id) >= stored) {
+      insert(entrant, 0);
+    }
+    update.run(entrant.id, entrant.bot, entrant.same_as.value_or(entrant.id),
+               entrant.listed ? 1 : 0, entrant.listed_order);
+  }
+}
+
+void Editor::insert(const Entrant& entrant, std::int64_t first_seen_ms) {
+  const std::string& build = entrant.build.empty() ? entrant.version : entrant.build;
+  if (!build.empty()) {
+    connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)").run(build, first_seen_ms);
+  }
+  // The column `name` must be unique for each version, though a bot may take a name that another
+  // has given up.
+  connection_
+      .prepare(
+          "INSERT INTO entrants(id, bot, name, version, build, params, variant_of) "
+          "VALUES (?1, ?2, iif(EXISTS (SELECT * FROM entrants WHERE name = ?3 AND version = ?4), "
+          "?3 || '@' || ?1, ?3), ?4, nullif(?5, ''), ?6, ?7)")
+      .run(entrant.id, entrant.bot, entrant.name, entrant.version, build, entrant.params,
+           entrant.seed_name.empty() ? entrant.name : entrant.seed_name);
+}
+
+EntrantId Editor::enter(const Entrant& entrant) {
+  connection_
+      .prepare("INSERT OR IGNORE INTO bots(id, name) VALUES ((SELECT count(*) FROM bots), ?)")
+      .run(entrant.name);
+  const BotId bot{connection_.integer("SELECT id FROM bots WHERE name = ?", entrant.name)};
+  Statement known = connection_.prepare(
+      "SELECT id FROM entrants WHERE bot = ? AND version = ? AND same_as IS NULL");
+  if (known.bind(bot, entrant.version).step()) {
+    return known.id<EntrantId>(0);
+  }
+  Entrant added = entrant;
+  added.id = EntrantId{connection_.integer("SELECT coalesce(max(id) + 1, 0) FROM entrants")};
+  added.bot = bot;
+  if (index(added.id) >= most_entrants) {
+    throw std::invalid_argument(
+        fmt::format("{} has no room for {}: a database holds at most {} bots and versions. Start "
+                    "another with --db",
+                    database_.path().string(), entrant.name, most_entrants));
+  }
+  insert(added, std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
+  return added.id;
+}
+
+void Editor::save_previous_version(EntrantId current, const std::string& previous) {
+  // If the store knows of none, the version that this one replaces here is the last to have played.
+  connection_
+      .prepare(
+          "UPDATE bots SET previous_version = coalesce(nullif(?2, ''), (SELECT version FROM "
+          "entrants WHERE bot = bots.id AND id != ?1 AND listed AND version != ''), "
+          "previous_version) WHERE id = (SELECT bot FROM entrants WHERE id = ?1)")
+      .run(current, previous);
+}
+
+void Editor::list_only(std::span<const EntrantId> entrants) {
+  connection_.execute("UPDATE entrants SET listed = 0");
+  const std::int64_t order =
+      connection_.integer("SELECT coalesce(max(listed_order), 0) + 1 FROM entrants");
+  Statement list =
+      connection_.prepare("UPDATE entrants SET listed = 1, listed_order = ? WHERE id = ?");
+  for (const EntrantId entrant : entrants) {
+    list.run(order, entrant);
+  }
+}
+
+void Editor::save_progress(const ProgressRecord& progress) {
+  const auto& [command, updated_ms, rate, done, seconds_left, summary, benched, is_over] = progress;
+  connection_.execute("DELETE FROM progress");
+  connection_.prepare("INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+      .run(command, updated_ms, rate, done, seconds_left, summary, benched, is_over ? 1 : 0);
+}
+
+void Editor::save_curves(std::span<const CurvePoint> points) {
+  connection_.execute("DELETE FROM curves");
+  Statement save = connection_.prepare("INSERT INTO curves VALUES (?, ?, ?, ?, ?, ?)");
+  for (const auto& [chart, series, x, y, error, label] : points) {
+    if (std::isfinite(y) && std::isfinite(error)) {
+      save.run(chart, series, x, y, error, label);
+    }
+  }
+}
+
+void Editor::save_uncounted_matches(const UncountedMatches& uncounted) {
+  connection_.execute("DELETE FROM uncounted_matches; DELETE FROM uncounted_ferret_steps");
+  Statement save_id = connection_.prepare("INSERT INTO uncounted_matches VALUES (?)");
+  for (const MatchId id : uncounted.ids) {
+    save_id.run(id);
+  }
+  Statement save_cell =
+      connection_.prepare("INSERT INTO uncounted_ferret_steps VALUES (?, ?, ?, ?)");
+  for (const Scenario& scenario : database_.scenarios()) {
+    const std::vector<std::int64_t>& steps = uncounted.ferret_steps[index(scenario.id)];
+    for (int cell = 0; cell < std::ssize(steps); ++cell) {
+      if (steps[cell] != 0) {
+        save_cell.run(scenario.id, cell / scenario.rules.width, cell % scenario.rules.width,
+                      steps[cell]);
+      }
+    }
+  }
+}
+
+// A stretch at a time, because a table must not change under a query that reads it.
+void Editor::change_places(const std::function<void(MatchRecord&)>& reorder) {
+  constexpr int stretch = 4096;
+  Statement update = connection_.prepare(
+      "UPDATE seats SET place = ?1 WHERE match_id = ?2 AND seat = ?3 AND place != ?1");
+  for (auto ids = database_.match_ids({}, stretch); !ids.empty();
+       ids = database_.match_ids({ids.back() + 1}, stretch)) {
+    std::vector<MatchRecord> matches;
+    database_.for_each_match(Database::Detail::results,
+                             [&](const MatchRecord& match) { matches.push_back(match); },
+                             {ids.front(), ids.back() + 1});
+    for (MatchRecord& match : matches) {
+      reorder(match);
+      for (std::int64_t seat = 0; seat < std::ssize(match.seats); ++seat) {
+        update.run(match.seats[seat].place, match.id, seat);
+      }
+    }
+  }
+}
+
+}  // namespace snakeladder
