@@ -5,36 +5,29 @@
 #include "runner/base/unicode.hpp"
 #include "runner/match/bot_log.hpp"
 #include "runner/replay/board_view.hpp"
+#include "runner/replay/seat_names.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 namespace {
 
-std::vector<std::string> names_at(const MatchRecord& match, const Database& database) {
-  const std::vector<Entrant> entrants = database.entrants();
-  std::vector<std::string> names;
-  for (const SeatRecord& seat : match.seats) {
-    names.push_back(entrants[index(seat.entrant)].name);
-  }
-  return names;
-}
-
 std::string logs_of(const MatchRecord& match, const Database& database, std::optional<int> tick) {
-  const std::vector<std::string> names = names_at(match, database);
+  const std::vector<std::string> names = seat_names(match, database);
   std::string text;
   for (const auto& [seat, packed] : match.logs) {
     std::string lines;
     try {
       for (const LogEntry& entry : BotLog::unpack(packed)) {
-        lines +=
-            entry.tick == tick.value_or(entry.tick) ? labelled_lines(entry.tick, entry.text) : "";
+        if (!tick || entry.tick == *tick) {
+          lines += labelled_lines(entry.tick, entry.text);
+        }
       }
     } catch (const std::invalid_argument&) {
       database.refuse_damaged(fmt::format("a log of match {}", number(match.id)));
     }
-    text += lines.empty()
-                ? ""
-                : fmt::format("stderr of {}, in seat {}:\n{}", printable(names[seat]), seat, lines);
+    if (!lines.empty()) {
+      text += fmt::format("stderr of {}, in seat {}:\n{}", printable(names[seat]), seat, lines);
+    }
   }
   return text;
 }
@@ -52,11 +45,12 @@ std::string labelled_lines(int tick, std::string_view text) {
 void show_match(const Database& database, MatchId id, double ticks_per_second) {
   const MatchRecord match = playable_match(database, id);
   Playback playback = TournamentSettings::of(database).playback(match);
-  BoardView view(names_at(match, database), stdout, ticks_per_second);
+  BoardView view(seat_names(match, database), stdout, ticks_per_second);
   database.pause_reading([&] {
-    do {
+    view.show(playback.game());
+    while (playback.advance()) {
       view.show(playback.game());
-    } while (playback.advance());
+    }
   });
 }
 
@@ -70,7 +64,7 @@ void show_tick(const Database& database, MatchId id, int tick) {
     playback.advance();
   }
   const std::string text =
-      BoardView(names_at(match, database), stdout, 1).in_plain(playback.game(), true) +
+      BoardView(seat_names(match, database), stdout, 1).in_plain(playback.game(), true) +
       logs_of(match, database, tick);
   database.pause_reading([&] { print_text(text); });
 }
