@@ -2,6 +2,7 @@
 #include "runner/base/console.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/cli/board_options.hpp"
+#include "runner/cli/result_table.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/match/lone_worker.hpp"
 #include "runner/replay/board_view.hpp"
@@ -68,7 +69,7 @@ class Match final : public Subcommand {
     if (format_ == OutputFormat::table) {
       print_for_people(record, entrants);
     } else {
-      print_table(results_of(record, entrants), format_);
+      print_for_programs(record, entrants, scenario);
     }
     return status_yes;
   }
@@ -94,6 +95,16 @@ class Match final : public Subcommand {
       table.rows.push_back(result_row(record, seat, entrants[seat]));
     }
     return table;
+  }
+
+  void print_for_programs(const MatchRecord& record, std::span<const Entrant> entrants,
+                          const Scenario& scenario) const {
+    Table table = results_of(record, entrants);
+    std::ranges::copy(condition_columns(), std::back_inserter(table.columns));
+    for (Seat seat = 0; seat < entrants.size(); ++seat) {
+      append_conditions(table.rows[seat], scenario, entrants[seat].params, format_);
+    }
+    print_table(table, format_);
   }
 
   void print_for_people(const MatchRecord& record, std::span<const Entrant> entrants) const {
