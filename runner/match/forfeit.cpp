@@ -22,14 +22,13 @@ std::string describe(const Forfeit& forfeit) {
     case ForfeitReason::asleep: return "asleep or blocked when its time was up";
     case ForfeitReason::held_memory:
       return fmt::format("held over {} MiB in memory and scratch files", mebibytes);
-    // Only earlier releases stored this reason and refused_process.
+    // Only earlier releases stored this reason.
     case ForfeitReason::refused_memory:
       return "ended with its scratch space full, or saying that it was refused memory";
     case ForfeitReason::too_many_processes:
       return fmt::format("had over {} processes and threads", forfeit.limit);
     case ForfeitReason::refused_process:
-      return fmt::format("ended, saying that it was refused more than {} processes and threads",
-                         forfeit.limit);
+      return fmt::format("failed with all of its {} processes and threads in use", forfeit.limit);
     case ForfeitReason::flooded_output:
       return fmt::format("wrote over {} MiB without a move", mebibytes);
   }

@@ -76,6 +76,12 @@ Forfeit explain_silence(BotProcess& process, const std::string& name) {
   if (process.is_confined() && scratch_is_full) {
     return {ForfeitReason::held_memory, allowance.memory_bytes, allowance.memory_bytes};
   }
+  // The kernel keeps no record of a refused process, but the others are still there to be counted.
+  // Threads are not: they end with their process.
+  const int processes = 1 + ending.processes_left;
+  if (process.is_confined() && processes > 1 && processes >= allowance.threads) {
+    return {ForfeitReason::refused_process, processes, allowance.threads};
+  }
   if (ending.signal != 0) {
     return {ForfeitReason::signalled, ending.signal};
   }

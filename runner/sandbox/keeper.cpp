@@ -276,6 +276,25 @@ void kill_children() {
   raw_syscall(SYS_close, list);
 }
 
+// Ends all that is left once the bot's first process has gone. Returns how many processes that was.
+int end_the_rest(bool is_init) {
+  int count = 0;
+  for (;;) {
+    const long reaped = raw_syscall(SYS_wait4, -1, nullptr, WNOHANG | __WALL);
+    if (reaped == -ECHILD) {
+      return count;
+    }
+    count += reaped > 0 ? 1 : 0;
+    if (is_init) {
+      raw_syscall(SYS_kill, -1, SIGKILL);
+    } else {
+      kill_children();
+    }
+    const long killed = raw_syscall(SYS_wait4, -1, nullptr, __WALL);
+    count += killed > 0 ? 1 : 0;
+  }
+}
+
 }  // namespace
 
 int keeper_main(void* state) {
@@ -319,14 +338,7 @@ int keeper_main(void* state) {
     raw_syscall(SYS_kill, bot, SIGKILL);
     raw_syscall(SYS_wait4, bot, &report.wait_status, __WALL);
   }
-  while (raw_syscall(SYS_wait4, -1, nullptr, WNOHANG | __WALL) != -ECHILD) {
-    if (is_init) {
-      raw_syscall(SYS_kill, -1, SIGKILL);
-    } else {
-      kill_children();
-    }
-    raw_syscall(SYS_wait4, -1, nullptr, __WALL);
-  }
+  report.processes_left = end_the_rest(is_init);
   raw_syscall(SYS_getrusage, RUSAGE_CHILDREN, &report.usage);
   report.finished = true;
   leave(0);

@@ -51,6 +51,7 @@ struct KeeperReport {
   bool finished = false;
   bool ended_by_itself = false;
   int wait_status = 0;
+  int processes_left = 0;  // that outlived the bot's first process
   rusage usage{};
 };
 

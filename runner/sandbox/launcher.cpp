@@ -139,7 +139,8 @@ Ending Child::end() {
   const int status = report.wait_status;
   return {report.ended_by_itself || !WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL,
           WIFSIGNALED(status) ? WTERMSIG(status) : 0, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-          to_duration(report.usage.ru_utime) + to_duration(report.usage.ru_stime)};
+          to_duration(report.usage.ru_utime) + to_duration(report.usage.ru_stime),
+          report.processes_left};
 }
 
 Launcher::Launcher(const Sandbox& sandbox, Purpose purpose)

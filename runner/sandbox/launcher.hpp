@@ -37,6 +37,7 @@ struct Ending {
   int signal = 0;  // that ended it, or 0
   int exit_code = 0;
   Duration processor_time{};
+  int processes_left = 0;  // that outlived its first process, and had to be ended
 };
 
 class Launcher;

@@ -16,7 +16,7 @@ enum class ForfeitReason : std::uint8_t {
   held_memory,         // The figure and the limit are in bytes.
   refused_memory,      // The limit is in bytes.
   too_many_processes,  // The figure and the limit count processes and threads.
-  refused_process,     // The limit counts processes and threads.
+  refused_process,     // The figure and the limit count processes and threads.
   flooded_output,      // The limit is in bytes.
 };
 

@@ -254,11 +254,24 @@ def test_a_bot_is_refused_too_many_processes_or_else_is_ended_for_them(either_de
     said = desk.run("match", "me").stderr
     watched = kernel != "" and (desk.user is not None or os.geteuid() != 0)
     assert ("before 5.14" in said) == watched
-    if watched:
+    if watched or kind == "forks":
         assert "me: memory" in said and "8 processes and threads" in said
     else:
-        refusal = {"threads": "can't start new thread", "forks": "BlockingIOError"}[kind]
-        assert "me: exit" in said and refusal in said
+        assert "me: exit" in said and "can't start new thread" in said
+
+
+@pytest.mark.parametrize("withheld", ["", "namespaces"])
+@pytest.mark.parametrize(
+    "children, status, death", [(7, 1, "memory"), (6, 1, "exit"), (7, 0, "exit")]
+)
+def test_only_a_failure_with_all_processes_in_use_is_a_death_by_memory(
+    either_desk, withheld, children, status, death
+):
+    desk = either_desk
+    desk.withhold(withheld)
+    code = f"[os.fork() or os._exit(time.sleep(5) or 0) for _ in range({children})]; os._exit({status})"
+    desk.config([desk.python_bot("me", code)], SHORT, {"processes": 8})
+    assert desk.json("match", "me")[0]["death"] == death
 
 
 def test_without_lists_of_children_the_guards_hold_all_the_same(either_desk):
