@@ -7,12 +7,10 @@
 
 #include <thread>
 
-#include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/leftovers.hpp"
 
 namespace snakeladder {
 namespace {
@@ -152,20 +150,17 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
     Manifest manifest = inventory.manifest();
     const std::string version = manifest.version();
     const fs::path folder = folder_of(version);
-    if (is_fit_to_play(version, spec, paths)) {
+    if (is_intact(version)) {
       return manifest;
     }
     make();
     hold();
     const Descriptor lock = wait_for_lock(version);
-    if (is_fit_to_play(version, spec, paths)) {
+    if (is_intact(version)) {
       return manifest;
     }
-    if (fs::remove(folder / manifest_name) && !fs::exists(folder / contents_name)) {
-      say("warning: {0}@{1} was built by release 1.0 among files built by hand, so its stored "
-          "matches may come from older code; `rank --exclude {0}@{1}` leaves that version out",
-          spec.name, version);
-    }
+    // Without its manifest, a copy that is half removed is not taken for whole.
+    fs::remove(folder / manifest_name);
     // It is built where it will run, because some builds write their own path into their output.
     remove_tree(folder);
     fs::create_directories(folder);
@@ -186,17 +181,10 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
   throw BrokenBot("its files keep changing while they are copied; list such files in ignore");
 }
 
-bool BotStore::is_fit_to_play(const std::string& version, const BotSpec& spec,
-                              const TournamentPaths& paths) const {
-  const fs::path folder = folder_of(version);
-  if (!fs::exists(folder / manifest_name)) {
-    return false;
-  }
-  // The first release could take what was built by hand for up to date, so that is built again.
-  if (!fs::exists(folder / contents_name)) {
-    return spec.build.empty() || !spec.dir || !has_leftovers(paths.folder / *spec.dir);
-  }
-  return !files_of(version).damaged_file();
+bool BotStore::is_intact(const std::string& build) const {
+  const fs::path folder = folder_of(build);
+  return fs::exists(folder / manifest_name) && fs::exists(folder / contents_name) &&
+         !files_of(build).damaged_file();
 }
 
 NeededFiles BotStore::files_of(const std::string& version) const {

@@ -104,8 +104,7 @@ class BotStore {
   Descriptor wait_for_lock(const std::string& name, Sharing sharing = Sharing::exclusive) const;
 
   void share_files(const fs::path& folder, const std::string& name) const;
-  bool is_fit_to_play(const std::string& version, const BotSpec& spec,
-                      const TournamentPaths& paths) const;
+  bool is_intact(const std::string& build) const;
   fs::path read_list_file(const Variant& variant) const;
   std::optional<FileList> read_list(const Variant& variant) const;
   fs::path history_file(const std::string& name) const;
