@@ -6,6 +6,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/venue.hpp"
 #include "runner/cluster/steps.hpp"
 #include "runner/sandbox/host_namespaces.hpp"
 #include "runner/sandbox/toolchain.hpp"
@@ -85,8 +86,7 @@ bool may_be_queued(const SlurmJob& job) {
 }
 
 void freeze_for_slurm(const Config& config, const SubmitRequest& order, const JobFolder& job) {
-  const BotBuilder builder(config, order.database,
-                           enter_sandbox(config.match.limits, runs_processes(config.bots)));
+  const BotBuilder builder = Venue(config, order.database, Venue::Guests::bots_of_config).builder();
   OpenTournament entered =
       open_for_run(config, order.database, builder, order.skip_broken, Database::Journal::rollback);
   builder.store().note_jobs_folder(jobs_folder_of(order.database));

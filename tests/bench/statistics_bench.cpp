@@ -1,4 +1,4 @@
-// The simulated figures of docs/ratings.md: statistics_bench [PART [WORLDS]], where a part is
+// The figures of docs/validation.md: statistics_bench [PART [WORLDS]], where a part is
 // coverage, hard, fields, order, goals, sprt, pools, tuning or experiments. By default all of them.
 #include <fmt/format.h>
 

@@ -64,6 +64,7 @@ def test_parameters_are_part_of_the_version_but_not_of_the_build(desk):
 def test_floods_defaults_keep_its_moves_and_its_version(desk):
     def played(word):
         row = desk.json("match", word, "builtin:greedy", "--seed", 3, "--play-out")[0]
+        del row["params"]  # They are shown as they were typed.
         return row.pop("bot"), row
 
     assert played("builtin:flood:sprint=true,room=2.0")[1] == played("builtin:flood")[1]

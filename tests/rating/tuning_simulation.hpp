@@ -39,7 +39,7 @@ inline std::vector<Tuner::Point> random_rotation(std::size_t size, Random& rando
   return rows;
 }
 
-// Each is the bowl, changed as its name says: docs/tuning.md has them. Where one parameter is
+// Each is the bowl, changed as its name says: docs/validation.md has them. Where one parameter is
 // special, it is the first.
 inline TuningProblem tuning_problem(std::string_view name, Random& random) {
   const std::size_t size = name == "many" ? 20 : 6;

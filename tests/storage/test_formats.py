@@ -149,7 +149,7 @@ def test_an_old_shard_merges_with_a_new_one(desk, output):
     assert desk.contents(output) == desk.contents("format-1.db")
 
 
-def test_the_old_store_is_taken_over_but_a_suspect_build_is_made_again(desk):
+def test_the_old_store_is_taken_over_and_its_builds_are_made_again_once(desk):
     bots = [
         desk.python_bot(name, f"boards()  # {name}", build="true") for name in ("plain", "suspect")
     ]
@@ -160,8 +160,8 @@ def test_the_old_store_is_taken_over_but_a_suspect_build_is_made_again(desk):
     for listing in desk.folder.glob(".snakeladder/versions/*/contents"):
         listing.unlink()
     said = desk.run("run").stderr
-    assert "building suspect" in said and "building plain" not in said
-    assert said.count("may come from older code") == 1
+    assert "building suspect" in said and "building plain" in said and desk.count() == 2
+    assert "building" not in desk.run("run").stderr
     desk.python_bot("plain", "boards(); move()")
     assert desk.json("match", "plain@prev", "plain")[0]["died_at"] == 1
 

@@ -240,7 +240,7 @@ def test_a_bot_disqualified_from_a_contest_has_its_rows_for_an_appeal(desk):
     [
         ("os.write(2, ('━' * 1000).encode() + b'\\xff'); sys.exit(1)", "exit", "━\ufffd"),
         ("os.set_blocking(0, False); os.read(0, 1)", "exit", "unavailable\n"),
-        ("[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]", "exit", ""),
+        ("[os.fork() or os._exit(time.sleep(5) or 0) for _ in range(20)]", "memory", ""),
     ],
     ids=["cut text", "an empty pipe", "forks"],
 )

@@ -21,6 +21,7 @@ def test_the_demo(desk):
     assert desk.count("cpu_ms > 0", db="demo.db") > 1000
     assert ranking[0]["bot"].startswith("flood") and ranking[-1]["bot"] == "straight"
     assert all(row["error"] > 0 for row in ranking)
+    assert desk.run("rank", "demo.db").stdout in (ROOT / "README.md").read_text()
 
 
 def test_init_then_run_has_no_forfeit_and_init_overwrites_nothing(desk):

@@ -41,7 +41,8 @@ def test_the_daily_loop_ends_with_a_loss_to_watch(desk):
     desk.python_bot("me", "boards(); move('.')")
     said = desk.run("sprt", "me", "me@prev", "--elo1", 100, status=1).stdout
     command = said.split("watch one: snakeladder ")[1].split()
-    assert "me: length 5, ferret 0, exit at tick 2" in desk.run(*command).stdout
+    new = said.split("NEW is ")[1].split(",")[0]
+    assert f"\n{new}: length 5, ferret 0, exit at tick 2" in desk.run(*command).stdout
 
 
 @pytest.mark.parametrize(
