@@ -101,11 +101,6 @@ struct Survey {
 
 }  // namespace
 
-bool has_leftovers(const fs::path& folder) {
-  const Survey survey(folder);
-  return !survey.disposable.empty() || !survey.built.empty();
-}
-
 void outdate_leftovers(const fs::path& folder) {
   const Survey survey(folder);
   for (const fs::path& path : survey.disposable) {

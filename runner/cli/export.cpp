@@ -24,8 +24,8 @@ class Export final : public Subcommand {
                     positions_);
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
     parameters.flag("--all",
-                    "Also the matches that the ranking leaves out, and the positions of "
-                    "the bot's earlier versions",
+                    "Also the matches of earlier contests and of removed scenarios, and the "
+                    "positions of the bot's earlier versions",
                     all_);
     declare_exclude(parameters, excluded_);
     declare_table_output(parameters, format_, "csv (the default), json or table");

@@ -106,7 +106,10 @@ class Tune final : public Subcommand {
           "it. A wider range goes on from these matches",
           range.name, value.text, range.edge_at(value));
     }
-    if (std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
+    if (std::ranges::none_of(outcome.effects, &Effects::Effect::was_tested)) {
+      say("note: the search had too few matches to test which parameters matter, so these values "
+          "may be luck. A larger --budget goes on from these matches");
+    } else if (std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
       say("note: no parameter was shown to matter, so these values may be luck. Does the bot read "
           "them? A larger --budget goes on from these matches, and shows smaller effects");
     }

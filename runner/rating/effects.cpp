@@ -47,6 +47,7 @@ std::vector<Effects::Effect> Effects::each() const {
   constexpr double least_freedom = 50;
   const Fitted whole = fit(tried_.size());
   const double freedom = trials_ - static_cast<double>(equations_.size());
+  const bool can_test = freedom >= least_freedom;
   const double variance = (squares_ - whole.explained + 1) / freedom;
   std::vector<Effect> effects;
   for (std::size_t at = 0; at < tried_.size(); ++at) {
@@ -59,9 +60,8 @@ std::vector<Effects::Effect> Effects::each() const {
     const auto [lowest, highest] = std::minmax({height(least), height(turn), height(most)});
     const double chi_squared = std::max(0.0, whole.explained - fit(at).explained) / variance;
     // A small lead in strength gives a result of half its size.
-    effects.push_back(
-        {2 * elo_per_strength * (highest - lowest),
-         freedom >= least_freedom ? std::pow(1 + chi_squared / freedom, -freedom / 2) : 1});
+    effects.push_back({2 * elo_per_strength * (highest - lowest),
+                       can_test ? std::pow(1 + chi_squared / freedom, -freedom / 2) : 1, can_test});
   }
   return effects;
 }

@@ -15,8 +15,12 @@ class Effects {
   void add(std::span<const double> first, std::span<const double> second, double result);
 
   struct Effect {
-    double elo;     // between the best and the worst of the values that were tried
-    double chance;  // of seeing so much if it made no difference
+    // This is the difference between the best and the worst of the values that were tried.
+    double elo;
+    // This is the chance of seeing so much if it made no difference, or 1 if it was not tested.
+    double chance;
+    // The test needs enough trials.
+    bool was_tested;
 
     bool mattered() const { return chance < 0.01; }
   };

@@ -172,7 +172,7 @@ class Elimination final : public Contest {
 std::string why_not_duels(std::span<const Scenario> scenarios) {
   const bool are_duels =
       std::ranges::count(scenarios, 2, &Scenario::players) == std::ssize(scenarios);
-  return are_duels ? "" : "a knockout needs players = 2; swiss takes larger tables";
+  return are_duels ? "" : "a bracket needs players = 2; swiss takes larger tables";
 }
 
 }  // namespace

@@ -252,8 +252,14 @@ void Driver::sum_up() const {
     say("forfeits, each with the end of the bot's stderr in the last of them:");
   }
   for (const auto& [key, sum] : forfeits_) {
-    const std::string bot = contestants_.at(key.first).name +
-                            (sum.trial_params.empty() ? "" : ", last with " + sum.trial_params);
+    const Contestant& loser = contestants_.at(key.first);
+    std::string bot = loser.name;
+    if (!sum.trial_params.empty()) {
+      bot += ", last with " + sum.trial_params;
+    } else if (std::ranges::count(std::views::values(contestants_), loser.name, &Contestant::name) >
+               1) {
+      bot += '@' + loser.version;
+    }
     say("  {} x {}", sum.count, describe_forfeit(bot, sum.last));
   }
 }

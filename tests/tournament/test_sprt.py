@@ -108,6 +108,14 @@ def test_a_clean_sweep_gives_a_bound(desk):
     assert desk.json("sprt", "old", "greedy", "--matches", 10, status=4)["bound"] == "upper"
 
 
+def test_forfeits_name_the_version_where_two_meet(desk):
+    desk.config([{"name": "me", "command": "sh -c false"}], {"max_ticks": 5}, seed=1)
+    old = desk.json("match", "me", "builtin:greedy")[0]["version"]
+    desk.config([{"name": "me", "builtin": "greedy"}], {"max_ticks": 5}, seed=1)
+    said = desk.run("sprt", "me", "me@prev", "--matches", 4, status=4).stderr
+    assert f"4 x me@{old}: exit" in said
+
+
 def test_each_experiment_says_which_version_prev_is(desk):
     me = {"name": "me", "builtin": "flood"}
     desk.config([me | {"params": {"room": 1}}, *builtins("greedy")], {"max_ticks": 20}, seed=1)

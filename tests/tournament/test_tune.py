@@ -145,6 +145,7 @@ def test_a_small_range_plays_no_equal_values_and_names_the_forfeits(desk):
     said = desk.run(*tune).stdout
     assert f"{forfeits - 6} in the search (exit); 6 by the start in the measurement" in said
     assert "+-" not in said
+    assert "too few matches to test which parameters matter" in desk.run(*tune).stderr
     more = desk.json(*tune[:4], "--budget", 88, "--db", "t.db")
     assert [(more["forfeits"],)] == desk.query(
         "SELECT count(*) FROM results WHERE death = 'exit'", db="t.db"
