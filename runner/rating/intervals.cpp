@@ -63,30 +63,39 @@ std::vector<Information::Link> lacking_in_thin_links(const Information& informat
   return lacking;
 }
 
-// S, with the parts of the prior and of thin links: as a list of pairs, or whole where that is
+// S, with the parts of the prior and of thin links: as a list of entries, or whole where that is
 // quicker.
 class ScatterMatrix {
  public:
-  ScatterMatrix(const GroupScatter& scatter, std::vector<Information::Link> thin_links,
+  ScatterMatrix(const GroupScatter& scatter, std::span<const Information::Link> thin_links,
                 double penalty, std::span<const std::size_t> played, Positions positions)
-      : scatter_(scatter),
-        thin_links_(std::move(thin_links)),
-        positions_(positions),
-        diagonal_(played.size()) {
+      : diagonal_(played.size()) {
     for (const std::size_t bot : played) {
       diagonal_[positions[bot]] = scatter.of(bot) + penalty;
     }
-    for (const auto& [first, second, variance] : thin_links_) {
+    for (const auto& [first, second, variance] : thin_links) {
       diagonal_[positions[first]] += variance;
       diagonal_[positions[second]] += variance;
     }
-    if (scatter.pairs().size() > played.size() * played.size() / 16) {
+    const bool is_dense = scatter.pairs().size() > played.size() * played.size() / 16;
+    if (is_dense) {
       whole_ = diagonal_.asDiagonal();
-      for_each_entry([&](Index one, Index other, double value) {
+    }
+    const auto add = [&](Index one, Index other, double value) {
+      if (is_dense) {
         whole_(one, other) += value;
         whole_(other, one) += value;
-      });
+      } else {
+        entries_.push_back({{one, other}, value});
+      }
+    };
+    for (const auto& [first, second, sum] : scatter.pairs()) {
+      add(positions[first], positions[second], sum);
     }
+    for (const auto& [first, second, variance] : thin_links) {
+      add(positions[first], positions[second], -variance);
+    }
+    join_entries_of_one_pair();
   }
 
   MatrixXd times(const Factor& panel) const {
@@ -95,29 +104,36 @@ class ScatterMatrix {
     }
     const MatrixXd rows = panel.transpose();
     MatrixXd sums = rows * diagonal_.asDiagonal();
-    for_each_entry([&](Index one, Index other, double value) {
-      sums.col(one) += value * rows.col(other);
-      sums.col(other) += value * rows.col(one);
-    });
+    for (const auto& [pair, value] : entries_) {
+      sums.col(pair.first) += value * rows.col(pair.second);
+      sums.col(pair.second) += value * rows.col(pair.first);
+    }
     return sums.transpose();
   }
 
  private:
-  // Visits the entries off the diagonal, in one of the two triangles. A place may come twice.
-  template <typename Visit>
-  void for_each_entry(Visit visit) const {
-    for (const auto& [first, second, sum] : scatter_.pairs()) {
-      visit(positions_[first], positions_[second], sum);
+  struct Entry {
+    std::pair<Index, Index> pair;
+    double value;
+  };
+
+  // In a sparse field nearly every pair is a thin link, so this halves the work of times(). The
+  // order also keeps one of each entry's two columns in the cache.
+  void join_entries_of_one_pair() {
+    std::ranges::sort(entries_, {}, &Entry::pair);
+    std::vector<Entry> joined;
+    for (const Entry& entry : entries_) {
+      if (!joined.empty() && joined.back().pair == entry.pair) {
+        joined.back().value += entry.value;
+      } else {
+        joined.push_back(entry);
+      }
     }
-    for (const auto& [first, second, variance] : thin_links_) {
-      visit(positions_[first], positions_[second], -variance);
-    }
+    entries_ = std::move(joined);
   }
 
-  const GroupScatter& scatter_;
-  std::vector<Information::Link> thin_links_;
-  Positions positions_;
   VectorXd diagonal_;
+  std::vector<Entry> entries_;  // off the diagonal, in one of the two triangles
   MatrixXd whole_;
 };
 
