@@ -1,16 +1,17 @@
 #include "runner/server/live_ranker.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace snakeladder {
 
 Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool is_playing) {
-  // A failure makes it forget.
-  const std::int64_t earlier = std::exchange(matches_when_exact_, -1);
+  const bool has_grown = results.matches > matches_when_exact_ + matches_when_exact_ / 10;
   // A contest's places are not counted from the matches alone.
-  is_exact_ = !is_playing || results.contest || results.matches > earlier + earlier / 10;
+  is_exact_ = !is_playing || results.contest || has_grown || has_other_field(results);
+  // If this ranking throws, the next one must not build on it.
+  field_.reset();
   if (is_exact_) {
+    matches_when_exact_ = results.matches;
     counted_.reset();
     fit_ = {};
   }
@@ -26,8 +27,20 @@ Ranking LiveRanker::rank(const Results& results, const MatchIndex& index, bool i
     centre_at_intervals_ = ranker.ranking().centre;
     intervals_due_ = Clock::now() + 100 * (own_processor_time() - work_before);
   }
-  matches_when_exact_ = is_exact_ ? results.matches : earlier;
+  field_ = field_of(results);
   return ranker.finish_with(intervals_.value());
+}
+
+LiveRanker::Field LiveRanker::field_of(const Results& results) const {
+  Field field{.members = {},
+              .scenarios = results.scenarios,
+              .notes = results.notes,
+              .counting = results.counting_for(options_.scenario, options_.excluded),
+              .has_ladder = results.has_ladder};
+  for (const Entrant& entrant : results.registry.entrants) {
+    field.members.push_back({entrant.name, entrant.listed, entrant.disqualified});
+  }
+  return field;
 }
 
 Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
@@ -41,7 +54,8 @@ Ranker LiveRanker::count(const Results& results, const MatchIndex& index) {
     index.for_each_match(results.counting.ranges, range,
                          [&](const auto& match) { ranker.count(match); });
   };
-  count_into(*counted_, {std::exchange(counted_end_, unchanged_end), unchanged_end});
+  count_into(*counted_, {counted_end_, unchanged_end});
+  counted_end_ = unchanged_end;
   Ranker ranker = *counted_;
   count_into(ranker, {counted_end_});
   return ranker;

@@ -23,18 +23,38 @@ class LiveRanker {
   Ranking rank(const Results& results, const MatchIndex& index, bool is_playing);
   // Whether the last ranking spared nothing.
   bool is_exact() const { return is_exact_; }
-  // When anything but the number of matches has changed.
-  void forget() { matches_when_exact_ = -1; }
+  // Whether anything but the matches differs from what it last ranked. It then starts afresh.
+  bool has_other_field(const Results& results) const { return field_of(results) != field_; }
 
  private:
+  // All that a ranking depends on, apart from the matches.
+  struct Field {
+    struct Member {
+      std::string name;
+      bool listed = false;
+      std::string disqualified;
+
+      bool operator==(const Member&) const = default;
+    };
+    std::vector<Member> members;
+    std::vector<std::string> scenarios;
+    std::vector<std::string> notes;
+    Counting counting;
+    bool has_ladder = false;
+
+    bool operator==(const Field&) const = default;
+  };
+
+  Field field_of(const Results& results) const;
   Ranker count(const Results& results, const MatchIndex& index);
   bool needs_intervals(const Ranking& ranking) const;
 
   RankOptions options_;
   bool is_exact_ = true;
-  std::int64_t matches_when_exact_ = -1;
+  std::optional<Field> field_;  // empty until a ranking has succeeded, and after one has failed
+  std::int64_t matches_when_exact_ = 0;
   Fit fit_;
-  // It has counted the matches before that id, and has not been fitted.
+  // This ranker has counted the matches before `counted_end_`, and has not been fitted.
   std::optional<Ranker> counted_;
   MatchId counted_end_{};
   std::optional<Intervals> intervals_;

@@ -9,10 +9,10 @@
 
 #include "runner/analysis/look_back.hpp"
 #include "runner/base/console.hpp"
+#include "runner/web/json_builder.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
-#include "runner/web/json_builder.hpp"
 
 namespace snakeladder {
 namespace {
@@ -24,7 +24,7 @@ std::string identity_of(const fs::path& file) {
   return stat(file.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_dev, status.st_ino) : "";
 }
 
-// They change with any commit. Readers make and remove an empty log, which does not count.
+// The stamps change with any commit. Readers make and remove an empty log, which does not count.
 std::string stamps_of(const fs::path& file, const fs::path& config) {
   std::string stamps = identity_of(file);
   std::error_code none;
@@ -35,6 +35,19 @@ std::string stamps_of(const fs::path& file, const fs::path& config) {
     }
   }
   return stamps;
+}
+
+// While this stays the same, so do the seats and places of the matches that were read. It changes
+// with another file at the same path, another `rank_by`, or two entrants that turn out to be one.
+std::string identity_of_results(const Database& database, const Registry& registry) {
+  const std::vector<Call> calls = database.calls();
+  std::string identity =
+      fmt::format("{} {} {}", identity_of(database.path()), database.settings()["rank_by"],
+                  calls.empty() ? 0 : calls.front().started_ms);
+  for (const Entrant& entrant : registry.entrants) {
+    identity += entrant.same_as ? fmt::format(" {}", number(entrant.id)) : "";
+  }
+  return identity;
 }
 
 std::string rows_json(const Table& table) {
@@ -50,7 +63,7 @@ LiveTournament::LiveTournament(fs::path file, PageOptions options)
   ranking_thread_ =
       std::jthread([this](const std::stop_token& stop) { repeat(stop, &LiveTournament::follow); });
   statistics_thread_ = std::jthread([this](const std::stop_token& stop) {
-    // On Linux this is the thread's own, so a runner's matches come first.
+    // On Linux this lowers the priority of this thread alone, so a runner's matches come first.
     setpriority(PRIO_PROCESS, gettid(), 5);
     repeat(stop, &LiveTournament::follow_statistics);
   });
@@ -73,7 +86,8 @@ void LiveTournament::repeat(const std::stop_token& stop, void (LiveTournament::*
     try {
       (this->*step)();
     } catch (const std::exception& fault) {
-      if (std::exchange(last_fault, fault.what()) != fault.what()) {
+      if (last_fault != fault.what()) {
+        last_fault = fault.what();
         say("warning: {}", last_fault);
       }
       const std::lock_guard lock(mutex_);
@@ -111,7 +125,8 @@ void LiveTournament::follow() {
   const PlayStatus status = PlayStatus::of(database, is_playing);
   rank_again(database, is_playing);
   stamps_ = stamps;
-  // A twentieth of one core, unless that would leave the ranking 4 s old; never over a quarter.
+  // Ranking may use a twentieth of one core. To keep the ranking under 4 s old, it may use up to a
+  // quarter.
   const Duration work = own_processor_time() - work_before;
   const Duration latest = std::max<Duration>(4s - (Clock::now() - start), 1s);
   ranking_due_ = start + std::max(std::clamp<Duration>(20 * work, 1s, latest), 4 * work);
@@ -124,30 +139,17 @@ void LiveTournament::follow() {
 void LiveTournament::rank_again(const Database& database, bool is_playing) {
   Results results = results_in(database, std::nullopt);
   auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
-  // Stored places change only with these, or with another file at the same path.
-  const std::vector<Call> calls = database.calls();
-  std::string identity = fmt::format("{} {} {}", identity_of(file_), database.settings()["rank_by"],
-                                     calls.empty() ? 0 : calls.front().started_ms);
-  const Counting counting = results.counting_for(options_.scenario, options_.excluded);
-  std::string listing =
-      fmt::format("{} {} {}", results.has_ladder, results.scenarios.size(), joined(results.notes));
-  for (const Entrant& entrant : results.registry.entrants) {
-    identity += entrant.same_as ? fmt::format(" {}", number(entrant.id)) : "";
-    listing += fmt::format("\n{} {} {}", entrant.name, entrant.listed, entrant.disqualified);
-  }
-  const bool has_other_field = listing != listing_ || counting != snapshot->counting;
-  const bool has_changed =
-      identity != identity_ || has_other_field || results.matches != snapshot->index.size();
+  const std::string identity = identity_of_results(database, results.registry);
+  const bool has_changed = identity != identity_ || ranker_.has_other_field(results) ||
+                           results.matches != snapshot->index.size();
   if (!has_changed && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact())) {
     return;
   }
   if (identity != identity_ || results.matches < snapshot->index.size()) {
     snapshot->index = {};
+    ranker_ = LiveRanker(options_);
     movers_due_ = {};
     earlier_ = {};
-  }
-  if (snapshot->index.size() == 0 || has_other_field) {
-    ranker_.forget();
   }
   snapshot->index.update(database, results.matches);
   const Ranking ranking = ranker_.rank(results, snapshot->index, is_playing);
@@ -157,20 +159,19 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   for (Entrant& entrant : snapshot->registry.entrants) {
     entrant.name = snapshot->mask.in_text(entrant.name);
   }
-  snapshot->counting = counting;
+  snapshot->counting = results.counting_for(options_.scenario, options_.excluded);
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.registry.entrants));
   snapshot->movers = shown(movers_json(database, *snapshot, ranking));
   snapshot->serial += has_changed ? 1 : 0;
   identity_ = identity;
-  listing_ = listing;
   const std::lock_guard lock(mutex_);
   state_.snapshot = std::move(snapshot);
 }
 
-// For an hour and a day: null if nothing had been played, or else each ranked bot's rank and rating
-// then.
+// Gives two entries, for an hour ago and a day ago. Each lists the bots' ranks and ratings at that
+// time, or is null if nothing had been played.
 std::string LiveTournament::movers_json(const Database& database, const Snapshot& snapshot,
                                         Ranking ranking) {
   if (Clock::now() >= movers_due_) {
@@ -187,7 +188,7 @@ std::string LiveTournament::movers_json(const Database& database, const Snapshot
         options.earlier_fit = earlier->matches > 0 && !ranker_.is_exact() ? &earlier->fit : nullptr;
         *earlier = rank_as_played(results, options);
       } catch (const std::invalid_argument&) {
-        // Such as an anchor that had not played.
+        // There was no ranking then, for example because the anchor had not played.
         *earlier = {};
       }
     }

@@ -53,7 +53,7 @@ class LiveTournament {
   State state() const;
   const PageOptions& options() const { return options_; }
   Database open() const;
-  // So that statistics are worked out again only while somebody looks.
+  // Statistics are worked out again only after this has been called, which is while somebody looks.
   void note_reader() { has_reader_ = true; }
 
  private:
@@ -69,16 +69,15 @@ class LiveTournament {
   State state_;
   std::atomic<bool> has_reader_ = true;
 
-  // The first thread's own.
+  // Only the ranking thread uses these.
   std::string stamps_;
   fs::path config_;       // which may disqualify a bot
   std::string identity_;  // of what the index holds
-  std::string listing_;   // of what else the ranking depends on
   LiveRanker ranker_{options_};
   Clock::time_point ranking_due_;
   Clock::time_point movers_due_;
   std::array<Ranking, 2> earlier_;  // an hour ago, and a day ago
-  // The second's.
+  // Only the statistics thread uses these.
   Clock::time_point statistics_due_;
   std::int64_t tried_serial_ = 0;  // a failure is not tried again until something has changed
 

@@ -53,10 +53,22 @@ TEST_F(LiveRankerTest, WhatMadeARankingFailIsNotKept) {
   ranker = LiveRanker({.anchor = std::pair("a", 1000)});
   add(0, 1000);
   disqualify("for a while");
-  ranker.forget();
   EXPECT_THROW(add(1000, 1002), std::invalid_argument);
   disqualify("");
   EXPECT_EQ(add(1002, 1004).matches, 1004);
+}
+
+TEST_F(LiveRankerTest, SeesForItselfThatTheFieldHasChanged) {
+  add(0, 1000);
+  EXPECT_EQ(add(1000, 1002).matches, 1002);
+  EXPECT_FALSE(ranker.is_exact());
+  EXPECT_FALSE(ranker.has_other_field(results_in(database, std::nullopt)));
+
+  const std::array claims{BotClaim{.name = "a", .disqualified = "it cheated"}};
+  database.save_registry(identify(database.registry(), claims));
+  EXPECT_TRUE(ranker.has_other_field(results_in(database, std::nullopt)));
+  EXPECT_EQ(add(1002, 1004).matches, 0);
+  EXPECT_TRUE(ranker.is_exact());
 }
 
 }  // namespace
