@@ -1,6 +1,7 @@
 #include "runner/analysis/positions.hpp"
 
 #include "engine/frame.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/table.hpp"
 
 namespace snakeladder {
@@ -21,15 +22,16 @@ void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
   std::vector<std::string> versions;
   for (const SeatRecord& seat : match.seats) {
     bots.push_back(fmt::format(R"("seat": {}, "bot": {})", bots.size(),
-                               json_text(entrants[index(seat.entrant)].name)));
-    versions.push_back(json_text(entrants[index(seat.entrant)].version));
+                               json_string(entrants[index(seat.entrant)].name)));
+    versions.push_back(json_string(entrants[index(seat.entrant)].version));
   }
   Playback playback = settings_.playback(match);
   const Game& game = playback.game();
   Picture picture(game);
   Frame frame(game.geometry(), picture, Encoding::utf8);
   std::vector<Cell> heads(game.seats());
-  for (SeatSet movers = 0; (movers = game.alive() & seats) != 0;) {
+  while ((game.alive() & seats) != 0) {
+    SeatSet movers = game.alive() & seats;
     for (SeatSet rest = movers; rest != 0;) {
       const Seat seat = pop_seat(rest);
       heads[seat] = game.player(seat).snake.head();
@@ -44,6 +46,8 @@ void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
       if (order.forfeit != Death::none) {
         continue;
       }
+      // A board needs no escaping and is most of the output, so it is copied straight into the
+      // line.
       lines_ += fmt::format(R"({{"match_id": {}, "tick": {}, {}, "board": [")", number(match.id),
                             game.ticks(), bots[seat]);
       for (std::string_view rows = frame.seen_from(heads[seat]); rows.size() > 1;) {

@@ -9,6 +9,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/csv.hpp"
 #include "runner/base/descriptor.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 
 constexpr std::size_t rows_per_page = 10'000;
 
-// Empty for what is not a finite number.
+// Gives an empty text for a value that is missing, is text, or is not finite.
 std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) {
     return std::to_string(*integer);
@@ -32,7 +33,7 @@ std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   if (decimals < 0) {
     return fmt::format("{:.{}g}", *real, -decimals);
   }
-  // Several times as fast as fmt at a fixed precision, which tells in a table of a million figures.
+  // At a fixed precision to_chars is several times as fast as fmt, which matters in large tables.
   std::array<char, 340> digits;
   std::string text(
       digits.data(),
@@ -109,23 +110,11 @@ std::string json_text_in(const Column& column, const Value& value) {
   if (const auto* object = std::get_if<JsonObject>(&value)) {
     return object->text;
   }
-  const auto* text = std::get_if<std::string>(&value);
-  if (text == nullptr) {
-    const std::string number = exact_number(value, column.decimals);
-    return number.empty() ? "null" : number;
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    return json_string(*text);
   }
-  std::string json = "\"";
-  for (std::string_view rest = *text; !rest.empty();) {
-    const char32_t character = take_character(rest).value_or(U'\ufffd');
-    // With `<` escaped, the text is also safe inside a page's script element.
-    if (character < 0x20 || (character >= 0x7f && character < 0xa0) || character == '<') {
-      json += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
-    } else {
-      json += character == '"' || character == '\\' ? "\\" : "";
-      append_character(json, character);
-    }
-  }
-  return json + '"';
+  const std::string number = exact_number(value, column.decimals);
+  return number.empty() ? "null" : number;
 }
 
 std::vector<std::string> json_members(std::span<const Column> columns, const Row& row) {
@@ -135,6 +124,10 @@ std::vector<std::string> json_members(std::span<const Column> columns, const Row
     members.push_back('"' + columns[at].name + "\": " + json_text_in(columns[at], row[at]));
   }
   return members;
+}
+
+std::string json_object(std::span<const Column> columns, const Row& row) {
+  return '{' + joined(json_members(columns, row)) + '}';
 }
 
 std::vector<std::string> aligned_lines(const Table& table) {
@@ -228,15 +221,14 @@ void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
       print_table(table, format);
     }
     if (!note.empty()) {
-      format == OutputFormat::table ? print_text(printable(note) + '\n')
-                                    : say("note on {}: {}", name, note);
+      if (format == OutputFormat::table) {
+        print_text(printable(note) + '\n');
+      } else {
+        say("note on {}: {}", name, note);
+      }
     }
   }
   print_text(format == OutputFormat::json ? "}\n" : "");
-}
-
-std::string json_object(std::span<const Column> columns, const Row& row) {
-  return '{' + joined(json_members(columns, row)) + '}';
 }
 
 }  // namespace snakeladder

@@ -13,7 +13,7 @@ enum class OutputFormat : std::uint8_t { table, csv, json };
 
 constexpr std::array<std::string_view, 3> output_format_names{"table", "csv", "json"};
 
-// JSON output holds it as it is, and the other formats as text.
+// A cell that is JSON already. JSON output holds it as it is, and the other formats as text.
 struct JsonObject {
   std::string text;
 
@@ -32,7 +32,9 @@ inline Value text_or_missing(std::string_view text) {
 
 struct Column {
   std::string name;
-  int decimals = 1;  // for people; CSV and JSON keep more. Negative: significant digits
+  // People see this many decimals, and CSV and JSON keep more. If it is negative, it gives the
+  // number of significant digits.
+  int decimals = 1;
   // Aligns it to the right for people even if some of its cells are text, such as ">725".
   bool holds_numbers = false;
 };
@@ -42,7 +44,7 @@ struct Table {
   std::vector<Row> rows{};
 };
 
-// The table must have it.
+// These two need a column that the table has.
 std::ptrdiff_t column_named(const Table& table, std::string_view name);
 void erase_column(Table& table, std::string_view name);
 
@@ -68,15 +70,17 @@ class TablePrinter {
 };
 
 void print_table(const Table& table, OutputFormat format);
-// As JSON, an object of arrays. As CSV, one after another, each under a line with its name. In
-// these two formats the notes go to standard error.
+// As JSON, this prints one object with an array for each table. As CSV, it prints each table under
+// a line with its name. In these two formats the notes go to standard error.
 void print_tables(std::span<const NamedTable> tables, OutputFormat format);
 
-// Columns named x, x_low and x_high are shown as one.
+// Lays a table out for people. Columns named x, x_low and x_high are shown as one.
 std::vector<std::string> aligned_lines(const Table& table);
+
+// These write cells as JSON. A missing value, or a number that is not finite, becomes null.
 std::string json_text(const Value& value);
 std::string json_text_in(const Column& column, const Value& value);
-// Each as "name": value.
+// Gives each cell of the row as `"name": value`.
 std::vector<std::string> json_members(std::span<const Column> columns, const Row& row);
 std::string json_object(std::span<const Column> columns, const Row& row);
 

@@ -20,8 +20,8 @@
 #include <vector>
 
 #include "runner/base/interrupts.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/table.hpp"
 
 namespace snakeladder {
 namespace {
@@ -36,7 +36,7 @@ using Steady = std::chrono::steady_clock;
 constexpr std::size_t longest_header = 8192;
 constexpr auto time_for_request = 5s;
 constexpr auto time_for_response = 60s;
-// Of answers that were made for one client and that it has not yet taken.
+// This limits the sum of the answers that were made for single clients and are not yet fetched.
 constexpr std::size_t most_unsent_bytes = std::size_t{256} << 20U;
 
 std::string url_decoded(std::string_view text) {
@@ -64,7 +64,7 @@ HttpRequest parse_target(std::string_view target) {
   return request;
 }
 
-// With any port, since a tunnel may lead here.
+// Any port is accepted, since a tunnel may lead here.
 bool names_loopback(std::string_view host) {
   const std::size_t colon = host.find(':', host.starts_with('[') ? host.find(']') : 0);
   if (colon != std::string_view::npos && !parse_integer(host.substr(colon + 1))) {
@@ -88,7 +88,7 @@ struct Service {
   asio::thread_pool workers{2};
 };
 
-// It lives for as long as something of it is awaited.
+// One connection. Its pending reads and writes own it, so it ends with the last of them.
 class Client : public std::enable_shared_from_this<Client> {
  public:
   Client(Tcp::socket socket, Service& service) : socket_(std::move(socket)), service_(service) {}
@@ -111,7 +111,7 @@ class Client : public std::enable_shared_from_this<Client> {
   }
 
  private:
-  // One type for all, which spares the compiler most of its work.
+  // All handlers have this one type, which spares the compiler most of its work.
   using Then = std::function<void(error_code, std::size_t)>;
 
   std::optional<HttpResponse> refusal(error_code error) const {
@@ -160,7 +160,8 @@ class Client : public std::enable_shared_from_this<Client> {
     if (service_.unsent_bytes + response.body->size() > most_unsent_bytes) {
       return send(HttpResponse::error(503, "too much is waiting to be fetched"), false);
     }
-    service_.unsent_bytes += unsent_bytes_ = response.body->size();
+    unsent_bytes_ = response.body->size();
+    service_.unsent_bytes += unsent_bytes_;
     send(response, parser_->keep_alive());
   }
 
@@ -179,8 +180,10 @@ class Client : public std::enable_shared_from_this<Client> {
                       Then([self = shared_from_this(), keep_alive](error_code error, std::size_t) {
                         self->service_.unsent_bytes -= std::exchange(self->unsent_bytes_, 0);
                         self->body_.reset();
-                        if (!error) {
-                          keep_alive ? self->read_request() : self->hang_up();
+                        if (!error && keep_alive) {
+                          self->read_request();
+                        } else if (!error) {
+                          self->hang_up();
                         }
                       }));
   }
@@ -253,11 +256,13 @@ class HttpServer::Listener {
   }
 
  private:
-  // After a failure, such as for want of descriptors, it rests until the next round.
+  // After a failure, such as a lack of descriptors, nobody is accepted until run() calls this
+  // again.
   void accept() {
-    if (std::exchange(is_accepting_, true)) {
+    if (is_accepting_) {
       return;
     }
+    is_accepting_ = true;
     acceptor_.async_accept([this](error_code error, Tcp::socket socket) {
       is_accepting_ = false;
       if (error) {
@@ -305,7 +310,7 @@ class HttpServer::Listener {
 };
 
 HttpResponse HttpResponse::error(unsigned status, const std::string& why) {
-  return {status, std::make_shared<std::string>(fmt::format(R"({{"error": {}}})", json_text(why)))};
+  return {status, std::make_shared<std::string>(json_fields({{"error", json_string(why)}}))};
 }
 
 HttpServer::HttpServer(const std::string& host, std::uint16_t port)

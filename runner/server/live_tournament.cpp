@@ -9,7 +9,7 @@
 
 #include "runner/analysis/look_back.hpp"
 #include "runner/base/console.hpp"
-#include "runner/web/json_builder.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"

@@ -4,9 +4,9 @@
 #include <array>
 #include <limits>
 
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/entrant_names.hpp"
-#include "runner/web/json_builder.hpp"
 #include "runner/web/page.hpp"
 #include "runner/web/replay_json.hpp"
 
@@ -76,7 +76,7 @@ class MatchQuery {
 
  private:
   static constexpr std::array<std::string_view, 3> outcomes{"win", "draw", "loss"};
-  // By Death, and then one for all forfeits.
+  // These words are in the order of Death. One more at the end stands for any forfeit.
   static constexpr auto deaths = [] {
     std::array<std::string_view, death_names.size() + 1> words{};
     std::ranges::copy(death_names, words.begin());
@@ -85,14 +85,15 @@ class MatchQuery {
     return words;
   }();
 
-  // By entrant. Without the key, all.
+  // Says for each entrant whether the filter wants it. A filter that is not given wants all.
   std::vector<bool> entrants_for(const char* key) const {
     const auto name = query_.find(key);
     std::vector<bool> wanted(snapshot_.registry.entrants.size(), name == query_.end());
+    if (name == query_.end()) {
+      return wanted;
+    }
     try {
-      for (const EntrantId bot : name != query_.end()
-                                     ? entrants_named(snapshot_.registry, name->second, "")
-                                     : std::vector<EntrantId>()) {
+      for (const EntrantId bot : entrants_named(snapshot_.registry, name->second, "")) {
         wanted[index(bot)] = true;
       }
     } catch (const std::invalid_argument&) {
@@ -223,7 +224,7 @@ HttpResponse answer_route(LiveTournament& tournament, const HttpRequest& request
     return json_response(
         one_match(tournament, std::string_view(path).substr(matches_route.size() + 1)));
   }
-  // The page's own.
+  // The remaining routes serve the page, and are no part of the API.
   if (path == "/page/live") {
     tournament.note_reader();
     return json_response(json_fields({{"status", status_json(state)},

@@ -5,19 +5,20 @@
 #include <algorithm>
 #include <set>
 
-#include "runner/base/table.hpp"
+#include "runner/base/json.hpp"
 
 namespace snakeladder {
 namespace {
 
 void replace_everywhere(std::string& text, std::string_view old, std::string_view now) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += now.size()) {
+  for (std::size_t at = text.find(old); at != std::string::npos;
+       at = text.find(old, at + now.size())) {
     text.replace(at, old.size(), now);
   }
 }
 
-// A slash starts a path unless it follows a folder's name. An option's letter is none, as in
-// -I/opt.
+// A slash starts a path unless it follows a folder's name. An option's letter, as in -I/opt,
+// is not such a name.
 bool starts_path(std::string_view name, std::size_t slash) {
   const std::string_view before = name.substr(0, slash);
   const std::string_view word = before.substr(before.find_last_of(" '\"=:,;&|(@") + 1);
@@ -91,7 +92,7 @@ std::string FolderMask::in_text(std::string text) const {
 
 std::string FolderMask::in_json(std::string json) const {
   for (const auto& [path, shown] : folders_) {
-    const std::string quoted = json_text(path);
+    const std::string quoted = json_string(path);
     replace_everywhere(json, quoted.substr(1, quoted.size() - 2), shown);
   }
   return json;

@@ -8,10 +8,10 @@
 
 #include "engine/picture.hpp"
 #include "runner/analysis/profiles.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/match/bot_log.hpp"
 #include "runner/match/metric_reader.hpp"
-#include "runner/web/json_builder.hpp"
 
 namespace snakeladder {
 namespace {
@@ -25,7 +25,7 @@ struct Track {
   std::vector<int> visits;   // ticks
 };
 
-// For each tick in which it wrote: the text, and the figures of its stat: lines.
+// Gives an entry for each tick in which the bot wrote: the tick, the text, and its `stat:` figures.
 std::string log_json(const MatchRecord& match, Seat seat, bool with_stderr) {
   const auto log = std::ranges::find(match.logs, seat, &SeatText::seat);
   if (log == match.logs.end()) {
@@ -87,9 +87,8 @@ class Recorder {
   }
 
   std::vector<int> ferret;
-  std::vector<int> apples;  // a cell, the tick that it came, and the tick that it went or -1
-  std::vector<int> claims;  // a tick, a cell, and its new owner
-
+  std::vector<int> apples;   // a cell, the tick that it came, and the tick that it went or -1
+  std::vector<int> claims;   // a tick, a cell, and its new owner
   std::vector<int> focuses;  // a tick, the ferret's focus from then, and 1 if it is forgetful
 
  private:
@@ -103,7 +102,8 @@ class Recorder {
     std::vector<int> cells;
     for (Cell cell = player.snake.head();
          cells.empty() || (cell != crash.cell && std::ssize(cells) < geometry.longest_side());) {
-      cells.push_back(geometry.number(cell = geometry.step(cell, player.command.direction)));
+      cell = geometry.step(cell, player.command.direction);
+      cells.push_back(geometry.number(cell));
     }
     std::vector<Seat> others;
     for (SeatSet rest = crash.others; rest != 0;) {
@@ -139,7 +139,8 @@ class Recorder {
          entered_.pop_front()) {
       const Cell cell = entered_.front().second;
       const auto owner = game_.ferret().owner(cell);
-      if (owner && std::exchange(owners_[cell], owner) != owner) {
+      if (owner && owners_[cell] != owner) {
+        owners_[cell] = owner;
         claims.insert(claims.end(), {tick, geometry.number(cell), static_cast<int>(*owner)});
       }
     }
@@ -199,7 +200,8 @@ std::optional<std::string> replay_json(const Database& database, const Tournamen
                                        std::span<const Entrant> entrants, MatchId id,
                                        ReplayOptions options) {
   const MatchRecord match = database.match(id);
-  // A cell, a head and a tail for each move, of which the last two count up.
+  // Each move writes a cell, a head and a tail, and the last two have about as many digits as the
+  // tick. So a match that is far too long can be refused without playing it.
   std::size_t least_bytes = 0;
   for (const SeatRecord& seat : match.seats) {
     const int ticks = ticks_alive(match, seat);

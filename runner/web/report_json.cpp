@@ -10,13 +10,14 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/settings/board_fields.hpp"
 #include "runner/stored/counted.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
-#include "runner/web/json_builder.hpp"
 #include "runner/web/replay_json.hpp"
+#include "runner/web/table_json.hpp"
 
 namespace snakeladder {
 namespace {
@@ -28,8 +29,8 @@ constexpr std::size_t replay_bytes = 3'000'000;
 constexpr std::size_t most_surprises = 200;
 constexpr std::size_t error_bytes = 500'000;
 
-// For each pair, the better ranked first: both, matches, then score, its interval and what the
-// ratings predict, in thousandths.
+// Each pair that has met gives seven numbers: the better ranked bot, the other, their matches, the
+// score, the two ends of its interval, and the predicted score. Scores are in thousandths.
 std::string matrix_json(const Statistics& statistics) {
   const std::size_t size = std::min(statistics.ranked().size(), most_in_matrix);
   std::vector<std::int64_t> numbers;
@@ -47,7 +48,8 @@ std::string matrix_json(const Statistics& statistics) {
   return json_fields({{"size", std::to_string(size)}, {"pairs", json_integers(numbers)}});
 }
 
-// Each bot's most telling loss before anyone's second, the best bots first.
+// Chooses the replays that fit into the page. Each bot's most telling loss comes before anyone's
+// second, and the best bots come first.
 std::string replays_json(const Database& database, const Statistics& statistics,
                          const TournamentSettings& settings, const PageOptions& options) {
   std::vector<MatchId> wanted;
@@ -66,12 +68,17 @@ std::string replays_json(const Database& database, const Statistics& statistics,
   std::vector<std::string> replays;
   std::size_t bytes = 0;
   for (const MatchId id : wanted) {
-    if (replays.size() < most_replays && tried.size() < 2 * most_replays &&
-        tried.insert(id).second) {
-      if (auto replay = replay_json(database, settings, entrants, id,
-                                    {replay_bytes - bytes, !options.is_public})) {
-        bytes += replays.emplace_back(std::move(*replay)).size();
-      }
+    if (replays.size() == most_replays || tried.size() == 2 * most_replays) {
+      break;
+    }
+    if (tried.contains(id)) {
+      continue;
+    }
+    tried.insert(id);
+    if (auto replay = replay_json(database, settings, entrants, id,
+                                  {replay_bytes - bytes, !options.is_public})) {
+      bytes += replay->size();
+      replays.push_back(std::move(*replay));
     }
   }
   return json_list(replays);
@@ -79,6 +86,7 @@ std::string replays_json(const Database& database, const Statistics& statistics,
 
 std::string notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
   const std::vector<ForfeitExample> notes = database.forfeit_examples();
+  // A byte of stderr can take six in JSON.
   const std::size_t each = is_public ? 0 : error_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
   Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
   for (const ForfeitExample& note : notes) {
@@ -89,7 +97,7 @@ std::string notes_json(const Database& database, const RankedBots& ranked, bool 
                note.errors.substr(note.errors.size() - std::min(note.errors.size(), each)))});
     }
   }
-  return json_table(table);
+  return table_json(table);
 }
 
 std::string settings_json(const Database& database, const TournamentSettings& settings) {
@@ -97,10 +105,10 @@ std::string settings_json(const Database& database, const TournamentSettings& se
   // Whoever knows the seed can foresee the matches that are still to come.
   shown.erase("seed");
   // These are given with each scenario.
-  for (const char* key :
-       {"players", "width", "height", "apples", "start_length", "max_ticks", "play_out"}) {
-    shown.erase(key);
-  }
+  shown.erase("players");
+  const Rules any_rules;
+  for_each_board_field(any_rules,
+                       [&](const BoardField& field, auto /*value*/) { shown.erase(field.name); });
   for (const auto& [key, value] : database.settings()) {
     if (key == "format" || key == "rounds" || key == "rank_by" || key == "sandbox") {
       shown[key] = value;
@@ -111,7 +119,7 @@ std::string settings_json(const Database& database, const TournamentSettings& se
   });
 }
 
-// Those that have played, with the ferret's steps on each cell.
+// Describes each scenario that has been played, with the ferret's steps on each of its cells.
 std::string scenarios_json(const Database& database, const TournamentSettings& settings,
                            const Counting& counting) {
   const std::vector<std::vector<std::int64_t>> steps = counted_ferret_steps(database, counting);
@@ -120,16 +128,13 @@ std::string scenarios_json(const Database& database, const TournamentSettings& s
     if (counting.leaves_out(scenario.id) || !database.has_played(scenario.id)) {
       continue;
     }
-    const Rules& rules = scenario.rules;
-    scenarios.push_back(json_fields({{"name", json_text(scenario.name)},
-                                     {"players", std::to_string(scenario.players)},
-                                     {"width", std::to_string(rules.width)},
-                                     {"height", std::to_string(rules.height)},
-                                     {"apples", std::to_string(rules.apples)},
-                                     {"start_length", std::to_string(rules.start_length)},
-                                     {"max_ticks", std::to_string(rules.max_ticks)},
-                                     {"play_out", json_text(rules.play_out)},
-                                     {"visits", json_integers(steps[index(scenario.id)])}}));
+    std::vector<JsonField> fields{{"name", json_string(scenario.name)},
+                                  {"players", std::to_string(scenario.players)},
+                                  {"visits", json_integers(steps[index(scenario.id)])}};
+    for_each_board_field(scenario.rules, [&](const BoardField& field, auto value) {
+      fields.emplace_back(field.name, fmt::format("{}", value));
+    });
+    scenarios.push_back(json_fields(fields));
   }
   return json_list(scenarios);
 }
@@ -140,16 +145,17 @@ std::string tables_json(const Statistics& statistics) {
   for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
     numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
   }
-  std::vector<std::string> fields;
-  for (auto& [name, caption, table, note] : statistics.tables()) {
-    // The board has it.
+  std::vector<NamedTable> tables = statistics.tables();
+  std::vector<JsonField> fields;
+  for (auto& [name, caption, table, note] : tables) {
+    // The ranking is sent with the leaderboard.
     if (name == "ranking") {
       continue;
     }
     if (name == "surprises") {
       table.rows.resize(std::min(table.rows.size(), most_surprises));
     }
-    // Only the largest kinds of each bot's matches, in a large field.
+    // In a large field, the page keeps only the commonest kinds of each bot's matches.
     if (name == "decided_by" && numbers.size() > most_in_matrix) {
       std::erase_if(table.rows, [](const Row& row) { return std::get<double>(row.back()) < 0.1; });
     }
@@ -158,9 +164,9 @@ std::string tables_json(const Statistics& statistics) {
         row.front() = numbers.at(row.front());
       }
     }
-    fields.push_back(fmt::format("\"{}\":{}", name, json_table(table, note)));
+    fields.emplace_back(name, table_json(table, note));
   }
-  return "{" + joined(fields, ",") + "}";
+  return json_fields(fields);
 }
 
 std::string date_of(const Database& database) {
@@ -169,7 +175,8 @@ std::string date_of(const Database& database) {
                    : fmt::format("written on {:.10}", describe_utc_time(std::time(nullptr)));
 }
 
-// For each standing: the version that played before it, if that has no standing of its own.
+// Gives, for each standing, the version that played before it. That is null if there is none, or if
+// it has a standing of its own.
 std::vector<const Entrant*> earlier_versions(const Ranking& ranking,
                                              std::span<const Entrant> entrants) {
   std::map<std::string_view, const Entrant*> latest;
@@ -188,7 +195,7 @@ std::vector<const Entrant*> earlier_versions(const Ranking& ranking,
   return earlier;
 }
 
-// The ranked bots, and then the earlier versions of those that have one.
+// The history has a line for each ranked bot, and then one for each of their earlier versions.
 std::string history_json(const Database& database, const Statistics& statistics,
                          std::span<const Entrant> entrants, const RankOptions& options) {
   const RankedBots& ranked = statistics.ranked();
@@ -218,7 +225,7 @@ std::string curves_json(const Database& database) {
   for (const auto& [chart, series, x, y, error, label] : database.curves()) {
     table.rows.push_back({chart, series, x, y, error, label});
   }
-  return json_table(table);
+  return table_json(table);
 }
 
 }  // namespace
@@ -235,8 +242,7 @@ std::string report_json(const Database& database, const PageOptions& options) {
        {"date", json_text(date_of(database))},
        {"database", json_text(shell_quoted(database.path().filename().string()))},
        {"isPublic", json_text(options.is_public)},
-       {"conclusion", json_array(conclusion_of(database),
-                                 [](const std::string& line) { return json_text(line); })},
+       {"conclusion", json_array(conclusion_of(database), json_string)},
        {"board", board_json(ranking, entrants)},
        {"settings", settings_json(database, settings)},
        {"tables", tables_json(statistics)},
@@ -272,11 +278,9 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
          old != nullptr ? Value(ranking.elos[index(old->id)]) : Value(),
          old != nullptr ? Value(ranking.played[index(old->id)]) : Value()});
   }
-  return json_fields(
-      {{"matches", std::to_string(ranking.matches)},
-       {"notes",
-        json_array(ranking.notes, [](const std::string& note) { return json_text(note); })},
-       {"ranking", json_table(table)}});
+  return json_fields({{"matches", std::to_string(ranking.matches)},
+                      {"notes", json_array(ranking.notes, json_string)},
+                      {"ranking", table_json(table)}});
 }
 
 }  // namespace snakeladder
