@@ -22,10 +22,10 @@ class Comparisons {
   void weigh(const Results::Match& match);
   void finish();
 
-  // After fit(), but for the errors.
+  // These two are ready after fit(), except for the errors.
   const Ranking& ranking() const { return ranking_; }
   const RankedBots& ranked() const { return ranked_; }
-  // After finish().
+  // The rest is ready after finish().
   const HeadToHead& head_to_head() const { return head_to_head_; }
   bool has_several_scenarios() const { return !weights_.empty(); }
   NamedTable scenarios() const;

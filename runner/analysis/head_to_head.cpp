@@ -33,9 +33,10 @@ void add_estimate(Row& row, const Estimate& estimate) {
 void HeadToHead::add(const Results::Match& match, double weight) {
   // A CSV's group may hold any number of bots, and the triangle must stay small.
   constexpr std::size_t most_members = 1024;
-  if (match.group != std::exchange(group_, match.group) || members_.size() > most_members) {
+  if (match.group != group_ || members_.size() > most_members) {
     close_group();
   }
+  group_ = match.group;
   seated_.clear();
   for (const Results::Seat& seat : match.seats) {
     const auto bot = ranked_.find(static_cast<EntrantId>(seat.placing.entrant));

@@ -23,7 +23,7 @@ class RankedBots {
   std::vector<std::optional<std::size_t>> numbers_;
 };
 
-// name, name_low and name_high.
+// Adds the columns NAME, NAME_low and NAME_high, which add_estimate fills.
 void add_estimate_columns(std::vector<Column>& columns, const std::string& name, int decimals);
 void add_estimate(Row& row, const Estimate& estimate);
 
@@ -42,15 +42,15 @@ class HeadToHead {
     Estimate score{};
     double expected = 0;  // from their ratings
   };
-  // Nothing if they never met.
+  // Gives nothing if the two never met.
   std::optional<Record> between(std::size_t bot, std::size_t opponent) const;
 
-  // Each pair once, or with `bot` that bot's opponents, the easiest first.
+  // Lists each pair once. With a `bot`, it lists that bot's opponents, the easiest first.
   Table table(std::optional<std::size_t> bot) const;
   // These two allow for the number of pairs: chance alone puts a row in one table of twenty.
   Table surprises() const;
   Table cycles() const;
-  // How large a cycle those could have shown.
+  // Says how large a cycle must be for these matches to have shown it.
   std::string describe_power() const;
 
  private:

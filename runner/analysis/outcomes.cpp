@@ -30,7 +30,10 @@ std::size_t DecidedBy::kind_of(Outcome outcome, std::size_t key, Death death) co
 
 void DecidedBy::add(GroupRecords group) {
   counts_.resize(ranked_.size());
-  for (const MatchRecord& match : group.front().seats.size() > 1 ? group : GroupRecords()) {
+  if (group.front().seats.size() < 2) {
+    return;
+  }
+  for (const MatchRecord& match : group) {
     for (const SeatRecord& seat : match.seats) {
       if (const auto bot = ranked_.find(seat.entrant)) {
         const SeatRecord& rival = best_rival_of(seat, match);

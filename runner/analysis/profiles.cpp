@@ -145,7 +145,7 @@ void TellingLosses::add(GroupRecords group) {
       const double played_out = is_forfeit(seat.death) ? -1000 : 0;
       const Loss loss{upset + 20 * std::log2(std::min(ticks, 500) + 1) + played_out, match.id,
                       winner.entrant, seat.death, ticks};
-      // One of each kind, so that the five are not the same lesson.
+      // Only one loss is kept for each winner and cause, so that they do not all teach one lesson.
       std::vector<Loss>& kept = losses_[*bot];
       if (kept.size() == most_kept && loss.interest <= kept.back().interest) {
         continue;
@@ -189,16 +189,16 @@ void TellingLosses::find_killers(const Database& database) {
   }
 }
 
-Table TellingLosses::table(std::span<const Entrant> entrants) const {
+Table TellingLosses::table(std::span<const std::string> names) const {
   Table result{
       {{"bot"}, {"match_id"}, {"lost_to"}, {"cause"}, {"tick"}, {"killed_by"}, {"winner"}}};
   for (std::size_t bot = 0; bot < ranked_.size(); ++bot) {
     for (const Loss& loss : losses_[bot]) {
       std::vector<std::string_view> killers;
       for (const EntrantId killer : loss.killers) {
-        killers.push_back(entrants[index(killer)].name);
+        killers.push_back(names[index(killer)]);
       }
-      const std::string& winner = entrants[index(loss.winner)].name;
+      const std::string& winner = names[index(loss.winner)];
       result.rows.push_back({ranked_[bot].label, number(loss.match_id),
                              killers.empty() ? winner : std::string(killers.front()),
                              loss.death == Death::none ? "outscored" : cause_of(loss.death),

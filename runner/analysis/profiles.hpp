@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// The ticks in which it had to move.
+// Counts the ticks in which the bot had to move.
 inline int ticks_alive(const MatchRecord& match, const SeatRecord& seat) {
   return seat.death != Death::none ? seat.died_at : match.ticks;
 }
@@ -34,9 +34,9 @@ class Profiles {
 
   void add(GroupRecords group);
 
-  // What it achieves in a match.
+  // This table has what each bot achieves in a match.
   Table outcomes() const { return table(0, first_habit); }
-  // What it does for each tick alive.
+  // This table has what each bot does for each tick that it is alive.
   Table habits() const { return table(first_habit, measure_count); }
   Table deaths() const;
 
@@ -86,11 +86,12 @@ class TellingLosses {
 
   void add(GroupRecords group);
 
-  // After the last group. Who killed whom is known only to the replays.
+  // Call it after the last group. It plays the replays, since only they know who killed whom.
   void find_killers(const Database& database);
-  // The most telling first.
+  // The most telling loss comes first.
   std::span<const Loss> of(std::size_t bot) const { return losses_[bot]; }
-  Table table(std::span<const Entrant> entrants) const;
+  // `names` says what to call each entrant.
+  Table table(std::span<const std::string> names) const;
 
  private:
   const RankedBots& ranked_;

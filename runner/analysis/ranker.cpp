@@ -24,7 +24,6 @@ Ranker::Ranker(const Results& results, RankOptions options)
       attendance_(results.registry.entrants.size()) {
   for (const Entrant& entrant : results.registry.entrants) {
     all_.push_back({entrant, entrant.name});
-    ranking_.names.push_back(entrant.name);
   }
   ranking_.notes = results.notes;
   ranking_.knows_forfeits = results.knows_forfeits;
@@ -108,14 +107,6 @@ void Ranker::count(const Results::Match& match) {
 }
 
 void Ranker::fit() {
-  // The first release let a database pass the limit.
-  if (const auto played = std::ranges::count_if(all_, is_ranked);
-      played > std::int64_t{most_entrants}) {
-    refuse(
-        "{}: {} bots and versions have played, more than the {} that can be rated together; "
-        "leave some out with --exclude",
-        source_, played, most_entrants);
-  }
   // Byes alone rank nobody.
   if (ranking_.matches == 0) {
     for (Standing& bot : all_) {
@@ -196,8 +187,8 @@ Ranking Ranker::finish_with(const Intervals& intervals) {
   return std::move(ranking_);
 }
 
-// The first bot that has played and is not among those reached.
-const Standing* Ranker::left_out(const std::vector<bool>& reached) const {
+// Gives the first bot that has played and is not among those reached, or null.
+const Standing* Ranker::first_unreached(const std::vector<bool>& reached) const {
   const auto found = std::ranges::find_if(all_, [&](const Standing& standing) {
     return has_played(standing) && !reached[index(standing.entrant.id)];
   });
@@ -213,7 +204,7 @@ std::string Ranker::name_with_version(const Standing& bot) const {
 }
 
 void Ranker::check_connections(Prior prior) {
-  const Standing* first = left_out(std::vector<bool>(all_.size()));
+  const Standing* first = first_unreached(std::vector<bool>(all_.size()));
   if (first == nullptr) {
     ranking_.notes.emplace_back(
         excluded_matches_ > 0
@@ -225,7 +216,7 @@ void Ranker::check_connections(Prior prior) {
     ranking_.notes.emplace_back("all matches are in one group, so the intervals say little");
   }
   const auto id = index(first->entrant.id);
-  if (const Standing* apart = left_out(totals_->reached_from(id))) {
+  if (const Standing* apart = first_unreached(totals_->reached_from(id))) {
     ranking_.notes.push_back(fmt::format(
         "no chain of matches links {} and {}: the ratings of pools that never met cannot be "
         "compared",
@@ -233,7 +224,7 @@ void Ranker::check_connections(Prior prior) {
   }
   for (const int by_score : {1, -1}) {
     if (const Standing* apart =
-            prior.deviation == 0 ? left_out(totals_->reached_from(id, by_score)) : nullptr) {
+            prior.deviation == 0 ? first_unreached(totals_->reached_from(id, by_score)) : nullptr) {
       refuse(
           "{}: without a prior there are no finite ratings: {} never won or drew against {}, "
           "directly or through other bots. Leave out --prior 0",
@@ -264,7 +255,7 @@ void Ranker::list_last_played() {
   }
 }
 
-// By the config's bots, even with --all, so that the flag moves no rating.
+// Only the config's bots decide how many groups are enough, so that --all moves no rating.
 void Ranker::mark_provisional() {
   const auto groups_of = [&](const Standing& bot) {
     return attendance_[index(bot.entrant.id)].groups;
@@ -320,6 +311,27 @@ void Ranker::list() {
     if (uses[standing.entrant.name] > 1) {
       standing.label += "@" + standing.entrant.version;
     }
+  }
+  name_all_entrants();
+}
+
+// A version that is not listed can still appear as an opponent. Its name alone would then be taken
+// for the listed version's, or for that of another version that has played.
+void Ranker::name_all_entrants() {
+  std::map<std::string_view, std::set<EntrantId>> versions_shown;
+  for (const Standing& bot : all_) {
+    if (has_played(bot) || bot.entrant.listed) {
+      versions_shown[bot.entrant.name].insert(bot.entrant.id);
+    }
+  }
+  ranking_.names.clear();
+  for (const Standing& bot : all_) {
+    const std::set<EntrantId>& versions = versions_shown[bot.entrant.name];
+    const bool has_namesake = versions.size() > versions.count(bot.entrant.id);
+    ranking_.names.push_back(bot.entrant.name + (has_namesake ? '@' + bot.entrant.version : ""));
+  }
+  for (const Standing& bot : ranking_.standings) {
+    ranking_.names[index(bot.entrant.id)] = bot.label;
   }
 }
 

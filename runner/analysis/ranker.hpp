@@ -4,11 +4,11 @@
 
 namespace snakeladder {
 
-// Makes a ranking in steps, so that several can share two readings of the matches: count() each,
-// fit(), weigh() each, finish().
+// Makes a ranking in steps, so that several rankers can share two readings of the matches. Call
+// count() for each match, then fit(), then weigh() for each match, and then finish().
 class Ranker {
  public:
-  // Takes all of `results` but its matches.
+  // This reads everything in `results` except the matches.
   Ranker(const Results& results, RankOptions options);
 
   const Counting& counting() const { return counting_; }
@@ -18,12 +18,12 @@ class Ranker {
   void fit();
   // After fit(), this moves the zero to the mean of other bots. See Centre.
   void centre_on(std::span<const std::size_t> candidates);
-  // After fit(): all but the errors, ranges and leads.
+  // After fit(), the ranking lacks only its errors, ranges and leads.
   const Ranking& ranking() const { return ranking_; }
-  // Likewise. By scenario; empty if only one has played.
+  // After fit(), this gives each scenario's weight. It is empty if only one has been played.
   std::vector<double> scenario_weights() const;
 
-  // By entrant: how its results defy a supposed rating, if all the others' are right.
+  // How far a bot's results contradict a supposed rating, if the ratings of all others are right.
   struct Defiance {
     double surprise = 0;  // its score, less what that rating would give
     double information = 0;
@@ -32,20 +32,21 @@ class Ranker {
 
   void weigh(const Results::Match& match);
   Ranking finish() { return finish_with(intervals()); }
-  // The two steps of that. The second needs no weighing, and takes the intervals of fewer matches
-  // too.
+  // These are the two steps of finish(). The second needs no weigh(), and also accepts intervals
+  // that were worked out from fewer matches.
   Intervals intervals();
   Ranking finish_with(const Intervals& intervals);
 
  private:
   std::span<const Placing> placings_of(const Results::Match& match);
-  const Standing* left_out(const std::vector<bool>& reached) const;
+  const Standing* first_unreached(const std::vector<bool>& reached) const;
   std::string name_with_version(const Standing& bot) const;
   void check_connections(Prior prior);
   void list_last_played();
   void mark_provisional();
   std::vector<std::size_t> candidates_for_centre() const;
   void list();
+  void name_all_entrants();
   void take_places_from(const ContestStandings& contest);
 
   std::string source_;

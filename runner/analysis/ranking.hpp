@@ -20,7 +20,8 @@ struct RankOptions {
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
   // Lists each bot with the version that played last, in place of its current one.
   bool lists_last_played = false;
-  // Of nearly the same results. Unless it is empty, the fit starts there and keeps its prior.
+  // This is a fit of nearly the same results. Unless it is empty, the new fit starts there and
+  // keeps its prior.
   const Fit* earlier_fit = nullptr;
   std::optional<BestBots> claim{};  // to be put to the test of a ladder's --top
 };
@@ -53,7 +54,7 @@ struct Standing {
     double elo;
   };
   std::optional<Earlier> before{};
-  std::optional<ContestStandings::Place> place{};
+  std::optional<ContestStandings::Achievement> place{};
 
   // The rating with its interval, whose open end is infinite if it has a bound.
   Estimate estimate() const;
@@ -72,25 +73,26 @@ struct Ranking {
   bool knows_forfeits = false;
   bool looks_back = false;
   std::optional<ContestStandings> contest{};  // if the order is a contest's
-  std::vector<std::string> names{};           // of all entrants, by id
-  std::vector<std::string> notes;             // what a reader must know to read it rightly
+  // This has what to call each entrant, by id. A listed one is called by its label.
+  std::vector<std::string> names{};
+  std::vector<std::string> notes;  // what a reader must know to read it rightly
 
   // With a `scenario`, each row has it in a column.
   Table table(const std::optional<std::string>& scenario = {}) const;
-  // The same in fewer columns, to fit a terminal.
+  // This has fewer columns, to fit a terminal.
   Table table_for_people() const;
-  // What goes with that: the reasons for disqualifications, and a contest's bracket.
+  // Gives the reasons for disqualifications, and a contest's bracket.
   std::vector<std::string> lines_below_table() const;
 };
 
-// One for each of the ways, from the same readings of the matches.
+// Gives a ranking for each of the ways, all from the same two readings of the matches.
 std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptions> ways);
 Ranking rank(const Results& results, const RankOptions& options);
 Ranking rank(const Database& database, const RankOptions& options);
 
-// The table on standard output, the notes on standard error.
+// The table goes to standard output, and the notes to standard error.
 void print_ranking(const Ranking& ranking, OutputFormat format);
-// Those of several scenarios as one table. Scenarios without matches are left out.
+// Prints the rankings of several scenarios as one table. Scenarios without matches are left out.
 void print_rankings(std::span<const std::string> scenarios, std::span<const Ranking> rankings,
                     OutputFormat format);
 

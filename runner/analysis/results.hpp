@@ -38,7 +38,7 @@ struct Results {
   // if it was removed. Throws std::invalid_argument for a name that is not there.
   Counting counting_for(const std::optional<std::string>& scenario,
                         std::span<const std::string> excluded) const;
-  // Each once.
+  // Gives each name once.
   std::vector<std::string> scenario_names() const;
 };
 
@@ -47,11 +47,12 @@ inline bool counts(const Counting& counting, const Results::Match& match) {
                          [](const Results::Seat& seat) { return seat.placing.entrant; });
 }
 
-// The database must outlive the result. With `until_ms`, only the matches that had ended by then.
+// The database must outlive the result. With `until_ms`, it has only the matches that had ended by
+// then.
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms = std::numeric_limits<std::int64_t>::max());
 
-// Placed as stored, or else by `rank_by`. It lies in `seats`.
+// The places are the stored ones, unless `rank_by` is given. The result points into `seats`.
 Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& rank_by,
                          std::vector<Results::Seat>& seats);
 

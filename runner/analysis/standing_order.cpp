@@ -27,7 +27,8 @@ bool is_ranked(const Standing& bot) {
 
 void put_in_order(std::vector<Standing>& bots) {
   const auto precedence = [](const Standing& bot) {
-    const ContestStandings::Place place = bot.place.value_or(ContestStandings::Place{-1});
+    const ContestStandings::Achievement place =
+        bot.place.value_or(ContestStandings::Achievement{-1});
     return std::tuple(!is_ranked(bot), !bot.entrant.disqualified.empty(), bot.provisional,
                       is_ranked(bot) ? -place.points : 0, is_ranked(bot) ? -place.tiebreak : 0);
   };

@@ -130,7 +130,11 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   });
   play.survival.draw_curves();
   for_each_in_parallel(rankers.size() + 1, [&](std::size_t way) {
-    way == 0 ? comparisons_.fit() : rankers[way - 1].fit();
+    if (way == 0) {
+      comparisons_.fit();
+    } else {
+      rankers[way - 1].fit();
+    }
   });
   // The order needs no intervals, so all the rest can share the second reading with those.
   read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
@@ -194,7 +198,7 @@ std::vector<NamedTable> Statistics::tables_of(const Play& play) const {
        play.fairness.matches()},
       {"forfeits", "Forfeits", forfeits_among(play.profiles.deaths())},
       {"losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
-       play.losses.table(registry_.entrants)},
+       play.losses.table(ranking().names)},
       {"decided_by",
        "Decided by: the key that set it apart from the best of the others, and how it had ended",
        play.decided_by.table()},

@@ -13,7 +13,7 @@ namespace snakeladder {
 class Statistics {
  public:
   Statistics(const Database& database, const RankOptions& options);
-  // Only the tables that need nothing but places.
+  // This gives only the tables that need nothing but places.
   Statistics(const Results& results, const RankOptions& options);
   Statistics(const Statistics&) = delete;
   Statistics& operator=(const Statistics&) = delete;
@@ -22,13 +22,14 @@ class Statistics {
   const Counting& counting() const { return comparisons_.counting(); }
   const RankedBots& ranked() const { return comparisons_.ranked(); }
   const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
-  // Of a database. The losses name who killed only after the first, which plays their replays.
+  // These two need statistics of a database. The losses name their killers only after
+  // find_killers(), which plays their replays.
   void find_killers(const Database& database);
   const TellingLosses& losses() const { return play_.value().losses; }
 
-  // All but the head-to-head table, which grows with the square of the bots.
+  // Gives all tables but the head-to-head one, which grows with the square of the bots.
   std::vector<NamedTable> tables() const;
-  // With that table. For one bot: only its rows, and its opponents from best to worst.
+  // This includes the head-to-head table. With a `bot`, the tables have only that bot's rows.
   std::vector<NamedTable> tables_for(const std::optional<std::string>& bot,
                                      OutputFormat format) const;
 

@@ -16,12 +16,12 @@ constexpr std::int64_t groups_to_test_a_leader = 20;
 
 // How that claim fares when ratings are drawn from what the results leave possible.
 struct Doubt {
-  // Under 5%, because a ladder looks often and stops at its first good look.
+  // This is under 5%, because a ladder looks often and stops at its first good look.
   static constexpr double tolerated = 0.04;
 
-  // Of the draws, those that break the claim.
+  // This share of the draws breaks the claim.
   double share = 1;
-  // For each of those, the weakest of the best and the strongest of the rest.
+  // Each such draw gives a pair: the weakest of the best bots, and the strongest of the rest.
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   // The errors must shrink to this part of what they are for the share to be tolerated.
   double shrinking_needed = 0;

@@ -75,7 +75,7 @@ Vector mixture_of(const Matrix& leads, int halvings) {
   return mixture.shares;
 }
 
-// With `luck`, each is drawn around the score.
+// Gives each bot's lead over each other. With `luck`, the leads are drawn from their uncertainty.
 Matrix leads_among(std::span<const std::size_t> bots, const ScoreOf& score_of, Random* luck) {
   Matrix leads(bots.size(), Vector(bots.size()));
   for (std::size_t one = 0; one < bots.size(); ++one) {

@@ -8,10 +8,11 @@ constexpr double normal_95 = 1.959963984540054;
 
 // The factor of a standard error that gives a 95% interval.
 double student_95(std::int64_t degrees_of_freedom);
-// The chance that chance alone puts an estimate this many standard errors out, on one side.
+// Gives the probability that luck alone puts an estimate this many standard errors out, on one
+// side.
 double student_tail(double distance, std::int64_t degrees_of_freedom);
 
-// The other way round: the distance that has this chance.
+// This is the inverse of student_tail: it gives the distance that has this chance.
 double student_distance(double tail, std::int64_t degrees_of_freedom);
 
 // A figure with its 95% interval. NaN stands for what the data cannot tell.
@@ -39,7 +40,7 @@ class GroupedRatio {
   double value() const { return amount_ / base_; }
   double variance() const;
 
-  // `least`: what it cannot lie below.
+  // The interval is cut off at `least`, which the mean cannot lie below.
   Estimate as_mean(double least = 0) const;
   Estimate as_share() const;
 

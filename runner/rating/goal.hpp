@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// When a ladder is to stop. With both parts, when both hold.
+// A ladder stops when every part of its goal that is set holds.
 struct Goal {
   std::optional<double> error;  // that no playing bot may exceed
   std::optional<BestBots> best;
@@ -34,9 +34,9 @@ class GoalTracker {
   // Call it while no match is in play. Returns whether the goal is met.
   bool check(std::span<const Figures> figures, double dispersion);
 
-  // As of the last check.
+  // Gives the bot that had the largest error at the last check.
   const Figures& least_sure() const { return least_sure_; }
-  // A rough forecast. Nothing before there is anything to go by.
+  // Gives a rough forecast, or nothing while there are no results to go by.
   std::optional<double> matches_left() const;
 
  private:

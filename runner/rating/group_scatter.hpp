@@ -11,8 +11,8 @@ namespace snakeladder {
 class GroupScatter {
  public:
   explicit GroupScatter(std::span<const double> strengths);
-  // With the scenarios' weights. What a bot gains or loses in every group of a scenario is no luck,
-  // so it is left out.
+  // This one uses the scenarios' weights. What a bot gains or loses in every group of a scenario is
+  // no luck, so it is left out.
   GroupScatter(std::span<const double> strengths, const ScenarioTotals& totals);
 
   // The matches of a group must come together.
@@ -23,7 +23,8 @@ class GroupScatter {
   double of(std::size_t bot) const { return diagonal_[bot]; }
   double between(std::size_t one, std::size_t other) const { return pairs_.get(one, other); }
   auto pairs() const { return pairs_.entries(); }
-  // If they have different weights: as many equal ones as would tell as much.
+  // Counts a bot's groups. If their weights differ, it gives the number of equal groups that would
+  // tell as much.
   std::int64_t groups(std::size_t bot) const;
   // The bot must have played.
   double matches_per_group(std::size_t bot) const {
@@ -40,27 +41,26 @@ class GroupScatter {
   std::vector<std::int64_t> groups_;
   std::vector<std::int64_t> matches_;
 
-  // Empty with only one scenario.
   struct InScenario {
     double weight;
-    // By bot: the pair weight of all its matches there, and its surprise in them.
+    // These hold, for each bot, the pair weight of all its matches there and its surprise in them.
     std::vector<double> met;
     std::vector<double> surprises;
   };
-  std::vector<InScenario> scenarios_;
-  // By bot.
+  std::vector<InScenario> scenarios_;  // empty if there is only one
+  // What one bot's groups weigh, where there are several scenarios.
   struct Groups {
-    // Of the open one: its share of all that the bot played in the scenario, what is usual there
-    // for so much, and the variance that it should have, going by its weight.
+    // These describe the open group: its share of all that the bot played in the scenario, what is
+    // usual there for so much, and the variance that it should have, going by its weight.
     double share = 0;
     double usual_surprise = 0;
     double variance = 0;
-    // Over the closed ones.
+    // These are sums over the closed groups.
     double variances = 0;
     double squared_variances = 0;
   };
   std::vector<Groups> in_scenarios_;
-  // Of the open group.
+  // The open group is the one whose matches are being added.
   std::int64_t group_ = 0;
   std::vector<std::optional<double>> surprises_;
   std::vector<std::size_t> members_;

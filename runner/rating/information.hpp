@@ -32,15 +32,16 @@ class Information {
 
   std::size_t size() const { return diagonal_.size(); }
   std::span<const Link> links() const { return links_; }
-  // What is known of a bot if all others are known exactly. Without the pin.
+  // Gives H's diagonal without the pin: what is known of a bot if all others are known exactly.
   double of(std::size_t bot) const { return diagonal_[bot]; }
-  // In rising order.
+  // Gives the bots that have played, in rising order.
   std::span<const std::size_t> played() const { return played_; }
   double pin() const { return played_.empty() ? 0 : 1 / static_cast<double>(played_.size()); }
-  // Of the penalised likelihood.
+  // This is the gradient of the penalised likelihood.
   const std::vector<double>& gradient() const { return gradient_; }
 
-  // H^-1 times the vector, until the residual is this share of what it was.
+  // Gives H^-1 times the vector. It stops when the residual has shrunk to `tolerance` of its first
+  // size.
   std::vector<double> solve(std::vector<double> vector, double tolerance) const;
   std::vector<Lanes> solve(std::vector<Lanes> vectors, double tolerance) const;
 

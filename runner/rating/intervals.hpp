@@ -47,8 +47,8 @@ struct RankRange {
   std::int64_t worst;
 };
 
-// Among itself and the rivals: below all that lead it by more than the error of their gap, and
-// above all that trail it so.
+// A bot is surely below each rival that leads it by more than the error of their gap, and surely
+// above each that trails it by so much.
 RankRange rank_range(std::size_t bot, std::span<const std::size_t> rivals, const Fit& fit,
                      const Intervals& intervals);
 

@@ -21,14 +21,15 @@ namespace {
 
 // In a larger field, seats are filled from a sample of this many.
 constexpr std::size_t most_candidates = 96;
-// So that a cycle shows even between bots that the ratings keep far apart.
+// At least this share of the tables goes to the pairs that have met least, so that a cycle shows
+// even between bots that the ratings keep far apart.
 constexpr double least_even_share = 0.02;
 // A bot past its share is seated only if no other can be.
 constexpr double past_its_share = 1e-100;
 
 double cubed(double value) { return value * value * value; }
 
-// From 0 to 1, and the same for a pair whenever it is asked for.
+// Gives a random number from 0 to 1, which is always the same for one pair.
 double lot_of(std::size_t one, std::size_t other) {
   const auto [first, second] = std::minmax(one, other);
   return (static_cast<double>(scramble(scramble(first) + second) >> 11U) + 1) * 0x1p-53;
@@ -145,7 +146,7 @@ void Matchmaker::sample_drift(const Information& information) {
 double Matchmaker::worth(std::size_t one, std::size_t other, Aim aim) const {
   const double groups = double(meetings_.get(one, other)) / double(players_);
   if (aim == Aim::evenness) {
-    // Among pairs that have met equally often, those of bots that have played least.
+    // Among pairs that have met equally often, the bots that have played least go first.
     return 1 / (1 + groups + 1e-9 * double(bots_[one].seated + bots_[other].seated));
   }
   // With the lot, pairs that have never met are drawn by their worth. Always taking the closest
@@ -179,6 +180,10 @@ std::span<const std::size_t> Matchmaker::leaders() const {
   return std::span(active_).first(std::min(active_.size(), claim_.value().count));
 }
 
+std::size_t Matchmaker::least_seated_of(std::span<const std::size_t> bots) const {
+  return std::ranges::min(bots, {}, [&](std::size_t bot) { return bots_[bot].seated; });
+}
+
 std::int64_t Matchmaker::matches_to_test_leaders() const {
   const auto seats = std::int64_t(usual_players_);
   std::int64_t most = 0;
@@ -199,9 +204,9 @@ std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
   const auto any_below = [&](std::size_t count) {
     return random_.below(static_cast<std::uint32_t>(count));
   };
-  if (claim_ && !claim_is_settled()) {
+  if (claim_is_open()) {
     if (doubt_.share <= Doubt::tolerated) {
-      return {std::ranges::min(leaders(), {}, [&](std::size_t bot) { return bots_[bot].seated; })};
+      return {least_seated_of(leaders())};
     }
     const auto [insider, outsider] = doubt_.pairs[any_below(doubt_.pairs.size())];
     return {insider, outsider};
@@ -211,7 +216,8 @@ std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
       return allowance(bot) * bots_[bot].importance * variance(bot) * variance(bot);
     })};
   }
-  // The best partner of any bot's best partner: as good as a search of all pairs, nearly.
+  // A random bot's best partner, with its own best partner, is nearly as good as the best of all
+  // pairs.
   std::vector<std::size_t> pair{active_[any_below(active_.size())]};
   fill(pair, 2, aim);
   return {pair.back()};
@@ -266,7 +272,7 @@ void Matchmaker::book(std::span<const std::size_t> table) {
                           : players * pair_weight(players_) *
                                 information_between(ratings_[entrant].odds, ratings_[other].odds);
     }
-    if (!is_catching_up(entrant) && (!claim_ || claim_is_settled())) {
+    if (!is_catching_up(entrant) && !claim_is_open()) {
       const double shares = 0.9 + 0.9 * std::max(bot.closeness, even_share_);
       const double interval = double(active_.size()) / players / shares;
       bot.free_from = std::max(bot.free_from, double(tables_) - leeway * interval) + interval;
@@ -276,14 +282,17 @@ void Matchmaker::book(std::span<const std::size_t> table) {
 }
 
 Matchmaker::Aim Matchmaker::next_aim() {
-  if (claim_ && !claim_is_settled()) {
+  if (claim_is_open()) {
     return Aim::order;
   }
-  if ((even_tables_owed_ += even_share_) >= 1) {
+  even_tables_owed_ += even_share_;
+  if (even_tables_owed_ >= 1) {
     --even_tables_owed_;
     return Aim::evenness;
   }
-  return std::exchange(scale_is_next_, !scale_is_next_) ? Aim::scale : Aim::order;
+  const Aim aim = scale_is_next_ ? Aim::scale : Aim::order;
+  scale_is_next_ = !scale_is_next_;
+  return aim;
 }
 
 std::vector<std::size_t> Matchmaker::next_table(std::optional<std::size_t> guest) {
@@ -293,9 +302,10 @@ std::vector<std::size_t> Matchmaker::next_table(std::optional<std::size_t> guest
   }
   std::vector<std::size_t> table;
   if (guest) {
-    fill(table = {*guest}, players_, Aim::order);
+    table = {*guest};
+    fill(table, players_, Aim::order);
   } else if (players_ == 1) {
-    table = {std::ranges::min(active_, {}, [&](std::size_t bot) { return bots_[bot].seated; })};
+    table = {least_seated_of(active_)};
   } else {
     const Aim aim = next_aim();
     table = first_seats(aim);

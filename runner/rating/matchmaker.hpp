@@ -13,22 +13,22 @@ class Matchmaker {
   Matchmaker(std::size_t players, std::uint64_t seed)
       : usual_players_(players), players_(players), random_(seed) {}
 
-  // Entrants are numbered below this.
+  // Makes room for the entrants whose numbers are below this.
   void grow(std::size_t entrants);
-  // The entrants that may be seated: at least a table of them.
+  // Sets the entrants that may be seated. There must be enough for a table.
   void set_active(std::vector<std::size_t> entrants);
   std::span<const std::size_t> active() const { return active_; }
 
-  // Results from before this matchmaker was made.
+  // Takes a group that was played before this matchmaker was made.
   void recall(GroupPlacings group, std::size_t scenario = 0);
   // Forgets all results, so that those which still count can be recalled.
   void forget_results();
-  // The results of one of its tables.
+  // Takes the results of a table that next_table() gave.
   void observe(GroupPlacings group, std::size_t scenario = 0);
 
-  // Of the tables from now on.
+  // Sets the size of the tables that follow.
   void set_players(std::size_t players) { players_ = players; }
-  // With a `guest`, which need not be active, that bot and its nearest rivals.
+  // With a `guest`, which need not be active, the table holds that bot and its nearest rivals.
   std::vector<std::size_t> next_table(std::optional<std::size_t> guest = {});
 
   const LadderRatings& ratings() const { return ratings_; }
@@ -37,14 +37,15 @@ class Matchmaker {
 
   // While this claim is in doubt, all tables serve to settle it.
   void aim_for(const BestBots& claim) { claim_ = claim; }
-  // As of the last fit.
+  // This is the doubt about the claim at the last fit.
   const Doubt& doubt() const { return doubt_; }
   bool claim_is_settled() const;
-  // About how many more the best need before they count as tested.
+  // Estimates how many more matches the best bots need before they count as tested.
   std::int64_t matches_to_test_leaders() const;
-  // By which the plain covariance is too small, as Intervals has found.
+  // Sets the factor by which the plain covariance is too small, which Intervals finds.
   void set_dispersion(double dispersion) { dispersion_ = dispersion; }
-  // From 0 to 1. It takes the place of a bot's near rivals in deciding how much it needs to play.
+  // An urgency, from 0 to 1, says how much a bot needs to play. Without one, that follows from the
+  // number of its near rivals.
   void set_urgency(std::size_t bot, std::optional<double> urgency) { bots_[bot].urgency = urgency; }
 
  private:
@@ -71,6 +72,9 @@ class Matchmaker {
   double worth(std::size_t one, std::size_t other, Aim aim) const;
   double allowance(std::size_t bot) const;
   bool is_catching_up(std::size_t bot) const;
+
+  bool claim_is_open() const { return claim_ && !claim_is_settled(); }
+  std::size_t least_seated_of(std::span<const std::size_t> bots) const;
 
   Aim next_aim();
   std::vector<std::size_t> first_seats(Aim aim);

@@ -18,7 +18,7 @@ class PairTable {
     Value value{};
   };
 
-  // The two must differ.
+  // The two bots must differ.
   Value& at(std::size_t one, std::size_t other) {
     const auto [first, second] = std::minmax(one, other);
     if (slot_of(first, second) >= numbers_.size()) {
@@ -32,7 +32,7 @@ class PairTable {
     return entries_[number - 1].value;
   }
 
-  // Value{} for a pair that has none.
+  // Gives Value{} for a pair that has no value.
   Value get(std::size_t one, std::size_t other) const {
     const auto [first, second] = std::minmax(one, other);
     const std::size_t slot = slot_of(first, second);
@@ -43,7 +43,7 @@ class PairTable {
   std::span<const Entry> entries() const { return entries_; }
 
  private:
-  // A triangle, which more bots only lengthen.
+  // The slots form a triangle, row after row, so a new bot moves none of them.
   static std::size_t slot_of(std::size_t first, std::size_t second) {
     return second * (second - 1) / 2 + first;
   }

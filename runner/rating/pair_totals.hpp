@@ -57,7 +57,7 @@ class PairTotals {
     });
   }
 
-  // Of as many bots.
+  // Adds the weighted totals of another field of the same bots.
   void add(const PairTotals& other, double weight) {
     for (const auto& [first, second, scores] : other.pairs_.entries()) {
       Scores& sum = pairs_.at(first, second);
@@ -66,11 +66,11 @@ class PairTotals {
   }
 
   std::size_t size() const { return size_; }
-  // Those that have met.
+  // Gives the pairs that have met.
   auto pairs() const { return pairs_.entries(); }
 
-  // Which bots a chain of matches leads to from this one. `by_score`: only through those that
-  // each has scored against (1) or been scored against by (-1).
+  // Says which bots a chain of matches leads to from this one. With a `by_score` of 1, each bot of
+  // the chain must have won or drawn against the next. With -1, it must have lost or drawn.
   std::vector<bool> reached_from(std::size_t bot, int by_score = 0) const;
 
  private:

@@ -16,11 +16,11 @@ class PairedScores {
  public:
   struct Meeting {
     std::uint32_t opponent;
-    // Their scores against it, from 0 to 1.
+    // These are the scores against that opponent, from 0 to 1.
     float candidate;
     float baseline;
   };
-  // `matches`: for each of the two, so half of those in which they meet.
+  // `matches` counts those of one side. Where the two sides meet, it is half of all the matches.
   void add_table(std::size_t scenario, std::span<const Meeting> meetings, double matches = 2);
 
   std::int64_t tables() const { return std::ssize(tables_); }
@@ -29,17 +29,18 @@ class PairedScores {
   double log_likelihood_ratio(const Hypotheses& hypotheses) const;
 
  private:
-  struct Table {
+  struct TableHeader {
     std::uint32_t scenario;
-    std::uint32_t size;
+    std::uint32_t size;  // its number of meetings
   };
   struct OpponentSums {
     double tables = 0;
     double candidate = 0;
     double baseline = 0;
   };
-  // Of the results in which only the candidate won, and those in which only the baseline did, each
-  // weighed by the odds of a supposed lead. The two are even if that lead is right.
+  // This sums the results in which only the candidate won, and those in which only the baseline
+  // did. Each is weighed by the odds of a supposed lead, so the two sums are even if that lead is
+  // right.
   struct Balance {
     double candidate = 0;
     double baseline = 0;
@@ -48,7 +49,7 @@ class PairedScores {
   Balance balance_at(double strength) const;
 
   double one_match_ = 0;  // the most that one can change a score by
-  std::vector<Table> tables_;
+  std::vector<TableHeader> tables_;
   std::vector<Meeting> meetings_;                // of all tables, one after another
   std::vector<double> scenario_tables_;          // by scenario
   std::vector<std::vector<OpponentSums>> sums_;  // by scenario and opponent

@@ -13,15 +13,15 @@ class ScenarioTotals {
   void add(std::size_t scenario, std::span<const Placing> placings);
 
   std::span<const PairTotals> each() const { return each_; }
-  // The weight of all its pairs.
+  // Gives the sum of the weights of all the pairs that were played in the scenario.
   double size_of(std::size_t scenario) const {
     return scenario < sizes_.size() ? sizes_[scenario] : 0;
   }
   bool has_several() const;
-  // By scenario. They are scaled so that the sum holds as much information as it seems to: the
-  // weighted totals and their variance grow alike. A scenario on its own has 1.
+  // Gives a weight for each scenario. They are scaled so that the sum holds as much information as
+  // it seems to: the weighted totals and their variance grow alike. A scenario on its own has 1.
   std::vector<double> weights() const;
-  // Valid until the next call that is not const.
+  // The result is valid until the next call that is not const.
   const PairTotals& sum();
 
  private:

@@ -26,8 +26,8 @@ struct ContestSetup {
 };
 
 struct ContestStandings {
-  // A better place has more points, or as many and a higher tie-break.
-  struct Place {
+  // What one bot has achieved. More points rank higher, and the tie-break orders equal ones.
+  struct Achievement {
     double points = 0;
     double tiebreak = 0;
     Row cells{};  // for the format's columns
@@ -45,7 +45,7 @@ struct ContestStandings {
 
   const Format* format = nullptr;
   Entrants roster;
-  std::map<EntrantId, Place> places{};
+  std::map<EntrantId, Achievement> places{};
   std::vector<Pairing> bracket{};  // empty for a format that has none
   bool bracket_is_one_tree = false;
   std::int64_t rounds_ended = 0;
@@ -97,7 +97,7 @@ class Contest {
 
   Contest(const ContestSetup& setup, Shape shape) : setup_(setup), shape_(shape) {}
   virtual std::int64_t tables_played_in(std::int64_t round) const = 0;
-  // Null until all its groups have ended.
+  // Gives null until all the table's groups have ended.
   const TableResult* result_at(std::int64_t round, std::int64_t table) const;
   ContestStandings empty_standings() const;
 

@@ -3,7 +3,7 @@
 namespace snakeladder {
 namespace {
 
-// With these a night has seven retries.
+// These waits give a benched bot seven retries in a night.
 constexpr std::chrono::seconds first_wait{20};
 constexpr std::chrono::seconds longest_wait = std::chrono::hours(4);
 constexpr int wait_growth = 3;

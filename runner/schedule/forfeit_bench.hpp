@@ -15,9 +15,9 @@ class ForfeitBench {
   static constexpr int forfeits_in_a_row = 20;
 
   enum class Change : std::uint8_t { none, benched, back };
-  // A match of this call.
+  // Takes a match that has just been played.
   Change observe(EntrantId bot, bool forfeited, Time now);
-  // A stored match. It benches nobody: a bot gets one more chance whenever the ladder is started.
+  // Takes a stored match. This benches nobody, so a bot gets one more chance at each start.
   void recall(EntrantId bot, bool forfeited);
 
   bool has(EntrantId bot) const { return benched_.contains(bot); }
@@ -25,7 +25,7 @@ class ForfeitBench {
   bool has_forfeited_too_often(EntrantId bot) const {
     return index(bot) < streaks_.size() && streaks_[index(bot)] >= forfeits_in_a_row;
   }
-  // A bot whose retry is due. It will not be due again until after a longer wait.
+  // Gives a bot whose retry is due, and makes it wait longer for the next.
   std::optional<EntrantId> take_retry(Time now);
 
  private:

@@ -33,7 +33,7 @@ struct Format {
   // In such a contest the config's `rounds` are the groups of each table, and the bots decide how
   // many rounds there are. Other `rounds` then make another contest, and do not lengthen this one.
   bool rounds_are_groups = false;
-  // A contest adds these to its ranking, and fills them from ContestStandings::Place::cells.
+  // A contest adds these to its ranking, and fills them from ContestStandings::Achievement::cells.
   std::vector<Column> columns{};
 
   bool is_contest() const { return make_contest != nullptr; }

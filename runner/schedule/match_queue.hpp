@@ -14,19 +14,19 @@ struct Rotation {
   std::size_t rotation;
   std::shared_ptr<const Group> group;
 
-  // Among the group's seats.
+  // Gives the index, in the group's seats, of the bot that has this seat in this match.
   std::size_t place_of_seat(Seat seat) const { return (seat + rotation) % group->seats.size(); }
   EntrantId entrant_in(Seat seat) const { return group->seats[place_of_seat(seat)]; }
 };
 
-// Gives the group that a stored match belongs to. `stride`: see first_match_of.
+// Gives the group that a stored match belongs to. first_match_of explains `stride`.
 Group group_of(const MatchRecord& match, int stride);
 
 // Stands between a scheduler, which thinks in groups, and workers, which play matches. It rotates
 // the seats, leaves out what is stored, finishes groups that were cut short, and gathers results.
 class MatchQueue {
  public:
-  // `stride`: see first_match_of. While `should_stop` is true, next() gives Done.
+  // first_match_of explains `stride`. While `should_stop` is true, next() gives Done.
   MatchQueue(Scheduler& scheduler, int stride, std::function<bool(MatchId)> is_stored,
              std::function<bool()> should_stop);
 
@@ -38,7 +38,7 @@ class MatchQueue {
   void on_match(const MatchRecord& match);
   // Leaves out a match in play, if the scheduler no longer wants its group. Returns whether it did.
   bool withdraw(GroupId group);
-  // After the last match: gives the scheduler the groups that were cut short.
+  // Call it after the last match. It gives the scheduler the groups that were cut short.
   void finish();
 
  private:

@@ -36,34 +36,35 @@ std::uint32_t OpponentPool::number_of(EntrantId opponent) const {
 Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId bot) const {
   const std::int64_t rounds_before = table / tables_in_round();
   const std::int64_t round = setup_.first_round + rounds_before;
-  const Table& place = round_[table % tables_in_round()];
-  const Scenario& scenario = setup_.scenarios[place.scenario];
+  const Fixture& fixture = round_[table % tables_in_round()];
+  const Scenario& scenario = setup_.scenarios[fixture.scenario];
   Entrants order = setup_.opponents;
   order.resize(opponents_in(scenario));
   std::string command(setup_.command);
   if (scenario.players > 2) {
     Random(index(group_seed(setup_.seed, command, scenario, round, {}, {})))
         .shuffle<EntrantId>(order);
-    command += fmt::format(" {}", place.position);
+    command += fmt::format(" {}", fixture.position);
   }
-  Group group{GroupId{number(setup_.first_group) + rounds_before * ids_in_round_ + place.first_id +
-                      candidate * ids_for_group(scenario.players, setup_.stride)},
-              scenario.id,
-              round,
-              {},
-              {bot}};
+  Group group{
+      GroupId{number(setup_.first_group) + rounds_before * ids_in_round_ + fixture.first_id +
+              candidate * ids_for_group(scenario.players, setup_.stride)},
+      scenario.id,
+      round,
+      {},
+      {bot}};
   while (std::ssize(group.seats) < scenario.players) {
-    group.seats.push_back(order[(place.position + group.seats.size() - 1) % order.size()]);
+    group.seats.push_back(order[(fixture.position + group.seats.size() - 1) % order.size()]);
   }
   group.seed = group_seed(setup_.seed, command, scenario, round, std::span(group.seats).subspan(1),
                           setup_.entrants);
   return group;
 }
 
-OpponentPool::Place OpponentPool::place_of_group(GroupId group) const {
+OpponentPool::Turn OpponentPool::place_of_group(GroupId group) const {
   const std::int64_t offset = number(group) - number(setup_.first_group);
   const auto table =
-      std::ranges::upper_bound(round_, offset % ids_in_round_, {}, &Table::first_id) - 1;
+      std::ranges::upper_bound(round_, offset % ids_in_round_, {}, &Fixture::first_id) - 1;
   return {offset / ids_in_round_ * tables_in_round() + (table - round_.begin()),
           (offset % ids_in_round_ - table->first_id) /
               ids_for_group(setup_.scenarios[table->scenario].players, setup_.stride)};

@@ -27,9 +27,9 @@ class OpponentPool {
 
   const Setup& setup() const { return setup_; }
   std::int64_t tables_in_round() const { return std::ssize(round_); }
-  // Of one candidate.
+  // Counts the matches of one candidate.
   std::int64_t matches_in_round() const { return matches_in_round_; }
-  // Its place among the setup's scenarios.
+  // Gives the index of the table's scenario in the setup.
   std::size_t scenario_at(std::int64_t table) const {
     return round_[table % tables_in_round()].scenario;
   }
@@ -37,15 +37,17 @@ class OpponentPool {
 
   // The candidate has the first seat of its first match.
   Group group(std::int64_t table, std::int64_t candidate, EntrantId bot) const;
-  struct Place {
+  // One candidate's turn at one table.
+  struct Turn {
     std::int64_t table;
     std::int64_t candidate;
   };
-  // Of a group that came from group().
-  Place place_of_group(GroupId group) const;
+  // This is the inverse of group(), for a group that came from there.
+  Turn place_of_group(GroupId group) const;
 
  private:
-  struct Table {
+  // One of the tables that every round has.
+  struct Fixture {
     std::size_t scenario;
     std::size_t position;
     std::int64_t first_id;  // within its round
@@ -54,7 +56,7 @@ class OpponentPool {
   std::size_t opponents_in(const Scenario& scenario) const;
 
   Setup setup_;
-  std::vector<Table> round_;
+  std::vector<Fixture> round_;
   std::int64_t ids_in_round_ = 0;
   std::int64_t matches_in_round_ = 0;
 };

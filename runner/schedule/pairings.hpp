@@ -20,12 +20,12 @@ class Pairings {
 
   Pairings(Kind kind, Entrants roster, int players, std::uint64_t seed);
 
-  // Saturates at 2^62.
+  // A count above 2^62 is given as 2^62.
   std::int64_t tables_per_round() const { return tables_; }
-  // In the order of the roster.
+  // Gives the table's bots in the order of the roster.
   Entrants table(std::int64_t round, std::int64_t position) const;
   bool has_table(std::int64_t round, const Entrants& table) const;
-  // Of a table that it has, with its bots in any order.
+  // The round must have this table, whose bots may be given in any order.
   std::int64_t position_of(std::int64_t round, const Entrants& table) const;
   bool enrols(EntrantId entrant) const {
     return index(entrant) < place_in_roster_.size() && place_in_roster_[index(entrant)] >= 0;

@@ -72,7 +72,8 @@ std::optional<PlannedTable> Plan::next(Cursor& cursor, Shard shard) const {
       cursor.in_turn.insert(place, {plan, at, std::move(*table)});
     }
   };
-  if (!std::exchange(cursor.started, true)) {
+  if (!cursor.started) {
+    cursor.started = true;
     std::ranges::for_each(plans_, [&](const ScenarioPlan& plan) { line_up(&plan, {}); });
   }
   if (cursor.in_turn.empty()) {

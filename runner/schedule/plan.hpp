@@ -28,7 +28,7 @@ class Plan {
   const std::vector<StageRecord>& stages() const { return records_; }
   const Numbering& numbering() const { return numbering_; }
 
-  // These three are as those of a ScenarioPlan.
+  // These three answer for all scenarios together. ScenarioPlan describes them.
   bool counts_exactly(Shard shard) const;
   std::int64_t wanted_matches(Shard shard) const;
   bool wants(GroupId group, Shard shard = {}) const;
@@ -43,7 +43,8 @@ class Plan {
     std::deque<InTurn> in_turn;
     bool started = false;
   };
-  // Round by round. Within a round the scenarios take turns, so that a large one holds up no other.
+  // Gives the tables round by round. Within a round the scenarios take turns, so that a large one
+  // holds up no other.
   std::optional<PlannedTable> next(Cursor& cursor, Shard shard) const;
 
  private:

@@ -90,7 +90,7 @@ std::int64_t ScenarioPlan::wanted_matches(Shard shard) const {
   return groups * players_;
 }
 
-// In the cursor's round.
+// Gives the stage's next wanted table within the cursor's round.
 std::optional<PlannedTable> ScenarioPlan::next_in(const Stage& stage, Cursor& cursor,
                                                   Shard shard) const {
   const std::int64_t round = cursor.round;

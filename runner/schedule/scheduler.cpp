@@ -34,6 +34,8 @@ Seed group_seed(std::int64_t tournament_seed, std::string_view command, const Sc
   std::ranges::transform(
       seats, names.begin(), [&](EntrantId seat) -> auto& { return entrants[index(seat)].name; });
   std::ranges::sort(names);
+  // Stored seeds were made from this text, so it must not change. It does not name the default
+  // scenario.
   const std::string text = fmt::format(
       "{}\n{}{}\n{}\n{}", tournament_seed, command,
       scenario.name == default_scenario ? "" : " in " + scenario.name, round, joined(names, "\n"));

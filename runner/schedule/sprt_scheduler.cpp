@@ -53,9 +53,13 @@ void SprtScheduler::on_result(const GroupResult& result) {
     return;
   }
   results_.add(result);
-  for (std::optional<TableResults::Table> table; !is_decided() && (table = results_.take());) {
+  while (!is_decided()) {
+    const auto table = results_.take();
+    if (!table) {
+      break;
+    }
     count(*table);
-    // Ever further apart, so that the points of any test are a few hundred.
+    // The points lie ever further apart, so that a test of any length has a few hundred.
     if (tally_.matches > path_.back().first + path_.back().first / 50) {
       path_.emplace_back(tally_.matches, tally().log_likelihood_ratio);
     }

@@ -33,7 +33,7 @@ std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) c
   return std::span(opponents_).subspan(starts_[table], starts_[table + 1] - starts_[table]);
 }
 
-std::optional<OpponentPool::Place> SweepScheduler::place_of_group(const Group& group) const {
+std::optional<OpponentPool::Turn> SweepScheduler::place_of_group(const Group& group) const {
   const std::int64_t candidate =
       std::ranges::find(entrants_, group.seats.front()) - entrants_.begin();
   const auto number_of = [&](EntrantId opponent) { return pool_.number_of(opponent); };
@@ -42,7 +42,7 @@ std::optional<OpponentPool::Place> SweepScheduler::place_of_group(const Group& g
     if (pool_.setup().scenarios[pool_.scenario_at(at->second)].id == group.scenario &&
         std::ranges::equal(std::span(group.seats).subspan(1), opponents_at(at->second), {},
                            number_of)) {
-      return OpponentPool::Place{at->second, candidate};
+      return OpponentPool::Turn{at->second, candidate};
     }
   }
   return std::nullopt;
@@ -61,32 +61,32 @@ std::variant<Group, Wait, Done> SweepScheduler::next() {
 }
 
 bool SweepScheduler::wants_finished(Group& group) {
-  const auto place = place_of_group(group);
-  if (!place || candidates_[place->candidate].states[place->table] != State::to_play) {
+  const auto turn = place_of_group(group);
+  if (!turn || candidates_[turn->candidate].states[turn->table] != State::to_play) {
     return false;
   }
-  candidates_[place->candidate].states[place->table] = State::in_play;
+  candidates_[turn->candidate].states[turn->table] = State::in_play;
   return true;
 }
 
 void SweepScheduler::on_result(const GroupResult& result) {
   const Entrants& seats = result.group.seats;
-  const auto place = place_of_group(result.group);
-  if (!place || result.matches.size() < seats.size()) {
+  const auto turn = place_of_group(result.group);
+  if (!turn || result.matches.size() < seats.size()) {
     return;
   }
-  Candidate& candidate = candidates_[place->candidate];
-  if (candidate.states[place->table] == State::played) {
+  Candidate& candidate = candidates_[turn->candidate];
+  if (candidate.states[turn->table] == State::played) {
     return;
   }
-  candidate.states[place->table] = State::played;
-  ForfeitsBySide& forfeits = candidate.forfeits[pool_.scenario_at(place->table)];
+  candidate.states[turn->table] = State::played;
+  ForfeitsBySide& forfeits = candidate.forfeits[pool_.scenario_at(turn->table)];
   forfeits.first.add(result.matches, std::span(seats).first(1));
   forfeits.opponents.add(result.matches, std::span(seats).subspan(1));
   ++candidate.tables;
   for (std::size_t seat = 1; seat < seats.size(); ++seat) {
     const double score = score_in(result, seats.front(), seats[seat]);
-    candidate.scores[starts_[place->table] + seat - 1] = static_cast<float>(score);
+    candidate.scores[starts_[turn->table] + seat - 1] = static_cast<float>(score);
     candidate.score_sum += score / double(seats.size() - 1);
   }
 }

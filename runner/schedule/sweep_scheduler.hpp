@@ -29,7 +29,7 @@ class SweepScheduler final : public Scheduler {
     std::optional<Advantage> gain{};
     ForfeitsBySide forfeits{};  // the candidate is the first side, and there is no second
   };
-  // `scenario`: a place among the pool's; nothing for all.
+  // `scenario` is an index into the pool's scenarios. Without it, all of them count.
   Figures figures(std::size_t candidate, std::optional<std::size_t> scenario) const;
 
  private:
@@ -42,7 +42,7 @@ class SweepScheduler final : public Scheduler {
     std::int64_t tables = 0;
   };
 
-  std::optional<OpponentPool::Place> place_of_group(const Group& group) const;
+  std::optional<OpponentPool::Turn> place_of_group(const Group& group) const;
   std::span<const std::uint32_t> opponents_at(std::size_t table) const;
 
   const OpponentPool& pool_;

@@ -172,7 +172,7 @@ class Seating {
     return seated;
   }
 
-  // With the others at the table of `seat`.
+  // Counts how often the bot has met the others at the table of `seat`.
   int meetings_at(const Bots& seated, std::size_t seat, std::size_t bot) {
     int sum = 0;
     for (std::size_t at = seat - seat % players_, left = players_; left > 0; ++at, --left) {
@@ -185,7 +185,9 @@ class Seating {
   Bots tables_with_few_rematches() {
     Bots seated = ways_to_give_byes().front();
     const std::size_t reach = std::min(seated.size(), 16 * players_);
-    for (bool swapped = true; std::exchange(swapped, false);) {
+    bool swapped = true;
+    while (swapped) {
+      swapped = false;
       for (std::size_t apart = 1; apart < reach; ++apart) {
         for (std::size_t one = 0, other = apart; other < seated.size(); ++one, ++other) {
           if (one / players_ != other / players_ &&

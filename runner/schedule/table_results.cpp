@@ -22,10 +22,12 @@ void TableResults::add(const GroupResult& result) {
   table.scenario = pool_.scenario_at(number);
   table.matches += std::ssize(result.matches);
   ++table.groups;
-  for (const MatchRecord& match : candidate == 0 ? result.matches : result.matches.first(0)) {
-    const auto own = std::ranges::find(match.seats, seats.front(), &SeatRecord::entrant);
-    if (own != match.seats.end() && own->place > 1) {
-      table.losses.push_back(match.id);
+  if (candidate == 0) {
+    for (const MatchRecord& match : result.matches) {
+      const auto own = std::ranges::find(match.seats, seats.front(), &SeatRecord::entrant);
+      if (own != match.seats.end() && own->place > 1) {
+        table.losses.push_back(match.id);
+      }
     }
   }
   if (sides_meet()) {

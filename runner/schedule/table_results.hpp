@@ -15,11 +15,11 @@ namespace snakeladder {
 // leading seats of a group, and the second the rest.
 class TableResults {
  public:
-  // `in_halves`: the first side has half the seats, and not only one.
+  // With `in_halves`, the first side has half the seats. Otherwise it has one.
   TableResults(const OpponentPool& pool, bool in_halves) : pool_(pool), in_halves_(in_halves) {}
 
   bool sides_meet() const { return pool_.setup().candidates == 1; }
-  // If they meet.
+  // This applies only where the sides meet.
   std::size_t seats_of_first_side(std::size_t players) const {
     return in_halves_ ? (players + 1) / 2 : 1;
   }
@@ -35,15 +35,15 @@ class TableResults {
     std::int64_t matches = 0;
     std::int64_t groups = 0;
 
-    // The first side's mean score less the second's.
+    // Gives the first side's mean score less the second's.
     double lead() const;
   };
-  // Nothing if the next has not ended.
+  // Gives the next table in order, or nothing if that one has not ended.
   std::optional<Table> take();
   std::int64_t taken() const { return taken_; }
 
-  // For scores of such tables. Where the sides meet, one's gain is the other's loss, so their odds
-  // ratio is twice the lead.
+  // These take scores that were made from this object's tables. Where the sides meet, one's gain is
+  // the other's loss, so their odds ratio is twice the lead.
   Advantage advantage_in(const PairedScores& scores) const;
   double log_likelihood_ratio_in(const PairedScores& scores, const Hypotheses& hypotheses) const;
 

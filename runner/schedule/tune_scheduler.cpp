@@ -120,7 +120,7 @@ void TuneScheduler::on_result(const GroupResult& result) {
     return;
   }
   results_.add(result);
-  while (const std::optional<TableResults::Table> table = results_.take()) {
+  while (const auto table = results_.take()) {
     if (open_.empty()) {
       measured_.add_table(table->scenario, table->meetings, double(table->matches) / 2);
       forfeits_in_measurement_ += table->forfeits;
