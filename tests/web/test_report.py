@@ -360,6 +360,39 @@ def test_a_contest_has_its_title_date_bracket_and_rulings(desk, show, width):
     )
 
 
+def test_a_double_elimination_has_a_row_for_each_bracket(desk, show):
+    bots = builtins("flood", "greedy", "random", "straight")
+    desk.config(bots, SMALL, format="double-elimination", rounds=1)
+    desk.run("run")
+    page = show("report", DB)
+    assert page.texts(".bracket:first-child h3") == ["winners' round 1", "winners' final"]
+    assert page.texts(".bracket:last-child h3") == [
+        "losers' round 1",
+        "losers' final",
+        "grand final",
+    ]
+    assert page.text(".verdict").startswith("flood has won the final. By the ratings, flood is ")
+
+
+@pytest.mark.parametrize("way", ["chromium served"])
+def test_two_versions_of_a_bot_are_told_apart(desk, show):
+    for kind in ["flood", "greedy"]:
+        desk.config([{"name": "me", "builtin": kind}, *builtins("random")], SMALL, rounds=1)
+        desk.run("run")
+    desk.run("sprt", "me", "me@prev", "--db", "duels.db", "--matches", 20, status=None)
+    old, new = [
+        f"me@{version}"
+        for version, in desk.query("SELECT version FROM entrants WHERE name = 'me' ORDER BY id")
+    ]
+    losses = desk.json("stats", "duels.db", new, "--all")["losses"]
+    assert losses and {(loss["winner"], loss["lost_to"]) for loss in losses} == {(old, old)}
+
+    page = show("report", "duels.db", "--all")
+    wait_until(lambda: page.texts("#matches td:nth-child(3)"))
+    for text in [page.text("#matches td:nth-child(3)"), page.text("#replays .title")]:
+        assert old in text and new in text
+
+
 @pytest.mark.parametrize("way", ["chromium served", "firefox served"])
 def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
     desk.config([*field(4), desk.python_bot("broken", "1 / 0")], SMALL)

@@ -1,7 +1,7 @@
 // The address says what is shown: #bot=NAME, or #match=ID&tick=T&seat=S. The history's state keeps
 // what a link need not: how far the page was scrolled, and which bots were open.
 
-/** @typedef {{ scroll: number, open: string[] }} Place */
+/** @typedef {{ scroll: number, open: string[] }} ScrollState */
 
 /** @param {Record<string, string | number | null>} keys */
 function addressOf(keys) {
@@ -13,7 +13,7 @@ function addressKeys() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-/** Null unless the address has it as a whole number. @param {string} key */
+/** Gives a key's value, or null unless that is a whole number. @param {string} key */
 function addressNumber(key, keys = addressKeys()) {
   const text = keys.get(key) ?? "";
   return /^\d+$/.test(text) ? Number(text) : null;
@@ -37,7 +37,7 @@ function addressOfViewer({ replay, tick, followed }) {
   return addressOf({ match: replay.match_id, tick, seat: followed });
 }
 
-/** Browsers refuse more than a few changes a second. @param {Viewer} viewer */
+/** Makes the address follow the viewer. Browsers refuse more than a few changes a second. @param {Viewer} viewer */
 function keepAddressAt(viewer) {
   let timer = 0;
   let last = 0;

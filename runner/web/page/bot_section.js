@@ -33,7 +33,7 @@ function profileFacts(tournament, bot) {
   ]);
 }
 
-/** All of them, those that it does worst against first. @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
+/** Lists all opponents, starting with those that the bot does worst against. @param {Tournament} tournament @param {number} bot @param {(bot: number) => void} showRow */
 function opponentList(tournament, bot, showRow) {
   const { matrix, database } = tournament.data;
   const rows = tournament.standings
@@ -148,7 +148,7 @@ class BotSection {
     this.root.addEventListener("toggle", () => this.setOpen(this.root.open));
   }
 
-  /** At once, so that the page has its height before it is scrolled. @param {boolean} open */
+  /** Fills the section at once, so that the page has its height before it is scrolled. @param {boolean} open */
   setOpen(open) {
     if (open && this.root.childElementCount === 1) this.root.append(...this.parts());
     this.root.open = open;

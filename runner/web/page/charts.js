@@ -23,7 +23,7 @@ function drawCharts() {
 }
 
 /**
- * It stays empty until drawCharts, since it must be on the page to be measured.
+ * A chart stays empty until drawCharts, since it must be on the page to be measured.
  * @param {string} description
  * @param {() => object} configure Gives the Chart.js configuration.
  */

@@ -10,7 +10,8 @@ const PALETTE = [
   "#8a929c",
 ];
 
-// For larger tables: as far from those and from each other as may be, and all light enough for black digits.
+// Larger tables use these too. They are as far as possible from the palette and from each other, and
+// all are light enough for black digits.
 const MORE_COLOURS = [
   "#ff4fd8",
   "#7ddc1f",
@@ -33,7 +34,7 @@ function seriesColour(index) {
   );
 }
 
-/** One of the variables in page.css. @param {string} name */
+/** Reads one of the variables in page.css. @param {string} name */
 function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
@@ -47,7 +48,7 @@ function blend(stops, share) {
   );
 }
 
-/** Orange for losing, blue for winning. @param {number} score */
+/** A losing score is orange, and a winning one is blue. @param {number} score */
 function scoreColour(score) {
   return blend(
     [
@@ -59,7 +60,7 @@ function scoreColour(score) {
   );
 }
 
-/** Ever lighter, from purple to yellow. @param {number} share */
+/** The colour gets lighter as the value rises, from purple to yellow. @param {number} share */
 function heatColour(share) {
   return blend(
     [

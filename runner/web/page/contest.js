@@ -1,6 +1,6 @@
-// A knockout's bracket, and the columns that a contest adds to the leaderboard.
+// A contest's bracket, and the columns that it adds to the leaderboard.
 
-/** Empty unless it is a contest. @param {Row} first @param {Row} second */
+/** Gives the start of a contest's verdict, or an empty text if there is no contest. @param {Row} first @param {Row} second */
 function contestResult(first, second) {
   const name = displayName(first);
   if (first.reached === "champion") return `${name} has won the final. By the ratings, `;
@@ -9,7 +9,7 @@ function contestResult(first, second) {
   return `${name} ${how}, with ${figure(first.points, 2)} points. By the ratings, `;
 }
 
-/** @param {string[]} columns The ranking's. @returns {Column[]} */
+/** @param {string[]} columns The names of the ranking's columns. @returns {Column[]} */
 function contestColumns(columns) {
   if (columns.includes("reached")) return [textColumn("Reached", (row) => row.reached ?? "")];
   if (!columns.includes("points")) return [];
@@ -47,16 +47,36 @@ function pairingBox(pairing) {
   );
 }
 
+/**
+ * Gives the pairings of each stage, in rows. A stage that is played no later than the one before it
+ * runs beside that one, as a losers' bracket does, so it starts a new row.
+ * @param {Row[]} pairings
+ */
+function stagesInRows(pairings) {
+  /** @type {Row[][][]} */
+  const rows = [];
+  let lastRound = Infinity;
+  for (const name of new Set(pairings.map((pairing) => pairing.stage))) {
+    const stage = pairings.filter((pairing) => pairing.stage === name);
+    if (stage[0].round <= lastRound) rows.push([]);
+    rows[rows.length - 1].push(stage);
+    lastRound = stage[0].round;
+  }
+  return rows;
+}
+
 /** @param {Row[]} pairings */
 function bracket(pairings) {
-  const stages = [...new Set(pairings.map((pairing) => pairing.stage))];
-  const rounds = stages.map((stage) =>
+  /** @param {Row[]} stage */
+  const column = (stage) =>
     element(
       "div",
       { class: "round" },
-      element("h3", {}, stage),
-      element("div", {}, ...pairings.filter((pairing) => pairing.stage === stage).map(pairingBox)),
-    ),
+      element("h3", {}, stage[0].stage),
+      element("div", {}, ...stage.map(pairingBox)),
+    );
+  const rows = stagesInRows(pairings).map((stages) =>
+    element("div", { class: "bracket" }, ...stages.map(column)),
   );
-  return element("div", { class: "bracket" }, ...rounds);
+  return element("div", {}, ...rows);
 }

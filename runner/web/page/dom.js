@@ -77,7 +77,7 @@ function counted(count, one, many = `${one}s`) {
   return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
-/** Cut in the middle, since names often differ only at their end. @param {string} text */
+/** Cuts a long name in the middle, since names often differ only at their end. @param {string} text */
 function shortened(text, most = 26) {
   const letters = [...text];
   const start = Math.floor((most - 1) * 0.4);

@@ -6,12 +6,12 @@ class Comparison extends EventTarget {
     super();
     /** @type {(string | null)[]} */
     this.slots = PALETTE.map(() => null);
-    this.isReaders = false;
+    this.readerHasChosen = false;
   }
 
-  /** Until the reader chooses: the best, and the edited bots that have played least. @param {Row[]} standings */
+  /** Until the reader chooses, this picks the best bots and the edited ones that have played least. @param {Row[]} standings */
   suggest(standings) {
-    if (this.isReaders) return;
+    if (this.readerHasChosen) return;
     const ranked = standings.filter((row) => row.rank !== null);
     const edited = ranked
       .slice(5)
@@ -21,12 +21,12 @@ class Comparison extends EventTarget {
     this.slots = PALETTE.map((_, slot) => chosen[slot]?.label ?? null);
   }
 
-  /** With every colour taken, the last gives way. @param {string} label */
+  /** If every colour is taken, the bot with the last colour gives way. @param {string} label */
   toggle(label) {
     const chosen = this.slots.includes(label);
     const slot = this.slots.indexOf(chosen ? label : null);
     this.slots[slot < 0 ? this.slots.length - 1 : slot] = chosen ? null : label;
-    this.isReaders = true;
+    this.readerHasChosen = true;
     this.dispatchEvent(new Event("change"));
   }
 
@@ -73,7 +73,7 @@ function rankRange({ rank_low: best, rank_high: worst }) {
   return best === worst ? `${best}` : `${best}–${worst}`;
 }
 
-/** Who won, and how surely. @param {Row[]} standings */
+/** Says who won, and how surely. @param {Row[]} standings */
 function verdictOn([first, second]) {
   if (!second || second.rank === null) return "";
   const [one, other] = [first, second].map(displayName);
@@ -84,7 +84,7 @@ function verdictOn([first, second]) {
     const result =
       least >= 0
         ? `${ahead} is at least ${figure(least)} Elo ahead of ${behind}, so ${ahead} is the stronger`
-        : `Between ${one} and ${other} it is too close to call`;
+        : `${ahead} is ahead of ${behind}, but the matches are too few to tell which is the stronger`;
     return `${contestResult(first, second)}${result}.`;
   }
   const gap = `${figure(Math.abs(lead))} Elo ${lead < 0 ? "behind" : "ahead of"} ${other}`;
@@ -160,7 +160,7 @@ class Leaderboard {
     return box;
   }
 
-  /** @param {string[]} names Of the ranking's columns. @returns {Column[]} */
+  /** @param {string[]} names The names of the ranking's columns. @returns {Column[]} */
   columns(names) {
     /** @param {Row} row */
     const name = (row) =>

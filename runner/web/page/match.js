@@ -16,10 +16,18 @@ function isDead(snake, tick) {
   return snake.death !== null && tick >= snake.died_at;
 }
 
+/**
+ * Gives a bot's name, with its version if another version of it plays in the same match.
+ * @param {{ bot: string, version: string }[]} seats @param {number} seat
+ */
+function nameInMatch(seats, seat) {
+  const { bot, version } = seats[seat];
+  return seats.filter((other) => other.bot === bot).length > 1 ? `${bot}@${version}` : bot;
+}
+
 /** @param {Replay} replay @param {number} seat */
 function snakeName({ snakes }, seat) {
-  const { bot, version } = snakes[seat];
-  return snakes.filter((other) => other.bot === bot).length > 1 ? `${bot}@${version}` : bot;
+  return nameInMatch(snakes, seat);
 }
 
 /** @param {Replay} replay @param {number} cell */
@@ -43,7 +51,7 @@ function describeDeath(cause, others) {
   return deaths[cause] ?? cause;
 }
 
-/** Of a snake that dies. @param {Replay} replay @param {number} seat */
+/** Says how a snake died. @param {Replay} replay @param {number} seat */
 function describeEnd(replay, seat) {
   const { death, crash } = replay.snakes[seat];
   return describeDeath(
@@ -61,7 +69,7 @@ function ownersAt({ claims }, tick) {
   return owners;
 }
 
-/** The cells that it has entered, and that are not yet its own by that. @param {Replay} replay @param {ReplaySnake} snake @param {number} tick */
+/** Gives the cells that a snake has entered too recently to own them. @param {Replay} replay @param {ReplaySnake} snake @param {number} tick */
 function pendingClaims({ claim_delay: claimDelay }, { path, heads }, tick) {
   /** @param {number} then */
   const pastHead = (then) => heads[Math.max(0, Math.min(then, heads.length - 1))] + 1;
@@ -75,7 +83,7 @@ function focusAt({ focuses }, tick) {
   return { cell: focuses[at + 1], algorithm: focuses[at + 2] ? "forgetful" : "left-wall" };
 }
 
-/** What the ferret's step in this tick came to, and why. @param {Replay} replay @param {number} tick */
+/** Says what the ferret's step in this tick scored, and why. @param {Replay} replay @param {number} tick */
 function describeFerret(replay, tick) {
   const cell = replay.ferret[tick];
   const owner = ownersAt(replay, tick).get(cell);
@@ -95,6 +103,6 @@ function describeFerret(replay, tick) {
 
 /** @param {Replay} replay */
 function replayTitle(replay) {
-  const names = replay.snakes.map((snake) => shortened(snake.bot));
+  const names = replay.snakes.map((_, seat) => shortened(snakeName(replay, seat)));
   return `Match ${replay.match_id}: ${names.length > 4 ? counted(names.length, "snake") : names.join(" v ")}`;
 }

@@ -127,8 +127,9 @@ class MatchList {
 
 /** @param {string} bot The one to follow in a replay, if any. @returns {Column[]} */
 function matchColumns(bot) {
-  /** @param {Row} seat */
-  const placed = (seat) => `${seat.place}. ${seat.bot}${seat.death ? ` (${seat.death})` : ""}`;
+  /** @param {Row} seat @param {number} at @param {any[]} seats */
+  const placed = ({ place, death }, at, seats) =>
+    `${place}. ${nameInMatch(seats, at)}${death ? ` (${death})` : ""}`;
   /** @param {Row} row */
   const result = (row) =>
     [...row.seats]

@@ -39,7 +39,7 @@ function gridReader(grid, width, height, visit) {
 }
 
 /**
- * A pixel for each cell.
+ * Draws the grid with one pixel for each cell.
  * @param {{ width: number, height: number, tallest: number, label: string }} shape
  * @param {(x: number, y: number) => number[] | null} colourAt
  * @param {(x: number, y: number) => string} describe
@@ -137,7 +137,7 @@ function matrixTable(tournament) {
   return { root: element("div", { class: "scroll tall" }, grid), grid, readout, goTo };
 }
 
-/** Its parts, and a way to show one bot's row. @param {Tournament} tournament */
+/** Gives the section's parts, and a function that shows one bot's row. @param {Tournament} tournament */
 function headToHeadMap(tournament) {
   const { size } = tournament.data.matrix;
   /** @param {number} opponent @param {number} bot */

@@ -18,7 +18,10 @@ class ReplaySection {
     this.source = source;
     /** @type {Viewer | null} */
     this.viewer = null;
+    // This counts the calls of load(), so that a slow answer cannot replace a later one.
     this.asked = 0;
+    /** The version of each listed bot, by its label. @type {Map<string | null, string>} */
+    this.versions = new Map();
     this.picker = choice("Loss to watch", [], () => {
       pushAddress(this.picker.value);
       this.followAddress();
@@ -35,6 +38,7 @@ class ReplaySection {
 
   /** Lists the telling losses that can be watched, by the losers' names. @param {Tournament} tournament */
   offer(tournament) {
+    this.versions = new Map(tournament.standings.map((bot) => [bot.label, bot.version]));
     const options = tournament
       .rows("losses")
       .filter((loss) => tournament.hasReplay(loss.match_id))
@@ -68,7 +72,8 @@ class ReplaySection {
 
   /** @param {URLSearchParams} keys */
   async load(keys) {
-    const asked = (this.asked += 1);
+    this.asked += 1;
+    const asked = this.asked;
     const id = Number(keys.get("match"));
     let replay = this.viewer?.replay;
     this.root.setAttribute("aria-busy", "true");
@@ -87,20 +92,33 @@ class ReplaySection {
       this.root.append(this.viewer.root);
       keepAddressAt(this.viewer);
     }
-    /** @param {ReplaySnake} snake @param {string | null} label */
-    const isCalled = ({ bot, version }, label) => label === bot || label === `${bot}@${version}`;
-    const named = replay.snakes.findIndex((snake) => isCalled(snake, keys.get("of")));
+    const { snakes } = replay;
+    const named = this.seatCalled(snakes, keys.get("of"));
     const seat = named >= 0 ? named : addressNumber("seat", keys);
     this.viewer.root.hidden = false;
     this.viewer.load(replay, addressNumber("tick", keys), seat);
     this.title.textContent = replayTitle(replay);
-    const snake = replay.snakes[seat ?? -1];
     this.pick(
       [...this.picker.options].findIndex((option) => {
         const offered = new URLSearchParams(option.value.slice(1));
-        return Number(offered.get("match")) === id && snake && isCalled(snake, offered.get("of"));
+        return (
+          Number(offered.get("match")) === id && this.seatCalled(snakes, offered.get("of")) === seat
+        );
       }),
     );
+  }
+
+  /**
+   * Gives the seat that a label means, or -1. Where two versions of a bot play, the name alone means
+   * the listed one.
+   * @param {ReplaySnake[]} snakes @param {string | null} label
+   */
+  seatCalled(snakes, label) {
+    const called = snakes.filter(
+      ({ bot, version }) => label === bot || label === `${bot}@${version}`,
+    );
+    const listed = called.find(({ version }) => version === this.versions.get(label));
+    return snakes.indexOf(listed ?? called[0]);
   }
 
   /** @param {number} at -1 for a match that is not among the losses. */

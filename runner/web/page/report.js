@@ -94,7 +94,7 @@ class TournamentPage {
     );
   }
 
-  /** Keeps the bots that are open. @param {Tournament} tournament */
+  /** Replaces the statistics. The bots' sections that are open stay open. @param {Tournament} tournament */
   showStatistics(tournament) {
     this.showConclusion(tournament.data.conclusion);
     if (tournament.ranked === 0) return;
@@ -128,11 +128,11 @@ class TournamentPage {
 
   async followAddress() {
     const keys = addressKeys();
-    /** @type {Place | null} */
+    /** @type {ScrollState | null} */
     const place = history.state;
     this.replays.viewer?.play(false);
     this.missing.hidden = true;
-    for (const bot of place ? this.bots : []) bot.setOpen(Boolean(place?.open.includes(bot.label)));
+    if (place) for (const bot of this.bots) bot.setOpen(place.open.includes(bot.label));
     if (addressNumber("match") !== null) {
       await this.replays.followAddress();
       this.replays.root.scrollIntoView();

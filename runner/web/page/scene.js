@@ -2,7 +2,7 @@
 
 const APPLE = "#d7263d";
 const FERRET_TRAIL = 10;
-// Ticks for which a death keeps its label and its arrow, and a visit its sign.
+// A death keeps its label and its arrow, and a visit its sign, for this many ticks.
 const DEATH_SHOWN = 8;
 const VISIT_SHOWN = 3;
 const LABEL_PIXELS = 13;
@@ -230,7 +230,7 @@ class Scene {
     );
   }
 
-  /** The fatal move and the cell that it hit; later only a cross. @param {ReplaySnake} snake @param {number} seat @param {number} tick */
+  /** Draws the fatal move and the cell that it hit. Some ticks later it draws only a cross. @param {ReplaySnake} snake @param {number} seat @param {number} tick */
   drawDeath(snake, seat, tick) {
     const cells = [headAt(snake, tick), ...(snake.crash?.cells ?? [])];
     const [x, y] = this.point(cells[cells.length - 1]);
@@ -250,7 +250,7 @@ class Scene {
     this.pen.globalAlpha = 1;
   }
 
-  /** The most important first, since one that finds no free place is left out. @param {number} tick @param {number | null} marked */
+  /** Draws the most important labels first, since one that finds no free place is left out. @param {number} tick @param {number | null} marked */
   drawLabels(tick, marked) {
     const { replay } = this;
     this.labels = [];
@@ -279,7 +279,7 @@ class Scene {
     return point.map((at, axis) => this.corner[axis] + (at + 0.5) * this.scale);
   }
 
-  /** Above or below a cell, inside the board, and clear of the other labels. @param {string} text @param {number} cell */
+  /** Puts a label above or below a cell, inside the board and clear of the other labels. @param {string} text @param {number} cell */
   label(text, cell, colour = themeColour("text")) {
     const { canvas, corner, pen } = this;
     const size = LABEL_PIXELS * devicePixelRatio;

@@ -25,7 +25,7 @@ function snakeFacts(replay, seat, tick) {
   return facts.join(" · ");
 }
 
-/** Its rows last as long as the match is shown, so they keep the keyboard's focus. */
+/** The list's rows last as long as the match is shown, so they keep the keyboard's focus. */
 class SnakeList {
   /** @param {Replay} replay @param {(seat: number) => void} choose */
   constructor(replay, choose) {
@@ -82,7 +82,7 @@ function logAt(replay, seat, tick) {
   ];
 }
 
-/** Of the followed snake, or else of those that have any. @param {Replay} replay @param {number} tick @param {number | null} followed */
+/** Shows the logs of the followed snake, or else of all snakes that have any. @param {Replay} replay @param {number} tick @param {number | null} followed */
 function logsAt(replay, tick, followed) {
   const talkative = [...replay.snakes.keys()].filter(
     (seat) => replay.snakes[seat].log || replay.snakes[seat].metrics.length > 0,

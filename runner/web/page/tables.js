@@ -55,7 +55,7 @@ class Tournament {
   }
 }
 
-/** Each with its `number`, by which the other tables know it. @param {Board} board @returns {Row[]} */
+/** Gives the standings. Each gets the `number` by which the other tables know it. @param {Board} board @returns {Row[]} */
 function standingsOf(board) {
   return unpack(board.ranking).map((row, number) => ({ ...row, number }));
 }

@@ -168,7 +168,7 @@ class Viewer extends EventTarget {
     this.jump(this.tick + way * Math.min(...gaps.filter((gap) => gap > 0)));
   }
 
-  /** Choosing it again lets it go, unless the board was dragged away from it. @param {number} seat */
+  /** Choosing the followed snake again lets it go, unless the board was dragged away from it. @param {number} seat */
   follow(seat) {
     this.followed = this.followed === seat && !this.isDragged ? null : seat;
     this.isDragged = false;
@@ -204,7 +204,7 @@ class Viewer extends EventTarget {
   }
 
   /**
-   * The keys are its own while it is in view, whatever was clicked last: Enter still presses a button,
+   * The viewer takes the keys while it is in view, whatever was clicked last: Enter still presses a button,
    * and up and down still work a list. Only other sections' fields keep theirs.
    * @param {KeyboardEvent} event
    */
