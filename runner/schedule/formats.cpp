@@ -4,10 +4,13 @@
 
 namespace snakeladder {
 
-// A contest describes itself in the file of its name.
+// A contest describes itself in the file of its name. When the folder is compiled as one file, that
+// file may come first, and its declaration here then only seems redundant.
+// NOLINTBEGIN(readability-redundant-declaration)
 Format swiss_format();
 Format knockout_format();
 Format double_elimination_format();
+// NOLINTEND(readability-redundant-declaration)
 
 std::span<const Format> all_formats() {
   static const std::vector<Format> formats{

@@ -21,7 +21,7 @@ Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, std::in
 }  // namespace
 
 std::string describe(const TuneGain& gain) {
-  const std::string measured = describe(gain.advantage) + " Elo over the start, on fresh seeds";
+  std::string measured = describe(gain.advantage) + " Elo over the start, on fresh seeds";
   switch (gain.verdict) {
     case TuneGain::Verdict::unmeasured: return "not measured yet";
     case TuneGain::Verdict::unchanged:
