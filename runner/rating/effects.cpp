@@ -35,7 +35,7 @@ Effects::Fitted Effects::fit(std::size_t left_out) const {
     // The least of these keeps the two terms of a parameter with two values apart.
     equations[row][row] += row / 2 == left_out ? 1e30 : 1e-6;
   }
-  Fitted fitted{solve_rows(std::move(equations))};
+  Fitted fitted{solve_rows(equations)};
   for (std::size_t row = 0; row < equations_.size(); ++row) {
     fitted.explained += fitted.terms[row] * equations_[row].back();
   }

@@ -47,7 +47,7 @@ Vector newton_step(const Matrix& leads, const Mixture& mixture, double temperatu
     rows[row][row] += temperature;
     rows[row].push_back(mixture.payoffs[row] - temperature * mixture.logits[row]);
   }
-  return solve_rows(std::move(rows));
+  return solve_rows(rows);
 }
 
 // Shares in proportion to exp(payoff / temperature) have one fixed point. As the temperature falls,

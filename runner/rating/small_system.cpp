@@ -1,33 +1,22 @@
 #include "runner/rating/small_system.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <Eigen/LU>
 
 namespace snakeladder {
 
-std::vector<double> solve_rows(std::vector<std::vector<double>> rows) {
-  const std::size_t size = rows.size();
-  for (std::size_t pivot = 0; pivot < size; ++pivot) {
-    std::swap(rows[pivot], *std::max_element(rows.begin() + std::ptrdiff_t(pivot), rows.end(),
-                                             [&](const std::vector<double>& one,
-                                                 const std::vector<double>& other) {
-                                               return std::abs(one[pivot]) < std::abs(other[pivot]);
-                                             }));
-    for (std::size_t row = pivot + 1; row < size; ++row) {
-      const double factor = rows[row][pivot] / rows[pivot][pivot];
-      for (std::size_t column = pivot; factor != 0 && column <= size; ++column) {
-        rows[row][column] -= factor * rows[pivot][column];
-      }
-    }
+std::vector<double> solve_rows(const std::vector<std::vector<double>>& rows) {
+  const Eigen::Index size = std::ssize(rows);
+  if (size == 0) {
+    return {};
   }
-  std::vector<double> answer(size);
-  for (std::size_t row = size; row-- > 0;) {
-    answer[row] = (rows[row][size] -
-                   std::inner_product(answer.begin(), answer.end(), rows[row].begin(), 0.0)) /
-                  rows[row][row];
+  Eigen::MatrixXd left(size, size);
+  Eigen::VectorXd right(size);
+  for (Eigen::Index row = 0; row < size; ++row) {
+    left.row(row) = Eigen::RowVectorXd::Map(rows[row].data(), size);
+    right[row] = rows[row].back();
   }
-  return answer;
+  const Eigen::VectorXd answer = left.partialPivLu().solve(right);
+  return {answer.begin(), answer.end()};
 }
 
 }  // namespace snakeladder

@@ -4,8 +4,7 @@
 
 namespace snakeladder {
 
-// Solves linear equations by Gaussian elimination; each row ends in its right side. Eigen's solver
-// would double this folder's time to compile.
-std::vector<double> solve_rows(std::vector<std::vector<double>> rows);
+// Solves linear equations. Each row holds the coefficients of one, and then its right side.
+std::vector<double> solve_rows(const std::vector<std::vector<double>>& rows);
 
 }  // namespace snakeladder

@@ -61,7 +61,7 @@ Group OpponentPool::group(std::int64_t table, std::int64_t candidate, EntrantId 
   return group;
 }
 
-OpponentPool::Turn OpponentPool::place_of_group(GroupId group) const {
+OpponentPool::Turn OpponentPool::turn_of(GroupId group) const {
   const std::int64_t offset = number(group) - number(setup_.first_group);
   const auto table =
       std::ranges::upper_bound(round_, offset % ids_in_round_, {}, &Fixture::first_id) - 1;

@@ -43,7 +43,7 @@ class OpponentPool {
     std::int64_t candidate;
   };
   // This is the inverse of group(), for a group that came from there.
-  Turn place_of_group(GroupId group) const;
+  Turn turn_of(GroupId group) const;
 
  private:
   // One of the tables that every round has.

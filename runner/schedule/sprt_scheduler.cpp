@@ -66,7 +66,7 @@ void SprtScheduler::on_result(const GroupResult& result) {
   }
 }
 
-void SprtScheduler::count(const TableResults::Table& table) {
+void SprtScheduler::count(const TableResults::Outcome& table) {
   constexpr std::size_t losses_named = 5;
   tally_.matches += table.matches;
   tally_.forfeits += table.forfeits;

@@ -31,7 +31,7 @@ class SprtScheduler final : public Scheduler {
   SprtTally tally() const;
 
  private:
-  void count(const TableResults::Table& table);
+  void count(const TableResults::Outcome& table);
 
   Hypotheses hypotheses_;
   const OpponentPool& pool_;

@@ -33,7 +33,7 @@ std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) c
   return std::span(opponents_).subspan(starts_[table], starts_[table + 1] - starts_[table]);
 }
 
-std::optional<OpponentPool::Turn> SweepScheduler::place_of_group(const Group& group) const {
+std::optional<OpponentPool::Turn> SweepScheduler::turn_of(const Group& group) const {
   const std::int64_t candidate =
       std::ranges::find(entrants_, group.seats.front()) - entrants_.begin();
   const auto number_of = [&](EntrantId opponent) { return pool_.number_of(opponent); };
@@ -61,7 +61,7 @@ std::variant<Group, Wait, Done> SweepScheduler::next() {
 }
 
 bool SweepScheduler::wants_finished(Group& group) {
-  const auto turn = place_of_group(group);
+  const auto turn = turn_of(group);
   if (!turn || candidates_[turn->candidate].states[turn->table] != State::to_play) {
     return false;
   }
@@ -71,7 +71,7 @@ bool SweepScheduler::wants_finished(Group& group) {
 
 void SweepScheduler::on_result(const GroupResult& result) {
   const Entrants& seats = result.group.seats;
-  const auto turn = place_of_group(result.group);
+  const auto turn = turn_of(result.group);
   if (!turn || result.matches.size() < seats.size()) {
     return;
   }

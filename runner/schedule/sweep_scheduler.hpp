@@ -42,7 +42,7 @@ class SweepScheduler final : public Scheduler {
     std::int64_t tables = 0;
   };
 
-  std::optional<OpponentPool::Turn> place_of_group(const Group& group) const;
+  std::optional<OpponentPool::Turn> turn_of(const Group& group) const;
   std::span<const std::uint32_t> opponents_at(std::size_t table) const;
 
   const OpponentPool& pool_;

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-double TableResults::Table::lead() const {
+double TableResults::Outcome::lead() const {
   double sum = 0;
   for (const PairedScores::Meeting& meeting : meetings) {
     sum += meeting.candidate - meeting.baseline;
@@ -17,8 +17,8 @@ void TableResults::add(const GroupResult& result) {
   if (result.matches.size() < seats.size()) {
     return;
   }
-  const auto [number, candidate] = pool_.place_of_group(result.group.id);
-  Table& table = ended_[number];
+  const auto [number, candidate] = pool_.turn_of(result.group.id);
+  Outcome& table = ended_[number];
   table.scenario = pool_.scenario_at(number);
   table.matches += std::ssize(result.matches);
   ++table.groups;
@@ -55,7 +55,7 @@ void TableResults::add(const GroupResult& result) {
   }
 }
 
-std::optional<TableResults::Table> TableResults::take() {
+std::optional<TableResults::Outcome> TableResults::take() {
   const auto next = ended_.find(taken_);
   if (next == ended_.end() || next->second.groups < pool_.setup().candidates) {
     return std::nullopt;

@@ -27,7 +27,7 @@ class TableResults {
   // Ignores a group that was cut short.
   void add(const GroupResult& result);
 
-  struct Table {
+  struct Outcome {
     std::size_t scenario = 0;
     std::vector<PairedScores::Meeting> meetings;
     std::vector<MatchId> losses;  // of the first side's first seat
@@ -39,7 +39,7 @@ class TableResults {
     double lead() const;
   };
   // Gives the next table in order, or nothing if that one has not ended.
-  std::optional<Table> take();
+  std::optional<Outcome> take();
   std::int64_t taken() const { return taken_; }
 
   // These take scores that were made from this object's tables. Where the sides meet, one's gain is
@@ -50,7 +50,7 @@ class TableResults {
  private:
   const OpponentPool& pool_;
   bool in_halves_;
-  std::map<std::int64_t, Table> ended_;
+  std::map<std::int64_t, Outcome> ended_;
   std::int64_t taken_ = 0;
 };
 

@@ -81,7 +81,7 @@ void TuneScheduler::propose_more() {
 }
 
 bool TuneScheduler::add_params(Group& group) const {
-  const auto [table, candidate] = pool_.place_of_group(group.id);
+  const auto [table, candidate] = pool_.turn_of(group.id);
   const auto among_open = static_cast<std::size_t>(table - results_.taken());
   if (!open_.empty() && among_open >= open_.size()) {
     return false;

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <ranges>
+
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/progress.hpp"

@@ -92,13 +92,13 @@ std::vector<StoredTrial> tables_played(const Database& database, const OpponentP
     const auto values_of = [&](EntrantId bot) {
       return values_played(database, matches.front(), bot, ranges);
     };
-    const bool is_first_side = pool.place_of_group(group.id).candidate == 0;
+    const bool is_first_side = pool.turn_of(group.id).candidate == 0;
     (is_first_side ? next.first : next.second) = values_of(group.seats.front());
     if (results.sides_meet()) {
       next.second = values_of(group.seats.back());
     }
     results.add({group, matches});
-    if (const std::optional<TableResults::Table> table = results.take()) {
+    if (const std::optional<TableResults::Outcome> table = results.take()) {
       trials.push_back({next.first, next.second, table->lead(), table->matches});
     }
   });
