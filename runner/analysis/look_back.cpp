@@ -22,12 +22,29 @@ double shift_of_scale(const Ranking& ranking, const Ranking& earlier) {
   return (changes[changes.size() / 2] + changes[(changes.size() - 1) / 2]) / 2;
 }
 
+// Of the ratings that a bound allows, this gives the one that is nearest to `elo_now`. So a change
+// from a bound is only as large as is known.
+double rating_to_compare(const Standing& then, double shift, double elo_now) {
+  switch (then.bound) {
+    case Bound::lower: return std::max(then.elo + shift - then.error, elo_now);
+    case Bound::upper: return std::min(then.elo + shift + then.error, elo_now);
+    case Bound::none: break;
+  }
+  return then.elo + shift;
+}
+
 }  // namespace
 
 Ranking rank_as_played(const Results& results, RankOptions options) {
   options.with_errors = false;
   options.lists_last_played = true;
-  return rank(results, options);
+  const Ranking ranking = rank(results, options);
+  // Errors are slow to work out, and only a bound needs one. A quick refit goes without.
+  options.with_errors = options.earlier_fit == nullptr &&
+                        std::ranges::any_of(ranking.standings, [](const Standing& bot) {
+                          return bot.bound != Bound::none;
+                        });
+  return options.with_errors ? rank(results, options) : ranking;
 }
 
 void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
@@ -73,7 +90,7 @@ void compare_with(Ranking& ranking, const Ranking& earlier) {
     // although nothing about the bot has changed.
     const bool only_drifted =
         then->entrant.id == bot.entrant.id && bot.bound != Bound::none && then->bound == bot.bound;
-    bot.before = {then->rank, only_drifted ? bot.elo : then->elo + shift};
+    bot.before = {then->rank, only_drifted ? bot.elo : rating_to_compare(*then, shift, bot.elo)};
   }
 }
 

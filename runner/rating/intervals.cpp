@@ -63,15 +63,22 @@ std::vector<Information::Link> lacking_in_thin_links(const Information& informat
   return lacking;
 }
 
+// A long run of draws has no scatter, yet it is no proof that no game is ever decided. So a bot is
+// given at least the scatter that leaves room for three decisive games. Where it has played too
+// little for that, the plain variance is the floor.
+double least_scatter(double information) { return std::min(1.2, information / 20); }
+
 // S, with the parts of the prior and of thin links: as a list of entries, or whole where that is
 // quicker.
 class ScatterMatrix {
  public:
-  ScatterMatrix(const GroupScatter& scatter, std::span<const Information::Link> thin_links,
-                double penalty, std::span<const std::size_t> played, Positions positions)
-      : diagonal_(played.size()) {
+  ScatterMatrix(const GroupScatter& scatter, const Information& information,
+                std::span<const Information::Link> thin_links, double penalty, Positions positions)
+      : diagonal_(information.played().size()) {
+    const std::span<const std::size_t> played = information.played();
     for (const std::size_t bot : played) {
-      diagonal_[positions[bot]] = scatter.of(bot) + penalty;
+      diagonal_[positions[bot]] =
+          std::max(scatter.of(bot), least_scatter(information.of(bot))) + penalty;
     }
     for (const auto& [first, second, variance] : thin_links) {
       diagonal_[positions[first]] += variance;
@@ -251,8 +258,9 @@ void Intervals::work_out_two_sided_errors(const PairTotals& totals, const Fit& f
   MatrixXd response = lower_triangle_of(information, positions_);
   panels::invert(response, progress);
   const ScatterMatrix scatter_matrix(
-      scatter, lacking_in_thin_links(information, scatter, response, positions_, dispersion_),
-      fit.penalty(), played, positions_);
+      scatter, information,
+      lacking_in_thin_links(information, scatter, response, positions_, dispersion_), fit.penalty(),
+      positions_);
   errors_in_tier_ = errors_in_tiers(centre, response, positions_, dispersion_);
   const VectorXd of_centre = response * weights;
   const VectorXd plain = response.diagonal();

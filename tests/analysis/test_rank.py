@@ -105,6 +105,12 @@ def test_degenerate_results_give_finite_figures(desk, text, note, prior):
     assert note in said if note else "note:" not in said
 
 
+def test_a_run_of_draws_leaves_room_for_three_decisive_games(desk):
+    first, _ = rank(desk, duels(*[("a", "b", 1)] * 300))
+    three_wins = rank(desk, duels(*[("a", "b", 1)] * 297, *[("a", "b", 2)] * 3))[0]
+    assert first["lead_error"] == pytest.approx(three_wins["lead"], rel=0.15)
+
+
 def test_without_a_prior_a_perfect_score_is_explained(desk):
     assert "b never won or drew against a" in desk.refusal(
         "rank", desk.write("r.csv", duels(("a", "b", 2))), "--prior", 0

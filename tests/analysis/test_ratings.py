@@ -140,6 +140,19 @@ def test_a_change_is_from_the_version_that_was_then_playing(desk):
     assert changes(desk) == pytest.approx({bot["name"]: 0 for bot in FIELD} | {"me": gain}, abs=1)
 
 
+def test_a_change_from_a_bound_is_only_as_large_as_is_known(desk):
+    desk.config([*FIELD, DEAD], SMALL, seed=5, rounds=20)
+    dead = by_bot(desk.json("run"))["dead"]
+    assert dead["bound"] == "upper"
+    age_matches(desk)
+    desk.config([*FIELD, {"name": "dead", "builtin": "greedy"}], SMALL, seed=5, rounds=20)
+    now = by_bot(desk.json("run"))
+    before = by_bot(desk.json("rank", DB, "--since", "1h"))
+    shift = before["greedy"]["elo_before"] - now["greedy"]["elo"]
+    then = before["dead"]["elo_before"] - shift
+    assert abs(then - (dead["elo"] + dead["error"])) < dead["error"] / 2
+
+
 MAIN = {"name": "main"}
 TYPO = {"name": "typo", "max_ticks": 1}
 

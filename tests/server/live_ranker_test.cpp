@@ -65,7 +65,7 @@ TEST_F(LiveRankerTest, SeesForItselfThatTheFieldHasChanged) {
   EXPECT_FALSE(ranker.has_other_field(results_in(database, std::nullopt)));
 
   const std::array claims{BotClaim{.name = "a", .disqualified = "it cheated"}};
-  database.save_registry(identify(database.registry(), claims));
+  Editor(database).save_registry(identify(database.registry(), claims));
   EXPECT_TRUE(ranker.has_other_field(results_in(database, std::nullopt)));
   EXPECT_EQ(add(1002, 1004).matches, 0);
   EXPECT_TRUE(ranker.is_exact());

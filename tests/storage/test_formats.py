@@ -40,7 +40,7 @@ def all_readings(desk, db):
 
 
 @pytest.mark.parametrize(
-    "name", ["format-1.db", "format-1-history.db", "format-2.db", "format-2-full.db"]
+    "name", ["format-1.db", "format-1-history.db", "format-2.db", "format-2-full.db", "format-3.db"]
 )
 def test_reading_changes_nothing_and_needs_no_right_to_write(either_desk, name):
     desk = either_desk
@@ -84,6 +84,16 @@ def test_migrating_format_2_keeps_names_rulings_and_additions(desk):
     assert desk.count("counted", db=db) == desk.count(db=db) - desk.count("bot = 'random'", db=db)
 
 
+def test_a_contest_of_format_2_goes_on_to_the_same_end(desk):
+    db = sample(desk, "format-2-swiss.db").name
+    shutil.copy(DATA / "format-2-swiss.toml", desk.folder)
+    resumed = desk.json("run", "format-2-swiss.toml")
+    # The release of format 2 ended this contest with these points.
+    assert [row["points"] for row in resumed] == [3, 2, 1.5, 1.5, 1]
+    assert resumed == desk.json("run", "format-2-swiss.toml", "--db", "fresh.db")
+    assert desk.contents(db) == desk.contents("fresh.db")
+
+
 def test_a_table_of_the_users_own_is_not_lost_to_a_new_one_of_its_name(desk):
     db = sample(desk, "format-2.db").name
     desk.query("CREATE TABLE bots AS SELECT 'mine' AS note", db=db)
@@ -112,7 +122,7 @@ def test_migrating_changes_no_reading(desk, name):
     desk.run("replay", db, "--verify")
 
 
-@pytest.mark.parametrize("name", ["format-1.db", "format-2.db"])
+@pytest.mark.parametrize("name", ["format-1.db", "format-2.db", "format-3.db"])
 def test_the_same_config_gives_the_same_versions_ids_seeds_and_results(desk, name):
     sample(desk, name)
     desk.run("run", "format-1.toml", "--db", "fresh.db")
