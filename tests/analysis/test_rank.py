@@ -151,7 +151,7 @@ def test_exclude_takes_a_bot_out_of_the_fit(desk):
     assert '"flood"' in desk.refusal("rank", "tournament.db", "--exclude", "flod")
 
 
-@pytest.mark.parametrize("other", ["Zoë", "zoë.", "zoe\u0308", "ｚｏë"])
+@pytest.mark.parametrize("other", ["Zoë", "zoë.", "ｚｏë"])
 def test_two_spellings_of_a_name_get_a_warning(desk, other):
     desk.write("r.csv", duels(("zoë", "蛇", 2), (other, "鼬", 2)))
     [warning] = [

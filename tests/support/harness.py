@@ -139,7 +139,10 @@ class Desk:
         if is_experiment and not self.draws_seeds and not list(self.folder.glob("*.toml")):
             self.fix_seed()
         if self.user is not None:
-            subprocess.run(["chown", "-hR", f"{self.user}:{self.user}", self.folder], check=True)
+            # A call that is still running may remove a file that chown has just listed.
+            is_busy = any(process.poll() is None for process in self.started)
+            owner = f"{self.user}:{self.user}"
+            subprocess.run(["chown", "-fhR", owner, self.folder], check=not is_busy)
             options |= {"user": self.user, "group": self.user, "extra_groups": []}
         defaults = {
             "stdin": subprocess.PIPE,
