@@ -118,8 +118,8 @@ void MergeSource::take_names_from(const MergeSource& source) {
   for (const BotClaim& claim : claims) {
     to_give_up.insert(claim.was);
   }
-  std::ranges::stable_partition(
-      claims, [&](const BotClaim& claim) { return !to_give_up.contains(claim.name); });
+  std::stable_partition(claims.begin(), claims.end(),
+                        [&](const BotClaim& claim) { return !to_give_up.contains(claim.name); });
   registry = identify(std::move(registry), claims);
 }
 

@@ -47,7 +47,7 @@ class ForfeitRates {
     ScenarioId scenario;
     std::optional<EntrantId> entrant;
 
-    auto operator<=>(const Subject&) const = default;
+    std::strong_ordering operator<=>(const Subject&) const = default;
   };
 
   struct Tally {

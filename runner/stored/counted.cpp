@@ -1,5 +1,7 @@
 #include "runner/stored/counted.hpp"
 
+#include <fmt/format.h>
+
 #include "runner/base/progress.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <ranges>
-
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/progress.hpp"
@@ -255,11 +253,11 @@ void Driver::sum_up() const {
   }
   for (const auto& [key, sum] : forfeits_) {
     const Contestant& loser = contestants_.at(key.first);
+    const auto has_its_name = [&](const auto& other) { return other.second.name == loser.name; };
     std::string bot = loser.name;
     if (!sum.trial_params.empty()) {
       bot += ", last with " + sum.trial_params;
-    } else if (std::ranges::count(std::views::values(contestants_), loser.name, &Contestant::name) >
-               1) {
+    } else if (std::ranges::count_if(contestants_, has_its_name) > 1) {
       bot += '@' + loser.version;
     }
     say("  {} x {}", sum.count, describe_forfeit(bot, sum.last));

@@ -17,10 +17,8 @@ void add_group(ForfeitRates& rates, std::size_t source, std::int64_t group, int 
 }
 
 std::vector<std::size_t> sources_of(const std::vector<ForfeitRates::Outlier>& outliers) {
-  std::vector<std::size_t> sources;
-  for (const ForfeitRates::Outlier& outlier : outliers) {
-    sources.push_back(outlier.source);
-  }
+  std::vector<std::size_t> sources(outliers.size());
+  std::ranges::transform(outliers, sources.begin(), &ForfeitRates::Outlier::source);
   std::ranges::sort(sources);
   return sources;
 }

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "engine/random.hpp"
 #include "runner/match/bot_log.hpp"
 #include "runner/match/metric_reader.hpp"

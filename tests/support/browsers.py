@@ -20,6 +20,10 @@ WATCH_ERRORS = """if (!window.errors) {
     addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
 }"""
 
+TWO_FRAMES = (
+    "return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+)
+
 
 class Browser:
     """What both can do, on top of WebDriver's commands."""
@@ -49,6 +53,8 @@ class Browser:
             target.scrollIntoView({block: "center", inline: "center"});
             const box = target.getClientRects()[0];
             return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round)"""
+        # Firefox scrolls to the caret a frame after a key, which would move the target away.
+        self.js(TWO_FRAMES)
         x, y = self.js(middle, selector)
         steps = [{"type": "pointerMove", "x": x, "y": y}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
