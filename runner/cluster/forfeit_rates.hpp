@@ -47,7 +47,10 @@ class ForfeitRates {
     ScenarioId scenario;
     std::optional<EntrantId> entrant;
 
-    std::strong_ordering operator<=>(const Subject&) const = default;
+    bool operator<(const Subject& other) const {
+      return std::tie(stage, scenario, entrant) <
+             std::tie(other.stage, other.scenario, other.entrant);
+    }
   };
 
   struct Tally {
