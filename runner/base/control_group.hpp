@@ -7,8 +7,8 @@
 namespace snakeladder {
 
 // Returns the folders that may hold the files of a controller such as "cpu". They are those of this
-// process's control group and of all above it, in cgroup v2 and v1. Tests give `root` in place of
-// /.
+// process's control group and of all above it, in cgroup v2 and v1. A test gives a `root` with
+// made-up files.
 std::vector<fs::path> control_group_folders(std::string_view controller,
                                             const fs::path& root = "/");
 

@@ -47,7 +47,8 @@ struct Pipe {
 void set_nonblocking(const Descriptor& fd);
 void write_all(int fd, std::string_view bytes, const std::string& name);
 
-// Returns nothing if the file is missing or closed to us, as a process's are once it has gone.
+// Returns nothing if the file is missing or may not be read, as happens to the files in /proc of a
+// process that has gone.
 std::optional<std::string> read_if_present(const char* path);
 
 }  // namespace snakeladder

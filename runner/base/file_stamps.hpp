@@ -9,17 +9,17 @@
 
 namespace snakeladder {
 
-// How some paths were at one time, to tell cheaply whether any has been touched since. A folder's
-// stamp changes when a name in it comes or goes.
+// Remembers the inode, size and time of change of some paths, to tell cheaply whether any has been
+// touched since. A folder's stamp changes when a name in it comes or goes.
 class FileStamps {
  public:
-  // Returns what lstat found: all zero for a path that is missing, which is noted too.
+  // Returns what lstat found. That is all zero for a missing path, whose absence is remembered.
   struct stat add(std::string path);
 
   bool still_hold() const;
   // File systems keep time coarsely, so a file that was just written may change again unseen.
   bool are_old_enough() const { return time_to_age_.count() == 0; }
-  // After so long, any further change shows in a stamp.
+  // Says how long to wait until any further change is sure to show in a stamp.
   std::chrono::nanoseconds time_to_age() const { return time_to_age_; }
 
  private:

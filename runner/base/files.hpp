@@ -9,8 +9,8 @@ namespace snakeladder {
 // Returns as many of the folder's entries as can be listed, and none if it is missing.
 std::vector<fs::path> entries_of(const fs::path& folder);
 
-// Replaces a file so that a reader, or a kill, finds the old text or the new. It gets at most
-// `mode`.
+// Replaces a file in one step, so that it holds either the old text or the new, even if this
+// process is killed. The file gets at most the rights in `mode`.
 void write_file_whole(const fs::path& path, std::string_view text, fs::perms mode = fs::perms::all);
 
 // Writes to what the user named. A file is replaced whole and keeps its mode, a link is followed,

@@ -7,7 +7,7 @@ namespace snakeladder {
 
 constexpr int interrupted_status = 130;
 
-// How the process outside the namespaces hands an interrupt to the one inside.
+// With this signal the process outside the namespaces hands an interrupt to the one inside.
 constexpr int forwarded_interrupt = SIGUSR1;
 
 // This is thrown out of work that an interrupt has abandoned.
@@ -18,8 +18,8 @@ struct Interrupted : std::exception {
 // Whether SIGHUP counts as an interrupt, which it does not under nohup.
 bool hangup_interrupts();
 
-// From now on SIGINT, SIGTERM and a first SIGHUP are counted. One that abandons the work leaves it
-// a second to unwind, and then ends the process.
+// Starts to count SIGINT, SIGTERM and a first SIGHUP as interrupts. The first interrupt abandons
+// the work: the process gets a second to unwind, and is then ended.
 void catch_interrupts();
 
 bool interrupt_arrived();

@@ -18,7 +18,7 @@ class LineReader {
   bool next(std::string& line);
 
   const std::string& name() const { return name_; }
-  // The number of the last line that was read, from 1.
+  // Gives the number of the last line that was read, counting from 1.
   std::int64_t number() const { return number_; }
 
  private:

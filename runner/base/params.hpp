@@ -26,7 +26,7 @@ struct ParamValue {
 
 using Params = std::map<std::string, ParamValue, std::less<>>;
 
-// The reason is empty if a parameter may have this name.
+// Returns an empty text if a parameter may have this name.
 std::string why_param_name_is_bad(std::string_view name);
 
 // Finds the parameter with this name, in any letter case. Throws std::invalid_argument.
@@ -39,6 +39,7 @@ ParamValue parse_value_for(const Params::value_type& declared, std::string_view 
 Params overlaid(Params params, const Params& changes);
 // Replaces each {NAME} that names a parameter.
 std::string with_params_filled_in(std::string_view word, const Params& params);
+// Gives the name of the environment variable in which a bot finds the parameter.
 std::string variable_for_param(std::string_view name);
 
 // Writes depth=3,near=0.5

@@ -12,16 +12,17 @@ namespace snakeladder {
 
 // Tells the user what is being waited for, from when it is made until it is destroyed: live on a
 // terminal, and in ever rarer lines in a log. Work that takes under a second and a half shows
-// nothing. They nest, and the newest is shown, so that many short steps count as one long wait.
-// The outermost has a thread, so none may exist when the sandbox's namespaces are entered.
+// nothing. Several may exist at once, and the newest is shown, so that many short steps count as
+// one long wait. The oldest has a thread, so none may exist when the sandbox's namespaces are
+// entered.
 class Progress {
  public:
-  // It gives lines for a terminal if `live`, and otherwise one line. Another thread calls it.
+  // Gives the lines for a terminal if `live`, and otherwise one line. Another thread calls it.
   using Describe = std::function<std::vector<std::string>(bool live)>;
 
   // With a `total`, it shows the share that advance() has reached.
   explicit Progress(std::string what, std::int64_t total = 0);
-  // This one is shown on a terminal at once.
+  // Progress that describes itself is shown on a terminal at once.
   explicit Progress(Describe describe);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

@@ -19,7 +19,9 @@ template <typename... Arguments>
 }
 
 std::string_view trimmed(std::string_view text);
+// Whether the text holds any of the phrases.
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases);
+// A separator at the very end starts no further part.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 template <typename Words>

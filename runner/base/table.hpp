@@ -44,7 +44,7 @@ struct Table {
   std::vector<Row> rows{};
 };
 
-// These two need a column that the table has.
+// The table must have a column of that name.
 std::ptrdiff_t column_named(const Table& table, std::string_view name);
 void erase_column(Table& table, std::string_view name);
 
@@ -52,7 +52,7 @@ struct NamedTable {
   std::string name;
   std::string caption;
   Table table;
-  std::string note{};  // what a reader must know to read it rightly
+  std::string note{};  // It says what a reader must know to understand the table.
 };
 
 // Prints rows to standard output as they come, in constant memory.
