@@ -50,9 +50,9 @@ target_link_libraries(snakeladder PRIVATE
   bench check cluster csv doctor replay server submissions CLI11::CLI11)
 share_headers(snakeladder runner/cli PUBLIC)
 build_quickly(snakeladder)
-optimise_less(2 base settings rating schedule storage match tournament analysis csv server)
-optimise_less(1 sandbox stored bots cluster)
-optimise_less(g check config doctor replay submissions web snakeladder)
+optimise_less(2 base settings rating storage match analysis bench)
+optimise_less(1 sandbox schedule tournament csv server cluster)
+optimise_less(g bots check config doctor replay stored submissions web snakeladder)
 sanitize_quickly(analysis bots check cluster config csv doctor replay server snakeladder stored submissions tournament web)
 
 # It takes longest, so it is compiled beside the other commands.

@@ -20,13 +20,18 @@ if(HAS_UNROLL_ONLY_SMALL_LOOPS)
   add_compile_options(-munroll-only-small-loops -mvzeroupper)
 endif()
 
+# GCC spends a seventh of its time collecting garbage, unless it may first use this many KiB.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(--param=ggc-min-heapsize=786432)
+endif()
+
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(precompiled PRIVATE fmt::fmt)
 target_precompile_headers(precompiled PRIVATE
   <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <deque> <filesystem> <fstream>
-  <functional> <future> <map> <memory> <mutex> <numeric> <optional> <random> <set> <span> <string>
-  <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
+  <functional> <future> <list> <map> <memory> <mutex> <numeric> <optional> <random> <set> <span>
+  <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
 
 function(build_quickly target)
   if(SNAKELADDER_QUICK_BUILD)
