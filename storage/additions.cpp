@@ -21,7 +21,8 @@ struct CannotCopy : std::runtime_error {
 }
 
 void copy_rows(const std::string& table, const SqliteConnection& from, const SqliteConnection& to) {
-  // Generated columns are not among these.
+  // This gives the quoted name, the quoted columns, and a ? for each. Generated columns are left
+  // out.
   Statement parts = to.prepare(
       R"(SELECT printf('"%w"', ?1), group_concat(printf('"%w"', name)), group_concat('?') )"
       "FROM pragma_table_info(?1)");
@@ -46,6 +47,7 @@ void require_known_columns(const std::string& table, const SqliteConnection& fro
   }
 }
 
+// `object` stands at a row of sqlite_schema: its name, its type and its SQL.
 void copy_object(const Statement& object, const SqliteConnection& from,
                  const SqliteConnection& to) {
   const std::string name = object.text(0);
@@ -69,7 +71,7 @@ void copy_object(const Statement& object, const SqliteConnection& from,
 
 void copy_additions(const Database& from, Database& to) {
   require_free_names(from.connection(), from.path());
-  // Tables first, so that no trigger fires on their rows.
+  // The tables are copied first, so that no trigger fires on their rows.
   for (Statement object = from.connection().prepare(
            "SELECT name, type, sql, tbl_name FROM main.sqlite_schema "
            "WHERE name NOT GLOB 'sqlite_*' ORDER BY type != 'table', rowid");

@@ -85,11 +85,42 @@ std::vector<StageRecord> Database::stages() const {
   return stages;
 }
 
+std::vector<ScenarioId> Database::scenarios_listed_in(std::string_view table) const {
+  std::vector<ScenarioId> ids;
+  const std::size_t known = scenarios().size();
+  Statement row =
+      connection_.prepare(fmt::format("SELECT scenario FROM {} ORDER BY position", table));
+  while (row.step()) {
+    ids.push_back(row.id<ScenarioId>(0));
+    if (index(ids.back()) >= known) {
+      refuse_damaged(fmt::format("the table {} or scenarios", table));
+    }
+  }
+  return ids;
+}
+
+PlanLists Database::plan_lists() const {
+  PlanLists lists{{}, scenarios_listed_in("planned_scenarios")};
+  const EntrantLookup entrants = entrant_lookup();
+  Statement row = connection_.prepare("SELECT entrant FROM planned_entrants ORDER BY position");
+  while (row.step()) {
+    lists.roster.push_back(checked_entrant(row, 0, entrants, "planned_entrants"));
+  }
+  return lists;
+}
+
+std::vector<ScenarioId> Database::current_scenarios() const {
+  return scenarios_listed_in("current_scenarios");
+}
+
 std::vector<Call> Database::calls() const {
   std::vector<Call> calls;
-  for (Statement row = connection_.prepare("SELECT * FROM calls ORDER BY id"); row.step();) {
-    calls.push_back(
-        {row.id<CallId>(0), row.integer(1), row.text(2), row.text(3), row.text(4), row.text(5)});
+  Statement row = connection_.prepare(
+      "SELECT id, started_ms, command, release, host, sandbox, machine, cores, speed, slowdown "
+      "FROM calls ORDER BY id");
+  while (row.step()) {
+    calls.push_back({row.id<CallId>(0), row.integer(1), row.text(2), row.text(3), row.text(4),
+                     row.text(5), row.text(6), row.small(7), row.real(8), row.real(9)});
   }
   return calls;
 }
@@ -99,8 +130,15 @@ std::optional<ProgressRecord> Database::progress() const {
   if (!row.step()) {
     return std::nullopt;
   }
-  return ProgressRecord{row.text(0), row.integer(1), row.real(2), row.real(3),
-                        row.real(4), row.text(5),    row.text(6), row.integer(7) != 0};
+  ProgressRecord progress{row.text(0), row.integer(1), row.real(2), row.real(3),
+                          row.real(4), row.text(5),    row.text(6), row.integer(7) != 0};
+  Statement machine = connection_.prepare("SELECT * FROM machine_states ORDER BY rowid");
+  while (machine.step()) {
+    progress.machines.push_back({machine.text(0), machine.text(1), machine.small(2),
+                                 machine.real(3), machine.text(4), machine.text(5),
+                                 machine.integer(6)});
+  }
+  return progress;
 }
 
 std::vector<CurvePoint> Database::curves() const {

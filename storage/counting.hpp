@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "storage/records.hpp"
 
@@ -15,7 +16,17 @@ struct MatchRange {
   bool operator==(const MatchRange&) const = default;
 };
 
-// They are in rising order.
+// A stage has the ids up to those of the next stage. `stride` is Database::stride().
+inline MatchRange match_ids_of_stage(std::span<const StageRecord> stages, std::size_t at,
+                                     int stride) {
+  MatchRange range{first_match_of(GroupId{stages[at].first_group}, stride)};
+  if (at + 1 < stages.size()) {
+    range.end = first_match_of(GroupId{stages[at + 1].first_group}, stride);
+  }
+  return range;
+}
+
+// The ranges are in rising order, and do not overlap.
 using MatchRanges = std::vector<MatchRange>;
 
 inline bool contains(const MatchRanges& ranges, MatchId id) {
@@ -35,7 +46,7 @@ struct Counting {
   bool leaves_out(ScenarioId scenario) const { return scenarios_left_out.contains(scenario); }
   bool leaves_out(EntrantId entrant) const { return entrants_left_out.contains(entrant); }
 
-  // This is for a match that is known to lie in the ranges. `entrant_of` takes one of the seats.
+  // This is for a match that is known to lie in the ranges. `entrant_of` gives a seat's entrant.
   bool counts(ScenarioId scenario, const auto& seats, auto entrant_of) const {
     return !leaves_out(scenario) && std::ranges::none_of(seats, [&](const auto& seat) {
       return leaves_out(static_cast<EntrantId>(entrant_of(seat)));

@@ -42,6 +42,16 @@ void change_journal(const SqliteConnection& connection, const fs::path& path, co
   }
 }
 
+// Once another process holds the lock, a reader would take these machines for that one's.
+void forget_killed_runners_machines(const SqliteConnection& connection) {
+  const std::string at_work =
+      "FROM machine_states WHERE state IN ('starting', 'playing') "
+      "AND NOT (SELECT is_over FROM progress)";
+  if (connection.integer("SELECT 1 " + at_work) != 0) {
+    connection.prepare("DELETE " + at_work).run();
+  }
+}
+
 }  // namespace
 
 Database::Database(fs::path path, SqliteConnection connection)
@@ -85,13 +95,14 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
   SqliteConnection connection = connect_to_write(path);
   refuse_newer_format(path, connection.integer("PRAGMA user_version"));
   require_free_names(connection, path);
-  // A new file gets its schema before its log, so the first page, which is written first, says
-  // whose file it is. SQLite rolls a killed creation back to an empty file.
+  // A new file gets its schema before it gets a log, so that its header says from the start whose
+  // file it is. If the creation is killed, SQLite rolls it back to an empty file.
   migrate(connection);
   const bool wants_log = journal == Journal::write_ahead && !is_on_network_file_system(path);
   if (!wants_log) {
-    // Spilling would shut readers out, and wait for them, in the middle of a batch, so only a merge
-    // gets this far. SQLite takes a multiple of 256 to mean never.
+    // When SQLite spills its cache into the file, it shuts readers out, and waits for them, in the
+    // middle of a transaction. Only a merge changes so many pages that it spills. The figure must
+    // not be a multiple of 256, which SQLite takes to mean never.
     change_journal(connection, path, "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
   } else {
     // A power cut can then lose the last commits, but cannot damage the file.
@@ -99,6 +110,7 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                    "PRAGMA journal_size_limit = 67108864");
   }
+  forget_killed_runners_machines(connection);
   Database database(path, std::move(connection));
   // The first read makes the log.
   database.last_match_id();

@@ -29,7 +29,7 @@ struct EntrantLookup {
 // ranges. Damage throws std::invalid_argument, naming the table.
 class Database {
  public:
-  // `rollback` works across a network file system, and is used there whatever is asked.
+  // Only `rollback` works across a network file system, so it is used there whatever is asked.
   enum class Journal : std::uint8_t { write_ahead, rollback };
 
   // Sees the file as it was when opened, whatever a runner adds. A file of an older format reads
@@ -53,7 +53,7 @@ class Database {
 
   // Undoes a commit that a kill cut short. Opening a database does so too.
   static void recover(const fs::path& path);
-  // Call it if very many databases are open at once.
+  // Lets SQLite keep less of the file in memory, for when very many databases are open at once.
   void shrink_cache() const;
 
   const fs::path& path() const { return path_; }
@@ -66,10 +66,14 @@ class Database {
 
   // These say what is played.
   StoredSettings settings() const;
-  // See first_match_of.
+  // Gives the distance between the first match ids of two groups that follow each other.
   int stride() const;
   std::vector<Scenario> scenarios() const;
   std::vector<StageRecord> stages() const;
+  PlanLists plan_lists() const;
+  // Gives the scenarios that the config had at the last `run` or `ladder`; none if that is not
+  // known.
+  std::vector<ScenarioId> current_scenarios() const;
   std::vector<Call> calls() const;
   std::optional<ProgressRecord> progress() const;
   std::vector<CurvePoint> curves() const;
@@ -106,7 +110,9 @@ class Database {
   // Throws std::invalid_argument if there is none.
   MatchRecord match(MatchId id) const;
 
-  // These are the steps in all matches, by y * width + x.
+  // Gives each machine that has stored matches, in the order of their names.
+  std::vector<MachineTotals> machines() const;
+  // Gives the ferret's steps onto each cell in all matches, by y * width + x.
   std::vector<std::int64_t> ferret_visits(const Scenario& scenario) const;
   UncountedMatches uncounted_matches() const;
   std::vector<ForfeitExample> forfeit_examples() const;
@@ -120,6 +126,7 @@ class Database {
   EntrantId checked_entrant(const Statement& row, int column, const EntrantLookup& entrants,
                             std::string_view table) const;
   EntrantLookup entrant_lookup() const;
+  std::vector<ScenarioId> scenarios_listed_in(std::string_view table) const;
   std::vector<BotRecord> bots() const;
   std::vector<std::int64_t> ferret_steps_in(std::string_view table, const Scenario& scenario) const;
 

@@ -82,8 +82,12 @@ Header read_header(const fs::path& path) {
     }
     return value;
   };
-  return {big_endian_at(68) == application_id ? FileKind::tournament : FileKind::other_sqlite,
-          big_endian_at(60), bytes[19] == 2};
+  constexpr std::size_t read_version_at = 19;  // It is 2 under a write-ahead log.
+  constexpr std::size_t user_version_at = 60;
+  constexpr std::size_t application_id_at = 68;
+  const bool is_ours = big_endian_at(application_id_at) == application_id;
+  return {is_ours ? FileKind::tournament : FileKind::other_sqlite, big_endian_at(user_version_at),
+          bytes[read_version_at] == 2};
 }
 
 }  // namespace
@@ -161,7 +165,7 @@ void keep_open(const fs::path& path) {
 }
 
 bool is_on_network_file_system(const fs::path& path) {
-  // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS, 9P, PanFS and FUSE.
+  // These are NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS, 9P, PanFS and FUSE.
   constexpr std::array<std::uint32_t, 12> magics{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
                                                  0x0bd00bd0, 0x47504653, 0x00c36400, 0x19830326,
                                                  0x5346414f, 0x01021997, 0xaad7aaea, 0x65735546};

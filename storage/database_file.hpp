@@ -9,8 +9,8 @@ namespace snakeladder {
 
 namespace fs = std::filesystem;
 
-// These look at a database's file without SQLite. Closing any descriptor of a file drops all of
-// the process's POSIX locks on it, SQLite's too, so none of them may be used on a file that the
+// These functions look at a database's file without SQLite. Closing any descriptor of a file drops
+// all of the process's POSIX locks on it, SQLite's too. So do not use them on a file that the
 // process has open as a Database, unless keep_open was called first.
 
 enum class FileKind : std::uint8_t { missing_or_empty, tournament, other_sqlite, other };
@@ -31,7 +31,7 @@ bool has_runner(const fs::path& path);
 // another file is kept.
 void keep_open(const fs::path& path);
 
-// SQLite's companion files, by their endings.
+// SQLite names the files that it keeps beside a database with these endings.
 constexpr std::array<const char*, 3> companion_endings{"-wal", "-shm", "-journal"};
 
 // A file that is open to read.
@@ -43,7 +43,7 @@ class OpenFile {
   ~OpenFile();
 
   int fd() const { return fd_; }
-  // Whether the path leads to this file.
+  // Says whether the path leads to this file.
   bool is(const fs::path& path) const;
   std::int64_t size() const;
   // Returns fewer bytes where the file ends.
@@ -59,7 +59,7 @@ class OpenFile {
 struct FileIdentity {
   static std::optional<FileIdentity> of(const fs::path& path);
 
-  // Whether the name has come to stand for another file, or for none.
+  // Says whether the name has come to stand for another file, or for none.
   bool is_gone() const;
 
   fs::path path;

@@ -35,24 +35,49 @@ void Editor::save_stages(std::span<const StageRecord> stages) {
     const StageRecord& stage = stages[id];
     save.run(id, stage.kind, stage.first_group, stage.first_round, stage.end_round, stage.scenario,
              stage.state, stage.group_ids);
-    for (std::int64_t at = 0; id >= known && at < std::ssize(stage.roster); ++at) {
+    if (id < known) {
+      continue;
+    }
+    for (std::int64_t at = 0; at < std::ssize(stage.roster); ++at) {
       seat.run(id, at, stage.roster[at]);
     }
   }
 }
 
-CallId Editor::add_call(const Call& call) {
-  const auto& [ignored, started_ms, command, release, host, sandbox] = call;
-  Statement known = connection_.prepare(
-      "SELECT id FROM calls WHERE (started_ms, command, release, host, sandbox) = (?, ?, ?, ?, ?)");
-  if (known.bind(started_ms, command, release, host, sandbox).step()) {
-    return known.id<CallId>(0);
+void Editor::save_list(std::string_view table, const auto& ids) {
+  connection_.prepare(fmt::format("DELETE FROM {}", table)).run();
+  Statement save = connection_.prepare(fmt::format("INSERT INTO {} VALUES (?, ?)", table));
+  for (std::int64_t position = 0; position < std::ssize(ids); ++position) {
+    save.run(position, ids[position]);
   }
-  const CallId id{connection_.integer("SELECT coalesce(max(id), 0) + 1 FROM calls")};
-  connection_.prepare("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?)")
-      .run(id, started_ms, command, release, host, sandbox);
+}
+
+void Editor::save_plan_lists(const PlanLists& lists) {
+  save_list("planned_entrants", lists.roster);
+  save_list("planned_scenarios", lists.scenarios);
+}
+
+void Editor::save_current_scenarios(std::span<const ScenarioId> scenarios) {
+  save_list("current_scenarios", scenarios);
+}
+
+CallId Editor::add_call(const Call& call) {
+  constexpr const char* columns =
+      "started_ms, command, release, host, sandbox, machine, cores, speed, slowdown";
+  const auto id_from = [&](const std::string& sql) {
+    return CallId{connection_.integer(sql, call.started_ms, call.command, call.release, call.host,
+                                      call.sandbox, call.machine, call.cores, call.speed,
+                                      call.slowdown)};
+  };
+  const CallId known = id_from(fmt::format(
+      "SELECT coalesce(max(id), -1) FROM calls WHERE ({}) = (?, ?, ?, ?, ?, ?, ?, ?, ?)", columns));
+  if (number(known) >= 0) {
+    return known;
+  }
+  const CallId id = id_from(fmt::format(
+      "INSERT INTO calls({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id", columns));
   // The setting says whether every match had a sandbox, so nothing ever turns it back.
-  if (sandbox == sandbox_off) {
+  if (call.sandbox == sandbox_off) {
     save_settings({{"sandbox", "false"}});
   }
   return id;
@@ -70,6 +95,8 @@ void Editor::copy_catalog_from(const Database& other) {
   }
   save_registry(other.registry());
   save_stages(other.stages());
+  save_plan_lists(other.plan_lists());
+  save_current_scenarios(other.current_scenarios());
   save_curves(other.curves());
 }
 
@@ -83,10 +110,12 @@ void Editor::copy_match_ids_from(const Database& other) {
 }
 
 void Editor::forget_plan() {
-  connection_.execute(
-      "DELETE FROM settings; DELETE FROM rosters; DELETE FROM stages; DELETE FROM rating_history; "
-      "DELETE FROM entrants; DELETE FROM builds; DELETE FROM scenarios; DELETE FROM bots; DELETE "
-      "FROM bot_names");
+  for (const char* table :
+       {"settings", "rosters", "stages", "planned_entrants", "planned_scenarios",
+        "current_scenarios", "rating_history", "metric_names", "entrants", "builds", "scenarios",
+        "bots", "bot_names"}) {
+    connection_.prepare(fmt::format("DELETE FROM {}", table)).run();
+  }
 }
 
 void Editor::save_registry(const Registry& registry) {
@@ -181,10 +210,14 @@ void Editor::list_only(std::span<const EntrantId> entrants) {
 }
 
 void Editor::save_progress(const ProgressRecord& progress) {
-  const auto& [command, updated_ms, rate, done, seconds_left, summary, benched, is_over] = progress;
-  connection_.execute("DELETE FROM progress");
+  connection_.execute("DELETE FROM progress; DELETE FROM machine_states");
   connection_.prepare("INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(command, updated_ms, rate, done, seconds_left, summary, benched, is_over ? 1 : 0);
+      .run(progress.command, progress.updated_ms, progress.rate, progress.done,
+           progress.seconds_left, progress.summary, progress.benched, progress.is_over ? 1 : 0);
+  Statement save = connection_.prepare("INSERT INTO machine_states VALUES (?, ?, ?, ?, ?, ?, ?)");
+  for (const auto& [name, host, cores, slowdown, state, detail, matches] : progress.machines) {
+    save.run(name, host, cores, slowdown, state, detail, matches);
+  }
 }
 
 void Editor::save_curves(std::span<const CurvePoint> points) {
@@ -203,20 +236,63 @@ void Editor::save_uncounted_matches(const UncountedMatches& uncounted) {
   for (const MatchId id : uncounted.ids) {
     save_id.run(id);
   }
-  Statement save_cell =
-      connection_.prepare("INSERT INTO uncounted_ferret_steps VALUES (?, ?, ?, ?)");
-  for (const Scenario& scenario : database_.scenarios()) {
-    const std::vector<std::int64_t>& steps = uncounted.ferret_steps[index(scenario.id)];
-    for (int cell = 0; cell < std::ssize(steps); ++cell) {
-      if (steps[cell] != 0) {
-        save_cell.run(scenario.id, cell / scenario.rules.width, cell % scenario.rules.width,
-                      steps[cell]);
+  run_for_each_cell("INSERT INTO uncounted_ferret_steps VALUES (?, ?, ?, ?)",
+                    uncounted.ferret_steps);
+}
+
+void Editor::add_ferret_steps(std::span<const std::vector<std::int64_t>> steps) {
+  run_for_each_cell(
+      "INSERT INTO ferret_steps VALUES (?1, ?2, ?3, ?4) "
+      "ON CONFLICT DO UPDATE SET visits = visits + ?4",
+      steps);
+}
+
+// Runs the statement with the scenario, y, x and steps of each cell that has any.
+void Editor::run_for_each_cell(std::string_view sql,
+                               std::span<const std::vector<std::int64_t>> steps) {
+  Statement statement = connection_.prepare(sql);
+  const std::vector<Scenario> scenarios = database_.scenarios();
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    const int width = scenarios[at].rules.width;
+    for (int cell = 0; cell < std::ssize(steps[at]); ++cell) {
+      if (steps[at][cell] != 0) {
+        statement.run(scenarios[at].id, cell / width, cell % width, steps[at][cell]);
       }
     }
   }
 }
 
-// A stretch at a time, because a table must not change under a query that reads it.
+void Editor::remove_matches(std::span<const MatchId> ids,
+                            std::span<const std::vector<std::int64_t>> ferret_steps) {
+  const auto run_for_each = [&](std::string_view sql) {
+    Statement statement = connection_.prepare(sql);
+    for (const MatchId id : ids) {
+      statement.run(id);
+    }
+  };
+  run_for_each(
+      "UPDATE call_totals SET matches = matches - 1, forfeits = forfeits - "
+      "(SELECT count(*) FROM seats WHERE match_id = ?1 AND death >= 4) "
+      "WHERE call = (SELECT call FROM matches WHERE id = ?1)");
+  for (const char* table :
+       {"seats", "replays", "forfeit_evidence", "trial_params", "seat_metrics", "logs"}) {
+    run_for_each(fmt::format("DELETE FROM {} WHERE match_id = ?", table));
+  }
+  run_for_each("DELETE FROM matches WHERE id = ?");
+  run_for_each_cell(
+      "UPDATE ferret_steps SET visits = visits - ?4 WHERE (scenario, y, x) = (?1, ?2, ?3)",
+      ferret_steps);
+  connection_.execute(
+      "DELETE FROM call_totals WHERE matches = 0; DELETE FROM ferret_steps WHERE visits = 0");
+
+  save_uncounted_matches({});
+  const std::int64_t removals =
+      connection_.integer("SELECT value FROM settings WHERE key = ?", removals_key);
+  save_settings({{counting_key, ""}, {removals_key, std::to_string(removals + 1)}});
+}
+
+// It reads a stretch of matches and then changes them, because a table must not change under a
+// query that reads it.
 void Editor::change_places(const std::function<void(MatchRecord&)>& reorder) {
   constexpr int stretch = 4096;
   Statement update = connection_.prepare(

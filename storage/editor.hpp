@@ -4,7 +4,8 @@
 
 namespace snakeladder {
 
-// Changes all of a database but its results, which an Inserter adds. Use it in a transaction.
+// Makes every change to a database except adding matches, which an Inserter does. Use it in a
+// transaction.
 class Editor {
  public:
   explicit Editor(Database& database) : database_(database), connection_(database.connection()) {}
@@ -13,9 +14,11 @@ class Editor {
   void save_settings(const StoredSettings& settings);
   void save_scenarios(std::span<const Scenario> scenarios);
   void save_stages(std::span<const StageRecord> stages);
-  // Ignores the call's own id. One that is there already is not added again.
+  void save_plan_lists(const PlanLists& lists);
+  void save_current_scenarios(std::span<const ScenarioId> scenarios);
+  // Gives the call's id in this file, and adds the call only if no equal one is there.
   CallId add_call(const Call& call);
-  // The file must hold no match.
+  // Removes the settings, the stages and the bots from a file that holds no match.
   void forget_plan();
 
   // These say who plays.
@@ -34,12 +37,22 @@ class Editor {
   // `reorder` sets the places of a match's seats.
   void change_places(const std::function<void(MatchRecord&)>& reorder);
 
-  // These two fill an empty file. The second copies nothing of a match but its id.
+  // The ferret's steps are given by scenario and then by y * width + x.
+  void add_ferret_steps(std::span<const std::vector<std::int64_t>> steps);
+  // Removes the matches, and takes the ferret's steps in them off the sums. Afterwards every match
+  // counts, until the counting is stored again.
+  void remove_matches(std::span<const MatchId> ids,
+                      std::span<const std::vector<std::int64_t>> ferret_steps);
+
+  // These two fill an empty file. The catalog is all that says what is played, and by whom. The
+  // second copies nothing of a match but its id.
   void copy_catalog_from(const Database& other);
   void copy_match_ids_from(const Database& other);
 
  private:
   void insert(const Entrant& entrant, std::int64_t first_seen_ms);
+  void run_for_each_cell(std::string_view sql, std::span<const std::vector<std::int64_t>> steps);
+  void save_list(std::string_view table, const auto& ids);
 
   const Database& database_;
   const SqliteConnection& connection_;

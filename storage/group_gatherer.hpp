@@ -20,7 +20,7 @@ class GroupGatherer {
     if (size_ > 0 && match.group != matches_.front().group) {
       finish();
     }
-    // The records are used again, and their memory with them.
+    // Assigning to an earlier group's record spares its allocations.
     matches_.resize(std::max(matches_.size(), size_ + 1));
     matches_[size_++] = match;
   }

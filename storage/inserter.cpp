@@ -1,6 +1,6 @@
 #include "storage/inserter.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "engine/random.hpp"
 
@@ -19,8 +19,8 @@ std::int64_t hash_for_lookup(std::string_view text) {
 }  // namespace
 
 Inserter::Inserter(Database& database)
-    : connection_(database.connection()),
-      scenarios_(database.scenarios()),
+    : editor_(database),
+      connection_(database.connection()),
       match_(connection_.prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
       replay_(connection_.prepare("INSERT INTO replays VALUES (?, ?)")),
       seat_(connection_.prepare(
@@ -30,22 +30,39 @@ Inserter::Inserter(Database& database)
       find_text_(connection_.prepare("SELECT id FROM texts WHERE hash = ? AND text = ?")),
       text_(connection_.prepare("INSERT INTO texts(hash, text) VALUES (?, ?) RETURNING id")),
       rating_(connection_.prepare("INSERT OR REPLACE INTO rating_history VALUES (?, ?, ?, ?)")),
-      ferret_(connection_.prepare("INSERT INTO ferret_steps VALUES (?1, ?2, ?3, ?4) "
-                                  "ON CONFLICT DO UPDATE SET visits = visits + ?4")),
+      totals_(
+          connection_.prepare("INSERT INTO call_totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE "
+                              "SET matches = matches + ?2, forfeits = forfeits + ?3")),
       metric_(connection_.prepare("INSERT INTO seat_metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
       log_(connection_.prepare("INSERT INTO logs VALUES (?, ?, ?)")),
       trial_params_(connection_.prepare("INSERT INTO trial_params VALUES (?, ?, ?)")) {
-  for (const Scenario& scenario : scenarios_) {
-    visits_.emplace_back(std::size_t(scenario.rules.width) * scenario.rules.height);
+  for (const Scenario& scenario : database.scenarios()) {
+    unwritten_visits_.emplace_back(std::size_t(scenario.rules.width) * scenario.rules.height);
   }
   for (Statement row = connection_.prepare("SELECT * FROM metric_names"); row.step();) {
     metric_names_[row.id<EntrantId>(1)][row.text(2)] = row.integer(0);
   }
 }
 
+CallId Inserter::call_of(const MatchRecord& match) {
+  if (!match.played_in) {
+    return match.call;
+  }
+  if (const auto known = call_ids_.find(match.played_in); known != call_ids_.end()) {
+    return known->second;
+  }
+  const CallId id = editor_.add_call(*match.played_in);
+  call_ids_.emplace(match.played_in, id);
+  return id;
+}
+
 void Inserter::add(const MatchRecord& match) {
+  const CallId call = call_of(match);
+  Totals& totals = unwritten_totals_[call];
+  ++totals.matches;
+  totals.forfeits += std::ranges::count_if(match.seats, is_forfeit, &SeatRecord::death);
   match_.run(match.id, match.group, match.round, match.seed, match.ticks, match.scenario,
-             match.ended_ms, match.call);
+             match.ended_ms, call);
   replay_.run(match.id, Blob{match.replay});
   int position = 0;
   for (const SeatRecord& seat : match.seats) {
@@ -53,7 +70,7 @@ void Inserter::add(const MatchRecord& match) {
               seat.apples, seat.kills, seat.ferret_visits, seat.sprints, seat.crossings,
               static_cast<int>(seat.death), seat.died_at, seat.cpu_us);
   }
-  std::vector<std::int64_t>& visits = visits_[index(match.scenario)];
+  std::vector<std::int64_t>& visits = unwritten_visits_[index(match.scenario)];
   for (const int cell : match.ferret_trail) {
     ++visits[cell];
   }
@@ -86,8 +103,10 @@ std::optional<std::int64_t> Inserter::metric_name_id(EntrantId entrant, const st
   if (names.size() >= most_metric_names) {
     return std::nullopt;
   }
-  return names[name] = connection_.integer(
-             "INSERT INTO metric_names(entrant, name) VALUES (?, ?) RETURNING id", entrant, name);
+  const std::int64_t id = connection_.integer(
+      "INSERT INTO metric_names(entrant, name) VALUES (?, ?) RETURNING id", entrant, name);
+  names.emplace(name, id);
+  return id;
 }
 
 template <typename Text>
@@ -109,19 +128,18 @@ void Inserter::add(const RatingPoint& point) {
 }
 
 void Inserter::add_ferret_visits(ScenarioId scenario, int cell, std::int64_t visits) {
-  visits_[index(scenario)][cell] += visits;
+  unwritten_visits_[index(scenario)][cell] += visits;
 }
 
 void Inserter::write_ferret_visits() {
-  for (const Scenario& scenario : scenarios_) {
-    std::vector<std::int64_t>& visits = visits_[index(scenario.id)];
-    const int width = scenario.rules.width;
-    for (int cell = 0; cell < std::ssize(visits); ++cell) {
-      if (visits[cell] != 0) {
-        ferret_.run(scenario.id, cell / width, cell % width, std::exchange(visits[cell], 0));
-      }
-    }
+  editor_.add_ferret_steps(unwritten_visits_);
+  for (std::vector<std::int64_t>& visits : unwritten_visits_) {
+    std::fill(visits.begin(), visits.end(), 0);
   }
+  for (const auto& [call, totals] : unwritten_totals_) {
+    totals_.run(call, totals.matches, totals.forfeits);
+  }
+  unwritten_totals_.clear();
 }
 
 }  // namespace snakeladder

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/database.hpp"
+#include "storage/editor.hpp"
 
 namespace snakeladder {
 
@@ -14,16 +14,24 @@ class Inserter {
   void add(const RatingPoint& point);
   void add_ferret_visits(ScenarioId scenario, int cell, std::int64_t visits);
 
-  // Call before each commit. Visits are summed until then: a row a step would swamp the file.
+  // Call it before each commit. The ferret's steps and each call's totals are summed until then,
+  // since a row for each step would swamp the file.
   void write_ferret_visits();
 
  private:
+  struct Totals {
+    std::int64_t matches = 0;
+    std::int64_t forfeits = 0;
+  };
+
+  CallId call_of(const MatchRecord& match);
+  // `Text` says how the bytes are stored: it is std::string_view or Blob.
   template <typename Text>
   std::int64_t text_id(std::string_view bytes);
   std::optional<std::int64_t> metric_name_id(EntrantId entrant, const std::string& name);
 
+  Editor editor_;
   const SqliteConnection& connection_;
-  std::vector<Scenario> scenarios_;
   Statement match_;
   Statement replay_;
   Statement seat_;
@@ -31,12 +39,14 @@ class Inserter {
   Statement find_text_;
   Statement text_;
   Statement rating_;
-  Statement ferret_;
+  Statement totals_;
   Statement metric_;
   Statement log_;
   Statement trial_params_;
   std::map<EntrantId, std::map<std::string, std::int64_t>> metric_names_;
-  std::vector<std::vector<std::int64_t>> visits_;  // by scenario and cell
+  std::map<std::shared_ptr<const Call>, CallId> call_ids_;
+  std::map<CallId, Totals> unwritten_totals_;
+  std::vector<std::vector<std::int64_t>> unwritten_visits_;  // by scenario and cell
 };
 
 }  // namespace snakeladder

@@ -62,11 +62,11 @@ bool MatchReader::next(MatchRecord& match) {
   match.seats.clear();
 
   seats_.for_each_of(match.id, [&](const Statement& row) { read_seat(match, row); });
-  const std::int64_t players = std::ssize(match.seats);
-  if (index(match.scenario) >= scenarios_.size() ||
-      players != scenarios_[index(match.scenario)].players || match.ticks < 0 ||
-      match.ticks > max_ticks_limit || index(match.group) > index(match.id) / stride_ ||
-      index(match.id) - index(match.group) * stride_ >= match.seats.size()) {
+  const bool fits_scenario = index(match.scenario) < scenarios_.size() &&
+                             std::ssize(match.seats) == scenarios_[index(match.scenario)].players;
+  const bool id_fits_group = index(match.group) <= index(match.id) / stride_ &&
+                             index(match.id) - index(match.group) * stride_ < match.seats.size();
+  if (!fits_scenario || !id_fits_group || match.ticks < 0 || match.ticks > max_ticks_limit) {
     refuse(match.id);
   }
   if (detail_ >= Database::Detail::results) {

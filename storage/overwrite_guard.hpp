@@ -20,7 +20,7 @@ class OverwriteGuard {
   // Changes the witness. A transaction that adds matches, and saves no progress, must call it.
   void advance_witness() const;
 
-  // Takes another look at the file, which needs no lock on it.
+  // Looks again for an overwriting. This needs no lock on the file.
   void look();
   bool is_overwritten() const { return is_overwritten_; }
   std::string describe() const;

@@ -30,6 +30,7 @@ GroupId Database::first_unused_group() const {
   if (!last) {
     return {};
   }
+  // A group of many players takes several group ids. The clamp below bounds a damaged figure.
   const int ids_apart = stride();
   const std::int64_t past_its_group = connection_.integer(
       "SELECT group_id + (players + ?2 - 1) / ?2 FROM matches m "
@@ -87,6 +88,16 @@ MatchRecord Database::match(MatchId id) const {
     throw std::invalid_argument(fmt::format("{} holds no match {}", path_.string(), number(id)));
   }
   return found;
+}
+
+std::vector<MachineTotals> Database::machines() const {
+  std::vector<MachineTotals> machines;
+  Statement row = connection_.prepare("SELECT * FROM machines ORDER BY machine");
+  while (row.step()) {
+    machines.push_back(
+        {row.text(0), row.text(1), row.small(2), row.real(3), row.integer(4), row.integer(5)});
+  }
+  return machines;
 }
 
 std::vector<std::int64_t> Database::ferret_visits(const Scenario& scenario) const {

@@ -96,7 +96,8 @@ SqliteConnection connect_to_read(const fs::path& path) {
   const bool has_log = !has_journal && uses_write_ahead_log(file);
   const bool may_write =
       access(file.parent_path().c_str(), W_OK) == 0 && access(file.c_str(), W_OK) == 0;
-  // Companions that such a reader made would stay behind, and shut the file's owner out.
+  // A reader who may not write must make no -wal or -shm file. It would stay behind, and shut the
+  // database's owner out.
   if (has_log && !may_write && !(fs::exists(name + "-wal") && fs::exists(name + "-shm"))) {
     return connect_without_index_file(file);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,12 @@ struct Scenario {
   bool operator==(const Scenario&) const = default;
 };
 
+// The lists that the last `run` asked for, which may be less than the stored stages hold.
+struct PlanLists {
+  std::vector<EntrantId> roster;  // empty for a contest, whose stage has it
+  std::vector<ScenarioId> scenarios;
+};
+
 // A stretch of group ids that one scheduler hands out. runner/schedule/plan.hpp says how.
 struct StageRecord {
   std::string kind;
@@ -43,14 +50,21 @@ struct StageRecord {
   bool operator==(const StageRecord&) const = default;
 };
 
-// One call of the program that stored matches.
+// One machine's part in one call of the program that stored matches.
 struct Call {
   CallId id{};
   std::int64_t started_ms = 0;  // since 1970; 0 for all that format 1 holds
   std::string command;
   std::string release;
   std::string host;
-  std::string sandbox;  // "off", or the layers that it had
+  std::string sandbox;    // "off", or the layers that it had
+  std::string machine{};  // such as lab/lab1; empty for the host's name
+  int cores = 0;          // 0 if not known
+  double speed = 0;       // 0 if not measured
+  double slowdown = 1;    // the factor by which its time limits were stretched
+
+  // Format 1 kept no host, so this is empty for its matches.
+  const std::string& machine_name() const { return machine.empty() ? host : machine; }
 
   bool operator==(const Call&) const = default;
 };
@@ -88,7 +102,7 @@ struct MatchRecord {
   Seed seed{};
   int ticks = 0;
   std::int64_t ended_ms = 0;  // since 1970; 0 for a match from format 1
-  CallId call{};
+  CallId call{};              // of a match that was read
   std::vector<SeatRecord> seats;
   std::vector<ForfeitRecord> forfeits;
   std::string replay;
@@ -98,6 +112,9 @@ struct MatchRecord {
   std::vector<MetricRecord> metrics;
   std::vector<SeatText> logs;          // packed: see runner/match/bot_log.hpp
   std::vector<SeatText> trial_params;  // JSON, in place of the entrant's own
+  // This says where a match that is to be stored was played. All matches of one call and machine
+  // share one object. A Writer takes null for its own call, and an Inserter for `call`.
+  std::shared_ptr<const Call> played_in{};
 };
 
 // The last of a bot's forfeits by one cause.
@@ -116,9 +133,13 @@ struct UncountedMatches {
   std::vector<std::vector<std::int64_t>> ferret_steps;
 };
 
-// The key in the table `settings` that says by which rule those were found.
+// This key of the table `settings` says by which rule the uncounted matches were found.
 constexpr const char* counting_key = "counting";
+// This key counts the times that matches were removed. Whoever keeps matches in memory must read
+// them again when it changes.
+constexpr const char* removals_key = "removals";
 
+// One entrant's rating at one point of a ladder's history.
 struct RatingPoint {
   std::int64_t matches = 0;
   EntrantId entrant{};
@@ -126,18 +147,44 @@ struct RatingPoint {
   double elo = 0;
 };
 
+// What the stored matches say of one machine: a row of the view `machines`. The host, the cores
+// and the slowdown are those of its latest call.
+struct MachineTotals {
+  std::string name;
+  std::string host;
+  int cores = 0;
+  double slowdown = 1;
+  std::int64_t matches = 0;
+  std::int64_t forfeits = 0;
+};
+
+// How one machine of a call that plays is doing.
+struct MachineState {
+  std::string name;
+  std::string host{};
+  int cores = 0;
+  double slowdown = 1;
+  std::string state{};   // "starting", "playing", "lost", "set aside" or "finished"
+  std::string detail{};  // the cause of that state
+  std::int64_t matches = 0;
+
+  bool operator==(const MachineState&) const = default;
+};
+
 // How far a call that plays has come.
 struct ProgressRecord {
   std::string command;
   std::int64_t updated_ms = 0;  // since 1970
   double rate = 0;              // matches a second
-  double done = 0;              // a share; 0 if it has no end in sight
-  double seconds_left = 0;      // if it has
+  double done = 0;              // a share; 0 if no end is in sight
+  double seconds_left = 0;      // if an end is in sight
   std::string summary{};        // such as how near its goal is
   std::string benched{};        // a name to a line
   bool is_over = false;
+  std::vector<MachineState> machines{};
 };
 
+// One point of a chart that shows the course of a test, a sweep or a tuning run.
 struct CurvePoint {
   std::string chart;
   std::string series;

@@ -8,14 +8,15 @@
 
 namespace snakeladder {
 
-// Working out their intervals takes a square matrix of this side, and time in its cube.
+// The ratings' intervals need a square matrix with a row for each entrant, and the time to work
+// them out grows with the cube of that number.
 constexpr std::size_t most_entrants = 5000;
 
 // One author's player, through all its names and versions. Its id never changes.
 struct BotRecord {
   BotId id{};
   std::string name;  // empty once it has been joined to another bot
-  // Commands find it by these too. No two bots have the same former name.
+  // Commands also find the bot by these names. No two bots have the same former name.
   std::vector<std::string> former_names{};
   std::vector<std::string> upload_names{};
   std::string disqualified{};      // the reason; empty if it is not

@@ -305,6 +305,44 @@ CREATE TABLE uncounted_ferret_steps(
   visits INTEGER NOT NULL,
   PRIMARY KEY(scenario, y, x)) WITHOUT ROWID;
 
+-- The first two are what the last `run` asked for. The third is what the config had at the last
+-- `run` or `ladder`; if it is empty, no scenario is known to have been removed.
+CREATE TABLE planned_entrants(
+  position INTEGER PRIMARY KEY,
+  entrant INTEGER NOT NULL REFERENCES entrants);
+CREATE TABLE planned_scenarios(
+  position INTEGER PRIMARY KEY,
+  scenario INTEGER NOT NULL REFERENCES scenarios);
+CREATE TABLE current_scenarios(
+  position INTEGER PRIMARY KEY,
+  scenario INTEGER NOT NULL REFERENCES scenarios);
+INSERT INTO planned_entrants SELECT * FROM planned_entrants_of_format_2;
+INSERT INTO planned_scenarios SELECT * FROM planned_scenarios_of_format_2;
+INSERT INTO current_scenarios SELECT * FROM current_scenarios_of_format_2;
+DELETE FROM settings WHERE key IN ('roster', 'scenarios');
+
+-- A row of `calls` is one machine's part in one call. An empty `machine` means the host's name.
+ALTER TABLE calls ADD COLUMN machine TEXT NOT NULL DEFAULT '';
+ALTER TABLE calls ADD COLUMN cores INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE calls ADD COLUMN speed REAL NOT NULL DEFAULT 0;
+ALTER TABLE calls ADD COLUMN slowdown REAL NOT NULL DEFAULT 1;
+
+-- These sums spare `status` and the live page a walk through all matches.
+CREATE TABLE call_totals(
+  call INTEGER PRIMARY KEY REFERENCES calls,
+  matches INTEGER NOT NULL,
+  forfeits INTEGER NOT NULL);
+
+-- These belong to the row in `progress`.
+CREATE TABLE machine_states(
+  name TEXT NOT NULL,
+  host TEXT NOT NULL,
+  cores INTEGER NOT NULL,
+  slowdown REAL NOT NULL,
+  state TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  matches INTEGER NOT NULL);
+
 DROP VIEW results;
 DROP VIEW ferret_cells;
 DROP VIEW metrics;
@@ -320,7 +358,8 @@ SELECT s.match_id, m.group_id, m.round, m.seed, s.seat, b.name AS bot, e.version
        c.name AS scenario, c.players, c.width, c.height,
        coalesce(t.params, e.params) AS params,
        datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time,
-       s.match_id NOT IN uncounted_matches AS counted
+       s.match_id NOT IN uncounted_matches AS counted,
+       (SELECT coalesce(nullif(machine, ''), nullif(host, '')) FROM calls WHERE id = m.call) AS machine
 FROM seats s CROSS JOIN matches m ON m.id = s.match_id
 CROSS JOIN entrants e ON e.id = s.entrant
 CROSS JOIN bots b ON b.id = e.bot
@@ -372,11 +411,25 @@ SELECT h.matches, datetime(h.unix_time, 'unixepoch') AS time, b.name AS bot, e.v
 FROM rating_history h JOIN entrants e ON e.id = h.entrant JOIN bots b ON b.id = e.bot;
 )"};
 
+// These two queries end the step to format 3. A reader of an older file has them as views.
+constexpr const char* call_totals_query = R"(
+SELECT call, count(*) AS matches,
+       sum((SELECT count(*) FROM seats WHERE match_id = m.id AND death >= 4)) AS forfeits
+FROM matches m GROUP BY call)";
+// Beside max(), SQLite takes the other columns from the row that has the maximum.
+constexpr const char* machines_query = R"(
+SELECT machine, host, cores, slowdown, matches, forfeits
+FROM (SELECT coalesce(nullif(c.machine, ''), nullif(c.host, '')) AS machine,
+             nullif(c.host, '') AS host, nullif(c.cores, 0) AS cores, c.slowdown,
+             sum(t.matches) AS matches, sum(t.forfeits) AS forfeits, max(c.started_ms)
+      FROM calls c JOIN call_totals t ON t.call = c.id GROUP BY 1))";
+
 // A table's name with its columns, and the query that fills it.
 using DerivedTable = std::pair<const char*, const char*>;
 
-// What format 2 keeps in new tables, as it is found in format 1. Both the step above and a reader
-// of an unchanged file go by these. A text's hash only speeds up the search for it, so 0 will do.
+// These queries fill the new tables of format 2 from a file of format 1. Both the migration and a
+// reader of an unchanged file use them. A text's hash only speeds up the search for it, so 0 will
+// do.
 constexpr std::array<DerivedTable, 5> tables_of_format_1{
     {{"scenarios(id, name, players, width, height, apples, start_length, max_ticks, play_out)", R"(
 SELECT 0, 'default', sum(iif(key = 'players', value, 0)), sum(iif(key = 'width', value, 0)),
@@ -399,9 +452,13 @@ SELECT n.match_id, min(s.seat), 0, 0, 0, 0, 0, 32 * n.entrant + 2 * n.death,
 FROM main.forfeit_notes n CROSS JOIN main.seats s ON s.match_id = n.match_id AND s.entrant = n.entrant
 GROUP BY n.entrant, n.death)"}}};
 
-// What format 3 keeps in new tables, as it is found in format 2. There a bot is a name. Its
-// previous version is the last that was listed, other than the first that still is.
-constexpr std::array<DerivedTable, 2> tables_of_format_2{
+// These fill the new tables of format 3 from a file of format 2. There a bot is a name. Its current
+// version is its first listed entrant, and its previous version is the other one that was listed
+// last.
+//
+// The plan's lists are ids with commas between them, and format 1 does not name its one scenario.
+// The scenarios of the last `run` are not known to be current if a ladder has followed.
+constexpr std::array<DerivedTable, 5> tables_of_format_2{
     {{"bots(id INTEGER PRIMARY KEY, name UNIQUE, disqualified, previous_version)", R"(
 SELECT row_number() OVER (ORDER BY first) - 1, name, reason,
        (SELECT version FROM entrants WHERE name = named.name AND version != '' AND id IS NOT current_id
@@ -411,7 +468,16 @@ FROM (SELECT name, min(id) AS first, max(disqualified) AS reason,
      {"bot_names(name, is_former, bot)", R"(
 SELECT other.name, is_former, named.id FROM other_names other
 JOIN (SELECT name, row_number() OVER (ORDER BY min(id)) - 1 AS id FROM entrants GROUP BY name) named
-ON named.name = other.bot)"}}};
+ON named.name = other.bot)"},
+     {"planned_entrants(position, entrant)", R"(
+SELECT key, value FROM json_each('[' || (SELECT value FROM main.settings WHERE key = 'roster') || ']'))"},
+     {"planned_scenarios(position, scenario)", R"(
+SELECT key, value FROM json_each('[' || coalesce(
+  (SELECT value FROM main.settings WHERE key = 'scenarios'),
+  (SELECT '0' FROM main.settings WHERE key = 'roster')) || ']'))"},
+     {"current_scenarios(position, scenario)", R"(
+SELECT key, value FROM json_each('[' || (SELECT value FROM main.settings WHERE key = 'scenarios') || ']')
+WHERE (SELECT kind FROM main.stages ORDER BY id DESC LIMIT 1) != 'ladder')"}}};
 
 // Temporary tables are found before the file's own, and lie in memory.
 void derive_tables(const SqliteConnection& connection, std::span<const DerivedTable> tables,
@@ -459,10 +525,19 @@ FROM (SELECT *, kind IN ('swiss', 'knockout') AS is_contest FROM stages);
 DROP VIEW IF EXISTS temp.stages;
 CREATE TEMP VIEW stages AS SELECT * FROM stages_with_ids;
 CREATE TEMP TABLE uncounted_matches(id);
-CREATE TEMP TABLE uncounted_ferret_steps(scenario, y, x, visits))");
+CREATE TEMP TABLE uncounted_ferret_steps(scenario, y, x, visits);
+CREATE TEMP VIEW settings AS SELECT * FROM main.settings WHERE key NOT IN ('roster', 'scenarios');
+CREATE TEMP TABLE calls_with_machines AS
+SELECT id, started_ms, command, release, host, sandbox, '' AS machine, 0 AS cores, 0.0 AS speed,
+       1.0 AS slowdown FROM calls;
+DROP TABLE IF EXISTS temp.calls;
+CREATE TEMP VIEW calls AS SELECT * FROM calls_with_machines;
+CREATE TEMP TABLE machine_states(name, host, cores, slowdown, state, detail, matches))");
+  connection.prepare(fmt::format("CREATE TEMP VIEW call_totals AS {}", call_totals_query)).run();
+  connection.prepare(fmt::format("CREATE TEMP VIEW machines AS {}", machines_query)).run();
 }
 
-// Runs the steps from the file's own format up to this one.
+// Runs the steps from the file's own format up to the target.
 void migrate_to(const SqliteConnection& connection, std::int64_t target) {
   connection.execute("PRAGMA temp_store = MEMORY");
   connection.transaction([&] {
@@ -473,6 +548,10 @@ void migrate_to(const SqliteConnection& connection, std::int64_t target) {
         derive_tables(connection, tables_of_format_2, "_of_format_2");
       }
       connection.execute(steps.at(from));
+      if (from == 2) {
+        connection.prepare(fmt::format("INSERT INTO call_totals {}", call_totals_query)).run();
+        connection.prepare(fmt::format("CREATE VIEW machines AS {}", machines_query)).run();
+      }
     }
     connection.execute(
         fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, target)

@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// "SNKL", in the file's header.
+// This stands in the file's header, and spells "SNKL".
 constexpr std::uint32_t application_id = 0x534e4b4c;
 constexpr int format_version = 3;
 // An older file has these, and a migration drops them.

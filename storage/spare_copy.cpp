@@ -7,8 +7,9 @@
 namespace snakeladder {
 namespace {
 
-// This is about what the write-ahead log holds. More would cost memory and speed in every run.
-constexpr std::size_t most_spare_bytes = std::size_t{4} << 20U;
+// Records of this size are about what the write-ahead log holds. More would cost memory in every
+// run.
+constexpr std::size_t spare_bytes = std::size_t{4} << 20U;
 
 std::vector<int> ferret_trail_of(const MatchRecord& match, const Rules& rules) {
   std::vector<int> trail;
@@ -40,10 +41,6 @@ std::size_t bytes_of(const MatchRecord& match) {
   return bytes;
 }
 
-SpareCopy::SpareCopy(const Database& database, Call call) : call_(std::move(call)) {
-  renew_catalog(database);
-}
-
 void SpareCopy::renew_catalog(const Database& database) {
   Database copy = Database::open_in_memory();
   copy.connection().transaction([&] { Editor(copy).copy_catalog_from(database); });
@@ -51,13 +48,18 @@ void SpareCopy::renew_catalog(const Database& database) {
 }
 
 void SpareCopy::add_stored(std::vector<MatchRecord>& matches) {
-  for (MatchRecord& match : matches) {
-    // The trail is most of a match's size, and its replay gives it again.
-    match.ferret_trail = std::vector<int>();
-    stored_bytes_ += bytes_of(stored_.emplace_back(std::move(match)));
+  if (matches.empty()) {
+    return;
   }
-  while (stored_bytes_ > most_spare_bytes) {
-    stored_bytes_ -= bytes_of(stored_.front());
+  std::size_t bytes = 0;
+  for (MatchRecord& match : matches) {
+    match.ferret_trail = std::vector<int>();
+    bytes += bytes_of(match);
+  }
+  stored_.push_back({PackedMatches(matches), bytes});
+  stored_bytes_ += bytes;
+  while (stored_bytes_ - stored_.front().unpacked_bytes >= spare_bytes) {
+    stored_bytes_ -= stored_.front().unpacked_bytes;
     stored_.pop_front();
   }
 }
@@ -71,19 +73,26 @@ void SpareCopy::forget_stored() {
   stored_bytes_ = 0;
 }
 
+std::size_t SpareCopy::count_matches() const {
+  std::size_t count = unstored_.size();
+  for (const Commit& commit : stored_) {
+    count += commit.matches.size();
+  }
+  return count;
+}
+
 void SpareCopy::write_to(Database& empty) const {
   empty.connection().transaction([&] {
     Editor(empty).copy_catalog_from(catalog_.value());
     const std::vector<Scenario> scenarios = empty.scenarios();
-    const CallId call = Editor(empty).add_call(call_);
     Inserter inserter(empty);
-    for (MatchRecord match : stored_) {
-      match.call = call;
-      match.ferret_trail = ferret_trail_of(match, scenarios[index(match.scenario)].rules);
-      inserter.add(match);
+    for (const Commit& commit : stored_) {
+      commit.matches.for_each([&](MatchRecord& match) {
+        match.ferret_trail = ferret_trail_of(match, scenarios[index(match.scenario)].rules);
+        inserter.add(match);
+      });
     }
-    for (MatchRecord match : unstored_) {
-      match.call = call;
+    for (const MatchRecord& match : unstored_) {
       inserter.add(match);
     }
     inserter.write_ferret_visits();

@@ -95,12 +95,8 @@ std::string_view Statement::bytes(int column) const {
   return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
 
-bool Statement::is_null(int column) const {
-  return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
-}
-
 SqliteConnection::SqliteConnection(const std::string& name, int flags) {
-  // The statistics take a process-wide lock on every allocation.
+  // SQLite's statistics of its memory would take a process-wide lock on every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int result =

@@ -14,8 +14,8 @@ struct sqlite3_stmt;
 
 namespace snakeladder {
 
-// Thin owners of SQLite's handles. A damaged or foreign file throws std::invalid_argument, and any
-// other failure std::runtime_error; both name the file.
+// These are thin owners of SQLite's handles. A damaged or foreign file throws
+// std::invalid_argument, and any other failure std::runtime_error; both name the file.
 
 struct Blob {
   std::string_view bytes;
@@ -30,7 +30,8 @@ class Statement {
  public:
   Statement(sqlite3* connection, std::string_view sql);
 
-  // Starts it afresh. Text and blobs are not copied: they must last until the last step.
+  // Starts the statement afresh with these values. Text and blobs are not copied, so they must last
+  // until the last step.
   template <typename... Values>
   Statement& bind(const Values&... values) {
     reset();
@@ -62,7 +63,6 @@ class Statement {
   // Gives the bytes of a text or a blob, which are valid until the next step.
   std::string_view bytes(int column) const;
   std::string text(int column) const { return std::string(bytes(column)); }
-  bool is_null(int column) const;
 
  private:
   struct Finalize {
@@ -98,8 +98,8 @@ class SqliteConnection {
   // Takes the write lock at once, and rolls back if the work throws.
   void transaction(const std::function<void()>& work) const;
 
-  // A lock that another connection holds is waited for for 20 seconds, unless this is given. It is
-  // told how often the lock has been tried before, and returns whether to try again.
+  // Without a handler, the connection waits up to 20 seconds for another connection's lock. A
+  // handler is told how often the lock has been tried before, and returns whether to try again.
   using BusyHandler = std::function<bool(int tries)>;
   void on_busy(BusyHandler handler);
 

@@ -7,8 +7,8 @@
 
 namespace snakeladder {
 
-// The ids of the matches that some databases held when this was made, read a block at a time. It
-// may also find later ones. A Writer may be at work meanwhile.
+// Says which matches some databases held when this object was made, and may also find later ones.
+// It reads their ids a block at a time, and a Writer may be at work meanwhile.
 class StoredIds {
  public:
   explicit StoredIds(std::vector<const Database*> databases);

@@ -7,7 +7,8 @@
 
 namespace snakeladder {
 
-// How storage, which knows neither the terminal nor signals, reaches the user during a long wait.
+// This folder knows neither the terminal nor signals, so during a long wait it reaches the user
+// through these hooks.
 struct WaitHooks {
   enum class Interrupt : std::uint8_t { none, stop_soon, stop_now };
 

@@ -23,29 +23,32 @@ constexpr std::int64_t large_log_bytes = std::int64_t{32} << 20U;
 Writer::Writer(Database& database, Call call, Warn warn)
     : database_(database),
       inserter_(database),
-      call_(std::move(call)),
+      own_call_(std::make_shared<const Call>(std::move(call))),
       warn_(std::move(warn)),
       log_bytes_to_warn_of_(std::max(large_log_bytes, 2 * database.written_file().log_bytes())),
       has_log_(database.written_file().has_log()),
       guard_(database),
-      spare_(database, call_),
+      spare_(database),
       thread_([this] { serve(); }) {}
 
 Writer::~Writer() { stop(); }
 
 void Writer::submit(std::vector<MatchRecord> matches) {
   std::unique_lock lock(mutex_);
-  progress_.wait(lock, [&] { return waiting_bytes_ < most_waiting_bytes || failure_; });
+  has_moved_on_.wait(lock, [&] { return waiting_bytes_ < most_waiting_bytes || failure_; });
   if (failure_ && !saves_elsewhere_) {
     std::rethrow_exception(failure_);
   }
   uncommitted_ += matches.size();
   for (MatchRecord& match : matches) {
+    if (!match.played_in) {
+      match.played_in = own_call_;
+    }
     waiting_bytes_ += bytes_of(match);
     waiting_.push_back(std::move(match));
   }
   if (waiting_bytes_ >= batch_bytes) {
-    work_.notify_one();
+    has_work_.notify_one();
   }
 }
 
@@ -62,8 +65,8 @@ void Writer::note_curves(std::vector<CurvePoint> points) {
 void Writer::flush() {
   std::unique_lock lock(mutex_);
   flushing_ = true;
-  work_.notify_one();
-  progress_.wait(lock, [&] { return uncommitted_ == 0 || failure_; });
+  has_work_.notify_one();
+  has_moved_on_.wait(lock, [&] { return uncommitted_ == 0 || failure_; });
   if (failure_) {
     std::rethrow_exception(failure_);
   }
@@ -92,15 +95,14 @@ void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
     if (batch.empty()) {
       return;
     }
-    if (!call_id_) {
-      call_id_ = Editor(database_).add_call(call_);
-    }
-    for (MatchRecord& match : batch) {
-      match.call = *call_id_;
+    for (const MatchRecord& match : batch) {
       inserter_.add(match);
     }
     inserter_.write_ferret_visits();
   });
+}
+
+void Writer::tend_log() {
   if (database_.written_file().pages_in_log() >= pages_between_checkpoints) {
     database_.written_file().checkpoint(database_.connection());
   }
@@ -120,6 +122,7 @@ std::exception_ptr Writer::store(std::vector<MatchRecord>& batch, const Notes& n
   try {
     if (!batch.empty() || notes.progress || notes.curves) {
       commit(batch, notes);
+      tend_log();
     }
   } catch (const DatabaseBusy&) {
     has_given_up_ = true;
@@ -144,23 +147,24 @@ void Writer::serve() {
     Notes notes;
     {
       std::unique_lock lock(mutex_);
-      work_.wait_for(lock, commit_interval,
-                     [&] { return stopping_ || flushing_ || waiting_bytes_ >= batch_bytes; });
+      has_work_.wait_for(lock, commit_interval,
+                         [&] { return stopping_ || flushing_ || waiting_bytes_ >= batch_bytes; });
       last = stopping_;
       flushing_ = false;
       batch.swap(waiting_);
       waiting_bytes_ = 0;
-      if (!batch.empty() || (!in_trouble_ && (last || has_log_))) {
+      const bool notes_may_go_alone = !in_trouble_ && (last || has_log_);
+      if (!batch.empty() || notes_may_go_alone) {
         std::swap(notes, notes_);
       }
     }
-    progress_.notify_all();
+    has_moved_on_.notify_all();
     const std::exception_ptr failure = store(batch, notes);
     last = last || failure;
     const std::lock_guard lock(mutex_);
     failure_ = failure;
     uncommitted_ -= batch.size();
-    progress_.notify_all();
+    has_moved_on_.notify_all();
   }
 }
 
@@ -170,7 +174,7 @@ void Writer::stop() {
       const std::lock_guard lock(mutex_);
       stopping_ = true;
     }
-    work_.notify_one();
+    has_work_.notify_one();
     thread_.join();
   }
 }

@@ -6,24 +6,20 @@
 #include <algorithm>
 
 namespace snakeladder {
-namespace {
 
-// The name lies beside the lost file. If that folder has gone too, it lies in the nearest above.
-fs::path free_name_near(const fs::path& lost) {
-  fs::path folder = lost.parent_path();
+fs::path free_name_near(const fs::path& file, std::string_view tag) {
+  fs::path folder = file.parent_path();
   for (std::error_code error; !fs::is_directory(folder, error) && folder.has_relative_path();) {
     folder = folder.parent_path();
   }
   for (int number = 1;; ++number) {
-    fs::path name = folder / fmt::format("{}.rescued{}.db", lost.stem().string(),
+    fs::path name = folder / fmt::format("{}.{}{}.db", file.stem().string(), tag,
                                          number > 1 ? fmt::format("-{}", number) : "");
     if (!fs::exists(fs::symlink_status(name))) {
       return name;
     }
   }
 }
-
-}  // namespace
 
 WrittenFile::WrittenFile(const fs::path& path, RunnerLock lock, bool has_log)
     : path_(path), lock_(std::move(lock)) {
@@ -67,7 +63,8 @@ void WrittenFile::checkpoint(const SqliteConnection& connection) {
   }
   // SQLite would begin with this slow step, during which an overwriting would go unseen.
   watch_->sync_log();
-  if (!drop_log_if_overwritten(connection)) {
+  const bool is_overwritten = drop_log_if_overwritten(connection);
+  if (!is_overwritten) {
     connection.checkpoint();
     drop_log_if_overwritten(connection);
   }
@@ -81,7 +78,7 @@ void WrittenFile::remove_companions() const {
   }
 }
 
-fs::path WrittenFile::rescue_path() const { return free_name_near(files_.front().path); }
+fs::path WrittenFile::rescue_path() const { return free_name_near(files_.front().path, "rescued"); }
 
 std::string WrittenFile::rescue(const SqliteConnection& connection) const {
   const FileIdentity& opened = files_.front();
@@ -91,10 +88,11 @@ std::string WrittenFile::rescue(const SqliteConnection& connection) const {
   if (!is_gone) {
     what = "lost its -wal or -shm file";
   }
-  if (!whole || !connection.empty_the_log()) {
-    whole = free_name_near(opened.path);
+  const bool is_whole_in_place = whole && connection.empty_the_log();
+  if (!is_whole_in_place) {
+    whole = rescue_path();
     const RunnerLock made(*whole, opened.mode);
-    const SqliteConnection copy(*whole, SQLITE_OPEN_READWRITE);
+    const SqliteConnection copy(whole.value(), SQLITE_OPEN_READWRITE);
     connection.copy_to(copy);
   }
   // A file that takes the old name must not take this log for its own.
@@ -102,7 +100,7 @@ std::string WrittenFile::rescue(const SqliteConnection& connection) const {
     remove_companions();
   }
   return fmt::format("{} {} while it was in use; its {} matches are in {}", path_.string(), what,
-                     connection.integer("SELECT count(*) FROM matches"), whole->string());
+                     connection.integer("SELECT count(*) FROM matches"), whole.value().string());
 }
 
 }  // namespace snakeladder

@@ -5,6 +5,10 @@
 
 namespace snakeladder {
 
+// Gives an unused name such as NAME.TAG.db or NAME.TAG-2.db beside the file NAME.db. If that folder
+// has gone, the name lies in the nearest folder above.
+fs::path free_name_near(const fs::path& file, std::string_view tag);
+
 // The files of a database that is open to write, and what is done if they are moved or overwritten.
 //
 // SQLite knows its log by the name that the database had when it was opened. If the file moves,
@@ -21,7 +25,7 @@ class WrittenFile {
   // Says whether the file or its log has been renamed, replaced or removed since it was opened.
   bool has_moved() const;
   // Puts all that was committed into a file that can be opened, and gives a message that says
-  // where. Write no more then.
+  // where. Nothing may be written after that.
   std::string rescue(const SqliteConnection& connection) const;
   // Gives a free name near the file, for matches that cannot be stored in it.
   fs::path rescue_path() const;
@@ -39,7 +43,8 @@ class WrittenFile {
   fs::path path_;
   RunnerLock lock_;
   std::unique_ptr<FileWatch> watch_;
-  std::vector<FileIdentity> files_;  // the file and its log, as they were opened
+  // These are the file, its -wal and its -shm as they were opened. Without a log there is only one.
+  std::vector<FileIdentity> files_;
   bool is_overwritten_ = false;
 };
 

@@ -15,13 +15,20 @@ std::size_t number_below(const Database& database, std::string_view text, std::s
   return number;
 }
 
-std::vector<Scenario> scenarios_with_ids(const Database& database, std::string_view ids) {
+std::vector<Scenario> scenarios_with_ids(const Database& database,
+                                         std::span<const ScenarioId> ids) {
   const std::vector<Scenario> all = database.scenarios();
   std::vector<Scenario> scenarios;
-  for (const std::string_view id : split(ids, ',')) {
-    scenarios.push_back(all[number_below(database, id, all.size())]);
+  for (const ScenarioId id : ids) {
+    scenarios.push_back(all[index(id)]);
   }
   return scenarios;
+}
+
+std::vector<ScenarioId> ids_of(std::span<const Scenario> scenarios) {
+  std::vector<ScenarioId> ids(scenarios.size());
+  std::ranges::transform(scenarios, ids.begin(), &Scenario::id);
+  return ids;
 }
 
 bool has_no_bot_twice(const Entrants& roster) {
@@ -39,14 +46,9 @@ std::string scenario_ids(std::span<const Scenario> scenarios) {
 }
 
 void save_wanted_plan(Database& database, const WantedPlan& wanted) {
-  std::vector<std::string> roster;
-  for (const EntrantId entrant : wanted.stage.roster) {
-    roster.push_back(std::to_string(number(entrant)));
-  }
-  Editor(database).save_settings({{"format", wanted.stage.kind},
-                                  {"rounds", std::to_string(wanted.stage.end_round)},
-                                  {"roster", joined(roster, ",")},
-                                  {"scenarios", scenario_ids(wanted.scenarios)}});
+  Editor(database).save_settings(
+      {{"format", wanted.stage.kind}, {"rounds", std::to_string(wanted.stage.end_round)}});
+  Editor(database).save_plan_lists({wanted.stage.roster, ids_of(wanted.scenarios)});
 }
 
 void save_current_contest(Database& database, std::optional<std::size_t> stage) {
@@ -59,29 +61,24 @@ void save_current_contest(Database& database, std::optional<std::size_t> stage) 
 }
 
 void save_current_scenarios(Database& database, std::span<const Scenario> scenarios) {
-  Editor(database).save_settings({{"current_scenarios", scenario_ids(scenarios)}});
+  Editor(database).save_current_scenarios(ids_of(scenarios));
 }
 
 std::optional<WantedPlan> wanted_plan(const Database& database) {
-  StoredSettings stored = database.settings();
-  if (stored["roster"].empty()) {
+  const PlanLists lists = database.plan_lists();
+  if (lists.roster.empty()) {
     return std::nullopt;
   }
-  // Format 1 has only one scenario, and does not name it.
-  stored.try_emplace("scenarios", "0");
-  WantedPlan wanted{
-      {.kind = stored["format"], .end_round = parse_integer(stored["rounds"]).value_or(0)},
-      scenarios_with_ids(database, stored["scenarios"])};
-  const std::vector<Entrant> entrants = database.entrants();
-  for (const std::string_view id : split(stored["roster"], ',')) {
-    const Entrant& entrant = entrants[number_below(database, id, entrants.size())];
-    wanted.stage.roster.push_back(entrant.same_as.value_or(entrant.id));
-  }
+  StoredSettings stored = database.settings();
+  WantedPlan wanted{{.kind = stored["format"],
+                     .end_round = parse_integer(stored["rounds"]).value_or(0),
+                     .roster = lists.roster},
+                    scenarios_with_ids(database, lists.scenarios)};
   const Numbering numbering = numbering_of(database);
   for (const Scenario& scenario : wanted.scenarios) {
     wanted.stage.scenario = scenario.id;
     if (!has_pairings(wanted.stage) || !numbering.is_sound(wanted.stage)) {
-      database.refuse_damaged("the table settings");
+      database.refuse_damaged("the table settings or planned_entrants");
     }
   }
   return wanted;
@@ -97,7 +94,7 @@ std::unique_ptr<Contest> current_contest(const Database& database) {
   const StageRecord& stage = stages[number_below(database, stored["contest"], stages.size())];
   const ContestSetup setup{find_format(stage.kind),
                            stage.roster,
-                           scenarios_with_ids(database, stored["scenarios"]),
+                           scenarios_with_ids(database, database.plan_lists().scenarios),
                            std::int64_t(number_below(database, stored["rounds"], most_rounds + 1)),
                            database.stride(),
                            GroupId{stage.first_group}};
@@ -115,21 +112,10 @@ std::optional<std::size_t> last_contest(const Database& database) {
 }
 
 std::set<ScenarioId> removed_scenarios(const Database& database) {
-  StoredSettings stored = database.settings();
-  std::string ids = stored["current_scenarios"];
-  // Format 2 lists only the scenarios of its last `run`, which are out of date if a ladder has
-  // followed.
-  const std::vector<StageRecord> stages = database.stages();
-  if (ids.empty() && !stages.empty() && stages.back().kind != ladder_kind) {
-    ids = stored["scenarios"];
-  }
+  const std::vector<ScenarioId> current = database.current_scenarios();
   std::set<ScenarioId> removed;
-  if (ids.empty()) {
-    return removed;
-  }
-  const std::vector<Scenario> current = scenarios_with_ids(database, ids);
   for (const Scenario& scenario : database.scenarios()) {
-    if (std::ranges::count(current, scenario.id, &Scenario::id) == 0 &&
+    if (!current.empty() && std::ranges::count(current, scenario.id) == 0 &&
         database.has_played(scenario.id)) {
       removed.insert(scenario.id);
     }

@@ -5,8 +5,7 @@
 
 namespace snakeladder {
 
-// What the last `run` or `ladder` asked for, which may be less than the stored stages hold. All of
-// it is kept in the table `settings`, and only this file knows in what form.
+// What the last `run` or `ladder` asked for, which may be less than the stored stages hold.
 
 // The format, rounds, roster and scenarios of the last `run`.
 struct WantedPlan {
@@ -16,7 +15,7 @@ struct WantedPlan {
 
 // These three are called in a transaction.
 void save_wanted_plan(Database& database, const WantedPlan& wanted);
-// Gives the position of a contest's stage, or nothing for any other play.
+// `stage` is the position of a contest's stage, or nothing for any other play.
 void save_current_contest(Database& database, std::optional<std::size_t> stage);
 void save_current_scenarios(Database& database, std::span<const Scenario> scenarios);
 
@@ -26,10 +25,10 @@ std::optional<WantedPlan> wanted_plan(const Database& database);
 std::unique_ptr<Contest> current_contest(const Database& database);
 // Gives the position of the stage of the last contest, whatever has followed it.
 std::optional<std::size_t> last_contest(const Database& database);
-// Gives the stored scenarios that the config no longer had.
+// Gives the stored scenarios that have played, and that the config no longer had.
 std::set<ScenarioId> removed_scenarios(const Database& database);
 
-// Gives their ids with commas between them.
+// Gives their ids with commas between them, for the state of a contest's stage.
 std::string scenario_ids(std::span<const Scenario> scenarios);
 
 }  // namespace snakeladder

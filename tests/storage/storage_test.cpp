@@ -1,4 +1,5 @@
 #include "storage/editor.hpp"
+#include "storage/packed_matches.hpp"
 #include "storage/stored_ids.hpp"
 #include "storage/waiting.hpp"
 #include "tests/storage/sample.hpp"
@@ -39,6 +40,64 @@ TEST_F(StorageTest, TheSandboxSettingTellsOfEveryMatch) {
   write(database, {match(0)}, "off");
   write(database, {match(1)});
   EXPECT_EQ(database.settings()["sandbox"], "false");
+}
+
+TEST_F(StorageTest, EachMachinesPartInACallIsStoredOnce) {
+  Database database = make("a.db");
+  Call far{{}, 1, "test", "0", "lab1", "off", "lab/lab1", 8, 2.5, 1.5};
+  std::vector<MatchRecord> matches{match(0), match(1), match(2)};
+  matches[1].played_in = std::make_shared<Call>(far);
+  matches[2].played_in = std::make_shared<Call>(far);
+  write(database, matches);
+  far.id = database.match(MatchId{2}).call;
+  ASSERT_EQ(database.calls().size(), 2U);
+  EXPECT_EQ(database.calls()[1], far);
+  EXPECT_EQ(database.match(MatchId{1}).call, far.id);
+  EXPECT_EQ(database.settings()["sandbox"], "false");
+  const std::vector<MachineTotals> machines = database.machines();
+  ASSERT_EQ(machines.size(), 2U);
+  EXPECT_EQ(std::tuple(machines[0].name, machines[0].matches), std::tuple("here", 1));
+  const auto& [name, host, cores, slowdown, played, forfeits] = machines[1];
+  EXPECT_EQ(std::tuple(name, host, cores, slowdown, played, forfeits),
+            std::tuple("lab/lab1", "lab1", 8, 1.5, 2, 2));
+}
+
+TEST_F(StorageTest, TheMachinesStatesGoWithTheProgress) {
+  Database database = make("a.db");
+  ProgressRecord progress{.command = "run",
+                          .machines = {{"z/0", "z", 4, 1.25, "lost", "cut off", 7}, {"a/0"}}};
+  for (int time = 0; time < 2; ++time) {
+    Editor(database).save_progress(progress);
+    EXPECT_EQ(database.progress().value().machines, progress.machines);
+    progress.machines.pop_back();
+  }
+}
+
+TEST_F(StorageTest, PackingKeepsAllOfAMatchButItsTrail) {
+  MatchRecord full = match(id_limit - 1, std::string("\0\xff", 2));
+  full.seed = Seed{-5};
+  full.seats[0] = {{1, 2, 3, 4, 5, 6, 7, 8, Death::self}, EntrantId{300}, 9, 1'000'000'000'000};
+  full.metrics = {{{"depth", 3, -0.1, -1e300, 2, 0}, 1}};
+  full.logs = {{1, std::string(200, 'x')}};
+  full.trial_params = {{0, "{}"}};
+  full.played_in = std::make_shared<Call>();
+  std::vector<MatchRecord> read;
+  PackedMatches(std::vector{match(0), full, match(1)}).for_each([&](MatchRecord& one) {
+    read.push_back(one);
+  });
+  ASSERT_EQ(read.size(), 3U);
+  const auto fields_of = [](const MatchRecord& one) {
+    const SeatRecord& seat = one.seats.at(0);
+    const auto& [loser, forfeit, detail, errors] = one.forfeits.at(0);
+    return std::tuple(one.id, one.group, one.round, one.seed, one.ticks, one.ended_ms, one.replay,
+                      Score(seat), seat.entrant, seat.place, seat.cpu_us, loser, forfeit.reason,
+                      forfeit.limit, forfeit.slept_us, detail, errors, one.played_in);
+  };
+  EXPECT_EQ(fields_of(read[1]), fields_of(full));
+  EXPECT_EQ(fields_of(read[2]), fields_of(match(1)));
+  EXPECT_EQ(Metric(read[1].metrics.at(0)), Metric(full.metrics[0]));
+  EXPECT_EQ(read[1].logs.at(0).text, full.logs[0].text);
+  EXPECT_EQ(read[1].trial_params.at(0).text, "{}");
 }
 
 TEST_F(StorageTest, StoredIdsAreThoseOfAllItsDatabases) {

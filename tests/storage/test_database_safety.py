@@ -174,6 +174,8 @@ TABLES = [
     "entrants",
     "stages",
     "rosters",
+    "planned_entrants",
+    "planned_scenarios",
     "scenarios",
     "matches",
     "seats",
