@@ -32,7 +32,7 @@ add_folder(runner/stored PUBLIC config)
 add_folder(runner/bots PUBLIC match stored)
 add_folder(runner/submissions PUBLIC config
   PRIVATE sandbox PkgConfig::archive PkgConfig::pugixml PkgConfig::toml)
-add_folder(runner/analysis PUBLIC stored)
+add_folder(runner/analysis PUBLIC stored PRIVATE bots)
 add_folder(runner/tournament PUBLIC analysis bots PRIVATE TBB::tbb)
 add_folder(runner/csv PUBLIC analysis PRIVATE SQLite::SQLite3)
 include(embedded/embed.cmake)

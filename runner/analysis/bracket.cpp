@@ -16,7 +16,8 @@ std::int64_t seed_of(const ContestStandings& contest, EntrantId bot) {
   return std::ranges::find(contest.roster, bot) - contest.roster.begin() + 1;
 }
 
-// One round's part of each line of the drawing.
+// This holds one round's part of each line of the drawing: a name with its score, and the joint
+// that leads to the next round.
 struct BracketColumn {
   void put(std::size_t line, std::string name, std::string score) {
     cells[line] = {std::move(name), std::move(score)};
@@ -78,6 +79,7 @@ std::vector<std::string> draw_bracket(const ContestStandings& contest,
     }
     return aligned_lines(duels);
   }
+  // A tree of n duels has n + 1 leaves, with a blank line between any two.
   const std::size_t height = 2 * (contest.bracket.size() + 1) - 1;
   const auto label = [&](std::optional<EntrantId> bot) {
     return bot ? fmt::format("{} {}", seed_of(contest, *bot), printable(names[index(*bot)])) : "?";
@@ -89,6 +91,7 @@ std::vector<std::string> draw_bracket(const ContestStandings& contest,
   std::size_t top = 0;
   for (const auto& [round, stage, sides, scores, winner, decided_by] : contest.bracket) {
     BracketColumn& column = columns[round];
+    // The two sides of a duel lie this many lines above and below its winner.
     const std::size_t half = std::size_t{1} << round;
     const bool is_first_of_round = column.heading != stage;
     column.heading = stage;

@@ -7,8 +7,8 @@
 
 namespace snakeladder {
 
-// The statistics that need nothing of a match but its places, so that a CSV can fill them too. They
-// take the steps of a Ranker.
+// Works out the statistics that need nothing of a match but its places, so that a CSV can give them
+// too. Its steps are called in the same order as a Ranker's.
 class Comparisons {
  public:
   Comparisons(const Results& results, const RankOptions& options);
@@ -36,8 +36,9 @@ class Comparisons {
 
   std::vector<std::string> scenario_names_;
   Ranker ranker_;
-  std::deque<Ranker> scenario_rankers_;  // by name; none if there is only one
-  std::vector<std::size_t> ranker_of_;   // by scenario
+  // There is a ranker for each of those names, or none if there is only one name.
+  std::deque<Ranker> scenario_rankers_;
+  std::vector<std::size_t> ranker_of_;  // by scenario id
   std::vector<double> weights_;
   Ranking ranking_;
   std::vector<Ranking> scenario_rankings_;

@@ -46,13 +46,13 @@ void HeadToHead::add(const Results::Match& match, double weight) {
     const std::size_t member = std::ranges::find(members_, *bot) - members_.begin();
     if (member == members_.size()) {
       for (const std::size_t other : members_) {
-        open_.push_back({std::min(*bot, other), std::max(*bot, other)});
+        pairs_in_group_.push_back({std::min(*bot, other), std::max(*bot, other)});
       }
       members_.push_back(*bot);
     }
     for (const auto& [other, other_place] : seated_) {
       const auto [first, second] = std::minmax(member, other);
-      Open& pair = open_[second * (second - 1) / 2 + first];
+      PairInGroup& pair = pairs_in_group_[second * (second - 1) / 2 + first];
       const double score = score_against(seat.placing.place, other_place);
       pair.score += weight * (pair.better == *bot ? score : 1 - score);
       pair.weight += weight;
@@ -64,15 +64,15 @@ void HeadToHead::add(const Results::Match& match, double weight) {
 }
 
 void HeadToHead::close_group() {
-  for (const Open& open : open_) {
-    if (open.matches > 0) {
-      Pair& pair = pairs_.at(open.better, open.worse);
-      pair.score.add_group(open.score, open.weight);
-      pair.squared_weights += open.squared_weights;
-      pair.matches += open.matches;
+  for (const PairInGroup& in_group : pairs_in_group_) {
+    if (in_group.matches > 0) {
+      Pair& pair = pairs_.at(in_group.better, in_group.worse);
+      pair.score.add_group(in_group.score, in_group.weight);
+      pair.squared_weights += in_group.squared_weights;
+      pair.matches += in_group.matches;
     }
   }
-  open_.clear();
+  pairs_in_group_.clear();
   members_.clear();
 }
 
@@ -107,11 +107,12 @@ Table HeadToHead::table(std::optional<std::size_t> bot) const {
   return result;
 }
 
-// Two-sided, times the number of pairs (Bonferroni). The variance is at least that of independent
-// matches, and the distance is cut by half a match, because a few groups can agree by chance.
+// Gives the two-sided chance of a score this far from the supposed one, times the number of pairs
+// (Bonferroni). The variance is at least that of independent matches, and the distance is cut by
+// half a match, because a few groups can agree by chance.
 double HeadToHead::adjusted_chance(const Pair& pair, double supposed) const {
   const GroupedRatio& score = pair.score;
-  const double matches = pair.even_matches();
+  const double matches = pair.effective_matches();
   if (score.groups() < 2) {
     return 1;
   }
@@ -170,7 +171,10 @@ Table HeadToHead::cycles() const {
   // Each cycle is named from its best ranked bot, which some worse ranked one must beat.
   for (std::size_t first = 0; first < size; ++first) {
     for (std::size_t third = first + 1; third < size; ++third) {
-      for (std::size_t second = first + 1; beats[third][first] && second < size; ++second) {
+      if (!beats[third][first]) {
+        continue;
+      }
+      for (std::size_t second = first + 1; second < size; ++second) {
         if (beats[first][second] && beats[second][third] && result.rows.size() < most_cycles) {
           Row& row = result.rows.emplace_back(
               Row{ranked_[first].label, ranked_[second].label, ranked_[third].label});
@@ -185,7 +189,8 @@ Table HeadToHead::cycles() const {
 }
 
 std::string HeadToHead::describe_power() const {
-  // Each of the three leads must show with a chance of 0.93.
+  // A cycle shows four times in five if each of its three leads shows with a chance of 0.93. That
+  // takes a lead this many standard errors above the threshold.
   constexpr double errors_to_spare = 1.47;
   if (ranked_.size() < 3) {
     return "A cycle takes three bots.";
@@ -198,10 +203,11 @@ std::string HeadToHead::describe_power() const {
   if (2 * by_matches.size() <= all) {
     return "Most pairs have not met, so a cycle of any size could have gone unseen.";
   }
+  // The pairs that never met are not in the list, and all lie below the median.
   const auto median = by_matches.begin() + std::ptrdiff_t(all / 2 - (all - by_matches.size()));
   std::ranges::nth_element(by_matches, median);
   const Pair& pair = *median->second;
-  const double matches = pair.even_matches();
+  const double matches = pair.effective_matches();
   const double distance =
       student_distance(significance / 2 / double(by_matches.size()), pair.score.groups() - 1);
   const double score =

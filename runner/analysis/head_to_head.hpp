@@ -27,12 +27,12 @@ class RankedBots {
 void add_estimate_columns(std::vector<Column>& columns, const std::string& name, int decimals);
 void add_estimate(Row& row, const Estimate& estimate);
 
-// How each bot does against each other: 1 for a better place, 1/2 for the same.
+// Sums up how each bot does against each other. A better place scores 1, and the same place 1/2.
 class HeadToHead {
  public:
   explicit HeadToHead(const RankedBots& ranked) : ranked_(ranked) {}
 
-  // The matches of a group come together. `weight` is that of each of its pairs.
+  // The matches of a group must come together. Each pair in the match counts with this weight.
   void add(const Results::Match& match, double weight);
   // Call it after the last match.
   void close_group();
@@ -59,11 +59,11 @@ class HeadToHead {
     double squared_weights = 0;
     std::int64_t matches = 0;
 
-    // As many matches of equal weight would tell as much.
-    double even_matches() const { return score.base() * score.base() / squared_weights; }
+    // Gives the number of matches of equal weight that would tell as much.
+    double effective_matches() const { return score.base() * score.base() / squared_weights; }
   };
-  // A pair's part in the group at hand.
-  struct Open {
+  // This is a pair's part in the group that is being added.
+  struct PairInGroup {
     std::size_t better;
     std::size_t worse;
     double score = 0;
@@ -77,9 +77,12 @@ class HeadToHead {
   const RankedBots& ranked_;
   PairTable<Pair> pairs_;
   std::int64_t group_ = 0;
-  std::vector<std::size_t> members_;  // of the group at hand
-  std::vector<Open> open_;            // a triangle, by the places of the two among those
-  std::vector<std::pair<std::size_t, double>> seated_;  // of a match: among members_, and the place
+  std::vector<std::size_t> members_;  // the bots of that group
+  // This is a triangular table. Members i < j have the entry j * (j - 1) / 2 + i.
+  std::vector<PairInGroup> pairs_in_group_;
+  // For each seat of the match so far, this has the bot's position among the members, and its
+  // place.
+  std::vector<std::pair<std::size_t, double>> seated_;
 };
 
 }  // namespace snakeladder

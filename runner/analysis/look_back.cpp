@@ -1,5 +1,6 @@
 #include "runner/analysis/look_back.hpp"
 
+#include "runner/analysis/ranker.hpp"
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -36,15 +37,18 @@ double rating_to_compare(const Standing& then, double shift, double elo_now) {
 }  // namespace
 
 Ranking rank_as_played(const Results& results, RankOptions options) {
-  options.with_errors = false;
   options.lists_last_played = true;
-  const Ranking ranking = rank(results, options);
+  Ranker ranker(results, options);
+  results.for_each_match([&](const Results::Match& match) { ranker.count(match); });
+  ranker.fit();
   // Errors are slow to work out, and only a bound needs one. A quick refit goes without.
-  options.with_errors = options.earlier_fit == nullptr &&
-                        std::ranges::any_of(ranking.standings, [](const Standing& bot) {
-                          return bot.bound != Bound::none;
-                        });
-  return options.with_errors ? rank(results, options) : ranking;
+  const auto has_bound = [](const Standing& bot) { return bot.bound != Bound::none; };
+  if (options.earlier_fit != nullptr ||
+      std::ranges::none_of(ranker.ranking().standings, has_bound)) {
+    return ranker.ranking();
+  }
+  results.for_each_match([&](const Results::Match& match) { ranker.weigh(match); });
+  return ranker.finish();
 }
 
 void look_back(Ranking& ranking, const Database& database, const RankOptions& options,

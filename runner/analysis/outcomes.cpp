@@ -7,7 +7,7 @@
 namespace snakeladder {
 namespace {
 
-// The best placed of the other seats; the seat itself if it plays alone.
+// Gives the best placed of the other seats, or the seat itself if it plays alone.
 const SeatRecord& best_rival_of(const SeatRecord& seat, const MatchRecord& match) {
   return *std::ranges::min_element(match.seats, {}, [&](const SeatRecord& other) {
     return &other == &seat ? std::numeric_limits<int>::max() : other.place;
@@ -64,7 +64,7 @@ Table DecidedBy::table() const {
 }
 
 void OwnFigures::add(GroupRecords group) {
-  std::vector<Sums*> open;
+  std::vector<Sums*> touched;
   for (const MatchRecord& match : group) {
     for (const MetricRecord& metric : match.metrics) {
       const SeatRecord& seat = match.seats[metric.seat];
@@ -76,18 +76,18 @@ void OwnFigures::add(GroupRecords group) {
       const auto outcome =
           static_cast<std::size_t>(outcome_against(seat, best_rival_of(seat, match)));
       for (Sums* sums : {by_outcome.data(), &by_outcome[1 + outcome]}) {
-        open.push_back(sums);
+        touched.push_back(sums);
         ++sums->matches;
         sums->min = std::min(sums->min, metric.min);
         sums->max = std::max(sums->max, metric.max);
-        sums->open_sum += metric.mean * double(metric.count);
-        sums->open_count += double(metric.count);
+        sums->group_sum += metric.mean * double(metric.count);
+        sums->group_count += double(metric.count);
       }
     }
   }
-  for (Sums* sums : open) {
-    if (sums->open_count > 0) {
-      sums->mean.add_group(std::exchange(sums->open_sum, 0), std::exchange(sums->open_count, 0));
+  for (Sums* sums : touched) {
+    if (sums->group_count > 0) {
+      sums->mean.add_group(std::exchange(sums->group_sum, 0), std::exchange(sums->group_count, 0));
     }
   }
 }

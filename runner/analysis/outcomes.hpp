@@ -9,7 +9,8 @@ namespace snakeladder {
 enum class Outcome : std::uint8_t { win, draw, loss };
 constexpr std::array<const char*, 3> outcome_names{"win", "draw", "loss"};
 
-// Which key of rank_by set each bot apart from the best of the others, and how the bot had ended.
+// Counts which key of rank_by set each bot apart from the best of the others, and how the bot had
+// ended.
 class DecidedBy {
  public:
   DecidedBy(const RankedBots& ranked, RankBy rank_by)
@@ -19,6 +20,7 @@ class DecidedBy {
   Table table() const;
 
  private:
+  // Numbers each combination of the three, so that its count can lie in a flat list.
   std::size_t kind_of(Outcome outcome, std::size_t key, Death death) const;
 
   const RankedBots& ranked_;
@@ -26,7 +28,7 @@ class DecidedBy {
   std::vector<std::vector<std::int64_t>> counts_;  // by bot and kind
 };
 
-// The figures that bots have written on their `stat:` lines.
+// Sums up the figures that bots have written on their `stat:` lines.
 class OwnFigures {
  public:
   OwnFigures(const RankedBots& ranked, std::vector<Scenario> scenarios)
@@ -41,14 +43,15 @@ class OwnFigures {
     std::int64_t matches = 0;
     double min = INFINITY;
     double max = -INFINITY;
-    // Of the group at hand.
-    double open_sum = 0;
-    double open_count = 0;
+    // These two cover only the group that is being added.
+    double group_sum = 0;
+    double group_count = 0;
   };
 
   const RankedBots& ranked_;
   std::vector<Scenario> scenarios_;
-  // By bot, name and scenario: for all matches, and then for each outcome.
+  // The key is the bot, the figure's name and the scenario. The first sums are for all matches, and
+  // the others are for each outcome.
   std::map<std::tuple<std::size_t, std::string, ScenarioId>, std::array<Sums, 4>> sums_;
 };
 

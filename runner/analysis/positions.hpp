@@ -10,7 +10,7 @@ class PositionPrinter {
   explicit PositionPrinter(const Database& database)
       : database_(database), settings_(TournamentSettings::of(database)) {}
 
-  // `seats`: those whose moves are wanted. A forfeit is no move.
+  // Prints the moves of these seats. A forfeit is no move, and gets no line.
   void print(const MatchRecord& match, SeatSet seats, std::span<const Entrant> entrants);
   void flush();
 

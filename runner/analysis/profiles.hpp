@@ -26,7 +26,7 @@ void for_each_seat_of(EntrantId bot, GroupRecords group, Visit visit) {
   }
 }
 
-// How each bot plays, and how it dies.
+// Sums up how each bot plays, and how it dies.
 class Profiles {
  public:
   Profiles(const RankedBots& ranked, std::vector<Scenario> scenarios)
@@ -41,6 +41,7 @@ class Profiles {
   Table deaths() const;
 
  private:
+  // A bot's figures are its outcomes, then its habits, and then the share of each cause of death.
   static constexpr std::size_t first_habit = 4;
   static constexpr std::size_t measure_count = 9;
   static constexpr std::size_t figure_count = measure_count + death_names.size();
@@ -50,52 +51,6 @@ class Profiles {
   const RankedBots& ranked_;
   std::vector<Scenario> scenarios_;
   std::vector<std::array<GroupedRatio, figure_count>> figures_;
-};
-
-// Whether the game and the machine treat the bots evenly.
-class Fairness {
- public:
-  explicit Fairness(std::vector<Scenario> scenarios) : scenarios_(std::move(scenarios)) {}
-
-  void add(GroupRecords group);
-
-  Table seats() const;
-  Table matches() const;
-
- private:
-  std::vector<Scenario> scenarios_;
-  std::vector<GroupedRatio> seat_scores_;
-  std::array<GroupedRatio, 3> shares_;
-};
-
-// The defeats that have most to teach: played out, and to a bot that should have lost.
-class TellingLosses {
- public:
-  static constexpr std::size_t most_kept = 5;  // of each bot
-
-  struct Loss {
-    double interest;
-    MatchId match_id;
-    EntrantId winner;
-    Death death;
-    int ticks;
-    std::vector<EntrantId> killers{};  // whom it ran into or met head-on
-  };
-
-  explicit TellingLosses(const RankedBots& ranked) : ranked_(ranked) {}
-
-  void add(GroupRecords group);
-
-  // Call it after the last group. It plays the replays, since only they know who killed whom.
-  void find_killers(const Database& database);
-  // The most telling loss comes first.
-  std::span<const Loss> of(std::size_t bot) const { return losses_[bot]; }
-  // `names` says what to call each entrant.
-  Table table(std::span<const std::string> names) const;
-
- private:
-  const RankedBots& ranked_;
-  std::vector<std::vector<Loss>> losses_;
 };
 
 }  // namespace snakeladder

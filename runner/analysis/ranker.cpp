@@ -6,7 +6,6 @@
 #include "runner/base/strings.hpp"
 #include "runner/rating/provisional.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
-#include "runner/stored/entrant_names.hpp"
 
 namespace snakeladder {
 namespace {
@@ -38,7 +37,7 @@ Ranker::Ranker(const Results& results, RankOptions options)
     take_places_from(ranking_.contest.emplace(*results.contest));
   }
   if (options_.anchor) {
-    anchor_ = entrants_named(results.registry, options_.anchor->first, source_).front();
+    anchor_ = results.find_entrants(options_.anchor->first).front();
   }
 }
 
@@ -107,14 +106,14 @@ void Ranker::count(const Results::Match& match) {
 }
 
 void Ranker::fit() {
-  // Byes alone rank nobody.
+  // A contest in which there have been only byes ranks nobody.
   if (ranking_.matches == 0) {
     for (Standing& bot : all_) {
       bot.place.reset();
     }
   }
   totals_ = &by_scenario_.sum();
-  check_connections(prior_);
+  check_connections();
   const Fit* earlier = options_.earlier_fit;
   ranking_.fit = earlier != nullptr && !earlier->strengths.empty()
                      ? fit_strengths(*totals_, {earlier->prior_deviation}, earlier->strengths)
@@ -140,7 +139,7 @@ void Ranker::centre_on(std::span<const std::size_t> candidates) {
     all_[bot].bound = ranking_.centre.bound(bot);
     ranking_.elos.push_back(all_[bot].elo);
   }
-  list();
+  list_standings();
 }
 
 std::vector<double> Ranker::scenario_weights() const {
@@ -203,9 +202,9 @@ std::string Ranker::name_with_version(const Standing& bot) const {
   return is_ambiguous ? bot.entrant.name + '@' + bot.entrant.version : bot.entrant.name;
 }
 
-void Ranker::check_connections(Prior prior) {
-  const Standing* first = first_unreached(std::vector<bool>(all_.size()));
-  if (first == nullptr) {
+void Ranker::check_connections() {
+  const auto first = std::ranges::find_if(all_, has_played);
+  if (first == all_.end()) {
     ranking_.notes.emplace_back(
         excluded_matches_ > 0
             ? "every match had a bot that is excluded or disqualified, so nobody is ranked"
@@ -222,9 +221,12 @@ void Ranker::check_connections(Prior prior) {
         "compared",
         name_with_version(*first), name_with_version(*apart)));
   }
+  if (prior_.deviation != 0) {
+    return;
+  }
+  // Without a prior, a chain of wins or draws must lead from the first bot to each other, and back.
   for (const int by_score : {1, -1}) {
-    if (const Standing* apart =
-            prior.deviation == 0 ? first_unreached(totals_->reached_from(id, by_score)) : nullptr) {
+    if (const Standing* apart = first_unreached(totals_->reached_from(id, by_score))) {
       refuse(
           "{}: without a prior there are no finite ratings: {} never won or drew against {}, "
           "directly or through other bots. Leave out --prior 0",
@@ -295,12 +297,14 @@ std::vector<std::size_t> Ranker::candidates_for_centre() const {
   return current.empty() ? played : current;
 }
 
-void Ranker::list() {
+void Ranker::list_standings() {
   std::vector<Standing>& listed = ranking_.standings;
   listed.clear();
   std::ranges::copy_if(all_, std::back_inserter(listed), [&](const Standing& bot) {
-    return (!counting_.leaves_out(bot.entrant.id) || !bot.entrant.disqualified.empty()) &&
-           (bot.entrant.listed || (options_.all && is_ranked(bot)));
+    // A disqualified bot keeps its row, but one that the user has excluded does not.
+    const bool is_excluded =
+        counting_.leaves_out(bot.entrant.id) && bot.entrant.disqualified.empty();
+    return !is_excluded && (bot.entrant.listed || (options_.all && is_ranked(bot)));
   });
   put_in_order(listed);
   std::map<std::string, int> uses;

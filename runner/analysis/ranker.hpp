@@ -12,7 +12,7 @@ class Ranker {
   Ranker(const Results& results, RankOptions options);
 
   const Counting& counting() const { return counting_; }
-  // Whether the match is in a wanted scenario, and has no bot that is left out.
+  // Says whether the match is in a wanted scenario, and has no bot that is left out.
   bool counts(const Results::Match& match) const;
   void count(const Results::Match& match);
   void fit();
@@ -23,7 +23,8 @@ class Ranker {
   // After fit(), this gives each scenario's weight. It is empty if only one has been played.
   std::vector<double> scenario_weights() const;
 
-  // How far a bot's results contradict a supposed rating, if the ratings of all others are right.
+  // This says how far a bot's results contradict a supposed rating, if the ratings of all others
+  // are right.
   struct Defiance {
     double surprise = 0;  // its score, less what that rating would give
     double information = 0;
@@ -41,11 +42,11 @@ class Ranker {
   std::span<const Placing> placings_of(const Results::Match& match);
   const Standing* first_unreached(const std::vector<bool>& reached) const;
   std::string name_with_version(const Standing& bot) const;
-  void check_connections(Prior prior);
+  void check_connections();
   void list_last_played();
   void mark_provisional();
   std::vector<std::size_t> candidates_for_centre() const;
-  void list();
+  void list_standings();
   void name_all_entrants();
   void take_places_from(const ContestStandings& contest);
 
@@ -53,7 +54,7 @@ class Ranker {
   RankOptions options_;
   Prior prior_;
   std::optional<EntrantId> anchor_;
-  std::vector<Standing> all_;  // by entrant
+  std::vector<Standing> all_;  // by entrant, whether it is listed or not
   Counting counting_;
   ScenarioTotals by_scenario_;
   const PairTotals* totals_ = nullptr;  // from fit() on
@@ -62,7 +63,7 @@ class Ranker {
   struct Attendance {
     std::int64_t groups = 0;
     std::int64_t last_group = 0;
-    // When its last match ended. Equal times are ordered by the count of matches read.
+    // This is when its last match ended. Equal times are ordered by the count of matches read.
     std::pair<std::int64_t, std::int64_t> last_played{};
     std::int64_t forfeits_in_a_row = 0;
   };

@@ -26,14 +26,9 @@ std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptio
   };
   tell_all(&Ranker::count);
   std::ranges::for_each(rankers, &Ranker::fit);
-  const bool with_errors = std::ranges::any_of(ways, &RankOptions::with_errors);
-  if (with_errors) {
-    tell_all(&Ranker::weigh);
-  }
+  tell_all(&Ranker::weigh);
   std::vector<Ranking> rankings(ways.size());
-  std::ranges::transform(rankers, rankings.begin(), [&](Ranker& ranker) {
-    return with_errors ? ranker.finish() : ranker.ranking();
-  });
+  std::ranges::transform(rankers, rankings.begin(), &Ranker::finish);
   return rankings;
 }
 

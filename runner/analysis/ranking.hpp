@@ -15,7 +15,6 @@ struct RankOptions {
   bool all = false;
   std::vector<std::string> excluded{};
   std::optional<std::string> scenario{};  // only its matches
-  bool with_errors = true;
   // Without gaps there are no ranges of ranks and no errors of leads.
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
   // Lists each bot with the version that played last, in place of its current one.
@@ -23,13 +22,14 @@ struct RankOptions {
   // This is a fit of nearly the same results. Unless it is empty, the new fit starts there and
   // keeps its prior.
   const Fit* earlier_fit = nullptr;
-  std::optional<BestBots> claim{};  // to be put to the test of a ladder's --top
+  // A ladder's --top claims that some bots are the best. The ranking says how doubtful that is.
+  std::optional<BestBots> claim{};
 };
 
 struct Standing {
   Entrant entrant;
   std::string label;      // its name, with its version if another listed bot has that name
-  std::int64_t rank = 0;  // 0: unranked, for want of matches
+  std::int64_t rank = 0;  // 0 if it has no matches to be ranked by
   double elo = 0;
   double error = 0;  // with a bound, the distance to it
   Bound bound = Bound::none;
@@ -56,14 +56,14 @@ struct Standing {
   std::optional<Earlier> before{};
   std::optional<ContestStandings::Achievement> place{};
 
-  // The rating with its interval, whose open end is infinite if it has a bound.
+  // Gives the rating with its interval, whose open end is infinite if it has a bound.
   Estimate estimate() const;
 };
 
 struct Ranking {
   std::vector<Standing> standings;   // of the listed bots: best first, but provisional ones last
   std::vector<double> elos;          // of all entrants, by id
-  std::vector<std::int64_t> played;  // likewise, their matches
+  std::vector<std::int64_t> played;  // the matches of all entrants, by id
   Fit fit;
   Centre centre;
   double dispersion = 1;  // see Intervals
@@ -73,7 +73,7 @@ struct Ranking {
   bool knows_forfeits = false;
   bool looks_back = false;
   std::optional<ContestStandings> contest{};  // if the order is a contest's
-  // This has what to call each entrant, by id. A listed one is called by its label.
+  // This says what to call each entrant, by id. A listed one is called by its label.
   std::vector<std::string> names{};
   std::vector<std::string> notes;  // what a reader must know to read it rightly
 

@@ -85,7 +85,8 @@ bool is_too_wide(const Table& table) {
   });
 }
 
-// The words in a table for people need these, which the columns of CSV and JSON do not.
+// A table for people has remarks and signs that need explaining. CSV and JSON have columns for
+// them.
 void explain_remarks(const Ranking& ranking) {
   const auto first_that = [&](auto is_meant) {
     const auto found = std::ranges::find_if(
@@ -157,7 +158,8 @@ Table Ranking::table_for_people() const {
   }
 
   if (contest) {
-    // What decides comes first. The ranges and leads are those of the ratings.
+    // The columns that decide a contest come first. The ranges and leads would be those of the
+    // ratings, which do not decide it.
     bring_forward(result, contest->format->columns);
     erase_column(result, "ranks");
     erase_column(result, "lead");

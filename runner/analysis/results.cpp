@@ -1,9 +1,9 @@
 #include "runner/analysis/results.hpp"
 
 #include "runner/base/strings.hpp"
+#include "runner/bots/previous_in_store.hpp"
 #include "runner/schedule/plan.hpp"
 #include "runner/stored/counted.hpp"
-#include "runner/stored/entrant_names.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/rulings.hpp"
 #include "runner/stored/settings.hpp"
@@ -13,14 +13,11 @@ namespace snakeladder {
 namespace {
 
 bool holds_ladder_matches(const Database& database) {
-  const int players = TournamentSettings::of(database).players;
+  const int stride = TournamentSettings::of(database).players;
   const std::vector<StageRecord> stages = database.stages();
   for (std::size_t at = 0; at < stages.size(); ++at) {
-    MatchRange range{first_match_of(GroupId{stages[at].first_group}, players)};
-    if (at + 1 < stages.size()) {
-      range.end = first_match_of(GroupId{stages[at + 1].first_group}, players);
-    }
-    if (stages[at].kind == ladder_kind && !database.match_ids(range, 1).empty()) {
+    if (stages[at].kind == ladder_kind &&
+        !database.match_ids(match_ids_of_stage(stages, at, stride), 1).empty()) {
       return true;
     }
   }
@@ -33,7 +30,7 @@ Counting Results::counting_for(const std::optional<std::string>& scenario,
                                std::span<const std::string> excluded) const {
   Counting narrowed = counting;
   for (const std::string& word : excluded) {
-    const std::vector<EntrantId> named = entrants_named(registry, word, source);
+    const std::vector<EntrantId> named = find_entrants(word);
     narrowed.entrants_left_out.insert(named.begin(), named.end());
   }
   if (!scenario) {
@@ -104,7 +101,8 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
                   .default_prior = {.estimated = has_ladder},
                   .counting = counting,
                   .knows_forfeits = true,
-                  .has_ladder = has_ladder};
+                  .has_ladder = has_ladder,
+                  .previous_in_store = previous_in_store_of(database)};
   for (const Scenario& scenario : database.scenarios()) {
     results.scenarios.push_back(scenario.name);
   }

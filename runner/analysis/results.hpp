@@ -2,11 +2,12 @@
 
 #include "runner/rating/fit.hpp"
 #include "runner/schedule/contest.hpp"
+#include "runner/stored/entrant_names.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
 
-// Results to be ranked, from wherever they come.
+// The results that a ranking is made of. They come from a database or from a CSV.
 struct Results {
   struct Seat {
     Placing placing;
@@ -28,17 +29,23 @@ struct Results {
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
-  Counting counting{};  // for_each_match goes by its ranges, and leaves the rest to its reader
+  // for_each_match keeps to the ranges of this. Its visitor must leave out the scenarios and bots.
+  Counting counting{};
   bool knows_forfeits = false;
   bool has_ladder = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
+  PreviousInStore previous_in_store{};  // empty for a CSV
 
+  // Gives the entrants that a user's word stands for, the current one first.
+  std::vector<EntrantId> find_entrants(std::string_view word) const {
+    return entrants_named(registry, word, source, previous_in_store);
+  }
   // Gives what counts if these bots are excluded too. With a `scenario`, only that one does, even
   // if it was removed. Throws std::invalid_argument for a name that is not there.
   Counting counting_for(const std::optional<std::string>& scenario,
                         std::span<const std::string> excluded) const;
-  // Gives each name once.
+  // Gives the name of each scenario once.
   std::vector<std::string> scenario_names() const;
 };
 

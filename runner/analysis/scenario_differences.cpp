@@ -12,7 +12,7 @@ struct InScenario {
   Estimate in_others{};  // its mean rating in the other scenarios; NaN without others
 };
 
-// The errors of independent estimates add as squares, on each side for itself.
+// The errors of independent estimates add as squares. The lower and the upper ones are added apart.
 Estimate plus(const Estimate& one, const Estimate& other) {
   const double sum = one.value + other.value;
   return {sum, sum - std::hypot(one.value - one.low, other.value - other.low),

@@ -11,8 +11,8 @@ struct ScenarioRanking {
   const Ranking& ranking;
 };
 
-// A row for each bot and scenario: its rating there, and how that differs from its mean in the
-// others. Scenarios have seeds of their own, so their ratings are independent.
+// Gives a row for each bot and scenario: its rating there, and how that differs from its mean in
+// the others. Scenarios have seeds of their own, so their ratings are independent.
 Table scenario_differences(const RankedBots& ranked, std::span<const ScenarioRanking> scenarios);
 
 }  // namespace snakeladder

@@ -39,18 +39,20 @@ void put_in_order(std::vector<Standing>& bots) {
     return precedence(one) != precedence(next) ||
            (is_ranked(one) && one.elo - next.elo > rounding_in_elo);
   };
+  // Each turn takes a run of equal bots.
   for (auto first = bots.begin(); first != bots.end();) {
-    auto end = std::adjacent_find(first, bots.end(), differ);
-    end += end != bots.end() ? 1 : 0;
-    std::ranges::sort(first, end, {}, [](const Standing& bot) {
+    const auto last = std::adjacent_find(first, bots.end(), differ);
+    const std::span equals(first, last == bots.end() ? last : last + 1);
+    std::ranges::sort(equals, {}, [](const Standing& bot) {
       return std::tie(bot.entrant.name, bot.entrant.version);
     });
-    const bool shares =
+    const bool shares_place_in_contest =
         first->place && first != bots.begin() && precedence(*first) == precedence(first[-1]);
-    for (const std::int64_t rank = shares ? first[-1].rank : first - bots.begin() + 1; first != end;
-         ++first) {
-      first->rank = is_ranked(*first) ? rank : 0;
+    const std::int64_t rank = shares_place_in_contest ? first[-1].rank : first - bots.begin() + 1;
+    for (Standing& bot : equals) {
+      bot.rank = is_ranked(bot) ? rank : 0;
     }
+    first += std::ssize(equals);
   }
 }
 

@@ -11,7 +11,8 @@ bool is_ranked(const Standing& bot);
 // places come before the ratings, which only order the bots that share one.
 void put_in_order(std::vector<Standing>& bots);
 
-// An established bot's range is among the established. A provisional one could belong anywhere.
+// Gives each bot the range of ranks that it may truly have, and its lead over the next. An
+// established bot is compared with the established ones, and a provisional bot with all.
 void add_ranges_and_leads(Ranking& ranking, const Intervals& intervals);
 
 // Gives the share of draws that break the claim, as Doubt::share does.

@@ -16,13 +16,14 @@ namespace {
 constexpr std::array single_keys{RankKey::survival, RankKey::length, RankKey::kills,
                                  RankKey::ferret_visits};
 
-// Reading takes about as long as all that is done with the matches, so another thread does that,
-// a batch behind.
+// Reading the matches takes about as long as visiting them. So another thread visits each batch
+// while this one reads the next.
 void for_each_group(const Database& database, const MatchRanges& ranges, const std::string& purpose,
                     const std::function<void(GroupRecords)>& visit) {
   constexpr std::size_t seats_in_batch = 16384;
   struct Batch {
-    std::vector<MatchRecord> matches;  // used again, and their memory with them
+    // Only the first `size` are in use. The others are kept for the memory that they hold.
+    std::vector<MatchRecord> matches;
     std::size_t size = 0;
   };
   Progress progress(purpose, database.count_matches());
@@ -84,7 +85,10 @@ Statistics::Play::Play(const Database& database, const RankOptions& options,
       losses(ranked) {}
 
 Statistics::Statistics(const Results& results, const RankOptions& options)
-    : source_(results.source), registry_(results.registry), comparisons_(results, options) {
+    : source_(results.source),
+      registry_(results.registry),
+      previous_in_store_(results.previous_in_store),
+      comparisons_(results, options) {
   const Progress progress("working out the statistics");
   results.for_each_match([&](const Results::Match& match) { comparisons_.count(match); });
   comparisons_.fit();
@@ -96,7 +100,10 @@ Statistics::Statistics(const Database& database, const RankOptions& options)
     : Statistics(database, results_in(database, std::nullopt), options) {}
 
 Statistics::Statistics(const Database& database, const Results& results, const RankOptions& options)
-    : source_(results.source), registry_(results.registry), comparisons_(results, options) {
+    : source_(results.source),
+      registry_(results.registry),
+      previous_in_store_(results.previous_in_store),
+      comparisons_(results, options) {
   const Progress progress("working out the statistics");
   Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database));
   play.has_ladder = results.has_ladder;
@@ -136,7 +143,8 @@ Statistics::Statistics(const Database& database, const Results& results, const R
       rankers[way - 1].fit();
     }
   });
-  // The order needs no intervals, so all the rest can share the second reading with those.
+  // The other tables need the bots' order, but not their intervals. So they are filled during the
+  // reading that gives the intervals.
   read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
     play.survival.weigh(group);
     play.profiles.add(group);
@@ -227,7 +235,7 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
                                                OutputFormat format) const {
   std::optional<std::size_t> subject;
   if (bot) {
-    const auto named = entrants_named(registry_, *bot, source_);
+    const auto named = entrants_named(registry_, *bot, source_, previous_in_store_);
     subject = ranked().find(named.front());
     if (const std::string& reason = registry_.entrants[index(named.front())].disqualified;
         !reason.empty()) {

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "runner/analysis/comparisons.hpp"
+#include "runner/analysis/fairness.hpp"
 #include "runner/analysis/outcomes.hpp"
 #include "runner/analysis/profiles.hpp"
 #include "runner/analysis/survival.hpp"
+#include "runner/analysis/telling_losses.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 
-// All that `stats` prints and the report draws, of one database or CSV. It reads the matches twice,
-// in constant memory, and needs the database no more after that.
+// Works out all that `stats` prints and the report draws, for one database or CSV. It reads the
+// matches twice, in constant memory, and does not need the database after that.
 class Statistics {
  public:
   Statistics(const Database& database, const RankOptions& options);
@@ -34,7 +36,7 @@ class Statistics {
                                      OutputFormat format) const;
 
  private:
-  // What only a database can tell: how the bots play.
+  // These say how the bots play, which only a database can tell.
   struct Play {
     Play(const Database& database, const RankOptions& options, const RankedBots& ranked,
          const TournamentSettings& settings);
@@ -55,6 +57,7 @@ class Statistics {
 
   std::string source_;
   Registry registry_;
+  PreviousInStore previous_in_store_;
   Comparisons comparisons_;
   std::optional<Play> play_;
 };

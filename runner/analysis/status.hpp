@@ -8,11 +8,11 @@
 
 namespace snakeladder {
 
-// Whether a database is being played, and how far that has come.
+// Says whether a database is being played, and how far that has come.
 struct PlayStatus {
   static PlayStatus of(const Database& database, bool is_playing);
 
-  // One row.
+  // The table has one row.
   Table table() const;
   std::string json() const;
   std::string in_words() const;

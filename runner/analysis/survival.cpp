@@ -33,9 +33,13 @@ void Survival::count(GroupRecords group) {
 
 void Survival::draw_curves() {
   for (Curve& curve : curves_) {
+    if (curve.steps.empty()) {
+      continue;
+    }
     std::int64_t at_risk = 0;
     for (auto step = curve.steps.rbegin(); step != curve.steps.rend(); ++step) {
-      step->at_risk = at_risk += step->leaving;
+      at_risk += step->leaving;
+      step->at_risk = at_risk;
     }
     double alive = 1;
     double greenwood = 0;
@@ -48,13 +52,14 @@ void Survival::draw_curves() {
       step.alive = alive;
       step.greenwood = greenwood;
     }
-    for (std::size_t point = 0; !curve.steps.empty() && point < point_steps_.size(); ++point) {
-      curve.greenwoods.push_back(curve.steps[point_steps_[point]].greenwood);
+    for (const std::size_t step : point_steps_) {
+      curve.greenwoods.push_back(curve.steps[step].greenwood);
     }
   }
 }
 
-// The infinitesimal jackknife: each group's pull on log(alive), squared and summed.
+// This is the infinitesimal jackknife. The variance of log(alive) is the sum of the squares of each
+// group's pull on it.
 void Survival::weigh(GroupRecords group) {
   for (const SeatRecord& member : group.front().seats) {
     Curve& curve = curves_[index(member.entrant)];

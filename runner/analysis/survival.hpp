@@ -4,14 +4,14 @@
 
 namespace snakeladder {
 
-// Kaplan-Meier curves: the chance of being alive after a tick, were the match to go on. A bot that
-// outlives its match is censored there. The results are read twice: first for the curves, then
+// Draws Kaplan-Meier curves: the chance of being alive after a tick, were the match to go on. A bot
+// that outlives its match is censored there. The results are read twice: first for the curves, then
 // for their variance over groups.
 class Survival {
  public:
   static constexpr int points = 40;
 
-  // `wanted`: by entrant, whether it needs a curve.
+  // `wanted` says for each entrant whether it needs a curve.
   Survival(const std::vector<bool>& wanted, int longest_match);
 
   void count(GroupRecords group);
@@ -25,7 +25,7 @@ class Survival {
   struct Step {
     std::int64_t deaths = 0;
     std::int64_t leaving = 0;  // by death or censoring
-    // From draw_curves.
+    // draw_curves fills in the rest.
     std::int64_t at_risk = 0;
     double alive = 1;
     double greenwood = 0;  // the sum of d / (n (n - d)) so far
@@ -37,7 +37,7 @@ class Survival {
     std::int64_t groups = 0;
   };
 
-  // Ticks are counted in steps of several only in matches of over 2,000.
+  // A step is one tick, unless some match has over 2,000 ticks.
   std::size_t step_of(int tick) const { return (tick + ticks_per_step_ - 1) / ticks_per_step_; }
 
   int ticks_per_step_;

@@ -10,7 +10,6 @@
 #include "runner/cli/result_table.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/stored/entrant_names.hpp"
 
 namespace snakeladder {
 namespace {
@@ -41,7 +40,7 @@ class Export final : public Subcommand {
       say("note: {}", note);
     }
     counted_ = results.counting;
-    wanted_bots_ = bot_ ? entrants_named(results.registry, *bot_, results.source) : Entrants();
+    wanted_bots_ = bot_ ? results.find_entrants(*bot_) : Entrants();
     exported_ = matches_to_export(std::move(results));
     if (positions_ && bot_ && !all_) {
       keep_current_version(*bot_, database.entrants());
@@ -172,7 +171,7 @@ class Export final : public Subcommand {
   bool positions_ = false;
   bool all_ = false;
   std::optional<OutputFormat> format_;
-  Counting counted_;  // These are the matches that the ranking counts.
+  Counting counted_;  // the matches that the ranking counts
   Counting exported_;
   Entrants wanted_bots_;
   std::vector<std::string> excluded_;

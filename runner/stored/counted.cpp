@@ -50,7 +50,8 @@ bool is_stored(const Database& database, const Counting& counting) {
   return database.settings()[counting_key] == text_of(counting);
 }
 
-// Only the matches that come to count, or cease to, are played again for their ferret's steps.
+// This starts from the stored answer. Only the matches that come to count, or cease to, are played
+// again for their ferret's steps.
 UncountedMatches uncounted_by(const Counting& counting, const Database& database) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const UncountedMatches before = database.uncounted_matches();
@@ -61,7 +62,8 @@ UncountedMatches uncounted_by(const Counting& counting, const Database& database
     if (!counts) {
       now.ids.push_back(match.id);
     }
-    if (counts == std::ranges::binary_search(before.ids, match.id)) {
+    const bool counted_before = !std::ranges::binary_search(before.ids, match.id);
+    if (counts != counted_before) {
       std::vector<std::int64_t>& steps = now.ferret_steps[index(match.scenario)];
       played_out(database, settings, match, [&](int cell) { steps[cell] += counts ? -1 : 1; });
     }

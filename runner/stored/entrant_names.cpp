@@ -44,8 +44,21 @@ std::string previous_version_of(const Registry& registry, const Entrant& latest)
              : "";
 }
 
+// The database knows a bot as it was when it last played there. An edit since then, or a version
+// that has played elsewhere, gives NAME@prev another meaning in the store.
+void require_same_previous(const Entrant& latest, std::string_view in_database,
+                           std::string_view in_store, std::string_view source) {
+  if (!in_store.empty() && in_store != in_database) {
+    refuse(
+        "{0} has changed since it last played into {1}: {0}@prev is now version {2}, but there it "
+        "was {3}. Name the version by its digits, as in {0}@{2}",
+        latest.name, source, in_store, in_database.empty() ? "none" : in_database);
+  }
+}
+
 std::vector<const Entrant*> with_version(const Registry& registry, std::string_view word,
-                                         std::string_view source) {
+                                         std::string_view source,
+                                         const PreviousInStore& previous_in_store) {
   const std::size_t at = word.rfind('@');
   std::vector<const Entrant*> versions = versions_of(registry, word.substr(0, at));
   if (versions.empty()) {
@@ -55,6 +68,9 @@ std::vector<const Entrant*> with_version(const Registry& registry, std::string_v
   const bool is_previous = word.substr(at + 1) == previous_word;
   const std::string wanted =
       is_previous ? previous_version_of(registry, latest) : std::string(word.substr(at + 1));
+  if (is_previous && previous_in_store) {
+    require_same_previous(latest, wanted, previous_in_store(latest.name), source);
+  }
   std::erase_if(versions, [&](const Entrant* one) {
     return !one->version.starts_with(wanted) || (is_previous && wanted.empty());
   });
@@ -71,10 +87,11 @@ std::vector<const Entrant*> with_version(const Registry& registry, std::string_v
 }  // namespace
 
 std::vector<EntrantId> entrants_named(const Registry& registry, std::string_view word,
-                                      std::string_view source) {
+                                      std::string_view source,
+                                      const PreviousInStore& previous_in_store) {
   std::vector<const Entrant*> found = versions_of(registry, word);
   if (found.empty() && word.find('@') != std::string_view::npos) {
-    found = with_version(registry, word, source);
+    found = with_version(registry, word, source, previous_in_store);
   }
   if (found.empty()) {
     std::set<std::string_view> names;

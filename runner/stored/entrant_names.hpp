@@ -1,20 +1,25 @@
 #pragma once
 
-#include <span>
+#include <functional>
 
 #include "storage/records.hpp"
 
 namespace snakeladder {
 
-// Greater for a newer version of a bot. Of two that are listed, as in a sequential test, the first
-// is the newer.
+// Gives a key that is greater for a newer version of a bot. Of two that are listed, as in a
+// sequential test, the first is the newer.
 inline std::pair<bool, std::int64_t> recency_of(const Entrant& entrant) {
   return {entrant.listed, entrant.listed ? -number(entrant.id) : entrant.listed_order};
 }
 
-// The entrants that NAME, NAME@VERSION or NAME@prev stands for, the current one first. Throws
-// std::invalid_argument if there is none.
+// Takes a bot's name, and gives the version that a command that plays would take NAME@prev for at
+// this moment. It gives an empty text if there is none, or if that cannot be known.
+using PreviousInStore = std::function<std::string(const std::string& name)>;
+
+// Gives the entrants that NAME, NAME@VERSION or NAME@prev stands for, the current one first. Throws
+// std::invalid_argument if there is none, or if the registry and the store disagree on NAME@prev.
 std::vector<EntrantId> entrants_named(const Registry& registry, std::string_view word,
-                                      std::string_view source);
+                                      std::string_view source,
+                                      const PreviousInStore& previous_in_store = {});
 
 }  // namespace snakeladder

@@ -12,7 +12,9 @@ struct BotClaim {
   std::string name;
   std::string was{};
   std::string upload{};
-  std::optional<std::string> disqualified{};  // empty: it is not. Nothing: the claim does not say
+  // This is the reason, or an empty text if the bot is not disqualified. If the claim does not say,
+  // it has no value.
+  std::optional<std::string> disqualified{};
 };
 
 std::vector<BotClaim> claims_of(std::span<const BotSpec> specs);

@@ -63,7 +63,7 @@ RuledRegistry registry_for_reading(const Database& database) {
   } catch (const std::invalid_argument& error) {
     if (mentions(folded(read_if_present(file.c_str()).value_or("")), {"disqualified"})) {
       ruled.warning = "the config has an error, so disqualifications are as in the last run";
-      // A server reads again and again, and is to say this once.
+      // A server reads again and again, but should say this only once.
       static std::atomic<bool> has_warned = false;
       const bool is_first_time = !has_warned.exchange(true);
       if (is_first_time) {

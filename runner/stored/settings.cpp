@@ -58,7 +58,7 @@ TournamentSettings TournamentSettings::of(const Database& database) {
   if (stored.empty() && !database.last_match_id()) {
     return settings;
   }
-  // Release 1.0 had no such key.
+  // Format 1 has no such key.
   stored.try_emplace("reserve_ms", "0");
   bool whole = true;
   for_each_locked(settings, [&](const char* key, auto& value) {

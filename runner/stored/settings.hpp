@@ -18,7 +18,7 @@ struct TournamentSettings {
   static TournamentSettings of(const Config& config);
   static TournamentSettings of(const Database& database);
 
-  // The settings that may not change once a match is stored, by their config keys.
+  // Gives the settings that may not change once a match is stored, by their config keys.
   StoredSettings locked() const;
   // Gives a text such as "width is 32 there and 40 here", which is empty if the locked settings
   // agree.
@@ -37,10 +37,11 @@ struct TournamentSettings {
 
 Numbering numbering_of(const Database& database);
 
-// The wanted scenarios with the ids that they have among the known ones. New ones are appended.
+// Gives the wanted scenarios with the ids that they have among the known ones, to which any new
+// ones are appended.
 std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
                                             std::vector<Scenario> wanted);
-// The config's scenarios with their ids, once the database has adopted its settings.
+// Gives the config's scenarios with their ids, once the database has adopted its settings.
 std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config);
 
 // These two throw, naming the file and the match, if its replay does not play.

@@ -70,6 +70,26 @@ def test_prev_is_the_same_version_for_players_and_readers(desk):
     assert f"c@prev is version {outside}" in desk.refusal("rank", DB, "--exclude", "c@prev")
 
 
+def test_a_reader_refuses_prev_between_an_edit_and_the_next_run(desk):
+    versions = []
+    for room in (1, 2, 3):
+        configure(desk, "a", params={"room": room})
+        if room < 3:
+            versions += [row["version"] for row in desk.json("run") if row["bot"] == "a"]
+    for words in (["export", DB, "--bot"], ["rank", DB, "--exclude"], ["stats", DB, "--all"]):
+        said = desk.refusal(*words, "a@prev")
+        assert f"a@prev is now version {versions[1]}, but there it was {versions[0]}" in said
+
+    def exported(db):
+        return {row["version"] for row in desk.json("export", db, "--bot", "a@prev")}
+
+    (desk.folder / "away").mkdir()
+    desk.query("VACUUM INTO ?", str(desk.folder / "away/copy.db"))
+    assert exported("away/copy.db") == {versions[0]}
+    desk.run("run")
+    assert exported(DB) == {desk.json("match", "a@prev")[0]["version"]} == {versions[1]}
+
+
 def ferret_map(desk, db=DB):
     return desk.query("SELECT x, y, visits FROM ferret_cells ORDER BY y, x", db=db)
 
