@@ -48,6 +48,7 @@ class BotChecker {
     settings.limits.move_ms =
         std::exchange(contestant_.options.move_ms, {}).value_or(settings.limits.move_ms);
     settings.rules.max_ticks = std::min(settings.rules.max_ticks, most_ticks);
+    // The findings are about the first match that the bot forfeits, or else about its longest.
     std::unique_ptr<Recording> shown;
     std::uint64_t seed = 1;
     for (; seed <= matches_tried; ++seed) {
@@ -62,12 +63,7 @@ class BotChecker {
     }
     check_output(*shown, contestant_.sees_ferret, findings_);
     look_for_unknown_params();
-    if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
-          return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
-        })) {
-      findings_.remarks.emplace_back(
-          "its command runs without a shell, so &&, | and > are plain arguments");
-    }
+    look_for_shell_syntax();
     if (shown->report.last_errors.find('\r') != std::string::npos) {
       findings_.remarks.emplace_back(
           "if a shell script is saved with Windows line ends, each line gains a \\x0d");
@@ -95,15 +91,22 @@ class BotChecker {
 
  private:
   std::unique_ptr<Recording> play(const MatchSettings& settings, std::uint64_t seed) {
-    const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
-    std::vector<const Contestant*> seats{&contestant_, &opponent};
-    seats.resize(std::min(2, start_capacity(settings.rules)));
+    const std::vector<const Contestant*> seats = table_to_try(contestant_, settings.rules);
     auto recording = std::make_unique<Recording>();
     MatchResult result = play_match(seats, seed, settings, worker_for_one_match(launcher_, 1),
                                     {.taps = {recording.get(), nullptr}});
     recording->score = result.scores.front();
     recording->report = std::move(result.reports.front());
     return recording;
+  }
+
+  void look_for_shell_syntax() {
+    if (std::ranges::any_of(contestant_.program.arguments, [](std::string_view word) {
+          return word == "&&" || word == "|" || word.starts_with("2>") || word.starts_with('>');
+        })) {
+      findings_.remarks.emplace_back(
+          "its command runs without a shell, so &&, | and > are plain arguments");
+    }
   }
 
   void look_for_unknown_params() {

@@ -2,6 +2,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/check/recording.hpp"
 #include "runner/match/lone_worker.hpp"
 
 namespace snakeladder {
@@ -38,9 +39,7 @@ std::string why_restarted(Restart restart) {
 
 void check_kept_bot(const Contestant& contestant, const MatchSettings& settings, Launcher& launcher,
                     Findings& findings) {
-  const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
-  std::vector<const Contestant*> seats{&contestant, &opponent};
-  seats.resize(std::min(2, start_capacity(settings.rules)));
+  const std::vector<const Contestant*> seats = table_to_try(contestant, settings.rules);
   LoneWorker worker(launcher, 1);
   const auto moves_when_started_afresh = [&] {
     return play_match(seats, 2, settings, worker_for_one_match(launcher, 1)).replay;

@@ -12,7 +12,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 // Explains a first line that is no handshake.
-void read_first_line(const std::string& first, const std::string& rest, const std::string& moves,
+void read_first_line(const std::string& first, const std::string& rest, const std::string& allowed,
                      Findings& findings) {
   const auto names_encoding = [](std::string_view line) {
     return encoding_named(folded(trimmed(line))).has_value();
@@ -31,8 +31,9 @@ void read_first_line(const std::string& first, const std::string& rest, const st
         "stderr",
         in_quotes(first)));
   } else {
-    const bool is_mistake = names_encoding(first) ||
-                            (!first.empty() && first.find_first_not_of(moves) == std::string::npos);
+    const bool is_mistake =
+        names_encoding(first) ||
+        (!first.empty() && first.find_first_not_of(allowed) == std::string::npos);
     (is_mistake ? findings.problems : findings.remarks)
         .push_back(fmt::format("its first line, {}, is no handshake such as utf8 or ascii: it is "
                                "used up, and boards come in UTF-8",
@@ -41,8 +42,8 @@ void read_first_line(const std::string& first, const std::string& rest, const st
 }
 
 void read_output(const Recording& recording, bool sees_ferret, Findings& findings) {
-  const std::size_t line_ends = recording.output.find('\n');
-  if (line_ends == std::string::npos) {
+  const std::size_t line_end = recording.output.find('\n');
+  if (line_end == std::string::npos) {
     if (!recording.output.empty()) {
       findings.problems.push_back(
           fmt::format("no handshake: it wrote {} and no newline; its first line must be one such "
@@ -51,13 +52,13 @@ void read_output(const Recording& recording, bool sees_ferret, Findings& finding
     }
     return;
   }
-  const std::string first = recording.output.substr(0, line_ends);
+  const std::string first = recording.output.substr(0, line_end);
   const std::string allowed = fmt::format("{}. \t\r{}", command_letters, sees_ferret ? "wf" : "");
   if (!encoding_named(first)) {
-    read_first_line(first, recording.output.substr(line_ends + 1), allowed, findings);
+    read_first_line(first, recording.output.substr(line_end + 1), allowed, findings);
   }
-  const std::string_view stream = std::string_view(recording.output).substr(line_ends + 1);
-  std::optional<std::string_view> harmless;
+  const std::string_view stream = std::string_view(recording.output).substr(line_end + 1);
+  std::optional<std::string_view> skipped_line;
   for (const std::string_view line : split(stream, '\n')) {
     if (line.find_first_not_of(allowed) == std::string_view::npos) {
       continue;
@@ -72,7 +73,7 @@ void read_output(const Recording& recording, bool sees_ferret, Findings& finding
           in_quotes(line)));
       return;
     }
-    harmless = line;
+    skipped_line = line;
   }
   const auto written = std::ranges::count_if(stream, is_move);
   if (recording.moved_early) {
@@ -80,13 +81,13 @@ void read_output(const Recording& recording, bool sees_ferret, Findings& finding
         "it wrote more moves than it had boards; the extra ones are played in later ticks, on "
         "boards that it has not seen. Move once, at the empty line after each board");
   }
-  if (harmless) {
+  if (skipped_line) {
     // With no move at all, this text was meant as one.
     auto& list = written == 0 ? findings.problems : findings.remarks;
     list.push_back(
         fmt::format("stdout has {}, which is skipped: the moves are r d l u, R D L U and "
                     "the dot, and other text belongs on stderr",
-                    in_quotes(*harmless)));
+                    in_quotes(*skipped_line)));
   }
 }
 

@@ -4,6 +4,14 @@
 
 namespace snakeladder {
 
+// Seats a bot opposite a built-in one, or alone if the board has room for only one snake.
+inline std::vector<const Contestant*> table_to_try(const Contestant& bot, const Rules& rules) {
+  static const Contestant opponent{.name = "flood", .builtin = Builtin::flood};
+  std::vector<const Contestant*> seats{&bot, &opponent};
+  seats.resize(std::min(2, start_capacity(rules)));
+  return seats;
+}
+
 inline bool is_move(char byte) {
   return byte == '.' || command_letters.find(byte) != std::string_view::npos;
 }

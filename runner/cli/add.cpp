@@ -22,6 +22,7 @@ class Add final : public Subcommand {
     catch_interrupts();
     const ConfigTurn turn(config_.value_or(default_config_name));
     const Config config = load_tournament(config_, Need::settings);
+    // The config keeps the line ends that it has.
     const std::string saved = read_if_present(config.file.c_str()).value_or("");
     const auto save = [&](const std::string& text) {
       const std::string line_end = mentions(saved, {"\r\n"}) ? "\r\n" : "\n";

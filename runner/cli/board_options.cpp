@@ -26,8 +26,8 @@ void BoardOptions::declare(Parameters& parameters, bool several_scenarios) {
   });
 }
 
-void BoardOptions::declare_players(Parameters& parameters, std::string help) {
-  parameters.integer("--players", std::move(help), players_, 2, max_seats);
+void BoardOptions::declare_players(Parameters& parameters, std::string_view help) {
+  parameters.integer("--players", help, players_, 2, max_seats);
 }
 
 void BoardOptions::change(Rules& rules, int& players) const {
@@ -78,17 +78,6 @@ void BoardOptions::apply_to_one(Config& config, int players) const {
   const Scenario scenario = config.scenarios().front();
   config.players = scenario.players;
   config.match.rules = scenario.rules;
-}
-
-void require_opponents_at_every_table(const Config& config) {
-  for (const Scenario& scenario : config.scenarios()) {
-    if (scenario.players < 2) {
-      refuse(
-          "the scenario {} has players = 1, where nothing can be compared; give --players or "
-          "another --scenario",
-          scenario.name);
-    }
-  }
 }
 
 }  // namespace snakeladder

@@ -12,7 +12,7 @@ class BoardOptions {
  public:
   // Declares --scenario, and a flag for each key of [board].
   void declare(Parameters& parameters, bool several_scenarios);
-  void declare_players(Parameters& parameters, std::string help);
+  void declare_players(Parameters& parameters, std::string_view help);
 
   bool chooses_table() const { return players_ || !scenarios_.empty(); }
   // Leaves the config with the scenarios that were named, or else with all, changed by the flags.
@@ -28,8 +28,5 @@ class BoardOptions {
   std::optional<int> players_;
   std::map<std::string, std::optional<int>> fields_;  // It has an entry for each key of [board].
 };
-
-// Throws std::invalid_argument if a scenario has only one player.
-void require_opponents_at_every_table(const Config& config);
 
 }  // namespace snakeladder

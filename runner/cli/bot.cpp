@@ -92,6 +92,7 @@ class PlayAsBot final : public Subcommand {
   }
 
   std::string answer(const Position& position, const std::string& ferret_line) {
+    // The first reply of a match may choose an algorithm before it moves.
     std::string reply;
     if (!bot_) {
       const std::string seed = setting("seed", "SNAKELADDER_SEED").value_or("");
@@ -117,8 +118,9 @@ class PlayAsBot final : public Subcommand {
   Builtin kind_ = Builtin::straight;
   std::unique_ptr<Bot> bot_;
   std::pair<int, int> size_;
-  int sizes_to_skip_ = 2;  // The board itself shows its width and height.
-  std::map<std::string, std::string> given_;
+  // The lines with the width and the height are skipped, since the board itself shows both.
+  int sizes_to_skip_ = 2;
+  std::map<std::string, std::string> given_;  // These are the values of the line `match`.
 };
 
 }  // namespace

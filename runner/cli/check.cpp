@@ -34,7 +34,14 @@ struct CheckedBot {
   Findings findings{};
 };
 
-// Feedback goes to a bot's author, who knows its files by their own names.
+void erase_all(std::string& text, std::string_view part) {
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+    text.erase(at, part.size());
+  }
+}
+
+// Feedback goes to a bot's author, who knows its files by their own names. So this removes the
+// store's STORE/versions/HASH/files/ and the config's folder from paths.
 std::string without_own_paths(std::string text, const Config& config) {
   const std::string versions = (config.store() / "versions/").string();
   for (std::size_t at = text.find(versions); at != std::string::npos;
@@ -42,16 +49,9 @@ std::string without_own_paths(std::string text, const Config& config) {
     const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
     text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
   }
-  constexpr std::string_view log = "; the log is build.log";
-  if (const std::size_t at = text.find(log); at != std::string::npos) {
-    text.erase(at, log.size());
-  }
-  const std::string folder = (config.folder / "").string();
-  if (folder == "/") {
-    return text;
-  }
-  for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at)) {
-    text.erase(at, folder.size());
+  erase_all(text, "; the log is build.log");
+  if (config.folder != "/") {
+    erase_all(text, (config.folder / "").string());
   }
   return text;
 }
@@ -137,18 +137,17 @@ class Check final : public Subcommand {
   }
 
   void sum_up(std::span<const CheckedBot> verdicts) const {
-    std::vector<std::string> parts;
-    for (const char* status : {"ok", "problems", "broken", "not understood", "disqualified"}) {
+    std::vector parts{fmt::format("{} of {} ok",
+                                  std::ranges::count(verdicts, "ok", &CheckedBot::status),
+                                  counted(std::ssize(verdicts), "bot"))};
+    for (const char* status : {"problems", "broken", "not understood", "disqualified"}) {
       std::vector<std::string_view> bots;
       for (const CheckedBot& verdict : verdicts) {
         if (verdict.status == status) {
           bots.emplace_back(verdict.bot);
         }
       }
-      if (status == std::string_view("ok")) {
-        parts.push_back(
-            fmt::format("{} of {} ok", bots.size(), counted(std::ssize(verdicts), "bot")));
-      } else if (!bots.empty()) {
+      if (!bots.empty()) {
         parts.push_back(fmt::format("  {} ({}): {}", status, bots.size(), joined(bots)));
       }
     }

@@ -2,8 +2,13 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/base/text_decoder.hpp"
+#include "storage/database_file.hpp"
 
 namespace snakeladder {
+
+bool is_csv(const std::string& source) {
+  return source == "-" || kind_of_file(source) == FileKind::other;
+}
 
 void declare_csv(Parameters& parameters, CsvOptions& options) {
   parameters

@@ -5,6 +5,9 @@
 
 namespace snakeladder {
 
+// Says whether a SOURCE is a CSV. A pipe cannot be read twice, so it is taken for a CSV unseen.
+bool is_csv(const std::string& source);
+
 // Declares --columns and --encoding.
 void declare_csv(Parameters& parameters, CsvOptions& options);
 

@@ -1,5 +1,3 @@
-
-
 #include "runner/base/release.hpp"
 #include "runner/cli/subcommand.hpp"
 #include "runner/config/keys.hpp"
@@ -19,6 +17,7 @@ void for_each_public_command(Visit visit) {
   }
 }
 
+// Escapes the text for a man page.
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (const char letter : text) {

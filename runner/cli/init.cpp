@@ -17,6 +17,8 @@
 namespace snakeladder {
 namespace {
 
+// A starter bot is named after its language. `tool` is the program that it needs, and `keys` are
+// the lines of its [[bot]] that say how it is run.
 struct Starter {
   const char* name;
   const char* tool;
@@ -48,7 +50,7 @@ std::string starter_entries() {
   return text;
 }
 
-// Whoever knows the seed knows where the apples will fall.
+// The seed is random, because whoever knows it knows where the apples will fall.
 std::string seed_line() { return fmt::format("seed = {}\n", random_seed()); }
 
 std::string config_head() {

@@ -39,6 +39,7 @@ void prepare_process() {
   // If SIGCHLD stayed ignored, the exit statuses of children would be lost.
   std::signal(SIGCHLD, SIG_DFL);
   raise_descriptor_limit();
+  // The number of cores is remembered, so it is read before the sandbox can hide any of it.
   default_workers();
   set_wait_hooks(
       {[](const std::string& warning) { say("warning: {}", warning); }, pending_interrupt});

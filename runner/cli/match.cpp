@@ -30,7 +30,7 @@ class Match final : public Subcommand {
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    const Config config = configured();
+    const Config config = config_for_table();
     NamedBots named = Venue(config, {}, bots_).named_bots();
     const std::vector<Contestant> contestants = named.resolve_all();
     named.announce();
@@ -75,7 +75,7 @@ class Match final : public Subcommand {
   }
 
  private:
-  Config configured() const {
+  Config config_for_table() const {
     Config config = load_config_or_defaults(config_);
     if (bots_.size() > max_seats) {
       refuse("a match has at most {} bots, not {}", max_seats, bots_.size());

@@ -2,17 +2,23 @@
 
 namespace snakeladder {
 
-Parameters::Parameter& Parameters::texts(std::string name, std::string value, std::string help,
-                                         std::vector<std::string>& target) {
-  Parameter& parameter = add(std::move(name), std::move(value), std::move(help),
-                             [&target](const std::string& given) { target.push_back(given); });
+Parameters::Parameter& Parameters::add(std::string_view name, std::string_view value,
+                                       std::string_view help, Take take) {
+  return all_.emplace_back(
+      Parameter{std::string(name), std::string(value), std::string(help), std::move(take)});
+}
+
+Parameters::Parameter& Parameters::texts(std::string_view name, std::string_view value,
+                                         std::string_view help, std::vector<std::string>& target) {
+  Parameter& parameter =
+      add(name, value, help, [&target](const std::string& given) { target.push_back(given); });
   parameter.repeats = true;
   return parameter;
 }
 
-Parameters::Parameter& Parameters::flag(std::string name, std::string help, bool& target) {
-  return add(std::move(name), "", std::move(help),
-             [&target](const std::string&) { target = true; });
+Parameters::Parameter& Parameters::flag(std::string_view name, std::string_view help,
+                                        bool& target) {
+  return add(name, "", help, [&target](const std::string&) { target = true; });
 }
 
 double Parameters::checked_real(const std::string& given, double least, double most) {

@@ -14,8 +14,10 @@ class Parameters {
   using Take = std::function<void(const std::string&)>;
 
   struct Parameter {
-    std::string name;   // "--db", "-j,--jobs", or "CONFIG" for a positional one
-    std::string value;  // such as "FILE"; empty for a flag or a positional one
+    // This is such as "--db" or "-j,--jobs", or "CONFIG" for a positional parameter.
+    std::string name;
+    // This is such as "FILE". It is empty for a flag and for a positional parameter.
+    std::string value;
     std::string help;
     Take take;
     bool required = false;
@@ -25,46 +27,42 @@ class Parameters {
     bool positional() const { return name.front() != '-'; }
   };
 
-  Parameter& add(std::string name, std::string value, std::string help, Take take) {
-    return all_.emplace_back(
-        Parameter{std::move(name), std::move(value), std::move(help), std::move(take)});
-  }
+  Parameter& add(std::string_view name, std::string_view value, std::string_view help, Take take);
 
   template <typename Text>
-  Parameter& text(std::string name, std::string value, std::string help, Text& target) {
-    Take take = [&target](const std::string& given) { target = given; };
-    return add(std::move(name), std::move(value), std::move(help), std::move(take));
+  Parameter& text(std::string_view name, std::string_view value, std::string_view help,
+                  Text& target) {
+    return add(name, value, help, [&target](const std::string& given) { target = given; });
   }
 
   // Declares the name of a file that the command reads.
   template <typename Path>
-  Parameter& input(std::string name, std::string value, std::string help, Path& target) {
-    Parameter& parameter = text(std::move(name), std::move(value), std::move(help), target);
+  Parameter& input(std::string_view name, std::string_view value, std::string_view help,
+                   Path& target) {
+    Parameter& parameter = text(name, value, help, target);
     parameter.is_input = true;
     return parameter;
   }
 
-  Parameter& texts(std::string name, std::string value, std::string help,
+  Parameter& texts(std::string_view name, std::string_view value, std::string_view help,
                    std::vector<std::string>& target);
-  Parameter& flag(std::string name, std::string help, bool& target);
+  Parameter& flag(std::string_view name, std::string_view help, bool& target);
 
   template <typename Real>
-  Parameter& real(std::string name, std::string value, std::string help, Real& target, double least,
-                  double most) {
-    Take take = [&target, least, most](const std::string& given) {
+  Parameter& real(std::string_view name, std::string_view value, std::string_view help,
+                  Real& target, double least, double most) {
+    return add(name, value, help, [&target, least, most](const std::string& given) {
       target = checked_real(given, least, most);
-    };
-    return add(std::move(name), std::move(value), std::move(help), std::move(take));
+    });
   }
 
   template <typename Integer>
-  Parameter& integer(std::string name, std::string help, Integer& target, std::int64_t least,
-                     std::int64_t most) {
-    const bool positional = name.front() != '-';
-    Take take = [&target, least, most](const std::string& given) {
-      assign(target, checked_integer(given, least, most));
-    };
-    return add(std::move(name), positional ? "" : "N", std::move(help), std::move(take));
+  Parameter& integer(std::string_view name, std::string_view help, Integer& target,
+                     std::int64_t least, std::int64_t most) {
+    return add(name, name.starts_with('-') ? "N" : "", help,
+               [&target, least, most](const std::string& given) {
+                 assign(target, checked_integer(given, least, most));
+               });
   }
 
   const std::vector<Parameter>& all() const { return all_; }

@@ -11,7 +11,7 @@ namespace {
 class Prune final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.integer("--keep", "The versions of each bot that stay, the last to have played (3)",
+    parameters.integer("--keep", "How many versions of each bot stay: those that played last (3)",
                        keep_, 0, 1'000'000);
     parameters.flag("--dry-run", "Say what would go, and remove nothing", dry_run_);
     parameters.input("--config", "FILE", "The store lies beside it", config_);
@@ -24,7 +24,6 @@ class Prune final : public Subcommand {
     std::set<std::string> needed;
     add_named_by(config, store, needed);
     // Other configs of the folder share the store, and so do jobs that wait for a cluster.
-
     for (const fs::path& entry : entries_of(config.folder)) {
       if (entry.extension() == ".toml") {
         add_named_by_other(entry, store, needed);

@@ -9,7 +9,7 @@ void declare_database(Parameters& parameters, fs::path& database) {
   parameters.input("DB", "", "By default tournament.db", database);
 }
 
-void declare_tournament(Parameters& parameters, std::string help,
+void declare_tournament(Parameters& parameters, std::string_view help,
                         std::optional<std::string>& config, std::optional<std::string>& database) {
   const auto take_config = [&config](const std::string& given) {
     if (config) {
@@ -17,7 +17,7 @@ void declare_tournament(Parameters& parameters, std::string help,
     }
     config = given;
   };
-  parameters.add("CONFIG", "", std::move(help), take_config).is_input = true;
+  parameters.add("CONFIG", "", help, take_config).is_input = true;
   parameters.add("--config", "FILE", "The same as CONFIG", take_config).is_input = true;
   parameters.input("--db", "FILE", "By default the config's name with .db", database);
 }
@@ -96,8 +96,8 @@ Config load_tournament(const std::optional<std::string>& file, Need need) {
   return load_config(file.value_or(default_config_name), need);
 }
 
-void add_field(Table& record, std::string name, Value value) {
-  record.columns.push_back({std::move(name)});
+void add_field(Table& record, std::string_view name, Value value) {
+  record.columns.push_back({std::string(name)});
   record.rows.front().push_back(std::move(value));
 }
 

@@ -12,7 +12,7 @@ constexpr const char* default_database_name = "tournament.db";
 // Declares DB, the database that a command reads. `database` starts as the default.
 void declare_database(Parameters& parameters, fs::path& database);
 // Declares CONFIG and --config, which are two ways to name the tournament to play, and --db.
-void declare_tournament(Parameters& parameters, std::string help,
+void declare_tournament(Parameters& parameters, std::string_view help,
                         std::optional<std::string>& config, std::optional<std::string>& database);
 // Declares -j, --for and --matches.
 void declare_run_limits(Parameters& parameters, RunLimits& limits);
@@ -23,19 +23,15 @@ void declare_privacy(Parameters& parameters, const std::function<void(bool)>& se
 // Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
-
 void declare_by_scenario(Parameters& parameters, bool& by_scenario);
 
 // Loads the file that was named, or else tournament.toml, which must be there.
 Config load_tournament(const std::optional<std::string>& file, Need need = Need::full_table);
 
-// Says whether a SOURCE is a CSV. A pipe cannot be read twice, so it is taken for a CSV unseen.
-inline bool is_csv(const std::string& source) {
-  return source == "-" || kind_of_file(source) == FileKind::other;
-}
-
-// A record is a table of one row. It prints as one object in JSON, where a table gives an array.
-void add_field(Table& record, std::string name, Value value);
+// A record is a table of one row, which starts as empty_record(). It prints as one object in JSON,
+// where a table gives an array.
+inline Table empty_record() { return {{}, {Row()}}; }
+void add_field(Table& record, std::string_view name, Value value);
 void print_record(const Table& record, OutputFormat format);
 
 // Prints the ranking after playing, and returns the exit status.

@@ -1,13 +1,10 @@
 #include "runner/tournament/sprt.hpp"
 
-#include <numeric>
-
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/venue.hpp"
-#include "runner/cli/board_options.hpp"
+#include "runner/cli/experiment_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -27,9 +24,6 @@ class Sprt final : public Subcommand {
     parameters.text("NEW", "", "The bot that may be stronger", bots_[0]).required = true;
     parameters.text("OLD", "", "The bot to compare with, such as NAME@prev", bots_[1]).required =
         true;
-    parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
-    parameters.input("--db", "FILE", "By default a file for this test in the store", database_);
-    declare_run_limits(parameters, limits_);
     parameters.real("--elo0", "ELO", "H0: NEW is stronger by this much at most (0)",
                     hypotheses_.elo0, -2000, 2000);
     parameters.real("--elo1", "ELO", "H1: NEW is stronger by this much at least (20)",
@@ -38,11 +32,10 @@ class Sprt final : public Subcommand {
                     1e-9, 0.499);
     parameters.real("--beta", "P", "The chance of accepting H0 wrongly (0.05)", hypotheses_.beta,
                     1e-9, 0.499);
-    parameters.texts("--against", "BOT", "Both meet this opponent, instead of each other",
-                     against_);
-    board_.declare_players(parameters,
-                           "Snakes at each table (2); copies of OLD or the opponents fill it");
-    board_.declare(parameters, false);
+    options_.declare(parameters, "Both meet this opponent, instead of each other");
+    options_.board.declare_players(
+        parameters, "Snakes at each table (2); copies of OLD or the opponents fill it");
+    options_.board.declare(parameters, false);
     declare_table_output(parameters, format_);
   }
 
@@ -52,21 +45,19 @@ class Sprt final : public Subcommand {
     if (hypotheses_.elo0 >= hypotheses_.elo1) {
       refuse("--elo0 {} must be below --elo1 {}", hypotheses_.elo0, hypotheses_.elo1);
     }
-    Config config = load_config_or_defaults(config_);
-    if (!board_.chooses_table() && (config.most_players() > 2 || !config.named_scenarios.empty())) {
+    Config config = load_config_or_defaults(options_.config_file);
+    if (!options_.board.chooses_table() &&
+        (config.most_players() > 2 || !config.named_scenarios.empty())) {
       say("note: this tests duels on the top-level board, though the config has {}; --players or "
           "--scenario tests that",
           config.named_scenarios.empty() ? fmt::format("players = {}", config.players)
                                          : "scenarios");
     }
-    board_.apply_to_one(config, 2);
+    options_.board.apply_to_one(config, 2);
     require_opponents_at_every_table(config);
-    std::vector<std::string> words(bots_.begin(), bots_.end());
-    words.insert(words.end(), against_.begin(), against_.end());
-    NamedBots named = Venue(config, database_, words).named_bots();
-    say_previous_versions(config, named, words);
+    const auto named = options_.prepare_bots(config, {bots_.begin(), bots_.end()});
     const auto [outcome, database] =
-        play_sprt({sprt_kind, config, database_, limits_}, named, hypotheses_);
+        play_sprt({sprt_kind, config, options_.database, options_.limits}, *named, hypotheses_);
     print(outcome, database);
     if (outcome.verdict == Verdict::undecided) {
       return interrupt_arrived() ? interrupted_status : status_undecided;
@@ -94,18 +85,16 @@ class Sprt final : public Subcommand {
 
     say_text(where);
     const Advantage& advantage = outcome.advantage;
-    Table table{{{"verdict"},
-                 {"llr"},
-                 {"lower_bound"},
-                 {"upper_bound"},
-                 {"elo"},
-                 {"error"},
-                 {"los"},
-                 {"matches"},
-                 {"database"}},
-                {{verdict, outcome.log_likelihood_ratio, hypotheses_.lower_bound(),
-                  hypotheses_.upper_bound(), advantage.elo, advantage.error,
-                  advantage.likelihood_of_superiority, outcome.matches, database.string()}}};
+    Table table = empty_record();
+    add_field(table, "verdict", verdict);
+    add_field(table, "llr", outcome.log_likelihood_ratio);
+    add_field(table, "lower_bound", hypotheses_.lower_bound());
+    add_field(table, "upper_bound", hypotheses_.upper_bound());
+    add_field(table, "elo", advantage.elo);
+    add_field(table, "error", advantage.error);
+    add_field(table, "los", advantage.likelihood_of_superiority);
+    add_field(table, "matches", outcome.matches);
+    add_field(table, "database", database.string());
     if (format_ == OutputFormat::json) {
       add_field(table, "counts", JsonObject{fmt::format("[{}]", listed(counts, ", "))});
       add_field(table, "losses", JsonObject{fmt::format("[{}]", listed(losses, ", "))});
@@ -122,11 +111,7 @@ class Sprt final : public Subcommand {
   }
 
   std::array<std::string, 2> bots_;
-  std::optional<std::string> config_;
-  fs::path database_;
-  RunLimits limits_;
-  std::vector<std::string> against_;
-  BoardOptions board_;
+  ExperimentOptions options_;
   Hypotheses hypotheses_;
   OutputFormat format_ = OutputFormat::table;
 };

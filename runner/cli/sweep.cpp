@@ -3,8 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/venue.hpp"
-#include "runner/cli/board_options.hpp"
+#include "runner/cli/experiment_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -32,15 +31,11 @@ class Sweep final : public Subcommand {
         .add("--vary", "NAME=V,V", "Try each bot with each of these values of a parameter",
              [this](const std::string& given) { request_.grid.push_back(parse_swept(given)); })
         .repeats = true;
-    parameters.texts("--against", "BOT", "An opponent; by default the config's other bots",
-                     request_.opponents);
     parameters.integer("--rounds", "How often each opponent is met; by default the config's",
                        rounds_, 1, id_limit);
-    parameters.input("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
-    parameters.input("--db", "FILE", "By default a file for this sweep in the store", database_);
-    declare_run_limits(parameters, limits_);
-    board_.declare(parameters, true);
-    board_.declare_players(parameters, "Snakes at each table");
+    options_.declare(parameters, "An opponent; by default the config's other bots");
+    options_.board.declare(parameters, true);
+    options_.board.declare_players(parameters, "Snakes at each table");
     declare_by_scenario(parameters, request_.by_scenario);
     declare_table_output(parameters, format_);
   }
@@ -48,20 +43,18 @@ class Sweep final : public Subcommand {
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    Config config = load_config_or_defaults(config_);
-    board_.apply(config);
+    Config config = load_config_or_defaults(options_.config_file);
+    options_.board.apply(config);
     require_opponents_at_every_table(config);
     request_.rounds = rounds_.value_or(config.rounds);
-    if (request_.opponents.empty()) {
-      request_.opponents = others_in(config);
+    if (options_.opponents.empty()) {
+      options_.opponents = others_in(config);
     }
+    request_.opponents = options_.opponents;
     request_.require_playable(config);
-    std::vector<std::string> words = request_.bots;
-    words.insert(words.end(), request_.opponents.begin(), request_.opponents.end());
-    NamedBots named = Venue(config, database_, words).named_bots();
-    say_previous_versions(config, named, words);
+    const auto named = options_.prepare_bots(config, request_.bots);
     const SweepOutcome outcome =
-        play_sweep({sweep_kind, config, database_, limits_}, named, request_);
+        play_sweep({sweep_kind, config, options_.database, options_.limits}, *named, request_);
     say("database: {}", outcome.database.string());
     if (std::ranges::all_of(outcome.rows, [](const SweepRow& row) {
           return std::abs(row.figures.score - 0.5) > 0.47;
@@ -148,10 +141,7 @@ class Sweep final : public Subcommand {
 
   SweepRequest request_;
   std::optional<std::int64_t> rounds_;
-  std::optional<std::string> config_;
-  fs::path database_;
-  RunLimits limits_;
-  BoardOptions board_;
+  ExperimentOptions options_;
   OutputFormat format_ = OutputFormat::table;
 };
 

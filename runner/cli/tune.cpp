@@ -4,8 +4,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/venue.hpp"
-#include "runner/cli/board_options.hpp"
+#include "runner/cli/experiment_options.hpp"
 #include "runner/cli/shared_options.hpp"
 
 namespace snakeladder {
@@ -45,26 +44,21 @@ class Tune final : public Subcommand {
     parameters.integer("--budget",
                        "Matches, with those stored; the last eleventh measures the result (4400)",
                        request_.budget, 1, TuneRequest::most_budget);
-    parameters.texts("--against", "BOT", "An opponent; by default it plays itself", against_);
-    parameters.input("--config", "FILE", "Gives the boards, the limits and bots' names", config_);
-    parameters.input("--db", "FILE", "By default a file for this search in the store", database_);
-    declare_run_limits(parameters, limits_);
-    board_.declare(parameters, true);
-    board_.declare_players(parameters, "Snakes at each table");
+    options_.declare(parameters, "An opponent; by default it plays itself");
+    options_.board.declare(parameters, true);
+    options_.board.declare_players(parameters, "Snakes at each table");
     declare_table_output(parameters, format_);
   }
 
   bool takes_bot_commands() const override { return true; }
 
   int run() override {
-    Config config = load_config_or_defaults(config_);
-    board_.apply(config);
+    Config config = load_config_or_defaults(options_.config_file);
+    options_.board.apply(config);
     require_opponents_at_every_table(config);
-    std::vector words{bot_};
-    words.insert(words.end(), against_.begin(), against_.end());
-    NamedBots named = Venue(config, database_, words).named_bots();
-    say_previous_versions(config, named, words);
-    const TuneOutcome outcome = play_tune({tune_kind, config, database_, limits_}, named, request_);
+    const auto named = options_.prepare_bots(config, {bot_});
+    const TuneOutcome outcome =
+        play_tune({tune_kind, config, options_.database, options_.limits}, *named, request_);
     say("database: {}", outcome.database.string());
     if (format_ == OutputFormat::table) {
       print_for_people(outcome);
@@ -156,11 +150,12 @@ class Tune final : public Subcommand {
     for (const ParamRange& range : ranges_at_edge(outcome)) {
       at_edge.push_back(range.name);
     }
-    Table table{
-        {{"params"}, {"elo"}, {"error"}, {"matches"}, {"database"}},
-        {{JsonObject{params_json(outcome.params)}, is_measured ? Value(advantage.elo) : Value(),
-          is_measured ? Value(advantage.error) : Value(), outcome.matches,
-          outcome.database.string()}}};
+    Table table = empty_record();
+    add_field(table, "params", JsonObject{params_json(outcome.params)});
+    add_field(table, "elo", is_measured ? Value(advantage.elo) : Value());
+    add_field(table, "error", is_measured ? Value(advantage.error) : Value());
+    add_field(table, "matches", outcome.matches);
+    add_field(table, "database", outcome.database.string());
     if (format_ == OutputFormat::json) {
       const Table effects = effects_in(outcome);
       std::vector<std::string> objects;
@@ -182,11 +177,7 @@ class Tune final : public Subcommand {
 
   std::string bot_;
   TuneRequest request_{.budget = 4400};
-  std::vector<std::string> against_;
-  std::optional<std::string> config_;
-  fs::path database_;
-  RunLimits limits_;
-  BoardOptions board_;
+  ExperimentOptions options_;
   OutputFormat format_ = OutputFormat::table;
 };
 

@@ -93,11 +93,12 @@ std::string BoardView::in_colour(const Game& game) const {
   const TerminalSize size = terminal_size(fileno(stream_));
   const int columns = static_cast<int>(size.columns) - 1;
   const int rows = static_cast<int>(size.rows) - 2;
-  const bool small = 2 * geometry.width() > columns || geometry.height() + 4 > rows;
+  const bool is_halved = 2 * geometry.width() > columns || geometry.height() + 4 > rows;
   const int width = std::min(geometry.width(), columns);
-  const int beside = columns - 1 - (small ? width : 2 * width);
+  // The legend stands beside the board if there is room, and otherwise below it.
+  const int beside = columns - 1 - (is_halved ? width : 2 * width);
   const int legend_rows = beside >= 30 ? 0 : static_cast<int>(std::min<Seat>(game.seats(), 4));
-  const int board_rows = small ? (geometry.height() + 1) / 2 : geometry.height();
+  const int board_rows = is_halved ? (geometry.height() + 1) / 2 : geometry.height();
   const int height = std::clamp(rows - legend_rows, 1, board_rows);
   const bool whole = width == geometry.width() && height == board_rows;
 
@@ -110,8 +111,8 @@ std::string BoardView::in_colour(const Game& game) const {
   const Picture picture(game);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      text +=
-          small ? two_cells_text(game, x, 2 * y) : cell_text(game, picture, geometry.cell(x, y));
+      text += is_halved ? two_cells_text(game, x, 2 * y)
+                        : cell_text(game, picture, geometry.cell(x, y));
     }
     if (legend_rows == 0 && static_cast<Seat>(y) < game.seats()) {
       text.append(plain).append(" ").append(legend(y, beside));

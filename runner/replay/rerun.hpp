@@ -10,11 +10,11 @@ namespace snakeladder {
 struct RerunRequest {
   fs::path database;
   MatchId match_id{};
-  std::string bot;  // NAME, or NAME@VERSION where two of that name played
+  std::string bot;  // This is NAME, or NAME@VERSION where two of that name played.
   std::optional<fs::path> log;
   std::optional<std::string> config;
-  std::optional<std::string> with;  // another bot, in place of the one that played
-  std::optional<int> tick;          // the only one to show
+  std::optional<std::string> with;  // This bot is fed the boards in place of the one that played.
+  std::optional<int> tick;          // Only this tick is shown.
 };
 
 // Feeds the version that played a match, or another bot, its boards and seed again. Prints

@@ -13,6 +13,7 @@
 namespace snakeladder {
 namespace {
 
+// Goes by the name of the bot's upload: the whole of it if `exactly`, and otherwise its author.
 bool may_be_of(const BotSpec& bot, const Upload& upload, const Config& config, bool exactly) {
   if (bot.builtin) {
     return false;
@@ -31,25 +32,32 @@ bool share_a_folder(const std::vector<BotSpec>& bots) {
          });
 }
 
-// Narrows the claim's bots to those that play in its folder, or else were made of the same files.
-// Returns whether there are any.
-bool narrow_by_proof(Claim& claim, const Config& config) {
-  std::vector<BotSpec> proven;
-  std::ranges::copy_if(claim.bots, std::back_inserter(proven),
-                       [&](const BotSpec& bot) { return plays_in(bot, claim.upload, config); });
-  claim.is_sure = !proven.empty();
-  if (proven.empty()) {
-    std::ranges::copy_if(claim.bots, std::back_inserter(proven), [&](const BotSpec& bot) {
-      return std::ranges::any_of(claim.bots, [&](const BotSpec& other) {
-        return is_made_of(other, claim.hash) && (&other == &bot || share_a_folder({bot, other}));
-      });
+// Gives those of the claim's bots that were made of the upload's files, and their copies.
+std::vector<BotSpec> made_of_upload(const Claim& claim) {
+  std::vector<BotSpec> made;
+  std::ranges::copy_if(claim.bots, std::back_inserter(made), [&](const BotSpec& bot) {
+    return std::ranges::any_of(claim.bots, [&](const BotSpec& other) {
+      return is_made_of(other, claim.hash) && (&other == &bot || share_a_folder({bot, other}));
     });
+  });
+  return made;
+}
+
+// Narrows the claim's bots by the best evidence that there is, and says whether that settles it. A
+// bot's folder is the best evidence, its fingerprint the next, and its name alone the last.
+void weigh_evidence(Claim& claim, const Config& config, bool name_will_do) {
+  std::vector<BotSpec> in_folder;
+  std::ranges::copy_if(claim.bots, std::back_inserter(in_folder),
+                       [&](const BotSpec& bot) { return plays_in(bot, claim.upload, config); });
+  if (!in_folder.empty()) {
+    claim.bots = std::move(in_folder);
+    claim.is_sure = true;
+  } else if (std::vector<BotSpec> made = made_of_upload(claim); !made.empty()) {
+    claim.bots = std::move(made);
+    claim.is_sure = share_a_folder(claim.bots);
+  } else {
+    claim.is_sure = name_will_do && !claim.bots.empty() && share_a_folder(claim.bots);
   }
-  if (proven.empty()) {
-    return false;
-  }
-  claim.bots = std::move(proven);
-  return true;
 }
 
 }  // namespace
@@ -61,15 +69,12 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
     claims.push_back({upload, hash_of_upload(upload)});
   }
   std::vector<BotSpec> unclaimed = config.all_bots();
-  const auto try_to_settle = [&](Claim& claim, bool exactly, bool needs_proof) {
+  const auto try_to_settle = [&](Claim& claim, bool exactly, bool name_will_do) {
     claim.bots.clear();
     std::ranges::copy_if(unclaimed, std::back_inserter(claim.bots), [&](const BotSpec& bot) {
       return may_be_of(bot, claim.upload, config, exactly);
     });
-    const bool has_proof = narrow_by_proof(claim, config);
-    if (has_proof || (!needs_proof && !claim.bots.empty())) {
-      claim.is_sure = claim.is_sure || share_a_folder(claim.bots);
-    }
+    weigh_evidence(claim, config, name_will_do);
     if (claim.is_sure) {
       std::erase_if(unclaimed, [&](const BotSpec& bot) {
         return std::ranges::count(claim.bots, bot.name, &BotSpec::name) != 0;
@@ -78,10 +83,10 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
   };
   // The surest claims are settled first, so that a look-alike does not take another's bot.
   for (const bool exactly : {true, false}) {
-    for (const bool needs_proof : {true, false}) {
+    for (const bool name_will_do : {false, true}) {
       for (Claim& claim : claims) {
         if (!claim.is_sure) {
-          try_to_settle(claim, exactly, needs_proof);
+          try_to_settle(claim, exactly, name_will_do);
         }
       }
     }

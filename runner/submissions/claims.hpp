@@ -12,8 +12,9 @@ namespace snakeladder {
 struct Claim {
   Upload upload;
   std::string hash;
-  std::vector<BotSpec> bots{};  // none for a new author, and several for copies of one table
-  bool is_sure = false;         // if not, the upload may belong to any one of the bots
+  // A new author has none. There are several if the user has copied a [[bot]].
+  std::vector<BotSpec> bots{};
+  bool is_sure = false;  // If not, the upload may belong to any one of the bots.
 };
 
 std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& config);

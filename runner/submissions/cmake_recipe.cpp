@@ -32,7 +32,7 @@ std::optional<Recipe> recipe_from_cmake(const Project& project) {
     return std::nullopt;
   }
   BuildVariables variables;
-  std::map<std::string, std::string> programs;  // the file of each target
+  std::map<std::string, std::string> programs;  // This maps each target to its file.
   std::vector<std::string> lists;
   std::ranges::copy_if(project.files(), std::back_inserter(lists), [](const std::string& file) {
     return fs::path(file).filename() == "CMakeLists.txt" && !is_test(file);

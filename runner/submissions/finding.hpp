@@ -10,9 +10,9 @@ namespace snakeladder {
 
 // Where the files of an upload are.
 struct Location {
-  fs::path folder;        // where they lie during this call
-  fs::path dir;           // where the config will say that they are
-  std::string failure{};  // why they could not be unpacked
+  fs::path folder;        // They lie here during this call.
+  fs::path dir;           // The config will say that they are here.
+  std::string failure{};  // This says why they could not be unpacked, if they could not.
 };
 
 // What is known of an upload once it has been looked at. Its texts fit into a config.

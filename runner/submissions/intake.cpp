@@ -23,15 +23,16 @@
 namespace snakeladder {
 namespace {
 
+// Works out what the uploads change. No file changes until move_folders() is called.
 class Intake {
  public:
   Intake(const Config& config, fs::path workspace, bool force)
       : config_(config), workspace_(std::move(workspace)), force_(force), editor_(config.text) {
     for (const BotSpec& bot : config.all_bots()) {
-      names_.insert({folded(bot.name), folded(bot.was)});
+      bot_names_.insert({folded(bot.name), folded(bot.was)});
     }
     for (const fs::path& folder : entries_of(config.folder / unpacked_folder)) {
-      folders_.insert(folded(folder.filename().native()));
+      unpacked_names_.insert(folded(folder.filename().native()));
     }
   }
 
@@ -87,7 +88,7 @@ class Intake {
     const std::string author = printable(upload.name.author);
     std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
     std::ranges::replace(name, '@', '_');
-    return take_free_name(why_name_is_bad(name).empty() ? name : "bot", names_);
+    return take_free_name(why_name_is_bad(name).empty() ? name : "bot", bot_names_);
   }
 
   // A bot that was unpacked before keeps its folder.
@@ -99,9 +100,10 @@ class Intake {
     std::string folder = name;
     std::ranges::replace_if(
         folder, [](char letter) { return letter == '/' || letter == '.'; }, '_');
-    return fs::path(unpacked_folder) / take_free_name(folder, folders_);
+    return fs::path(unpacked_folder) / take_free_name(folder, unpacked_names_);
   }
 
+  // Unpacks the upload into the workspace, unless it can play where it lies.
   Location location_of(const Upload& upload, const std::string& name, const BotSpec* bot) {
     if (const fs::path& folder = upload.parts.front().path; can_stay(upload)) {
       return {folder, folder.lexically_relative(config_.folder)};
@@ -115,20 +117,20 @@ class Intake {
       return {.failure = why.what()};
     }
     try {
-      all_.spend(budget.bytes, budget.files);
+      call_budget_.spend(budget.bytes, budget.files);
     } catch (const NotUnderstood& why) {
       refuse("too much for one call: {}. Add the submissions in parts", why.what());
     }
     return {folder, folder_to_unpack_in(name, bot)};
   }
 
-  void keep(const Location& location) {
+  void plan_move(const Location& location) {
     if (is_within(location.folder, workspace_)) {
       moves_[config_.folder / location.dir] = location.folder;
     }
   }
 
-  // Finds the dir that the organiser chose in the new upload.
+  // If the organiser has chosen a subfolder as the bot's dir, this finds it in the new upload.
   std::optional<Location> chosen_location(const BotSpec& bot, const Upload& upload,
                                           const Location& location) const {
     if (!has_edited_dir(bot) || !location.failure.empty()) {
@@ -151,6 +153,7 @@ class Intake {
                : std::nullopt;
   }
 
+  // Says what became of an upload. If it was understood, that adds one to `count`.
   void report(const std::string& name, const Finding& finding, std::string_view deed, int& count) {
     const Recipe& recipe = finding.recipe;
     if (!finding.not_understood.empty()) {
@@ -187,7 +190,7 @@ class Intake {
     const Progress progress("looking at " + name);
     const Location location = location_of(upload, name, nullptr);
     const Finding finding = examine(location, true);
-    keep(location);
+    plan_move(location);
     editor_.append(finding.not_understood.empty()
                        ? "\n"
                        : "\n# TODO: this one plays once it has a command.\n");
@@ -259,8 +262,8 @@ class Intake {
     ++unchanged_;
   }
 
-  // Where a site's names tell the attempts apart, they decide. A folder in which the bot plays has
-  // the files already, whatever they are.
+  // Says whether the bot has had these files before. That is not asked where a site's names tell
+  // the attempts apart, nor of the folder in which the bot plays.
   bool would_put_back(const BotSpec& bot, const Upload& upload, const UploadHashes& hashes) const {
     return upload.name.attempt == name_of_submission(bot.submission, upload.name).attempt &&
            !plays_in(bot, upload, config_) &&
@@ -270,7 +273,7 @@ class Intake {
   // A package may have been installed since, or the organiser has mended its folder.
   void look_again(const BotSpec& bot, const Claim& claim, const fs::path& dir) {
     const bool is_chosen = has_edited_dir(bot);
-    write(bot, claim, examine({config_.folder / dir, dir}, !is_chosen), is_chosen);
+    write_keys(bot, claim, examine({config_.folder / dir, dir}, !is_chosen), is_chosen);
   }
 
   void replace_files(const BotSpec& bot, const Claim& claim, const Location& location, bool plays) {
@@ -289,7 +292,7 @@ class Intake {
                     {.not_understood = finding.not_understood + "; its earlier upload plays on"},
                     "", updated_);
     }
-    keep(location);
+    plan_move(location);
     warn_of_surprises(bot, upload, finding);
     if (has_edited_dir(bot) && !chosen && !finding.dir.empty()) {
       say("warning: {}: its dir {} is not in the new upload, and becomes {}", bot.name,
@@ -300,10 +303,10 @@ class Intake {
       const std::string present = hash_of_folder(config_.folder / upload_folder_of(bot));
       editor_.set(bot.name, "replaced", replaced_after(bot, present, hashes));
     }
-    write(bot, claim, finding, chosen.has_value());
+    write_keys(bot, claim, finding, chosen.has_value());
   }
 
-  void write(const BotSpec& bot, const Claim& claim, Finding finding, bool is_dir_chosen) {
+  void write_keys(const BotSpec& bot, const Claim& claim, Finding finding, bool is_dir_chosen) {
     // Without a new dir the bot keeps its earlier files, and so it keeps their fingerprint.
     if (!finding.dir.empty()) {
       editor_.set(bot.name, "dir", finding.dir);
@@ -332,10 +335,12 @@ class Intake {
   fs::path workspace_;
   bool force_;
   ConfigEditor editor_;
-  std::set<std::string> names_;         // the folded names of the bots
-  std::set<std::string> folders_;       // the folded names in the unpacked folder
-  std::map<fs::path, fs::path> moves_;  // each final folder, and its draft in the workspace
-  UnpackBudget all_ = UnpackBudget::for_all();
+  // These two hold the names that are taken, folded.
+  std::set<std::string> bot_names_;
+  std::set<std::string> unpacked_names_;
+  // This maps each final folder to its draft in the workspace.
+  std::map<fs::path, fs::path> moves_;
+  UnpackBudget call_budget_ = UnpackBudget::for_all();
   int staged_ = 0;
   int entered_ = 0;
   int updated_ = 0;

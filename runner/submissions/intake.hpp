@@ -13,7 +13,7 @@ enum class PathsHold : std::uint8_t { many_submissions, one_or_many };
 struct IntakeRequest {
   std::vector<fs::path> paths;
   PathsHold hold;
-  bool force = false;  // an earlier upload may take the place of a later one
+  bool force = false;  // An earlier upload may take the place of a later one.
 };
 
 // Enters the submissions that the paths hold into a config, or updates those that it has, and says

@@ -114,7 +114,7 @@ Recipe go_recipe(const Project& project, const std::string& start) {
 }
 
 // Node's own types are a download, so type errors do not stop the build.
-Recipe typescript_recipe(const std::string& start) {
+Recipe typeinterpreted_recipe(const std::string& start) {
   const std::string made = shell_quoted(fs::path("out/" + start).replace_extension(".js").string());
   return {"node " + made, fmt::format("rm -rf out; tsc --target es2020 --module commonjs "
                                       "--esModuleInterop --rootDir . --outDir out {}; "
@@ -122,7 +122,7 @@ Recipe typescript_recipe(const std::string& start) {
                                       as_argument(start), made)};
 }
 
-Recipe script_recipe(const Project& project, const std::string& start) {
+Recipe interpreted_recipe(const Project& project, const std::string& start) {
   const std::string& text = project.text(start);
   const fs::path folder = fs::path(start).parent_path();
   if (ending_of(start) == ".py" && !folder.empty() &&
@@ -185,13 +185,13 @@ Recipe recipe_to_start_in(const Project& project, const std::string& file) {
     return go_recipe(project, file);
   }
   if (ending == ".ts") {
-    return typescript_recipe(file);
+    return typeinterpreted_recipe(file);
   }
   if (ending == ".rs") {
     return {"./bot", "rustc --edition 2021 -O --crate-name bot -o bot " + as_argument(file)};
   }
   return is_source(file) && !is_script(file) ? c_recipe(project, file)
-                                             : script_recipe(project, file);
+                                             : interpreted_recipe(project, file);
 }
 
 }  // namespace snakeladder

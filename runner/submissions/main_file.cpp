@@ -97,7 +97,8 @@ std::optional<Recipe> recipe_from_main_file(const Project& project) {
     return std::nullopt;
   }
   const Files code = files_with_code(project);
-  const auto itself_or_an_import = [&](auto does) {
+  // Prefers the files that do something themselves, or in a file that they import.
+  const auto prefer_those_that = [&](auto does) {
     prefer(starts, [&](const std::string& file) {
       const std::set<std::string> imports = imports_of(project, file);
       return does(project, file) || std::ranges::any_of(code, [&](const std::string& other) {
@@ -106,8 +107,8 @@ std::optional<Recipe> recipe_from_main_file(const Project& project) {
     });
   };
   const bool is_only = starts.size() == 1;
-  itself_or_an_import(shakes_hands);
-  itself_or_an_import(reads_input);
+  prefer_those_that(shakes_hands);
+  prefer_those_that(reads_input);
   const Files likely = starts;
   prefer(starts, [](const std::string& file) { return file.ends_with("__main__.py"); });
   prefer(starts, [](const std::string& file) {

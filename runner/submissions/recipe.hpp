@@ -12,15 +12,20 @@ namespace snakeladder {
 struct Recipe {
   std::string command;
   std::string build{};
-  std::string basis{};  // such as "by its Makefile"
-  std::string doubt{};  // a warning, if the recipe is a guess
+  std::string basis{};  // This says where the recipe comes from, as in "by its Makefile".
+  std::string doubt{};  // This is a warning, if the recipe is a guess.
 };
 
 // Goes by what the project says of itself: a run script, then its build files and manifests, then
 // which file has a main. Only after those do file names count. Throws NotUnderstood.
 Recipe recipe_for(const Project& project);
 
-// These are the steps of recipe_for. Each gives nothing if the project says nothing of its kind.
+// These two are the steps of recipe_for. A run script that cannot work falls back on the second.
+Recipe recipe_from_run_script(const Project& project, const std::string& script);
+std::optional<Recipe> recipe_without_run_script(const Project& project);
+
+// These are the steps of recipe_without_run_script. Each gives nothing if the project says nothing
+// of its kind.
 std::optional<Recipe> recipe_from_cmake(const Project& project);
 std::optional<Recipe> recipe_from_makefile(const Project& project);
 std::optional<Recipe> recipe_from_manifest(const Project& project);
@@ -31,6 +36,7 @@ void require_no_downloads(const Project& project);
 
 // Returns the files that a program could start in.
 std::vector<std::string> main_files(const Project& project);
+// Whether the file is called as main files often are, such as bot.py or Main.java.
 bool has_usual_name(const std::string& file);
 
 // These go by the table in languages.cpp.

@@ -15,7 +15,7 @@ struct NotUnderstood : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-// What may still be written.
+// Counts what unpacking writes, against its limits.
 struct UnpackBudget {
   static UnpackBudget for_submission() { return {512, 20'000}; }
   // This applies to an archive of many, and again to all the submissions of one call together.
@@ -25,7 +25,7 @@ struct UnpackBudget {
   void spend(std::int64_t more_bytes, std::int64_t more_files);
 
   std::int64_t most_mebibytes;
-  std::int64_t most_files;  // folders count too
+  std::int64_t most_files;  // Folders count too.
   std::int64_t bytes = 0;
   std::int64_t files = 0;
 };

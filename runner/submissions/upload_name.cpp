@@ -29,6 +29,7 @@ std::string sortable_date(const std::string& date) {
 bool names_a_file(const std::string& name) { return is_archive(name) || is_source(name); }
 
 std::optional<UploadName> from_site(const std::string& name) {
+  // docs/submissions.md has an example of each.
   static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_(file|onlinetext)_?(.*))");
   static const std::regex blackboard(
       R"([^_]+_(?:\d+_)?(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|))");

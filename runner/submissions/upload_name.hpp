@@ -8,10 +8,10 @@ namespace snakeladder {
 
 // What a course site has put into the name of a file or folder.
 struct UploadName {
-  std::string author;   // without ids and suffixes
-  std::string key;      // the same for all uploads of one author
-  std::string attempt;  // later ones sort later; empty if the site does not say
-  std::string file;     // as the author named it; empty for the site's own receipt
+  std::string author;   // Ids and suffixes are left out.
+  std::string key;      // This is the same for all uploads of one author.
+  std::string attempt;  // Later attempts sort later. It is empty if the site does not say.
+  std::string file;     // This is the author's name for it, and empty for the site's own receipt.
   bool is_from_site = false;
 };
 

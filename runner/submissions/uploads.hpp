@@ -16,14 +16,14 @@ constexpr const char* unpacked_folder = "unpacked";
 struct Upload {
   struct Part {
     fs::path path;
-    std::string name;  // as its author named it
+    std::string name;  // This is its author's name for it.
   };
 
-  std::string full_name;  // the last part's name as it was delivered
+  std::string full_name;  // This is the name under which the last part was delivered.
   UploadName name;
-  std::vector<Part> parts;    // a folder, an archive, or loose files
-  bool is_users_own = false;  // it lies in a folder of the user's, and not in an archive
-  fs::path origin;            // the path that the user named
+  std::vector<Part> parts;    // These are a folder, an archive, or loose files.
+  bool is_users_own = false;  // It lies in a folder of the user's, and not in an archive.
+  fs::path origin;            // This is the path that the user named.
 };
 
 // Finds the submissions in what the user names.

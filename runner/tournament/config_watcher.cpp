@@ -22,11 +22,11 @@ ConfigWatcher::ConfigWatcher(Config config, fs::path database, const BotBuilder&
   for (const BotSpec& spec : config_.bots) {
     Watched& watched = watched_[spec.name];
     look_at(spec, watched);
-    watched.tried = watched.seen;
+    watched.last_prepared = watched.last_seen;
   }
 }
 
-std::string ConfigWatcher::needs_of(const State& state) const {
+std::string ConfigWatcher::outside_files_of(const State& state) const {
   const BotSpec& spec = state.spec;
   std::string found =
       state.read.empty() ? "" : std::to_string(builder_.watch_of(state.read).fingerprint());
@@ -40,7 +40,6 @@ std::string ConfigWatcher::needs_of(const State& state) const {
   return found;
 }
 
-// Returns whether it is as at the last look.
 bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
   const Clock::time_point start = Clock::now();
   State state{spec};
@@ -48,24 +47,25 @@ bool ConfigWatcher::look_at(const BotSpec& spec, Watched& watched) const {
   try {
     state.read = VersionFinder(builder_.store(), paths_).read_paths(spec);
     Inventory inventory(spec, paths_);
-    state.files = hash_of_text(inventory.fingerprint());
+    state.own_files = hash_of_text(inventory.fingerprint());
     watched.stamps = inventory.take_stamps();
     has_stamps = true;
   } catch (const std::exception& error) {
-    state.files = error.what();
+    state.own_files = error.what();
   }
-  // The rest may wait for a worker that reads large files, which is no cost of this look.
+  // The next step may wait for a worker that reads large files, so it is left out of the cost.
   const Duration cost = Clock::now() - start;
-  state.needs = needs_of(state);
-  const bool same = watched.seen == state;
-  watched.seen = std::move(state);
-  watched.settled = has_stamps && watched.stamps.are_old_enough();
-  // Stamps that are too fresh to trust need no hurry. A change does.
+  state.outside_files = outside_files_of(state);
+  const bool same = watched.last_seen == state;
+  watched.last_seen = std::move(state);
+  watched.stamps_suffice = has_stamps && watched.stamps.are_old_enough();
+  // Looking takes a hundredth of the time at most, or a tenth while the bot is changing.
   watched.next_look = Clock::now() + cost * (same ? 100 : 9);
   return same;
 }
 
-// Asking may read large files, so it is done only once a match has failed.
+// This may read large files, so it asks only after a match has failed, or of a bot that has lost
+// files.
 std::set<std::string> ConfigWatcher::with_changed_read_files(std::span<const Contestant> bots,
                                                              bool after_fault) {
   std::set<std::string> names;
@@ -83,16 +83,15 @@ std::set<std::string> ConfigWatcher::with_changed_read_files(std::span<const Con
   return names;
 }
 
-// Returns whether a bot has been set aside.
-bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
+bool ConfigWatcher::set_aside_unplayable(BotBuilder::Field& field, bool after_fault) {
   if (!after_fault && Clock::now() < next_stamp_check_) {
     return false;
   }
   const std::set<std::string> outdated = with_changed_read_files(field.ready, after_fault);
   const Duration start = own_processor_time();
   for (auto& [name, watched] : watched_) {
-    watched.settled = watched.settled && watched.stamps.still_hold() &&
-                      needs_of(watched.seen) == watched.seen.needs;
+    watched.stamps_suffice = watched.stamps_suffice && watched.stamps.still_hold() &&
+                             outside_files_of(watched.last_seen) == watched.last_seen.outside_files;
   }
   const std::size_t playing = field.ready.size();
   for (auto bot = field.ready.begin(); bot != field.ready.end();) {
@@ -102,9 +101,9 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
     }
     const bool cannot_play = lost || outdated.contains(bot->name);
     Watched& watched = watched_[bot->name];
-    // It is prepared again once, which mends a frozen copy.
+    // Such a bot is prepared again once, which mends a frozen copy.
     if (cannot_play && !watched.has_lost_files) {
-      watched.tried = {};
+      watched.last_prepared = {};
     }
     watched.has_lost_files = cannot_play;
     if (cannot_play && std::ssize(field.ready) > most_players_) {
@@ -119,6 +118,7 @@ bool ConfigWatcher::check_files(BotBuilder::Field& field, bool after_fault) {
       ++bot;
     }
   }
+  // This keeps the checks to under a hundredth of a core.
   next_stamp_check_ = Clock::now() + 150 * (own_processor_time() - start);
   return field.ready.size() != playing;
 }
@@ -128,12 +128,12 @@ bool ConfigWatcher::reload_config(const Hooks& hooks) {
   const std::string stamp =
       fmt::format("{} {}", fs::last_write_time(config_.file, error).time_since_epoch().count(),
                   fs::file_size(config_.file, error));
-  const bool still_changing = stamp != config_seen_;
-  config_seen_ = stamp;
-  if (still_changing || stamp == config_tried_) {
+  const bool still_changing = stamp != config_stamp_seen_;
+  config_stamp_seen_ = stamp;
+  if (still_changing || stamp == config_stamp_loaded_) {
     return false;
   }
-  config_tried_ = stamp;
+  config_stamp_loaded_ = stamp;
   try {
     Config fresh = load_config(config_.file, Need::full_table);
     fresh.seed = fresh.gives_seed ? fresh.seed : config_.seed;
@@ -159,21 +159,24 @@ bool ConfigWatcher::reload_config(const Hooks& hooks) {
   }
 }
 
-bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
-                           const Hooks& hooks) {
-  using namespace std::chrono_literals;
-  Watched& watched = watched_[spec.name];
-  if (!watched.preparing.valid()) {
-    const bool at_rest = watched.settled && watched.tried == watched.seen;
-    if (at_rest || Clock::now() < watched.next_look || !look_at(spec, watched) ||
-        watched.tried == watched.seen) {
-      return false;
-    }
+void ConfigWatcher::prepare_if_changed(const BotSpec& spec, Watched& watched) {
+  const bool at_rest = watched.stamps_suffice && watched.last_prepared == watched.last_seen;
+  if (watched.preparing.valid() || at_rest || Clock::now() < watched.next_look) {
+    return;
+  }
+  const bool has_stopped_changing = look_at(spec, watched);
+  if (has_stopped_changing && watched.last_prepared != watched.last_seen) {
     watched.preparing = std::async(
         std::launch::async, [this, spec, paths = paths_] { return builder_.prepare(spec, paths); });
-    watched.tried = watched.seen;
+    watched.last_prepared = watched.last_seen;
   }
-  if (watched.preparing.wait_for(10ms) != std::future_status::ready) {
+}
+
+bool ConfigWatcher::admit_if_prepared(const BotSpec& spec, std::vector<Contestant>& field,
+                                      const Hooks& hooks) {
+  using namespace std::chrono_literals;
+  Watched& watched = watched_[spec.name];
+  if (!watched.preparing.valid() || watched.preparing.wait_for(10ms) != std::future_status::ready) {
     return false;
   }
   const auto playing = std::ranges::find(field, spec.name, &Contestant::name);
@@ -187,7 +190,9 @@ bool ConfigWatcher::follow(const BotSpec& spec, std::vector<Contestant>& field,
       field.push_back(std::move(fresh));
       return true;
     }
-    return std::exchange(*playing, fresh).version != fresh.version;
+    const bool is_other_version = playing->version != fresh.version;
+    *playing = std::move(fresh);
+    return is_other_version;
   } catch (const std::exception& error) {
     say("warning: {} cannot play as it is now{}: {}", spec.name,
         playing != field.end() && !watched.has_lost_files ? ", so its last version plays on" : "",
@@ -202,7 +207,7 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
     wanted.insert(spec.name);
   }
   bool changed = false;
-  // A bot leaves only if a table can be filled without it, which a build may yet see to.
+  // A bot that is needed to fill a table stays until another has joined.
   for (auto bot = field.ready.begin();
        bot != field.ready.end() && std::ssize(field.ready) > most_players_;) {
     if (wanted.contains(bot->name)) {
@@ -212,7 +217,7 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
     const BotSpec* spec = config_.find_bot(bot->name);
     say("{} leaves the ladder; {}", bot->name,
         spec != nullptr && !spec->disqualified.empty() ? "it is disqualified" : "its results stay");
-    watched_[bot->name].tried = {};
+    watched_[bot->name].last_prepared = {};
     bot = field.ready.erase(bot);
     changed = true;
   }
@@ -228,16 +233,23 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
 bool ConfigWatcher::update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault) {
   const std::vector<BotSpec> sidelined = config_.sidelined;
   const bool reloaded = reload_config(hooks);
-  bool changed = check_files(field, after_fault) || sidelined != config_.sidelined;
+  bool changed = sidelined != config_.sidelined;
+  changed |= set_aside_unplayable(field, after_fault);
   for (const BotSpec& spec : config_.bots) {
-    if (Watched& watched = watched_[spec.name]; reloaded) {
-      // Another bot's dir may have come or gone inside this one's.
-      watched.settled = watched.settled && !spec.dir && watched.seen.spec == spec;
+    Watched& watched = watched_[spec.name];
+    if (reloaded) {
+      // A bot with a dir is looked at again, since another's dir may have come or gone inside it.
+      watched.stamps_suffice =
+          watched.stamps_suffice && !spec.dir && watched.last_seen.spec == spec;
       watched.next_look = {};
     }
-    changed = follow(spec, field.ready, hooks) || changed;
+    prepare_if_changed(spec, watched);
+    changed |= admit_if_prepared(spec, field.ready, hooks);
   }
-  return ((reloaded || changed) && drop_removed(field)) || changed;
+  if (reloaded || changed) {
+    changed |= drop_removed(field);
+  }
+  return changed;
 }
 
 }  // namespace snakeladder

@@ -26,51 +26,58 @@ class ConfigWatcher {
 
   const Config& config() const { return config_; }
 
-  // Either may throw, to keep out what it is given.
+  // Either hook may throw, to keep out what it is given.
   struct Hooks {
-    std::function<void(const Config&)> take_config;  // before a changed config is followed
-    std::function<void(Contestant&)> admit;          // gives a new version its entrant
+    // This is called before a changed config is followed.
+    std::function<void(const Config&)> take_config;
+    // This gives a new version its entrant.
+    std::function<void(Contestant&)> admit;
   };
 
   // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone or
-  // changed. Builds go on in the background meanwhile. `after_fault`: the host has failed a match,
-  // so every frozen file is looked at.
+  // changed. Builds go on in the background meanwhile. If the host has failed a match, give
+  // `after_fault`, and every frozen file is looked at.
   bool update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault);
 
  private:
+  // All that makes a bot's version. The two texts only serve to be compared.
   struct State {
     BotSpec spec;
-    std::vector<std::string> read{};  // with `from`, the stored version's
-    std::string files{};
-    std::string needs{};  // the state of what it needs from outside its own files
+    std::vector<std::string> read{};  // For a bot with `from`, these are the stored version's.
+    std::string own_files{};
+    std::string outside_files{};
 
     bool operator==(const State&) const = default;
   };
   struct Watched {
-    State seen;   // at the last look
-    State tried;  // when it was last prepared
+    State last_seen;
+    State last_prepared;
     FileStamps stamps;
-    bool settled = false;         // its stamps tell of any change
-    bool has_lost_files = false;  // that its playing version needs
+    bool stamps_suffice = false;  // They would show any change since the last look.
+    bool has_lost_files = false;  // Its playing version lacks files, or they have changed.
     Clock::time_point next_look;
     std::future<Contestant> preparing;
   };
 
-  std::string needs_of(const State& state) const;
+  std::string outside_files_of(const State& state) const;
+  // Returns whether the bot is as it was at the last look.
   bool look_at(const BotSpec& spec, Watched& watched) const;
   std::set<std::string> with_changed_read_files(std::span<const Contestant> bots, bool after_fault);
-  bool check_files(BotBuilder::Field& field, bool after_fault);
+  void prepare_if_changed(const BotSpec& spec, Watched& watched);
+
+  // Each of these returns whether it has changed the config or the field.
   bool reload_config(const Hooks& hooks);
-  bool follow(const BotSpec& spec, std::vector<Contestant>& field, const Hooks& hooks);
+  bool set_aside_unplayable(BotBuilder::Field& field, bool after_fault);
+  bool admit_if_prepared(const BotSpec& spec, std::vector<Contestant>& field, const Hooks& hooks);
   bool drop_removed(BotBuilder::Field& field);
 
   Config config_;
   fs::path database_;
   const BotBuilder& builder_;
   TournamentPaths paths_;
-  int most_players_;  // of the scenarios that the ladder began with
-  std::string config_seen_;
-  std::string config_tried_;
+  int most_players_;  // This is the largest table of the scenarios that the ladder began with.
+  std::string config_stamp_seen_;
+  std::string config_stamp_loaded_;
   std::map<std::string, Watched> watched_;
   Clock::time_point next_stamp_check_;
 };

@@ -13,15 +13,15 @@ namespace snakeladder {
 // A contest is one stage of its database. With other bots, versions or rules it is
 // another contest, with a stage of its own; with the earlier ones again, it is the earlier contest.
 
-// The contest that the config asks for. Adds its stage if need be, and says which it is.
 struct PlannedContest {
   ContestSetup setup;
-  std::size_t stage;
+  std::size_t stage;  // This is its index among the stages.
 };
+// Gives the contest that the config asks for, and adds its stage if `stages` lacks it.
 PlannedContest plan_contest(const Config& config, std::span<const Contestant> bots,
                             std::vector<StageRecord>& stages, Numbering numbering);
 
-// Call it in a transaction.
+// Plans the contest, and stores it as the current one. Call it in a transaction.
 void begin_contest(Database& database, const Config& config, std::span<const Contestant> bots);
 
 std::int64_t count_missing(const ContestSetup& setup, const Database& database);

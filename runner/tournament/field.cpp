@@ -6,7 +6,8 @@
 namespace snakeladder {
 namespace {
 
-// A disqualified bot is listed with the version that it last had, and any other without one.
+// Gives the entrant under which a bot that does not play is listed. A disqualified bot has the
+// version that it last had, and any other has none.
 EntrantId stand_in_for(const BotSpec& sidelined, Database& database,
                        std::span<const Entrant> entrants) {
   const Entrant* last = nullptr;

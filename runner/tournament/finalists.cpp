@@ -8,6 +8,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
 #include "runner/config/config_editor.hpp"
+#include "runner/settings/board_fields.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"
 
@@ -15,9 +16,11 @@ namespace snakeladder {
 namespace {
 
 std::string board_keys(const Rules& rules) {
-  return fmt::format(
-      "width = {}\nheight = {}\napples = {}\nstart_length = {}\nmax_ticks = {}\nplay_out = {}\n",
-      rules.width, rules.height, rules.apples, rules.start_length, rules.max_ticks, rules.play_out);
+  std::string keys;
+  for_each_board_field(rules, [&](const BoardField& field, const auto& value) {
+    keys += fmt::format("{} = {}\n", field.name, value);
+  });
+  return keys;
 }
 
 std::string settings_for_final(const Database& database, int finalists) {
@@ -47,15 +50,17 @@ std::string settings_for_final(const Database& database, int finalists) {
   return text;
 }
 
+// The first `count` bots of the ranking are in the final, and all of them are ranked.
 void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std::int64_t count) {
   std::vector<std::string_view> in;
   std::vector<std::string_view> out;
   for (std::int64_t at = 0; at < std::ssize(ranking.standings); ++at) {
     const Standing& bot = ranking.standings[at];
     const bool shares_last_place = bot.rank == ranking.standings[count - 1].rank;
-    if (bot.rank > 0 &&
-        (at < count ? bot.range.worst > count : bot.range.best <= count || shares_last_place)) {
-      (at < count ? in : out).emplace_back(bot.label);
+    if (at < count && bot.range.worst > count) {
+      in.emplace_back(bot.label);
+    } else if (at >= count && bot.rank > 0 && (bot.range.best <= count || shares_last_place)) {
+      out.emplace_back(bot.label);
     }
   }
   if (in.empty() && out.empty()) {
@@ -71,7 +76,8 @@ void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std:
   const bool are_tested =
       std::ranges::all_of(std::span(ranking.standings).first(count),
                           [&](const Standing& bot) { return bot.matches >= enough; });
-  // Twice a ladder's own bound, since it stops just under that, by other draws.
+  // A ladder stops just under its bound on the doubt, and this ranking draws other random numbers.
+  // So twice that bound is allowed here.
   if (are_tested && ranking.doubt <= 2 * Doubt::tolerated) {
     say("note: the cut after {} is settled only to within {} Elo; it is close for {:.420}", count,
         BestBots().within, names);
@@ -83,7 +89,7 @@ void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std:
       shell_quoted(database.path().string()));
 }
 
-// Paths that a version names from its config's folder.
+// A version may name paths from its config's folder, and the final has another folder.
 void warn_of_relative_paths(const std::string& name, const Manifest& manifest) {
   std::vector<std::string> paths;
   std::ranges::copy_if(manifest.read, std::back_inserter(paths),

@@ -20,6 +20,12 @@ void check_without_writing(const Config& config, const fs::path& file, std::stri
 
 }  // namespace
 
+void require_full_table(const Config& config, const BotBuilder::Field& field) {
+  if (std::ssize(field.ready) < config.most_players()) {
+    refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
+  }
+}
+
 Database open_to_play(const Config& config, const fs::path& file, Database::Journal journal,
                       std::string_view command) {
   check_without_writing(config, file, command);
@@ -44,9 +50,7 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   }
   BotBuilder::Field field = builder.prepare_all(config.bots);
   steps.accept(field);
-  if (std::ssize(field.ready) < config.most_players()) {
-    refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
-  }
+  require_full_table(config, field);
   if (!database) {
     open();
   }

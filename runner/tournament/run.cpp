@@ -40,9 +40,7 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
   if (!skip_broken) {
     refuse_broken(field.broken, "\nMend them, or play without them with --skip-broken.");
   }
-  if (std::ssize(field.ready) < config.most_players()) {
-    refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
-  }
+  require_full_table(config, field);
   if (config.format->seeding == Format::Seeding::first_then_by_name &&
       field.ready.front().name != config.bots.front().name) {
     refuse_broken(field.broken, "\nA gauntlet cannot do without its first bot.");
@@ -145,9 +143,10 @@ void play_missing(const Driver::Setup& setup, std::span<const Contestant> contes
   std::jthread reporting;
   if (report) {
     reporting = std::jthread([&](const std::stop_token& stop) {
-      for (bool more = true; more; report(driver.played())) {
-        more = rest(stop, std::chrono::seconds(2));
+      while (rest(stop, std::chrono::seconds(2))) {
+        report(driver.played());
       }
+      report(driver.played());
     });
   }
   driver.play(missing);

@@ -11,7 +11,7 @@ namespace snakeladder {
 OpenTournament open_for_run(const Config& config, const fs::path& file, const BotBuilder& builder,
                             bool skip_broken, Database::Journal journal);
 
-// The plan as of the last `run`; nothing if only a ladder or a test has used the file.
+// Gives the plan as of the last `run`, or nothing if only a ladder or a test has used the file.
 std::optional<Plan> stored_plan(const Database& database);
 
 // Counts the shard's matches that none of the databases holds.
