@@ -6,6 +6,7 @@
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/tournament/contest.hpp"
+#include "runner/tournament/preview.hpp"
 #include "runner/tournament/seed.hpp"
 #include "storage/editor.hpp"
 
@@ -73,23 +74,15 @@ class Run final : public Subcommand {
       file.replace_extension(fmt::format(".shard-{}-of-{}.db", shard_->index, shard_->count));
     }
     file = database_.value_or(file);
-    const Shard shard = shard_.value_or(Shard());
     if (dry_run_) {
       take_seed_from(file, config);
-    }
-    if (dry_run_ && !skip_broken_) {
-      print_count(count_matches_to_play(config, file, shard, nullptr));
-      return status_yes;
+      require_countable(config);
+      return print_count(config, file);
     }
 
     const BotBuilder builder = Venue(config, file, Venue::Guests::bots_of_config).builder();
-    // Only a build can tell which bots are broken.
-    if (dry_run_) {
-      print_count(count_matches_to_play(config, file, shard, &builder));
-      return status_yes;
-    }
     if (shard_) {
-      settle_seed_of_shard(config, file, shard);
+      settle_seed_of_shard(config, file, *shard_);
     } else {
       settle_seed(config, file);
     }
@@ -97,21 +90,35 @@ class Run final : public Subcommand {
         open_for_run(config, file, builder, skip_broken_,
                      shard_ ? Database::Journal::rollback : Database::Journal::write_ahead);
     if (shard_) {
-      Editor(database).save_settings({{"shards", std::to_string(shard.count)}});
+      Editor(database).save_settings({{"shards", std::to_string(shard_->count)}});
     }
     const Driver::Setup setup{"run", database, builder.sandbox(), TournamentSettings::of(config),
                               limits_};
     if (config.format->is_contest()) {
       play_contest(setup, field.ready);
     } else {
-      play_missing(setup, field.ready, shard);
+      play_missing(setup, field.ready, shard_.value_or(Shard()));
     }
     return finish_with_ranking(database, format_);
   }
 
  private:
-  void print_count(std::int64_t missing) const {
+  std::vector<Contestant> built_bots(const Config& config, const BotBuilder& builder) const {
+    BotBuilder::Field field = build_for_preview(config, builder);
+    require_playable(config, field, skip_broken_);
+    return std::move(field.ready);
+  }
+
+  int print_count(const Config& config, const fs::path& file) const {
+    // Only a build can tell which bots are broken.
+    const Preview preview(
+        config, file,
+        skip_broken_
+            ? built_bots(config, Venue(config, file, Venue::Guests::bots_of_config).builder())
+            : unbuilt_bots(config, file));
+    const std::int64_t missing = preview.missing_matches(shard_.value_or(Shard()));
     print_text(fmt::format("{}\n", std::min(missing, limits_.matches.value_or(missing))));
+    return status_yes;
   }
 
   std::optional<std::string> config_;

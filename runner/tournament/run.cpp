@@ -4,13 +4,9 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/named_bots.hpp"
-#include "runner/bots/versions.hpp"
 #include "runner/schedule/plan_scheduler.hpp"
 #include "runner/stored/last_call.hpp"
-#include "runner/stored/rulings.hpp"
 #include "runner/tournament/contest.hpp"
-#include "runner/tournament/field.hpp"
-#include "runner/tournament/locked_settings.hpp"
 #include "runner/tournament/roster.hpp"
 #include "storage/editor.hpp"
 
@@ -23,14 +19,15 @@ StageRecord wanted_stage(const Config& config, std::span<const Contestant> bots)
           .roster = roster_of(config, bots)};
 }
 
-// Plans the config's scenarios, which are added to the numbering if it lacks them.
-Plan plan_for(const Config& config, std::vector<StageRecord> stages, const StageRecord& wanted,
-              Numbering numbering) {
+}  // namespace
+
+Plan plan_for(const Config& config, std::span<const Contestant> bots,
+              std::vector<StageRecord> stages, Numbering numbering) {
   std::vector<ScenarioId> ids;
   for (const Scenario& scenario : find_or_add_scenarios(numbering.scenarios, config.scenarios())) {
     ids.push_back(scenario.id);
   }
-  return {std::move(stages), wanted, ids, std::move(numbering)};
+  return {std::move(stages), wanted_stage(config, bots), ids, std::move(numbering)};
 }
 
 void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken) {
@@ -50,7 +47,6 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
   }
 }
 
-// Throws if the plan is too large for its ids.
 void require_countable(const Config& config) {
   if (config.format->is_contest()) {
     return;
@@ -60,30 +56,11 @@ void require_countable(const Config& config) {
     bots[at].entrant = static_cast<EntrantId>(at);
   }
   try {
-    plan_for(config, {}, wanted_stage(config, bots), {config.players, config.seed});
+    plan_for(config, bots, {}, {config.players, config.seed});
   } catch (const std::invalid_argument& error) {
     refuse("{}: {}", config.file.string(), error.what());
   }
 }
-
-// Gives the config's bots with nothing but their names and versions, so that none need be built.
-std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file) {
-  const Progress progress("reading the bots' files");
-  const TournamentPaths paths(config, file);
-  const BotStore store(config.store());
-  std::vector<Contestant> bots;
-  for (const BotSpec& spec : config.bots) {
-    Contestant& bot = bots.emplace_back(Contestant{.name = spec.name, .seed_name = spec.was});
-    try {
-      bot.version = VersionFinder(store, paths).current(spec);
-    } catch (const BrokenBot& error) {
-      say("warning: {}: {}", spec.name, error.what());
-    }
-  }
-  return bots;
-}
-
-}  // namespace
 
 OpenTournament open_for_run(const Config& config, const fs::path& file, const BotBuilder& builder,
                             bool skip_broken, Database::Journal journal) {
@@ -96,10 +73,10 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
       return begin_contest(database, config, field.ready);
     }
     save_current_contest(database, std::nullopt);
-    const StageRecord wanted = wanted_stage(config, field.ready);
     Editor(database).save_stages(
-        plan_for(config, database.stages(), wanted, numbering_of(database)).stages());
-    save_wanted_plan(database, {wanted, scenarios_to_play(database, config)});
+        plan_for(config, field.ready, database.stages(), numbering_of(database)).stages());
+    save_wanted_plan(database,
+                     {wanted_stage(config, field.ready), scenarios_to_play(database, config)});
   };
   return open_tournament(config, file, builder, journal, {accept, extend_plan});
 }
@@ -150,53 +127,6 @@ void play_missing(const Driver::Setup& setup, std::span<const Contestant> contes
     });
   }
   driver.play(missing);
-}
-
-std::int64_t count_matches_to_play(const Config& config, const fs::path& file, Shard shard,
-                                   const BotBuilder* builder) {
-  require_countable(config);
-  std::vector<Contestant> bots;
-  if (builder != nullptr) {
-    BotBuilder::Field field = builder->prepare_all(config.bots);
-    require_playable(config, field, true);
-    bots = std::move(field.ready);
-  } else {
-    bots = unbuilt_bots(config, file);
-  }
-  std::optional<Database> database;
-  if (kind_of_file(file) != FileKind::missing_or_empty) {
-    require_same_settings(database.emplace(Database::open_to_read(file)), config, "run");
-  }
-  Numbering numbering{config.players, config.seed};
-  std::map<std::pair<std::string, std::string>, EntrantId> ids;
-  std::int64_t next_id = 0;
-  std::vector<StageRecord> stages;
-  std::vector<const Database*> databases;
-  if (database && database->last_match_id()) {
-    numbering = numbering_of(*database);
-    const std::vector<Entrant> entrants = registry_under(config, *database).entrants;
-    keep_seed_names(bots, entrants);
-    for (const Entrant& entrant : entrants) {
-      ids[{entrant.name, entrant.version}] = id_for_matches(entrant);
-    }
-    next_id = std::ssize(entrants);
-    stages = database->stages();
-    for (StageRecord& stage : stages) {
-      std::ranges::transform(stage.roster, stage.roster.begin(),
-                             [&](EntrantId id) { return id_for_matches(entrants[index(id)]); });
-    }
-    databases.push_back(&*database);
-  }
-  for (Contestant& bot : bots) {
-    const auto known = ids.find({bot.name, bot.version});
-    bot.entrant = known != ids.end() ? known->second : EntrantId{next_id++};
-  }
-  if (config.format->is_contest()) {
-    const ContestSetup setup = plan_contest(config, bots, stages, numbering).setup;
-    return database ? count_missing(setup, *database) : Contest::make(setup)->all_matches();
-  }
-  const Plan plan = plan_for(config, stages, wanted_stage(config, bots), numbering);
-  return count_missing(plan, shard, databases);
 }
 
 }  // namespace snakeladder

@@ -6,6 +6,17 @@
 
 namespace snakeladder {
 
+// Throws std::invalid_argument if the config's plan is too large for its ids.
+void require_countable(const Config& config);
+
+// Throws std::invalid_argument if a bot is broken, unless `skip_broken` and the others can play.
+void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken);
+
+// Extends the stages to what the config wants of these bots. The config's scenarios are added to
+// the numbering if it lacks them.
+Plan plan_for(const Config& config, std::span<const Contestant> bots,
+              std::vector<StageRecord> stages, Numbering numbering);
+
 // Opens the tournament, and extends its plan to the config's. Nothing is made if a bot is broken,
 // unless `skip_broken`.
 OpenTournament open_for_run(const Config& config, const fs::path& file, const BotBuilder& builder,
@@ -20,10 +31,5 @@ std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Data
 // Plays the shard's matches that are not stored. `report` hears every two seconds how many it has.
 void play_missing(const Driver::Setup& setup, std::span<const Contestant> contestants, Shard shard,
                   const std::function<void(std::int64_t)>& report = {});
-
-// Counts the matches that a run would play. It changes no database. Given a builder, it builds the
-// bots and leaves out the broken ones.
-std::int64_t count_matches_to_play(const Config& config, const fs::path& file, Shard shard,
-                                   const BotBuilder* builder);
 
 }  // namespace snakeladder
