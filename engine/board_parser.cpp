@@ -21,6 +21,7 @@ std::vector<Glyph> decode_row(std::string_view row, std::size_t y) {
   std::vector<Glyph> glyphs;
   for (std::size_t at = 0; at < row.size() && glyphs.size() <= max_side; ++at) {
     unsigned character = byte(at);
+    // In UTF-8, every box-drawing character is 0xe2 and two continuation bytes.
     if (character == 0xe2 && at + 2 < row.size() && byte(at + 1) >> 6U == 2 &&
         byte(at + 2) >> 6U == 2) {
       character = 0x2000U | (byte(at + 1) & 0x3fU) << 6U | (byte(at + 2) & 0x3fU);
@@ -35,6 +36,7 @@ std::vector<Glyph> decode_row(std::string_view row, std::size_t y) {
   return glyphs;
 }
 
+// Follows each snake from its head to its tail, and refuses whatever is left over.
 class Tracer {
  public:
   Tracer(const Geometry& geometry, std::vector<std::vector<Glyph>> rows)
@@ -74,6 +76,7 @@ class Tracer {
     refuse_at(geometry_.x(cell), geometry_.y(cell), why);
   }
 
+  // Tells whether the neighbour in this direction has a pipe that points back at `from`.
   bool joins(Cell from, Direction way) const {
     return (sides(at(geometry_.step(from, way))) & side(opposite(way))) != 0;
   }

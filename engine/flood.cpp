@@ -11,7 +11,7 @@ namespace {
 
 // Grows the seeds over the runs of open bits that hold them.
 [[gnu::always_inline]] inline Word spread(Word seeds, Word open) {
-  // Adding a seed carries through the run above it.
+  // The carry of an addition spreads each seed to higher bits. The loop spreads it to lower ones.
   Word run = (((open + seeds) ^ open) & open) | seeds;
   if (((run >> 1U) & open & ~run) != 0) {
     for (unsigned shift = 1; shift < 64; shift *= 2) {
@@ -28,7 +28,8 @@ Flood::Flood(const Geometry& geometry, [[maybe_unused]] bool plain)
     : geometry_(geometry),
       board_(geometry),
       unreached_(geometry),
-      // A word is pushed only with cells that leave unreached_, so at most once a cell.
+      // Each push takes at least one cell out of unreached_, so there are no more pushes than
+      // cells.
       stack_(geometry.area() + 1) {
   for (std::size_t word = 0; word < board_.words().size(); ++word) {
     board_.words()[word] = cells_in_word(geometry, word);
@@ -98,7 +99,7 @@ int Flood::fill_in_registers(const Bitboard& blocked, Cell start) {
   }
   unreached_.set(start);
 
-  // Repeating the last row stretches a lower board, which changes nothing that is connected.
+  // A board with fewer rows is padded with copies of its last row, which connects no new cells.
   Rows open[4];
   Rows reached[4] = {};
   for (int y = 0; y < register_side; ++y) {

@@ -3,6 +3,7 @@
 namespace snakeladder {
 namespace {
 
+// In UTF-8, a box-drawing character takes this many bytes more than an ASCII one.
 constexpr int wide_extra = 2;
 
 constexpr bool is_utf16(Encoding encoding) {

@@ -54,6 +54,7 @@ class Ground {
   Bitboard reserved_;
 };
 
+// Places the snakes at random. It gives up if the board is too crowded for that.
 std::optional<std::vector<Body>> scattered(const Rules& rules, Seat players, Random& random) {
   const Geometry geometry = rules.geometry();
   Ground ground(geometry);
@@ -80,6 +81,7 @@ int lane_capacity(const Rules& rules, int along, int across) {
   return along / (rules.start_length + free_cells_ahead) * (across / 2);
 }
 
+// Places the snakes on random spots of those lanes, which works up to start_capacity.
 std::vector<Body> in_lanes(const Rules& rules, Seat players, Random& random) {
   const Geometry geometry = rules.geometry();
   const int in_rows = lane_capacity(rules, rules.width, rules.height);

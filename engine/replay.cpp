@@ -7,11 +7,12 @@ namespace {
 
 constexpr char format_byte = 1;
 
-// A symbol is a turn in clockwise quarters. No snake turns by two, so that one escapes.
+// A symbol is a turn in clockwise quarters. No snake turns by two quarters, so that symbol is free
+// to announce one of the codes below.
 constexpr unsigned escape = 2;
 constexpr unsigned toggle_sprint = 0;
 constexpr unsigned toggle_algorithm = 1;
-constexpr unsigned forfeit = 2;  // then the Death, in two symbols
+constexpr unsigned forfeit = 2;  // The Death follows, in two symbols.
 
 }  // namespace
 

@@ -2,7 +2,8 @@
 
 namespace snakeladder {
 
-// A snake holds a cell at most twice, and one tick enters less than a lap of the torus.
+// The ring of segments cannot overflow: a snake holds a cell at most twice, and in one tick it
+// enters less than a lap of the torus.
 Snake::Snake(const Geometry& geometry, const Body& body)
     : segments_(2 * geometry.area() + geometry.longest_side()),
       axes_(geometry),

@@ -176,6 +176,7 @@ void Game::advance(Player& player, Seat seat) {
   score.crossings += plan.crossings;
 }
 
+// Takes a dying snake's body off the board.
 void Game::lift(const Player& player) {
   for_each_old_cell(player, [&](Cell cell) { occupied_.clear(cell); });
 }

@@ -33,7 +33,7 @@ Stretch stretch_in(const MovePlan& plan, int wave) {
 
 }  // namespace
 
-// Returns the seats that die, with their causes and the kills recorded.
+// Returns the seats that die, and records their causes and the kills.
 SeatSet Game::meet_in_waves(SeatSet movers) {
   SeatSet dead = 0;
   std::array<Fate, max_seats> fates;
@@ -114,7 +114,7 @@ SeatSet Game::takers_of(Cell cell, std::span<const Take> takes) {
   return takers;
 }
 
-// A standing cell has one holder among the snakes that began the tick alive.
+// The cell must be occupied. Exactly one of the snakes that began the tick alive then holds it.
 Seat Game::holder_of(Cell cell) const {
   SeatSet rest = alive_;
   for (;;) {

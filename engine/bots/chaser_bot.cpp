@@ -7,8 +7,9 @@
 namespace snakeladder {
 namespace {
 
+// The ferret circles over this many cells in the open.
 constexpr int orbit_length = 8;
-constexpr int claim_trusted_for = 120;
+constexpr int claim_trusted_for = 120;  // moves
 constexpr int patrol_distance = 6;
 constexpr int danger_cost = 2000;
 
@@ -45,7 +46,8 @@ int ChaserBot::distance_to_goal(const Game& game, const FerretPose* ferret, Cell
       nearest = std::min(nearest, geometry.distance(from, pose.cell));
     }
   }
-  // Coming closer would push the ferret off the cells that now score.
+  // Once the whole orbit is claimed, the bot keeps its distance. To come closer would push the
+  // ferret off the cells that score.
   return nearest != none ? nearest
                          : std::abs(geometry.distance(from, ferret->cell) - patrol_distance);
 }

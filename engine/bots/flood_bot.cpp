@@ -5,7 +5,7 @@ namespace {
 
 // Worth is counted in steps to an apple.
 constexpr int cramped_cost = 4000;
-// Moves are compared in whole parts of a step.
+// A worth is cut to a whole number of these parts, so that moves of nearly equal worth tie.
 constexpr int parts_of_a_step = 64;
 
 // Whether the move takes the cell that another snake enters if it goes straight on.
@@ -48,7 +48,8 @@ Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret
 // Most moves of a tick end in one region, so one fill serves them all.
 int FloodBot::room_at(const Game& game, Cell cell) {
   if (game.occupied().test(cell)) {
-    // A fill from a tail may join regions that are apart for other moves.
+    // The move ends on a tail. A fill from there may join regions that are apart for other moves,
+    // so it is not used again.
     last_room_ = 0;
     return flood_.fill(game.occupied(), cell);
   }
@@ -71,7 +72,7 @@ double FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect)
     worth -= settings_.tail_cost;
   }
   if (plan.sprints) {
-    // A sprinter comes first, so a walker in reach is no danger to it.
+    // A sprinter enters its cells before any walker does, so a contested cell costs it nothing.
     return worth - settings_.sprint_cost +
            (cuts_off(game, seat, prospect) ? settings_.cut_off_gain : 0);
   }
