@@ -27,14 +27,16 @@ mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: D
   exit 1
 }
 debootstrap --variant=minbase --include=ca-certificates "$release" "$work/builder" "$mirror" >/dev/null
-# However this machine reaches its packages, so do the two roots.
+# The two roots reach their packages in the same way as this machine does.
 apt-config dump Acquire | grep -i proxy >"$work/builder/etc/apt/apt.conf.d/proxy" || true
 cp /etc/hosts /etc/resolv.conf "$work/builder/etc/"
+# This keeps packages from starting their services.
 printf '#!/bin/sh\nexit 101\n' >"$work/builder/usr/sbin/policy-rc.d"
 chmod +x "$work/builder/usr/sbin/policy-rc.d"
 cp -a "$work/builder" "$work/user"
 
-# inside ROOT SCRIPT [ARGUMENT...]. Not chroot, in which the kernel refuses user namespaces.
+# inside ROOT SCRIPT [ARGUMENT...] runs the script in one of the two roots.
+# It uses pivot_root, since the kernel refuses user namespaces inside a chroot.
 # /proc/sys is read-only because packages set sysctls as they are installed, which would reach the
 # host. The kernel lets a user's sandbox mount a /proc only while another is wholly in view.
 inside() {

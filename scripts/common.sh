@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the other scripts share: installing packages and building. All their talk goes to stderr.
+# The other scripts share these functions, which install packages and build. They print only to stderr.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -51,8 +51,8 @@ install() {
   }
 }
 
-# The oldest Boost that will do, and the first in which Process is a library and not only headers.
 oldest_boost=1.81
+# From this version on, Boost.Process is a library and not only headers.
 boost_with_libraries=1.86
 # scripts/targets.cmake looks for Boost here too.
 unpacked_boost=$root/build/boost
@@ -75,7 +75,7 @@ unpack_boost() {
   echo "Unpacking $package into $unpacked_boost, since it would shut out the system's own Boost" >&2
   rm -rf "$draft"
   mkdir -p "$draft"
-  # Only lists that are out of date need root.
+  # A download needs no root, but updating the lists does. So that is done only if the download fails.
   if ! (cd "$draft" && apt-get download -qq "$package" 2>/dev/null); then
     update_package_lists
     (cd "$draft" && apt-get download -qq "$package" >&2)
@@ -85,7 +85,8 @@ unpack_boost() {
   mv -T "$draft" "$unpacked_boost"
 }
 
-# Another version of the headers is installed only where it displaces none, now or later.
+# Boost is installed only in the system's default version, and only if no other is there. Any other
+# version would displace the user's headers or block them later, so it is unpacked instead.
 provide_boost() {
   local installed version
   if ! command -v apt-get >/dev/null; then

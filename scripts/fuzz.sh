@@ -28,7 +28,7 @@ for number, line in enumerate(sys.stdin.buffer):
 
 for target in moves board replay config csv; do
   runs=${1:-50000}
-  # Each of its runs sorts in a file.
+  # The CSV reader sorts its rows in a file, so its runs are slow.
   if [[ $target == csv ]]; then runs=$((runs / 5)); fi
   "./${target}_fuzz" -seed=1 -runs="$runs" -max_len=1200 "corpus/$target" 2>"$target.log" || {
     tail -n 50 "$target.log"

@@ -1,4 +1,4 @@
-# What `cmake --install` installs, and the Debian package that scripts/package.sh makes of it.
+# This file says what `cmake --install` installs. scripts/package.sh makes a Debian package of the same.
 include(GNUInstallDirs)
 
 set(manual ${PROJECT_BINARY_DIR}/snakeladder.1.gz)

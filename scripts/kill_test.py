@@ -87,12 +87,13 @@ def main() -> None:
     while kills < options.kills:
         with tempfile.TemporaryDirectory() as name:
             set_up(Path(name))
-            # Cubed, so that many kills fall in the build and the making of the database.
-            while not ends_within(
-                program,
-                Path(name),
-                chance.random() ** 3 * duration if kills < options.kills else 600,
-            ):
+            # The random share is cubed, so that many kills fall early: in the build, or while the
+            # database is made.
+            while True:
+                seconds = chance.random() ** 3 * duration if kills < options.kills else 600
+                has_ended = ends_within(program, Path(name), seconds)
+                if has_ended:
+                    break
                 kills += 1
             if contents(Path(name)) != unbroken:
                 sys.exit(f"after {kills} kills a tournament differs from an unbroken run")

@@ -48,8 +48,8 @@ on "${types[@]}" --lib es2022,dom,dom.iterable --typeRoots /dev/null -- 'runner/
 on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --types node -- 'configs/*.js'
 
 [[ ${1-} != --quick ]] || exit 0
-# Only configured: clang-tidy cannot read GCC's precompiled headers. It takes a folder at a time, as
-# the compiler does, since most of its time goes into the libraries' headers.
+# clang-tidy gets a build folder of its own, since it cannot read GCC's precompiled headers. It takes a
+# whole folder of sources at a time, as the compiler does, since most of its time goes into headers.
 configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 echo clang-tidy >&2
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v thread_tests.dir | sort -u |

@@ -1,4 +1,4 @@
-# How the project's libraries are made.
+# These functions make the project's libraries.
 
 # Three things keep the build short. The standard library's headers are parsed once. A folder is
 # compiled as one file, so that it makes each template once. And code outside the hot paths is
@@ -13,7 +13,8 @@ if(EXISTS ${unpacked_boost}/include/boost/version.hpp)
   include_directories(SYSTEM ${unpacked_boost}/include)
 endif()
 
-# From GCC 13 on, -O2 turns these on, and a header that was precompiled with them is refused without.
+# From GCC 13 on, -O2 turns these two options on. A header that was precompiled with them is refused
+# where they are off, so every target gets them.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-munroll-only-small-loops HAS_UNROLL_ONLY_SMALL_LOOPS)
 if(HAS_UNROLL_ONLY_SMALL_LOOPS)
@@ -46,7 +47,7 @@ function(optimise_less level)
   endforeach()
 endfunction()
 
-# Under ASan, checks by calls halve the time to compile, at some cost in speed.
+# Makes ASan call its checks and not inline them. That halves the time to compile, at some cost in speed.
 function(sanitize_quickly)
   if(SNAKELADDER_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     foreach(target IN LISTS ARGN)
@@ -66,7 +67,7 @@ function(share_headers target folder scope)
   target_include_directories(${target} ${scope} ${view})
 endfunction()
 
-# A library of all the sources in a folder, named after it. The rest says what it links.
+# Makes a library of all the sources in a folder, named after it. Further arguments say what it links.
 function(add_folder folder)
   cmake_path(GET folder FILENAME name)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)

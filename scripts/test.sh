@@ -16,7 +16,7 @@ if [[ ${1-} == --sanitize ]]; then
   # These simulations would take many minutes, and shorter tests reach the same code.
   export GTEST_FILTER='-Ladder.IsAsExact*:Ladder.Orders*:Ladder.FindsTheBest*'
 fi
-# Only in CI, so that a newer compiler's new warning stops nobody else.
+# Warnings are errors only in CI, so that a newer compiler's new warning stops no user.
 if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
 
 if [[ ${1-} == --threads ]]; then
@@ -51,5 +51,5 @@ export SNAKELADDER_BUILD=$folder
 pytest=(/usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests)
 if (($# > 0)); then exec "${pytest[@]}" "$@"; fi
 "${pytest[@]}" -m alone
-# Many tests mostly wait.
+# Many tests mostly wait, so three run at once.
 "${pytest[@]}" -m 'not alone' -n 3 --dist loadfile
