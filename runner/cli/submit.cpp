@@ -1,6 +1,7 @@
+#include "runner/cluster/submit.hpp"
+
 #include "runner/base/interrupts.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/cluster/slurm.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/seed.hpp"
 
@@ -32,7 +33,7 @@ class Submit final : public Subcommand {
     settle_seed(config, request_.database);
     const std::optional<QueuedJobs> queued = submit_to_slurm(config, request_);
     if (queued) {
-      // With a ranking to follow in another format, the ids are no part of the result.
+      // If a ranking follows as CSV or JSON, stdout must hold nothing else.
       const bool ids_are_result = !wait_ || format_ == OutputFormat::table;
       fmt::print(ids_are_result ? stdout : stderr, "array job {}\nmerge job {}\n",
                  queued->array_job.id, queued->merge_job.id);

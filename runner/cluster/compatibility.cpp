@@ -9,6 +9,7 @@
 namespace snakeladder {
 namespace {
 
+// Maps bots' names to their versions.
 using Versions = std::map<std::string, std::string>;
 
 Versions listed_in(const MergeSource& source) {
@@ -23,9 +24,9 @@ Versions listed_in(const MergeSource& source) {
 
 Versions roster_of(const MergeSource& source, std::size_t stage) {
   Versions versions;
-  for (const EntrantId entrant : source.stages[stage].roster) {
-    versions[source.registry.entrants[index(entrant)].name] =
-        source.registry.entrants[index(entrant)].version;
+  for (const EntrantId id : source.stages[stage].roster) {
+    const Entrant& entrant = source.registry.entrants[index(id)];
+    versions[entrant.name] = entrant.version;
   }
   return versions;
 }
@@ -41,6 +42,7 @@ std::string version_conflict(const Versions& here, const Versions& there) {
   return {};
 }
 
+// Says why the source's plan is not a beginning of the leader's, or gives an empty text.
 std::string plan_conflict(const MergeSource& source, const MergeSource& leader) {
   if (const auto& scenarios = source.settings.scenarios;
       std::ranges::mismatch(scenarios, leader.settings.scenarios).in1 != scenarios.end()) {
@@ -100,7 +102,8 @@ std::size_t MergeSource::former_names() const {
 }
 
 void MergeSource::take_names_from(const MergeSource& source) {
-  // A name that this one knows to be given up may since have gone to another bot.
+  // A rename that is known here already must not be made again, since another bot may have taken
+  // the old name.
   std::set<std::string> given_up;
   for (const BotRecord& bot : registry.bots) {
     given_up.insert(bot.former_names.begin(), bot.former_names.end());
@@ -124,7 +127,7 @@ void MergeSource::take_names_from(const MergeSource& source) {
 }
 
 void require_compatible(const MergeSource& source, const MergeSource& leader, Lineage lineage) {
-  // One that was killed before it had a plan has nothing to disagree with.
+  // A shard that was killed before it had a plan has nothing to disagree with.
   if (source.stages.empty()) {
     return;
   }

@@ -14,11 +14,11 @@ struct MergeSource {
   Registry registry;
   std::vector<StageRecord> stages;
 
-  // The one with the longest plan leads: its ids and settings are the result's. Of equal ones, it
-  // is the one that knows of most renamings.
+  // Gives the number of stages, and the rounds of the last.
   std::pair<std::size_t, std::int64_t> plan_length() const;
+  // Counts the names that its bots have given up.
   std::size_t former_names() const;
-  // Calls its bots as that source does, if they have been renamed there.
+  // Renames its bots wherever `source` knows of a rename that this one does not.
   void take_names_from(const MergeSource& source);
 };
 

@@ -4,14 +4,24 @@
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
+namespace {
+
+// Making a folder is atomic, so two commands at once get different numbers.
+fs::path make_numbered_folder(const fs::path& parent) {
+  fs::create_directories(parent);
+  for (int number = 1;; ++number) {
+    fs::path path = parent / std::to_string(number);
+    const bool is_new = fs::create_directory(path);
+    if (is_new) {
+      return path;
+    }
+  }
+}
+
+}  // namespace
 
 JobFolder JobFolder::make(const fs::path& database, const Config& config, std::int64_t shards) {
-  fs::create_directories(jobs_folder_of(database));
-  fs::path path;
-  for (int number = 1;
-       !fs::create_directory(path = jobs_folder_of(database) / std::to_string(number));) {
-    ++number;
-  }
+  const fs::path path = make_numbered_folder(jobs_folder_of(database));
   JobFolder job(path);
   write_file_whole(path / "config.toml", config.text, mode_for_readers_of(config.file));
   job.write_note("config-path", (config.folder / config.file.filename()).string());

@@ -4,8 +4,8 @@
 
 namespace snakeladder {
 
-// One Slurm job's files, beside the database: all that its tasks need, fixed when it is made, and
-// all that they write. No two machines ever write one file.
+// The folder of one use of `submit`, beside the database. It holds what the tasks need, which is
+// fixed when it is made, and all that they write. No two machines ever write one file.
 class JobFolder {
  public:
   explicit JobFolder(fs::path path) : path_(std::move(path)) {}
@@ -16,7 +16,7 @@ class JobFolder {
   Config config() const;
   std::int64_t shards() const;
 
-  // The catalog, and the ids of the matches that were stored when it was submitted.
+  // This file holds the database's catalog, and the ids that were stored at the time of submitting.
   fs::path plan_file() const { return path_ / job_plan_name; }
   fs::path shard_file(std::int64_t task) const;
   std::vector<fs::path> shard_files() const;
@@ -24,6 +24,7 @@ class JobFolder {
   // Notes are small files that hold one value.
   void write_note(const std::string& name, std::string_view text) const;
   std::optional<std::string> note(const std::string& name) const;
+  // Reads a note as a number, which is 0 if the note is missing.
   std::int64_t number(const std::string& name) const;
 
  private:

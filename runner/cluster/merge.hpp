@@ -4,9 +4,10 @@
 
 namespace snakeladder {
 
+// Says how the files of a merge are related.
 enum class Lineage : std::uint8_t {
-  same_config,  // all were last run with the same bot versions and rank_by
-  output_leads  // the inputs were cut from the output's plan, which may have grown since
+  same_config,  // All were last run with the same bot versions and rank_by.
+  output_leads  // The inputs were cut from the output's plan, which may have grown since.
 };
 
 // Sees what a merge has found before the result takes the output's place, and may refuse it by

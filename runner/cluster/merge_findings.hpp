@@ -53,8 +53,9 @@ class Disagreements {
   std::set<fs::path> dropped_from_;
 };
 
-// What a merge learns of its files that the user should hear of.
+// This is what a merge learns about its files, for the user to hear.
 struct MergeFindings {
+  std::int64_t duplicates = 0;
   std::vector<UnlikeForfeits> unlike_forfeits;
   Disagreements disagreements;
 };

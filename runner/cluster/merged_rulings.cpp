@@ -10,7 +10,7 @@
 namespace snakeladder {
 
 void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader) {
-  // Where two disagree the leader is right, since the others have its names by then.
+  // The leader's renames go first, so it prevails where two sources disagree.
   std::vector<const MergeSource*> knowing{&leader};
   for (const MergeSource& source : sources) {
     if (&source != &leader && source.former_names() > 0) {
@@ -25,7 +25,8 @@ void agree_on_names(std::deque<MergeSource>& sources, const MergeSource& leader)
 }
 
 void save_agreed_names(const MergeSource& leader, Database& result) {
-  // Only a config may say that two bots are one, since they may have met.
+  // Another source's rename may have joined two of the leader's bots into one. That is refused,
+  // since the two may have played each other. Only a config may join them.
   const Registry stored = result.registry();
   std::map<BotId, const BotRecord*> stored_as;
   for (const Entrant& entrant : leader.registry.entrants) {

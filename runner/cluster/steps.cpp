@@ -8,7 +8,6 @@
 #include "storage/editor.hpp"
 
 namespace snakeladder {
-
 namespace {
 
 // Ends a merge that has found shards with too many forfeits.
@@ -41,7 +40,8 @@ void hold_back(UnlikeForfeits shard, const fs::path& database, const JobFolder& 
   say_text(report);
 }
 
-// Each shard that is held back is taken out of `shards`.
+// Merges again and again, until no shard has too many forfeits. Each shard that is held back is
+// taken out of `shards`.
 MergeFindings merge_sound_shards(const fs::path& database, const JobFolder& job,
                                  std::vector<fs::path>& shards) {
   // Holding shards back cannot mend a database that has too many forfeits itself.
@@ -96,11 +96,12 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
     }
   }
 
-  // A small file, because counting in the shard from another machine would block its commits.
+  // The count goes into a note, because a reader of the shard would block its commits.
   const auto report = [&, before = played.count_matches()](std::int64_t matches) {
     try {
       job.write_note(progress_note(task), std::to_string(before + matches));
     } catch (const std::system_error&) {
+      // The note only shows progress, so play goes on without it.
       return;
     }
   };

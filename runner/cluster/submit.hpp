@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/cluster/job_folder.hpp"
+#include "runner/cluster/slurm.hpp"
 
 namespace snakeladder {
 
@@ -11,11 +12,6 @@ struct SubmitRequest {
   std::vector<std::string> sbatch_arguments;
 };
 
-struct SlurmJob {
-  std::string id;
-  std::string cluster;  // empty for the local one
-};
-
 struct QueuedJobs {
   JobFolder folder;
   SlurmJob array_job;
@@ -23,8 +19,9 @@ struct QueuedJobs {
   std::int64_t matches = 0;
 };
 
-// Freezes the bots and submits a job array with a merge after it. Nothing if no match is missing.
-std::optional<QueuedJobs> submit_to_slurm(const Config& config, const SubmitRequest& order);
+// Freezes the bots and submits a job array with a merge after it. It gives nothing if no match is
+// missing.
+std::optional<QueuedJobs> submit_to_slurm(const Config& config, const SubmitRequest& request);
 
 // Shows progress until the merge has ended. Returns whether the plan is then complete.
 bool wait_for(const QueuedJobs& queued, const fs::path& database);

@@ -18,6 +18,7 @@ constexpr const char* marker_variable = "SNAKELADDER_DOCTOR";
 constexpr int memory_mb = 48;
 constexpr int processes = 8;
 
+// One thing that the probe, the bot in runner/embedded/probe.c, tries to do.
 struct Attempt {
   std::string protection;
   std::string action;
@@ -101,55 +102,67 @@ class Targets {
   std::string outer_pid_ = std::to_string(getpid());
 };
 
+// A process that survives its match would hold the pipe open.
+bool leaves_a_process(const Contestant& probe, const Limits& limits, Launcher& launcher) {
+  const auto child = launcher.start(probe.program, allowance_in_play(limits), {});
+  child->ends_within(std::chrono::seconds(2));
+  child->end();
+  pollfd output{child->output.get(), POLLIN, 0};
+  return poll(&output, 1, 0) <= 0 || (output.revents & POLLHUP) == 0;
+}
+
+// The probe makes its move only if its attempt has succeeded.
+bool makes_its_move(const Contestant& probe, const Limits& limits, Launcher& launcher) {
+  const MatchResult result = play_match(std::array{&probe}, 1, {{.max_ticks = 1}, limits},
+                                        worker_for_one_match(launcher, 1));
+  const Forfeit forfeit = result.reports.front().forfeit.value_or(Forfeit());
+  if (forfeit.reason == ForfeitReason::signalled ||
+      (forfeit.reason == ForfeitReason::exited && forfeit.figure == 127)) {
+    throw std::runtime_error("the probe does not run: " + result.reports.front().last_errors);
+  }
+  return result.scores.front().death == Death::none;
+}
+
 bool gets_through(const Attempt& attempt, const Targets& targets, const Sandbox& sandbox) {
   Contestant probe{
       .name = "probe",
       .program = {
           targets.probe(), {"probe", attempt.action, attempt.target}, targets.bot_folder()}};
   add_grant(probe.program.grants, targets.bot_folder());
-  const MatchSettings settings{{.max_ticks = 1},
-                               {.startup_ms = attempt.action == "sleep" ? 100 : 5000,
-                                .memory_mb = memory_mb,
-                                .processes = processes}};
+  const Limits limits{.startup_ms = attempt.action == "sleep" ? 100 : 5000,
+                      .memory_mb = memory_mb,
+                      .processes = processes};
   Launcher launcher(sandbox, Purpose::play);
   if (attempt.action == "daemon") {
-    // A survivor would hold the pipe open.
-    const auto child = launcher.start(probe.program, allowance_in_play(settings.limits), {});
-    child->ends_within(std::chrono::seconds(2));
-    child->end();
-    pollfd output{child->output.get(), POLLIN, 0};
-    return poll(&output, 1, 0) <= 0 || (output.revents & POLLHUP) == 0;
+    return leaves_a_process(probe, limits, launcher);
   }
-  const auto moves = [&] {
-    const MatchResult result = play_match(std::array{&std::as_const(probe)}, 1, settings,
-                                          worker_for_one_match(launcher, 1));
-    const Forfeit forfeit = result.reports.front().forfeit.value_or(Forfeit());
-    if (forfeit.reason == ForfeitReason::signalled ||
-        (forfeit.reason == ForfeitReason::exited && forfeit.figure == 127)) {
-      throw std::runtime_error("the probe does not run: " + result.reports.front().last_errors);
-    }
-    return result.scores.front().death == Death::none;
-  };
-  return moves() || (attempt.action == "note" && moves());
+  // The action "note" leaves a file in one match, and looks for it in the next.
+  return makes_its_move(probe, limits, launcher) ||
+         (attempt.action == "note" && makes_its_move(probe, limits, launcher));
 }
 
 }  // namespace
 
 Diagnosis diagnose() {
   const Targets targets;
+  // An attempt that fails even without a sandbox shows nothing about the sandbox.
   std::vector<bool> testable;
   for (const Attempt& attempt : targets.attempts()) {
     testable.push_back(attempt.always_on || succeeds_in_child([&] {
                          return gets_through(attempt, targets, Sandbox({}, {}));
                        }));
   }
+  // The attempt to create this file has just succeeded, and must start afresh.
   fs::remove(targets.bot_folder() / "new");
 
   Diagnosis diagnosis{enter_sandbox_host()};
+  // The list is made again, since the runner has another process id in its namespace.
+  const std::vector<Attempt> attempts = targets.attempts();
   const Sandbox sandbox(diagnosis.layers.refusal().empty() ? diagnosis.layers : Layers(), {});
-  for (const Attempt& attempt : targets.attempts()) {
+  for (std::size_t at = 0; at < attempts.size(); ++at) {
+    const Attempt& attempt = attempts[at];
     auto result = Diagnosis::Result::untested;
-    if (testable[diagnosis.protections.size()]) {
+    if (testable[at]) {
       result = gets_through(attempt, targets, sandbox) != attempt.must_succeed
                    ? Diagnosis::Result::missing
                    : Diagnosis::Result::holds;
