@@ -30,6 +30,8 @@ update_package_lists() {
   lists_are_fresh=yes
 }
 
+apt_options=()
+
 # Each argument is a package, or COMMAND:PACKAGE where the command may come from elsewhere.
 install() {
   local want missing=()
@@ -44,11 +46,31 @@ install() {
   echo "Installing with apt-get: ${missing[*]}" >&2
   update_package_lists
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >&2 </dev/null || {
+    apt-get install -y -qq --no-install-recommends --no-remove "${apt_options[@]}" "${missing[@]}" >&2 </dev/null || {
     echo "The packages were not installed. These scripts never remove one to make room for another." >&2
     echo "To see what is in the way, and decide: sudo apt-get install ${missing[*]}" >&2
     return 1
   }
+}
+
+# Installs servers that only the tests start. Their system services stay off.
+install_without_services() {
+  local want path=$root/scripts/no-services:/usr/sbin:/usr/bin:/sbin:/bin
+  local apt_options=(-o "DPkg::Path=$path")
+  for want in "$@"; do
+    if ! command -v apt-get >/dev/null || is_installed "$want"; then continue; fi
+    # If root cannot run the stand-ins, as on some network file systems, dpkg would use the real tools.
+    as_root env PATH="$path" stand_in.sh || {
+      echo "$want is not installed, since root cannot run the files in $root/scripts/no-services." >&2
+      return 1
+    }
+    # This package has a service for runit too, which stays off if it has a hidden link.
+    if [[ $want == openssh-server ]]; then
+      as_root mkdir -p /etc/runit/runsvdir/default
+      as_root ln -sfn /etc/sv/ssh /etc/runit/runsvdir/default/.ssh
+    fi
+  done
+  install "$@"
 }
 
 oldest_boost=1.81

@@ -30,9 +30,13 @@ fi
 
 needed=(libgtest-dev python3-pytest python3-pytest-xdist python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
   python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
-  lua:lua5.4 php:php-cli tsc:node-typescript)
-# Only root can start Slurm; for other users its test is skipped.
-if ((EUID == 0)); then needed+=(slurm-wlm munge ip:iproute2); fi
+  lua:lua5.4 php:php-cli tsc:node-typescript openssh-client)
+servers=(openssh-server)
+# Only root can start Slurm and make networks. For other users, those tests are skipped.
+if ((EUID == 0)); then
+  servers+=(slurm-wlm munge)
+  needed+=(ip:iproute2)
+fi
 if grep -qsi ubuntu /etc/os-release; then
   install_for_build "${needed[@]}"
   install chromedriver:chromium-chromedriver ||
@@ -40,6 +44,7 @@ if grep -qsi ubuntu /etc/os-release; then
 else
   install_for_build "${needed[@]}" chromium:chromium chromedriver:chromium-driver firefox-esr:firefox-esr
 fi
+install_without_services "${servers[@]}"
 
 configure "$folder" "${options[@]}"
 build "$folder"

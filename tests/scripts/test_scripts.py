@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from harness import ROOT
@@ -79,3 +80,51 @@ def test_an_install_that_apt_refuses_stops_the_script_and_is_explained(desk):
     done, asked = set_up(desk, "1.74.0.3", "", MISSING="libtbb-dev", APT_STATUS="100")
     assert (done.returncode, asked) == (1, ["libtbb-dev"])
     assert "never remove" in done.stderr and "apt-get install libtbb-dev" in done.stderr
+
+
+# This is what Debian's tools put into the script that sets up a package with a service.
+POSTINST = """
+    update-rc.d "$0" defaults
+    if deb-systemd-helper --quiet was-enabled "$0.service"; then
+      deb-systemd-helper enable "$0.service"
+    else
+      deb-systemd-helper update-state "$0.service"
+    fi
+"""
+
+INIT_SCRIPT = """
+    ### BEGIN INIT INFO
+    # Default-Start: 2
+    # Default-Stop: 0
+    ### END INIT INFO
+"""
+
+
+def test_new_services_stay_off_and_the_users_own_stay_on(desk):
+    system_path = "/usr/sbin:/usr/bin:/sbin:/bin"
+    if not shutil.which("deb-systemd-helper", path=system_path) or "DPKG_ROOT" not in (
+        Path("/usr/sbin/update-rc.d").read_text()
+    ):
+        pytest.skip("Debian's tools for services cannot be pointed at a folder here")
+
+    def set_up_package(name, path, script=POSTINST):
+        desk.write(f"etc/init.d/{name}", INIT_SCRIPT, 0o755)
+        desk.write(f"lib/systemd/system/{name}.service", "[Install]\nWantedBy=multi-user.target\n")
+        variables = {"PATH": path, "DPKG_ROOT": desk.folder, "DPKG_MAINTSCRIPT_PACKAGE": name}
+        subprocess.run(["/bin/sh", "-ec", script, name], env=variables, check=True)
+
+    def enabled():
+        links = [*desk.folder.glob("etc/rc2.d/S*"), *desk.folder.glob("etc/systemd/**/*.service")]
+        return sorted(link.name for link in links)
+
+    set_up_package("own", system_path)
+    for name in ("own", "new"):
+        set_up_package(name, f"{ROOT}/scripts/no-services:{system_path}")
+    assert enabled() == ["S01own", "own.service"]
+    # A later upgrade uses the real tools.
+    set_up_package("new", system_path)
+    assert enabled() == ["S01own", "own.service"]
+
+    for tool in ("invoke-rc.d", "deb-systemd-invoke"):
+        desk.write(f"bin/{tool}", "#!/bin/sh\nexit 1\n", 0o755)
+        set_up_package("new", f"{ROOT}/scripts/no-services:{desk.folder}/bin", f"{tool} new start")
