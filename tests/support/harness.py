@@ -121,13 +121,23 @@ class Desk:
             shutil.copy(BUILD / "timed", self.folder)
         return {"name": name, "command": ["./timed", *map(str, arguments)]}
 
-    def config(self, bots, board=None, limits=None, file="tournament.toml", scenarios=(), **top):
+    def config(
+        self,
+        bots,
+        board=None,
+        limits=None,
+        file="tournament.toml",
+        scenarios=(),
+        machines=(),
+        **top,
+    ):
         """The seed is 1, so that no test is random. With seed=None the config gives none."""
         top = {key: value for key, value in ({"seed": 1} | top).items() if value is not None}
         text = (
             toml_keys(top) + f"[board]\n{toml_keys(board or {})}[limits]\n{toml_keys(limits or {})}"
         )
         text += "".join(f"[[scenario]]\n{toml_keys(scenario)}" for scenario in scenarios)
+        text += "".join(f"[[machine]]\n{toml_keys(machine)}" for machine in machines)
         return self.write(file, text + "".join(f"[[bot]]\n{toml_keys(bot)}" for bot in bots))
 
     def fix_seed(self, folder="."):
