@@ -27,16 +27,11 @@ bool have_same_places(const MatchRecord& one, const MatchRecord& other) {
 
 }  // namespace
 
-UnlikeForfeits::UnlikeForfeits(fs::path source, const ForfeitRates::Outlier& outlier,
+UnlikeForfeits::UnlikeForfeits(fs::path source, const ForfeitOutlier& outlier,
                                std::span<const Entrant> entrants)
     : file(std::move(source)),
       has_more(outlier.has_more()),
-      evidence(fmt::format("{} forfeited by {} in {} of {} there, and in {} of {} elsewhere",
-                           outlier.entrant ? entrants[index(*outlier.entrant)].name : "some bot",
-                           name(outlier.cause), with_commas(outlier.own.forfeited),
-                           counted(outlier.own.groups, "group"),
-                           with_commas(outlier.others.forfeited),
-                           with_commas(outlier.others.groups))) {}
+      evidence(outlier.describe([&](EntrantId id) { return entrants[index(id)].name; })) {}
 
 std::string UnlikeForfeits::describe() const {
   return fmt::format("{} has {} forfeits than chance explains: {}", file.string(),

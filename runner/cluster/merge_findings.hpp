@@ -2,15 +2,14 @@
 
 #include <set>
 
-#include "runner/cluster/forfeit_rates.hpp"
+#include "runner/analysis/forfeit_outlier.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
 
 // A file of a merge in which bots forfeit at another rate than in the others.
 struct UnlikeForfeits {
-  UnlikeForfeits(fs::path source, const ForfeitRates::Outlier& outlier,
-                 std::span<const Entrant> entrants);
+  UnlikeForfeits(fs::path source, const ForfeitOutlier& outlier, std::span<const Entrant> entrants);
 
   std::string describe() const;
 

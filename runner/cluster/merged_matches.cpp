@@ -1,5 +1,6 @@
 #include "runner/cluster/merged_matches.hpp"
 
+#include "runner/analysis/forfeit_rates.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "storage/editor.hpp"
@@ -62,7 +63,7 @@ class Merger {
       add_visits_and_history(left - 1);
     }
     inserter_.write_ferret_visits();
-    for (const ForfeitRates::Outlier& outlier : forfeit_rates_.outliers()) {
+    for (const ForfeitOutlier& outlier : forfeit_rates_.outliers()) {
       findings_.unlike_forfeits.emplace_back(file_of(outlier.source), outlier, result_entrants_);
     }
     return findings_;

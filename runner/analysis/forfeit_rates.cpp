@@ -1,16 +1,10 @@
-#include "runner/cluster/forfeit_rates.hpp"
+#include "runner/analysis/forfeit_rates.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace snakeladder {
 namespace {
-
-// All tests of a merge share this chance of a false alarm equally.
-constexpr double false_alarm_chance = 1e-4;
-// No two machines are quite alike, and enough matches would prove it. A smaller gap between two
-// shares of groups is let pass.
-constexpr double least_gap_in_forfeits = 0.02;
 
 double log_choose(std::int64_t from, std::int64_t chosen) {
   return std::lgamma(double(from + 1)) - std::lgamma(double(chosen + 1)) -
@@ -19,13 +13,13 @@ double log_choose(std::int64_t from, std::int64_t chosen) {
 
 // Returns the chance that `own` gets at least its forfeits, if those of both are dealt out by lot.
 // It must have the larger share, so that the terms only fall.
-double chance_of_so_many(ForfeitRates::Count own, ForfeitRates::Count others) {
+double chance_of_so_many(ForfeitShare own, ForfeitShare others) {
   const std::int64_t all = own.forfeited + others.forfeited;
-  const double log_ways = log_choose(own.groups + others.groups, all);
+  const double log_ways = log_choose(own.played + others.played, all);
   double chance = 0;
-  for (std::int64_t here = own.forfeited; here <= std::min(all, own.groups); ++here) {
+  for (std::int64_t here = own.forfeited; here <= std::min(all, own.played); ++here) {
     const double term =
-        std::exp(log_choose(own.groups, here) + log_choose(others.groups, all - here) - log_ways);
+        std::exp(log_choose(own.played, here) + log_choose(others.played, all - here) - log_ways);
     chance += term;
     if (term <= chance * 1e-12) {
       break;
@@ -82,32 +76,32 @@ std::vector<ForfeitRates::Comparison> ForfeitRates::comparisons() const {
   return comparisons;
 }
 
-// Of findings that are as clear, one that names a bot is preferred.
-std::optional<ForfeitRates::Outlier> ForfeitRates::clearest_outlier(
+// Among equally clear findings the last wins, so one that names a bot is preferred.
+std::optional<ForfeitOutlier> ForfeitRates::clearest_outlier(
     std::span<const Comparison> comparisons, double level, bool with_more) {
-  std::optional<Outlier> clearest;
+  std::optional<ForfeitOutlier> clearest;
   for (const auto& [entrant, cause, by_source] : comparisons) {
-    Count all;
+    ForfeitShare all;
     for (const auto& [source, count] : by_source) {
-      all = {all.forfeited + count.forfeited, all.groups + count.groups};
+      all = all + count;
     }
     for (const auto& [source, own] : by_source) {
-      const Count others{all.forfeited - own.forfeited, all.groups - own.groups};
-      const Count higher = with_more ? own : others;
-      const Count lower = with_more ? others : own;
-      if (others.groups == 0 || higher.share() - lower.share() < least_gap_in_forfeits) {
+      const ForfeitShare others = all - own;
+      const ForfeitShare higher = with_more ? own : others;
+      const ForfeitShare lower = with_more ? others : own;
+      if (others.played == 0 || higher.share() - lower.share() < least_gap_in_forfeits) {
         continue;
       }
       if (const double chance = chance_of_so_many(higher, lower); chance <= level) {
         level = chance;
-        clearest = Outlier{source, entrant, cause, own, others};
+        clearest = ForfeitOutlier{source, entrant, cause, own, others, "groups"};
       }
     }
   }
   return clearest;
 }
 
-std::vector<ForfeitRates::Outlier> ForfeitRates::outliers() const {
+std::vector<ForfeitOutlier> ForfeitRates::outliers() const {
   std::vector<Comparison> left = comparisons();
   // Each source is tested for more and for fewer. With two sources, those tests coincide in pairs.
   std::size_t tests = 0;
@@ -117,15 +111,15 @@ std::vector<ForfeitRates::Outlier> ForfeitRates::outliers() const {
   const double level = false_alarm_chance / double(std::max<std::size_t>(tests, 1));
 
   // One outlier would hide the next among the others, so each is taken out when it is found.
-  std::vector<Outlier> outliers;
-  while (const std::optional<Outlier> outlier = clearest_outlier(left, level, true)) {
+  std::vector<ForfeitOutlier> outliers;
+  while (const std::optional<ForfeitOutlier> outlier = clearest_outlier(left, level, true)) {
     outliers.push_back(*outlier);
     for (Comparison& comparison : left) {
       comparison.by_source.erase(outlier->source);
     }
   }
   if (outliers.empty()) {
-    if (const std::optional<Outlier> outlier = clearest_outlier(left, level, false)) {
+    if (const std::optional<ForfeitOutlier> outlier = clearest_outlier(left, level, false)) {
       outliers.push_back(*outlier);
     }
   }

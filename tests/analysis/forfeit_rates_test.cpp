@@ -1,4 +1,4 @@
-#include "runner/cluster/forfeit_rates.hpp"
+#include "runner/analysis/forfeit_rates.hpp"
 
 #include <gtest/gtest.h>
 
@@ -16,17 +16,16 @@ void add_group(ForfeitRates& rates, std::size_t source, std::int64_t group, int 
   rates.add(source, match);
 }
 
-std::vector<std::size_t> sources_of(const std::vector<ForfeitRates::Outlier>& outliers) {
+std::vector<std::size_t> sources_of(const std::vector<ForfeitOutlier>& outliers) {
   std::vector<std::size_t> sources(outliers.size());
-  std::ranges::transform(outliers, sources.begin(), &ForfeitRates::Outlier::source);
+  std::ranges::transform(outliers, sources.begin(), &ForfeitOutlier::source);
   std::ranges::sort(sources);
   return sources;
 }
 
 // Each shard has the given chance of a timeout in each of its groups.
-std::vector<ForfeitRates::Outlier> outliers_among(std::mt19937& random,
-                                                  const std::vector<double>& chances, int groups,
-                                                  unsigned bots = 1) {
+std::vector<ForfeitOutlier> outliers_among(std::mt19937& random, const std::vector<double>& chances,
+                                           int groups, unsigned bots = 1) {
   ForfeitRates rates({});
   for (int group = 0; group < groups; ++group) {
     const std::size_t shard = group % chances.size();
@@ -52,7 +51,7 @@ TEST(ForfeitRates, TenGroupsAgainstTenAreEnoughButSevenAreNot) {
   const auto outliers = outliers_among(random, {0, 1}, 20);
   ASSERT_EQ(sources_of(outliers), std::vector<std::size_t>{1});
   EXPECT_EQ(std::tuple(outliers[0].entrant, outliers[0].cause, outliers[0].own.forfeited,
-                       outliers[0].own.groups, outliers[0].others.forfeited),
+                       outliers[0].own.played, outliers[0].others.forfeited),
             std::tuple(std::optional(EntrantId{0}), Death::timeout, 10, 10, 0));
   EXPECT_TRUE(outliers_among(random, {0, 1}, 14).empty());
 }

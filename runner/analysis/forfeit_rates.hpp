@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "runner/analysis/forfeit_outlier.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -15,23 +16,6 @@ namespace snakeladder {
 // compares only within one stage and scenario, since others have other opponents or boards.
 class ForfeitRates {
  public:
-  struct Count {
-    std::int64_t forfeited = 0;
-    std::int64_t groups = 0;
-
-    double share() const { return double(forfeited) / double(groups); }
-  };
-
-  struct Outlier {
-    std::size_t source;
-    std::optional<EntrantId> entrant;  // nothing for all bots together
-    Death cause;
-    Count own;
-    Count others;
-
-    bool has_more() const { return own.share() > others.share(); }
-  };
-
   explicit ForfeitRates(std::span<const StageRecord> stages);
 
   // Each source's matches must come in the order of their ids.
@@ -39,7 +23,7 @@ class ForfeitRates {
 
   // Returns each source that has too many forfeits, or else one that has too few. Equal machines
   // that play different groups give an outlier in at most one merge of 10,000.
-  std::vector<Outlier> outliers() const;
+  std::vector<ForfeitOutlier> outliers() const;
 
  private:
   struct Subject {
@@ -66,12 +50,12 @@ class ForfeitRates {
   struct Comparison {
     std::optional<EntrantId> entrant;
     Death cause;
-    std::map<std::size_t, Count> by_source;
+    std::map<std::size_t, ForfeitShare> by_source;
   };
 
   std::vector<Comparison> comparisons() const;
-  static std::optional<Outlier> clearest_outlier(std::span<const Comparison> comparisons,
-                                                 double level, bool with_more);
+  static std::optional<ForfeitOutlier> clearest_outlier(std::span<const Comparison> comparisons,
+                                                        double level, bool with_more);
 
   std::vector<GroupId> first_groups_;                        // by stage
   std::map<Subject, std::map<std::size_t, Tally>> tallies_;  // by subject and source
