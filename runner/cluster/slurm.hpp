@@ -11,6 +11,8 @@ struct SlurmJob {
   std::string cluster;  // empty for the local one
 };
 
+// These two change the environment, so no other thread may be running.
+
 // Submits a script, which runs in its own folder. Throws std::runtime_error with Slurm's refusal.
 SlurmJob sbatch(const std::filesystem::path& script, std::vector<std::string> arguments);
 

@@ -1,6 +1,8 @@
+import contextlib
 import os
 import re
 import shutil
+import sqlite3
 
 from harness import builtins, wait_until
 from slurm_cluster import slurm_cluster
@@ -57,11 +59,52 @@ def test_a_real_cluster_with_tasks_killed_halfway(desk):
         kept = desk.count(db=db)
         assert 0 < kept < 120
 
+        # A user's own defaults for Slurm's tools would each break the jobs, or hide them.
+        desk.environment |= {
+            "SQUEUE_STATES": "S",
+            "SQUEUE_NAMES": "mine",
+            "SQUEUE_PARTITION": "other",
+            "SQUEUE_USERS": "nobody",
+            "SBATCH_ARRAY_INX": "0-3",
+            "SBATCH_ERROR": "/no/such/folder/errors",
+            "SBATCH_INPUT": "my-input",
+        }
         second = desk.run("submit", config, "--shards", 3, "--wait")
         assert f"{120 - kept} matches in 3 tasks" in second.stderr and "greedy" in second.stdout
         assert desk.contents(db) == desk.contents("alone.db")
         assert "nothing to submit" in desk.run("submit", config, "--shards", 3).stderr
     assert not list(desk.folder.glob("**/shard-*.db"))
+
+
+def test_submit_does_not_wait_because_sbatch_would(desk):
+    desk.config(builtins("random", "flood"), rounds=2)
+    desk.environment |= {"SBATCH_WAIT": "1", "SBATCH_ARRAY_INX": "0-3"}
+    with slurm_cluster(desk) as slurm:
+        desk.run("submit", "--shards", 1, "--", "--hold")
+        queue = slurm("squeue", "--array", "--noheader", "--format=%j").split()
+        assert sorted(queue) == ["snakeladder", "snakeladder-merge"]
+
+
+def test_a_job_that_sbatch_waited_for_keeps_its_folder_if_it_fails(desk):
+    desk.write("bin/sbatch", "#!/bin/sh\necho 7\nexit 1\n", 0o755)
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    desk.config(builtins("random", "flood"))
+    assert "merge job 7" in desk.run("submit", "--shards", 1, "--", "--wait").stdout
+    desk.write("bin/sbatch", "#!/bin/sh\necho your limit is 7\nexit 1\n", 0o755)
+    assert "refused the job" in desk.run("submit", "--shards", 1, status=3).stderr
+    assert os.listdir(desk.folder / "tournament.db.shards") == ["1"]
+
+
+def test_submit_waits_for_a_client_that_keeps_the_database_open(desk):
+    desk.write("bin/sbatch", "#!/bin/sh\necho 7\n", 0o755)
+    desk.environment["PATH"] = f"{desk.folder}/bin:/usr/bin:/bin"
+    desk.config(builtins("random", "flood"), rounds=2)
+    desk.run("run", "--matches", 2)
+    with contextlib.closing(sqlite3.connect(desk.folder / "tournament.db")) as client:
+        client.execute("SELECT * FROM results").fetchall()
+        submit = desk.start("submit", "--shards", 1)
+        assert re.search(r"another program .*tournament.db", submit.stderr.readline())
+    assert "2 matches in 1 task" in submit.communicate(timeout=60)[1] and submit.returncode == 0
 
 
 def test_a_missing_sbatch_is_reported(desk):
