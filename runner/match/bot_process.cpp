@@ -23,7 +23,7 @@ BotProcess::BotProcess(std::unique_ptr<Child> started, const Limits& limits, boo
                                  : Clock::time_point::max()) {}
 
 // Filling memory takes processor time, so a bot that has used little since the last measure is
-// spared another. Work that the census missed is caught by one every half second.
+// spared another. It is still measured every half second, in case the census missed some work.
 std::optional<Forfeit> BotProcess::check_memory(Clock::time_point now) {
   const auto [limit, most_threads] = allowance_;
   const Duration safe_for = memory_safe_until_ - census.processor_time().total();

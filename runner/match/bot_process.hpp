@@ -10,7 +10,8 @@
 
 namespace snakeladder {
 
-// A running bot, with what is known of it across its matches: one, unless it is kept alive.
+// A running bot, and what is known of it. It lasts for one match, or for many if the bot is kept
+// alive.
 class BotProcess {
  public:
   BotProcess(std::unique_ptr<Child> started, const Limits& limits, bool confined);

@@ -134,7 +134,7 @@ void ExternalBot::judge_move() {
   if (timer_.could_be_late()) {
     const Clock::time_point now = Clock::now();
     process_->census.take();
-    // Using this census for its memory too puts off the next one.
+    // Its memory is checked by the same census, which spares a later one.
     give_up_if(process_->check_memory(now));
     if (!forfeit_) {
       give_up_if(timer_.stop(now));

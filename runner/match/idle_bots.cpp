@@ -17,7 +17,8 @@ constexpr Duration idle_time_allowed = 10ms;
 
 }  // namespace
 
-// Values in its command cannot change while it runs. Its other parameters come with each match.
+// Parameters that are filled into the command cannot change while the process runs, so they are
+// part of the key. The others come with each match.
 std::string IdleBots::key_of(const Contestant& bot) {
   std::string key = bot.name + '@' + bot.version;
   for (const std::string& word : bot.program.arguments) {
@@ -90,9 +91,10 @@ void IdleBots::enforce_pause() {
       census.take();
       census.signal_all(SIGSTOP);
       idle.paused = true;
-      idle.ended = census.processor_time().total() - idle.time_when_paused > idle_time_allowed ||
-                   census.lost_time() || census.exiting() ||
-                   idle.process->check_memory(Clock::now());
+      const bool worked_on =
+          census.processor_time().total() - idle.time_when_paused > idle_time_allowed ||
+          census.lost_time();
+      idle.ended = worked_on || census.exiting() || idle.process->check_memory(Clock::now());
     } catch (const std::system_error&) {
       idle.ended = true;
     }

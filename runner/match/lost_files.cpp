@@ -12,8 +12,8 @@ namespace {
 }
 
 // A changed runtime may lack something that a bot needs only now and then, so any later exit or
-// crash stops the run. That is no std::system_error, for which the bot's own failures would be
-// played again for the rest of the run.
+// crash stops the run. This must not throw std::system_error, which has a match played again: the
+// bot's own failures would then be played again for the rest of the run.
 void require_unchanged(const RuntimeFiles& runtime, const Contestant& bot, const Forfeit& forfeit) {
   constexpr int loader_failed = 127;
   std::optional<fs::path> changed = runtime.changed_since(runtime.noted_at());
@@ -38,7 +38,8 @@ void require_working_runtime(const Contestant& bot, const BotProcess& process,
   if (forfeit->death() == Death::exit || forfeit->death() == Death::crash) {
     return require_unchanged(runtime, bot, *forfeit);
   }
-  // A passed limit counts again once the bot has played a match on the changed runtime.
+  // A forfeit on time, memory or output is the bot's own again, once it has played a whole match on
+  // the changed runtime.
   const RuntimeFiles::Time since = std::min(process.started_at, runtime.last_worked_at());
   if (const auto changed = runtime.changed_since(since)) {
     blame_host_for(bot, *changed);

@@ -10,7 +10,7 @@
 namespace snakeladder {
 namespace {
 
-// Squares of these can still be summed.
+// The squares of figures up to this size can be summed without overflow.
 constexpr double largest_figure = 1e100;
 
 bool is_metric_name(std::string_view name) {

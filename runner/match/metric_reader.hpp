@@ -7,7 +7,7 @@
 
 namespace snakeladder {
 
-// Finds the lines such as `stat: depth=7 nodes=1200` in a bot's stderr. It skips whatever else.
+// Finds the lines such as `stat: depth=7 nodes=1200` in a bot's stderr. It skips all other lines.
 class MetricReader {
  public:
   static constexpr std::size_t longest_line = 4096;

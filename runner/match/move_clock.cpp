@@ -120,7 +120,8 @@ void MoveClock::stop(const ProcessorTime& time, Clock::time_point now) {
 }
 
 bool MoveClock::overdue() const {
-  // Ends a bot that neither runs nor sleeps, such as one that waits for a disk for good.
+  // The limit on wall time ends a bot that neither runs nor sleeps, such as one that waits for a
+  // disk for good.
   return charged() > limit() + allowance_ || wall_time_ > 10s + limit() * (8 + 8 * load_);
 }
 

@@ -31,7 +31,9 @@ class MoveClock {
     ProcessorTime time;
     std::optional<Census::Queueing> asleep{};  // nothing if any of its threads is runnable
     bool lost_time = false;
-    Duration took{};  // on a loaded machine the runner may be held up in the middle of it
+    // The reading took this long. On a loaded machine, the runner may be held up in the middle of
+    // it.
+    Duration took{};
   };
   // Charges a bot that has still not answered, by a reading that was begun `now`. `waited_for_us`
   // says that it may have been blocked on one of its pipes since the last look.
@@ -61,7 +63,8 @@ class MoveClock {
   int cores_;
   int load_;
   bool closely_;
-  bool has_passing_threads_ = false;  // that came and went between two looks
+  // This is set for good once a thread has come and gone between two looks.
+  bool has_passing_threads_ = false;
   Duration budget_{};
   Duration reserve_{};
   Duration allowance_{};

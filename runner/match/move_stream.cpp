@@ -3,7 +3,8 @@
 namespace snakeladder {
 namespace {
 
-// This is longer than any known handshake, so a line cut to this is still none of them.
+// This is longer than any known handshake, so cutting a line to this length cannot turn it into
+// one.
 constexpr std::size_t handshake_kept = 16;
 
 constexpr bool is_move(char byte) {

@@ -11,7 +11,7 @@ NeededFiles::Roots NeededFiles::look_at_roots() const {
     if (stat(path.c_str(), &status) != 0) {
       return {path};
     }
-    // A new manifest may get the old one's inode, but not its time.
+    // The first root is the manifest. A new one may get the old one's inode, but not its time.
     const auto time = &path == roots.data() ? status.st_mtim.tv_sec + status.st_mtim.tv_nsec : 0;
     found.identity = 31 * found.identity + status.st_ino + static_cast<std::uint64_t>(time);
   }

@@ -75,7 +75,8 @@ void Resumption::await_whole_answer(Clock::time_point now) {
   if (process_.rest() == Census::Rest::busy && now < stage_began_ + listening_time) {
     return;
   }
-  // What it leaks before a first move was taken for part of its start, and shows only here.
+  // A bot may leak before its first move of each match. In its first match that passed for part of
+  // its start, so it shows only here.
   if (!process_.has_room_left()) {
     restart_ = Restart::leak;
   }

@@ -65,7 +65,7 @@ struct Stat {
   int threads = 0;
 };
 
-// The names in a folder of processes, threads or descriptors.
+// Lists the numbers in a folder of processes, threads or descriptors.
 std::vector<int> numbers_in(const std::string& path) {
   struct Close {
     void operator()(DIR* folder) const { closedir(folder); }
@@ -92,7 +92,7 @@ class LookingAs {
       syscall(SYS_capget, &header_, capabilities_.data());
       group_ = setfsgid(uid);
       setfsuid(uid);
-      // The change of user took some away.
+      // The change of user has taken some capabilities away, so they are put back.
       syscall(SYS_capset, &header_, capabilities_.data());
     }
   }
@@ -112,7 +112,7 @@ class LookingAs {
   std::array<__user_cap_data_struct, 2> capabilities_{};
 };
 
-// A pipe or a socket counts as full. The standard streams are the runner's doing.
+// A pipe or a socket counts as full. The standard streams are left out, since the runner made them.
 std::int64_t bytes_behind_descriptors(pid_t pid, const std::vector<int>& descriptors,
                                       bool with_nameless_files, std::set<ino_t>& seen) {
   constexpr std::int64_t pipe_bytes = 64 << 10;
@@ -207,7 +207,8 @@ std::string Census::read(pid_t pid, pid_t thread, File file) const {
 
 void Census::append_children(pid_t pid, pid_t thread, std::vector<pid_t>& pids) const {
   if (!kernel_lists_children()) {
-    // A search finds the children of all of a process's threads, so one is enough.
+    // A search finds the children of all of a process's threads, so only the first thread makes
+    // one.
     if (thread != pid) {
       return;
     }
@@ -234,7 +235,8 @@ bool Census::has_run() const {
                              [](const Process& one) { return time_of(one.pid) != one.time; });
 }
 
-// What has not run has started no process and changed no count, so no walk is needed.
+// A bot that has not run has started no process and changed no figure, so it needs no walk. The
+// clocks are read twice, since it may run while its threads are looked at.
 bool Census::slept_since_last_count() const {
   const auto is_asleep = [this](const std::pair<pid_t, pid_t>& one) {
     return Stat(read(one.first, one.second, File::stat)).state == 'S';
@@ -255,7 +257,8 @@ void Census::count_keeper() {
   add_collected(keepers_collected_time_, keepers_collected_faults_);
 }
 
-// Waiting for a child adds its page faults to its parent's, and every process has some.
+// Waiting for a child adds its page faults to its parent's, and every process has some. So the
+// faults show that a child has been collected, even if its time was rounded down to 0.
 void Census::add_collected(Duration time, std::int64_t faults) {
   collected_time_ += time;
   collected_faults_ += faults;
@@ -370,10 +373,11 @@ void Census::count_process(pid_t pid, std::vector<pid_t>& waiting) {
     append_children(pid, thread, waiting);
     if (!runnable_) {
       const char state = thread == pid ? first.state : Stat(thread_file(pid, thread, "stat")).state;
-      // D is also the state of waiting in vfork, where only the child can tell.
+      // State D means a wait for a disk, which counts as runnable, or a wait in vfork. So for a
+      // thread with children, their state decides.
       runnable_ = state == 'R' || (state == 'D' && waiting.size() == known);
     }
-    // A first thread that has exited shows no memory.
+    // A first thread that has exited shows no memory, so another thread's files are read instead.
     if (thread != pid && first.state == 'Z') {
       process.live_thread = thread;
     }

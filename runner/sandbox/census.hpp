@@ -21,9 +21,11 @@ std::optional<Duration> own_busy_time();
 
 // The processor time of all of a bot's processes so far, living or not. Neither figure goes down.
 struct ProcessorTime {
-  // What the counts have seen. It is exact, but misses what a child used after its last count.
+  // This is what the counts have seen. It is exact, but misses what a child used after its last
+  // count.
   Duration seen{};
-  // With what parents have collected, which the kernel rounds down by up to `rounding`.
+  // This is the time of the living processes, plus what parents have collected from their dead
+  // children. The kernel rounds the second part down, by up to `rounding` in all.
   Duration collected{};
   Duration rounding{};
 
@@ -39,6 +41,7 @@ class Census {
  public:
   explicit Census(pid_t keeper) : keeper_(keeper) {}
 
+  // Takes a count: it finds all of the bot's processes and threads, and reads their state and time.
   void take();
   // Only reads the clocks of the processes that it knows, which is far cheaper.
   void take_times();
@@ -63,20 +66,23 @@ class Census {
   // ends, so this is exact only while none is runnable.
   struct Queueing {
     Duration time{};
-    std::int64_t thread_set = 0;  // two readings compare only if this is the same; 0: unknown
-    Duration ran{};               // how long those threads have run
+    // This is the sum of the threads' ids, or 0 if the kernel gives no figures. Two readings can be
+    // compared only if it is the same in both.
+    std::int64_t thread_set = 0;
+    Duration ran{};  // how long those threads have run
   };
   Queueing queueing() const;
 
-  // Memory that is the bot's own, its pipes' and sockets' too, but not files that the kernel can
-  // drop. Above `limit` the census is taken again, and what processes share is counted once.
-  // `with_nameless_files`: add open files that no folder shows. `look_as`: the bot's user id, for
-  // a root that may not trace it; otherwise 0.
+  // Adds up the bot's own memory, with its pipes and sockets, but without files that the kernel can
+  // drop. If the sum is above `limit`, it counts again, and takes what processes share only once.
+  // With `with_nameless_files`, it adds open files that no folder shows. `look_as` is the bot's
+  // user id if the runner is a root that may not trace it, and otherwise 0.
   std::int64_t memory_bytes(std::int64_t limit, bool with_nameless_files, uid_t look_as);
-  // What the kernel limits for each process: the most that any one had, at the last such measure.
+  // The kernel limits these for each process. Each is the most that any one process had at the last
+  // call of memory_bytes().
   struct Footprint {
     std::int64_t descriptors = 0;
-    std::int64_t address_space = 0;  // in bytes, like the next three
+    std::int64_t address_space = 0;  // in bytes
     std::int64_t data = 0;           // the writable part of that, touched or not
     std::int64_t stack = 0;
     std::int64_t given_back = 0;  // how far its memory is below its peak
@@ -135,12 +141,12 @@ class Census {
   std::int64_t keepers_collected_faults_ = 0;
   mutable std::optional<Queueing> queueing_;
   std::vector<Process> processes_;
-  std::vector<std::pair<pid_t, pid_t>> threads_;  // each with its process first
+  std::vector<std::pair<pid_t, pid_t>> threads_;  // (process, thread)
   ProcessorTime processor_time_;
   Duration collected_time_{};  // of children that were waited for, in whole clock ticks
   Duration gone_time_{};       // the last readings of processes that have gone
   std::int64_t collected_faults_ = 0;
-  std::int64_t faults_before_ = 0;  // at the count before
+  std::int64_t faults_before_ = 0;  // collected_faults_ of the previous count
   Footprint footprint_;
   bool runnable_ = false;
   bool exiting_ = false;

@@ -31,6 +31,7 @@ void complete_environment(std::vector<std::string>& variables, const Program& pr
       }
     }
   }
+  // Of several variables with one name, the first is kept.
   const auto name_of = [](std::string_view variable) {
     return variable.substr(0, variable.find('='));
   };
@@ -49,7 +50,7 @@ void add_runtime_hints(std::vector<std::string>& variables, Purpose purpose,
                            "TOKIO_WORKER_THREADS", "DOTNET_PROCESSOR_COUNT"}) {
     variables.push_back(fmt::format("{}={}", name, cores));
   }
-  // The rest is for the runtime's own needs.
+  // The rest of the memory is left for the runtime's own needs.
   constexpr int heap_percent = 70;
   const std::int64_t heap = allowance.memory_bytes / 100 * heap_percent;
   const char* quote = scratch.native().find('"') == std::string::npos ? "\"" : "'";

@@ -37,15 +37,17 @@ bool unshare_all() {
       !write_text("/proc/self/gid_map", fmt::format("{0} {0} 1", gid))) {
     return false;
   }
-  // The new user namespace would also let the runner write to its user's read-only files.
+  // The new user namespace gives every capability, which would let the runner write to its user's
+  // read-only files. So it keeps only those that it needs.
   constexpr unsigned kept = 1U << CAP_SYS_ADMIN | 1U << CAP_SYS_PTRACE | 1U << CAP_KILL;
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
   std::array<__user_cap_data_struct, 2> capabilities{{{kept, kept, 0}, {}}};
   return syscall(SYS_capset, &header, capabilities.data()) == 0;
 }
 
-// In this /proc a bot finds only its own processes. A root that may not trace its bots would not
-// find them either, but for the second form, which shows all to root's group.
+// In this /proc a bot finds only its own processes. With hidepid=ptraceable, a root that may not
+// trace its bots would not find them either. It gets hidepid=invisible, which shows all to its
+// group.
 bool mount_all(const Layers& layers) {
   const char* hiding = layers.own_uid && !layers.may_trace ? "hidepid=invisible,subset=pid"
                                                            : "hidepid=ptraceable,subset=pid";
@@ -55,6 +57,7 @@ bool mount_all(const Layers& layers) {
          mount("tmpfs", private_mounts_folder().c_str(), "tmpfs", plain, "mode=0711") == 0;
 }
 
+// The outer process stays here. It passes signals to the runner, and exits as the runner does.
 [[noreturn]] void relay_signals_to(pid_t inner, const sigset_t& signals) {
   for (bool interrupted = false;;) {
     const int signal = sigwaitinfo(&signals, nullptr);
@@ -90,6 +93,7 @@ bool succeeds_in_child(const std::function<bool()>& trial) {
 }
 
 void run_apart(const std::function<void()>& work) {
+  // The child leaves its error here, after a letter: i for bad input, h for a fault of the host.
   const Descriptor message(memfd_create("message", MFD_CLOEXEC));
   const bool done = succeeds_in_child([&] {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -144,6 +148,7 @@ bool enter_host_namespaces(const Layers& layers) {
   }
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The outer process may have died before that took effect.
   if (pollfd died{outer.get(), POLLIN, 0}; poll(&died, 1, 0) > 0) {
     _exit(interrupted_status);
   }
@@ -158,7 +163,8 @@ bool enter_host_namespaces(const Layers& layers) {
   return true;
 }
 
-// It covers a folder that the runner has no use for, so nothing is left on the real disk.
+// The file system is mounted over a folder that the runner has no use for. So no mount point has to
+// be made, and nothing is left on the real disk.
 fs::path private_mounts_folder() {
   std::error_code ignored;
   const bool has_locks = fs::is_directory(fs::symlink_status("/run/lock", ignored));

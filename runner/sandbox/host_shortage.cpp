@@ -69,14 +69,14 @@ EventCounter& refused_processes() {
   return counter;
 }
 
-// A limit of the shell's, and how high it must be.
+// Says how high one of the shell's limits must be.
 struct Need {
   int resource;
-  char letter;  // of ulimit
-  rlim_t unit;  // that ulimit counts in
+  char ulimit_option;
+  rlim_t ulimit_unit;
   rlim_t amount;
-  int error;            // that a program gets when it meets the limit
-  const char* setting;  // that lowers the need, if any
+  int error;            // A program gets this errno when it meets the limit.
+  const char* setting;  // This key of the config lowers the need. It is null if none does.
 };
 
 std::optional<Need> unmet_need(const Allowance& allowance,
@@ -120,8 +120,8 @@ void require_inherited_limits(const Allowance& allowance,
     throw_errno(fmt::format(
         "the hard limit `ulimit -{}` is {}, and a bot may need {}. Raise it{}, or a bot could lose "
         "by the host's fault",
-        need->letter, inherited_limit(need->resource) / need->unit,
-        (need->amount + need->unit - 1) / need->unit,
+        need->ulimit_option, inherited_limit(need->resource) / need->ulimit_unit,
+        (need->amount + need->ulimit_unit - 1) / need->ulimit_unit,
         need->setting != nullptr ? fmt::format(" or lower {}", need->setting) : ""));
   }
 }
@@ -129,7 +129,7 @@ void require_inherited_limits(const Allowance& allowance,
 std::optional<std::string> low_inherited_limit(const Allowance& allowance,
                                                std::chrono::milliseconds processor_time) {
   const std::optional<Need> need = unmet_need(allowance, processor_time);
-  return need ? std::optional(fmt::format("ulimit -{}", need->letter)) : std::nullopt;
+  return need ? std::optional(fmt::format("ulimit -{}", need->ulimit_option)) : std::nullopt;
 }
 
 std::string hint_at_limit(std::string_view error) {

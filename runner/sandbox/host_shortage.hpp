@@ -4,8 +4,8 @@
 
 namespace snakeladder {
 
-// A bot that fails for want of something that it was promised has not lost. These tell such
-// failures from its own, and never by the bot's word.
+// A bot that fails for want of something that it was promised has not lost. These functions tell
+// such failures from the bot's own. They ask the kernel, since a bot can say what it likes.
 
 // Starts counting. Call it before entering the namespaces, whose /proc hides the counters.
 void watch_for_shortages();

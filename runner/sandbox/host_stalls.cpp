@@ -100,8 +100,10 @@ void watch_for_stalls() { stall_watch(); }
 void note_stalls(StolenTime::Time now) {
   StallWatch& watch = stall_watch();
   // Whoever moves the time on does the reading, so no worker waits for another's.
-  if (auto due = watch.next_reading.load(std::memory_order_relaxed);
-      now >= due && watch.next_reading.compare_exchange_strong(due, now + 50ms)) {
+  auto due = watch.next_reading.load(std::memory_order_relaxed);
+  const bool is_our_turn =
+      now >= due && watch.next_reading.compare_exchange_strong(due, now + 50ms);
+  if (is_our_turn) {
     const std::lock_guard lock(watch.mutex);
     watch.read();
   }

@@ -4,10 +4,13 @@
 // its processor time is counted. A keeper shares the runner's memory and descriptors, which makes
 // it as cheap as a thread.
 //
-// Its life: take the steps that make a private root, if there are any; clone the bot, which borrows
-// the keeper's stack while it drops its rights and execs; open `started`; wait for the bot's exit
-// or for SIGTERM, judging the bot's signals meanwhile if it must; kill and reap all that is left;
-// write the report.
+// A keeper does this, in order:
+//
+// 1. It takes the steps that make a private root, if there are any.
+// 2. It clones the bot, which borrows the keeper's stack while it drops its rights and execs.
+// 3. It opens the gate `started`.
+// 4. It waits for the bot's exit or for SIGTERM. Meanwhile it judges the bot's signals, if it must.
+// 5. It kills and reaps all that is left, and writes the report.
 //
 // Everything here runs in the runner's memory but outside its threads: no C library, no
 // allocation, no exceptions.
@@ -89,7 +92,8 @@ long take_step(const MountStep& step) {
     case MountStep::Kind::bind:
       return raw_syscall(SYS_mount, source, target, nullptr, MS_BIND | MS_REC, nullptr);
     case MountStep::Kind::read_only: {
-      // Linux 5.12 can cover the mounts below too. The root's own must stay as they are.
+      // From Linux 5.12 on, the mounts below the target can be made read-only too. The root's step
+      // has no source and skips that, since the writable folders are mounted below it.
       const std::array<std::uint64_t, 4> set_read_only{1, 0, 0, 0};
       if (*source != '\0') {
         raw_syscall(SYS_mount_setattr, AT_FDCWD, target, AT_RECURSIVE, &set_read_only,
@@ -248,9 +252,13 @@ bool await_end(long bot, int listener, int& status) {
       judge_signals(bot, listener, awaited);
     }
     const long signal = raw_syscall(SYS_rt_sigtimedwait, &awaited, nullptr, nullptr, sigset_size);
-    for (long gone = 0; (gone = raw_syscall(SYS_wait4, -1, &status, WNOHANG | __WALL)) > 0;) {
+    for (;;) {
+      const long gone = raw_syscall(SYS_wait4, -1, &status, WNOHANG | __WALL);
       if (gone == bot) {
         return true;
+      }
+      if (gone <= 0) {
+        break;
       }
     }
     if (signal == SIGTERM) {

@@ -31,8 +31,8 @@ struct KeeperOrders {
   std::span<const MountStep> mount_steps;
   std::span<sock_filter> group_filter;
   int ruleset = -1;
-  int descriptors_to_copy = 0;  // 0: all
-  uid_t own_uid = 0;            // 0: none
+  int descriptors_to_copy = 0;  // 0 for all
+  uid_t own_uid = 0;            // 0 if it keeps the runner's
   pid_t runner = 0;
   bool confined = false;
   bool pid_namespace = false;

@@ -5,7 +5,8 @@
 
 namespace snakeladder {
 
-// What the kernel lets the sandbox use. All false for bots that run with the user's rights.
+// Says which of the kernel's means the sandbox can use. All are off if bots run with the user's
+// rights.
 struct Layers {
   // The runner is in pid, network, mount and IPC namespaces, and each bot gets a pid namespace.
   bool namespaces = false;

@@ -10,8 +10,8 @@
 namespace snakeladder {
 
 // A new process gets a copy of every descriptor up to the highest that it needs, and must close
-// them again. With hundreds of workers that takes milliseconds. So what it needs is lent low
-// numbers.
+// them again. With hundreds of workers that takes milliseconds. So this class keeps some low
+// numbers free, and lends them to the descriptors that a new process needs.
 class LowDescriptors {
  public:
   using Set = std::array<int, 4>;
@@ -43,7 +43,8 @@ class LowDescriptors {
  private:
   std::mutex mutex_;
   std::condition_variable returned_;
-  std::vector<Descriptor> reserved_;  // the first is what the others show while they are free
+  // The first is never lent. A number that comes back becomes a copy of it, and so stays taken.
+  std::vector<Descriptor> reserved_;
   std::vector<Set> free_;
 };
 

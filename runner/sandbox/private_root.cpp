@@ -11,7 +11,7 @@
 namespace snakeladder {
 namespace {
 
-// In a user namespace a remount may not drop these.
+// In a user namespace, a remount must keep these flags of the file system.
 unsigned long locked_flags(const struct statvfs& file_system) {
   return file_system.f_flag & (ST_NOSUID | ST_NODEV | ST_NOEXEC);
 }
@@ -29,7 +29,9 @@ std::vector<MountStep> private_root_steps(Grants grants, const fs::path& working
   const auto make_folders = [&](const fs::path& path) {
     fs::path reached;
     for (const fs::path& part : path) {
-      if (folders.insert(reached /= part).second) {
+      reached /= part;
+      const bool is_new = folders.insert(reached).second;
+      if (is_new) {
         steps.push_back({Kind::folder, inside(reached)});
       }
     }

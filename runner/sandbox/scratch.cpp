@@ -58,7 +58,8 @@ void Scratch::prepare(std::int64_t capacity) {
     throw_errno("cannot mount scratch space");
   }
   folder_ = Descriptor::open(path_, O_RDONLY | O_DIRECTORY);
-  // Bots cannot set times, so any entry that comes or goes shows.
+  // The folder's time is set to 0. Bots cannot set times, so it then shows if an entry comes or
+  // goes.
   const std::array<timespec, 2> epoch{};
   futimens(folder_.get(), epoch.data());
 }

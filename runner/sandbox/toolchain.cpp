@@ -96,7 +96,7 @@ bool has_cmake_modules(const fs::path& root) {
   });
 }
 
-// A program, and then what each link on the way from it names.
+// Lists a program, and then the target of each link that leads on from it.
 std::vector<fs::path> hops_from(const fs::path& program) {
   std::vector<fs::path> hops{program};
   while (std::ssize(hops) < max_links) {
