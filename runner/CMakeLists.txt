@@ -72,6 +72,9 @@ endif()
 
 set_source_files_properties(base/release.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS SNAKELADDER_VERSION="${PROJECT_VERSION}")
+# Speeds from different builds are compared, so all builds must make the same code of this.
+set_source_files_properties(match/speed_workload.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "-O2;-fno-stack-protector;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")
 # A keeper has no thread-local storage, where the stack guard and the sanitizers keep their state.
 set_source_files_properties(sandbox/keeper.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-fno-stack-protector;-fno-sanitize=all")

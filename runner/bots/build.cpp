@@ -60,7 +60,7 @@ Program shell_for(const BuildRequest& request, bool confined) {
 std::string follow(Child& child, const BuildRequest& request, bool confined, std::string& log) {
   const std::int64_t memory = std::int64_t{request.limits.build_memory_mb} << 20U;
   const std::int64_t disk = memory + (confined ? bytes_in_folder(request.folder, memory << 8U) : 0);
-  Duration time_left = std::chrono::milliseconds(request.limits.build_ms);
+  Duration time_left = std::chrono::milliseconds(request.limits.scaled(request.limits.build_ms));
   Clock::time_point last_round = Clock::now();
   Census census(child.keeper());
   for (Clock::time_point next_look = Clock::now(), next_disk_look = next_look;;) {

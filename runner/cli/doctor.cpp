@@ -18,6 +18,7 @@ class Doctor final : public Subcommand {
         yes_no(layers.namespaces), yes_no(layers.own_uid),
         layers.landlock_abi > 0 ? fmt::format("ABI {}", layers.landlock_abi) : "no",
         yes_no(layers.seccomp));
+    say("speed: {:.2f}", diagnosis.speed);
     if (const std::string why = layers.refusal(); !why.empty()) {
       say("{}: bots run here only with `sandbox = false`, which the table shows", why);
     } else {

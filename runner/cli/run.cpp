@@ -5,6 +5,7 @@
 #include "runner/bots/venue.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
+#include "runner/match/speed.hpp"
 #include "runner/tournament/contest.hpp"
 #include "runner/tournament/preview.hpp"
 #include "runner/tournament/seed.hpp"
@@ -80,7 +81,12 @@ class Run final : public Subcommand {
       return print_count(config, file);
     }
 
-    const BotBuilder builder = Venue(config, file, Venue::Guests::bots_of_config).builder();
+    const Venue venue(config, file, Venue::Guests::bots_of_config);
+    // Shards have no contact with each other, so their yardstick is the speed 1.
+    if (shard_ && runs_processes(config.bots)) {
+      limits_.speed = adapt_to_this_machine(config.match.limits, limits_.workers, 1);
+    }
+    const BotBuilder builder = venue.builder();
     if (shard_) {
       settle_seed_of_shard(config, file, *shard_);
     } else {

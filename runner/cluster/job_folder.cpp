@@ -41,6 +41,14 @@ Config JobFolder::config() const {
 
 std::int64_t JobFolder::shards() const { return number("shards"); }
 
+void JobFolder::save_yardstick(double speed) const {
+  write_note("yardstick", fmt::format("{}", speed));
+}
+
+double JobFolder::yardstick() const {
+  return parse_number(note("yardstick").value_or("")).value_or(1);
+}
+
 fs::path JobFolder::shard_file(std::int64_t task) const {
   return path_ / fmt::format("shard-{}.db", task);
 }

@@ -15,6 +15,9 @@ class JobFolder {
   const fs::path& path() const { return path_; }
   Config config() const;
   std::int64_t shards() const;
+  // The yardstick is the speed of the machine on which the job was submitted.
+  void save_yardstick(double speed) const;
+  double yardstick() const;
 
   // This file holds the database's catalog, and the ids that were stored at the time of submitting.
   fs::path plan_file() const { return path_ / job_plan_name; }

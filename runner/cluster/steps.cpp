@@ -4,6 +4,7 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/cluster/merge.hpp"
+#include "runner/match/speed.hpp"
 #include "runner/tournament/run.hpp"
 #include "storage/editor.hpp"
 
@@ -71,11 +72,15 @@ MergeFindings merge_sound_shards(const fs::path& database, const JobFolder& job,
 
 std::string progress_note(std::int64_t task) { return fmt::format("task-{}.played", task); }
 
-void play_task(const fs::path& database, const JobFolder& job, std::int64_t task,
-               const Config& config, const Layers& layers) {
+void play_task(const fs::path& database, const JobFolder& job, std::int64_t task, Config config,
+               const Layers& layers) {
   const Shard shard{task, job.shards()};
   if (task >= shard.count) {
     refuse("task {} is not one of the {} shards", task, shard.count);
+  }
+  RunLimits limits;
+  if (runs_processes(config.bots)) {
+    limits.speed = adapt_to_this_machine(config.match.limits, limits.workers, job.yardstick());
   }
   const BotBuilder builder(config, database, layers);
   const Database plan = Database::open_to_read(job.plan_file());
@@ -106,7 +111,7 @@ void play_task(const fs::path& database, const JobFolder& job, std::int64_t task
     }
   };
   report(0);
-  play_missing({"submit", played, builder.sandbox(), TournamentSettings::of(config), {}, &plan},
+  play_missing({"submit", played, builder.sandbox(), TournamentSettings::of(config), limits, &plan},
                contestants, shard, report);
 }
 

@@ -14,8 +14,8 @@ constexpr const char* held_back_note = "held-back.txt";
 std::string progress_note(std::int64_t task);
 
 // Plays one shard with the frozen bots, and goes on from there if Slurm starts it again.
-void play_task(const fs::path& database, const JobFolder& job, std::int64_t task,
-               const Config& config, const Layers& layers);
+void play_task(const fs::path& database, const JobFolder& job, std::int64_t task, Config config,
+               const Layers& layers);
 
 // Merges the job's shards into the database and removes them. Throws if a task is still running.
 // A shard with too many forfeits is held back under another name, and then the result is false.

@@ -8,6 +8,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/cluster/steps.hpp"
+#include "runner/match/speed.hpp"
 #include "runner/sandbox/host_namespaces.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/tournament/run.hpp"
@@ -96,6 +97,9 @@ std::optional<QueuedJobs> submit_to_slurm(const Config& config, const SubmitRequ
       say("nothing to submit: every match is stored in {}", request.database.string());
       withdraw();
       return std::nullopt;
+    }
+    if (runs_processes(config.bots)) {
+      job.save_yardstick(measure_speed(default_workers()));
     }
     const std::string step = step_command(request.database, job);
     job.write_note("task.sh", step + " --task \"$SLURM_ARRAY_TASK_ID\"\n");

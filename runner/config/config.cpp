@@ -149,6 +149,7 @@ class ConfigReader {
     section.read("build_ms", limits.build_ms, 1, day_ms);
     section.read("build_memory_mb", limits.build_memory_mb, 1, most_memory_mb);
     section.read("sandbox", limits.sandbox);
+    section.read("reference_speed", limits.reference_speed, 0.01, 1000);
   }
 
   void read_scenario(const Section& section, Need need) {

@@ -57,7 +57,10 @@ std::vector<ConfigKey> limit_keys(const Limits& defaults) {
       key("processes", "How many processes and threads a bot may have", defaults.processes),
       key("build_ms", "Milliseconds that a bot's build may take", defaults.build_ms),
       key("build_memory_mb", "MiB of memory that a bot's build may use", defaults.build_memory_mb),
-      key("sandbox", "If false, bots are not confined and run with your rights", defaults.sandbox)};
+      key("sandbox", "If false, bots are not confined and run with your rights", defaults.sandbox),
+      {"limits", "reference_speed",
+       "The speed, as doctor prints it, for which the time limits are meant. Shards and other "
+       "machines that are slower get more time"}};
 }
 
 std::vector<ConfigKey> scenario_keys() {

@@ -75,6 +75,22 @@ std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int
   return number->get();
 }
 
+void Section::read(std::string_view key, std::optional<double>& value, double least,
+                   double most) const {
+  if (!has(key)) {
+    return;
+  }
+  if (!nodes_.at(key)->is_number()) {
+    fail_type(key, "a number");
+  }
+  const double number = nodes_.at(key)->value_or(HUGE_VAL);
+  if (std::isnan(number) || number < least || number > most) {
+    fail(key, fmt::format("{} = {} is out of range: it must be from {} to {}", key, number, least,
+                          most));
+  }
+  value = number;
+}
+
 void Section::read(std::string_view key, bool& value) const {
   if (has(key)) {
     if (!nodes_.at(key)->is_boolean()) {

@@ -25,6 +25,7 @@ class Section {
       value = static_cast<Integer>(integer(key, least, most));
     }
   }
+  void read(std::string_view key, std::optional<double>& value, double least, double most) const;
   void read(std::string_view key, bool& value) const;
   void read(std::string_view key, std::string& value) const;
   void read(std::string_view key, std::vector<std::string>& values) const;

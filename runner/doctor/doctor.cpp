@@ -7,8 +7,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "runner/base/cores.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/match/match.hpp"
+#include "runner/match/speed.hpp"
 #include "runner/sandbox/host_namespaces.hpp"
 
 namespace snakeladder {
@@ -155,7 +157,7 @@ Diagnosis diagnose() {
   // The attempt to create this file has just succeeded, and must start afresh.
   fs::remove(targets.bot_folder() / "new");
 
-  Diagnosis diagnosis{enter_sandbox_host()};
+  Diagnosis diagnosis{enter_sandbox_host(), measure_speed(default_workers())};
   // The list is made again, since the runner has another process id in its namespace.
   const std::vector<Attempt> attempts = targets.attempts();
   const Sandbox sandbox(diagnosis.layers.refusal().empty() ? diagnosis.layers : Layers(), {});

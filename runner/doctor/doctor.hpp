@@ -14,6 +14,7 @@ struct Diagnosis {
   };
 
   Layers layers;
+  double speed = 0;  // with all cores at work
   std::vector<std::pair<std::string, Result>> protections;
 };
 

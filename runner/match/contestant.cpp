@@ -36,14 +36,15 @@ std::unique_ptr<Child> start_bot(const Contestant& bot, std::uint32_t seed,
                                  const MatchSettings& settings, Launcher& launcher) {
   const Limits& limits = settings.limits;
   const std::int64_t move_ms = bot.move_ms(limits);
+  const int reserve_ms = limits.scaled(limits.reserve_ms);
   const std::chrono::milliseconds longest_match(move_ms * settings.rules.max_ticks +
-                                                limits.startup_ms + limits.reserve_ms);
+                                                limits.scaled(limits.startup_ms) + reserve_ms);
   require_inherited_limits(allowance_in_play(limits), longest_match);
   std::vector variables{fmt::format("SNAKELADDER_SEED={}", seed),
                         fmt::format("SNAKELADDER_MOVE_MS={}", move_ms),
                         fmt::format("SNAKELADDER_MAX_TICKS={}", settings.rules.max_ticks)};
-  if (settings.limits.reserve_ms > 0) {
-    variables.push_back(fmt::format("SNAKELADDER_RESERVE_MS={}", settings.limits.reserve_ms));
+  if (reserve_ms > 0) {
+    variables.push_back(fmt::format("SNAKELADDER_RESERVE_MS={}", reserve_ms));
   }
   for (const auto& [name, value] : bot.options.env) {
     variables.push_back(fmt::format("{}={}", name, value));

@@ -26,7 +26,10 @@ struct Contestant {
   std::string previous_version{};  // what NAME@prev means for it; empty if nothing
 
   const std::string& name_for_seeds() const { return seed_name.empty() ? name : seed_name; }
-  int move_ms(const Limits& limits) const { return options.move_ms.value_or(limits.move_ms); }
+  // Gives the time that it has for a move on this machine.
+  int move_ms(const Limits& limits) const {
+    return limits.scaled(options.move_ms.value_or(limits.move_ms));
+  }
   bool has_read_files() const { return needed && needed->require_read_files; }
   // For a built-in bot, this includes the usual values of those that were not given.
   Params all_params() const;

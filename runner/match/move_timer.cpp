@@ -9,9 +9,10 @@ using namespace std::chrono_literals;
 MoveTimer::MoveTimer(Census& census, const Limits& limits, int move_ms, int cores, int load,
                      Tap* tap)
     : census_(census),
-      startup_budget_(limits.startup_ms * 1ms),
+      startup_budget_(limits.scaled(limits.startup_ms) * 1ms),
       move_budget_(move_ms * 1ms),
-      reserve_left_(limits.reserve_ms * 1ms),
+      ready_budget_(std::max(move_ms, limits.scaled(least_ready_ms)) * 1ms),
+      reserve_left_(limits.scaled(limits.reserve_ms) * 1ms),
       cores_(cores),
       timing_tap_(tap != nullptr && tap->wants_times() ? tap : nullptr),
       clock_(cores, load, timing_tap_ != nullptr),
@@ -36,7 +37,7 @@ void MoveTimer::start_move(int tick, Clock::time_point now) {
 void MoveTimer::start_wait_for_ready(Clock::time_point now) {
   started_at_ = now;
   is_past_grace_ = false;
-  clock_.start(now, std::max<Duration>(move_budget_, least_ready_ms * 1ms), nullptr);
+  clock_.start(now, ready_budget_, nullptr);
 }
 
 // Usually a move is charged from the first look at it. After a long tick, that look may come late

@@ -13,7 +13,8 @@ class MoveTimer {
   // A kept bot has move_ms to say that it is ready, and at least this.
   static constexpr int least_ready_ms = 250;
 
-  // `cores` and `load` are as for MoveClock. The tap may be null.
+  // `move_ms` is scaled to this machine already. `cores` and `load` are as for MoveClock. The tap
+  // may be null.
   MoveTimer(Census& census, const Limits& limits, int move_ms, int cores, int load, Tap* tap);
 
   void start_move(int tick, Clock::time_point now);
@@ -52,6 +53,7 @@ class MoveTimer {
   Census& census_;
   Duration startup_budget_;
   Duration move_budget_;
+  Duration ready_budget_;
   Duration reserve_left_;
   int cores_;
   Tap* timing_tap_;  // null unless it wants each move's time

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "engine/rules.hpp"
@@ -17,6 +19,16 @@ struct Limits {
   int build_ms = 300'000;
   int build_memory_mb = 4096;
   bool sandbox = true;
+  // This is the speed of the machine for which the times are meant, if the config names one.
+  std::optional<double> reference_speed{};
+  // A slow machine stretches every time limit by this factor. The times above stay as the config
+  // gives them, since they are stored and locked. runner/match/speed.hpp finds the factor.
+  double slowdown = 1;
+
+  // Gives a time limit as it holds on this machine.
+  int scaled(int milliseconds) const {
+    return static_cast<int>(std::lround(milliseconds * slowdown));
+  }
 };
 
 // Whose stderr is stored with the match.

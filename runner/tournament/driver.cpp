@@ -19,12 +19,18 @@ using namespace std::chrono_literals;
 constexpr std::int64_t moves_per_batch = 128'000;
 constexpr std::int64_t most_in_batch = 64;
 
-Call this_call(const std::string& command, const Sandbox& sandbox, const Limits& limits) {
+Call this_call(const Driver::Setup& setup) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return {{},          milliseconds_since_1970(),
-          command,     release(),
-          host.data(), limits.sandbox ? sandbox.layers().summary() : std::string(sandbox_off)};
+  const Limits& limits = setup.settings.match.limits;
+  return {.started_ms = milliseconds_since_1970(),
+          .command = setup.command,
+          .release = release(),
+          .host = host.data(),
+          .sandbox = limits.sandbox ? setup.sandbox.layers().summary() : std::string(sandbox_off),
+          .cores = std::min(setup.limits.workers, default_workers()),
+          .speed = setup.limits.speed,
+          .slowdown = limits.slowdown};
 }
 
 }  // namespace
@@ -34,7 +40,7 @@ Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contest
       settings_(setup.settings),
       scenarios_(setup.database.scenarios()),
       stored_(setup.databases()),
-      writer_(setup.database, this_call(setup.command, setup.sandbox, settings_.match.limits),
+      writer_(setup.database, this_call(setup),
               [](const std::string& warning) { say("warning: {}", warning); }),
       scheduler_(scheduler),
       queue_(
@@ -203,7 +209,7 @@ Driver::Outlook Driver::outlook() {
   const std::lock_guard lock(status_mutex_);
   const auto played = static_cast<double>(played_);
   const double elapsed = std::max(seconds(), 1e-9);
-  const auto& [workers, time, matches] = setup_.limits;
+  const auto& [workers, time, matches, speed] = setup_.limits;
   auto total = matches_planned_;
   total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
   const double by_count = total && *total > 0 ? played / double(*total) : 0;

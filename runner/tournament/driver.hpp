@@ -13,6 +13,7 @@ struct RunLimits {
   int workers = default_workers();
   std::optional<std::chrono::duration<double>> time;
   std::optional<std::int64_t> matches;
+  double speed = 0;  // of this machine; 0 if it has not been measured
 };
 
 // Plays what a scheduler chooses, for every command that stores matches. It has all that they
