@@ -8,6 +8,7 @@ Doubt doubt_about(const BestBots& claim, std::span<const std::size_t> bots, cons
   if (bots.size() <= claim.count) {
     return {0, {}, 1};
   }
+  const double spread = std::sqrt(dispersion);
   Doubt doubt;
   std::vector<double> shrinkings;
   std::vector<Lanes> errors;
@@ -16,22 +17,28 @@ Doubt doubt_about(const BestBots& claim, std::span<const std::size_t> bots, cons
     if (lane == 0) {
       errors = information.draw_errors(random);
     }
-    std::pair<std::size_t, std::size_t> pair;
-    const auto breaks_claim = [&](double scale) {
-      const auto drawn = [&](std::size_t bot) {
-        return fit.strengths[bot] + scale * errors[bot][lane];
-      };
-      pair = {std::ranges::min(bots.first(claim.count), {}, drawn),
-              std::ranges::max(bots.subspan(claim.count), {}, drawn)};
-      return (drawn(pair.second) - drawn(pair.first)) * elo_per_strength > claim.within;
+    // `shrinking` scales the errors of this draw.
+    const auto drawn = [&](std::size_t bot, double shrinking) {
+      return fit.strengths[bot] + shrinking * spread * errors[bot][lane];
     };
-    if (!breaks_claim(std::sqrt(dispersion))) {
+    const auto closest_pair = [&](double shrinking) {
+      const auto strength = [&](std::size_t bot) { return drawn(bot, shrinking); };
+      return std::pair(std::ranges::min(bots.first(claim.count), {}, strength),
+                       std::ranges::max(bots.subspan(claim.count), {}, strength));
+    };
+    const auto breaks_claim = [&](double shrinking) {
+      const auto [insider, outsider] = closest_pair(shrinking);
+      const double lead = drawn(outsider, shrinking) - drawn(insider, shrinking);
+      return lead * elo_per_strength > claim.within;
+    };
+    if (!breaks_claim(1)) {
       continue;
     }
-    doubt.pairs.push_back(pair);
+    doubt.pairs.push_back(closest_pair(1));
+    // Bisection finds how far the errors must shrink for this draw to keep the claim.
     double shrinking = 0.5;
     for (double step = 0.25; step > 0.01; step /= 2) {
-      shrinking += breaks_claim(shrinking * std::sqrt(dispersion)) ? -step : step;
+      shrinking += breaks_claim(shrinking) ? -step : step;
     }
     shrinkings.push_back(shrinking);
   }

@@ -15,11 +15,11 @@ class Centre {
   Centre(Tiers tiers, std::span<const double> strengths, std::span<const std::size_t> candidates);
 
   const Tiers& tiers() const { return tiers_; }
-  // The bots whose mean is the zero.
+  // The zero is the mean of these bots.
   std::span<const std::size_t> members() const { return members_; }
   bool is_anchor() const { return is_anchor_; }
   Bound bound(std::size_t bot) const { return bot < bounds_.size() ? bounds_[bot] : Bound::none; }
-  // The members' mean of a value that is given for each bot.
+  // Gives the members' mean of a value that is given for each bot.
   double mean_of(std::span<const double> values) const;
 
   bool operator==(const Centre& other) const {

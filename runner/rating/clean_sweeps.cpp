@@ -11,7 +11,7 @@ struct Wins {
   double lead;
 };
 
-// By how many Elo all the leads can shrink until the lack of any loss is just a surprise.
+// Gives the Elo by which all the leads can shrink before the lack of any loss becomes a surprise.
 double room_to_shrink(std::span<const Wins> all) {
   const auto is_surprising = [&](double shrinkage) {
     double expected_losses = 0;
@@ -27,7 +27,11 @@ double room_to_shrink(std::span<const Wins> all) {
   double too_much = std::ranges::max(all, {}, &Wins::lead).lead + 20 * elo_per_strength;
   while (too_much - allowed > 1e-3) {
     const double middle = (allowed + too_much) / 2;
-    (is_surprising(middle) ? too_much : allowed) = middle;
+    if (is_surprising(middle)) {
+      too_much = middle;
+    } else {
+      allowed = middle;
+    }
   }
   return allowed;
 }

@@ -22,7 +22,7 @@ class CleanSweeps {
               const Centre& centre);
 
   std::span<const Sweep> all() const { return sweeps_; }
-  // How far, in Elo, the winner's least lead lies below its fitted lead.
+  // Says how far, in Elo, the winner's least lead lies below its fitted lead.
   double lead_error(const Sweep& sweep) const;
 
   // Replaces the error of each bot that has a bound with the distance from its rating to that
@@ -38,7 +38,7 @@ class CleanSweeps {
   const Fit& fit_;
   const Centre& centre_;
   std::vector<Sweep> sweeps_;
-  // For each tier with a bound, the sweeps that it rests on: its wins, or else its losses.
+  // A tier's bound rests on these sweeps: its wins for a lower bound, and its losses for an upper.
   std::vector<std::vector<Sweep>> evidence_;
 };
 

@@ -4,16 +4,17 @@
 
 namespace snakeladder {
 
-// How fast a bot gets worse as its parameters move: a move costs curvature times its square, in
-// strength. This weighs a range of curvatures by the results of such moves against staying.
+// Estimates how fast a bot gets worse as its parameters move. A move costs the curvature times its
+// square, in strength. The evidence is the results of a moved bot against one that has stayed.
 class Curvature {
  public:
   // `result` is from -1, for a loss of the moved bot, to 1.
   void observe(double squared_move, double result);
-  // Its likely value, if it was believed to lie within a factor of exp(spread) of `guess`.
+  // Before any result, the curvature is believed to lie within a factor of exp(spread) of `guess`.
   double estimate(double guess, double spread) const;
 
  private:
+  // These are for a grid of curvatures, evenly spaced in their logarithms.
   std::array<double, 48> log_likelihoods_{};
 };
 

@@ -32,7 +32,8 @@ void Effects::add(std::span<const double> first, std::span<const double> second,
 Effects::Fitted Effects::fit(std::size_t left_out) const {
   auto equations = equations_;
   for (std::size_t row = 0; row < equations.size(); ++row) {
-    // The least of these keeps the two terms of a parameter with two values apart.
+    // A huge penalty forces a term to 0. A tiny one keeps the equations solvable for a parameter
+    // with two values, whose value and square are the same term.
     equations[row][row] += row / 2 == left_out ? 1e30 : 1e-6;
   }
   Fitted fitted{solve_rows(equations)};

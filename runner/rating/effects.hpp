@@ -5,7 +5,7 @@
 
 namespace snakeladder {
 
-// Which parameters matter: a least-squares fit of a parabola in each to the results of all trials.
+// Says which parameters matter. It fits a parabola in each to all trials, by least squares.
 class Effects {
  public:
   // Parameters run from 0 to 1.
@@ -31,11 +31,13 @@ class Effects {
     std::vector<double> terms;
     double explained = 0;
   };
+  // If `left_out` is no parameter's number, all are fitted.
   Fitted fit(std::size_t left_out) const;
 
+  // These are the normal equations, with two terms for each parameter: its value and its square.
   std::vector<std::vector<double>> equations_;
-  std::vector<std::pair<double, double>> tried_;  // the least and the most
-  double squares_ = 0;
+  std::vector<std::pair<double, double>> tried_;  // each parameter's least and greatest value
+  double squares_ = 0;                            // the sum of the squared results
   double trials_ = 0;
 };
 

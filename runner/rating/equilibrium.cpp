@@ -17,6 +17,8 @@ using Matrix = std::vector<Vector>;
 
 constexpr std::size_t equilibria_drawn = 200;
 
+// Shares in proportion to exp(logit), and what each bot gains against them. The misfit is 0 if each
+// logit equals that payoff divided by the temperature.
 struct Mixture {
   Mixture(const Matrix& leads, Vector from_logits, double temperature)
       : logits(std::move(from_logits)), shares(logits.size()), payoffs(logits.size()) {
@@ -57,8 +59,8 @@ Vector mixture_of(const Matrix& leads, int halvings) {
   for (int halved = 0; halved <= halvings; ++halved) {
     const double temperature = std::ldexp(1, -halved);
     mixture = Mixture(leads, mixture.logits, temperature);
-    for (int steps = 0; steps < 50 && mixture.misfit > (halved < halvings ? 1e-2 : 1e-10);
-         ++steps) {
+    const double tolerance = halved < halvings ? 1e-2 : 1e-10;
+    for (int steps = 0; steps < 50 && mixture.misfit > tolerance; ++steps) {
       const Vector step = newton_step(leads, mixture, temperature);
       Vector logits(step.size());
       for (int shortened = 0; shortened < 30; ++shortened) {
@@ -89,8 +91,10 @@ Matrix leads_among(std::span<const std::size_t> bots, const ScoreOf& score_of, R
   return leads;
 }
 
-// Returns how far each bot's score against the mixture could lie above one half.
-Vector settle(Equilibrium& found, std::span<const std::size_t> tried, const ScoreOf& score_of) {
+// Finds the mixture of the `tried` bots, and writes its shares and all bots' scores into `found`.
+// Returns how far each bot's score could lie above one half, which says whether it may have a
+// share.
+Vector mix_among(Equilibrium& found, std::span<const std::size_t> tried, const ScoreOf& score_of) {
   const Vector shares = mixture_of(leads_among(tried, score_of, nullptr), 22);
   Vector hopes(found.scores.size());
   for (std::size_t bot = 0; bot < hopes.size(); ++bot) {
@@ -126,6 +130,7 @@ void add_intervals(Equilibrium& found, std::span<const std::size_t> in_doubt,
   for (std::size_t at = 0; at < in_doubt.size(); ++at) {
     std::ranges::sort(drawn[at]);
     Estimate& share = found.shares[in_doubt[at]];
+    // A fortieth of the draws lies beyond each end of a 95% interval.
     constexpr std::size_t outside = equilibria_drawn / 40 - 1;
     share.low = std::min(share.value, drawn[at][outside]);
     share.high = std::max(share.value, drawn[at].rbegin()[outside]);
@@ -141,14 +146,15 @@ Equilibrium find_equilibrium(std::size_t bots, const ScoreOf& score_of) {
   }
   std::vector<std::size_t> all(bots);
   std::iota(all.begin(), all.end(), 0);
-  if (constexpr std::size_t half = Equilibrium::most_bots / 2; bots > Equilibrium::most_bots) {
-    settle(found, std::span(all).first(half), score_of);
+  if (bots > Equilibrium::most_bots) {
+    constexpr std::size_t half = Equilibrium::most_bots / 2;
+    mix_among(found, std::span(all).first(half), score_of);
     std::stable_sort(all.begin() + half, all.end(), [&](std::size_t one, std::size_t other) {
       return found.scores[one] > found.scores[other];
     });
   }
   const Vector hopes =
-      settle(found, std::span(all).first(std::min(bots, Equilibrium::most_bots)), score_of);
+      mix_among(found, std::span(all).first(std::min(bots, Equilibrium::most_bots)), score_of);
   std::erase_if(all, [&](std::size_t bot) { return hopes[bot] < -1e-5; });
   if (all.size() <= Equilibrium::most_in_doubt) {
     add_intervals(found, all, score_of);

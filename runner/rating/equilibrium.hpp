@@ -9,9 +9,10 @@ namespace snakeladder {
 
 // The mixture of bots that no bot beats on average, with the greatest entropy.
 struct Equilibrium {
-  // Of more bots, only this many are tried: the best half, and those that do best against them.
+  // In a larger field, only this many bots are tried. Half of them are the best rated, and the
+  // others are those that do best against that half.
   static constexpr std::size_t most_bots = 128;
-  // With more that may have a share, the shares get no intervals.
+  // If more bots than this may have a share, the shares get no intervals.
   static constexpr std::size_t most_in_doubt = 40;
 
   std::vector<Estimate> shares;  // by bot
@@ -21,12 +22,13 @@ struct Equilibrium {
 struct UncertainScore {
   double value;
   double deviation;
-  // From the value to the middle of its interval. After one win, most of the doubt lies below.
+  // This leads from the value to the middle of its interval. After one win, for example, most of
+  // the doubt lies below the value.
   double offset = 0;
 };
 
-// Bots are numbered from the best. `score_of` gives that of the first against the second. The
-// intervals are those of the equilibria of scores drawn around these.
+// Bots are numbered from the best. `score_of` gives one bot's score against another. The
+// intervals come from the equilibria of many sets of scores, drawn around those.
 Equilibrium find_equilibrium(
     std::size_t bots, const std::function<UncertainScore(std::size_t, std::size_t)>& score_of);
 

@@ -20,7 +20,7 @@ boost::math::students_t_distribution<double, InDouble> student(std::int64_t degr
 }  // namespace
 
 double student_95(std::int64_t degrees_of_freedom) {
-  // A table of half a million pairs asks for the same few again and again.
+  // A quantile is slow, and a table of half a million pairs asks for the same few again and again.
   thread_local std::unordered_map<std::int64_t, double> known;
   const auto [found, is_new] = known.try_emplace(degrees_of_freedom);
   if (is_new) {
@@ -43,7 +43,7 @@ double GroupedRatio::variance() const {
   }
   const double ratio = value();
   const double residuals = amount_squares_ - 2 * ratio * products_ + ratio * ratio * base_squares_;
-  // What is left of equal groups is rounding.
+  // If all groups are equal, the residuals are only rounding errors.
   if (residuals <= 1e-10 * amount_squares_) {
     return 0;
   }

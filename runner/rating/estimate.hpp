@@ -6,7 +6,7 @@ namespace snakeladder {
 
 constexpr double normal_95 = 1.959963984540054;
 
-// The factor of a standard error that gives a 95% interval.
+// A standard error times this factor is half the width of a 95% interval.
 double student_95(std::int64_t degrees_of_freedom);
 // Gives the probability that luck alone puts an estimate this many standard errors out, on one
 // side.
@@ -22,7 +22,8 @@ struct Estimate {
   double high;
 };
 
-// A rate or a mean, as amount / base, when groups are independent but what is in one is not.
+// Estimates a rate or a mean as amount / base. Groups are taken to be independent of each other,
+// but the matches within a group are not.
 class GroupedRatio {
  public:
   void add_group(double amount, double base) {
@@ -53,8 +54,8 @@ class GroupedRatio {
   double products_ = 0;
 };
 
-// Wilson's interval for a share, with as many trials as its variance is worth. So 0 of 20 does not
-// come out as certain. Without a variance to go by, each group counts as one trial.
+// Gives Wilson's interval for a share, with as many trials as its variance is worth. So 0 of 20
+// does not come out as certain. Without a variance to go by, each group counts as one trial.
 Estimate share_estimate(double share, double variance, std::int64_t groups);
 
 }  // namespace snakeladder

@@ -23,7 +23,7 @@ double objective(const PairTotals& totals, std::span<const double> strengths, do
   return sum;
 }
 
-// Newton's method, halving any step that would lose ground.
+// This is Newton's method. It halves any step that would lose ground.
 void maximise(const PairTotals& totals, Fit& fit) {
   // No pair's information changes by a factor of 2 over a step this short, so it cannot lose.
   constexpr double safe_step = 0.3;
@@ -65,7 +65,8 @@ Fit fit_strengths(const PairTotals& totals, Prior prior, std::span<const double>
     return fit;
   }
   maximise(totals, fit);
-  // Expectation maximisation: the spread of the ratings, with their own uncertainty.
+  // This is expectation maximisation: the next prior has the ratings' spread plus their
+  // uncertainty.
   for (int iteration = 0; prior.estimated && iteration < 30; ++iteration) {
     const Information information(totals, fit.strengths, fit.penalty());
     const double next = estimated_deviation(

@@ -15,25 +15,27 @@ inline double odds_of(double strength) { return std::exp(std::clamp(strength, -7
 
 // How far apart bots are believed to be before any match.
 struct Prior {
-  double deviation = 1000;  // in Elo; 0: no prior
-  bool estimated = false;   // from the data, starting at `deviation`
+  // This is in Elo, and 0 stands for no prior.
+  double deviation = 1000;
+  // If this is set, the deviation is estimated from the results, starting at the one above.
+  bool estimated = false;
 };
 
 struct Fit {
   std::vector<double> strengths;
   double prior_deviation = 0;
 
-  // The prior's information about each strength.
+  // Gives the prior's information about each strength.
   double penalty() const {
     return prior_deviation > 0 ? std::pow(elo_per_strength / prior_deviation, 2) : 0;
   }
 };
 
-// The penalised Bradley-Terry fit of docs/ratings.md. `start` only saves steps. Without a prior
-// the caller must know that finite strengths exist.
+// Makes the penalised Bradley-Terry fit of docs/ratings.md. `start` only saves steps. Without a
+// prior the caller must know that finite strengths exist.
 Fit fit_strengths(const PairTotals& totals, Prior prior, std::span<const double> start = {});
 
-// The deviation that a prior should have, in Elo, for bots of these strengths and variances.
+// Gives the deviation that a prior should have, in Elo, for bots of these strengths and variances.
 double estimated_deviation(double sum_of_squares, double sum_of_variances, std::size_t bots);
 
 }  // namespace snakeladder

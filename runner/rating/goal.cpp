@@ -6,6 +6,7 @@ namespace snakeladder {
 namespace {
 
 constexpr std::size_t draws_for_a_verdict = 2000;
+// From one check to the next, the matches grow by a share between these two.
 constexpr double least_growth = 0.01;
 constexpr double most_growth = 0.5;
 
@@ -34,14 +35,15 @@ bool GoalTracker::check(std::span<const Figures> figures, double dispersion) {
   matchmaker_.set_dispersion(dispersion);
   least_sure_ = std::ranges::max(figures, {}, &Figures::error);
   const bool all_rated = std::isfinite(least_sure_.error);
+  const bool by_error = !errors_are_small() && all_rated;
   for (const auto& [entrant, error] : figures) {
-    const bool by_error = !errors_are_small() && all_rated;
     matchmaker_.set_urgency(
         entrant, by_error ? std::optional(std::pow(error / least_sure_.error, 4)) : std::nullopt);
   }
   matchmaker_.refit(draws_for_a_verdict);
 
-  // Errors shrink with the root of the matches, and faster at first, so it looks again early.
+  // Errors shrink with the root of the matches, and faster at first. So the next check comes half
+  // way to where the root would meet the goal.
   const double forecast =
       errors_are_small() ? most_growth : (std::pow(least_sure_.error / *goal_.error, 2) - 1) / 2;
   checked_at_ = matchmaker_.ratings().matches();

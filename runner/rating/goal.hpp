@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include "runner/rating/matchmaker.hpp"
 
@@ -8,7 +8,8 @@ namespace snakeladder {
 
 // A ladder stops when every part of its goal that is set holds.
 struct Goal {
-  std::optional<double> error;  // that no playing bot may exceed
+  // No playing bot may have a larger error than this.
+  std::optional<double> error;
   std::optional<BestBots> best;
 
   bool is_set() const { return error || best; }

@@ -21,9 +21,10 @@ GroupScatter::GroupScatter(std::span<const double> strengths, const ScenarioTota
   if (!totals.has_several()) {
     return;
   }
-  in_scenarios_.resize(strengths.size());
+  group_weights_.resize(strengths.size());
   for (const double weight : totals.weights()) {
     std::vector<double> surprises(strengths.size());
+    // A bot that has not played here gets a tiny weight, which can be divided by.
     std::vector<double> met(strengths.size(), 1e-300);
     for (const auto& [first, second, scores] : totals.each()[scenarios_.size()].pairs()) {
       const double surprise =
@@ -38,10 +39,10 @@ GroupScatter::GroupScatter(std::span<const double> strengths, const ScenarioTota
 }
 
 std::int64_t GroupScatter::groups(std::size_t bot) const {
-  if (in_scenarios_.empty() || groups_[bot] == 0) {
+  if (group_weights_.empty() || groups_[bot] == 0) {
     return groups_[bot];
   }
-  const Groups& own = in_scenarios_[bot];
+  const GroupWeights& own = group_weights_[bot];
   return std::llround(own.variances * own.variances / own.squared_variances);
 }
 
@@ -69,7 +70,7 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
   }
   const double met = pair_weight(placings.size()) * static_cast<double>(placings.size() - 1);
   for (const Placing& placing : placings) {
-    Groups& own = in_scenarios_[placing.entrant];
+    GroupWeights& own = group_weights_[placing.entrant];
     const double share = met / scenarios_[scenario].met[placing.entrant];
     own.share += share;
     own.usual_surprise += scale * share * scenarios_[scenario].surprises[placing.entrant];
@@ -77,10 +78,11 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
   }
 }
 
-// What is usual was learnt from this group too, so the rest is too small by a known factor. Where
-// it was learnt from no other, luck cannot be told from it, and all counts as luck.
+// The usual surprise was learnt from this group too, so what remains is too small by a known
+// factor. If the bot has no other group in the scenario, the two cannot be told apart, and all
+// counts as luck.
 void GroupScatter::take_out_usual_surprise(std::size_t bot) {
-  Groups& own = in_scenarios_[bot];
+  GroupWeights& own = group_weights_[bot];
   if (own.share < 0.999) {
     surprise_of(bot) = (surprise_of(bot) - own.usual_surprise) / std::sqrt(1 - own.share);
   }
@@ -89,7 +91,7 @@ void GroupScatter::take_out_usual_surprise(std::size_t bot) {
 }
 
 void GroupScatter::close_group() {
-  if (!in_scenarios_.empty()) {
+  if (!group_weights_.empty()) {
     for (const std::size_t bot : members_) {
       take_out_usual_surprise(bot);
     }

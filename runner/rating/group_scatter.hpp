@@ -11,8 +11,8 @@ namespace snakeladder {
 class GroupScatter {
  public:
   explicit GroupScatter(std::span<const double> strengths);
-  // This one uses the scenarios' weights. What a bot gains or loses in every group of a scenario is
-  // no luck, so it is left out.
+  // This constructor uses the scenarios' weights. What a bot gains or loses in every group of a
+  // scenario is no luck, so it is left out.
   GroupScatter(std::span<const double> strengths, const ScenarioTotals& totals);
 
   // The matches of a group must come together.
@@ -49,7 +49,7 @@ class GroupScatter {
   };
   std::vector<InScenario> scenarios_;  // empty if there is only one
   // What one bot's groups weigh, where there are several scenarios.
-  struct Groups {
+  struct GroupWeights {
     // These describe the open group: its share of all that the bot played in the scenario, what is
     // usual there for so much, and the variance that it should have, going by its weight.
     double share = 0;
@@ -59,8 +59,8 @@ class GroupScatter {
     double variances = 0;
     double squared_variances = 0;
   };
-  std::vector<Groups> in_scenarios_;
-  // The open group is the one whose matches are being added.
+  std::vector<GroupWeights> group_weights_;  // by bot
+  // The rest describes the open group, which is the one whose matches are being added.
   std::int64_t group_ = 0;
   std::vector<std::optional<double>> surprises_;
   std::vector<std::size_t> members_;

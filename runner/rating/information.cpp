@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_for_exact_variance = 256;
 constexpr std::size_t batches_for_estimated_variance = 4;
 
-// Any stretch of these is as good as fresh normal numbers, and far cheaper.
+// Gives `lane_count` normal numbers from a fixed pool. They serve as well as fresh ones, and are
+// far cheaper.
 const double* random_normals(Random& random) {
   constexpr std::uint32_t stretches = 1U << 13U;
   static const std::vector<double> pool = [] {
@@ -74,7 +75,8 @@ Information::Information(const PairTotals& totals, std::span<const double> stren
   }
 }
 
-// Conjugate gradients, scaled by the diagonal, with every lane a system of its own.
+// This is the method of conjugate gradients, scaled by the diagonal. Each lane is a system of its
+// own.
 template <std::size_t Count>
 void Information::solve_in_place(std::vector<std::array<double, Count>>& vectors,
                                  double tolerance) const {
@@ -88,6 +90,7 @@ void Information::solve_in_place(std::vector<std::array<double, Count>>& vectors
   std::vector<Values> residual = vectors;
   std::vector<Values> direction(size());
   std::vector<Values> product(size());
+  // A bot that has not played has no link, so one division solves it. The others start at 0.
   for (std::size_t bot = 0; bot < size(); ++bot) {
     each_lane([&](std::size_t lane) { vectors[bot][lane] /= diagonal_[bot]; });
   }
@@ -164,7 +167,8 @@ std::vector<Lanes> Information::solve(std::vector<Lanes> vectors, double toleran
   return vectors;
 }
 
-// H^-1 times a vector whose covariance is H: the luck of each pair, and the prior's of each bot.
+// The errors are H^-1 times a vector whose covariance is H. That vector sums the luck of each pair
+// and the prior's luck for each bot.
 std::vector<Lanes> Information::draw_errors(Random& random) const {
   std::vector<Lanes> luck(size());
   const auto scaled_normals = [&](double variance) {
@@ -184,7 +188,8 @@ std::vector<Lanes> Information::draw_errors(Random& random) const {
   return solve(std::move(luck), 1e-2);
 }
 
-// The trace of H^-1, less the mean's part: from each unit vector, or from random signs.
+// This is the trace of H^-1, less the mean's part. A small field probes H^-1 with each unit vector,
+// and a large one with random signs (Hutchinson's estimator).
 double Information::total_variance() const {
   const bool exact = played_.size() <= most_for_exact_variance;
   const std::size_t batches =

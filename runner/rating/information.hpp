@@ -45,9 +45,9 @@ class Information {
   std::vector<double> solve(std::vector<double> vector, double tolerance) const;
   std::vector<Lanes> solve(std::vector<Lanes> vectors, double tolerance) const;
 
-  // Random errors of the strengths, with the covariance H^-1 in all their differences.
+  // Draws random errors of the strengths, with the covariance H^-1 in all their differences.
   std::vector<Lanes> draw_errors(Random& random) const;
-  // The sum of the variances of the bots that have played, around their mean. Exact for a few
+  // Sums the variances of the bots that have played, around their mean. The sum is exact for a few
   // hundred bots, and estimated to a few parts in a thousand for more.
   double total_variance() const;
 

@@ -68,8 +68,8 @@ std::vector<Information::Link> lacking_in_thin_links(const Information& informat
 // little for that, the plain variance is the floor.
 double least_scatter(double information) { return std::min(1.2, information / 20); }
 
-// S, with the parts of the prior and of thin links: as a list of entries, or whole where that is
-// quicker.
+// This is S, with the parts of the prior and of thin links. It is kept as a list of entries, or
+// whole where that is quicker.
 class ScatterMatrix {
  public:
   ScatterMatrix(const GroupScatter& scatter, const Information& information,
@@ -170,7 +170,7 @@ class SampleSize {
   double factor_;
 };
 
-// For each bot that has a bound, the plain error of its rating against the mean of its own tier.
+// Gives each bot that has a bound the plain error of its rating against the mean of its own tier.
 std::vector<double> errors_in_tiers(const Centre& centre, const MatrixXd& inverse,
                                     Positions positions, double dispersion) {
   std::vector<double> errors(positions.size());
@@ -293,8 +293,9 @@ void Intervals::work_out_two_sided_errors(const PairTotals& totals, const Fit& f
       for (Index other = one + 1; other < size; ++other) {
         double& entry = gap_errors_[one][other - one - 1];
         const double inverse = response(other, one) + of_centre[other];
-        entry = samples[samples[one].groups() < samples[other].groups() ? one : other].error(
-            variances[one] + variances[other] - 2 * entry, plain[one] + plain[other] - 2 * inverse);
+        const Index less_played = samples[one].groups() < samples[other].groups() ? one : other;
+        entry = samples[less_played].error(variances[one] + variances[other] - 2 * entry,
+                                           plain[one] + plain[other] - 2 * inverse);
       }
     }
   });

@@ -15,16 +15,16 @@ class Intervals {
   Intervals(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
             const Centre& centre, Scope scope);
 
-  // The error of a bot's rating against the centre. If the bot has a bound, this is the distance
-  // to it, and the interval has no other end.
+  // Gives the error of a bot's rating against the centre. If the bot has a bound, this is the
+  // distance to it, and the interval has no other end.
   double error(std::size_t bot) const { return errors_[bot]; }
-  // For a bot that has a bound, the error of its rating against the mean of its own tier.
+  // For a bot that has a bound, this is the error of its rating against the mean of its own tier.
   double error_in_tier(std::size_t bot) const { return errors_in_tier_[bot]; }
-  // The error of the difference between two ratings. It is often less than their own errors
+  // Gives the error of the difference between two ratings. It is often less than their own errors
   // suggest, because neighbours are unsure together. Between two tiers it holds only towards 0.
   double gap_error(std::size_t one, std::size_t other) const;
-  // How much more the results scatter than independent wins and losses would: more if a group's
-  // matches end alike, less with draws.
+  // This is the results' scatter, divided by that of independent wins and losses. It rises if a
+  // group's matches end alike, and falls with draws.
   double dispersion() const { return dispersion_; }
 
  private:

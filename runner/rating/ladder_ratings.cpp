@@ -9,7 +9,7 @@ void LadderRatings::grow(std::size_t entrants) {
 }
 
 void LadderRatings::observe(GroupPlacings group, std::size_t scenario) {
-  // One pair of a group is sample enough.
+  // Only a ratio of the two scatters is needed, so one pair of each group is sample enough.
   if (const std::span<const Placing> first = group.front(); first.size() > 1) {
     const double odds = ratings_[first[0].entrant].odds;
     const double other_odds = ratings_[first[1].entrant].odds;
@@ -39,9 +39,11 @@ void LadderRatings::observe_match(std::span<const Placing> placings) {
     Rating& other = ratings_[second];
     const double surprise = weight * (score - one.odds / (one.odds + other.odds));
     const double gained = weight * information_between(one.odds, other.odds);
+    one.information += gained;
+    other.information += gained;
     // An upset of a bot that is barely known would otherwise throw it off the scale.
-    one.strength += std::clamp(surprise / (one.information += gained), -1.0, 1.0);
-    other.strength -= std::clamp(surprise / (other.information += gained), -1.0, 1.0);
+    one.strength += std::clamp(surprise / one.information, -1.0, 1.0);
+    other.strength -= std::clamp(surprise / other.information, -1.0, 1.0);
   });
   for (const Placing& placing : placings) {
     Rating& rating = ratings_[placing.entrant];
@@ -51,7 +53,8 @@ void LadderRatings::observe_match(std::span<const Placing> placings) {
 }
 
 Information LadderRatings::refit() {
-  // One step towards the prior that `rank` estimates. The fits are frequent enough to get there.
+  // Each fit takes one step towards the prior that `rank` estimates, and fits come often enough to
+  // get there.
   double squares = 0;
   double variances = 0;
   std::size_t played = 0;
@@ -75,7 +78,8 @@ Information LadderRatings::refit() {
   return information;
 }
 
-// The deviance of the pairs in which the weaker has scored enough, or should have.
+// This sums the pairs' deviances, which follow a chi-squared law if the model holds. A pair is left
+// out if one side's score is too small for that law, both as seen and as expected.
 double LadderRatings::misfit() {
   const auto term = [](double seen, double expected) {
     return seen > 0 ? 2 * seen * std::log(seen / expected) : 0;

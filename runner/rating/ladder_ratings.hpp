@@ -25,9 +25,8 @@ class LadderRatings {
   void grow(std::size_t entrants);
   void observe(GroupPlacings group, std::size_t scenario);
 
-  // `round`: the fewest matches that are worth a fit.
-  bool fit_is_due(std::int64_t round) const {
-    return matches_ - fitted_at_ >= std::max(round, fitted_at_ / 30);
+  bool fit_is_due(std::int64_t least_new_matches) const {
+    return matches_ - fitted_at_ >= std::max(least_new_matches, fitted_at_ / 30);
   }
   Information refit();
 
@@ -37,8 +36,8 @@ class LadderRatings {
   const Tiers& tiers() const { return tiers_; }
   std::int64_t matches() const { return matches_; }
 
-  // How far pairs stray from what their ratings predict, over the most that chance explains. Above
-  // 1 there are cycles, and the ratings depend on who has met whom.
+  // Says how far pairs stray from what their ratings predict, as a multiple of the most that chance
+  // explains. Above 1 there are cycles, and the ratings depend on who has met whom.
   double misfit();
   const ScenarioTotals& totals() const { return totals_; }
 
@@ -51,13 +50,13 @@ class LadderRatings {
   std::vector<Rating> ratings_;
   std::int64_t matches_ = 0;
   std::int64_t fitted_at_ = 0;
-  // Over the pairs of all groups: squared surprises, and what they would come to if matches were
-  // independent wins and losses. Both start with a little, so that they have a ratio.
+  // The first sums the groups' squared surprises. The second is what that would come to if matches
+  // were independent wins and losses. Both start above 0, so that their ratio starts at 1.
   double scatter_ = 10;
   double plain_scatter_ = 10;
 };
 
-// What one match of two tells of their gap: p (1 - p).
+// Gives what one duel tells of the gap between two bots, which is p (1 - p).
 inline double information_between(double odds, double other_odds) {
   const double share = 1 / (odds + other_odds);
   return (odds * share) * (other_odds * share);

@@ -16,6 +16,8 @@
 
 #include <utility>
 
+#include "runner/rating/normal.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -32,7 +34,7 @@ double cubed(double value) { return value * value * value; }
 // Gives a random number from 0 to 1, which is always the same for one pair.
 double lot_of(std::size_t one, std::size_t other) {
   const auto [first, second] = std::minmax(one, other);
-  return (static_cast<double>(scramble(scramble(first) + second) >> 11U) + 1) * 0x1p-53;
+  return uniform_from(scramble(scramble(first) + second));
 }
 
 }  // namespace
@@ -72,6 +74,7 @@ void Matchmaker::observe(GroupPlacings group, std::size_t scenario) {
     const std::int64_t in_play = bot.seated - ratings_[placing.entrant].matches;
     const std::int64_t left = in_play - std::ssize(group);
     bot.promised *= left > 0 ? double(left) / double(in_play) : 0;
+    // A group that an earlier call began was never booked, so its seats are counted here.
     bot.seated -= std::min<std::int64_t>(left, 0);
   }
   ratings_.observe(group, scenario);
@@ -185,7 +188,7 @@ std::size_t Matchmaker::least_seated_of(std::span<const std::size_t> bots) const
 }
 
 std::int64_t Matchmaker::matches_to_test_leaders() const {
-  const auto seats = std::int64_t(usual_players_);
+  const auto seats = std::int64_t(fewest_players_);
   std::int64_t most = 0;
   std::int64_t sum = 0;
   for (const std::size_t bot : leaders()) {
@@ -238,7 +241,8 @@ void Matchmaker::fill(std::vector<std::size_t>& table, std::size_t seats, Aim ai
       candidates.push_back({bot});
     }
   }
-  for (std::size_t counted = 0; table.size() < seats;) {
+  std::size_t counted = 0;
+  while (table.size() < seats) {
     for (; counted < table.size(); ++counted) {
       for (Candidate& candidate : candidates) {
         candidate.worth += allowance(candidate.bot) * worth(table[counted], candidate.bot, aim);
@@ -259,6 +263,7 @@ void Matchmaker::count_seats(std::span<const std::size_t> table, std::int64_t ma
   }
 }
 
+// Counts the table as in play, and charges it to each of its bots' share.
 void Matchmaker::book(std::span<const std::size_t> table) {
   // A bot may run this many tables ahead of its share.
   constexpr double leeway = 2;
@@ -296,8 +301,8 @@ Matchmaker::Aim Matchmaker::next_aim() {
 }
 
 std::vector<std::size_t> Matchmaker::next_table(std::optional<std::size_t> guest) {
-  const auto round = static_cast<std::int64_t>(std::max(players_, active_.size() / 2));
-  if (!fitted_ || ratings_.fit_is_due(round)) {
+  const auto worth_a_fit = static_cast<std::int64_t>(std::max(players_, active_.size() / 2));
+  if (!fitted_ || ratings_.fit_is_due(worth_a_fit)) {
     refit();
   }
   std::vector<std::size_t> table;

@@ -10,8 +10,8 @@ namespace snakeladder {
 // Chooses a ladder's tables. matchmaker.cpp says how.
 class Matchmaker {
  public:
-  Matchmaker(std::size_t players, std::uint64_t seed)
-      : usual_players_(players), players_(players), random_(seed) {}
+  Matchmaker(std::size_t fewest_players, std::uint64_t seed)
+      : fewest_players_(fewest_players), players_(fewest_players), random_(seed) {}
 
   // Makes room for the entrants whose numbers are below this.
   void grow(std::size_t entrants);
@@ -53,13 +53,17 @@ class Matchmaker {
 
   struct Bot {
     std::int64_t seated = 0;  // matches played or in play
-    double promised = 0;      // information from those in play
+    // The matches in play are expected to bring this much information.
+    double promised = 0;
+    // This weighs its variance when a table aims at the order.
     double importance = 1;
-    double closeness = 1;  // to its nearest rival: from 0, hopelessly far, to 1
-    double free_from = 0;  // the number of the next table that its share allows it
+    // This runs from 0, if its nearest rival is hopelessly far, to 1.
+    double closeness = 1;
+    // Its share of the tables allows it no table with a lower number than this.
+    double free_from = 0;
     std::optional<double> urgency;
-    // Samples of how its rating follows the others' luck. Two bots differ in these if little ties
-    // them together.
+    // These are samples of how its rating follows the others' luck. Two bots differ in these if
+    // little ties them together.
     std::array<float, lane_count> drift{};
   };
 
@@ -83,15 +87,16 @@ class Matchmaker {
   void count_seats(std::span<const std::size_t> table, std::int64_t matches);
   void book(std::span<const std::size_t> table);
 
-  std::size_t usual_players_;
-  std::size_t players_;
+  std::size_t fewest_players_;
+  std::size_t players_;  // at the next table
   Random random_;
   LadderRatings ratings_;
   std::vector<Bot> bots_;
   PairTable<std::int64_t> meetings_;  // matches played or in play
   std::vector<std::size_t> active_;   // best first, as of the last fit
   bool fitted_ = false;               // since the active bots last changed
-  double even_share_ = 0;             // of the tables
+  // This share of the tables goes to the pairs that have met least.
+  double even_share_ = 0;
   double even_tables_owed_ = 0;
   std::int64_t median_seated_ = 0;
   std::int64_t tables_ = 0;

@@ -13,8 +13,8 @@ struct MatrixPart {
   std::ptrdiff_t stride;
 };
 
-// sum += left * right. Only for a processor with AVX2 and FMA, where it is three times as fast as
-// what the rest of the program is built for.
+// Adds left * right to `sum`. It needs a processor with AVX2 and FMA, and is then three times as
+// fast as the product that the rest of the program is built with.
 void add_product_with_avx2(MatrixPart<double> sum, MatrixPart<const double> left,
                            MatrixPart<const double> right);
 

@@ -8,9 +8,11 @@
 namespace snakeladder {
 
 // The result is above 0, and at most 1.
-inline double draw_uniform(Random& random) {
-  return (static_cast<double>(random.next() >> 11U) + 1) * 0x1p-53;
+inline double uniform_from(std::uint64_t bits) {
+  return (static_cast<double>(bits >> 11U) + 1) * 0x1p-53;
 }
+
+inline double draw_uniform(Random& random) { return uniform_from(random.next()); }
 
 // The mean is 0 and the deviation 1. std::normal_distribution would differ between platforms.
 inline double draw_normal(Random& random) {

@@ -48,7 +48,8 @@ class PairTable {
     return second * (second - 1) / 2 + first;
   }
 
-  std::vector<std::uint32_t> numbers_;  // of the entries, from 1
+  // Each slot holds the number of its entry, counted from 1, or 0 if the pair has none.
+  std::vector<std::uint32_t> numbers_;
   std::vector<Entry> entries_;
 };
 

@@ -2,8 +2,31 @@
 
 namespace snakeladder {
 
-std::vector<bool> PairTotals::reached_from(std::size_t bot, int by_score) const {
-  std::vector<std::vector<std::uint32_t>> links(size_);
+void walk_from(std::size_t start, const Neighbours& neighbours, std::vector<bool>& seen,
+               std::vector<std::size_t>& finished) {
+  struct Visit {
+    std::size_t bot;
+    std::size_t next_neighbour = 0;
+  };
+  seen[start] = true;
+  std::vector<Visit> path{{start}};
+  while (!path.empty()) {
+    Visit& visit = path.back();
+    if (visit.next_neighbour == neighbours[visit.bot].size()) {
+      finished.push_back(visit.bot);
+      path.pop_back();
+      continue;
+    }
+    const std::size_t neighbour = neighbours[visit.bot][visit.next_neighbour++];
+    if (!seen[neighbour]) {
+      seen[neighbour] = true;
+      path.push_back({neighbour});
+    }
+  }
+}
+
+Neighbours PairTotals::neighbours(int by_score) const {
+  Neighbours links(size_);
   for (const auto& [first, second, scores] : pairs()) {
     if (by_score == 0 || (by_score > 0 ? scores.first : scores.second) > 0) {
       links[first].push_back(second);
@@ -12,18 +35,13 @@ std::vector<bool> PairTotals::reached_from(std::size_t bot, int by_score) const 
       links[second].push_back(first);
     }
   }
+  return links;
+}
+
+std::vector<bool> PairTotals::reached_from(std::size_t bot, int by_score) const {
   std::vector<bool> reached(size_);
-  reached[bot] = true;
-  for (std::vector<std::size_t> open{bot}; !open.empty();) {
-    const std::size_t from = open.back();
-    open.pop_back();
-    for (const std::size_t to : links[from]) {
-      if (!reached[to]) {
-        reached[to] = true;
-        open.push_back(to);
-      }
-    }
-  }
+  std::vector<std::size_t> finished;
+  walk_from(bot, neighbours(by_score), reached, finished);
   return reached;
 }
 

@@ -20,7 +20,7 @@ constexpr double score_against(double place, double other_place) {
   return place < other_place ? 1 : 0;
 }
 
-// Keeps a match of many bots from counting as that many independent duels.
+// This weight keeps the pairs of one match from counting as that many independent duels.
 constexpr double pair_weight(std::size_t players) { return 3.0 / static_cast<double>(players + 1); }
 
 // Calls visit(first, second, score of the first, weight) for each pair of a match.
@@ -34,6 +34,14 @@ void for_each_pair(std::span<const Placing> placings, Visit visit) {
     }
   }
 }
+
+// For each bot, this lists the bots that a link leads to.
+using Neighbours = std::vector<std::vector<std::uint32_t>>;
+
+// Walks depth first from `start` over the bots that are not yet `seen`. It appends each of them to
+// `finished` once it has seen all that the bot leads to.
+void walk_from(std::size_t start, const Neighbours& neighbours, std::vector<bool>& seen,
+               std::vector<std::size_t>& finished);
 
 // All that the fit needs of the results: each bot's weighted score against each other.
 class PairTotals {
@@ -69,8 +77,10 @@ class PairTotals {
   // Gives the pairs that have met.
   auto pairs() const { return pairs_.entries(); }
 
-  // Says which bots a chain of matches leads to from this one. With a `by_score` of 1, each bot of
-  // the chain must have won or drawn against the next. With -1, it must have lost or drawn.
+  // Links each bot to those that it has met. A `by_score` of 1 keeps only those that it has won or
+  // drawn against, and -1 those that it has lost or drawn against.
+  Neighbours neighbours(int by_score) const;
+  // Says which bots a chain of such links leads to from this one.
   std::vector<bool> reached_from(std::size_t bot, int by_score = 0) const;
 
  private:

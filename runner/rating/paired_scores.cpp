@@ -42,7 +42,7 @@ PairedScores::Balance PairedScores::balance_at(double strength) const {
       const double only_baseline = up * baseline * (1 - candidate);
       balance.candidate += weight * only_candidate;
       balance.baseline += weight * only_baseline;
-      // What this meeting adds to the difference, to first order.
+      // This is what the meeting adds to the difference, to first order.
       pull += weight * (only_candidate - only_baseline +
                         (meeting->candidate - candidate) * (down * (1 - baseline) + up * baseline) -
                         (meeting->baseline - baseline) * (down * candidate + up * (1 - candidate)));
@@ -56,7 +56,7 @@ Advantage PairedScores::advantage() const {
   if (tables_.empty()) {
     return {};
   }
-  // As if half a match had gone each way, which keeps a sweep finite and equal scores unsure.
+  // Half a match is added each way, which keeps a sweep finite and equal scores unsure.
   const double half_match = one_match_ / 4;
   const Balance even = balance_at(0);
   const double strength = std::log((even.candidate + half_match) / (even.baseline + half_match));
@@ -77,8 +77,8 @@ Advantage PairedScores::advantage() const {
           std::erfc(-strength / deviation / std::numbers::sqrt2) / 2, bound};
 }
 
-// From the score test half way between the hypotheses. The variance of one more match keeps a few
-// tables that happen to agree from deciding it.
+// The ratio comes from the score test half way between the hypotheses. The variance of one more
+// match keeps a few tables that happen to agree from deciding it.
 //
 // A test ends past its bound, by 0.583 of a step's deviation on average (Siegmund). Large tables
 // take long steps, and would err far less often than asked, so the ratio is stretched by as much.

@@ -48,7 +48,8 @@ class PairedScores {
   };
   Balance balance_at(double strength) const;
 
-  double one_match_ = 0;  // the most that one can change a score by
+  // One match can change a table's score by this much at most.
+  double one_match_ = 0;
   std::vector<TableHeader> tables_;
   std::vector<Meeting> meetings_;                // of all tables, one after another
   std::vector<double> scenario_tables_;          // by scenario

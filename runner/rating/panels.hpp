@@ -43,8 +43,8 @@ inline void for_each_panel(Index columns, const std::function<void(Index, Index)
   });
 }
 
-// Gauss-Jordan elimination by panels, on the lower triangle of a positive definite matrix. Unlike
-// Eigen's own inverse it needs no second matrix, half the arithmetic, and splits among cores.
+// Inverts a positive definite matrix, given its lower triangle, by Gauss-Jordan elimination. Unlike
+// Eigen's own inverse, this needs no second matrix, takes half the arithmetic, and uses all cores.
 inline void invert(MatrixXd& matrix, Progress& progress) {
   const Index size = matrix.rows();
   for (Index pivot = 0; pivot < size; pivot += panel_width) {

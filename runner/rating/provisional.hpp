@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// A bot with fewer groups than this is provisional: under 20, and under a fifth of the median.
+// A bot with fewer groups than this is provisional. It is a fifth of the median, but at most 20.
 // `groups` are those of the listed bots that have played.
 inline double groups_to_be_established(std::vector<std::int64_t> groups) {
   if (groups.empty()) {

@@ -30,7 +30,7 @@ class ScenarioTotals {
   PairTotals sum_;
 };
 
-// The weight of all the pairs of one match.
+// Gives the weight of all the pairs of one match.
 constexpr double match_weight(std::size_t players) {
   return pair_weight(players) * static_cast<double>(players) * static_cast<double>(players - 1) / 2;
 }

@@ -16,7 +16,7 @@
 namespace snakeladder {
 namespace {
 
-// What a move of all parameters by their radii should cost. Less would drown in luck, and more
+// A move of all parameters by their radii should cost this much. Less would drown in luck, and more
 // would make every result a foregone one.
 constexpr double wanted_cost = 200 / elo_per_strength;
 constexpr double first_radius = 0.15;
@@ -51,8 +51,9 @@ void SlopeSearch::recall(const Trial& trial, double result) {
   learn(earlier, result);
 }
 
-// Each parameter's part of the wanted cost, with a limit for one that seems to make no difference.
-// A radius that crosses the end of the range is cut, which would push the centre away from there.
+// A parameter's radius costs an equal part of the wanted cost, up to a limit for one that seems to
+// make no difference. The radius shrinks near an end of the range, because a move that is cut off
+// there would push the centre away.
 double SlopeSearch::radius_of(std::size_t parameter) const {
   const auto count = static_cast<double>(centre_.size());
   const double curvature = std::max(curvatures_[parameter], curvature_ / count / 5);
@@ -63,11 +64,9 @@ double SlopeSearch::radius_of(std::size_t parameter) const {
 
 Trial SlopeSearch::propose(Trial::Kind kind) {
   const std::size_t count = centre_.size();
-  OpenTrial open{{centre_, centre_, kind},
-                 kind == Trial::Kind::probe_one ? probes_of_one_++ % count : count,
-                 centre_,
-                 std::vector<double>(count),
-                 curvature_};
+  const std::size_t probed = probes_of_one_ % count;
+  probes_of_one_ += kind == Trial::Kind::probe_one ? 1 : 0;
+  OpenTrial open{{centre_, centre_, kind}, probed, centre_, std::vector<double>(count), curvature_};
   // Towards the end, smaller moves are less misled by a loss that is steeper on one side.
   const double late = kind == Trial::Kind::slope
                           ? 1 - 0.35 * double(observed_ + std::ssize(open_)) / double(trials_)
@@ -79,7 +78,7 @@ Trial SlopeSearch::propose(Trial::Kind kind) {
     if (kind == Trial::Kind::probe_one) {
       move *= at == open.probed ? std::sqrt(double(count)) : 0;
     }
-    // An integer lies between two values by chance, and in the same way for both points.
+    // An integer is rounded up or down by chance, and with the same luck for both points.
     const double rounding = 1 - draw_uniform(random_);
     const auto value_at = [&, steps = double(steps_[at])](double value) {
       value = std::clamp(value, 0.0, 1.0);
@@ -112,7 +111,7 @@ void SlopeSearch::observe(double result) {
 }
 
 void SlopeSearch::learn(const OpenTrial& open, double result) {
-  // Draws and larger tables shrink a result and its luck alike.
+  // Draws and larger tables shrink a result and its luck alike, so small results are scaled up.
   mean_square_ += (result * result - mean_square_) / std::min(200.0, double(observed_) + 10);
   result *= std::clamp(std::sqrt(0.4 / mean_square_), 1.0, 3.0);
   if (open.trial.kind != Trial::Kind::slope) {
@@ -121,7 +120,8 @@ void SlopeSearch::learn(const OpenTrial& open, double result) {
   if (open.trial.kind != Trial::Kind::probe_one) {
     move_centre(open, result);
   }
-  const double weight = std::pow(double(++observed_), 2);
+  ++observed_;
+  const double weight = std::pow(double(observed_), 2);
   path_weight_ += weight;
   for (std::size_t at = 0; at < centre_.size(); ++at) {
     path_sum_[at] += weight * centre_[at];

@@ -23,9 +23,11 @@ class SlopeSearch {
  private:
   struct OpenTrial {
     Trial trial;
+    // A probe of one parameter moves this one.
     std::size_t probed;
+    // The rest is what the search believed when it proposed the trial.
     TuningPoint centre;
-    std::vector<double> costs;  // by parameter: of a move by its radius, as believed then
+    std::vector<double> costs;  // of each parameter's move
     double curvature;
   };
 
@@ -44,9 +46,12 @@ class SlopeSearch {
   std::size_t probes_of_one_ = 0;
   Curvature of_all_;
   std::vector<Curvature> of_each_;
-  double curvature_;                // of a move in all parameters at once
-  std::vector<double> curvatures_;  // its parts
-  double mean_square_ = 0.5;        // of recent results
+  // These are the estimates: for a move in all parameters at once, and each parameter's part of
+  // that.
+  double curvature_;
+  std::vector<double> curvatures_;
+  double mean_square_ = 0.5;  // of recent results
+  // The answer is the quotient of these two.
   TuningPoint path_sum_;
   double path_weight_ = 0;
 };

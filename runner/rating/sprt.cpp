@@ -11,11 +11,13 @@
 namespace snakeladder {
 namespace {
 
+// An outcome that has not occurred gets this count, so that every mean has a distribution.
 constexpr double count_of_none = 0.001;
 
 constexpr double score_of(std::size_t outcome) { return static_cast<double>(outcome) / 4; }
 
-// The greatest log likelihood of any distribution with this mean, less a constant.
+// Gives the greatest log likelihood of any distribution with this mean, less a constant. That
+// distribution divides each outcome's share by 1 + tilt * (score - mean), for the right tilt.
 double log_likelihood(const PairCounts& counts, double elo) {
   const double mean = expected_score(elo / elo_per_strength);
   const auto sum = [&](auto term) {
@@ -26,13 +28,15 @@ double log_likelihood(const PairCounts& counts, double elo) {
     }
     return total;
   };
-  // The sum falls from +infinity to -infinity between these.
+  // The slope falls from +infinity to -infinity between these tilts, and is 0 at the right one.
   double low = -1 / (1 - mean);
   double high = 1 / mean;
   double tilt = 0;
   for (int halving = 0; halving < 60; ++halving) {
     tilt = (low + high) / 2;
-    (sum([&](double gap) { return gap / (1 + tilt * gap); }) > 0 ? low : high) = tilt;
+    const double slope = sum([&](double gap) { return gap / (1 + tilt * gap); });
+    low = slope > 0 ? tilt : low;
+    high = slope > 0 ? high : tilt;
   }
   return -sum([&](double gap) { return std::log1p(tilt * gap); });
 }

@@ -43,7 +43,7 @@ struct Advantage {
 // Gives a text such as "55.6 +- 27.7", ">725.0" or "<-725.0".
 std::string describe(const Advantage& advantage);
 
-// Always finite: a clean sweep is taken as if half a match had gone the other way.
+// The lead is always finite: a clean sweep is taken as if half a match had gone the other way.
 Advantage advantage_of(const PairCounts& counts);
 
 }  // namespace snakeladder

@@ -2,50 +2,10 @@
 #include "runner/rating/tiers.hpp"
 
 namespace snakeladder {
-namespace {
-
-using Neighbours = std::vector<std::vector<std::uint32_t>>;
-
-// Walks depth first from the bot, and appends each new bot once all that it leads to are seen.
-void walk_from(std::size_t start, const Neighbours& neighbours, std::vector<bool>& seen,
-               std::vector<std::size_t>& finished) {
-  struct Visit {
-    std::size_t bot;
-    std::size_t next_neighbour = 0;
-  };
-  seen[start] = true;
-  std::vector<Visit> path{{start}};
-  while (!path.empty()) {
-    Visit& visit = path.back();
-    if (visit.next_neighbour == neighbours[visit.bot].size()) {
-      finished.push_back(visit.bot);
-      path.pop_back();
-      continue;
-    }
-    const std::size_t neighbour = neighbours[visit.bot][visit.next_neighbour++];
-    if (!seen[neighbour]) {
-      seen[neighbour] = true;
-      path.push_back({neighbour});
-    }
-  }
-}
-
-}  // namespace
 
 Tiers::Tiers(const PairTotals& totals) : tier_of_(totals.size()) {
-  Neighbours scored_against(bots());
-  Neighbours conceded_to(bots());
-  for (const auto& [first, second, scores] : totals.pairs()) {
-    if (scores.first > 0) {
-      scored_against[first].push_back(second);
-      conceded_to[second].push_back(first);
-    }
-    if (scores.second > 0) {
-      scored_against[second].push_back(first);
-      conceded_to[first].push_back(second);
-    }
-  }
-
+  const Neighbours scored_against = totals.neighbours(1);
+  const Neighbours conceded_to = totals.neighbours(-1);
   std::vector<bool> seen(bots());
   std::vector<std::size_t> finished;
   for (std::size_t bot = 0; bot < bots(); ++bot) {

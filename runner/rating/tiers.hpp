@@ -20,7 +20,7 @@ class Tiers {
   std::size_t of(std::size_t bot) const { return tier_of_[bot]; }
   std::span<const std::size_t> members(std::size_t tier) const { return members_[tier]; }
 
-  // Whether the tier has beaten another, and whether another has beaten it.
+  // These two say whether the tier has beaten another, and whether another has beaten it.
   bool has_won(std::size_t tier) const { return !beaten_[tier].empty(); }
   bool has_lost(std::size_t tier) const { return has_lost_[tier]; }
 

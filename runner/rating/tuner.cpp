@@ -20,7 +20,7 @@ double Tuner::RatedParameter::share_of(std::size_t value) const {
   return double(value) / double(beliefs.values() - 1);
 }
 
-std::optional<std::size_t> Tuner::RatedParameter::value_in(const Point& point) const {
+std::optional<std::size_t> Tuner::RatedParameter::value_in(const TuningPoint& point) const {
   const auto steps = static_cast<double>(beliefs.values() - 1);
   const double value = std::clamp(std::round(point[place] * steps), 0.0, steps);
   return std::abs(value - point[place] * steps) < 1e-6
@@ -28,7 +28,7 @@ std::optional<std::size_t> Tuner::RatedParameter::value_in(const Point& point) c
              : std::nullopt;
 }
 
-Tuner::Tuner(const Point& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
+Tuner::Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
              std::uint64_t seed)
     : to_propose_(trials), random_(scramble(seed)), effects_(start.size()) {
   std::vector<std::int64_t> sloped_steps;
@@ -50,8 +50,8 @@ std::int64_t Tuner::most_open(std::int64_t trials) {
   return std::clamp<std::int64_t>(trials / 31, 4, 4096);
 }
 
-Tuner::Point Tuner::sloped_part_of(const Point& point) const {
-  Point part;
+TuningPoint Tuner::sloped_part_of(const TuningPoint& point) const {
+  TuningPoint part;
   for (const std::size_t place : sloped_) {
     part.push_back(point[place]);
   }
@@ -59,8 +59,8 @@ Tuner::Point Tuner::sloped_part_of(const Point& point) const {
 }
 
 // The rated parameters are left at 0.
-Tuner::Point Tuner::whole_point_of(const Point& sloped_part) const {
-  Point point(sloped_.size() + rated_.size());
+TuningPoint Tuner::whole_point_of(const TuningPoint& sloped_part) const {
+  TuningPoint point(sloped_.size() + rated_.size());
   for (std::size_t at = 0; at < sloped_.size(); ++at) {
     point[sloped_[at]] = sloped_part[at];
   }
@@ -159,8 +159,8 @@ void Tuner::learn(const Trial& trial, double result) {
   }
 }
 
-Tuner::Point Tuner::answer() const {
-  Point point = whole_point_of(slope_search_ ? slope_search_->answer() : Point());
+TuningPoint Tuner::answer() const {
+  TuningPoint point = whole_point_of(slope_search_ ? slope_search_->answer() : TuningPoint());
   for (const RatedParameter& rated : rated_) {
     point[rated.place] = rated.share_of(rated.beliefs.best());
   }

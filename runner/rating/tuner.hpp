@@ -14,11 +14,9 @@ namespace snakeladder {
 // Both kinds vary in the same trials, and each is only luck to the other.
 class Tuner {
  public:
-  using Point = TuningPoint;
-
   // `steps` has a number for each parameter: how many steps lead from 0 to 1 if it is an integer,
   // and otherwise 0. `trials` counts those that will be recalled and those that will be proposed.
-  Tuner(const Point& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
+  Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
         std::uint64_t seed);
 
   // How many trials may be open at once at little loss.
@@ -33,8 +31,8 @@ class Tuner {
   // Takes the result of the oldest open trial.
   void observe(double result);
 
-  // The best guess so far.
-  Point answer() const;
+  // Gives the best guess so far.
+  TuningPoint answer() const;
   const Effects& effects() const { return effects_; }
 
  private:
@@ -44,11 +42,11 @@ class Tuner {
 
     double share_of(std::size_t value) const;
     // Gives nothing for a share that is none of its values.
-    std::optional<std::size_t> value_in(const Point& point) const;
+    std::optional<std::size_t> value_in(const TuningPoint& point) const;
   };
 
-  Point sloped_part_of(const Point& point) const;
-  Point whole_point_of(const Point& sloped_part) const;
+  TuningPoint sloped_part_of(const TuningPoint& point) const;
+  TuningPoint whole_point_of(const TuningPoint& sloped_part) const;
   void try_any_value(Trial& trial);
   void try_closest_rival(Trial& trial) const;
   void learn(const Trial& trial, double result);

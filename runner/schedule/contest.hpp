@@ -16,9 +16,10 @@ namespace snakeladder {
 
 struct ContestSetup {
   const Format* format = nullptr;
-  Entrants roster;                  // the first seed first
+  Entrants roster;                  // in the order of their seeds
   std::vector<Scenario> scenarios;  // all with one size of table
-  std::int64_t rounds = 1;          // the config's
+  // This is the config's key. Format::rounds_are_groups says what it counts.
+  std::int64_t rounds = 1;
   int stride = 2;
   GroupId first_group{};
 
@@ -32,8 +33,8 @@ struct ContestStandings {
     double tiebreak = 0;
     Row cells{};  // for the format's columns
   };
-  // This is one duel of a bracket. A side is missing while it is not known, and the second in a
-  // bye.
+  // This is one duel of a bracket. A side is missing while it is not known. A bye has no second
+  // side.
   struct Pairing {
     std::int64_t round = 0;
     std::string stage;
@@ -72,10 +73,10 @@ class Contest {
             first_match_of(end_of_ids(), setup_.stride)};
   }
   bool owns(GroupId group) const { return group >= setup_.first_group && group < end_of_ids(); }
-  // This counts a match that may not be needed, until the results say so.
+  // A decider's matches are among these until the results show that it is not needed.
   std::int64_t all_matches() const;
 
-  // Ignores a group that is another's, or was cut short.
+  // Ignores a group that belongs to another stage, or was cut short.
   void add(std::span<const MatchRecord> group);
   bool has_ended(std::int64_t round) const;
 

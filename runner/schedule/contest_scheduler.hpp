@@ -23,8 +23,9 @@ class ContestScheduler final : public Scheduler {
   std::int64_t seed_;
   std::vector<Entrant> entrants_;
   std::int64_t round_ = 0;
-  std::vector<Entrants> tables_;  // of that round, once they are known
-  std::int64_t handed_out_ = 0;   // groups, counting those of byes
+  // These are the round's tables, and how many of its groups have been handed out or skipped.
+  std::vector<Entrants> tables_;
+  std::int64_t handed_out_ = 0;
 };
 
 }  // namespace snakeladder

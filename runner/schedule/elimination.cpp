@@ -31,7 +31,8 @@ std::int64_t most_duels_in_a_round(const Bracket& bracket) {
   std::map<std::int64_t, std::int64_t> duels;
   std::int64_t most = 0;
   for (const Duel& duel : bracket) {
-    most = std::max(most, ++duels[duel.round]);
+    ++duels[duel.round];
+    most = std::max(most, duels[duel.round]);
   }
   return most;
 }
@@ -116,6 +117,7 @@ class Elimination final : public Contest {
     for (const Duel& duel : bracket_) {
       const std::int64_t table = tables_in_round[duel.round]++;
       DuelState state{{side_from(duel.sides[0], states), side_from(duel.sides[1], states)}};
+      // If the unbeaten bot has won the duel before, it gets a bye in the decider.
       if (duel.is_decider && states.back().winner.is_bot() &&
           states.back().winner.seed == states.back().sides[0].seed) {
         state.sides = {states.back().winner, Side{Side::State::nobody}};

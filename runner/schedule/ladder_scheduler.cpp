@@ -5,7 +5,7 @@
 #include "runner/base/table.hpp"
 #include "runner/rating/centre.hpp"
 #include "runner/rating/provisional.hpp"
-#include "runner/schedule/plan.hpp"
+#include "runner/schedule/stages.hpp"
 
 namespace snakeladder {
 
@@ -68,8 +68,8 @@ std::variant<Group, Wait, Done> LadderScheduler::next() {
     return Done();
   }
   std::optional<std::size_t> guest;
-  if (const auto retry = bench_.take_retry(setup_.now());
-      retry && std::ranges::count(field_, *retry) != 0) {
+  const std::optional<EntrantId> retry = bench_.take_retry(setup_.now());
+  if (retry && std::ranges::count(field_, *retry) != 0) {
     guest = index(*retry);
   }
   // Each group is a round of its own, so no seed comes twice.

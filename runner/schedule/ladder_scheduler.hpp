@@ -14,14 +14,15 @@ namespace snakeladder {
 struct Assessment {
   std::map<EntrantId, double> errors;  // of the listed bots that have played
   double dispersion = 1;
-  std::set<EntrantId> with_bounds{};  // their errors are those of error_for_goal
+  // These bots have a bound, so their errors are those of error_for_goal.
+  std::set<EntrantId> with_bounds{};
 };
 
 // Plays on, choosing tables with a Matchmaker, until its goal is met if it has one.
 class LadderScheduler final : public Scheduler {
  public:
   struct Setup {
-    std::vector<Scenario> scenarios;  // to play
+    std::vector<Scenario> scenarios;
     int stride = 2;
     std::int64_t seed = 1;
     GroupId first_of_stage{};  // earlier groups are another command's
@@ -49,13 +50,13 @@ class LadderScheduler final : public Scheduler {
   std::int64_t most_at_once() const override;
   Status status() const override;
 
-  // After play has ended: takes in the last results. Returns whether the goal is met, if any.
+  // Call it after play has ended. Returns whether the goal is met, and true if there is none.
   bool conclude();
-  // How far it is from its goal, or that it has met it.
+  // Says how near the ladder is to its goal.
   std::string describe_goal() const;
 
-  // Of the established bots in the field, best first, with the zero of a ranking. The time is left
-  // at 0.
+  // Gives the ratings of the field's established bots, best first, with the zero that a ranking
+  // would have. The points' times are left at 0.
   std::vector<RatingPoint> standings() const;
 
  private:
@@ -69,7 +70,8 @@ class LadderScheduler final : public Scheduler {
   Setup setup_;
   int fewest_players_;
   int most_players_;
-  std::vector<double> given_;  // by scenario to play: the weight of its matches in this call
+  // Each of the setup's scenarios has been given this weight of matches since play began.
+  std::vector<double> given_;
   Matchmaker matchmaker_;
   GoalTracker tracker_;
   ForfeitBench bench_;
@@ -82,6 +84,7 @@ class LadderScheduler final : public Scheduler {
   bool bench_must_play_ = false;
   bool goal_is_met_ = false;
   std::set<EntrantId> with_bounds_;  // as of the last look at the goal
+  // take_in() fills this again for each group, which saves allocations.
   std::vector<std::vector<Placing>> placings_;
 };
 

@@ -36,7 +36,9 @@ void MatchQueue::resume(const std::function<void(const MatchVisitor&)>& for_each
 
 void MatchQueue::take_up(std::span<const MatchRecord> matches) {
   Group group = group_of(matches.front(), stride_);
-  if (matches.size() < group.seats.size() && scheduler_.wants_finished(group)) {
+  const bool is_cut_short = matches.size() < group.seats.size();
+  const bool is_to_finish = is_cut_short && scheduler_.wants_finished(group);
+  if (is_to_finish) {
     taken_up_.push_back(group.id);
     enqueue(std::move(group), matches);
   } else {
@@ -64,9 +66,12 @@ std::variant<Rotation, Wait, Done> MatchQueue::next() {
       return Done();
     }
     auto next = scheduler_.next();
+    if (std::holds_alternative<Wait>(next)) {
+      return Wait();
+    }
     auto* group = std::get_if<Group>(&next);
     if (group == nullptr) {
-      return std::holds_alternative<Wait>(next) ? decltype(this->next())(Wait()) : Done();
+      return Done();
     }
     if (!std::ranges::binary_search(taken_up_, group->id)) {
       enqueue(std::move(*group), {});
@@ -82,6 +87,7 @@ void MatchQueue::on_match(const MatchRecord& match) {
   if (open == open_.end()) {
     return;
   }
+  // The copy leaves out the replay and the logs, which are large.
   open->second.matches.push_back({match.id, match.group, match.scenario, match.round, match.seed,
                                   match.ticks, match.ended_ms, match.call, match.seats,
                                   match.forfeits});

@@ -60,7 +60,8 @@ class MatchQueue {
   std::function<bool()> should_stop_;
   std::deque<Rotation> waiting_;
   std::map<GroupId, OpenGroup> open_;
-  std::vector<GroupId> taken_up_;  // in rising order
+  // These stored groups were cut short and are being finished. Their ids rise.
+  std::vector<GroupId> taken_up_;
 };
 
 }  // namespace snakeladder

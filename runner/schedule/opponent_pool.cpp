@@ -18,7 +18,6 @@ OpponentPool::OpponentPool(Setup setup) : setup_(std::move(setup)) {
       if (position < (opponents >= std::size_t(players) ? opponents : 1)) {
         round_.push_back({scenario, position, ids_in_round_});
         ids_in_round_ += setup_.candidates * ids_for_group(players, setup_.stride);
-        matches_in_round_ += players;
       }
     }
   }

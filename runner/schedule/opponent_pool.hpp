@@ -19,20 +19,21 @@ class OpponentPool {
     int stride = 2;
     std::int64_t seed = 1;
     GroupId first_group{};
-    std::vector<Entrant> entrants;  // all, for their names
-    std::size_t copies = 0;         // the last so many opponents sit only where a table needs them
-    std::int64_t first_round = 0;   // another round has other seeds
+    std::vector<Entrant> entrants;  // all that the database has
+    // So many of the last opponents are copies, which sit only where a table needs them.
+    std::size_t copies = 0;
+    // Seeds follow from the round, so a later first round gives fresh ones.
+    std::int64_t first_round = 0;
   };
   explicit OpponentPool(Setup setup);
 
   const Setup& setup() const { return setup_; }
   std::int64_t tables_in_round() const { return std::ssize(round_); }
-  // Counts the matches of one candidate.
-  std::int64_t matches_in_round() const { return matches_in_round_; }
   // Gives the index of the table's scenario in the setup.
   std::size_t scenario_at(std::int64_t table) const {
     return round_[table % tables_in_round()].scenario;
   }
+  // Gives the opponent's index in the setup.
   std::uint32_t number_of(EntrantId opponent) const;
 
   // The candidate has the first seat of its first match.
@@ -58,7 +59,6 @@ class OpponentPool {
   Setup setup_;
   std::vector<Fixture> round_;
   std::int64_t ids_in_round_ = 0;
-  std::int64_t matches_in_round_ = 0;
 };
 
 }  // namespace snakeladder

@@ -30,7 +30,7 @@ class Pairings {
   bool enrols(EntrantId entrant) const {
     return index(entrant) < place_in_roster_.size() && place_in_roster_[index(entrant)] >= 0;
   }
-  // Whether it has every table of the other's, in every round.
+  // Says whether it has every table of the other's, in every round.
   bool covers(const Pairings& other) const;
 
  private:
@@ -43,14 +43,14 @@ class Pairings {
   Entrants roster_;
   int players_;
   std::uint64_t seed_;
-  std::vector<int> place_in_roster_;                // by entrant; -1: not in it
+  std::vector<int> place_in_roster_;                // by entrant, or -1 outside the roster
   std::vector<std::vector<std::int64_t>> choices_;  // [k][n] is n choose k
   std::int64_t tables_ = 0;
 
   // These hold the last round that was dealt.
   mutable std::int64_t dealt_round_ = -1;
   mutable std::vector<int> dealt_;     // roster positions, table after table
-  mutable std::vector<int> table_of_;  // by roster position; -1: sits out
+  mutable std::vector<int> table_of_;  // by roster position, or -1 for a bot that sits out
 };
 
 }  // namespace snakeladder

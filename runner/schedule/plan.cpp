@@ -35,9 +35,9 @@ void Plan::extend(const StageRecord& wanted) {
   if (!numbering_.has_room_for(added)) {
     refuse("the plan would have over 2^53 matches; use fewer rounds, or format = \"random\"");
   }
-  // Lengthened, the last stage gives the ids that a fresh run of all the rounds would.
-  if (StageRecord* last = records_.empty() ? nullptr : &records_.back();
-      last != nullptr && last->kind == wanted.kind && last->scenario == wanted.scenario &&
+  // Lengthening the last stage gives the ids that a fresh run of all the rounds would have.
+  StageRecord* last = records_.empty() ? nullptr : &records_.back();
+  if (last != nullptr && last->kind == wanted.kind && last->scenario == wanted.scenario &&
       last->roster == wanted.roster && last->end_round == covered) {
     last->end_round = wanted.end_round;
   } else {
@@ -65,7 +65,8 @@ bool Plan::wants(GroupId group, Shard shard) const {
 
 std::optional<PlannedTable> Plan::next(Cursor& cursor, Shard shard) const {
   const auto line_up = [&](const ScenarioPlan* plan, ScenarioPlan::Cursor at) {
-    if (std::optional<PlannedTable> table = plan->next(at, shard)) {
+    std::optional<PlannedTable> table = plan->next(at, shard);
+    if (table) {
       const auto place =
           std::ranges::upper_bound(cursor.in_turn, table->round, {},
                                    [](const Cursor::InTurn& one) { return one.next.round; });

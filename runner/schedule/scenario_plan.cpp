@@ -119,12 +119,15 @@ std::optional<PlannedTable> ScenarioPlan::next_in(const Stage& stage, Cursor& cu
 }
 
 std::optional<PlannedTable> ScenarioPlan::next(Cursor& cursor, Shard shard) const {
-  for (; cursor.round < rounds_; cursor = {cursor.round + 1}) {
-    for (; cursor.stages_done < stages_.size(); ++cursor.stages_done, cursor.position = 0) {
-      if (auto table = next_in(stages_[stages_.size() - 1 - cursor.stages_done], cursor, shard)) {
+  while (cursor.round < rounds_) {
+    while (cursor.stages_done < stages_.size()) {
+      auto table = next_in(stages_[stages_.size() - 1 - cursor.stages_done], cursor, shard);
+      if (table) {
         return table;
       }
+      cursor = {cursor.round, cursor.stages_done + 1};
     }
+    cursor = {cursor.round + 1};
   }
   return std::nullopt;
 }

@@ -33,10 +33,11 @@ class ScenarioPlan {
   ScenarioPlan(std::span<const StageRecord> stages, const StageRecord& wanted,
                const Numbering& numbering);
 
-  // Not for a shard of a changed plan with millions of groups, which is taken as an even share.
+  // This is false for a shard of a changed plan with millions of groups. Counting those would be
+  // slow, so wanted_matches() then gives an even share.
   bool counts_exactly(Shard shard) const;
   std::int64_t wanted_matches(Shard shard) const;
-  // Also for an id that a group keeps free.
+  // An id that a large group keeps free counts as that group's.
   bool wants(GroupId group, Shard shard) const;
 
   // How far a walk over the wanted groups has come.
@@ -45,16 +46,19 @@ class ScenarioPlan {
     std::size_t stages_done = 0;
     std::int64_t position = 0;
   };
-  // Round by round, and in a round the latest stage first, so that a new bot catches up first.
+  // Gives the tables round by round. In a round the latest stage leads, so that a new bot catches
+  // up first.
   std::optional<PlannedTable> next(Cursor& cursor, Shard shard) const;
 
  private:
   struct Stage {
     StageRecord record;
     Pairings pairings;
-    std::int64_t wanted_end = 0;  // the number past its tables in the wanted rounds
-    bool all_wanted = false;      // of those
-    // If few of its tables are wanted: far fewer tables, among which are all those.
+    // The stage's tables in the wanted rounds have numbers below this.
+    std::int64_t wanted_end = 0;
+    // This says whether every one of those tables is wanted.
+    bool all_wanted = false;
+    // If few are wanted, these far smaller pairings hold them all, and are walked instead.
     std::optional<Pairings> shortcut{};
   };
 

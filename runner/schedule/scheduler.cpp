@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runner/base/hash.hpp"
-#include "runner/base/strings.hpp"
 #include "runner/rating/pair_totals.hpp"
 
 namespace snakeladder {
@@ -18,28 +16,6 @@ double score_in(const GroupResult& result, EntrantId bot, EntrantId opponent) {
     score += score_against(place_of_bot(bot), place_of_bot(opponent));
   }
   return score / static_cast<double>(result.matches.size());
-}
-
-std::vector<Entrant> under_seed_names(std::vector<Entrant> entrants) {
-  for (Entrant& entrant : entrants) {
-    entrant.name = entrant.seed_name.empty() ? entrant.name : entrant.seed_name;
-  }
-  return entrants;
-}
-
-Seed group_seed(std::int64_t tournament_seed, std::string_view command, const Scenario& scenario,
-                std::int64_t round, std::span<const EntrantId> seats,
-                std::span<const Entrant> entrants) {
-  std::vector<std::string_view> names(seats.size());
-  std::ranges::transform(
-      seats, names.begin(), [&](EntrantId seat) -> auto& { return entrants[index(seat)].name; });
-  std::ranges::sort(names);
-  // Stored seeds were made from this text, so it must not change. It does not name the default
-  // scenario.
-  const std::string text = fmt::format(
-      "{}\n{}{}\n{}\n{}", tournament_seed, command,
-      scenario.name == default_scenario ? "" : " in " + scenario.name, round, joined(names, "\n"));
-  return Seed{static_cast<std::int64_t>(hash_as_number(text) >> 15U)};
 }
 
 }  // namespace snakeladder

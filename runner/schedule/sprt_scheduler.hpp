@@ -1,20 +1,9 @@
 #pragma once
 
+#include "runner/schedule/sprt_tally.hpp"
 #include "runner/schedule/table_results.hpp"
 
 namespace snakeladder {
-
-struct SprtTally {
-  Entrant new_bot;
-  Entrant old_bot;
-  Verdict verdict = Verdict::undecided;
-  double log_likelihood_ratio = 0;
-  Advantage advantage;
-  std::int64_t matches = 0;
-  std::optional<PairCounts> counts;  // only of a duel between the two
-  std::vector<MatchId> losses;       // the first few matches that the new bot lost
-  ForfeitsBySide forfeits;  // in the matches that count; copies of the old bot are on its side
-};
 
 // Plays until the sequential test decides. The new bot is the pool's first candidate. The old one
 // is its second, or else all of its opponents.
@@ -38,14 +27,11 @@ class SprtScheduler final : public Scheduler {
   Entrants candidates_;
   TableResults results_;
   PairedScores scores_;
-  std::int64_t next_group_ = 0;  // counting each table's candidates
-  std::int64_t next_judgement_ = 0;
+  std::int64_t next_group_ = 0;      // counting each table's candidates
+  std::int64_t next_judgement_ = 0;  // in tables
   SprtTally tally_;
   std::vector<std::pair<std::int64_t, double>> path_{{0, 0}};  // matches, and the ratio then
 };
-
-// Gives the verdict, and then its figures. The terminal and the page both show these lines.
-std::vector<std::string> verdict_lines(const SprtTally& tally, const Hypotheses& hypotheses);
 
 // Reads a test's hypotheses back from its curves, which is where a database has them.
 std::optional<Hypotheses> hypotheses_in(std::span<const CurvePoint> curves);

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "runner/base/strings.hpp"
-
 namespace snakeladder {
 
 bool is_contest(const StageRecord& stage) {

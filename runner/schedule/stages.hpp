@@ -8,13 +8,14 @@
 
 namespace snakeladder {
 
-// The kinds of stage other than the formats. They have no pairings, and take ids as they go.
+// These are the kinds of stage other than the formats. They have no pairings, and take ids as they
+// go.
 constexpr std::string_view ladder_kind = "ladder";
 constexpr std::string_view sprt_kind = "sprt";
 constexpr std::string_view sweep_kind = "sweep";
 constexpr std::string_view tune_kind = "tune";
 
-// The state of a test's stage if its two bots meet opponents, and not each other.
+// A test's stage has this state if its two bots meet opponents, and not each other.
 constexpr std::string_view sprt_against_pool = R"({"candidates":2})";
 
 bool is_contest(const StageRecord& stage);
@@ -33,12 +34,12 @@ struct Numbering {
   }
   // The stage must have pairings.
   Pairings pairings_of(const StageRecord& stage) const;
-  // Whether the ids of a stage with pairings stay below the limit.
+  // Says whether the ids of a stage with pairings stay below the limit.
   bool has_room_for(const StageRecord& stage) const;
 
-  // The first group id that neither a stage nor a stored match has.
+  // Gives the first group id that neither a stage nor a stored match has.
   GroupId first_free_group(std::span<const StageRecord> stages) const;
-  // Whether a stored stage is one that this release could have written.
+  // Says whether a stored stage is one that this release could have written.
   bool is_sound(const StageRecord& stage) const;
 };
 

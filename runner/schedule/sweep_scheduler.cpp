@@ -1,15 +1,12 @@
 #include "runner/schedule/sweep_scheduler.hpp"
 
-#include <numeric>
-
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 
 namespace snakeladder {
 namespace {
 
-// A point's series says which ends of its interval are known. The order is that of
-// Bound.
+// A point's series says which ends of its interval are known. The order is that of Bound.
 constexpr std::array<std::string_view, 3> series_by_bound{"gain", "at_least", "at_most"};
 
 }  // namespace
@@ -36,9 +33,11 @@ std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) c
 std::optional<OpponentPool::Turn> SweepScheduler::turn_of(const Group& group) const {
   const std::int64_t candidate =
       std::ranges::find(entrants_, group.seats.front()) - entrants_.begin();
+  if (candidate == std::ssize(entrants_)) {
+    return std::nullopt;
+  }
   const auto number_of = [&](EntrantId opponent) { return pool_.number_of(opponent); };
-  for (auto [at, end] = tables_.equal_range(group.seed);
-       at != end && candidate < std::ssize(entrants_); ++at) {
+  for (auto [at, end] = tables_.equal_range(group.seed); at != end; ++at) {
     if (pool_.setup().scenarios[pool_.scenario_at(at->second)].id == group.scenario &&
         std::ranges::equal(std::span(group.seats).subspan(1), opponents_at(at->second), {},
                            number_of)) {
@@ -106,7 +105,11 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
   const Candidate& own = candidates_[candidate];
   const Candidate& first = candidates_.front();
   Figures figures;
-  std::map<std::size_t, std::pair<double, double>> scores;  // by scenario: their sum and number
+  struct Scores {
+    double sum = 0;
+    double count = 0;
+  };
+  std::map<std::size_t, Scores> scores;  // by scenario
   PairedScores paired;
   std::vector<PairedScores::Meeting> meetings;
   for (std::size_t table = 0; table < tables_.size(); ++table) {
@@ -132,11 +135,11 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
     }
   }
   if (!scores.empty()) {
-    figures.score = std::accumulate(scores.begin(), scores.end(), 0.0,
-                                    [](double sum, const auto& one) {
-                                      return sum + one.second.first / one.second.second;
-                                    }) /
-                    double(scores.size());
+    double sum_of_means = 0;
+    for (const auto& [its_scenario, there] : scores) {
+      sum_of_means += there.sum / there.count;
+    }
+    figures.score = sum_of_means / double(scores.size());
   }
   if (paired.tables() > 0) {
     figures.gain = candidate == 0 ? Advantage() : paired.advantage();
@@ -156,8 +159,8 @@ Scheduler::Status SweepScheduler::status() const {
 std::vector<CurvePoint> SweepScheduler::curves() const {
   std::vector<CurvePoint> points;
   for (std::size_t at = 0; at < candidates_.size(); ++at) {
-    if (const std::optional<Advantage> gain =
-            at > 0 ? figures(at, std::nullopt).gain : Advantage()) {
+    const std::optional<Advantage> gain = at > 0 ? figures(at, std::nullopt).gain : Advantage();
+    if (gain) {
       points.push_back({"Elo over the first candidate",
                         std::string(series_by_bound[static_cast<std::size_t>(gain->bound)]),
                         double(at), gain->elo, gain->error,

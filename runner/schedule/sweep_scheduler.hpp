@@ -25,7 +25,7 @@ class SweepScheduler final : public Scheduler {
   struct Figures {
     std::int64_t matches = 0;
     double score = NAN;  // against an opponent, with the scenarios counting equally
-    // It is over the first candidate, at the tables that both have played.
+    // This is its lead over the first candidate, at the tables that both have played.
     std::optional<Advantage> gain{};
     ForfeitsBySide forfeits{};  // the candidate is the first side, and there is no second
   };
@@ -36,7 +36,7 @@ class SweepScheduler final : public Scheduler {
   enum class State : std::uint8_t { to_play, in_play, played };
   struct Candidate {
     std::vector<State> states;             // by table
-    std::vector<float> scores;             // as opponents_
+    std::vector<float> scores;             // in the order of opponents_
     std::vector<ForfeitsBySide> forfeits;  // by scenario
     double score_sum = 0;
     std::int64_t tables = 0;
@@ -48,10 +48,13 @@ class SweepScheduler final : public Scheduler {
   const OpponentPool& pool_;
   Entrants entrants_;
   std::vector<Candidate> candidates_;
-  std::unordered_multimap<Seed, std::int64_t> tables_;
-  std::vector<std::uint32_t> opponents_;  // of all tables, one after another
-  std::vector<std::size_t> starts_{0};    // of each table in that, and its end
-  std::size_t walked_ = 0;                // tables times candidates
+  std::unordered_multimap<Seed, std::int64_t> tables_;  // their numbers, by seed
+  // These are the opponents of all tables, one table after another. A table's begin at its entry in
+  // `starts_`, and end at the next entry.
+  std::vector<std::uint32_t> opponents_;
+  std::vector<std::size_t> starts_{0};
+  // next() has passed so many turns, where each table has a turn for each candidate.
+  std::size_t walked_ = 0;
 };
 
 // Says which candidate has the highest gain in a sweep's curves, and whether that is shown.

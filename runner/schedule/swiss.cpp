@@ -1,6 +1,7 @@
+// In a Swiss, each round seats bots with like points together, and avoids rematches.
 #include <algorithm>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "runner/schedule/contest.hpp"
 #include "runner/schedule/swiss_seating.hpp"
@@ -56,7 +57,7 @@ class Swiss final : public Contest {
   }
 
  private:
-  // In whole numbers, so that equal scores are equal.
+  // Points are counted as whole half points, so that equal scores compare as equal.
   struct Record {
     std::int64_t points = 0;
     std::int64_t tiebreak = 0;
@@ -73,7 +74,8 @@ class Swiss final : public Contest {
     std::vector<std::size_t> seated;
     for (const auto& [entrant, tally] : result) {
       if (const auto bot = numbers_.find(entrant); bot != numbers_.end()) {
-        records[seated.emplace_back(bot->second)].points += tally.half_points;
+        seated.push_back(bot->second);
+        records[bot->second].points += tally.half_points;
       }
     }
     for (const std::size_t bot : seated) {
@@ -102,6 +104,7 @@ class Swiss final : public Contest {
         }
       }
     }
+    // The tie-break sums the opponents' points. A bye counts as a table of bots like oneself.
     for (Record& record : records) {
       record.tiebreak = record.points * record.byes * (setup().players() - 1);
       for (const std::size_t opponent : record.opponents) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -34,11 +35,14 @@ class Seating {
   }
 
   Bots seat() {
-    Bots seated;
-    if ((players_ == 2 && order_.size() <= most_bots_to_look_ahead &&
-         search(rounds_until_all_have_met() - 1, seated)) ||
-        search(0, seated)) {
-      return seated;
+    const bool looks_ahead = players_ == 2 && order_.size() <= most_bots_to_look_ahead;
+    std::optional<Bots> seated =
+        looks_ahead ? search(rounds_until_all_have_met() - 1) : std::nullopt;
+    if (!seated) {
+      seated = search(0);
+    }
+    if (seated) {
+      return *seated;
     }
     return players_ == 2 ? duels_with_fewest_rematches() : tables_with_few_rematches();
   }
@@ -57,7 +61,8 @@ class Seating {
     return std::max(1, static_cast<int>(unmet) + (awaits_bye ? 1 : 0));
   }
 
-  // Each way to leave some out, the fairest first. Only duels have a choice.
+  // Gives the bots that play under each way to give byes, the fairest way first. Only duels have a
+  // choice.
   std::vector<Bots> ways_to_give_byes() const {
     Bots in_turn(order_.rbegin(), order_.rend());
     std::ranges::stable_sort(in_turn, {}, [&](std::size_t bot) { return history_.byes[bot]; });
@@ -75,6 +80,7 @@ class Seating {
     return ways;
   }
 
+  // Adds a round of duels to the history if `times` is 1, and takes it back if it is -1.
   void record(const Bots& seated, int times) {
     std::ranges::for_each(history_.byes, [&](int& byes) { byes += times; });
     for (std::size_t at = 0; at < seated.size(); ++at) {
@@ -83,10 +89,12 @@ class Seating {
     }
   }
 
-  // Looks for a round without a rematch that so many more such can follow.
-  bool search(int later_rounds, Bots& seated) {
+  // Looks for a round without a rematch, after which `later_rounds` more can do without one.
+  std::optional<Bots> search(int later_rounds) {
     steps_left_ = most_search_steps;
-    return search_round(later_rounds, seated);
+    Bots seated;
+    const bool found = search_round(later_rounds, seated);
+    return found ? std::optional(seated) : std::nullopt;
   }
 
   bool search_round(int later_rounds, Bots& seated) {
@@ -106,7 +114,9 @@ class Seating {
     });
   }
 
-  // Those from `seat` on are not yet seated, and keep their order. Candidates begin at `first`.
+  // Fills the seats from `seat` on by backtracking, until `accept` takes a whole round. The bots
+  // that are not yet seated keep their order, and those before `first` are no candidates for this
+  // seat.
   bool fill_seat(Bots& bots, std::size_t seat, std::size_t first,
                  const std::function<bool()>& accept) {
     if (seat == bots.size()) {
@@ -117,11 +127,16 @@ class Seating {
     }
     const auto table = std::span(bots).subspan(seat - seat % players_, seat % players_);
     const auto here = bots.begin() + std::ptrdiff_t(seat);
-    for (std::size_t at = first; at < bots.size() && --steps_left_ > 0; ++at) {
+    for (std::size_t at = first; at < bots.size(); ++at) {
+      --steps_left_;
+      if (steps_left_ <= 0) {
+        return false;
+      }
       const auto candidate = bots.begin() + std::ptrdiff_t(at);
       if (std::ranges::all_of(table, [&](std::size_t bot) { return is_new(bot, *candidate); })) {
         std::rotate(here, candidate, candidate + 1);
-        if (fill_seat(bots, seat + 1, at + 1, accept)) {
+        const bool is_filled = fill_seat(bots, seat + 1, at + 1, accept);
+        if (is_filled) {
           return true;
         }
         std::rotate(here, here + 1, candidate + 1);
@@ -139,6 +154,7 @@ class Seating {
                  });
   }
 
+  // Each bot in turn takes the nearest new opponent that leaves the most new duels for the rest.
   Bots duels_with_fewest_rematches() {
     for (const std::size_t bot : order_) {
       most_opponents_ = std::max<std::size_t>(
@@ -149,7 +165,8 @@ class Seating {
     std::size_t duels = 0;
     for (Bots& way : ways_to_give_byes()) {
       if (rest.empty() || (2 * duels < rest.size() && most_new_duels(way) > duels)) {
-        duels = most_new_duels(rest = std::move(way));
+        rest = std::move(way);
+        duels = most_new_duels(rest);
       }
     }
     Bots seated;
@@ -175,7 +192,8 @@ class Seating {
   // Counts how often the bot has met the others at the table of `seat`.
   int meetings_at(const Bots& seated, std::size_t seat, std::size_t bot) {
     int sum = 0;
-    for (std::size_t at = seat - seat % players_, left = players_; left > 0; ++at, --left) {
+    const std::size_t first = seat - seat % players_;
+    for (std::size_t at = first; at < first + players_; ++at) {
       sum += at != seat ? history_.meetings(bot, seated[at]) : 0;
     }
     return sum;

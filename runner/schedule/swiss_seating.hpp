@@ -21,9 +21,9 @@ class SwissHistory {
   std::vector<std::uint16_t> meetings_;
 };
 
-// The bots of the next round, table after table, from an order with the best first. Those left out
-// have a bye: the lowest of the ones that have had fewest. Neighbours in the order meet, as far as
-// that makes no rematch. Once all have met, a rematch is a third meeting, and so on.
+// Gives the bots of the next round, table after table. `order` has the best first. Byes go to the
+// lowest of the bots that have had fewest, which are left out. Neighbours in the order meet, as far
+// as that makes no rematch. Once all have met, a rematch is a third meeting, and so on.
 //
 // Duels have as few rematches as the round allows. In a small field they also leave a way to play
 // all later rounds without one. For larger tables that is too hard to prove, so the search is

@@ -1,28 +1,12 @@
 #pragma once
 
+#include <set>
+
 #include "runner/rating/trial.hpp"
 #include "runner/schedule/opponent_pool.hpp"
+#include "runner/schedule/param_range.hpp"
 
 namespace snakeladder {
-
-// The values that a parameter may take.
-struct ParamRange {
-  enum class Kind : std::uint8_t { decimal, integer, boolean };
-
-  std::string name;
-  double low = 0;
-  double high = 1;
-  Kind kind = Kind::decimal;
-
-  // `share` runs from 0 to 1. Decimals are rounded to a thousandth of the range, or finer.
-  ParamValue value_at(double share) const;
-  // Gives less than 0 or more than 1 for a value outside the range.
-  double share_of(double value) const { return (value - low) / (high - low); }
-  // Gives "low" or "high" for a number at or near that end, and otherwise an empty text.
-  std::string_view edge_at(const ParamValue& value) const;
-
-  bool operator==(const ParamRange&) const = default;
-};
 
 // One use of `tune` with one budget and one set of ranges. A database may hold several in a row.
 struct TuneRequest {
@@ -30,6 +14,8 @@ struct TuneRequest {
 
   std::vector<ParamRange> ranges;
   std::int64_t budget = 0;
+
+  std::set<std::string> parameters() const;
 };
 
 // A table that an earlier search has played.

@@ -8,7 +8,7 @@ namespace {
 
 Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, std::int64_t trials,
                 const OpponentPool::Setup& pool) {
-  Tuner::Point point;
+  TuningPoint point;
   std::vector<std::int64_t> steps;
   for (const ParamRange& range : ranges) {
     point.push_back(std::clamp(range.share_of(start.at(range.name).as_number()), 0.0, 1.0));
@@ -50,7 +50,8 @@ TuneScheduler::TuneScheduler(const OpponentPool& pool, Entrants candidates,
   std::int64_t left = std::ssize(plan.recalled);
   for (const auto& [trial, result, matches] : plan.recalled) {
     tuner_.recall(trial, result);
-    extend_path(matches, --left, std::ssize(plan.recalled));
+    --left;
+    extend_path(matches, left, std::ssize(plan.recalled));
   }
   propose_more();
 }
@@ -64,7 +65,7 @@ void TuneScheduler::extend_path(std::int64_t matches, std::int64_t trials_left,
   }
 }
 
-Params TuneScheduler::params_at(const Tuner::Point& point) const {
+Params TuneScheduler::params_at(const TuningPoint& point) const {
   Params params;
   for (std::size_t at = 0; at < ranges_.size(); ++at) {
     params[ranges_[at].name] = ranges_[at].value_at(point[at]);
@@ -80,19 +81,19 @@ void TuneScheduler::propose_more() {
   }
 }
 
-bool TuneScheduler::add_params(Group& group) const {
+bool TuneScheduler::is_chosen(const Group& group) const {
+  const std::int64_t among_open = pool_.turn_of(group.id).table - results_.taken();
+  return open_.empty() || among_open < std::ssize(open_);
+}
+
+void TuneScheduler::add_params(Group& group) const {
   const auto [table, candidate] = pool_.turn_of(group.id);
-  const auto among_open = static_cast<std::size_t>(table - results_.taken());
-  if (!open_.empty() && among_open >= open_.size()) {
-    return false;
-  }
   const std::array<Params, 2> sides =
-      open_.empty() ? std::array{answer(), start_} : open_[among_open];
+      open_.empty() ? std::array{answer(), start_} : open_[table - results_.taken()];
   group.trial_params.assign(group.seats.size(), results_.sides_meet() ? sides[1] : Params());
   std::fill_n(group.trial_params.begin(),
               results_.sides_meet() ? results_.seats_of_first_side(group.seats.size()) : 1,
               sides.at(candidate));
-  return true;
 }
 
 std::variant<Group, Wait, Done> TuneScheduler::next() {
@@ -103,15 +104,20 @@ std::variant<Group, Wait, Done> TuneScheduler::next() {
   }
   Group group =
       pool_.group(next_group_ / sides, next_group_ % sides, candidates_[next_group_ % sides]);
-  if (!add_params(group)) {
+  if (!is_chosen(group)) {
     return Wait();
   }
+  add_params(group);
   ++next_group_;
   return group;
 }
 
 bool TuneScheduler::wants_finished(Group& group) {
-  return group.id >= pool_.setup().first_group && add_params(group);
+  const bool is_wanted = group.id >= pool_.setup().first_group && is_chosen(group);
+  if (is_wanted) {
+    add_params(group);
+  }
+  return is_wanted;
 }
 
 void TuneScheduler::on_result(const GroupResult& result) {

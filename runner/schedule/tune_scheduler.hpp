@@ -39,7 +39,7 @@ class TuneScheduler final : public Scheduler {
   std::vector<CurvePoint> curves() const override;
 
   bool is_done() const { return results_.taken() == all_ || ends_at_start(); }
-  // The best guess so far.
+  // Gives the best guess so far.
   Params answer() const { return params_at(tuner_.answer()); }
   std::vector<Effects::Effect> effects() const { return tuner_.effects().each(); }
   TuneGain gain() const;
@@ -47,12 +47,13 @@ class TuneScheduler final : public Scheduler {
   const ForfeitCount& forfeits_in_search() const { return forfeits_in_search_; }
 
  private:
-  Params params_at(const Tuner::Point& point) const;
+  Params params_at(const TuningPoint& point) const;
   void propose_more();
   void extend_path(std::int64_t matches, std::int64_t trials_left, std::int64_t trials);
   bool ends_at_start() const { return open_.empty() && answer() == start_; }
-  // False if its trial has not been chosen yet.
-  bool add_params(Group& group) const;
+  // Says whether the values for this group's table are known yet.
+  bool is_chosen(const Group& group) const;
+  void add_params(Group& group) const;
 
   const OpponentPool& pool_;
   Entrants candidates_;
@@ -62,13 +63,16 @@ class TuneScheduler final : public Scheduler {
   std::int64_t all_;        // tables
   Tuner tuner_;
   TableResults results_;
-  std::deque<std::array<Params, 2>> open_;  // from the oldest that has not been counted
+  // These are the two sides of each trial that is chosen but not yet counted, oldest first. The
+  // list is empty once the search has ended.
+  std::deque<std::array<Params, 2>> open_;
   PairedScores measured_;
   ForfeitCount forfeits_in_search_;
   ForfeitsBySide forfeits_in_measurement_;
-  std::int64_t matches_ = 0;                           // that the tuner has heard of
-  std::vector<std::pair<std::int64_t, Params>> path_;  // its answer after so many
-  std::int64_t next_group_ = 0;                        // counting each table's candidates
+  // The tuner has heard of so many matches. The path pairs such counts with its answer then.
+  std::int64_t matches_ = 0;
+  std::vector<std::pair<std::int64_t, Params>> path_;
+  std::int64_t next_group_ = 0;  // counting each table's candidates
 };
 
 }  // namespace snakeladder

@@ -4,8 +4,8 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/hash.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/table.hpp"
 #include "runner/stored/previous_version.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
@@ -18,7 +18,8 @@ fs::path file_in_store(const Config& config, std::string_view command,
                        const std::string& identity) {
   std::string text = describe(config.rank_by);
   for (const auto& [key, value] : TournamentSettings::of(config).locked()) {
-    // Stored files are found by this text, in which a reserve of 0 has no line.
+    // Stored data needs this exception. A file's name is a hash of this text, and stored files were
+    // named without a line for a reserve of 0. With one, a stored test would start afresh.
     text += key == "reserve_ms" && value == "0" ? "" : fmt::format("\n{}={}", key, value);
   }
   for (const auto& [id, name, players, rules] : config.named_scenarios) {
@@ -32,7 +33,8 @@ fs::path file_in_store(const Config& config, std::string_view command,
 }
 
 // Settles the config's seed, by which a default file is named, and returns the file to play into.
-// A default file that was begun on seed 1 goes on with it, as any database does.
+// A config without a seed has seed 1 until then. So a default file that was begun on seed 1 is
+// found, and goes on with that seed as any database does.
 fs::path settle_seed_and_file(const Experiment& experiment, const std::string& identity) {
   const auto file = [&] {
     return experiment.file.empty() ? file_in_store(experiment.config, experiment.command, identity)
@@ -56,6 +58,7 @@ Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
       stage.roster.push_back(bot.entrant);
     }
     std::vector<StageRecord> stages = database.stages();
+    // With the last stage's place, the wanted stage equals that one if it is the same experiment.
     if (!stages.empty()) {
       stage.first_group = stages.back().first_group;
       stage.first_round = stage.end_round = stages.back().first_round;
@@ -121,11 +124,8 @@ std::string names_and_versions(std::span<const Contestant> bots) {
 }
 
 std::string scenario_names_json(const Config& config) {
-  std::vector<std::string> names;
-  for (const Scenario& scenario : config.scenarios()) {
-    names.push_back(json_text(scenario.name));
-  }
-  return '[' + joined(names, ",") + ']';
+  return json_array(config.scenarios(),
+                    [](const Scenario& scenario) { return json_string(scenario.name); });
 }
 
 PoolSize append_opponents(std::vector<Contestant>& bots, std::vector<Contestant> opponents,

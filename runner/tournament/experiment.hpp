@@ -6,9 +6,10 @@
 
 namespace snakeladder {
 
+// How many opponents a pool has, and how many of those are copies that only fill a table.
 struct PoolSize {
   std::size_t all;
-  std::size_t copies;  // among those
+  std::size_t copies;
 };
 
 // What `sprt`, `sweep` and `tune` share: their bots come from the command line, and by default each

@@ -3,13 +3,12 @@
 #include "runner/analysis/ranking.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
-#include "runner/schedule/plan.hpp"
 #include "runner/stored/counted.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/tournament/config_watcher.hpp"
+#include "runner/tournament/field_keeper.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "storage/editor.hpp"
-#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
 namespace {
@@ -26,12 +25,6 @@ void open_ladder_stage(Database& database) {
   }
 }
 
-Entrants ids_of(std::span<const Contestant> contestants) {
-  Entrants ids(contestants.size());
-  std::ranges::transform(contestants, ids.begin(), &Contestant::entrant);
-  return ids;
-}
-
 // The goal is judged on the ranking that `rank` would print.
 Assessment assess(const Database& database) {
   const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
@@ -46,104 +39,6 @@ Assessment assess(const Database& database) {
   }
   return assessment;
 }
-
-// Brings a running ladder's database and scheduler in line with its config.
-class FieldKeeper {
- public:
-  FieldKeeper(OpenTournament& tournament, ConfigWatcher& watcher, Driver& driver,
-              LadderScheduler& scheduler)
-      : field_(tournament.field),
-        watcher_(watcher),
-        driver_(driver),
-        scheduler_(scheduler),
-        counted_by_(basis_of_count(tournament.database.entrants())) {}
-
-  // If this fails, the next call makes up for it.
-  void follow_config() {
-    const ConfigWatcher::Hooks hooks{[&](const Config& config) { take_rulings(config); },
-                                     [&](Contestant& bot) { admit(bot); }};
-    const bool has_changed = watcher_.update(field_, hooks, driver_.take_host_fault());
-    is_out_of_date_ = is_out_of_date_ || has_changed;
-    if (is_out_of_date_) {
-      driver_.add_contestants(field_.ready);
-      // This is one step, so that no goal is judged on a ranking of another field.
-      driver_.with_scheduler([&] { seat_field(); });
-      is_out_of_date_ = false;
-    }
-  }
-
- private:
-  // The entrants that are disqualified, or are read as another. All else that decides which matches
-  // count, and for whom, stays the same while a ladder runs.
-  static std::pair<Entrants, Entrants> basis_of_count(std::span<const Entrant> entrants) {
-    std::pair<Entrants, Entrants> basis;
-    for (const Entrant& entrant : entrants) {
-      if (!entrant.disqualified.empty()) {
-        basis.first.push_back(entrant.id);
-      }
-      if (entrant.same_as) {
-        basis.second.push_back(entrant.id);
-      }
-    }
-    return basis;
-  }
-
-  void take_rulings(const Config& config) {
-    std::vector<std::pair<std::string, std::string>> renamed;
-    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-      renamed = follow_rulings(held, field_, config);
-    });
-    for (const auto& [before, now] : renamed) {
-      say("{} joins the ladder in place of {}, and keeps its results", now, before);
-    }
-    is_out_of_date_ = true;
-  }
-
-  void admit(Contestant& bot) {
-    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-      keep_seed_names({&bot, 1}, held.entrants());
-      enter_contestant(held, bot);
-    });
-  }
-
-  void seat_field() {
-    std::vector<Entrant> entrants;
-    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-      enter_field(held, field_, watcher_.config());
-      entrants = held.entrants();
-    });
-    scheduler_.set_field(entrants, ids_of(field_.ready));
-    if (basis_of_count(entrants) != counted_by_) {
-      count_afresh(entrants);
-      counted_by_ = basis_of_count(entrants);
-    }
-  }
-
-  // Groups that are still in play reach the scheduler when they are whole.
-  void count_afresh(std::span<const Entrant> entrants) {
-    driver_.writer().flush();
-    driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-      store_counting(held);
-      doubt_stored_counting(held);
-      scheduler_.count_afresh(counting_of(held, entrants));
-      GroupGatherer gatherer([&](GroupRecords matches) {
-        if (matches.size() == matches.front().seats.size()) {
-          scheduler_.recall(matches);
-        }
-      });
-      held.for_each_match(Database::Detail::places,
-                          [&](const MatchRecord& match) { gatherer.add(match); });
-      gatherer.finish();
-    });
-  }
-
-  BotBuilder::Field& field_;
-  ConfigWatcher& watcher_;
-  Driver& driver_;
-  LadderScheduler& scheduler_;
-  std::pair<Entrants, Entrants> counted_by_;
-  bool is_out_of_date_ = false;
-};
 
 // Stores the standings often at first and then every five minutes, so their number grows slowly.
 class HistoryRecorder {
@@ -187,7 +82,8 @@ class HistoryRecorder {
 // Does a chore four times a second. A failure is a warning, given once.
 std::jthread repeat(std::function<void()> chore) {
   return std::jthread([chore = std::move(chore)](const std::stop_token& stop) {
-    for (std::string last_fault; rest(stop, 250ms);) {
+    std::string last_fault;
+    while (rest(stop, 250ms)) {
       try {
         chore();
       } catch (const std::exception& fault) {
@@ -204,6 +100,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
                      ConfigWatcher& watcher, OpenTournament& tournament) {
   Database& database = tournament.database;
   BotBuilder::Field& field = tournament.field;
+  // The scheduler needs the writer, which belongs to the driver, which needs the scheduler.
   Writer* writer = nullptr;
   const auto assess_all = [&] {
     writer->flush();
@@ -232,14 +129,15 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
 
   const bool goal_is_met = scheduler.conclude();
   history.record();
-  writer->transact([&](Database& held, Inserter& /*inserter*/) { store_counting(held); });
+  writer->transact([&](Database& held, Inserter& /*inserter*/) {
+    store_counting(held);
+    std::optional<ProgressRecord> progress = held.progress();
+    if (progress && request.goal.is_set()) {
+      progress->summary = scheduler.describe_goal();
+      Editor(held).save_progress(*progress);
+    }
+  });
   if (request.goal.is_set()) {
-    writer->transact([&](Database& held, Inserter& /*inserter*/) {
-      if (std::optional<ProgressRecord> progress = held.progress()) {
-        progress->summary = scheduler.describe_goal();
-        Editor(held).save_progress(*progress);
-      }
-    });
     say("{}: {}", goal_is_met ? "the goal is met" : "the goal is not met yet",
         scheduler.describe_goal());
   }
@@ -251,7 +149,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
 LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
                           const LadderRequest& request) {
   ConfigWatcher watcher(config, request.file, builder);
-  const auto accept = [&](const BotBuilder::Field& field) {
+  const auto warn_of_broken = [&](const BotBuilder::Field& field) {
     for (const auto& [name, cause] : field.broken) {
       if (std::ssize(field.ready) >= config.most_players()) {
         say("warning: {} cannot play, and joins when it is mended: {}", name, cause);
@@ -261,8 +159,8 @@ LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
   const auto add_stage = [&](Database& database, const BotBuilder::Field& /*field*/) {
     open_ladder_stage(database);
   };
-  OpenTournament tournament = open_tournament(config, request.file, builder,
-                                              Database::Journal::write_ahead, {accept, add_stage});
+  OpenTournament tournament = open_tournament(
+      config, request.file, builder, Database::Journal::write_ahead, {warn_of_broken, add_stage});
   const bool goal_is_met = play_and_follow(config, builder, request, watcher, tournament);
   return {std::move(tournament.database), goal_is_met};
 }

@@ -4,21 +4,20 @@ namespace snakeladder {
 
 SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named,
                       const Hypotheses& hypotheses) {
-  std::vector<Contestant> bots = named.resolve_all();
-  std::vector<Contestant> pool(bots.begin() + 2, bots.end());
-  const std::vector<Contestant> old{bots[1]};
-  bots.resize(1);
+  const std::vector<Contestant> resolved = named.resolve_all();
+  const bool has_pool = resolved.size() > 2;
+  std::vector bots{resolved[0]};
   StageRecord stage;
-  if (!pool.empty()) {
+  if (has_pool) {
     stage.state = sprt_against_pool;
-    append_opponents(bots, old, 2);
+    append_opponents(bots, {resolved[1]}, 2);
   }
   const auto candidates = std::ssize(bots);
-  const PoolSize opponents =
-      append_opponents(bots, pool.empty() ? old : pool, experiment.config.players);
+  const PoolSize opponents = append_opponents(bots, {resolved.begin() + candidates, resolved.end()},
+                                              experiment.config.players);
   Database database = experiment.open(bots, stage, names_and_versions(bots) + stage.state);
-  const OpponentPool tables = experiment.pool_of(database, stage, opponents, candidates);
-  SprtScheduler scheduler(hypotheses, tables,
+  const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
+  SprtScheduler scheduler(hypotheses, pool,
                           {stage.roster.begin(), stage.roster.begin() + candidates});
   named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);

@@ -12,9 +12,9 @@ struct SprtOutcome {
   fs::path database;
 };
 
-// The sequential test of the first two named bots, against the others if there are more. Goes on
-// from what its database holds; by default that is a file in the store, one for each pair of
-// versions and settings.
+// Tests the first named bot against the second. If more are named, both meet those instead of each
+// other. It goes on from what its database holds. By default that is a file in the store, one for
+// each pair of versions and settings.
 SprtOutcome play_sprt(const Experiment& experiment, NamedBots& named, const Hypotheses& hypotheses);
 
 }  // namespace snakeladder

@@ -39,8 +39,8 @@ void SweepRequest::require_playable(const Config& config) const {
     const int pool = static_cast<int>(opponents.size());
     in_round += scenario.players * (pool >= scenario.players ? pool : 1);
   }
-  if (const double matches = candidates * in_round * double(rounds);
-      candidates > most_candidates || matches > most_swept_matches) {
+  const double matches = candidates * in_round * double(rounds);
+  if (candidates > most_candidates || matches > most_swept_matches) {
     refuse(
         "the grid is too large to play: {} candidate{} and {} matches, where the most are {} and "
         "{}. Take fewer values or rounds, or search with `snakeladder tune`",
@@ -58,11 +58,11 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   for (const std::string& word : request.bots) {
     for (const TypedParams& changes : combinations(request.grid)) {
       Contestant bot = named.resolve(word, changes);
-      if (std::ranges::any_of(bots, [&](const Contestant& other) {
-            return other.version == bot.version &&
-                   (other.name == bot.name ||
-                    (!bot.seed_name.empty() && other.seed_name == bot.seed_name));
-          })) {
+      const auto is_same = [&](const Contestant& other) {
+        const bool share_seeds = !bot.seed_name.empty() && other.seed_name == bot.seed_name;
+        return other.version == bot.version && (other.name == bot.name || share_seeds);
+      };
+      if (std::ranges::any_of(bots, is_same)) {
         refuse("{} is twice among the candidates", bot.name);
       }
       rows.push_back({changes.empty() ? word : bot.name, bot.version, bot.all_params()});
@@ -95,8 +95,8 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   }
 
   SweepOutcome outcome{.database = database.path()};
-  for (std::size_t scenario = 0;
-       scenario < (request.by_scenario ? pool.setup().scenarios.size() : 1); ++scenario) {
+  const std::size_t sections = request.by_scenario ? pool.setup().scenarios.size() : 1;
+  for (std::size_t scenario = 0; scenario < sections; ++scenario) {
     for (std::size_t candidate = 0; candidate < rows.size(); ++candidate) {
       SweepRow& row = outcome.rows.emplace_back(rows[candidate]);
       row.scenario = request.by_scenario ? pool.setup().scenarios[scenario].name : "";

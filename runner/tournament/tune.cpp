@@ -1,7 +1,6 @@
 #include "runner/tournament/tune.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
@@ -17,6 +16,7 @@ void require_tunable(Contestant bot, const ParamRange& range) {
            range.value_at(0).text, range.value_at(1).text,
            start.kind == ParamValue::Kind::boolean ? "; write false..true" : "");
   }
+  // This throws if the bot cannot take the value at either end.
   for (const double end : {0, 1}) {
     bot.change_params({{range.name, range.value_at(end)}});
   }
@@ -27,16 +27,6 @@ void require_tunable(Contestant bot, const ParamRange& range) {
     say("note: {0} is {1}, but only whole numbers are tried; {0}={2:.1f}..{3:.1f} tries all",
         range.name, start.text, range.low, range.high);
   }
-}
-
-// It has no budget and no range, so that a search with other ones finds the same file.
-std::string identity_of(std::span<const Contestant> bots, const TuneRequest& request,
-                        const std::string& scenarios_json) {
-  std::set<std::string_view> names;
-  for (const ParamRange& range : request.ranges) {
-    names.insert(range.name);
-  }
-  return names_and_versions(bots) + scenarios_json + joined(names);
 }
 
 }  // namespace
@@ -69,8 +59,9 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
 
   const std::string scenarios = scenario_names_json(experiment.config);
   StageRecord stage{.state = tune_state(request, candidates, scenarios)};
-  Database database =
-      experiment.open(bots, stage, identity_of(bots, request, scenarios), continues_tuning);
+  // The identity has no budget and no range, so that a search with other ones finds the same file.
+  const std::string identity = names_and_versions(bots) + scenarios + joined(request.parameters());
+  Database database = experiment.open(bots, stage, identity, continues_tuning);
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   const TunePlan plan =
       TunePlan::of(request, pool, earlier_searches(database, pool, request.ranges));

@@ -8,7 +8,8 @@ namespace snakeladder {
 struct TuneOutcome {
   bool is_done = false;
   Params start;
-  Params params;        // those that it was given, with the best guess for each that was varied
+  // These are the values that the bot was given, with the best guess for each that was varied.
+  Params params;
   std::string version;  // of the bot that it started from
   TuneGain gain;
   ForfeitCount forfeits_in_search;

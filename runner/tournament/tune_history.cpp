@@ -1,7 +1,6 @@
 #include "runner/tournament/tune_history.hpp"
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "runner/base/strings.hpp"
 #include "runner/bots/variant.hpp"
@@ -21,7 +20,7 @@ struct TuneState {
   std::string scenarios;
 };
 
-// A boolean's range reads as the whole numbers 0 and 1. Damage gives nothing.
+// A boolean's range reads as the whole numbers 0 and 1. A damaged state gives nothing.
 std::optional<TuneState> parse_tune_state(const std::string& text) {
   try {
     const auto json = nlohmann::json::parse(text);
@@ -37,14 +36,6 @@ std::optional<TuneState> parse_tune_state(const std::string& text) {
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
   }
-}
-
-std::set<std::string> parameters_of(const TuneState& state) {
-  std::set<std::string> names;
-  for (const ParamRange& range : state.request.ranges) {
-    names.insert(range.name);
-  }
-  return names;
 }
 
 // Gives the stage's budget and its ranges, in the order of `present`.
@@ -98,7 +89,8 @@ std::vector<StoredTrial> tables_played(const Database& database, const OpponentP
       next.second = values_of(group.seats.back());
     }
     results.add({group, matches});
-    if (const std::optional<TableResults::Outcome> table = results.take()) {
+    const std::optional<TableResults::Outcome> table = results.take();
+    if (table) {
       trials.push_back({next.first, next.second, table->lead(), table->matches});
     }
   });
@@ -126,7 +118,8 @@ bool continues_tuning(const StageRecord& stored, const StageRecord& wanted) {
   const std::optional<TuneState> before = parse_tune_state(stored.state);
   const std::optional<TuneState> now = parse_tune_state(wanted.state);
   return stored.roster == wanted.roster && stored.scenario == wanted.scenario && before && now &&
-         before->scenarios == now->scenarios && parameters_of(*before) == parameters_of(*now);
+         before->scenarios == now->scenarios &&
+         before->request.parameters() == now->request.parameters();
 }
 
 std::vector<EarlierSearch> earlier_searches(const Database& database, const OpponentPool& pool,

@@ -9,7 +9,7 @@ namespace snakeladder {
 std::string tune_state(const TuneRequest& request, std::int64_t candidates,
                        const std::string& scenarios_json);
 
-// Whether a search can go on from a stored one: it must have the same bots, scenarios and
+// Says whether a search can go on from a stored one: it must have the same bots, scenarios and
 // parameters.
 bool continues_tuning(const StageRecord& stored, const StageRecord& wanted);
 

@@ -126,7 +126,7 @@ TEST(Tuner, FindsTheBestOfAFewValuesAndNeverPlaysOneAgainstItself) {
 }
 
 TEST(Tuner, FindsABestValueThatLiesBeyondTheWorst) {
-  const TuningProblem problem{{0}, {2}, [](const Tuner::Point& point) {
+  const TuningProblem problem{{0}, {2}, [](const TuningPoint& point) {
                                 return std::array{100, 400, 0}[std::lround(2 * point[0])];
                               }};
   for (std::uint64_t seed = 0; seed < 20; ++seed) {

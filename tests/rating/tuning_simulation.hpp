@@ -12,9 +12,9 @@
 namespace snakeladder {
 
 struct TuningProblem {
-  Tuner::Point start;
+  TuningPoint start;
   std::vector<std::int64_t> steps;
-  std::function<double(const Tuner::Point&)> loss;  // in Elo
+  std::function<double(const TuningPoint&)> loss;  // in Elo
   double draws = 0;
 };
 
@@ -22,12 +22,12 @@ constexpr std::array<std::string_view, 11> tuning_problems{
     "bowl",     "valley",    "cliff",     "many",  "near", "narrow",
     "integers", "at an end", "no effect", "crash", "draws"};
 
-inline std::vector<Tuner::Point> random_rotation(std::size_t size, Random& random) {
-  std::vector<Tuner::Point> rows;
+inline std::vector<TuningPoint> random_rotation(std::size_t size, Random& random) {
+  std::vector<TuningPoint> rows;
   while (rows.size() < size) {
-    Tuner::Point row(size);
+    TuningPoint row(size);
     std::ranges::generate(row, [&] { return draw_normal(random); });
-    for (const Tuner::Point& earlier : rows) {
+    for (const TuningPoint& earlier : rows) {
       const double part = std::inner_product(row.begin(), row.end(), earlier.begin(), 0.0);
       std::ranges::transform(row, earlier, row.begin(),
                              [&](double own, double other) { return own - part * other; });
@@ -44,10 +44,10 @@ inline std::vector<Tuner::Point> random_rotation(std::size_t size, Random& rando
 inline TuningProblem tuning_problem(std::string_view name, Random& random) {
   const std::size_t size = name == "many" ? 20 : 6;
   TuningProblem problem{
-      Tuner::Point(size), std::vector<std::int64_t>(size), {}, name == "draws" ? 0.7 : 0};
-  Tuner::Point best(size);
-  Tuner::Point weights(size);
-  Tuner::Point signs(size);
+      TuningPoint(size), std::vector<std::int64_t>(size), {}, name == "draws" ? 0.7 : 0};
+  TuningPoint best(size);
+  TuningPoint weights(size);
+  TuningPoint signs(size);
   for (std::size_t at = 0; at < size; ++at) {
     best[at] = 0.25 + 0.5 * draw_uniform(random);
     problem.start[at] = 0.15 + 0.7 * draw_uniform(random);
@@ -64,8 +64,8 @@ inline TuningProblem tuning_problem(std::string_view name, Random& random) {
   }
   weights[0] = name == "no effect" ? 0 : weights[0];
   const auto rotation =
-      name == "valley" ? random_rotation(size, random) : std::vector<Tuner::Point>();
-  const auto shape = [=, is_cliff = name == "cliff"](Tuner::Point point) {
+      name == "valley" ? random_rotation(size, random) : std::vector<TuningPoint>();
+  const auto shape = [=, is_cliff = name == "cliff"](TuningPoint point) {
     std::ranges::transform(point, best, point.begin(), std::minus());
     double sum = 0;
     for (std::size_t at = 0; at < size; ++at) {
@@ -78,7 +78,7 @@ inline TuningProblem tuning_problem(std::string_view name, Random& random) {
   };
   const double scale = 100 / shape(problem.start);
   const double crashes_above = name == "crash" ? std::max(best[0], problem.start[0]) + 0.1 : 2;
-  problem.loss = [=](const Tuner::Point& point) {
+  problem.loss = [=](const TuningPoint& point) {
     return point[0] > crashes_above ? 5000 : scale * shape(point);
   };
   for (std::size_t at = 0; name == "near" && at < size; ++at) {
@@ -91,7 +91,7 @@ inline TuningProblem tuning_problem(std::string_view name, Random& random) {
 inline TuningProblem small_integer_problem(std::int64_t values, double step_elo, Random& random) {
   const auto steps = static_cast<double>(values - 1);
   const double best = double(random.next() % values) / steps;
-  return {{double(random.next() % values) / steps}, {values - 1}, [=](const Tuner::Point& point) {
+  return {{double(random.next() % values) / steps}, {values - 1}, [=](const TuningPoint& point) {
             return step_elo * steps * std::abs(point[0] - best);
           }};
 }
