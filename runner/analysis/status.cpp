@@ -1,6 +1,7 @@
 #include "runner/analysis/status.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
@@ -23,7 +24,67 @@ double seconds_left_of(const ProgressRecord& progress) {
       0.0, progress.seconds_left - double(milliseconds_since_1970() - progress.updated_ms) / 1000);
 }
 
+// A runner that is killed leaves its machines in the states that they last had.
+std::vector<MachineState> present_states(const Database& database) {
+  ProgressRecord progress = database.progress().value_or(ProgressRecord());
+  keep_open(database.path());
+  const bool was_cut_short = !progress.is_over && !has_runner(database.path());
+  for (MachineState& machine : progress.machines) {
+    const bool was_at_work = machine.state == "starting" || machine.state == "playing";
+    if (was_at_work && was_cut_short) {
+      machine.state = "lost";
+      machine.detail = "the runner was killed, or failed";
+    } else if (was_at_work && progress.is_over) {
+      machine.state = "finished";
+    }
+  }
+  return progress.machines;
+}
+
+// A machine that was never reached has not said what it is, though its earlier matches may.
+Row machine_row(MachineTotals machine, const MachineState& now) {
+  machine.host = now.host.empty() ? machine.host : now.host;
+  if (now.cores > 0) {
+    machine.cores = now.cores;
+    machine.slowdown = now.slowdown;
+  }
+  const bool is_known = machine.cores > 0 || machine.matches > 0;
+  return {text_or_missing(machine.name),
+          text_or_missing(machine.host),
+          machine.cores > 0 ? Value(std::int64_t{machine.cores}) : Value(),
+          is_known ? Value(machine.slowdown) : Value(),
+          machine.matches,
+          machine.forfeits,
+          text_or_missing(now.state),
+          text_or_missing(now.detail)};
+}
+
 }  // namespace
+
+Table machine_table(const Database& database) {
+  std::map<std::string, MachineTotals> not_yet_shown;
+  for (const MachineTotals& machine : database.machines()) {
+    not_yet_shown[machine.name] = machine;
+  }
+  Table table{{{"machine"},
+               {"host"},
+               {"cores"},
+               {"slowdown", 2},
+               {"matches"},
+               {"forfeits"},
+               {"state"},
+               {"detail"}}};
+  for (const MachineState& now : present_states(database)) {
+    MachineTotals totals = not_yet_shown[now.name];
+    totals.name = now.name;
+    not_yet_shown.erase(now.name);
+    table.rows.push_back(machine_row(totals, now));
+  }
+  for (const auto& [name, totals] : not_yet_shown) {
+    table.rows.push_back(machine_row(totals, {}));
+  }
+  return table;
+}
 
 PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
   PlayStatus status{is_playing, database.count_matches(), 0, database.progress()};
@@ -60,11 +121,6 @@ Table PlayStatus::table() const {
             progress && !progress->summary.empty() ? Value(progress->summary) : Value(),
             JsonObject{'[' + joined(benched) + ']'},
             progress ? Value(describe_utc_time(progress->updated_ms / 1000)) : Value()}}};
-}
-
-std::string PlayStatus::json() const {
-  const Table row = table();
-  return json_object(row.columns, row.rows.front());
 }
 
 std::string PlayStatus::in_words() const {

@@ -14,7 +14,6 @@ struct PlayStatus {
 
   // The table has one row.
   Table table() const;
-  std::string json() const;
   std::string in_words() const;
 
   bool is_playing = false;
@@ -22,5 +21,12 @@ struct PlayStatus {
   std::int64_t bytes = 0;
   std::optional<ProgressRecord> progress{};
 };
+
+// Gives a row for each machine that has stored matches, or was part of the last call that played.
+// The columns are those of the view `machines`, and then `state` and its cause, `detail`. Those two
+// are empty for a machine that was no part of that call. A cause may quote paths and stderr.
+//
+// The database must be open to read. This calls keep_open on its file.
+Table machine_table(const Database& database);
 
 }  // namespace snakeladder

@@ -47,7 +47,9 @@ class Export final : public Subcommand {
     }
     if (positions_) {
       PositionPrinter printer(database);
-      for_each_match(database, std::bind_front(&PositionPrinter::print, &printer));
+      for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
+        printer.print(match, seats, names.entrants);
+      });
       database.pause_reading([&] { printer.flush(); });
     } else {
       print_results(database);
@@ -56,7 +58,23 @@ class Export final : public Subcommand {
   }
 
  private:
-  using Print = std::function<void(const MatchRecord&, SeatSet, std::span<const Entrant>)>;
+  // A runner may add to these between two stretches of matches.
+  struct Names {
+    explicit Names(const Database& database) : entrants(database.entrants()) {
+      for (const Call& call : database.calls()) {
+        machines[call.id] = call.machine_name();
+      }
+    }
+
+    Value machine_of(const MatchRecord& match) const {
+      const auto found = machines.find(match.call);
+      return found != machines.end() ? text_or_missing(found->second) : Value();
+    }
+
+    std::vector<Entrant> entrants;
+    std::map<CallId, std::string> machines;
+  };
+  using Print = std::function<void(const MatchRecord&, SeatSet, const Names&)>;
 
   Counting matches_to_export(Results results) const {
     Counting& counting = results.counting;
@@ -113,10 +131,10 @@ class Export final : public Subcommand {
       database.for_each_match(positions_ ? Database::Detail::replays : Database::Detail::results,
                               keep, {rest.first, ids.back() + 1});
       rest.first = ids.back() + 1;
-      database.pause_reading([&, entrants = database.entrants()] {
+      database.pause_reading([&, names = Names(database)] {
         for (const MatchRecord& match : matches) {
           if (const SeatSet seats = wanted_seats(match); seats != 0) {
-            print(match, seats, entrants);
+            print(match, seats, names);
           }
         }
       });
@@ -142,23 +160,22 @@ class Export final : public Subcommand {
     std::vector<Column> columns = result_columns();
     columns.push_back({"tournament"});
     std::ranges::copy(condition_columns(), std::back_inserter(columns));
-    columns.insert(columns.end(), {{"time"}, {"counted"}});
+    columns.insert(columns.end(), {{"time"}, {"counted"}, {"machine"}});
     const OutputFormat format = format_.value_or(OutputFormat::csv);
     TablePrinter printer(std::move(columns), format);
-    for_each_match(database, [&](const MatchRecord& match, SeatSet seats,
-                                 std::span<const Entrant> entrants) {
+    for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
       const Scenario& scenario = scenarios[index(match.scenario)];
       const Value time =
           match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
       while (seats != 0) {
         const Seat seat = pop_seat(seats);
-        const Entrant& entrant = entrants[index(match.seats[seat].entrant)];
+        const Entrant& entrant = names.entrants[index(match.seats[seat].entrant)];
         const auto trial = std::ranges::find(match.trial_params, seat, &SeatText::seat);
         Row row = result_row(match, seat, entrant);
         row.emplace_back(tournament);
         append_conditions(row, scenario,
                           trial != match.trial_params.end() ? trial->text : entrant.params, format);
-        row.insert(row.end(), {time, counted_.counts(match)});
+        row.insert(row.end(), {time, counted_.counts(match), names.machine_of(match)});
         printer.add(row);
       }
     });
