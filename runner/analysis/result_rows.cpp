@@ -1,5 +1,7 @@
 #include "runner/analysis/result_rows.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "engine/types.hpp"
 
 namespace snakeladder {
@@ -34,6 +36,20 @@ Row result_row(const MatchRecord& match, std::size_t seat, const Entrant& entran
           died ? whole(record.died_at) : Value(),
           whole(match.ticks),
           static_cast<double>(record.cpu_us) / 1000};
+}
+
+std::vector<Column> condition_columns() {
+  return {{"scenario"}, {"players"}, {"width"}, {"height"}, {"params"}};
+}
+
+void append_conditions(Row& row, const Scenario& scenario, const std::string& params,
+                       OutputFormat format) {
+  // Text that is no JSON stays text, so that a damaged file cannot break the output.
+  const bool is_object =
+      format == OutputFormat::json && (params == "{}" || nlohmann::json::accept(params));
+  row.insert(row.end(), {scenario.name, std::int64_t{scenario.players},
+                         std::int64_t{scenario.rules.width}, std::int64_t{scenario.rules.height},
+                         is_object ? Value(JsonObject{params}) : Value(params)});
 }
 
 }  // namespace snakeladder

@@ -7,7 +7,6 @@
 #include "runner/analysis/tournament_label.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/cli/result_table.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/cli/subcommand.hpp"
 

@@ -2,7 +2,6 @@
 #include "runner/base/console.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/cli/board_options.hpp"
-#include "runner/cli/result_table.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/match/lone_worker.hpp"
 #include "runner/replay/board_view.hpp"

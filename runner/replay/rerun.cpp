@@ -4,6 +4,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/previous_in_store.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
@@ -26,13 +27,15 @@ struct PlayedSeat {
 };
 
 // If several versions of the bot played the match, this gives the seat of the newest.
-Seat seat_of_bot(const RerunRequest& request, const MatchRecord& match, const Registry& registry) {
+Seat seat_of_bot(const RerunRequest& request, const MatchRecord& match, const Database& database) {
+  const Registry registry = database.registry();
   // Any other word gets the refusal below, which lists those that played.
   const bool may_be_known = std::ranges::any_of(registry.entrants, [&](const Entrant& entrant) {
     return request.bot.starts_with(entrant.name);
   });
   if (may_be_known) {
-    for (const EntrantId named : entrants_named(registry, request.bot, request.database.string())) {
+    for (const EntrantId named : entrants_named(registry, request.bot, request.database.string(),
+                                                previous_in_store_of(database))) {
       const auto seat = std::ranges::find(match.seats, named, &SeatRecord::entrant);
       if (seat != match.seats.end()) {
         return static_cast<Seat>(seat - match.seats.begin());
@@ -51,10 +54,9 @@ Seat seat_of_bot(const RerunRequest& request, const MatchRecord& match, const Re
 PlayedSeat load_played_seat(const RerunRequest& request) {
   const Database database = Database::open_to_read(request.database);
   PlayedSeat found{TournamentSettings::of(database), playable_match(database, request.match_id)};
-  const Registry registry = database.registry();
-  found.seat = seat_of_bot(request, found.match, registry);
+  found.seat = seat_of_bot(request, found.match, database);
   const SeatRecord& seat = found.match.seats[found.seat];
-  found.entrant = registry.entrants[index(seat.entrant)];
+  found.entrant = database.entrants()[index(seat.entrant)];
   found.has_other_version = seat_names(found.match, database)[found.seat] != found.entrant.name;
 
   // Only the user's own config can turn the sandbox off, never a database that came from elsewhere.

@@ -76,8 +76,8 @@ def test_a_reader_refuses_prev_between_an_edit_and_the_next_run(desk):
         configure(desk, "a", params={"room": room})
         if room < 3:
             versions += [row["version"] for row in desk.json("run") if row["bot"] == "a"]
-    for words in (["export", DB, "--bot"], ["rank", DB, "--exclude"], ["stats", DB, "--all"]):
-        said = desk.refusal(*words, "a@prev")
+    for words in ("export --bot", "rank --exclude", "stats --all", "replay 0 --bot"):
+        said = desk.refusal(*words.split(), "a@prev")
         assert f"a@prev is now version {versions[1]}, but there it was {versions[0]}" in said
 
     def exported(db):
