@@ -41,6 +41,8 @@ std::span<const SubcommandEntry> all_commands() {
        "--shards 20 --wait -- --time=2:00:00", submit_command},
       {organiser, "merge", "Join the databases of shards", "all.db first.db second.db",
        merge_command},
+      {organiser, "discard", "Move a machine's matches out of a database, to be played again",
+       "tournament.db --machine lab/lab1", discard_command},
       {organiser, "doctor", "Try each protection of the sandbox on this machine", "--format json",
        doctor_command},
       {organiser, "bench", "Measure speed beside this machine's floor", "--seconds 1",
