@@ -17,6 +17,14 @@ LockWait wait_for_other_program(const fs::path& path) {
                   path.string()));
 }
 
+// To give up the write-ahead log, a connection must be the only one. Even an idle one is in the
+// way.
+LockWait wait_for_others_to_close(const fs::path& path) {
+  return LockWait(
+      fmt::format("another program has {} open; this command goes on when that one has closed it",
+                  path.string()));
+}
+
 SqliteConnection connect_to_write(const fs::path& path) {
   // The name is absolute, so that SQLite cannot take it for a URI or for ":memory:".
   SqliteConnection connection(fs::absolute(path), SQLITE_OPEN_READWRITE);
@@ -30,8 +38,8 @@ SqliteConnection connect_to_write(const fs::path& path) {
 }
 
 // SQLite does not wait for the lock that a change of journal needs.
-void change_journal(const SqliteConnection& connection, const fs::path& path, const char* sql) {
-  for (LockWait wait = wait_for_other_program(path);;) {
+void change_journal(const SqliteConnection& connection, LockWait wait, const char* sql) {
+  for (;;) {
     try {
       return connection.execute(sql);
     } catch (const DatabaseBusy&) {
@@ -103,10 +111,11 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
     // When SQLite spills its cache into the file, it shuts readers out, and waits for them, in the
     // middle of a transaction. Only a merge changes so many pages that it spills. The figure must
     // not be a multiple of 256, which SQLite takes to mean never.
-    change_journal(connection, path, "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
+    change_journal(connection, wait_for_others_to_close(path),
+                   "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
   } else {
     // A power cut can then lose the last commits, but cannot damage the file.
-    change_journal(connection, path,
+    change_journal(connection, wait_for_other_program(path),
                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                    "PRAGMA journal_size_limit = 67108864");
   }

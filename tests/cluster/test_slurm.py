@@ -103,7 +103,8 @@ def test_submit_waits_for_a_client_that_keeps_the_database_open(desk):
     with contextlib.closing(sqlite3.connect(desk.folder / "tournament.db")) as client:
         client.execute("SELECT * FROM results").fetchall()
         submit = desk.start("submit", "--shards", 1)
-        assert re.search(r"another program .*tournament.db", submit.stderr.readline())
+        said = next(line for line in submit.stderr if "another program" in line)
+        assert "tournament.db open; this command goes on when that one has closed it" in said
     assert "2 matches in 1 task" in submit.communicate(timeout=60)[1] and submit.returncode == 0
 
 
