@@ -10,13 +10,18 @@ TELLER = """
 """
 
 
-def speed_of_machine(desk):
-    return float(re.search(r"^speed: (.*)$", desk.run("doctor", status=None).stderr, re.M)[1])
-
-
 def only_call(desk, db):
     [call] = desk.query("SELECT cores, speed, slowdown FROM calls", db=db)
     return call
+
+
+def speed_of_one_core(desk):
+    bots = [{"name": "mute", "command": "true"}, *builtins("straight")]
+    desk.config(bots, limits={"reference_speed": 0.01}, file="gauge.toml", rounds=1)
+    desk.run("run", "gauge.toml", "--shard", "0/1", "--db", "gauge.db", "-j", 1)
+    _, speed, slowdown = only_call(desk, "gauge.db")
+    assert slowdown == 1
+    return speed
 
 
 def times_told(desk, bot, db):
@@ -24,7 +29,7 @@ def times_told(desk, bot, db):
 
 
 def test_a_slow_shard_gets_more_time_and_merges_with_unscaled_play(desk):
-    reference = 2.5 * speed_of_machine(desk)
+    reference = 2.5 * speed_of_one_core(desk)
     bots = [desk.python_bot("usual", TELLER), desk.python_bot("odd", TELLER, move_ms=300)]
     desk.config(bots, limits={"reserve_ms": 1000, "reference_speed": reference}, rounds=2)
     said = desk.run("run", "--shard", "0/2", "--db", "slow.db", "-j", 1).stderr
@@ -47,9 +52,9 @@ def test_the_clock_and_the_build_keep_to_the_scaled_limits(desk):
         {"name": "mute", "dir": "idle", "command": "sleep 20", "build": "sleep 1.1"},
         {"name": "tired", "dir": "idle", "command": ["sh", "-c", "cat moves; sleep 20"]},
     ]
-    limits["reference_speed"] = 3 * speed_of_machine(desk)
+    limits["reference_speed"] = 2.5 * speed_of_one_core(desk)
     desk.config(bots, {"play_out": True}, limits, rounds=1)
-    desk.run("run", "--shard", "0/1", "--db", "slow.db", "--matches", 1)
+    desk.run("run", "--shard", "0/1", "--db", "slow.db", "--matches", 1, "-j", 1)
     slowdown = only_call(desk, "slow.db")[2]
     shown = desk.run("replay", "slow.db", 0, "--explain").stdout
     given = sorted(float(ms) for ms in re.findall(r"Its limit was ([\d.]+) ms", shown))

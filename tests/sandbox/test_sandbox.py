@@ -112,6 +112,7 @@ def test_without_any_confinement_it_refuses_and_names_the_way_out(either_desk, w
 def test_doctor(either_desk, withheld):
     either_desk.withhold(withheld)
     result = either_desk.run("doctor", "--format", "json", status=None)
+    assert float(result.stderr.split("speed: ")[1].split()[0]) > 0
     missing = [row["protection"] for row in json.loads(result.stdout) if row["result"] != "holds"]
     assert missing == (["cannot see other processes"] if "namespaces: no" in result.stderr else [])
     assert result.returncode == len(missing)
