@@ -71,6 +71,13 @@ class Explanation {
                        game_.geometry().x(crash.cell), game_.geometry().y(crash.cell));
   }
 
+  std::string stretch() const {
+    const auto call = std::ranges::find(calls_, match_.call, &Call::id);
+    return call != calls_.end() && call->slowdown > 1
+               ? fmt::format(", times {} for a slow machine", call->slowdown)
+               : "";
+  }
+
   std::string forfeit_of(Seat seat) const {
     const SeatRecord& record = match_.seats[seat];
     std::string text = fmt::format("  {} in tick {}: ", name(record.death), record.died_at);
@@ -89,9 +96,10 @@ class Explanation {
       const char* reserve =
           settings_.match.limits.reserve_ms > 0 ? ", with what was left of reserve_ms" : "";
       text += fmt::format(
-          "  Its limit was {} ({}{}). cpu_ms, {}, is for the whole match, and leaves sleep out.\n",
+          "  Its limit was {} ({}{}{}). cpu_ms, {}, is for the whole match, and leaves sleep "
+          "out.\n",
           in_milliseconds(limit), record.died_at == 1 ? "startup_ms" : "move_ms",
-          record.died_at == 1 ? "" : reserve, in_milliseconds(record.cpu_us));
+          record.died_at == 1 ? "" : reserve, stretch(), in_milliseconds(record.cpu_us));
     } else if (reason == ForfeitReason::held_memory) {
       text += fmt::format("  It held {:.1f} MiB.\n", double(figure) / (1 << 20));
     } else if (reason == ForfeitReason::too_many_processes) {

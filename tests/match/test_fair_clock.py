@@ -57,6 +57,7 @@ def test_the_clock_and_the_build_keep_to_the_scaled_limits(desk):
     desk.run("run", "--shard", "0/1", "--db", "slow.db", "--matches", 1, "-j", 1)
     slowdown = only_call(desk, "slow.db")[2]
     shown = desk.run("replay", "slow.db", 0, "--explain").stdout
+    assert f"(startup_ms, times {slowdown:g} for a slow machine)" in shown
     given = sorted(float(ms) for ms in re.findall(r"Its limit was ([\d.]+) ms", shown))
     assert slowdown > 1 and given == pytest.approx([60 * slowdown, 200 * slowdown], abs=1.01)
 
