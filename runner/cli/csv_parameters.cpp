@@ -2,6 +2,7 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/base/text_decoder.hpp"
+#include "runner/stored/settings.hpp"
 #include "storage/database_file.hpp"
 
 namespace snakeladder {
@@ -22,6 +23,13 @@ void declare_csv(Parameters& parameters, CsvOptions& options) {
                    const TextDecoder refuses_unknown_names(given);
                    options.encoding = given;
                  });
+}
+
+Results read_csv_source(const std::string& source, const CsvOptions& options) {
+  if (named_config()) {
+    refuse("--config needs a database; --exclude leaves a bot out of {}", source);
+  }
+  return results_in_csv(source, options);
 }
 
 void require_no_csv_options(const CsvOptions& options, const std::string& source) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/cli/parameters.hpp"
-#include "runner/csv/options.hpp"
+#include "runner/csv/results.hpp"
 
 namespace snakeladder {
 
@@ -11,7 +11,10 @@ bool is_csv(const std::string& source);
 // Declares --columns and --encoding.
 void declare_csv(Parameters& parameters, CsvOptions& options);
 
-// Refuses those options for a source that is a database.
+// Reads the results of a CSV, and refuses --config, which cannot apply to them.
+Results read_csv_source(const std::string& source, const CsvOptions& options);
+
+// Refuses --columns and --encoding for a source that is a database.
 void require_no_csv_options(const CsvOptions& options, const std::string& source);
 
 }  // namespace snakeladder

@@ -10,6 +10,7 @@
 #include "runner/config/config_turn.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
+#include "runner/stored/settings.hpp"
 #include "runner/submissions/intake.hpp"
 #include "runner/tournament/finalists.hpp"
 #include "storage/database_file.hpp"
@@ -79,12 +80,16 @@ class Init final : public Subcommand {
         from_);
     parameters.integer("--top", "Enter that tournament's best N, at the versions that played", top_,
                        2, most_entrants);
+    declare_rulings(parameters);
   }
 
   int run() override {
     const fs::path file = folder_ / default_config_name;
     if (folder_.empty() || (fs::exists(folder_) && !fs::is_directory(folder_))) {
       refuse("\"{}\" is not a folder", folder_.string());
+    }
+    if (named_config() && !top_) {
+      refuse("--config goes with --top; init always writes {}", default_config_name);
     }
     if (top_ && !from_) {
       from_ = default_database_name;

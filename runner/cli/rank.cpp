@@ -2,7 +2,6 @@
 #include "runner/base/progress.hpp"
 #include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/csv/results.hpp"
 
 namespace snakeladder {
 namespace {
@@ -44,7 +43,7 @@ class Rank final : public Subcommand {
         refuse("{} needs a database; the results in {} are taken as they are",
                since_ ? "--since" : "--rank-by", source_);
       }
-      const Results results = results_in_csv(source_, csv_);
+      const Results results = read_csv_source(source_, csv_);
       return rank_each(results, ways_to_rank(results));
     }
     const std::int64_t now = milliseconds_since_1970();

@@ -1,6 +1,7 @@
 #include "runner/cli/shared_options.hpp"
 
 #include "runner/base/interrupts.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
 
@@ -75,7 +76,20 @@ void declare_page(Parameters& parameters, PageOptions& options) {
   declare_rating(parameters, options);
 }
 
+void declare_rulings(Parameters& parameters) {
+  const auto take = [](const std::string& given) {
+    // A reader passes over a faulty config, but not over one that was asked for.
+    load_config(given, Need::settings);
+    named_config() = given;
+  };
+  parameters
+      .add("--config", "FILE", "Says who is disqualified; by default the one that last played",
+           take)
+      .is_input = true;
+}
+
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names) {
+  declare_rulings(parameters);
   parameters.texts("--exclude", "NAME", "Leave this bot out, as if it had not played", names);
 }
 

@@ -16,12 +16,15 @@ void declare_tournament(Parameters& parameters, std::string_view help,
                         std::optional<std::string>& config, std::optional<std::string>& database);
 // Declares -j, --for and --matches.
 void declare_run_limits(Parameters& parameters, RunLimits& limits);
-// Declares --anchor, --prior, --scenario, --exclude and --all.
+// Declares --anchor, --prior, --scenario, --config, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 // Declares --public and --private, and refuses the two together.
 void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public);
 // Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
+// Declares --config for a command that reads results.
+void declare_rulings(Parameters& parameters);
+// Declares --exclude and --config, which are the two ways to leave bots out.
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
 void declare_by_scenario(Parameters& parameters, bool& by_scenario);
 

@@ -2,7 +2,6 @@
 #include "runner/base/console.hpp"
 #include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
-#include "runner/csv/results.hpp"
 
 namespace snakeladder {
 namespace {
@@ -61,7 +60,7 @@ class Stats final : public Subcommand {
       require_no_csv_options(csv_, source_);
     }
     Statistics statistics = database ? Statistics(*database, options_)
-                                     : Statistics(results_in_csv(source_, csv_), options_);
+                                     : Statistics(read_csv_source(source_, csv_), options_);
     if (database && bot_) {
       statistics.find_killers(*database);
     }

@@ -83,7 +83,7 @@ RuledRegistry registry_for_reading(const Database& database) {
   if (!TournamentSettings::of(config).conflict_with(stored).empty()) {
     // Pages show this, so it must not say how the two differ: that may be by the seed.
     ruled.warning =
-        "the config beside it is not this tournament's, so disqualifications are as in the last "
+        "the config is not this tournament's, so disqualifications are as in the last "
         "run";
     return ruled;
   }

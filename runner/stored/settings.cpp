@@ -164,7 +164,12 @@ fs::path config_folder_of(const Database& database) {
 }
 
 fs::path config_file_of(const Database& database) {
-  return config_folder_of(database) / database.settings()["config_name"];
+  return named_config().value_or(config_folder_of(database) / database.settings()["config_name"]);
+}
+
+std::optional<fs::path>& named_config() {
+  static std::optional<fs::path> file;
+  return file;
 }
 
 void set_places(MatchRecord& match, const RankBy& rank_by) {

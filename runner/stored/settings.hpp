@@ -53,6 +53,9 @@ MatchRecord playable_match(const Database& database, MatchId id);
 // These say where the config lay that the database was last run with.
 fs::path config_folder_of(const Database& database);
 fs::path config_file_of(const Database& database);
+// Holds the file that a reader was given with --config, which config_file_of then gives instead. It
+// is set before any database is opened.
+std::optional<fs::path>& named_config();
 
 void set_places(MatchRecord& match, const RankBy& rank_by);
 

@@ -30,6 +30,7 @@ TABLES = {
     "doctor": [],
 }
 READ_A_CONFIG = "add check ladder match prune replay run sprt submit sweep tune versions".split()
+READ_A_CONFIG += "export init rank report serve stats".split()
 
 
 def commands_by_use(desk):
@@ -131,6 +132,26 @@ def test_a_config_is_named_in_either_way(desk):
     assert desk.count(db="ladder.db") == 4
     assert "absent.toml" in desk.refusal("submit", "--config", "absent.toml", "--shards", 2)
     assert "named twice" in desk.refusal("run", "cup.toml", "--config", "other.toml")
+
+
+def test_readers_take_their_rulings_from_a_named_config(desk):
+    bots = builtins("flood", "greedy", "random")
+    desk.config(bots, board=SMALL, rounds=1)
+    desk.run("run")
+    bots[0]["disqualified"] = "copied"
+    desk.config(bots, board=SMALL, rounds=1, file="ruled.toml")
+    named = ["--config", "ruled.toml"]
+    assert (len(desk.json("export")), len(desk.json("export", *named))) == (12, 4)
+    assert "copied" in desk.run("rank", *named).stdout
+    assert "copied" not in desk.run("rank").stdout
+    assert desk.json("stats", *named) != desk.json("stats")
+    desk.run("report", "-o", "page.html", *named)
+    assert "copied" in (desk.folder / "page.html").read_text()
+    desk.run("init", "final", "--top", 2, *named)
+    assert "flood" not in (desk.folder / "final/tournament.toml").read_text()
+    assert "absent.toml" in desk.refusal("serve", "--config", "absent.toml")
+    desk.write("games.csv", "match_id,bot,place\n1,ann,1\n1,ben,2\n")
+    assert "needs a database" in desk.refusal("rank", "games.csv", *named)
 
 
 @pytest.mark.parametrize("command", TABLES)
