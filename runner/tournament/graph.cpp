@@ -185,7 +185,8 @@ class MatchGraph {
                    Batch& batch) {
     try {
       const MatchSettings settings = settings_.for_match_in(*match.scenario);
-      MatchResult result = play_match(match.seats, number(match.seed), settings, worker);
+      MatchResult result =
+          play_match(match.seats, number(match.seed), settings, worker, {match.watch});
       warn_of_restarts(match, result);
       batch.records.push_back(
           record_of(match, std::move(result), settings_.rank_by, settings.keep_logs));

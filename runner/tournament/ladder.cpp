@@ -25,21 +25,6 @@ void open_ladder_stage(Database& database) {
   }
 }
 
-// The goal is judged on the ranking that `rank` would print.
-Assessment assess(const Database& database) {
-  const Ranking ranking = rank(database, {.scope = Intervals::Scope::ratings});
-  Assessment assessment{.dispersion = ranking.dispersion};
-  for (const Standing& bot : ranking.standings) {
-    if (bot.bound != Bound::none) {
-      assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
-      assessment.with_bounds.insert(bot.entrant.id);
-    } else if (bot.rank > 0) {
-      assessment.errors[bot.entrant.id] = bot.error;
-    }
-  }
-  return assessment;
-}
-
 // Stores the standings often at first and then every five minutes, so their number grows slowly.
 class HistoryRecorder {
  public:
@@ -105,7 +90,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   const auto assess_all = [&] {
     writer->flush();
     const std::lock_guard lock(database.mutex());
-    return assess(database);
+    return assess_for_goal(results_in(database, std::nullopt));
   };
   const std::vector<StageRecord> stages = database.stages();
   LadderScheduler scheduler({scenarios_to_play(database, config), config.players, config.seed,
@@ -145,6 +130,20 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
 }
 
 }  // namespace
+
+Assessment assess_for_goal(const Results& results) {
+  const Ranking ranking = rank(results, {.scope = Intervals::Scope::ratings});
+  Assessment assessment{.dispersion = ranking.dispersion};
+  for (const Standing& bot : ranking.standings) {
+    if (bot.bound != Bound::none) {
+      assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
+      assessment.with_bounds.insert(bot.entrant.id);
+    } else if (bot.rank > 0) {
+      assessment.errors[bot.entrant.id] = bot.error;
+    }
+  }
+  return assessment;
+}
 
 LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
                           const LadderRequest& request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/analysis/results.hpp"
 #include "runner/bots/bot_builder.hpp"
 #include "runner/schedule/ladder_scheduler.hpp"
 #include "runner/tournament/driver.hpp"
@@ -21,5 +22,8 @@ struct LadderOutcome {
 // interrupt.
 LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
                           const LadderRequest& request);
+
+// A goal is judged on the ranking that `rank` would print.
+Assessment assess_for_goal(const Results& results);
 
 }  // namespace snakeladder

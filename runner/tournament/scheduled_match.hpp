@@ -14,6 +14,8 @@ struct ScheduledMatch {
   Seed seed{};
   std::vector<const Contestant*> seats;
   std::vector<std::pair<Seat, std::unique_ptr<Contestant>>> trials{};
+  // This sees each tick on the worker's thread. It may drop the match by throwing Interrupted.
+  std::function<void(const Game&)> watch{};
 
   // Gives a seat's bot other values for this match.
   void try_params(Seat seat, const Params& params);
