@@ -8,7 +8,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE cluster csv server submissions web GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE cluster csv estimate server submissions web GTest::gtest_main)
 build_quickly(unit_tests)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 optimise_less(1 unit_tests)

@@ -2,7 +2,9 @@
 
 #include "runner/base/console.hpp"
 #include "runner/bots/venue.hpp"
+#include "runner/cli/estimate_options.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
 
 namespace snakeladder {
@@ -19,12 +21,18 @@ class Ladder final : public Subcommand {
                        most_entrants);
     parameters.real("--within", "ELO", "With --top: the lead of another bot that is let pass (20)",
                     within_, 0, 1e5);
+    estimate_.declare(parameters);
     declare_table_output(parameters, format_);
   }
 
   int run() override {
+    estimate_.require_sense();
     Config config = load_tournament(config_);
     LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config)};
+    if (estimate_.is_wanted) {
+      take_seed_from(request.file, config);
+      return print_estimate(config, request);
+    }
     put_time_on_every_line();
     // A process may join at any time, so the sandbox is needed even if all are built in now.
     const Venue venue(config, request.file, Venue::Guests::any_bots);
@@ -36,6 +44,22 @@ class Ladder final : public Subcommand {
   }
 
  private:
+  int print_estimate(const Config& config, const LadderRequest& request) const {
+    if (!request.goal.is_set() && !limits_.time && !limits_.matches) {
+      refuse("this ladder has no end to estimate; give --top, --until-error, --for or --matches");
+    }
+    const BotBuilder builder = Venue(config, request.file, Venue::Guests::bots_of_config).builder();
+    BotBuilder::Field field = build_for_preview(config, builder);
+    require_full_table(config, field);
+    for (const auto& [name, cause] : field.broken) {
+      say("warning: {} cannot play, and is left out: {}", name, cause);
+    }
+    const Preview preview(config, request.file, std::move(field.ready));
+    return estimate_.print(
+        forecast_ladder({preview, builder.sandbox(), limits_, estimate_.cores}, request.goal),
+        format_);
+  }
+
   Goal goal_for(const Config& config) const {
     if (within_ && !top_) {
       refuse("--within goes with --top");
@@ -60,6 +84,7 @@ class Ladder final : public Subcommand {
   std::optional<std::string> config_;
   std::optional<std::string> database_;
   RunLimits limits_;
+  EstimateOptions estimate_;
   OutputFormat format_ = OutputFormat::table;
 };
 

@@ -3,6 +3,7 @@
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/bots/venue.hpp"
+#include "runner/cli/estimate_options.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/match/speed.hpp"
@@ -59,6 +60,7 @@ class Run final : public Subcommand {
                        config_, database_);
     declare_run_limits(parameters, limits_);
     parameters.flag("--dry-run", "Print the number of matches to play, and play none", dry_run_);
+    estimate_.declare(parameters);
     parameters.flag("--skip-broken", "Play without bots that are missing or do not build",
                     skip_broken_);
     parameters.add("--shard", "I/N", "Play only share I of N, counting from 0",
@@ -67,6 +69,10 @@ class Run final : public Subcommand {
   }
 
   int run() override {
+    estimate_.require_sense();
+    if (dry_run_ && estimate_.is_wanted) {
+      refuse("give only one of --dry-run and --estimate");
+    }
     Config config =
         config_ || fs::exists(default_config_name) ? load_tournament(config_) : demo_config();
     fs::path file = config.default_database();
@@ -75,10 +81,10 @@ class Run final : public Subcommand {
       file.replace_extension(fmt::format(".shard-{}-of-{}.db", shard_->index, shard_->count));
     }
     file = database_.value_or(file);
-    if (dry_run_) {
+    if (dry_run_ || estimate_.is_wanted) {
       take_seed_from(file, config);
       require_countable(config);
-      return print_count(config, file);
+      return dry_run_ ? print_count(config, file) : print_estimate(config, file);
     }
 
     const Venue venue(config, file, Venue::Guests::bots_of_config);
@@ -127,10 +133,19 @@ class Run final : public Subcommand {
     return status_yes;
   }
 
+  int print_estimate(const Config& config, const fs::path& file) const {
+    const BotBuilder builder = Venue(config, file, Venue::Guests::bots_of_config).builder();
+    const Preview preview(config, file, built_bots(config, builder));
+    return estimate_.print(forecast_run({preview, builder.sandbox(), limits_, estimate_.cores},
+                                        shard_.value_or(Shard())),
+                           format_);
+  }
+
   std::optional<std::string> config_;
   std::optional<std::string> database_;
   RunLimits limits_;
   bool dry_run_ = false;
+  EstimateOptions estimate_;
   bool skip_broken_ = false;
   std::optional<Shard> shard_;
   OutputFormat format_ = OutputFormat::table;
