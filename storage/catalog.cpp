@@ -1,9 +1,9 @@
 // Reads what is played, and how far play has come.
+#include "storage/catalog.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "storage/database.hpp"
 
 namespace snakeladder {
 namespace {
@@ -148,6 +148,19 @@ std::vector<CurvePoint> Database::curves() const {
         {row.text(0), row.text(1), row.real(2), row.real(3), row.real(4), row.text(5)});
   }
   return points;
+}
+
+Catalog::Catalog(const Database& database)
+    : settings(database.settings()),
+      scenarios(database.scenarios()),
+      registry(database.registry()),
+      stages(database.stages()),
+      plan_lists(database.plan_lists()),
+      current_scenarios(database.current_scenarios()),
+      curves(database.curves()) {
+  for (Statement row = database.connection().prepare("SELECT * FROM builds"); row.step();) {
+    builds.emplace_back(row.bytes(0), row.integer(1));
+  }
 }
 
 }  // namespace snakeladder

@@ -83,21 +83,21 @@ CallId Editor::add_call(const Call& call) {
   return id;
 }
 
-void Editor::copy_catalog_from(const Database& other) {
-  StoredSettings settings = other.settings();
+void Editor::save_catalog(const Catalog& catalog) {
+  StoredSettings settings = catalog.settings;
   // The matches that do not count are not copied, so the rule that found them must not be.
   settings.erase(counting_key);
   save_settings(settings);
-  save_scenarios(other.scenarios());
+  save_scenarios(catalog.scenarios);
   Statement build = connection_.prepare("INSERT OR IGNORE INTO builds VALUES (?, ?)");
-  for (Statement row = other.connection().prepare("SELECT * FROM builds"); row.step();) {
-    build.run(row.bytes(0), row.integer(1));
+  for (const auto& [version, first_seen_ms] : catalog.builds) {
+    build.run(version, first_seen_ms);
   }
-  save_registry(other.registry());
-  save_stages(other.stages());
-  save_plan_lists(other.plan_lists());
-  save_current_scenarios(other.current_scenarios());
-  save_curves(other.curves());
+  save_registry(catalog.registry);
+  save_stages(catalog.stages);
+  save_plan_lists(catalog.plan_lists);
+  save_current_scenarios(catalog.current_scenarios);
+  save_curves(catalog.curves);
 }
 
 void Editor::copy_match_ids_from(const Database& other) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/database.hpp"
+#include "storage/catalog.hpp"
 
 namespace snakeladder {
 
@@ -44,9 +44,9 @@ class Editor {
   void remove_matches(std::span<const MatchId> ids,
                       std::span<const std::vector<std::int64_t>> ferret_steps);
 
-  // These two fill an empty file. The catalog is all that says what is played, and by whom. The
-  // second copies nothing of a match but its id.
-  void copy_catalog_from(const Database& other);
+  // These three fill an empty file. The last copies nothing of a match but its id.
+  void save_catalog(const Catalog& catalog);
+  void copy_catalog_from(const Database& other) { save_catalog(Catalog(other)); }
   void copy_match_ids_from(const Database& other);
 
  private:

@@ -7,11 +7,10 @@
 
 namespace snakeladder {
 
-// Matches in a fraction of the memory that their records take. The ferret's trails are left out,
-// since the replays give them again. The bytes never leave the process.
+// Matches in a fraction of the memory that their records take.
 class PackedMatches {
  public:
-  explicit PackedMatches(std::span<const MatchRecord> matches);
+  explicit PackedMatches(std::span<MatchRecord> matches);
 
   std::size_t size() const { return size_; }
   void for_each(const std::function<void(MatchRecord&)>& visit) const;

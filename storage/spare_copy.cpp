@@ -41,18 +41,13 @@ std::size_t bytes_of(const MatchRecord& match) {
   return bytes;
 }
 
-void SpareCopy::renew_catalog(const Database& database) {
-  Database copy = Database::open_in_memory();
-  copy.connection().transaction([&] { Editor(copy).copy_catalog_from(database); });
-  catalog_.emplace(std::move(copy));
-}
-
 void SpareCopy::add_stored(std::vector<MatchRecord>& matches) {
   if (matches.empty()) {
     return;
   }
   std::size_t bytes = 0;
   for (MatchRecord& match : matches) {
+    // The trail is most of a match's size, and its replay gives it again.
     match.ferret_trail = std::vector<int>();
     bytes += bytes_of(match);
   }
@@ -83,7 +78,7 @@ std::size_t SpareCopy::count_matches() const {
 
 void SpareCopy::write_to(Database& empty) const {
   empty.connection().transaction([&] {
-    Editor(empty).copy_catalog_from(catalog_.value());
+    Editor(empty).save_catalog(catalog_);
     const std::vector<Scenario> scenarios = empty.scenarios();
     Inserter inserter(empty);
     for (const Commit& commit : stored_) {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "storage/database.hpp"
+#include "storage/catalog.hpp"
 #include "storage/packed_matches.hpp"
 
 namespace snakeladder {
@@ -14,10 +14,10 @@ std::size_t bytes_of(const MatchRecord& match);
 // their own if the file is overwritten, or cannot be written.
 class SpareCopy {
  public:
-  explicit SpareCopy(const Database& database) { renew_catalog(database); }
+  explicit SpareCopy(const Database& database) : catalog_(database) {}
 
   // Call this whenever the catalog may have changed.
-  void renew_catalog(const Database& database);
+  void renew_catalog(const Database& database) { catalog_ = Catalog(database); }
   // The matches must have their `played_in`. The oldest stored ones are forgotten when they take
   // too much memory, but the unstored ones never are.
   void add_stored(std::vector<MatchRecord>& matches);
@@ -34,7 +34,7 @@ class SpareCopy {
     std::size_t unpacked_bytes;
   };
 
-  std::optional<Database> catalog_;
+  Catalog catalog_;
   std::deque<Commit> stored_;
   std::size_t stored_bytes_ = 0;  // unpacked
   std::deque<MatchRecord> unstored_;

@@ -12,6 +12,7 @@
 #include "runner/embedded/files.hpp"
 #include "runner/match/move_clock.hpp"
 #include "runner/sandbox/launcher.hpp"
+#include "runner/sandbox/this_machine.hpp"
 #include "storage/database.hpp"
 
 namespace snakeladder {
@@ -124,7 +125,7 @@ class Bench {
     write_file_whole(config, fmt::format("rounds = {}\n{}", rounds, workload.text));
     run_on(cores);
     const Clock::time_point start = Clock::now();
-    const CommandOutput output = run_tool({fs::read_symlink("/proc/self/exe"), "run", config});
+    const CommandOutput output = run_tool({own_program(), "run", config});
     const std::chrono::duration<double> seconds = Clock::now() - start;
     run_on({});
     abandon_if_interrupted();

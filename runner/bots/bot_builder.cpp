@@ -7,6 +7,7 @@
 #include "runner/bots/build.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
+#include "runner/sandbox/this_machine.hpp"
 #include "runner/stored/previous_version.hpp"
 
 namespace snakeladder {
@@ -16,8 +17,10 @@ std::vector<fs::path> secrets_of(const TournamentPaths& paths) {
   std::vector<fs::path> secrets = paths.own;
   secrets.insert(secrets.end(), paths.bot_dirs.begin(), paths.bot_dirs.end());
   // A runner that is started in a system folder itself must not lose it.
-  if (std::distance(paths.folder.begin(), paths.folder.end()) > 3) {
-    secrets.push_back(paths.folder);
+  for (const fs::path& folder : {paths.folder, paths.runners_folder}) {
+    if (std::distance(folder.begin(), folder.end()) > 3) {
+      secrets.push_back(folder);
+    }
   }
   if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {
     std::error_code error;
@@ -29,7 +32,7 @@ std::vector<fs::path> secrets_of(const TournamentPaths& paths) {
 Boundaries boundaries_of(const TournamentPaths& paths) {
   Boundaries boundaries{secrets_of(paths), paths.own};
   for (const fs::path& dir : paths.bot_dirs) {
-    if (!is_within(paths.folder, dir)) {
+    if (!is_within(paths.folder, dir) && !is_within(paths.runners_folder, dir)) {
       boundaries.foreign.push_back(dir);
     }
   }
@@ -51,7 +54,7 @@ Grants read_grants(const Manifest& manifest, const TournamentPaths& paths) {
 fs::path find_executable(const std::string& word, const fs::path& working_folder) {
   std::error_code error;
   if (word == own_program_word) {
-    return fs::read_symlink("/proc/self/exe");
+    return own_program();
   }
   if (word == "cd") {
     throw BrokenBot(
@@ -105,8 +108,11 @@ bool runs_processes(std::span<const BotSpec> specs) {
 }
 
 BotBuilder::BotBuilder(const Config& config, const fs::path& database, const Layers& layers)
-    : limits_(config.match.limits),
-      paths_(config, database),
+    : BotBuilder(config.match.limits, TournamentPaths(config, database), layers) {}
+
+BotBuilder::BotBuilder(const Limits& limits, TournamentPaths paths, const Layers& layers)
+    : limits_(limits),
+      paths_(std::move(paths)),
       store_(paths_.own.front(), limits_.sandbox),
       sandbox_(layers, secrets_of(paths_)) {}
 
@@ -132,14 +138,25 @@ Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths
 
 Contestant BotBuilder::prepare_in(const BotStore& store, const BotSpec& spec,
                                   const TournamentPaths& paths) const {
-  const Manifest frozen =
-      store.freeze(spec, paths, [&](const Manifest& manifest, const fs::path& folder) {
-        say("building {}", spec.name);
-        run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
-                             read_grants(manifest, paths), boundaries_of(paths), limits_,
-                             cancellation_.get_token()});
-      });
+  const Manifest frozen = store.freeze(spec, paths, build_step(spec.name, paths));
   return assemble(spec.name, frozen, spec.options, store, paths);
+}
+
+Contestant BotBuilder::receive(const std::string& name, const Manifest& manifest,
+                               const BotOptions& options, const TournamentPaths& paths,
+                               const BotStore::Fill& fill) const {
+  store_.add_build(name, manifest, fill, build_step(name, paths));
+  return assemble(name, manifest, options, store_, paths);
+}
+
+BotStore::Builder BotBuilder::build_step(const std::string& name,
+                                         const TournamentPaths& paths) const {
+  return [this, &name, &paths](const Manifest& manifest, const fs::path& folder) {
+    say("building {}", name);
+    run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
+                         read_grants(manifest, paths), boundaries_of(paths), limits_,
+                         cancellation_.get_token()});
+  };
 }
 
 Contestant BotBuilder::recall(const std::string& name, const std::string& version) const {
@@ -175,7 +192,9 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
                         .algorithm = manifest.algorithm,
                         .sees_ferret = manifest.sees_ferret,
                         .build = manifest.version(),
-                        .options = options};
+                        .options = options,
+                        .store = store.root(),
+                        .config_folder = paths.folder};
   contestant.version = Variant{contestant.build, options}.version(manifest.builtin);
   try {
     contestant.change_params(options.params);
@@ -223,7 +242,7 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
     }
   }
   if (!manifest.read.empty()) {
-    take_read_files(contestant, manifest.read, needed);
+    take_read_files(contestant, manifest.read, paths, needed);
   }
   contestant.needed = std::make_shared<NeededFiles>(std::move(needed));
 
@@ -242,15 +261,16 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
   return contestant;
 }
 
-ReadWatch& BotBuilder::watch_of(const std::vector<std::string>& read) const {
+ReadWatch& BotBuilder::watch_of(const std::vector<std::string>& read,
+                                const TournamentPaths& paths) const {
   const std::lock_guard lock(watches_mutex_);
-  return watches_.try_emplace(read, read, paths_, store_).first->second;
+  return watches_.try_emplace({paths.folder, read}, read, paths, store_).first->second;
 }
 
 // Makes what the paths hold a part of the version, and has each match check that they still do.
 void BotBuilder::take_read_files(Contestant& contestant, const std::vector<std::string>& read,
-                                 NeededFiles& needed) const {
-  ReadWatch& watch = watch_of(read);
+                                 const TournamentPaths& paths, NeededFiles& needed) const {
+  ReadWatch& watch = watch_of(read, paths);
   const std::shared_ptr<const ReadContents> contents = watch.look().contents;
   Variant variant{contestant.build, contestant.options};
   if (!variant.options.read_hash.empty() && variant.options.read_hash != contents->hash) {

@@ -13,25 +13,29 @@ class BotBuilder {
  public:
   // `database` may be empty.
   BotBuilder(const Config& config, const fs::path& database, const Layers& layers);
+  BotBuilder(const Limits& limits, TournamentPaths paths, const Layers& layers);
 
   const Sandbox& sandbox() const { return sandbox_; }
   const BotStore& store() const { return store_; }
   const TournamentPaths& paths() const { return paths_; }
 
-  // Any thread may call the next four. They throw BrokenBot.
+  // Any thread may call the next five. They throw BrokenBot.
 
   // Freezes and builds the bot's present files, unless the store has them.
   Contestant prepare(const BotSpec& spec, const TournamentPaths& paths) const;
   // Does the same in another store.
   Contestant prepare_in(const BotStore& store, const BotSpec& spec,
                         const TournamentPaths& paths) const;
+  // Builds a bot that comes from another machine, unless the store has it. `fill` writes its files.
+  Contestant receive(const std::string& name, const Manifest& manifest, const BotOptions& options,
+                     const TournamentPaths& paths, const BotStore::Fill& fill) const;
   // Takes a version from the store. It is broken if its `read` files have changed since.
   Contestant recall(const std::string& name, const std::string& version) const;
   // Takes a version from the store with its `read` files as they are, which may make it another.
   Contestant recall_with_present_files(const std::string& name, const std::string& version) const;
 
   // Bots with the same `read` list share one. It lives as long as the builder.
-  ReadWatch& watch_of(const std::vector<std::string>& read) const;
+  ReadWatch& watch_of(const std::vector<std::string>& read) const { return watch_of(read, paths_); }
   // Promises that the caller replaces a bot whose `read` files change. See ReadFilesChanged.
   void await_new_versions() const { awaits_new_versions_ = true; }
 
@@ -50,12 +54,14 @@ class BotBuilder {
   void announce(const Contestant& contestant) const;
 
  private:
+  BotStore::Builder build_step(const std::string& name, const TournamentPaths& paths) const;
+  ReadWatch& watch_of(const std::vector<std::string>& read, const TournamentPaths& paths) const;
   Contestant recall(const std::string& name, const Variant& variant,
                     const TournamentPaths& paths) const;
   Contestant assemble(const std::string& name, const Manifest& manifest, const BotOptions& options,
                       const BotStore& store, const TournamentPaths& paths) const;
   void take_read_files(Contestant& contestant, const std::vector<std::string>& read,
-                       NeededFiles& needed) const;
+                       const TournamentPaths& paths, NeededFiles& needed) const;
 
   Limits limits_;
   TournamentPaths paths_;
@@ -64,7 +70,7 @@ class BotBuilder {
   mutable std::stop_source cancellation_;
   mutable std::atomic<bool> awaits_new_versions_ = false;
   mutable std::mutex watches_mutex_;
-  mutable std::map<std::vector<std::string>, ReadWatch> watches_;
+  mutable std::map<std::pair<fs::path, std::vector<std::string>>, ReadWatch> watches_;
 };
 
 bool runs_processes(std::span<const BotSpec> specs);

@@ -17,6 +17,7 @@ namespace {
 
 // This file lists a frozen copy. For each entry it has the size, a space, the path and a NUL.
 constexpr const char* contents_name = "contents";
+constexpr const char* originals_name = "originals";
 constexpr const char* unnamed_read_change = "the contents of its read paths";
 constexpr int tries_while_files_change = 5;
 
@@ -144,41 +145,62 @@ void BotStore::unshare_if_unsealed(const std::string& build) const {
 
 Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
                           const Builder& build) const {
-  hold();
   for (int tries = 0; tries < tries_while_files_change; ++tries) {
     const Inventory inventory(spec, paths);
     Manifest manifest = inventory.manifest();
-    const std::string version = manifest.version();
-    const fs::path folder = folder_of(version);
-    if (is_intact(version)) {
-      return manifest;
-    }
-    make();
-    hold();
-    const Descriptor lock = wait_for_lock(version);
-    if (is_intact(version)) {
-      return manifest;
-    }
-    // Without its manifest, a copy that is half removed is not taken for whole.
-    fs::remove(folder / manifest_name);
-    // It is built where it will run, because some builds write their own path into their output.
-    remove_tree(folder);
-    fs::create_directories(folder);
-    if (inventory.copy_to(folder).version() != version) {
-      remove_tree(folder);
-      continue;
-    }
-    if (!manifest.build.empty()) {
+    const auto copy = [&](const fs::path& folder) {
+      return inventory.copy_to(folder).version() == manifest.version();
+    };
+    const auto build_and_save_originals = [&](const Manifest& /*same*/, const fs::path& folder) {
       build(manifest, folder);
+      inventory.save_originals(manifest, folder, folder / originals_name);
+    };
+    const bool is_stored = add_build(spec.name, manifest, copy, build_and_save_originals);
+    if (is_stored) {
+      return manifest;
     }
-    if (sealed_) {
-      share_files(folder, spec.name);
-    }
-    write_file_whole(folder / contents_name, list_contents(folder));
-    write_file_whole(folder / manifest_name, manifest.to_text());
-    return manifest;
   }
   throw BrokenBot("its files keep changing while they are copied; list such files in ignore");
+}
+
+bool BotStore::add_build(const std::string& name, const Manifest& manifest, const Fill& fill,
+                         const Builder& build) const {
+  hold();
+  const std::string version = manifest.version();
+  if (is_intact(version)) {
+    return true;
+  }
+  make();
+  hold();
+  const Descriptor lock = wait_for_lock(version);
+  if (is_intact(version)) {
+    return true;
+  }
+  // It is built where it will run, because some builds write their own path into their output.
+  const fs::path folder = folder_of(version);
+  // Without its manifest, a copy that is half removed is not taken for whole.
+  fs::remove(folder / manifest_name);
+  remove_tree(folder);
+  fs::create_directories(folder);
+  const bool is_whole = fill(folder);
+  if (!is_whole) {
+    remove_tree(folder);
+    return false;
+  }
+  if (!manifest.build.empty()) {
+    build(manifest, folder);
+  }
+  if (sealed_) {
+    share_files(folder, name);
+  }
+  write_file_whole(folder / contents_name, list_contents(folder));
+  write_file_whole(folder / manifest_name, manifest.to_text());
+  return true;
+}
+
+fs::path BotStore::original_file(const std::string& build, const std::string& key) const {
+  const fs::path saved = folder_of(build) / originals_name / key;
+  return fs::exists(saved) ? saved : folder_of(build) / key;
 }
 
 bool BotStore::is_intact(const std::string& build) const {

@@ -13,7 +13,7 @@ namespace snakeladder {
 // may share one.
 //
 // - versions/BUILD/ is a frozen copy, with its manifest and a list for each state of its `read`
-// files.
+//   files. Its folder `originals` has the files that the build changed, as they were before.
 // - variants/VERSION holds the options and the build of a version that has options.
 // - shared/HASH is one more link to a file of a bot's builds, by which the next build finds it.
 // - history/HASH lists a name's versions. HASH.name holds the name, and HASH.was the former ones.
@@ -25,6 +25,7 @@ class BotStore {
   // The bots of a `sealed` store run confined, so a copy that has changed has been damaged.
   explicit BotStore(fs::path root, bool sealed = true) : root_(std::move(root)), sealed_(sealed) {}
 
+  const fs::path& root() const { return root_; }
   void make() const;
 
   // The first call draws it, and all later calls of any process get the same.
@@ -37,6 +38,13 @@ class BotStore {
   // Copies and builds the bot's present files, unless that has been done. Throws BrokenBot.
   using Builder = std::function<void(const Manifest&, const fs::path& folder)>;
   Manifest freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build) const;
+  // Does the same for files that come from elsewhere. `fill` writes them into an empty folder, and
+  // returns whether they are the manifest's. This returns whether the build is now in the store.
+  using Fill = std::function<bool(const fs::path& folder)>;
+  bool add_build(const std::string& name, const Manifest& manifest, const Fill& fill,
+                 const Builder& build) const;
+  // Gives the path of one of a manifest's files as it was before the build.
+  fs::path original_file(const std::string& build, const std::string& key) const;
 
   // A bot without a sandbox could write to its files, and so to those of other builds.
   void unshare_if_unsealed(const std::string& build) const;
@@ -52,6 +60,7 @@ class BotStore {
   Variant variant(const std::string& version) const;
   // Notes what the `read` paths of a version hold, so that a later change can be named.
   void save_read_list(const Variant& variant, const FileList& files) const;
+  std::optional<FileList> read_list(const Variant& variant) const;
   // How these `read` files differ from the version's, such as "model/weights changed".
   std::string read_difference(const Variant& earlier, const FileList& later) const;
   // These spare reading the files under a `read` path again. They map stamps to hashes.
@@ -106,7 +115,6 @@ class BotStore {
   void share_files(const fs::path& folder, const std::string& name) const;
   bool is_intact(const std::string& build) const;
   fs::path read_list_file(const Variant& variant) const;
-  std::optional<FileList> read_list(const Variant& variant) const;
   fs::path history_file(const std::string& name) const;
 
   fs::path root_;

@@ -43,12 +43,20 @@ bool is_executable(const fs::file_status& status) {
 
 std::string content_of(const fs::path& path, const fs::file_status& status) {
   if (fs::is_directory(status)) {
-    return "folder";
+    return std::string(folder_content);
   }
   if (fs::is_symlink(status)) {
-    return "link " + fs::read_symlink(path).string();
+    return std::string(link_content) + fs::read_symlink(path).string();
   }
   return (is_executable(status) ? "program " : "file ") + hash_of_file(path);
+}
+
+// A build may have put a link in the file's place, or in that of a folder on the way to it.
+bool holds(const fs::path& folder, const std::string& key, const std::string& content) {
+  std::error_code missing;
+  const fs::path file = fs::canonical(folder / key, missing);
+  return file == fs::canonical(folder) / key && fs::is_regular_file(file) &&
+         content.ends_with(hash_of_file(file));
 }
 
 // A file that cannot be read is the bot's trouble. A full disk is the host's.
@@ -284,6 +292,20 @@ Manifest Inventory::copy_to(const fs::path& folder) const {
     }
     return manifest;
   });
+}
+
+void Inventory::save_originals(const Manifest& manifest, const fs::path& folder,
+                               const fs::path& originals) const {
+  for (const auto& [key, item] : items_) {
+    if (!fs::is_regular_file(item.status) || holds(folder, key, manifest.files.at(key))) {
+      continue;
+    }
+    // If the author has removed the file meanwhile, the build still plays on this machine.
+    std::error_code gone;
+    fs::create_directories((originals / key).parent_path());
+    fs::copy_file(item.source, originals / key, gone);
+    fs::last_write_time(originals / key, fs::last_write_time(item.source, gone), gone);
+  }
 }
 
 }  // namespace snakeladder

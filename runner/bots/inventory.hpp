@@ -12,6 +12,7 @@ struct TournamentPaths {
   fs::path folder;                 // the config's
   std::vector<fs::path> own;       // the config, the store and the database with its companions
   std::vector<fs::path> bot_dirs;  // of all bots
+  fs::path runners_folder;         // for a worker, the folder of the config that it serves
   std::shared_ptr<const Config> whole_config;  // whose bots `from` may refer to
 };
 
@@ -41,6 +42,9 @@ class Inventory {
   // Returns the manifest of what was copied, which differs if a file changed meanwhile. The
   // copies keep their times.
   Manifest copy_to(const fs::path& folder) const;
+  // Copies once more, into `originals`, each file that a build has changed or removed in `folder`.
+  void save_originals(const Manifest& manifest, const fs::path& folder,
+                      const fs::path& originals) const;
 
  private:
   struct Item {

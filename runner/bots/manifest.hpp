@@ -25,6 +25,9 @@ struct CommandWord {
 
 // What each of some paths holds.
 using FileList = std::map<std::string, std::string>;
+// A list says this of a folder, and this and the target of a link.
+constexpr std::string_view folder_content = "folder";
+constexpr std::string_view link_content = "link ";
 
 // Versions are a hash of this text, so its form must not change.
 std::string text_of_list(const FileList& files);

@@ -138,10 +138,10 @@ bool ReadInventory::add(std::size_t root, const std::string& key, const std::str
   status = stamps_.add(source);
   Item& item = items_.emplace_back(Item{key, source, root, "", ""});
   if (S_ISDIR(status.st_mode)) {
-    item.content = "folder";
+    item.content = folder_content;
   } else if (S_ISLNK(status.st_mode)) {
     std::error_code gone;
-    item.content = "link " + fs::read_symlink(source, gone).string();
+    item.content = std::string(link_content) + fs::read_symlink(source, gone).string();
   } else {
     item.stamp =
         fmt::format("{}:{}:{}.{}:{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,

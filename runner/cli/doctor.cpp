@@ -1,16 +1,57 @@
 #include "runner/doctor/doctor.hpp"
 
 #include "runner/base/console.hpp"
-#include "runner/cli/subcommand.hpp"
+#include "runner/base/release.hpp"
+#include "runner/cli/shared_options.hpp"
+#include "runner/remote/probe.hpp"
 
 namespace snakeladder {
 namespace {
 
 class Doctor final : public Subcommand {
  public:
-  void declare(Parameters& parameters) override { declare_table_output(parameters, format_); }
+  void declare(Parameters& parameters) override {
+    declare_machines(parameters, "Reach these machines of the config instead", machines_);
+    parameters.input("--config", "FILE", "With --on: by default tournament.toml", config_);
+    declare_table_output(parameters, format_);
+  }
 
   int run() override {
+    if (config_ && machines_.empty()) {
+      refuse("--config goes with --on");
+    }
+    return machines_.empty() ? try_sandbox() : reach_machines();
+  }
+
+ private:
+  int reach_machines() const {
+    Table table{{{"machine"},
+                 {"host"},
+                 {"release"},
+                 {"cores"},
+                 {"speed", 2},
+                 {"slowdown", 2},
+                 {"sandbox"},
+                 {"fault"}}};
+    bool all_are_fit = true;
+    for (const auto& [name, hello, fault] :
+         probe_machines(load_config_or_defaults(config_), machines_)) {
+      if (hello) {
+        table.rows.push_back({name, hello->host, release(), std::int64_t{hello->cores},
+                              hello->speed, hello->slowdown, hello->sandbox, Value()});
+        continue;
+      }
+      all_are_fit = false;
+      say("{}: {}", name, fault);
+      table.rows.emplace_back(table.columns.size());
+      table.rows.back().front() = name;
+      table.rows.back().back() = fault.substr(0, fault.find('\n'));
+    }
+    print_table(table, format_);
+    return all_are_fit ? status_yes : status_no;
+  }
+
+  int try_sandbox() const {
     const Diagnosis diagnosis = diagnose();
     const Layers& layers = diagnosis.layers;
     const auto yes_no = [](bool given) { return given ? "yes" : "no"; };
@@ -38,7 +79,8 @@ class Doctor final : public Subcommand {
     return all_hold ? status_yes : status_no;
   }
 
- private:
+  std::vector<std::string> machines_;
+  std::optional<std::string> config_;
   OutputFormat format_ = OutputFormat::table;
 };
 

@@ -12,10 +12,11 @@ void ExperimentOptions::declare(Parameters& parameters, std::string_view help_fo
   declare_run_limits(parameters, limits);
 }
 
-std::unique_ptr<NamedBots> ExperimentOptions::prepare_bots(
-    const Config& config, std::vector<std::string> candidates) const {
+std::unique_ptr<NamedBots> ExperimentOptions::prepare_bots(const Config& config,
+                                                           std::vector<std::string> candidates) {
   std::vector<std::string> words = std::move(candidates);
   words.insert(words.end(), opponents.begin(), opponents.end());
+  limits.choose_machines_of(config);
   // NamedBots cannot be moved, so std::make_unique cannot take one.
   std::unique_ptr<NamedBots> named(new NamedBots(Venue(config, database, words).named_bots()));
   say_previous_versions(config, *named, words);

@@ -11,7 +11,7 @@ struct ExperimentOptions {
   void declare(Parameters& parameters, std::string_view help_for_against);
   // Enters the sandbox, and prepares the candidates and then the opponents.
   std::unique_ptr<NamedBots> prepare_bots(const Config& config,
-                                          std::vector<std::string> candidates) const;
+                                          std::vector<std::string> candidates);
 
   std::vector<std::string> opponents;
   std::optional<std::string> config_file;

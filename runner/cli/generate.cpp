@@ -55,7 +55,7 @@ std::string manual_of_keys() {
   for (const ConfigKey& key : config_keys()) {
     if (key.table != table) {
       table = key.table;
-      const bool repeats = table == "scenario" || table == "bot";
+      const bool repeats = table == "scenario" || table == "bot" || table == "machine";
       text += repeats ? fmt::format(".SS [[{}]]\n", table) : fmt::format(".SS [{}]\n", table);
     }
     text += fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(key.name), roff(key.help));

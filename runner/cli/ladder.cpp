@@ -34,6 +34,7 @@ class Ladder final : public Subcommand {
       return print_estimate(config, request);
     }
     put_time_on_every_line();
+    request.limits.choose_machines_of(config);
     // A process may join at any time, so the sandbox is needed even if all are built in now.
     const Venue venue(config, request.file, Venue::Guests::any_bots);
     settle_seed(config, request.file);

@@ -87,6 +87,7 @@ class Run final : public Subcommand {
       return dry_run_ ? print_count(config, file) : print_estimate(config, file);
     }
 
+    limits_.choose_machines_of(config);
     const Venue venue(config, file, Venue::Guests::bots_of_config);
     // Shards have no contact with each other, so their yardstick is the speed 1.
     if (shard_ && runs_processes(config.bots)) {

@@ -29,6 +29,21 @@ void declare_run_limits(Parameters& parameters, RunLimits& limits) {
   parameters.add("--for", "TIME", "Start no match after this long, as in 90s, 15m, 8h or 2d",
                  [&limits](const std::string& given) { limits.time = parse_duration(given); });
   parameters.integer("--matches", "Stop after this many more matches", limits.matches, 0, id_limit);
+  declare_machines(parameters, "Play on these machines of the config; `local` is this one",
+                   limits.on);
+}
+
+void declare_machines(Parameters& parameters, std::string_view help,
+                      std::vector<std::string>& names) {
+  const auto take = [&names](const std::string& given) {
+    if (split(given, ',').empty()) {
+      refuse("name at least one machine");
+    }
+    for (const std::string_view name : split(given, ',')) {
+      names.emplace_back(trimmed(name));
+    }
+  };
+  parameters.add("--on", "NAME,...", help, take).repeats = true;
 }
 
 void declare_rating(Parameters& parameters, RankOptions& options) {

@@ -16,6 +16,9 @@ void declare_tournament(Parameters& parameters, std::string_view help,
                         std::optional<std::string>& config, std::optional<std::string>& database);
 // Declares -j, --for and --matches.
 void declare_run_limits(Parameters& parameters, RunLimits& limits);
+// Declares --on.
+void declare_machines(Parameters& parameters, std::string_view help,
+                      std::vector<std::string>& names);
 // Declares --anchor, --prior, --scenario, --config, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
 // Declares --public and --private, and refuses the two together.

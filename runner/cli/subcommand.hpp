@@ -95,6 +95,7 @@ std::unique_ptr<Subcommand> export_command();
 std::unique_ptr<Subcommand> merge_command();
 std::unique_ptr<Subcommand> discard_command();
 std::unique_ptr<Subcommand> submit_command();
+std::unique_ptr<Subcommand> worker_command();
 std::unique_ptr<Subcommand> slurm_step_command();
 std::unique_ptr<Subcommand> bench_command();
 std::unique_ptr<Subcommand> doctor_command();

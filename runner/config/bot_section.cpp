@@ -1,6 +1,5 @@
 #include "runner/config/bot_section.hpp"
 
-#include "runner/base/shell_words.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/settings/builtin_params.hpp"
 
@@ -8,13 +7,7 @@ namespace snakeladder {
 namespace {
 
 void read_external(const Section& bot, BotSpec& spec) {
-  if (bot.is_text("command")) {
-    std::string line;
-    bot.read("command", line);
-    spec.command = bot.at_key("command", [&] { return split_shell_words(line); });
-  } else {
-    bot.read("command", spec.command);
-  }
+  bot.read_words("command", spec.command);
   if (!bot.has("command")) {
     bot.read("not_understood", spec.not_understood);
   }

@@ -7,6 +7,7 @@
 #include "runner/base/unicode.hpp"
 #include "runner/config/bot_section.hpp"
 #include "runner/config/keys.hpp"
+#include "runner/config/machine_section.hpp"
 #include "runner/config/section.hpp"
 #include "runner/schedule/contest.hpp"
 #include "runner/settings/board_fields.hpp"
@@ -25,11 +26,12 @@ using Keys = std::vector<std::string_view>;
 class ConfigReader {
  public:
   explicit ConfigReader(Config& config) : config_(config) {
-    top_keys_.insert(top_keys_.end(), {"board", "limits", "scenario", "bot"});
+    top_keys_.insert(top_keys_.end(), {"board", "limits", "scenario", "bot", "machine"});
     for (const auto& [keys, home] :
          {std::pair(&top_keys_, "at the top, before any table"),
           std::pair(&board_keys_, "under [board]"), std::pair(&limit_keys_, "under [limits]"),
-          std::pair(&bot_keys_, "under a [[bot]]")}) {
+          std::pair(&bot_keys_, "under a [[bot]]"),
+          std::pair(&machine_keys_, "under a [[machine]]")}) {
       for (const std::string_view key : *keys) {
         homes_.try_emplace(key, home);
       }
@@ -45,6 +47,9 @@ class ConfigReader {
     read_limits(section(top.table("limits"), limit_keys_));
 
     read_bots(top);
+    for (const toml::table* table : top.tables("machine")) {
+      config_.machines.push_back(read_machine(section(*table, machine_keys_), config_.machines));
+    }
     Keys scenario_keys = board_keys_;
     scenario_keys.insert(scenario_keys.end(), {"name", "players"});
     for (const toml::table* table : top.tables("scenario")) {
@@ -193,6 +198,7 @@ class ConfigReader {
   Keys board_keys_ = keys_of_table("board");
   Keys limit_keys_ = keys_of_table("limits");
   Keys bot_keys_ = keys_of_table("bot");
+  Keys machine_keys_ = keys_of_table("machine");
   // This says where each key belongs, for the message about one in the wrong table.
   std::map<std::string_view, std::string_view> homes_;
 };

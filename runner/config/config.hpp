@@ -10,6 +10,8 @@
 namespace snakeladder {
 
 constexpr std::string_view builtin_prefix = "builtin:";
+// No process plays more matches at once.
+constexpr int most_workers = 4096;
 constexpr int day_ms = 86'400'000;
 constexpr const char* default_config_name = "tournament.toml";
 
@@ -40,6 +42,19 @@ struct BotSpec {
   bool operator==(const BotSpec&) const = default;
 };
 
+// A [[machine]] of the config. Exactly one of `ssh`, `slurm` and `command` is given.
+struct MachineSpec {
+  std::string name;
+  std::vector<std::string> ssh{};                   // hosts
+  std::optional<std::vector<std::string>> slurm{};  // options of srun
+  std::vector<std::string> command{};
+  std::string program{};  // empty for the one on the remote PATH
+  int count = 1;
+};
+
+// After --on, this name stands for the machine that the runner is on.
+constexpr std::string_view local_machine = "local";
+
 struct Config {
   fs::path file;  // as the user named it; empty if there is none
   fs::path folder = fs::current_path();
@@ -53,8 +68,9 @@ struct Config {
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
   std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
-  std::vector<BotSpec> bots;              // those that play
-  std::vector<BotSpec> sidelined;         // those that are disqualified or not understood
+  std::vector<MachineSpec> machines;
+  std::vector<BotSpec> bots;       // those that play
+  std::vector<BotSpec> sidelined;  // those that are disqualified or not understood
 
   // Returns the named scenarios, or else the one that the top level describes.
   std::vector<Scenario> scenarios() const;

@@ -101,12 +101,23 @@ std::vector<ConfigKey> bot_keys() {
        "Hashes of the bot's earlier uploads, which the command add puts back only with --force"}};
 }
 
+std::vector<ConfigKey> machine_keys() {
+  return {{"machine", "name", "The name that --on knows it by, which is required"},
+          {"machine", "ssh", "Hosts as ssh knows them. A worker is started on each"},
+          {"machine", "slurm", "Options for srun, which starts a worker as a job of its own"},
+          {"machine", "command", "Any command whose standard input and output reach a worker"},
+          {"machine", "program",
+           "With ssh or slurm, the path of snakeladder there (default: the one on its PATH)"},
+          {"machine", "count", "With slurm or command, how many workers are started (default: 1)"}};
+}
+
 std::vector<ConfigKey> keys_of_all_tables() {
   // Any folder will do here, and the default would ask for a current one that may be gone.
   const Config defaults{.folder = "/"};
   std::vector<ConfigKey> all;
-  for (const auto& keys : {top_keys(defaults), board_keys(defaults.match.rules),
-                           limit_keys(defaults.match.limits), scenario_keys(), bot_keys()}) {
+  for (const auto& keys :
+       {top_keys(defaults), board_keys(defaults.match.rules), limit_keys(defaults.match.limits),
+        scenario_keys(), bot_keys(), machine_keys()}) {
     all.insert(all.end(), keys.begin(), keys.end());
   }
   return all;

@@ -9,7 +9,7 @@ namespace snakeladder {
 
 // One key of a config. The reader and the man page both go by the list of them.
 struct ConfigKey {
-  std::string_view table;  // "board", "limits", "scenario" or "bot"; empty for the top level
+  std::string_view table;  // such as "board" or "bot"; empty for the top level
   std::string_view name;
   std::string help;  // the man page shows it alone, and ends it with a full stop
 };

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "runner/base/shell_words.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -131,6 +133,16 @@ void Section::read(std::string_view key, std::vector<std::string>& values) const
       fail(key, fmt::format("{} must hold only strings", key));
     }
     values.push_back(checked_text(key, item));
+  }
+}
+
+void Section::read_words(std::string_view key, std::vector<std::string>& words) const {
+  if (is_text(key)) {
+    std::string line;
+    read(key, line);
+    words = at_key(key, [&] { return split_shell_words(line); });
+  } else {
+    read(key, words);
   }
 }
 

@@ -30,6 +30,8 @@ class Section {
   void read(std::string_view key, std::string& value) const;
   void read(std::string_view key, std::vector<std::string>& values) const;
   void read(std::string_view key, Params& params) const;
+  // Takes an array of words, or a string that is split as a shell would split it.
+  void read_words(std::string_view key, std::vector<std::string>& words) const;
   // Numbers and booleans become text.
   void read(std::string_view key, std::map<std::string, std::string>& texts) const;
 

@@ -24,6 +24,9 @@ struct Contestant {
   FloodSettings flood{};           // from its parameters
   std::string seed_name{};         // the name that its seeds are made from; empty for `name`
   std::string previous_version{};  // what NAME@prev means for it; empty if nothing
+  // Its build lies in this store, and its `read` paths start from this folder.
+  fs::path store{};
+  fs::path config_folder{};
 
   const std::string& name_for_seeds() const { return seed_name.empty() ? name : seed_name; }
   // Gives the time that it has for a move on this machine.

@@ -1,13 +1,14 @@
 #include "runner/tournament/driver.hpp"
 
-#include <unistd.h>
-
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/release.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/match/speed.hpp"
+#include "runner/sandbox/this_machine.hpp"
 #include "runner/stored/counted.hpp"
+#include "runner/tournament/remote_play.hpp"
 
 namespace snakeladder {
 namespace {
@@ -20,27 +21,41 @@ constexpr std::int64_t moves_per_batch = 128'000;
 constexpr std::int64_t most_in_batch = 64;
 
 Call this_call(const Driver::Setup& setup) {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
   const Limits& limits = setup.settings.match.limits;
   return {.started_ms = milliseconds_since_1970(),
           .command = setup.command,
           .release = release(),
-          .host = host.data(),
+          .host = host_name(),
           .sandbox = limits.sandbox ? setup.sandbox.layers().summary() : std::string(sandbox_off),
           .cores = std::min(setup.limits.workers, default_workers()),
           .speed = setup.limits.speed,
           .slowdown = limits.slowdown};
 }
 
+// Other machines are measured against this one, which so has no yardstick unless the config names
+// a speed. A shard has measured this one already.
+Driver::Setup with_known_speed(Driver::Setup setup) {
+  const ChosenMachines* machines = setup.limits.machines.get();
+  if (machines == nullptr || setup.limits.speed > 0) {
+    return setup;
+  }
+  setup.limits.speed = machines->includes_local ? adapt_to_this_machine(setup.settings.match.limits,
+                                                                        setup.limits.workers, 0)
+                                                : measure_speed(default_workers());
+  return setup;
+}
+
 }  // namespace
 
+void RunLimits::choose_machines_of(const Config& config) { machines = choose_machines(config, on); }
+
 Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants)
-    : setup_(setup),
-      settings_(setup.settings),
+    : setup_(with_known_speed(setup)),
+      settings_(setup_.settings),
       scenarios_(setup.database.scenarios()),
       stored_(setup.databases()),
-      writer_(setup.database, this_call(setup),
+      call_(this_call(setup_)),
+      writer_(setup.database, call_,
               [](const std::string& warning) { say("warning: {}", warning); }),
       scheduler_(scheduler),
       queue_(
@@ -57,6 +72,8 @@ Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contest
   });
   decided_ = scheduler.is_decided();
 }
+
+Driver::~Driver() = default;
 
 void Driver::add_contestants(std::span<const Contestant> contestants) {
   const std::lock_guard lock(mutex_);
@@ -76,6 +93,9 @@ double Driver::seconds() const {
 
 void Driver::play(std::optional<std::int64_t> matches_planned) {
   matches_planned_ = matches_planned;
+  if (setup_.limits.machines) {
+    begin_remote_play();
+  }
   finish_work_on_first_interrupt();
   start_ = Clock::now();
   const std::int64_t most =
@@ -94,9 +114,13 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
         note_progress(false);
       } while (rest(stop, 1s));
     });
-    play_all(*this, setup_.sandbox, settings_,
-             static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers)));
+    const auto workers = static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers));
+    play_all(*this, setup_.sandbox, settings_, may_play_here() ? workers : 0,
+             remote_ ? &remote_->fleet() : nullptr);
   } catch (const std::exception&) {
+    if (remote_) {
+      note_progress(true);
+    }
     // The writer's failure is the cause, if it has one: a folder that has moved takes the bots with
     // it.
     writer_.finish();
@@ -110,6 +134,22 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
   sum_up();
 }
 
+void Driver::begin_remote_play() {
+  const std::lock_guard lock(mutex_);
+  std::vector<Contestant> bots;
+  bots.reserve(contestants_.size());
+  for (const auto& [entrant, contestant] : contestants_) {
+    bots.push_back(contestant);
+  }
+  const ChosenMachines& machines = *setup_.limits.machines;
+  const Limits& limits = settings_.match.limits;
+  const double yardstick = limits.reference_speed.value_or(setup_.limits.speed * limits.slowdown);
+  const fs::path& database = setup_.database.path();
+  remote_ = std::make_unique<RemotePlay>(machines, setup_.sandbox,
+                                         terms_for(machines.config, database, yardstick), call_,
+                                         std::move(bots), database);
+}
+
 void Driver::play_nothing() {
   with_scheduler([&] { note_curves(); });
   writer_.finish();
@@ -119,6 +159,8 @@ bool Driver::should_stop() const {
   return interrupt_arrived() || decided_ || writer_.in_trouble() ||
          (setup_.limits.time && seconds() >= setup_.limits.time->count());
 }
+
+bool Driver::may_play_here() const { return !remote_ || remote_->may_play_here(); }
 
 std::vector<ScheduledMatch> Driver::next_batch() {
   const std::lock_guard lock(mutex_);
@@ -144,6 +186,9 @@ std::vector<ScheduledMatch> Driver::next_batch() {
       }
       moves += match.seats[seat]->builtin ? scenario.rules.max_ticks : moves_per_batch;
     }
+    if (remote_) {
+      remote_->note_handed_out(match);
+    }
   }
   scheduled_ += std::ssize(batch);
   return batch;
@@ -161,6 +206,9 @@ void Driver::take_results(std::vector<MatchRecord> records) {
       sum = {sum.count + 1, forfeit, trial != match.trial_params.end() ? trial->text : ""};
     }
   }
+  if (remote_) {
+    remote_->note_results(records, [this](EntrantId entrant) { return name_of(entrant); });
+  }
   if (status_wanted_) {
     refresh_status();
   }
@@ -177,6 +225,9 @@ bool Driver::withdraw(const ScheduledMatch& match) {
   const std::lock_guard lock(mutex_);
   const bool withdrawn = queue_.withdraw(match.group);
   scheduled_ -= withdrawn ? 1 : 0;
+  if (withdrawn && remote_) {
+    remote_->note_withdrawn(match.id);
+  }
   return withdrawn;
 }
 
@@ -209,7 +260,8 @@ Driver::Outlook Driver::outlook() {
   const std::lock_guard lock(status_mutex_);
   const auto played = static_cast<double>(played_);
   const double elapsed = std::max(seconds(), 1e-9);
-  const auto& [workers, time, matches, speed] = setup_.limits;
+  const auto& time = setup_.limits.time;
+  const auto& matches = setup_.limits.matches;
   auto total = matches_planned_;
   total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
   const double by_count = total && *total > 0 ? played / double(*total) : 0;
@@ -223,7 +275,8 @@ Driver::Outlook Driver::outlook() {
 void Driver::note_progress(bool is_over) {
   const auto [total, done, rate, seconds_left, is_forecast, status] = outlook();
   writer_.note_progress({setup_.command, milliseconds_since_1970(), rate, done, seconds_left,
-                         status.summary, joined(status.benched, "\n"), is_over});
+                         status.summary, joined(status.benched, "\n"), is_over,
+                         remote_ ? remote_->states(is_over) : std::vector<MachineState>()});
 }
 
 std::vector<std::string> Driver::describe_progress(bool live) {
@@ -251,6 +304,14 @@ std::vector<std::string> Driver::describe_progress(bool live) {
   return lines;
 }
 
+// The caller holds the lock.
+std::string Driver::name_of(EntrantId entrant) const {
+  const Contestant& bot = contestants_.at(entrant);
+  const auto has_its_name = [&](const auto& other) { return other.second.name == bot.name; };
+  return std::ranges::count_if(contestants_, has_its_name) > 1 ? bot.name + '@' + bot.version
+                                                               : bot.name;
+}
+
 void Driver::sum_up() const {
   say("played {} in {} ({:.1f} matches/s) into {}", counted(played_, "match", "matches"),
       describe_duration(seconds()), double(played_) / seconds(), setup_.database.path().string());
@@ -258,14 +319,10 @@ void Driver::sum_up() const {
     say("forfeits, each with the end of the bot's stderr in the last of them:");
   }
   for (const auto& [key, sum] : forfeits_) {
-    const Contestant& loser = contestants_.at(key.first);
-    const auto has_its_name = [&](const auto& other) { return other.second.name == loser.name; };
-    std::string bot = loser.name;
-    if (!sum.trial_params.empty()) {
-      bot += ", last with " + sum.trial_params;
-    } else if (std::ranges::count_if(contestants_, has_its_name) > 1) {
-      bot += '@' + loser.version;
-    }
+    const std::string bot =
+        sum.trial_params.empty()
+            ? name_of(key.first)
+            : fmt::format("{}, last with {}", contestants_.at(key.first).name, sum.trial_params);
     say("  {} x {}", sum.count, describe_forfeit(bot, sum.last));
   }
 }

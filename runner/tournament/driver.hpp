@@ -8,12 +8,20 @@
 
 namespace snakeladder {
 
+struct ChosenMachines;
+class RemotePlay;
+
 // What the command line says of one call that plays matches.
 struct RunLimits {
   int workers = default_workers();
   std::optional<std::chrono::duration<double>> time;
   std::optional<std::int64_t> matches;
-  double speed = 0;  // of this machine; 0 if it has not been measured
+  double speed = 0;               // of this machine; 0 if it has not been measured
+  std::vector<std::string> on{};  // the names of the machines that are to play
+  std::shared_ptr<const ChosenMachines> machines{};
+
+  // Gets ready to reach the machines in `on`. Call it before the sandbox is entered.
+  void choose_machines_of(const Config& config);
 };
 
 // Plays what a scheduler chooses, for every command that stores matches. It has all that they
@@ -37,6 +45,7 @@ class Driver final : private MatchFeed {
   };
   // Tells the scheduler of the stored matches.
   Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants);
+  ~Driver() override;
 
   // Returns when the scheduler is done, or a limit or an interrupt has ended play. Call it once.
   // `matches_planned`: those that are still to play, if that is known.
@@ -67,6 +76,9 @@ class Driver final : private MatchFeed {
   void take_results(std::vector<MatchRecord> records) override;
   bool withdraw(const ScheduledMatch& match) override;
   bool should_stop() const override;
+  bool may_play_here() const override;
+  void begin_remote_play();
+  std::string name_of(EntrantId entrant) const;
 
   struct Outlook {
     std::optional<std::int64_t> total;  // matches
@@ -88,7 +100,9 @@ class Driver final : private MatchFeed {
   TournamentSettings settings_;
   std::vector<Scenario> scenarios_;
   StoredIds stored_;
+  Call call_;
   Writer writer_;
+  std::unique_ptr<RemotePlay> remote_;  // null unless other machines play
   std::optional<std::int64_t> matches_planned_;
   Clock::time_point start_;
   std::atomic<std::int64_t> played_ = 0;

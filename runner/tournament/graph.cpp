@@ -1,11 +1,12 @@
 // The only file that uses TBB.
 //
-//   schedule -> play (a task a worker) -> store (to the writer's thread)
-//       ^-----------------------------------'
+//             ,-> play here (a task for each slot) ---.
+//   schedule -                                         -> store (to the writer's thread)
+//       ^     `-> play elsewhere (the fleet's threads) '    |
+//       `---------------------------------------------------'
 //
-// A fixed number of tickets goes round, which bounds the matches in play. A ticket for which the
-// feed has nothing is parked, and goes on with the next one that brings results. When all are
-// parked the graph has no task left, and ends.
+// `schedule` hands out batches for as long as some machine has room, which bounds the matches in
+// play. It runs again whenever a batch comes back, or a null one tells of other news.
 #include "runner/tournament/graph.hpp"
 
 #include <tbb/concurrent_queue.h>
@@ -13,12 +14,11 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
-#include <set>
-
-#include "runner/base/console.hpp"
 #include "runner/base/cores.hpp"
 #include "runner/base/interrupts.hpp"
-#include "runner/bots/read_watch.hpp"
+#include "runner/base/progress.hpp"
+#include "runner/play/slots.hpp"
+#include "runner/remote/fleet.hpp"
 #include "runner/tournament/hand_over.hpp"
 
 namespace snakeladder {
@@ -27,94 +27,85 @@ namespace {
 using namespace std::chrono_literals;
 namespace flow = tbb::flow;
 
-constexpr int most_tries = 8;
+// Batches that come back from elsewhere need threads, even while each slot here is in a match.
+constexpr int threads_for_fleet = 2;
 
-struct Batch {
-  std::vector<ScheduledMatch> matches;
-  std::vector<MatchRecord> records;
-};
-
-using Ticket = Batch*;
-
-// Each worker's bots need three pipes and two handles each, and more while one is starting.
-std::int64_t descriptors_for_worker(int players) {
-  return KeptBots::descriptors_each * players + 12;
-}
-
-std::int64_t descriptors_for_workers() { return raise_descriptor_limit() - 64; }
-
-int workers_that_fit(int workers, int players) {
-  const auto fitting = static_cast<int>(std::clamp<std::int64_t>(
-      descriptors_for_workers() / descriptors_for_worker(players), 1, workers));
-  if (fitting < workers) {
-    say("warning: the limit on open files (ulimit -n) allows -j {}, not {}", fitting, workers);
-  }
-  return fitting;
-}
-
-// Half of what the workers leave goes to idle bots, and half to the clock's files.
-std::int64_t spare_descriptors(int workers, int players) {
-  return (descriptors_for_workers() - workers * descriptors_for_worker(players)) / 2;
-}
+// A loan is a machine's number, and a batch for it.
+using Loan = std::pair<std::size_t, Batch*>;
+using Elsewhere = flow::async_node<Loan, Batch*>;
 
 class MatchGraph {
  public:
   MatchGraph(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
-             int workers)
-      : feed_(feed),
-        sandbox_(sandbox),
-        settings_(settings),
-        workers_(workers),
-        players_(most_players_in(settings.scenarios)),
-        launchers_(workers),
-        kept_(workers, players_, spare_descriptors(workers, players_) / workers) {}
+             int workers, Fleet* fleet)
+      : feed_(feed), fleet_(fleet) {
+    if (workers > 0) {
+      slots_.emplace(sandbox, settings, workers,
+                     Slots::Oversight{[this] { return stopping(); },
+                                      [&](const auto& match) { return feed.withdraw(match); }});
+    }
+  }
+
+  int threads() const { return slots_here() + (fleet_ != nullptr ? threads_for_fleet : 0); }
 
   void run() {
-    static char set_up = 0;
     flow::graph graph;
     // TBB runs its newest task first, so a task takes the oldest batch, and none waits for good.
-    tbb::concurrent_queue<Ticket> ready;
-    const auto play_oldest = [&](flow::continue_msg) {
-      take_over(&set_up);
-      Ticket batch = nullptr;
-      ready.try_pop(batch);
-      const Turn ticket(batch);
-      guarded([&] { play_batch(*batch); });
-      return batch;
-    };
-    flow::function_node<flow::continue_msg, Ticket> play(graph, flow::unlimited, play_oldest);
-    flow::function_node<Ticket, Ticket> store(graph, flow::serial, [&](Ticket batch) {
-      take_over(&set_up);
-      const Turn ticket(batch);
-      guarded([&] { feed_.take_results(std::exchange(batch->records, {})); });
+    flow::function_node<flow::continue_msg, Batch*> play_here(
+        graph, std::max(slots_here(), 1), [&](flow::continue_msg) { return play_oldest(); });
+    Elsewhere play_elsewhere(graph, flow::unlimited,
+                             [&](Loan loan, Elsewhere::gateway_type& /*gateway*/) {
+                               fleet_->lend(loan.first, *loan.second);
+                             });
+    flow::function_node<Batch*, Batch*> store(graph, flow::serial, [&](Batch* batch) {
+      take_over(this);
+      if (batch != nullptr) {
+        const Turn turn(batch);
+        guarded([&] { store_results(*batch); });
+      }
       return batch;
     });
-    std::vector<Ticket> parked;
-    flow::function_node<Ticket> schedule(graph, flow::serial, [&](Ticket returned) {
-      take_over(&set_up);
-      const Turn node(&graph);
-      const Turn ticket(returned);
-      parked.push_back(returned);
-      while (!parked.empty()) {
-        fill(*parked.back());
-        if (parked.back()->matches.empty()) {
-          break;
-        }
-        ready.push(parked.back());
-        parked.pop_back();
-        play.try_put({});
+    const auto send = [&](std::optional<std::size_t> machine, Batch* batch) {
+      if (machine) {
+        fleet_->reserve_room(*machine);
+        play_elsewhere.try_put({*machine, batch});
+      } else {
+        ++batches_here_;
+        ready_here_.push(batch);
+        play_here.try_put({});
+      }
+    };
+    flow::function_node<Batch*> schedule(graph, flow::serial, [&](Batch* returned) {
+      const Turn turn(this);
+      if (is_over_) {
+        return;
+      }
+      take_back(returned);
+      guarded([&] { hand_out(send); });
+      is_over_ = batches_in_play_ == 0 && (waiting_.empty() || stopping());
+      if (is_over_) {
+        graph.release_wait();
       }
     });
-    flow::make_edge(play, store);
+    flow::make_edge(play_here, store);
+    flow::make_edge(play_elsewhere, store);
     flow::make_edge(store, schedule);
 
-    std::vector<Batch> batches(workers_ + std::max(2, workers_ / 8));
-    hand_over(&set_up);
-    for (Batch& batch : batches) {
-      schedule.try_put(&batch);
+    hand_over(this);
+    graph.reserve_wait();
+    std::jthread watcher;
+    if (fleet_ != nullptr) {
+      guarded([&] { watcher = start_fleet(play_elsewhere.gateway()); });
     }
+    schedule.try_put(nullptr);
     graph.wait_for_all();
-    take_over(&graph);
+    take_over(this);
+    if (fleet_ != nullptr) {
+      watcher = {};
+      fleet_->end();
+      // The machines may have sent news while they ended.
+      graph.wait_for_all();
+    }
     run_on({});
     if (failure_) {
       std::rethrow_exception(failure_);
@@ -139,124 +130,123 @@ class MatchGraph {
   }
 
   bool stopping() const { return failed_ || feed_.should_stop(); }
+  int slots_here() const { return slots_ ? slots_->count() : 0; }
 
-  void fill(Batch& batch) {
-    batch.matches.clear();
+  // Returns a thread that tells the machines and the graph when play is to stop, since no batch may
+  // come back to do so.
+  std::jthread start_fleet(Elsewhere::gateway_type& gateway) {
+    fleet_->start([&gateway](Batch* batch) {
+      hand_over(batch);
+      gateway.try_put(batch);
+    });
+    return std::jthread([this, &gateway](const std::stop_token& stop) {
+      while (rest(stop, 50ms)) {
+        if (stopping()) {
+          fleet_->stop_starting_matches();
+          gateway.try_put(nullptr);
+        }
+      }
+    });
+  }
+
+  Batch* play_oldest() {
+    take_over(this);
+    Batch* batch = nullptr;
+    ready_here_.try_pop(batch);
+    const Turn turn(batch);
+    guarded([&] { slots_->play(*batch); });
+    batch->matches.clear();
+    --batches_here_;
+    return batch;
+  }
+
+  // The matches that a batch still holds were not played, since their machine was lost.
+  void store_results(Batch& batch) {
+    feed_.take_results(std::exchange(batch.records, {}));
     if (!stopping()) {
-      guarded([&] { batch.matches = feed_.next_batch(); });
+      std::erase_if(batch.matches, [&](const auto& match) { return feed_.withdraw(match); });
     }
   }
 
-  // A worker is a slot of the arena, which different threads may hold in turn.
-  WorkerContext become_worker() {
-    const int worker = tbb::this_task_arena::current_thread_index();
-    const std::span<const int> share = core_share(worker, workers_);
-    thread_local std::span<const int> bound;
-    if (bound.data() != share.data() || bound.size() != share.size() || !launchers_[worker]) {
-      bound = share;
-      run_on(bound);
+  void take_back(Batch* returned) {
+    if (returned == nullptr) {
+      return;
     }
-    if (!launchers_[worker]) {
-      launchers_[worker] = std::make_unique<Launcher>(sandbox_, Purpose::play);
-    }
-    const auto cores = static_cast<int>(usable_cores().size());
-    return {*launchers_[worker], share.empty() ? cores : static_cast<int>(share.size()),
-            (workers_ * players_ + default_workers() - 1) / default_workers(),
-            &kept_.of_worker(worker)};
-  }
-
-  void play_batch(Batch& batch) {
-    const Turn slot(&launchers_[tbb::this_task_arena::current_thread_index()]);
-    const WorkerContext worker = become_worker();
-    batch.records.reserve(batch.matches.size());
-    for (const ScheduledMatch& match : batch.matches) {
-      for (int tries = 1; !stopping(); ++tries) {
-        const bool is_settled = try_to_play(match, worker, tries, batch);
-        if (is_settled) {
-          break;
-        }
-        std::this_thread::sleep_for(20ms * (1 << std::min(tries, most_tries - 1)));
-      }
+    take_over(returned);
+    std::unique_ptr<Batch> batch(returned);
+    --batches_in_play_;
+    if (!batch->matches.empty()) {
+      waiting_.push_back(std::move(batch));
     }
   }
 
-  // Returns whether the match has been played or withdrawn, and so needs no further try.
-  bool try_to_play(const ScheduledMatch& match, const WorkerContext& worker, int tries,
-                   Batch& batch) {
-    try {
-      const MatchSettings settings = settings_.for_match_in(*match.scenario);
-      MatchResult result =
-          play_match(match.seats, number(match.seed), settings, worker, {match.watch});
-      warn_of_restarts(match, result);
-      batch.records.push_back(
-          record_of(match, std::move(result), settings_.rank_by, settings.keep_logs));
-      return true;
-    } catch (const std::system_error& fault) {
-      if (feed_.withdraw(match)) {
-        return true;
-      }
-      const auto* change = dynamic_cast<const ReadFilesChanged*>(&fault);
-      if (change != nullptr && change->is_awaited()) {
-        return false;
-      }
-      if (tries >= most_tries) {
-        throw;
-      }
-      const bool is_first_fault = !warned_.exchange(true);
-      if (is_first_fault) {
-        say("warning: {}; such matches are played again", fault.what());
-      }
-      return false;
+  struct Opening {
+    std::optional<std::size_t> machine;  // nothing for this one
+  };
+
+  // An idle slot anywhere comes before a place in a queue.
+  std::optional<Opening> best_opening() const {
+    const int slots = feed_.may_play_here() ? slots_here() : 0;
+    const int batches = batches_here_;
+    const bool has_room_here = slots > 0 && batches < slots + std::max(2, slots / 8);
+    const auto remote = fleet_ != nullptr ? fleet_->best_opening() : std::nullopt;
+    if (remote && (!has_room_here || remote->load * slots < batches)) {
+      return Opening{remote->machine};
     }
+    return has_room_here ? std::optional(Opening()) : std::nullopt;
   }
 
-  void warn_of_restarts(const ScheduledMatch& match, const MatchResult& result) {
-    for (Seat seat = 0; seat < result.reports.size(); ++seat) {
-      if (result.reports[seat].unready || result.reports[seat].started_again) {
-        const std::string& bot = match.seats[seat]->name;
-        const std::lock_guard lock(mutex_);
-        if (!warned_of_.contains(bot)) {
-          warned_of_.insert(bot);
-          say("warning: {} has keep_alive, but did not go on to its next match, and is started "
-              "afresh when that happens; `snakeladder check` says more",
-              bot);
+  template <typename Send>
+  void hand_out(Send send) {
+    while (!stopping()) {
+      const std::optional<Opening> opening = best_opening();
+      // With nothing in play and no machine ready, the feed is asked all the same. That tells
+      // whether there is anything to wait for.
+      if (waiting_.empty() && (opening || batches_in_play_ == 0)) {
+        if (std::vector<ScheduledMatch> matches = feed_.next_batch(); !matches.empty()) {
+          waiting_.push_back(std::make_unique<Batch>(Batch{std::move(matches)}));
         }
       }
+      if (waiting_.empty()) {
+        return;
+      }
+      if (!opening) {
+        if (batches_in_play_ == 0) {
+          fleet_->require_hope();
+        }
+        return;
+      }
+      Batch* batch = waiting_.front().release();
+      waiting_.pop_front();
+      ++batches_in_play_;
+      hand_over(batch);
+      send(opening->machine, batch);
     }
   }
 
   MatchFeed& feed_;
-  const Sandbox& sandbox_;
-  const TournamentSettings& settings_;
-  int workers_;
-  int players_;
-  std::vector<std::unique_ptr<Launcher>> launchers_;
-  KeptBots kept_;
-  std::mutex mutex_;
-  std::set<std::string> warned_of_;  // kept bots that had to be started afresh
+  Fleet* fleet_;
+  std::optional<Slots> slots_;
+  tbb::concurrent_queue<Batch*> ready_here_;
+  std::atomic<int> batches_here_ = 0;
   std::atomic<bool> failed_ = false;
-  std::atomic<bool> warned_ = false;
   std::exception_ptr failure_;
+
+  // Only the node `schedule` uses these. A batch in play is owned by whichever node has it.
+  std::deque<std::unique_ptr<Batch>> waiting_;
+  int batches_in_play_ = 0;
+  bool is_over_ = false;
 };
 
 }  // namespace
 
 void play_all(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
-              int workers) {
-  const int players = most_players_in(settings.scenarios);
-  workers = workers_that_fit(workers, players);
-  std::int64_t spare = spare_descriptors(workers, players);
-  if (constexpr std::int64_t low = 5 * LowDescriptors::sets;
-      workers * players > 64 && spare > low) {
-    sandbox.low_descriptors().reserve();
-    spare -= low;
-  }
-  ProcFile::allow_open(spare);
-  // Matches block on pipes, so there may be more workers than cores. TBB grants that only if it
+              int workers, Fleet* fleet) {
+  MatchGraph graph(feed, sandbox, settings, workers, fleet);
+  // Matches block on pipes, so there may be more threads than cores. TBB grants that only if it
   // is asked before any other use.
-  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, workers);
-  tbb::task_arena arena(workers);
-  MatchGraph graph(feed, sandbox, settings, workers);
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, graph.threads());
+  tbb::task_arena arena(graph.threads());
   arena.execute([&] { graph.run(); });
 }
 

@@ -73,7 +73,7 @@ TEST_F(StorageTest, TheMachinesStatesGoWithTheProgress) {
   }
 }
 
-TEST_F(StorageTest, PackingKeepsAllOfAMatchButItsTrail) {
+TEST_F(StorageTest, PackingKeepsAllOfAMatch) {
   MatchRecord full = match(id_limit - 1, std::string("\0\xff", 2));
   full.seed = Seed{-5};
   full.seats[0] = {{1, 2, 3, 4, 5, 6, 7, 8, Death::self}, EntrantId{300}, 9, 1'000'000'000'000};
@@ -82,9 +82,8 @@ TEST_F(StorageTest, PackingKeepsAllOfAMatchButItsTrail) {
   full.trial_params = {{0, "{}"}};
   full.played_in = std::make_shared<Call>();
   std::vector<MatchRecord> read;
-  PackedMatches(std::vector{match(0), full, match(1)}).for_each([&](MatchRecord& one) {
-    read.push_back(one);
-  });
+  std::vector matches{match(0), full, match(1)};
+  PackedMatches(matches).for_each([&](MatchRecord& one) { read.push_back(one); });
   ASSERT_EQ(read.size(), 3U);
   const auto fields_of = [](const MatchRecord& one) {
     const SeatRecord& seat = one.seats.at(0);

@@ -208,6 +208,9 @@ class Desk:
             assert "unable to open" in str(error) or "no such table: results" in str(error)
             return 0
 
+    def wait_for_matches(self, where="1"):
+        wait_until(lambda: self.count(where))
+
     def contents(self, db="tournament.db"):
         return (
             self.query(f"SELECT {STABLE} FROM results ORDER BY match_id, seat", db=db),

@@ -1,4 +1,4 @@
-#include "runner/tournament/scheduled_match.hpp"
+#include "runner/play/scheduled_match.hpp"
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
@@ -8,28 +8,42 @@ namespace snakeladder {
 
 void ScheduledMatch::try_params(Seat seat, const Params& params) {
   if (!params.empty()) {
-    Contestant& trial =
-        *trials.emplace_back(seat, std::make_unique<Contestant>(*seats[seat])).second;
-    trial.change_params(params);
-    seats[seat] = &trial;
+    trials.push_back({seat, seats[seat], std::make_unique<Contestant>(*seats[seat])});
+    trials.back().varied->change_params(params);
+    seats[seat] = trials.back().varied.get();
+  }
+}
+
+const Contestant& ScheduledMatch::entered_bot(Seat seat) const {
+  const auto trial = std::ranges::find(trials, seat, &TrialSeat::seat);
+  return trial != trials.end() ? *trial->entered : *seats[seat];
+}
+
+void label(MatchRecord& record, const ScheduledMatch& scheduled) {
+  record.id = scheduled.id;
+  record.group = scheduled.group;
+  record.scenario = scheduled.scenario->id;
+  record.round = scheduled.round;
+  record.seed = scheduled.seed;
+  record.ended_ms = milliseconds_since_1970();
+  for (Seat seat = 0; seat < scheduled.seats.size(); ++seat) {
+    record.seats[seat].entrant = scheduled.seats[seat]->entrant;
+  }
+  record.trial_params.clear();
+  for (const TrialSeat& trial : scheduled.trials) {
+    record.trial_params.push_back({trial.seat, params_json(trial.varied->options.params)});
   }
 }
 
 MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const RankBy& rank_by,
                       KeepLogs keep_logs) {
-  MatchRecord record{.id = scheduled.id,
-                     .group = scheduled.group,
-                     .scenario = scheduled.scenario->id,
-                     .round = scheduled.round,
-                     .seed = scheduled.seed,
-                     .ticks = result.ticks,
-                     .ended_ms = milliseconds_since_1970(),
+  MatchRecord record{.ticks = result.ticks,
                      .replay = std::move(result.replay),
                      .ferret_trail = std::move(result.ferret_trail)};
   record.seats.reserve(scheduled.seats.size());
   for (Seat seat = 0; seat < scheduled.seats.size(); ++seat) {
-    record.seats.push_back({result.scores[seat], scheduled.seats[seat]->entrant,
-                            place_of(seat, result.scores, rank_by)});
+    record.seats.push_back(
+        {result.scores[seat], EntrantId(), place_of(seat, result.scores, rank_by)});
     if (result.reports.empty()) {
       continue;
     }
@@ -48,9 +62,7 @@ MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const
       record.logs.push_back({seat, report.log->packed()});
     }
   }
-  for (const auto& [seat, trial] : scheduled.trials) {
-    record.trial_params.push_back({seat, params_json(trial->options.params)});
-  }
+  label(record, scheduled);
   return record;
 }
 
