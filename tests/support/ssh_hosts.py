@@ -97,6 +97,10 @@ class Host:
                     found[pid] = words.replace("\0", " ").strip()
         return found
 
+    def sessions(self):
+        """Lists the command lines of all that has been started through the server."""
+        return [line for line in self.processes().values() if f"{self.name}.conf" not in line]
+
     def start(self, command):
         with open(self.log, "w") as log:
             self.server = subprocess.Popen(
