@@ -34,9 +34,12 @@ std::optional<int> processor_quota(const fs::path& root) {
     const auto text_of = [&](const char* name) {
       return std::string(trimmed(read_if_present((folder / name).c_str()).value_or("")));
     };
-    std::string both = text_of("cpu.max");
-    both = both.empty() ? text_of("cpu.cfs_quota_us") + ' ' + text_of("cpu.cfs_period_us") : both;
-    const auto words = split(both, ' ');
+    // Version 2 has the quota and its period in one file, and version 1 in two.
+    std::string limit = text_of("cpu.max");
+    if (limit.empty()) {
+      limit = text_of("cpu.cfs_quota_us") + ' ' + text_of("cpu.cfs_period_us");
+    }
+    const auto words = split(limit, ' ');
     const std::int64_t quota = words.size() == 2 ? parse_integer(words[0]).value_or(0) : 0;
     const std::int64_t period = words.size() == 2 ? parse_integer(words[1]).value_or(0) : 0;
     if (quota > 0 && period > 0) {

@@ -12,6 +12,23 @@ bool needs_guard(std::string_view text) {
          std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
+// Adds the text of the quotes that open at `start` to the field. Returns the place after them, or
+// npos if they are never closed. Two quotes in a row stand for one.
+std::size_t read_quoted(std::string_view record, std::size_t start, std::string& field) {
+  while (true) {
+    const std::size_t quote = record.find('"', start + 1);
+    if (quote == std::string_view::npos) {
+      return quote;
+    }
+    field += record.substr(start + 1, quote - start - 1);
+    start = quote + 1;
+    if (start == record.size() || record[start] != '"') {
+      return start;
+    }
+    field += '"';
+  }
+}
+
 }  // namespace
 
 std::string csv_field(std::string_view text) {
@@ -35,19 +52,12 @@ bool split_csv(std::string_view record, char separator, std::vector<std::string>
   fields.clear();
   for (std::size_t at = 0; at <= record.size(); ++at) {
     std::string& field = fields.emplace_back();
-    if (const std::size_t start = record.find_first_not_of(' ', at);
-        start != std::string_view::npos && record[start] == '"') {
-      for (at = start;; field += '"') {
-        const std::size_t quote = record.find('"', at + 1);
-        if (quote == std::string_view::npos) {
-          return false;
-        }
-        field += record.substr(at + 1, quote - at - 1);
-        at = quote + 1;
-        if (at == record.size() || record[at] != '"') {
-          break;
-        }
-      }
+    const std::size_t start = record.find_first_not_of(' ', at);
+    if (start != std::string_view::npos && record[start] == '"') {
+      at = read_quoted(record, start, field);
+    }
+    if (at == std::string_view::npos) {
+      return false;
     }
     const std::size_t end = std::min(record.find(separator, at), record.size());
     field += trimmed(record.substr(at, end - at));

@@ -26,6 +26,8 @@ void replace_with(const fs::path& path, std::string_view text, fs::perms mode, b
   }
 }
 
+// Returns no descriptor unless the folder is this user's, nobody else holds it, and it is still
+// there.
 Descriptor lock_folder(const fs::path& path) {
   Descriptor fd(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat status {};
@@ -49,17 +51,21 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 // Folders are lifted to the top one by one, so no path grows long and nothing recurses.
 void remove_tree(const fs::path& folder) noexcept {
   std::vector<fs::path> waiting{folder};
-  for (std::size_t lifted = 0; !waiting.empty();) {
+  std::size_t lifted = 0;
+  while (!waiting.empty()) {
     const fs::path current = std::move(waiting.back());
     waiting.pop_back();
     chmod(current.c_str(), 0700);
     for (const fs::path& entry : entries_of(current)) {
-      if (unlink(entry.c_str()) == 0 || errno != EISDIR) {
+      const bool is_removed = unlink(entry.c_str()) == 0;
+      if (is_removed || errno != EISDIR) {
         continue;
       }
       chmod(entry.c_str(), 0700);
-      const fs::path top = folder / fmt::format(".lifted-{}-{}", getpid(), lifted++);
-      waiting.push_back(rename(entry.c_str(), top.c_str()) == 0 ? top : entry);
+      const fs::path top = folder / fmt::format(".lifted-{}-{}", getpid(), lifted);
+      ++lifted;
+      const bool is_lifted = rename(entry.c_str(), top.c_str()) == 0;
+      waiting.push_back(is_lifted ? top : entry);
     }
     rmdir(current.c_str());
   }

@@ -15,7 +15,7 @@ using Digest = std::array<unsigned char, 32>;
 class Hasher {
  public:
   Hasher() {
-    // Picks the fastest code for this processor.
+    // This call picks the fastest code for this processor.
     [[maybe_unused]] static const int ready = sodium_init();
     crypto_generichash_init(&state_, nullptr, 0, Digest().size());
   }
@@ -50,13 +50,16 @@ std::string hash_of_file(const fs::path& file) {
   const Descriptor fd = Descriptor::open(file, O_RDONLY | O_NONBLOCK);
   Hasher hasher;
   std::array<char, 65536> buffer;
-  for (ssize_t size = 0; (size = read(fd.get(), buffer.data(), buffer.size())) != 0;) {
+  while (true) {
+    const ssize_t size = read(fd.get(), buffer.data(), buffer.size());
+    if (size == 0) {
+      return hasher.hex();
+    }
     if (size < 0) {
       throw_errno("cannot read " + file.string());
     }
     hasher.add({buffer.data(), static_cast<std::size_t>(size)});
   }
-  return hasher.hex();
 }
 
 std::uint64_t hash_as_number(std::string_view text) {

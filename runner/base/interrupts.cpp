@@ -26,7 +26,7 @@ int arrived() { return std::max(direct.count.load(), forwarded.count.load()); }
 
 void on_interrupt(int signal) {
   Source& source = signal == forwarded_interrupt ? forwarded : direct;
-  // A closing terminal and its shell each send one, and neither means to hurry.
+  // A closing terminal and its shell each send SIGHUP, and neither means to abandon the work.
   if (signal == SIGHUP && arrived() > 0) {
     return;
   }

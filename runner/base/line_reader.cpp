@@ -36,7 +36,10 @@ bool LineReader::next(std::string& line) {
       fill();
       continue;
     }
-    at_ += after_return_ && text_[at_] == '\n' ? 1 : 0;
+    // The LF of a CRLF belongs to the line before.
+    if (after_return_ && text_[at_] == '\n') {
+      ++at_;
+    }
     const auto begin = text_.begin() + static_cast<std::ptrdiff_t>(at_);
     const auto end =
         std::find_if(begin, text_.end(), [](char byte) { return byte == '\n' || byte == '\r'; });

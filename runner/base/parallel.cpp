@@ -12,7 +12,7 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
                           std::size_t most_threads) {
   std::atomic<std::size_t> next = 0;
   const auto take_turns = [&] {
-    for (std::size_t at = 0; (at = next++) < count;) {
+    for (std::size_t at = next++; at < count; at = next++) {
       work(at);
     }
   };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
 
 namespace snakeladder {
@@ -14,7 +14,7 @@ constexpr std::size_t longest_param_text = 200;
 
 // JSON and TOML write values alike.
 std::string literal_of(const ParamValue& value) {
-  return value.kind == ParamValue::Kind::word ? json_text(value.text) : value.text;
+  return value.kind == ParamValue::Kind::word ? json_string(value.text) : value.text;
 }
 
 template <typename Write>
@@ -113,13 +113,14 @@ Params overlaid(Params params, const Params& changes) {
 
 std::string with_params_filled_in(std::string_view word, const Params& params) {
   std::string filled;
-  for (std::size_t open = 0; (open = word.find('{')) != std::string_view::npos;) {
+  for (auto open = word.find('{'); open != std::string_view::npos; open = word.find('{')) {
     const std::size_t close = word.find('}', open);
     const auto param = close != std::string_view::npos
                            ? params.find(word.substr(open + 1, close - open - 1))
                            : params.end();
-    filled.append(word.substr(0, open)).append(param != params.end() ? param->second.text : "{");
-    word.remove_prefix((param != params.end() ? close : open) + 1);
+    const bool is_known = param != params.end();
+    filled.append(word.substr(0, open)).append(is_known ? param->second.text : "{");
+    word.remove_prefix((is_known ? close : open) + 1);
   }
   return filled.append(word);
 }

@@ -20,12 +20,16 @@ std::vector<std::string> split_shell_words(std::string_view line) {
       in_word = true;
       words.emplace_back();
     }
+    // Within double quotes, a backslash escapes only the characters that are special there.
     const bool escapes = letter == '\\' && quote != '\'' && at + 1 < line.size() &&
                          (quote == 0 || mentions("\"\\$`", {line.substr(at + 1, 1)}));
     if (escapes) {
-      words.back() += line[++at];
-    } else if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
-      quote = quote == 0 ? letter : '\0';
+      ++at;
+      words.back() += line[at];
+    } else if (quote == 0 && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (quote != 0 && letter == quote) {
+      quote = 0;
     } else {
       words.back() += letter;
     }

@@ -46,6 +46,7 @@ std::string time_by(decltype(gmtime_r) split_up, std::time_t time) {
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00a0";
   constexpr std::string_view spaces = " \t\r\n";
+  // The two kinds of space may alternate, so this goes on until nothing more comes off.
   for (std::size_t before = text.size() + 1; text.size() < before;) {
     before = text.size();
     text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
@@ -95,7 +96,7 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   if (nearest == known.end()) {
     return {};
   }
-  // Any two words of two letters are two edits apart.
+  // Any two words of two letters are two edits apart, so the edits must leave some letter standing.
   if (const std::size_t edits = distance(*nearest);
       edits <= std::max<std::size_t>(2, nearest->size() / 2) && edits < nearest->size()) {
     return fmt::format("; did you mean \"{}\"?", *nearest);

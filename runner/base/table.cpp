@@ -38,6 +38,7 @@ std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   std::string text(
       digits.data(),
       std::to_chars(digits.begin(), digits.end(), *real, std::chars_format::fixed, decimals).ptr);
+  // A negative number that rounds to zero loses its sign.
   if (text.find_first_not_of("-0.") == std::string::npos && text.front() == '-') {
     text.erase(0, 1);
   }
@@ -47,8 +48,9 @@ std::string number_text(const Value& value, int decimals, bool keep_zeros) {
   return text;
 }
 
-// A bot's own figures may be of any size, so their columns keep digits and not decimals.
-std::string exact_number(const Value& value, int decimals = 0) {
+// Writes a number for CSV and JSON, with six decimals. A column that asks for significant digits,
+// as those of bots' own figures do, gets twelve of those.
+std::string exact_number(const Value& value, int decimals) {
   return number_text(value, decimals < 0 ? -12 : 6, false);
 }
 
@@ -59,11 +61,10 @@ const std::string* text_in(const Value& value) {
 
 std::string csv_line(std::span<const Column> columns, const Row& row) {
   std::string line;
-  for (const Value& value : row) {
-    const std::string* text = text_in(value);
-    line.append(&value == row.data() ? "" : ",")
-        .append(text != nullptr ? csv_field(*text)
-                                : exact_number(value, columns[&value - row.data()].decimals));
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    const std::string* text = text_in(row[at]);
+    line.append(at == 0 ? "" : ",")
+        .append(text != nullptr ? csv_field(*text) : exact_number(row[at], columns[at].decimals));
   }
   return line + '\n';
 }
@@ -207,8 +208,9 @@ void print_table(const Table& table, OutputFormat format) {
 }
 
 void print_tables(std::span<const NamedTable> tables, OutputFormat format) {
-  for (const auto& [name, caption, table, note] : tables) {
-    const bool first = &name == &tables.front().name;
+  for (std::size_t at = 0; at < tables.size(); ++at) {
+    const auto& [name, caption, table, note] = tables[at];
+    const bool first = at == 0;
     if (format == OutputFormat::json) {
       print_text(fmt::format("{}\"{}\": ", first ? "{" : ",", name));
     } else {

@@ -1,4 +1,4 @@
-// The quickest bot that still reads every board: `bench` times the runner with it.
+// This is the quickest bot that still reads every board, so `bench` times the runner with it.
 // Its argument is its handshake.
 #include <string.h>
 #include <unistd.h>
