@@ -19,6 +19,7 @@
 #include <utility>
 #include <vector>
 
+#include "runner/base/clocks.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
@@ -31,7 +32,6 @@ namespace http = boost::beast::http;
 using namespace std::chrono_literals;
 using boost::system::error_code;
 using Tcp = asio::ip::tcp;
-using Steady = std::chrono::steady_clock;
 
 constexpr std::size_t longest_header = 8192;
 constexpr auto time_for_request = 5s;
@@ -42,13 +42,15 @@ constexpr std::size_t most_unsent_bytes = std::size_t{256} << 20U;
 std::string url_decoded(std::string_view text) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = text[at] == '+' ? ' ' : text[at];
-    if (const char* digits = text.data() + at + 1;
-        text[at] == '%' && at + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+    const std::string_view digits = text.substr(at + 1, 2);
+    unsigned char byte = 0;
+    const char* end = std::from_chars(digits.begin(), digits.end(), byte, 16).ptr;
+    if (text[at] == '%' && end - digits.begin() == 2) {
+      plain += static_cast<char>(byte);
       at += 2;
+    } else {
+      plain += text[at] == '+' ? ' ' : text[at];
     }
-    plain += static_cast<char>(byte);
   }
   return plain;
 }
@@ -79,7 +81,7 @@ bool names_loopback(std::string_view host) {
          (asio::ip::make_address(std::string(host), no_address).is_loopback() && !no_address);
 }
 
-// What the connections of one server have in common. Only the waiting thread changes it.
+// This is what the connections of one server have in common. Only the waiting thread changes it.
 struct Service {
   const HttpHandler* handler = nullptr;
   bool is_on_loopback = false;
@@ -93,7 +95,7 @@ class Client : public std::enable_shared_from_this<Client> {
  public:
   Client(Tcp::socket socket, Service& service) : socket_(std::move(socket)), service_(service) {}
 
-  Steady::time_point deadline() const { return deadline_; }
+  Clock::time_point deadline() const { return deadline_; }
 
   void drop() {
     error_code already_closed;
@@ -101,7 +103,7 @@ class Client : public std::enable_shared_from_this<Client> {
   }
 
   void read_request() {
-    deadline_ = Steady::now() + time_for_request;
+    deadline_ = Clock::now() + time_for_request;
     parser_.emplace();
     parser_->header_limit(longest_header);
     http::async_read_header(socket_, buffer_, *parser_,
@@ -140,7 +142,7 @@ class Client : public std::enable_shared_from_this<Client> {
     if (error == http::error::end_of_stream || !socket_.is_open()) {
       return;
     }
-    deadline_ = Steady::now() + time_for_response;
+    deadline_ = Clock::now() + time_for_response;
     if (const std::optional<HttpResponse> refused = refusal(error)) {
       return send(*refused, false);
     }
@@ -156,6 +158,7 @@ class Client : public std::enable_shared_from_this<Client> {
     });
   }
 
+  // Sends an answer that was made for this client alone, and so takes memory until it is fetched.
   void send_made(const HttpResponse& response) {
     if (service_.unsent_bytes + response.body->size() > most_unsent_bytes) {
       return send(HttpResponse::error(503, "too much is waiting to be fetched"), false);
@@ -192,7 +195,7 @@ class Client : public std::enable_shared_from_this<Client> {
   void hang_up() {
     error_code gone;
     socket_.shutdown(Tcp::socket::shutdown_send, gone);
-    deadline_ = Steady::now() + 1s;
+    deadline_ = Clock::now() + 1s;
     buffer_.clear();
     skip_input();
   }
@@ -208,7 +211,7 @@ class Client : public std::enable_shared_from_this<Client> {
 
   Tcp::socket socket_;
   Service& service_;
-  Steady::time_point deadline_;
+  Clock::time_point deadline_;
   boost::beast::flat_buffer buffer_{2 * longest_header};
   std::optional<http::request_parser<http::empty_body>> parser_;
   http::response<http::span_body<const char>> response_;
@@ -277,7 +280,7 @@ class HttpServer::Listener {
     });
   }
 
-  void drop_overdue(Steady::time_point time = Steady::now()) {
+  void drop_overdue(Clock::time_point time = Clock::now()) {
     std::erase_if(clients_, [&](const std::weak_ptr<Client>& known) {
       const std::shared_ptr<Client> client = known.lock();
       const bool is_over = !client || client->deadline() <= time;
@@ -294,7 +297,7 @@ class HttpServer::Listener {
       drop_overdue();
     }
     if (clients_.size() >= most_clients_) {
-      Steady::time_point first = Steady::time_point::max();
+      Clock::time_point first = Clock::time_point::max();
       for (const std::weak_ptr<Client>& known : clients_) {
         first = std::min(first, known.lock()->deadline());
       }

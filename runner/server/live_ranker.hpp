@@ -11,10 +11,10 @@
 namespace snakeladder {
 
 // Ranks a growing database again and again. Once its runner has ended, the ranking is exactly that
-// of `rank`. During play it takes every match too, but spares the work whose outcome moves slowly:
-// the prior is estimated when the matches have grown by a tenth, and the intervals as often as a
-// hundredth of one core allows, or at once if some bot's matches have doubled, or the zero or a
-// bound has changed.
+// of `rank`. During play it takes every match too, but spares the work whose outcome moves slowly.
+// The prior is estimated when the matches have grown by a tenth. The intervals are renewed as often
+// as a hundredth of one core allows. They are renewed at once if some bot's matches have doubled,
+// or if the zero or a bound has changed.
 class LiveRanker {
  public:
   explicit LiveRanker(RankOptions options) : options_(std::move(options)) {}
@@ -27,7 +27,7 @@ class LiveRanker {
   bool has_other_field(const Results& results) const { return field_of(results) != field_; }
 
  private:
-  // All that a ranking depends on, apart from the matches.
+  // This is all that a ranking depends on, apart from the matches.
   struct Field {
     struct Member {
       std::string name;

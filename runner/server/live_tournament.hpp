@@ -25,7 +25,7 @@ class LiveTournament {
  public:
   using Text = std::shared_ptr<const std::string>;
 
-  // All that goes with one ranking. It never changes.
+  // This holds all that goes with one ranking. It never changes once it is shared.
   struct Snapshot {
     MatchIndex index;
     FolderMask mask;
@@ -35,7 +35,7 @@ class LiveTournament {
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page
     std::string movers = "[]";
-    std::int64_t serial = 0;
+    std::int64_t serial = 0;  // It rises whenever the results have changed.
   };
   struct State {
     std::shared_ptr<const Snapshot> snapshot = std::make_shared<Snapshot>();
@@ -46,7 +46,7 @@ class LiveTournament {
     std::int64_t report_serial = 0;  // of the snapshot that it was begun with
   };
 
-  // Ranks the file if it is there, and throws what that throws.
+  // Ranks the file at once if it is there, so that a bad file or option is refused at the start.
   LiveTournament(fs::path file, PageOptions options);
 
   // Any thread may call these.
@@ -71,8 +71,8 @@ class LiveTournament {
 
   // Only the ranking thread uses these.
   std::string stamps_;
-  fs::path config_;       // which may disqualify a bot
-  std::string identity_;  // of what the index holds
+  fs::path config_;       // It is watched too, since it may disqualify a bot.
+  std::string identity_;  // of the results in the index
   LiveRanker ranker_{options_};
   Clock::time_point ranking_due_;
   Clock::time_point movers_due_;

@@ -30,10 +30,15 @@ void MatchIndex::update(const Database& database, std::int64_t total) {
 }
 
 void MatchIndex::read_chunks_from(const Database& database, std::int64_t chunk) {
-  for (std::vector<MatchId> next;
-       !(next = database.match_ids({MatchId{chunk * ids_in_chunk}}, 1)).empty(); ++chunk) {
+  while (true) {
+    // Ids have wide gaps, so this skips the chunks without a match.
+    const std::vector<MatchId> next = database.match_ids({MatchId{chunk * ids_in_chunk}}, 1);
+    if (next.empty()) {
+      return;
+    }
     chunk = number(next.front()) / ids_in_chunk;
     read_chunk_if_changed(database, chunk);
+    ++chunk;
   }
 }
 

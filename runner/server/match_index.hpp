@@ -12,8 +12,8 @@
 
 namespace snakeladder {
 
-// The places of all of a database's matches, in memory, so that ranking them again reads only the
-// new ones. A copy is cheap, and stays as it is while the original is updated.
+// Holds the places of all of a database's matches in memory, so that ranking them again reads only
+// the new ones. A copy is cheap, and stays as it is while the original is updated.
 //
 // Matches are held in chunks of neighbouring ids. New ones nearly always fall into the chunks that
 // grew last, or past the end. If those do not account for the database's total, all are counted.
@@ -39,17 +39,17 @@ class MatchIndex {
     std::span<const Seat> seats;
   };
 
-  // `total`: the matches that the database holds. Stored ones must not have changed.
+  // The database holds `total` matches. Those that were read before must not have changed.
   void update(const Database& database, std::int64_t total);
   std::int64_t size() const { return size_; }
 
-  // No match before this id came with the last update that brought any.
+  // Gives an id below which the last update that found new matches found none.
   MatchId first_changed() const;
 
-  // Of the matches that count, those in `part` that had ended by then.
+  // Visits the matches that lie both in `counted` and in `part`, and had ended by `until_ms`.
   void for_each_match(const MatchRanges& counted, MatchRange part, const Results::Visitor& visit,
                       std::int64_t until_ms = std::numeric_limits<std::int64_t>::max()) const;
-  // The last to have ended first.
+  // Lists the wanted matches that ended last, the newest first.
   std::vector<Entry> newest(std::size_t most,
                             const std::function<bool(const Entry&)>& is_wanted) const;
 
@@ -68,7 +68,7 @@ class MatchIndex {
   void read_chunks_from(const Database& database, std::int64_t chunk);
 
   std::map<std::int64_t, std::shared_ptr<const Chunk>> chunks_;
-  std::vector<std::int64_t> grown_;  // in the last update
+  std::vector<std::int64_t> grown_;  // These chunks grew in the last update.
   std::int64_t size_ = 0;
   int stride_ = 1;
 };

@@ -5,7 +5,8 @@
 
 namespace snakeladder {
 
-// The page and its JSON routes. No request names a file. The tournament must outlive the handler.
+// Serves the page and its JSON routes. No request names a file. The tournament must outlive the
+// handler.
 HttpHandler routes_for(LiveTournament& tournament, const std::string& title);
 
 }  // namespace snakeladder

@@ -10,10 +10,10 @@
 namespace snakeladder {
 namespace {
 
-void replace_everywhere(std::string& text, std::string_view old, std::string_view now) {
+void replace_everywhere(std::string& text, std::string_view old, std::string_view fresh) {
   for (std::size_t at = text.find(old); at != std::string::npos;
-       at = text.find(old, at + now.size())) {
-    text.replace(at, old.size(), now);
+       at = text.find(old, at + fresh.size())) {
+    text.replace(at, old.size(), fresh);
   }
 }
 
@@ -78,7 +78,10 @@ FolderMask::FolderMask(std::span<const Entrant> entrants) {
   for (const std::string_view name : names) {
     masked.insert(in_text(std::string(name)));
   }
-  for (std::size_t at = 0; masked.size() < names.size() && at < folders_.size(); ++at) {
+  if (masked.size() == names.size()) {
+    return;
+  }
+  for (std::size_t at = 0; at < folders_.size(); ++at) {
     folders_[at].shown = fmt::format("[folder {}]", at + 1);
   }
 }

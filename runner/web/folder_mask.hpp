@@ -8,8 +8,9 @@
 
 namespace snakeladder {
 
-// Hides the folders in bots' names on a public page: a bot that is given as a command is named by
-// it. Where that would make two names one, the folders are numbered instead.
+// Hides the folders in bots' names on a public page. Names have folders because a bot that is given
+// as a command is named by it. Where hiding would make two names one, the folders are numbered
+// instead.
 class FolderMask {
  public:
   // Hides nothing.

@@ -9,7 +9,8 @@
 namespace snakeladder {
 namespace {
 
-constexpr std::size_t fewest_stored_points = 16;  // a quick ladder notes too few for a line
+// A quick ladder stores too few points for a line.
+constexpr std::size_t fewest_stored_points = 16;
 constexpr std::size_t most_stored_points = 60;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -33,18 +34,18 @@ void align(std::vector<double>& elos, std::span<const EntrantId> shown, const Ra
   }
 }
 
-// Thinned out, but for the points at which a version comes or goes.
+// Thins out the stored points, but keeps those at which a version comes or goes.
 History stored_history(const Database& database, const Ranking& ranking,
                        std::span<const EntrantId> shown) {
   std::map<std::int64_t, std::vector<double>> points;
-  std::map<EntrantId, std::size_t> places;
+  std::map<EntrantId, std::size_t> columns;
   for (const EntrantId entrant : shown) {
-    places.emplace(entrant, places.size());
+    columns.emplace(entrant, columns.size());
   }
   for (const RatingPoint& point : database.rating_history()) {
-    if (const auto place = places.find(point.entrant);
-        place != places.end() && point.matches < ranking.matches) {
-      points.try_emplace(point.matches, shown.size(), unknown).first->second[place->second] =
+    if (const auto column = columns.find(point.entrant);
+        column != columns.end() && point.matches < ranking.matches) {
+      points.try_emplace(point.matches, shown.size(), unknown).first->second[column->second] =
           point.elo;
     }
   }
@@ -109,10 +110,12 @@ History fitted_history(const Database& database, const Ranking& ranking,
     }
     placings.clear();
     for (const Results::Seat& seat : match.seats) {
-      has_played[placings.emplace_back(seat.placing).entrant] = true;
+      placings.push_back(seat.placing);
+      has_played[seat.placing.entrant] = true;
     }
     totals.add(match.scenario, placings);
-    if (++matches % gap != 0 || matches + gap / 2 > ranking.matches) {
+    ++matches;
+    if (matches % gap != 0 || matches + gap / 2 > ranking.matches) {
       return;
     }
     fit = fit_strengths(totals.sum(), prior, fit.strengths);
@@ -136,7 +139,7 @@ History fitted_history(const Database& database, const Ranking& ranking,
 History rating_history(const Database& database, const Ranking& ranking,
                        std::span<const EntrantId> shown, const RankOptions& options) {
   History history = stored_history(database, ranking, shown);
-  // A ladder's own ratings were of all matches.
+  // A ladder's own ratings were of all matches, so they do not fit a ranking that leaves some out.
   if (history.matches.size() < fewest_stored_points ||
       ranking.matches != database.count_matches()) {
     history = fitted_history(database, ranking, shown, options);

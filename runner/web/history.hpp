@@ -8,13 +8,14 @@
 
 namespace snakeladder {
 
-// Ratings as they were after so many matches. NaN where an entrant had none.
+// Each point has a number of matches, and the ratings after them. A missing rating is NaN.
 struct History {
   std::vector<std::int64_t> matches;
   std::vector<std::vector<double>> elos;  // by point, and then as the `shown` entrants
 };
 
-// A ladder's stored points, or else fits of the first matches. The last point is the ranking's.
+// Gives the points that a ladder stored, or else fits ever more of the matches in the order of
+// play. The last point is the ranking itself.
 History rating_history(const Database& database, const Ranking& ranking,
                        std::span<const EntrantId> shown, const RankOptions& options);
 

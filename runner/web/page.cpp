@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "runner/base/json.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/replay_json.hpp"
@@ -23,9 +24,10 @@ Scripts viewer_scripts_and(const Scripts& more) {
 }
 
 Scripts report_scripts_and(const Scripts& more) {
-  Scripts scripts = viewer_scripts_and(
-      {"tables.js", "leaderboard.js", "charts.js", "matrix.js", "ferret.js", "replays.js",
-       "bot_section.js", "experiments.js", "contest.js", "statistics.js", "report.js"});
+  Scripts scripts =
+      viewer_scripts_and({"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js",
+                          "ferret.js", "replays.js", "bot_section.js", "experiments.js",
+                          "contest.js", "statistics.js", "report.js"});
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }
@@ -51,7 +53,8 @@ std::string assemble(const Scripts& scripts, bool with_charts, const std::string
        {"/*library*/", library},
        {"\"/*data*/\"", data},
        {"/*style*/", part("page.css") + part("viewer.css")}}};
-  // From the end of the template to its start, so that no filling is searched.
+  // The template is filled from its end to its start, so that no filling is searched for
+  // placeholders.
   std::size_t end = page.size();
   for (const auto& [placeholder, filling] : fillings) {
     end = page.rfind(placeholder, end);
@@ -78,7 +81,7 @@ std::string replay_page(const Database& database, MatchId match_id, bool is_publ
 
 std::string served_page(const std::string& title) {
   std::string page = assemble(report_scripts_and({"live.js", "match_list.js", "start_served.js"}),
-                              true, json_text(title));
+                              true, json_string(title));
   constexpr std::string_view policy = "default-src 'none';";
   return page.insert(page.find(policy) + policy.size(), " connect-src 'self';");
 }

@@ -6,9 +6,9 @@
 
 namespace snakeladder {
 
-// Whole HTML files. Their scripts and styles are in page/.
+// These return whole HTML files. Their scripts and styles are in page/.
 
-// These two need nothing else.
+// These two pages hold all their data.
 std::string report_page(const Database& database, const PageOptions& options);
 std::string replay_page(const Database& database, MatchId match_id, bool is_public);
 // This one asks the server that it came from for its data.

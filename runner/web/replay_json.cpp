@@ -16,7 +16,8 @@
 namespace snakeladder {
 namespace {
 
-// One snake: every cell that it ever held, and for each tick alive which stretch of them it holds.
+// The path has every cell that a snake ever held. For each tick of its life, a head and a tail say
+// which stretch of the path it holds.
 struct Track {
   std::vector<int> path;
   std::vector<std::uint32_t> heads;
@@ -35,10 +36,10 @@ std::string log_json(const MatchRecord& match, Seat seat, bool with_stderr) {
     MetricReader reader;
     reader.read(entry.text);
     const std::string figures = json_array(reader.metrics(), [](const Metric& metric) {
-      return json_list({json_text(metric.name), json_text_in({"", -1}, metric.last)});
+      return json_list({json_string(metric.name), json_text_in({"", -1}, metric.last)});
     });
     return json_list({std::to_string(entry.tick),
-                      json_text(with_stderr ? printable_lines(entry.text) : ""), figures});
+                      json_string(with_stderr ? printable_lines(entry.text) : ""), figures});
   });
 }
 
@@ -46,12 +47,13 @@ std::string metrics_json(const MatchRecord& match, Seat seat) {
   std::vector<std::string> means;
   for (const MetricRecord& metric : match.metrics) {
     if (metric.seat == seat) {
-      means.push_back(json_list({json_text(metric.name), json_text_in({"", -1}, metric.mean)}));
+      means.push_back(json_list({json_string(metric.name), json_text_in({"", -1}, metric.mean)}));
     }
   }
   return json_list(means);
 }
 
+// Watches a match being played back, and notes what changes in each tick.
 class Recorder {
  public:
   explicit Recorder(const Game& game) : game_(game), picture_(game), tracks_(game.seats()) {
@@ -70,12 +72,12 @@ class Recorder {
     const Track& track = tracks_[seat];
     const Score& score = game_.player(seat).score;
     return json_fields(
-        {{"bot", json_text(entrant.name)},
-         {"version", json_text(entrant.version)},
+        {{"bot", json_string(entrant.name)},
+         {"version", json_string(entrant.version)},
          {"place", std::to_string(record.place)},
-         {"death", score.death == Death::none ? "null" : json_text(std::string(name(score.death)))},
+         {"death", score.death == Death::none ? "null" : json_string(name(score.death))},
          {"died_at", std::to_string(score.died_at)},
-         {"forfeit", forfeit != match.forfeits.end() ? json_text(forfeit->detail) : "null"},
+         {"forfeit", forfeit != match.forfeits.end() ? json_string(forfeit->detail) : "null"},
          {"crash", crash_json(seat)},
          {"log", log_json(match, seat, with_stderr)},
          {"metrics", metrics_json(match, seat)},
@@ -99,12 +101,13 @@ class Recorder {
     }
     const Geometry& geometry = game_.geometry();
     const Crash& crash = game_.crash(seat);
+    // A sprint may pass several cells before it hits something.
     std::vector<int> cells;
-    for (Cell cell = player.snake.head();
-         cells.empty() || (cell != crash.cell && std::ssize(cells) < geometry.longest_side());) {
+    Cell cell = player.snake.head();
+    do {
       cell = geometry.step(cell, player.command.direction);
       cells.push_back(geometry.number(cell));
-    }
+    } while (cell != crash.cell && std::ssize(cells) < geometry.longest_side());
     std::vector<Seat> others;
     for (SeatSet rest = crash.others; rest != 0;) {
       others.push_back(pop_seat(rest));
@@ -122,13 +125,13 @@ class Recorder {
       focuses.insert(focuses.end(), {tick, focus, forgets});
     }
     for (const Cell cell : picture_.painted()) {
-      const auto lying = lying_.find(cell);
-      if (game_.apples().test(cell) && lying == lying_.end()) {
+      const auto lying = apple_ends_.find(cell);
+      if (game_.apples().test(cell) && lying == apple_ends_.end()) {
         apples.insert(apples.end(), {geometry.number(cell), tick, -1});
-        lying_[cell] = apples.size() - 1;
-      } else if (!game_.apples().test(cell) && lying != lying_.end()) {
+        apple_ends_[cell] = apples.size() - 1;
+      } else if (!game_.apples().test(cell) && lying != apple_ends_.end()) {
         apples[lying->second] = tick;
-        lying_.erase(lying);
+        apple_ends_.erase(lying);
       }
     }
     for (SeatSet rest = game_.alive(); rest != 0;) {
@@ -156,6 +159,7 @@ class Recorder {
     }
     track.heads.push_back(player.snake.head_number());
     track.tails.push_back(player.snake.tail_number());
+    // A count that has grown adds this tick to its list.
     track.sprints.resize(player.score.sprints, game_.ticks());
     track.visits.resize(player.score.ferret_visits, game_.ticks());
   }
@@ -163,7 +167,7 @@ class Recorder {
   const Game& game_;
   Picture picture_;
   std::vector<Track> tracks_;
-  std::map<Cell, std::size_t> lying_;  // where in `apples` each one's end goes
+  std::map<Cell, std::size_t> apple_ends_;  // where in `apples` each one's end goes
   std::deque<std::pair<int, Cell>> entered_;
   std::map<Cell, std::optional<Seat>> owners_;
 };

@@ -14,8 +14,8 @@ struct ReplayOptions {
   bool with_stderr;
 };
 
-// All that the viewer draws of a stored match, as page/types.js describes it. Nothing if that would
-// take more bytes, which is mostly known without playing it.
+// Gives all that the viewer draws of a stored match, as page/types.js describes it. Gives nothing
+// if that would take more than `most_bytes`.
 std::optional<std::string> replay_json(const Database& database, const TournamentSettings& settings,
                                        std::span<const Entrant> entrants, MatchId id,
                                        ReplayOptions options);

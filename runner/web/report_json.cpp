@@ -27,7 +27,7 @@ constexpr std::size_t most_in_matrix = 300;
 constexpr std::size_t most_replays = 60;
 constexpr std::size_t replay_bytes = 3'000'000;
 constexpr std::size_t most_surprises = 200;
-constexpr std::size_t error_bytes = 500'000;
+constexpr std::size_t stderr_bytes = 500'000;
 
 // Each pair that has met gives seven numbers: the better ranked bot, the other, their matches, the
 // score, the two ends of its interval, and the predicted score. Scores are in thousandths.
@@ -84,17 +84,18 @@ std::string replays_json(const Database& database, const Statistics& statistics,
   return json_list(replays);
 }
 
-std::string notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
+std::string forfeit_notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
   const std::vector<ForfeitExample> notes = database.forfeit_examples();
   // A byte of stderr can take six in JSON.
-  const std::size_t each = is_public ? 0 : error_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
+  const std::size_t kept =
+      is_public ? 0 : stderr_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
   Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
   for (const ForfeitExample& note : notes) {
     if (const auto bot = ranked.find(note.entrant)) {
       table.rows.push_back(
           {ranked[*bot].label, std::string(name(note.death)), number(note.match), note.detail,
            printable_lines(
-               note.errors.substr(note.errors.size() - std::min(note.errors.size(), each)))});
+               note.errors.substr(note.errors.size() - std::min(note.errors.size(), kept)))});
     }
   }
   return table_json(table);
@@ -115,7 +116,7 @@ std::string settings_json(const Database& database, const TournamentSettings& se
     }
   }
   return json_array(shown, [](const auto& entry) {
-    return json_list({json_text(entry.first), json_text(entry.second)});
+    return json_list({json_string(entry.first), json_string(entry.second)});
   });
 }
 
@@ -141,7 +142,7 @@ std::string scenarios_json(const Database& database, const TournamentSettings& s
 
 // Names can be long, so the page's tables give each bot as its number.
 std::string tables_json(const Statistics& statistics) {
-  std::map<Value, std::int64_t> numbers;
+  std::map<std::string, std::int64_t> numbers;
   for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
     numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
   }
@@ -161,7 +162,7 @@ std::string tables_json(const Statistics& statistics) {
     }
     if (table.columns.front().name == "bot") {
       for (Row& row : table.rows) {
-        row.front() = numbers.at(row.front());
+        row.front() = numbers.at(std::get<std::string>(row.front()));
       }
     }
     fields.emplace_back(name, table_json(table, note));
@@ -238,15 +239,15 @@ std::string report_json(const Database& database, const PageOptions& options) {
   const Ranking& ranking = statistics.ranking();
   const std::vector<Entrant> entrants = database.entrants();
   std::string data = json_fields(
-      {{"title", json_text(options.title_for(database.path()))},
-       {"date", json_text(date_of(database))},
-       {"database", json_text(shell_quoted(database.path().filename().string()))},
+      {{"title", json_string(options.title_for(database.path()))},
+       {"date", json_string(date_of(database))},
+       {"database", json_string(shell_quoted(database.path().filename().string()))},
        {"isPublic", json_text(options.is_public)},
        {"conclusion", json_array(conclusion_of(database), json_string)},
        {"board", board_json(ranking, entrants)},
        {"settings", settings_json(database, settings)},
        {"tables", tables_json(statistics)},
-       {"forfeitNotes", notes_json(database, statistics.ranked(), options.is_public)},
+       {"forfeitNotes", forfeit_notes_json(database, statistics.ranked(), options.is_public)},
        {"matrix", matrix_json(statistics)},
        {"history", history_json(database, statistics, entrants, options)},
        {"scenarios", scenarios_json(database, settings, statistics.counting())},
@@ -261,7 +262,9 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
   std::map<std::string_view, const Entrant*> newest;
   for (const Standing& bot : ranking.standings) {
     const Entrant*& known = newest[bot.entrant.name];
-    known = known == nullptr || recency_of(*known) < recency_of(bot.entrant) ? &bot.entrant : known;
+    if (known == nullptr || recency_of(*known) < recency_of(bot.entrant)) {
+      known = &bot.entrant;
+    }
   }
   Table table = ranking.table();
   table.columns.insert(table.columns.end(),
@@ -269,14 +272,15 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
   for (std::size_t at = 0; at < table.rows.size(); ++at) {
     const Standing& bot = ranking.standings[at];
     const Entrant* old = earlier[at];
+    const bool has_versions = old != nullptr || bot.label != bot.entrant.name;
     const char* age = newest[bot.entrant.name] == &bot.entrant ? "new" : "old";
-    table.rows[at].insert(
-        table.rows[at].end(),
-        {bot.label,
-         old != nullptr || bot.label != bot.entrant.name ? Value(std::string(age)) : Value(),
-         old != nullptr ? Value(old->version) : Value(),
-         old != nullptr ? Value(ranking.elos[index(old->id)]) : Value(),
-         old != nullptr ? Value(ranking.played[index(old->id)]) : Value()});
+    Row& row = table.rows[at];
+    row.insert(row.end(), {bot.label, text_or_missing(has_versions ? age : "")});
+    if (old != nullptr) {
+      row.insert(row.end(),
+                 {old->version, ranking.elos[index(old->id)], ranking.played[index(old->id)]});
+    }
+    row.resize(table.columns.size());
   }
   return json_fields({{"matches", std::to_string(ranking.matches)},
                       {"notes", json_array(ranking.notes, json_string)},

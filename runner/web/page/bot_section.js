@@ -95,6 +95,34 @@ function lossTable(tournament, bot) {
   return element("div", { class: "losses" }, dataTable(columns, rows));
 }
 
+/** @param {Tournament} tournament @param {number} bot */
+function decidedByTable(tournament, bot) {
+  const columns = [
+    textColumn("Outcome", (row) => row.outcome),
+    textColumn("Decided by", (row) => row.key),
+    textColumn("Its end", (row) => row.death),
+    countColumn("Matches", "matches"),
+  ];
+  return dataTable(columns, tournament.rows("decided_by", bot));
+}
+
+/** @param {Tournament} tournament @param {number} bot */
+function metricTable(tournament, bot) {
+  const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 }).format;
+  const columns = [
+    textColumn("Figure", (row) => row.name),
+    textColumn("Scenario", (row) => row.scenario),
+    textColumn("Matches", (row) => row.outcome),
+    { title: "Mean", cell: (/** @type {Row} */ row) => digits(row.mean) },
+    {
+      title: "95% interval",
+      kind: "muted",
+      cell: (/** @type {Row} */ row) => rangeOf(row, "mean", digits),
+    },
+  ];
+  return dataTable(columns, tournament.rows("metrics", bot));
+}
+
 /** The traceback is at the end, so that is what shows. @param {string} text */
 function endOfStderr(text) {
   const lines = text.trimEnd().split("\n");

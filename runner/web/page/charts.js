@@ -3,7 +3,7 @@
 const DASHES = [[], [7, 3], [2, 3], [10, 3, 2, 3]];
 const FEW_TICKS = { maxTicksLimit: 6, precision: 0, includeBounds: false };
 
-/** How to draw each chart again. @type {Map<HTMLCanvasElement, () => void>} */
+/** Holds a function for each chart that draws it again. @type {Map<HTMLCanvasElement, () => void>} */
 const chartDrawers = new Map();
 
 /** Draws the charts that are on the page, and frees the others. */
@@ -41,7 +41,7 @@ function axis(text, more = {}) {
 /** @typedef {{ x: number | string, y: number, note?: string }} Point */
 
 /** @param {string} label @param {Point[]} data @param {number} slot */
-function line(label, data, slot) {
+function lineDataset(label, data, slot) {
   return {
     label,
     data,
@@ -84,13 +84,18 @@ function historyChart(tournament, comparison) {
   /** @param {{ bot: number, slot: number }} chosen */
   const lines = ({ bot, slot }) => {
     const name = shortened(tournament.names[bot]);
-    if (!earlierOf.includes(bot)) return [line(name, points(bot), slot)];
+    if (!earlierOf.includes(bot)) return [lineDataset(name, points(bot), slot)];
     // A version that has only just come has a very short line.
     const pointRadius = points(bot).map((_, at, all) => (at === all.length - 1 ? 5 : 0));
     return [
-      { ...line(`${name} (new)`, points(bot), slot), pointRadius, borderWidth: 3, borderDash: [] },
       {
-        ...line(`${name} (old)`, points(tournament.ranked + earlierOf.indexOf(bot)), slot),
+        ...lineDataset(`${name} (new)`, points(bot), slot),
+        pointRadius,
+        borderWidth: 3,
+        borderDash: [],
+      },
+      {
+        ...lineDataset(`${name} (old)`, points(tournament.ranked + earlierOf.indexOf(bot)), slot),
         borderWidth: 1,
         borderDash: [3, 2],
       },
@@ -120,7 +125,7 @@ function survivalChart(tournament, comparison) {
     lineChart(
       comparison
         .chosen(tournament)
-        .map(({ bot, slot }) => line(shortened(tournament.names[bot]), points(bot), slot)),
+        .map(({ bot, slot }) => lineDataset(shortened(tournament.names[bot]), points(bot), slot)),
       axis("tick", { ticks: FEW_TICKS }),
       axis("% alive", { min: 0, max: 100 }),
     ),

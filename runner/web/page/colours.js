@@ -41,7 +41,7 @@ function themeColour(name) {
 
 /** @param {number[][]} stops @param {number} share */
 function blend(stops, share) {
-  const at = Math.max(0, Math.min(1, share)) * (stops.length - 1);
+  const at = clamp(share, 0, 1) * (stops.length - 1);
   const from = Math.min(Math.floor(at), stops.length - 2);
   return stops[from].map((value, channel) =>
     Math.round(value + (stops[from + 1][channel] - value) * (at - from)),

@@ -1,4 +1,4 @@
-// Building blocks. Text only ever enters the page as text nodes, whatever a bot is called.
+// The page's building blocks. Text only ever enters the page as text nodes, whatever a bot is called.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -35,6 +35,11 @@ function showPage(title, ...parts) {
   document.getElementById("page")?.append(element("h1", {}, title), ...parts);
 }
 
+/** @param {number} value @param {number} least @param {number} most */
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
+}
+
 /** @type {Intl.NumberFormat[]} */
 const numberFormats = [];
 
@@ -44,11 +49,12 @@ function figure(value, decimals = 0) {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
   });
+  // A negative number that rounds to zero loses its sign.
   return value === null ? "–" : numberFormats[decimals].format(value).replace(/^-(?=[0.]*$)/, "");
 }
 
 /**
- * The one end that is known of a figure's interval, rounded outwards, such as "> 725".
+ * Writes the one end that is known of a figure's interval, rounded outwards, such as "> 725".
  * @param {string} bound "lower" or "upper". @param {number} value @param {number} error
  */
 function boundText(bound, value, error) {
@@ -58,7 +64,7 @@ function boundText(bound, value, error) {
 }
 
 /**
- * A figure with its error, or else its bound.
+ * Writes a figure with its error, or else its bound.
  * @param {string | null} bound @param {number} value @param {number} error
  */
 function uncertainFigure(bound, value, error, decimals = 0) {

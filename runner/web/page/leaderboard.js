@@ -12,7 +12,7 @@ class Comparison extends EventTarget {
   /** Until the reader chooses, this picks the best bots and the edited ones that have played least. @param {Row[]} standings */
   suggest(standings) {
     if (this.readerHasChosen) return;
-    const ranked = standings.filter((row) => row.rank !== null);
+    const ranked = rankedAmong(standings);
     const edited = ranked
       .slice(5)
       .filter((row) => row.age !== null)
@@ -41,7 +41,7 @@ class Comparison extends EventTarget {
 
 /** An interval with a bound runs on to the edge of its cell. @param {Row[]} standings @returns {(row: Row) => Node} */
 function intervalDrawer(standings) {
-  const ranked = standings.filter((row) => row.rank !== null);
+  const ranked = rankedAmong(standings);
   const low = Math.min(...ranked.map((row) => row.elo - (row.bound === "upper" ? 0 : row.error)));
   const high = Math.max(...ranked.map((row) => row.elo + (row.bound === "lower" ? 0 : row.error)));
   const span = high - low || 1;
@@ -96,7 +96,7 @@ function verdictOn([first, second]) {
   return `${contestResult(first, second)}${one} is ${gap}: ${interval}, ${meaning}.`;
 }
 
-/** What is to be said of a bot beside its name. @param {Row} row */
+/** Gives the small print under a bot's name. @param {Row} row */
 function remarkOn({
   rank,
   version: own,

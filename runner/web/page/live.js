@@ -57,7 +57,7 @@ function moversIn(period, standings, before) {
       title,
       `Nothing had been played ${period === "hour" ? "an" : "a"} ${period} ago.`,
     );
-  const ranked = standings.filter((row) => row.rank !== null);
+  const ranked = rankedAmong(standings);
   // A newcomer pushes others down, and they have not moved for that. So ranks are compared only
   // among the bots that were there before.
   const known = ranked.filter((row) => before[row.number] !== null);

@@ -60,7 +60,7 @@ function describeEnd(replay, seat) {
   );
 }
 
-/** The seat that owns each claimed cell. @param {Replay} replay @param {number} tick */
+/** Gives the seat that owns each claimed cell. @param {Replay} replay @param {number} tick */
 function ownersAt({ claims }, tick) {
   /** @type {Map<number, number>} */
   const owners = new Map();
@@ -72,7 +72,7 @@ function ownersAt({ claims }, tick) {
 /** Gives the cells that a snake has entered too recently to own them. @param {Replay} replay @param {ReplaySnake} snake @param {number} tick */
 function pendingClaims({ claim_delay: claimDelay }, { path, heads }, tick) {
   /** @param {number} then */
-  const pastHead = (then) => heads[Math.max(0, Math.min(then, heads.length - 1))] + 1;
+  const pastHead = (then) => heads[clamp(then, 0, heads.length - 1)] + 1;
   return path.slice(pastHead(tick - claimDelay), pastHead(tick));
 }
 

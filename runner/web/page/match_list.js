@@ -5,6 +5,7 @@ const MATCHES_ON_PAGE = 20;
 class MatchList {
   constructor() {
     this.offset = 0;
+    // This counts the requests, so that a slow answer cannot replace a later one.
     this.asked = 0;
     this.offered = "";
     const restart = () => this.turnTo(0);
@@ -97,7 +98,8 @@ class MatchList {
 
   /** @param {number} offset */
   async turnTo(offset) {
-    const asked = (this.asked += 1);
+    this.asked += 1;
+    const asked = this.asked;
     const bot = this.filters.bot.value;
     this.filters.outcome.disabled = bot === "";
     const given = Object.entries(this.filters).filter(

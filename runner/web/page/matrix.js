@@ -1,4 +1,4 @@
-// Grids that can be read cell by cell, by the pointer or the arrow keys: the head-to-head matrix.
+// Grids that can be read cell by cell, by the pointer or the arrow keys. The head-to-head matrix is one.
 
 const MOST_IN_TABLE = 100;
 
@@ -24,7 +24,7 @@ function gridReader(grid, width, height, visit) {
   let place = [0, 0];
   /** @param {number} x @param {number} y */
   const goTo = (x, y, byKey = false) => {
-    place = [Math.max(0, Math.min(width - 1, x)), Math.max(0, Math.min(height - 1, y))];
+    place = [clamp(x, 0, width - 1), clamp(y, 0, height - 1)];
     readout.textContent = visit(place[0], place[1], byKey);
   };
   /** @type {Record<string, number[]>} */

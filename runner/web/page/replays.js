@@ -1,13 +1,13 @@
 // The report's section of replays: a list of losses, and the viewer.
 
-/** Gives a replay, or throws why not. @typedef {(id: number) => Promise<Replay>} ReplaySource */
+/** Gives a replay, or throws an error that says why it cannot. @typedef {(id: number) => Promise<Replay>} ReplaySource */
 
 /** @param {Row} loss A row of the table `losses`. */
 function describeLoss({ cause, killed_by: others }) {
   return describeDeath(cause, others);
 }
 
-/** The link that opens a bot's match just before its end. @param {number} id @param {string | null} bot */
+/** Makes the link that opens a bot's match just before its end. @param {number} id @param {string | null} bot */
 function watchLink(id, bot, text = "Watch") {
   return element("a", { href: addressOf({ match: id, of: bot }), class: "watch" }, text);
 }

@@ -66,7 +66,7 @@ class TournamentPage {
   /** @param {Board} board @param {string} date */
   showBoard(board, date) {
     const standings = standingsOf(board);
-    const ranked = standings.filter((row) => row.rank !== null).length;
+    const ranked = rankedAmong(standings).length;
     this.heading.textContent = [
       counted(ranked, "bot"),
       counted(board.matches, "match", "matches"),

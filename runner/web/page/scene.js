@@ -15,14 +15,14 @@ class Scene {
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.zoom = 1;
     this.centre = [replay.width / 2, replay.height / 2];
-    // The pixels of a cell, and where the board's corner lies on the canvas.
+    // A cell is `scale` pixels wide, and the board's corner lies at `corner` on the canvas.
     this.scale = 1;
     this.corner = [0, 0];
     /** The labels of this tick, in pixels. @type {{ text: string, x: number, y: number, half: number }[]} */
     this.labels = [];
   }
 
-  /** @param {number} tick @param {number | null} followed */
+  /** Fits the canvas to its box, and works out which part of the board it shows. @param {number} tick @param {number | null} followed */
   aim(tick, followed) {
     const { canvas, replay } = this;
     const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) =>
@@ -35,7 +35,7 @@ class Scene {
       this.centre = this.point(headAt(replay.snakes[followed], tick)).map((at) => at + 0.5);
     [replay.width, replay.height].forEach((cells, axis) => {
       const half = Math.min(pixels[axis] / this.scale, cells) / 2;
-      this.centre[axis] = Math.max(half, Math.min(cells - half, this.centre[axis]));
+      this.centre[axis] = clamp(this.centre[axis], half, cells - half);
       this.corner[axis] = pixels[axis] / 2 - this.centre[axis] * this.scale;
     });
   }
@@ -59,15 +59,15 @@ class Scene {
     replay.snakes.forEach((snake, seat) => {
       if (!isDead(snake, tick - 1)) this.drawSnake(snake, seat, tick, seat === marked);
     });
-    replay.snakes.forEach(
-      (snake, seat) => isDead(snake, tick) && this.drawDeath(snake, seat, tick),
-    );
+    replay.snakes.forEach((snake, seat) => {
+      if (isDead(snake, tick)) this.drawDeath(snake, seat, tick);
+    });
     this.drawFerret(tick);
     this.drawLabels(tick, marked);
     pen.restore();
   }
 
-  /** A size in cells, but no less than so many pixels. @param {number} cells @param {number} pixels */
+  /** Gives a size in cells, but no less than so many pixels. @param {number} cells @param {number} pixels */
   atLeast(cells, pixels) {
     return Math.max(cells, (pixels * devicePixelRatio) / this.scale);
   }
@@ -77,7 +77,7 @@ class Scene {
     return [cell % this.replay.width, Math.floor(cell / this.replay.width)];
   }
 
-  /** The offset to a neighbour, which may be across an edge. @param {number} from @param {number} to */
+  /** Gives the offset to a neighbour, which may be across an edge. @param {number} from @param {number} to */
   way(from, to) {
     const target = this.point(to);
     return this.point(from).map((start, axis) => {
@@ -288,7 +288,7 @@ class Scene {
     pen.font = `600 ${size}px system-ui, sans-serif`;
     const half = pen.measureText(text).width / 2 + 3;
     const [left, top] = corner.map((at) => Math.max(0, at));
-    const x = Math.max(left + half, Math.min(canvas.width - left - half, across));
+    const x = clamp(across, left + half, canvas.width - left - half);
     const gap = this.atLeast(0.8, 9) * this.scale + size / 2;
     const y = [-gap, gap, -gap - size * 1.2, gap + size * 1.2]
       .map((offset) => down + offset)

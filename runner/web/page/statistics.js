@@ -1,5 +1,62 @@
 // The sections of the report that come from its statistics.
 
+/** @param {Tournament} tournament @param {string} table */
+function noteOn(tournament, table) {
+  const { note } = tournament.data.tables[table];
+  return note ? [remark(note)] : [];
+}
+
+/** @param {Scenario[]} scenarios */
+function boardTable(scenarios) {
+  const columns = [
+    textColumn("Scenario", (row) => row.name),
+    ...["players", "width", "height", "apples", "start_length", "max_ticks"].map((key) =>
+      countColumn(key, key),
+    ),
+    textColumn("play_out", (row) => String(row.play_out)),
+  ];
+  return dataTable(columns, scenarios);
+}
+
+/** @param {Tournament} tournament */
+function scenarioTable(tournament) {
+  const { scenarios } = tournament.data;
+  const found = new Map(
+    tournament.rows("scenarios").map((row) => [`${row.bot} ${row.scenario}`, row]),
+  );
+  /** @param {Scenario} scenario @returns {Column} */
+  const column = ({ name }) => ({
+    title: name,
+    key: ({ number: bot }) => found.get(`${bot} ${name}`)?.elo ?? null,
+    cell: ({ number: bot }) => {
+      const row = found.get(`${bot} ${name}`);
+      if (!row) return "–";
+      const text =
+        row.elo_high === null
+          ? boundText("lower", row.elo_low, 0)
+          : uncertainFigure(row.elo_low === null ? "upper" : null, row.elo, row.elo_high - row.elo);
+      return row.significant
+        ? element("strong", {}, `${row.difference > 0 ? "▲" : "▼"} ${text}`)
+        : text;
+    },
+  });
+  const columns = [textColumn("Bot", displayName), ...scenarios.map(column)];
+  return dataTable(columns, tournament.standings.slice(0, tournament.ranked), true);
+}
+
+/** @param {Tournament} tournament */
+function equilibriumTable(tournament) {
+  const columns = [
+    textColumn("Bot", (row) => tournament.names[row.bot]),
+    ...shareColumns("Share", "share"),
+    { title: "Score against the mixture", cell: (/** @type {Row} */ row) => percent(row.score) },
+  ];
+  return dataTable(
+    columns,
+    tournament.rows("equilibrium").filter((row) => row.share > 0 || row.share_high > 0.005),
+  );
+}
+
 /** @param {Tournament} tournament @param {Node[]} map */
 function headToHeadSection(tournament, map) {
   const { matrix } = tournament.data;

@@ -1,80 +1,4 @@
-// The report's data, and tables of it.
-
-class Tournament {
-  /** @param {ReportData} data @param {boolean} isServed */
-  constructor(data, isServed) {
-    this.data = data;
-    this.isServed = isServed;
-    /** @type {Map<string, Row[]>} */
-    this.tables = new Map(
-      Object.entries(data.tables).map(([name, table]) => [name, unpack(table)]),
-    );
-    this.standings = standingsOf(data.board);
-    this.names = this.standings.map(displayName);
-    this.ranked = this.standings.filter((row) => row.rank !== null).length;
-    /** @type {Map<number, number>} */
-    this.pairStarts = new Map();
-    const { pairs, size } = data.matrix;
-    for (let at = 0; at < pairs.length; at += 7)
-      this.pairStarts.set(pairs[at] * size + pairs[at + 1], at);
-  }
-
-  /** @param {string} table @param {number} [bot] Only its rows. */
-  rows(table, bot) {
-    const rows = this.tables.get(table) ?? [];
-    return bot === undefined ? rows : rows.filter((row) => row.bot === bot);
-  }
-
-  /** @param {number} id */
-  hasReplay(id) {
-    return this.isServed || this.data.replays.some((replay) => replay.match_id === id);
-  }
-
-  /** @param {number | string} id */
-  commandFor(id) {
-    return `snakeladder replay ${this.data.database} ${id} -o match.html`;
-  }
-
-  /** @param {number} bot @param {number} opponent @returns {Meeting | null} */
-  meeting(bot, opponent) {
-    const { pairs, size } = this.data.matrix;
-    const worse = Math.max(bot, opponent);
-    const at =
-      worse < size ? this.pairStarts.get(Math.min(bot, opponent) * size + worse) : undefined;
-    if (at === undefined) return null;
-    /** @param {number} offset */
-    const share = (offset) =>
-      (bot < opponent ? pairs[at + offset] : 1000 - pairs[at + offset]) / 1000;
-    return {
-      matches: pairs[at + 2],
-      score: share(3),
-      score_low: Math.min(share(4), share(5)),
-      score_high: Math.max(share(4), share(5)),
-      expected: share(6),
-    };
-  }
-}
-
-/** Gives the standings. Each gets the `number` by which the other tables know it. @param {Board} board @returns {Row[]} */
-function standingsOf(board) {
-  return unpack(board.ranking).map((row, number) => ({ ...row, number }));
-}
-
-/** Where a bot has several versions, words tell them apart better than hashes. @param {Row} standing */
-function displayName({ bot, age, version, label }) {
-  if (age === "old") return `${bot} (old, ${version.slice(0, 4)})`;
-  return label === bot ? bot : `${bot} (new)`;
-}
-
-/** @param {Row} standing */
-function botLink(standing) {
-  return element("a", { href: addressOf({ bot: standing.label }) }, displayName(standing));
-}
-
-/** @param {PackedTable} table @returns {Row[]} */
-function unpack({ columns, rows }) {
-  return rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]])));
-}
+// Tables of figures, which the reader can sort.
 
 /** @param {Row} row @param {string} name @param {(value: number) => string} format */
 function rangeOf(row, name, format) {
@@ -93,7 +17,7 @@ function countColumn(title, name, kind = "") {
   return { title, kind, cell: (row) => figure(row[name]), key: (row) => row[name] };
 }
 
-/** A share, and its interval beside it. @param {string} title @param {string} name @returns {Column[]} */
+/** Gives a column for a share, and one for its interval. @param {string} title @param {string} name @returns {Column[]} */
 function shareColumns(title, name) {
   return [
     { title, cell: (row) => percent(row[name]), key: (row) => row[name] },

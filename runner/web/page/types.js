@@ -1,4 +1,5 @@
-// The forms of the data that report_json.cpp and replay_json.cpp write. For the type checker only.
+// These are the forms of the data that report_json.cpp and replay_json.cpp write. Only the type
+// checker reads this file.
 
 /**
  * Cells are y * width + x. A snake's body after tick t is path[tails[t]] to path[heads[t]].
@@ -69,7 +70,7 @@
  * @property {[string, string][]} settings
  * @property {Record<string, PackedTable>} tables
  * @property {PackedTable} forfeitNotes
- * @property {{ size: number, pairs: number[] }} matrix
+ * @property {{ size: number, pairs: number[] }} matrix Each pair has the seven numbers that `matrix_json` lists.
  * @property {{ matches: number[], elos: (number | null)[][], earlierOf: number[] }} history Past the ranked bots come the earlier versions of those in earlierOf.
  * @property {Scenario[]} scenarios
  * @property {Replay[]} replays

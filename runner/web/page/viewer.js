@@ -5,7 +5,8 @@ const MOST_ZOOM = 16;
 const TICKS_BEFORE_DEATH = 6;
 const MOST_MARK_ROWS = 4;
 const MARK_PIXELS = 22;
-const MARK_PERCENT = 6; // of the slider, on a phone
+// On a phone a mark covers this much of the slider.
+const MARK_PERCENT = 6;
 
 class Viewer extends EventTarget {
   /** @param {Replay} replay */
@@ -66,11 +67,10 @@ class Viewer extends EventTarget {
     new ResizeObserver(redraw).observe(canvas);
     darkScheme.addEventListener("change", redraw);
     document.addEventListener("keydown", (event) => this.press(event));
-    // A button acts when the space bar comes up again.
-    document.addEventListener(
-      "keyup",
-      (event) => event.key === " " && this.takesKeys(event) && event.preventDefault(),
-    );
+    // Otherwise the button that has the focus would act when the space bar comes up again.
+    document.addEventListener("keyup", (event) => {
+      if (event.key === " " && this.takesKeys(event)) event.preventDefault();
+    });
     let last = [0, 0];
     canvas.addEventListener("pointerdown", (event) => {
       last = [event.clientX, event.clientY];
@@ -79,9 +79,8 @@ class Viewer extends EventTarget {
     canvas.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
       if (!canvas.hasPointerCapture(pointerId) || this.scene.zoom === 1) return;
       const { centre, scale } = this.scene;
-      [clientX, clientY].forEach(
-        (at, axis) => (centre[axis] -= ((at - last[axis]) * devicePixelRatio) / scale),
-      );
+      centre[0] -= ((clientX - last[0]) * devicePixelRatio) / scale;
+      centre[1] -= ((clientY - last[1]) * devicePixelRatio) / scale;
       last = [clientX, clientY];
       this.isDragged = true;
       redraw();
@@ -137,7 +136,7 @@ class Viewer extends EventTarget {
   /** @param {number} tick */
   show(tick) {
     const { replay, followed } = this;
-    this.tick = Math.max(0, Math.min(replay.ticks, tick));
+    this.tick = clamp(tick, 0, replay.ticks);
     this.scrubber.value = String(this.tick);
     this.counter.value = `tick ${this.tick} of ${replay.ticks}`;
     this.list.show(this.tick, followed);
@@ -177,7 +176,7 @@ class Viewer extends EventTarget {
 
   /** @param {number} factor */
   zoomBy(factor) {
-    this.scene.zoom = Math.max(1, Math.min(MOST_ZOOM, this.scene.zoom * factor));
+    this.scene.zoom = clamp(this.scene.zoom * factor, 1, MOST_ZOOM);
     this.show(this.tick);
   }
 
@@ -225,10 +224,7 @@ class Viewer extends EventTarget {
     const stride = event.shiftKey ? 10 : 1;
     /** @param {number} by */
     const changeSpeed = (by) => {
-      this.speed.selectedIndex = Math.max(
-        0,
-        Math.min(SPEEDS.length - 1, this.speed.selectedIndex + by),
-      );
+      this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1);
     };
     /** @type {Record<string, () => void>} */
     const actions = {
