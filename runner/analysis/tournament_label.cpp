@@ -7,6 +7,11 @@
 #include "storage/database.hpp"
 
 namespace snakeladder {
+namespace {
+
+constexpr std::size_t digits_in_label = 12;
+
+}  // namespace
 
 std::string tournament_label(const Database& database) {
   // Equal copies differ only in being two files.
@@ -15,13 +20,13 @@ std::string tournament_label(const Database& database) {
   std::string state = fmt::format("{} {} {}", file.st_dev, file.st_ino, database.count_matches());
 
   // One file may hold different databases in turn. Their calls started at different times.
-  std::optional<std::int64_t> first_start;
+  bool has_untimed_call = false;
   for (const Call& call : database.calls()) {
     state += fmt::format(" {}", call.started_ms);
-    first_start = std::min(first_start.value_or(call.started_ms), call.started_ms);
+    has_untimed_call = has_untimed_call || call.started_ms == 0;
   }
   // Format 1 has no such times, so its results must tell it apart.
-  if (first_start == 0) {
+  if (has_untimed_call) {
     std::uint64_t digest = 0;
     database.for_each_match(Database::Detail::results, [&](const MatchRecord& match) {
       for (const SeatRecord& seat : match.seats) {
@@ -35,10 +40,18 @@ std::string tournament_label(const Database& database) {
       state += ' ' + entrant.name + '@' + entrant.version;
     }
   }
-  const std::string origin = std::to_string(first_start.value_or(0));
-  return fmt::format("{}#{}-{}", database.path().filename().string(),
-                     hash_of_text(origin).substr(0, label_origin_digits),
-                     hash_of_text(state).substr(0, label_state_digits));
+  return fmt::format("{}#{}", database.path().filename().string(),
+                     hash_of_text(state).substr(0, digits_in_label));
+}
+
+std::string match_hash(const MatchRecord& match, std::span<const Entrant> entrants) {
+  // The time tells two playings apart. Format 1 has none, so the seats' figures must.
+  std::string text = fmt::format("{} {} {}", number(match.id), match.ended_ms, match.ticks);
+  for (const SeatRecord& seat : match.seats) {
+    fmt::format_to(std::back_inserter(text), " {} {} {}", entrants[index(seat.entrant)].version,
+                   seat.length, seat.cpu_us);
+  }
+  return hash_of_text(text).substr(0, digits_in_label);
 }
 
 }  // namespace snakeladder

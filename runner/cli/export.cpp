@@ -159,13 +159,14 @@ class Export final : public Subcommand {
     std::vector<Column> columns = result_columns();
     columns.push_back({"tournament"});
     std::ranges::copy(condition_columns(), std::back_inserter(columns));
-    columns.insert(columns.end(), {{"time"}, {"counted"}, {"machine"}});
+    columns.insert(columns.end(), {{"time"}, {"match_hash"}, {"counted"}, {"machine"}});
     const OutputFormat format = format_.value_or(OutputFormat::csv);
     TablePrinter printer(std::move(columns), format);
     for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
       const Scenario& scenario = scenarios[index(match.scenario)];
       const Value time =
           match.ended_ms > 0 ? Value(describe_utc_time(match.ended_ms / 1000)) : Value();
+      const std::string hash = match_hash(match, names.entrants);
       while (seats != 0) {
         const Seat seat = pop_seat(seats);
         const Entrant& entrant = names.entrants[index(match.seats[seat].entrant)];
@@ -174,7 +175,7 @@ class Export final : public Subcommand {
         row.emplace_back(tournament);
         append_conditions(row, scenario,
                           trial != match.trial_params.end() ? trial->text : entrant.params, format);
-        row.insert(row.end(), {time, counted_.counts(match), names.machine_of(match)});
+        row.insert(row.end(), {time, hash, counted_.counts(match), names.machine_of(match)});
         printer.add(row);
       }
     });

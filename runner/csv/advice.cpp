@@ -44,10 +44,10 @@ CsvSample sample_of(std::span<const std::string> lines) {
   return best;
 }
 
+// Guesses the roles of a sample's columns from their values.
 class RoleGuesser {
  public:
   using enum CsvRole;
-  using Columns = CsvLayout::Columns;
 
   RoleGuesser(const CsvSample& sample, const CsvLayout& layout)
       : rows_(sample.rows), layout_(layout), unused_(layout.spare()) {
@@ -55,12 +55,11 @@ class RoleGuesser {
     unused_.resize(std::min(unused_.size(), most_columns));
   }
 
-  std::vector<CsvRemedy> guess() {
+  CsvRemedies guess() {
     if (rows_.empty()) {
       return {};
     }
-    const bool has_two_names = layout_.has(a) && layout_.has(b);
-    if (has_two_names) {
+    if (layout_.has(a) && layout_.has(b)) {
       return guess_outcome(layout_.column(a).value(), layout_.column(b).value());
     }
     if (layout_.has(bot) && layout_.has(match)) {
@@ -72,18 +71,18 @@ class RoleGuesser {
         unused_.insert(std::ranges::lower_bound(unused_, *column), *column);
       }
     }
-    const Columns names = columns_where(is_name);
-    const auto [first, second, shared] = likeliest_pair(names);
-    if (shared == 0) {
-      for (const std::size_t id : unused_) {
-        for (const std::size_t name : names) {
-          if (is_id_of_matches(id, name)) {
-            return guess_places(id, name);
-          }
+    const CsvColumns names = columns_where(is_name);
+    if (const auto opponents = find_opponents(names)) {
+      return guess_outcome(opponents->first, opponents->second);
+    }
+    for (const std::size_t id : unused_) {
+      for (const std::size_t name : names) {
+        if (is_id_of_matches(id, name)) {
+          return guess_places(id, name);
         }
       }
     }
-    return names.size() < 2 ? std::vector<CsvRemedy>() : guess_outcome(first, second);
+    return names.size() < 2 ? CsvRemedies() : guess_outcome(names[0], names[1]);
   }
 
  private:
@@ -100,9 +99,9 @@ class RoleGuesser {
            points == 0.5;
   }
 
-  // The unused columns that have values, all of which pass the test.
-  Columns columns_where(const std::function<bool(const std::string&)>& passes) const {
-    Columns found = unused_;
+  // Lists the unused columns that have values, all of which pass the test.
+  CsvColumns columns_where(const std::function<bool(const std::string&)>& passes) const {
+    CsvColumns found = unused_;
     std::erase_if(found, [&](std::size_t column) {
       const auto is_missing = [&](const auto& row) { return means_unplayed(row[column]); };
       const auto fits = [&](const auto& row) { return is_missing(row) || passes(row[column]); };
@@ -119,12 +118,10 @@ class RoleGuesser {
     return values;
   }
 
-  // Opponents' columns share many names, but seldom in one row. Returns them, and that measure.
-  std::tuple<std::size_t, std::size_t, std::int64_t> likeliest_pair(const Columns& names) const {
-    std::tuple<std::size_t, std::size_t, std::int64_t> best{0, 0, 0};
-    if (names.size() >= 2) {
-      best = {names[0], names[1], 0};
-    }
+  // The columns of two opponents share many names, but seldom in one row.
+  std::optional<std::pair<std::size_t, std::size_t>> find_opponents(const CsvColumns& names) const {
+    std::optional<std::pair<std::size_t, std::size_t>> best;
+    std::int64_t most_shared = 0;
     for (std::size_t at = 0; at < names.size(); ++at) {
       const auto known = values_in(names[at]);
       for (const std::size_t other : std::span(names).subspan(at + 1)) {
@@ -132,8 +129,9 @@ class RoleGuesser {
             values_in(other), [&](std::string_view name) { return known.contains(name); });
         const auto alike = std::ranges::count_if(
             rows_, [&](const auto& row) { return row[names[at]] == row[other]; });
-        if (shared > std::get<2>(best) && 4 * alike <= std::ssize(rows_)) {
-          best = {names[at], other, shared};
+        if (shared > most_shared && 4 * alike <= std::ssize(rows_)) {
+          best = {names[at], other};
+          most_shared = shared;
         }
       }
     }
@@ -154,12 +152,12 @@ class RoleGuesser {
     std::erase(unused_, other);
   }
 
-  std::vector<CsvRemedy> guess_places(std::size_t id, std::size_t name) {
+  CsvRemedies guess_places(std::size_t id, std::size_t name) {
     use(id, name);
     std::erase_if(unused_,
                   [&](std::size_t column) { return layout_.words[column].ends_with("id"); });
     const CsvRoles known{{match, layout_.reference_to(id)}, {bot, layout_.reference_to(name)}};
-    std::vector<CsvRemedy> remedies;
+    CsvRemedies remedies;
     const auto offer = [&](CsvRole role, std::size_t column, std::string_view meaning) {
       remedies.push_back({fmt::format("{} {}", layout_.names[column], meaning), known});
       remedies.back().roles[role] = layout_.reference_to(column);
@@ -167,8 +165,9 @@ class RoleGuesser {
     const auto is_score = [](const std::string& text) {
       return parse_points(text) || parse_result_word(text);
     };
-    Columns places = columns_where([](const auto& text) { return parse_place(text).has_value(); });
-    Columns scores = columns_where(is_score);
+    CsvColumns places =
+        columns_where([](const auto& text) { return parse_place(text).has_value(); });
+    CsvColumns scores = columns_where(is_score);
     // Places start at 1 and go no higher than there are names.
     const auto is_like_places = [&](std::size_t column) {
       const auto values = values_in(column);
@@ -189,11 +188,11 @@ class RoleGuesser {
     return remedies;
   }
 
-  std::vector<CsvRemedy> guess_outcome(std::size_t first, std::size_t second) {
+  CsvRemedies guess_outcome(std::size_t first, std::size_t second) {
     use(first, second);
     const CsvRoles known{{a, layout_.reference_to(first)}, {b, layout_.reference_to(second)}};
     const std::string& header_a = layout_.names[first];
-    std::vector<CsvRemedy> remedies;
+    CsvRemedies remedies;
     const auto offer = [&](std::string condition, const std::map<CsvRole, std::size_t>& roles) {
       remedies.push_back({std::move(condition), known});
       for (const auto& [role, column] : roles) {
@@ -209,7 +208,7 @@ class RoleGuesser {
       }
     }
     // An id or a date is likelier to stand before the names than a score is.
-    Columns numbers =
+    CsvColumns numbers =
         columns_where([](const auto& text) { return parse_points(text).has_value(); });
     std::erase_if(numbers, [&](std::size_t column) { return column < std::min(first, second); });
     for (const std::size_t column : columns_where(is_result)) {
@@ -242,7 +241,7 @@ class RoleGuesser {
 
   const std::vector<std::vector<std::string>>& rows_;
   const CsvLayout& layout_;
-  Columns unused_;
+  CsvColumns unused_;
 };
 
 }  // namespace
@@ -259,7 +258,7 @@ CsvAdvice advice_on(std::span<const std::string> first_lines, const CsvOptions& 
   if (sample.header.empty() || std::ranges::any_of(sample.header, is_value)) {
     return {sample.line, no_header + "; put such a line above the results", {}};
   }
-  if (!options.roles.empty() && layout.lack.starts_with("the column")) {
+  if (layout.lacks_given_column) {
     return {sample.line,
             fmt::format("the header lacks {}; it has {}", layout.lack, joined(sample.header)),
             {}};

@@ -20,14 +20,11 @@ constexpr std::size_t most_header_columns = 10000;
 
 CsvFile::CsvFile(const fs::path& path, CsvOptions options)
     : options_(std::move(options)), lines_(path, longest_record, options_.encoding) {
-  find_header();
-}
-
-void CsvFile::find_header() {
   std::vector<std::string> first_lines;
   for (std::string record; first_lines.size() < most_lines_above_header && lines_.next(record);) {
     line_ = lines_.number();
-    if (take_header(record)) {
+    next_layout_ = layout_in(record);
+    if (next_layout_) {
       return;
     }
     first_lines.push_back(record);
@@ -36,15 +33,22 @@ void CsvFile::find_header() {
   fail_at(advice.line, advice.cause, advice.remedies);
 }
 
-bool CsvFile::take_header(const std::string& record) {
+bool CsvFile::next_header() {
+  if (!next_layout_) {
+    return false;
+  }
+  layout_ = std::move(*next_layout_);
+  next_layout_.reset();
+  return true;
+}
+
+// Gives nothing unless one of the separators makes a header of the record.
+std::optional<CsvLayout> CsvFile::layout_in(const std::string& record) const {
   std::vector<std::string> names;
   for (const char separator : csv_separators) {
     split_csv(record, separator, names);
     if (names.size() < 2 || names.size() > most_header_columns) {
       continue;
-    }
-    if (separator == separator_ && names == layout_.names) {
-      return true;
     }
     CsvLayout layout = CsvLayout::of(names, options_);
     if (layout.kind == CsvLayout::Kind::none) {
@@ -53,15 +57,14 @@ bool CsvFile::take_header(const std::string& record) {
     if (!layout.doubt.empty()) {
       fail(layout.doubt, layout.remedies);
     }
-    layout_ = std::move(layout);
-    separator_ = separator;
-    ++layout_number_;
-    return true;
+    layout.separator = separator;
+    return layout;
   }
-  return false;
+  return std::nullopt;
 }
 
-// Files that were joined repeat the header, not always in the same order or the same words.
+// This quick test spares most rows the search for a header. A further header need not have the same
+// order, words or separator as the present one.
 bool CsvFile::may_be_header() const {
   using enum CsvRole;
   if (layout_.kind == CsvLayout::Kind::row_for_each_bot) {
@@ -82,29 +85,33 @@ bool CsvFile::read_record(std::string& record) {
     return false;
   }
   line_ = lines_.number();
-  for (std::string more; !split_csv(record, separator_, fields_); record += '\n' + more) {
+  while (!split_csv(record, layout_.separator, fields_)) {
+    std::string more;
     const bool has_more = lines_.next(more);
     if (!has_more || record.size() > longest_record ||
         lines_.number() > line_ + most_lines_in_record) {
       fail("a quote that opens here is never closed");
     }
+    record += '\n' + more;
   }
   return true;
 }
 
 bool CsvFile::next_row() {
   for (std::string record; read_record(record);) {
-    if (std::ranges::all_of(fields_, &std::string::empty)) {
+    if (std::ranges::all_of(fields_, &std::string::empty) || fields_ == layout_.names) {
       continue;
     }
-    const bool is_header = may_be_header() && take_header(record);
-    if (is_header) {
-      continue;
+    if (may_be_header()) {
+      next_layout_ = layout_in(record);
+    }
+    if (next_layout_) {
+      return false;
     }
     const std::size_t width = std::min(layout_.names.size(), fields_.size());
     if (!std::ranges::all_of(std::span(fields_).subspan(width), &std::string::empty)) {
       fail(fmt::format("{} fields under a header of {}; text with a '{}' in it needs quotes",
-                       fields_.size(), width, separator_));
+                       fields_.size(), width, layout_.separator));
     }
     return true;
   }
@@ -116,8 +123,7 @@ std::string_view CsvFile::cell(std::size_t column) const {
 }
 
 std::string_view CsvFile::cell(CsvRole role) const {
-  const auto column = layout_.column(role);
-  return column ? cell(*column) : "";
+  return cell(layout_.column(role).value_or(no_csv_column));
 }
 
 std::string_view CsvFile::id(CsvRole role) const {
@@ -128,7 +134,7 @@ std::string_view CsvFile::id(CsvRole role) const {
   return is_whole ? text.substr(0, point) : text;
 }
 
-std::int64_t CsvFile::key_of_cells(const CsvLayout::Columns& columns) const {
+std::int64_t CsvFile::key_of_cells(const CsvColumns& columns) const {
   std::int64_t key = 0;
   for (const std::size_t column : columns) {
     key = csv_key(key, cell(column));
@@ -149,12 +155,12 @@ void CsvFile::require(std::initializer_list<CsvRole> roles) const {
   }
 }
 
-void CsvFile::fail(std::string_view cause, const std::vector<CsvRemedy>& remedies) const {
+void CsvFile::fail(std::string_view cause, const CsvRemedies& remedies) const {
   fail_at(line_, cause, remedies);
 }
 
 void CsvFile::fail_at(std::int64_t line, std::string_view cause,
-                      const std::vector<CsvRemedy>& remedies) const {
+                      const CsvRemedies& remedies) const {
   refuse("{}:{}: {}{}", name(), line, printable(cause), options_.describe(remedies));
 }
 

@@ -19,11 +19,12 @@ struct CsvSides {
   };
 
   Kind kind = Kind::order;
-  // The words that mark each side's columns, as "home" does in home_team and home_score.
+  // These words mark each side's columns, as "home" does in home_team and home_score.
   CsvWords marks_of_a{"a"};
   CsvWords marks_of_b{"b"};
 };
 
+// Lists the ways to mark two sides, in the order in which they are tried.
 std::span<const CsvSides> known_csv_sides();
 
 // Whether a bare word is one of the nouns, with one of the marks anywhere in it. If `with_owner` is

@@ -9,10 +9,11 @@ namespace {
 // Each list of preferences is tried in turn, so that home_team is preferred to home_id.
 using Preferences = std::vector<CsvWords>;
 
+// Hands out the roles. Those that the user gave come first, and a column keeps the first role that
+// it gets. A header that can be read in two ways gets a doubt, which the file turns into a refusal.
 class HeaderReader {
  public:
   using enum CsvRole;
-  using Columns = CsvLayout::Columns;
 
   HeaderReader(std::span<const std::string> header, const CsvOptions& options) : options_(options) {
     layout_.names.assign(header.begin(), header.end());
@@ -20,7 +21,8 @@ class HeaderReader {
   }
 
   CsvLayout read() {
-    if (!take_given_roles()) {
+    take_given_roles();
+    if (layout_.lacks_given_column) {
       return layout_;
     }
     take_first(group, {{"groupid"}});
@@ -32,6 +34,7 @@ class HeaderReader {
     } else if (options_.names_any(bot, score) || has_standard_names) {
       read_row_for_each_bot();
     } else {
+      // Either kind may fit. If neither does, the one that came nearer says what is lacking.
       HeaderReader other = *this;
       read_two_names();
       other.read_row_for_each_bot();
@@ -45,11 +48,13 @@ class HeaderReader {
   }
 
  private:
-  void set(CsvRole role, std::size_t column) {
+  void set(CsvRole role, std::optional<std::size_t> column) {
     layout_.columns[static_cast<std::size_t>(role)] = column;
   }
 
-  void raise_doubt(std::string doubt, std::vector<CsvRemedy> remedies) {
+  bool has_names() const { return layout_.has(a) && layout_.has(b); }
+
+  void raise_doubt(std::string doubt, CsvRemedies remedies) {
     if (layout_.doubt.empty()) {
       layout_.doubt = std::move(doubt);
       layout_.remedies = std::move(remedies);
@@ -57,12 +62,12 @@ class HeaderReader {
   }
 
   // Gives the role to the one column that was found, and doubts if there are more.
-  void choose(CsvRole role, const Columns& found) {
+  void choose(CsvRole role, const CsvColumns& found) {
     set(role, found.front());
     if (found.size() == 1) {
       return;
     }
-    std::vector<CsvRemedy> remedies;
+    CsvRemedies remedies;
     for (const std::size_t column : {found[0], found[1]}) {
       const std::string reference = layout_.reference_to(column);
       remedies.push_back({reference + " is meant", {{role, reference}}});
@@ -75,9 +80,9 @@ class HeaderReader {
                 std::move(remedies));
   }
 
-  Columns columns_called(std::string_view header) const {
+  CsvColumns columns_called(std::string_view header) const {
     const std::string word = bare_word(header);
-    Columns found;
+    CsvColumns found;
     for (std::size_t at = 0; at < layout_.words.size(); ++at) {
       if (layout_.words[at] == word) {
         found.push_back(at);
@@ -87,9 +92,9 @@ class HeaderReader {
   }
 
   // Score#2 is the second column that is called Score.
-  Columns columns_meant_by(std::string_view reference) const {
+  CsvColumns columns_meant_by(std::string_view reference) const {
     if (const std::size_t mark = reference.rfind('#'); mark != std::string_view::npos) {
-      const Columns alike = columns_called(reference.substr(0, mark));
+      const CsvColumns alike = columns_called(reference.substr(0, mark));
       const std::int64_t number = parse_integer(reference.substr(mark + 1)).value_or(0);
       if (alike.size() > 1 && number >= 1 && number <= std::ssize(alike)) {
         return {alike[number - 1]};
@@ -98,13 +103,13 @@ class HeaderReader {
     return columns_called(reference);
   }
 
-  bool take_given_roles() {
+  void take_given_roles() {
     std::vector<std::string> absent;
     for (const auto& [role, reference] : options_.roles) {
-      if (reference.empty() || role == tie || role == listed) {
+      if (reference.empty() || role >= tie) {
         continue;
       }
-      if (const Columns found = columns_meant_by(reference); found.empty()) {
+      if (const CsvColumns found = columns_meant_by(reference); found.empty()) {
         absent.push_back(fmt::format("the column \"{}\"", reference));
       } else {
         choose(role, found);
@@ -119,18 +124,18 @@ class HeaderReader {
       }
     }
     layout_.lack = joined(absent, " and ");
-    return absent.empty();
+    layout_.lacks_given_column = !absent.empty();
   }
 
-  Columns marked(const CsvWords& marks, const CsvWords& nouns, bool with_owner) const {
-    Columns found = layout_.spare();
+  CsvColumns marked(const CsvWords& marks, const CsvWords& nouns, bool with_owner) const {
+    CsvColumns found = layout_.spare();
     std::erase_if(found, [&](std::size_t at) {
       return !is_marked_noun(layout_.words[at], marks, nouns, with_owner);
     });
     return found;
   }
 
-  void take(CsvRole role, const Columns& found) {
+  void take(CsvRole role, const CsvColumns& found) {
     if (!found.empty() && !options_.has(role) && !layout_.has(role)) {
       choose(role, found);
     }
@@ -143,8 +148,8 @@ class HeaderReader {
   }
 
   // Takes a column for each side, or none.
-  void take_pair(CsvRole first, const Columns& ones, CsvRole second, const Columns& others) {
-    const auto is_available = [&](CsvRole role, const Columns& found) {
+  void take_pair(CsvRole first, const CsvColumns& ones, CsvRole second, const CsvColumns& others) {
+    const auto is_available = [&](CsvRole role, const CsvColumns& found) {
       return layout_.has(role) || (!found.empty() && !options_.has(role));
     };
     if (is_available(first, ones) && is_available(second, others)) {
@@ -168,8 +173,8 @@ class HeaderReader {
       take_first(place, {{"place"}, {"placement", "placing", "finish"}});
     }
     // Beside another outcome, a rank may be from before the match, and a position may be a seat.
-    const Columns outcomes = layout_.spare({"rank", "position", "pos", "score", "points", "result",
-                                            "outcome", "winner", "won", "win"});
+    const CsvColumns outcomes = layout_.spare({"rank", "position", "pos", "score", "points",
+                                               "result", "outcome", "winner", "won", "win"});
     if (!layout_.has(place) && !layout_.has(score) && outcomes.size() == 1) {
       take_first(place, {{"rank", "position", "pos"}});
       take_first(score, {{"score", "points"}});
@@ -192,10 +197,10 @@ class HeaderReader {
   }
 
   void read_two_names() {
-    if (!layout_.has(a) || !layout_.has(b)) {
+    if (!has_names()) {
       find_names();
     }
-    if (!layout_.has(a) || !layout_.has(b)) {
+    if (!has_names()) {
       layout_.lack = options_.names_any(a, side) ? "the two names a and b" : "";
       return;
     }
@@ -218,6 +223,7 @@ class HeaderReader {
     }
   }
 
+  // Names that the user picked may still show their sides, as "Home side" does.
   CsvSides sides_of_given_names() const {
     const auto bears = [&](CsvRole role, const CsvWords& marks) {
       const std::string& word = layout_.words[layout_.column(role).value()];
@@ -244,6 +250,7 @@ class HeaderReader {
     return {};
   }
 
+  // Takes the first pair of headers that fits, and doubts if a second pair fits as well.
   void find_names() {
     const Preferences preferences{
         {"", "name", "team", "teamname", "player", "playername", "bot", "engine"},
@@ -252,9 +259,9 @@ class HeaderReader {
         {"id", "teamid", "playerid", "botid", "version", "v"}};
     for (const CsvWords& nouns : preferences) {
       for (const CsvSides& sides : known_csv_sides()) {
-        const Columns ones = marked(sides.marks_of_a, nouns, false);
-        const Columns others = marked(sides.marks_of_b, nouns, false);
-        if (layout_.has(a) && layout_.has(b)) {
+        const CsvColumns ones = marked(sides.marks_of_a, nouns, false);
+        const CsvColumns others = marked(sides.marks_of_b, nouns, false);
+        if (has_names()) {
           if (!ones.empty() && !others.empty() && sides.kind != CsvSides::Kind::outcome) {
             doubt_names(ones.front(), others.front());
           }
@@ -263,7 +270,7 @@ class HeaderReader {
         take_pair(a, ones, b, others);
         layout_.sides = sides;
       }
-      if (layout_.has(a) && layout_.has(b)) {
+      if (has_names()) {
         doubt_third_side(nouns);
         return;
       }
@@ -281,7 +288,7 @@ class HeaderReader {
   }
 
   void doubt_third_side(const CsvWords& nouns) {
-    const Columns third = marked({"3", "three", "third", "c"}, nouns, false);
+    const CsvColumns third = marked({"3", "three", "third", "c"}, nouns, false);
     if (!third.empty() && layout_.sides.kind == CsvSides::Kind::order) {
       const std::string& header = layout_.names[third.front()];
       raise_doubt(
@@ -309,7 +316,7 @@ class HeaderReader {
     } else if (!layout_.has(score_a)) {
       take_first(draws, {{"draw", "drawn", "tie", "tied", "isdraw", "istie"}});
     }
-    if (layout_.has(wins_a) && has_outcome_of_one_game()) {
+    if (layout_.has(wins_a) && layout_.has(wins_b) && has_outcome_of_one_game()) {
       doubt_totals();
     }
   }
@@ -342,7 +349,7 @@ class HeaderReader {
     // Beside totals, a column `score` sums them up.
     if (layout_.has(wins_a) && layout_.has(result) && !options_.has(result) &&
         bare_word(layout_.name_of(result)) == "score") {
-      layout_.columns[static_cast<std::size_t>(result)].reset();
+      set(result, std::nullopt);
     }
   }
 
@@ -381,8 +388,8 @@ std::string CsvLayout::reference_to(std::size_t column) const {
   return reference.empty() ? "#" : reference;
 }
 
-CsvLayout::Columns CsvLayout::spare() const {
-  Columns found;
+CsvColumns CsvLayout::spare() const {
+  CsvColumns found;
   for (std::size_t at = 0; at < names.size(); ++at) {
     if (std::ranges::find(columns, std::optional(at)) == columns.end()) {
       found.push_back(at);
@@ -391,8 +398,8 @@ CsvLayout::Columns CsvLayout::spare() const {
   return found;
 }
 
-CsvLayout::Columns CsvLayout::spare(const CsvWords& wanted) const {
-  Columns found = spare();
+CsvColumns CsvLayout::spare(const CsvWords& wanted) const {
+  CsvColumns found = spare();
   std::erase_if(found, [&](std::size_t at) { return std::ranges::count(wanted, words[at]) == 0; });
   return found;
 }

@@ -8,9 +8,12 @@
 
 namespace snakeladder {
 
-// Which column holds what, by a header and by what the user says of it.
+using CsvColumns = std::vector<std::size_t>;
+// No row reaches this column, so its cells are always empty.
+constexpr std::size_t no_csv_column = SIZE_MAX;
+
+// Says which column holds what, by a header and by what the user says of it.
 struct CsvLayout {
-  using Columns = std::vector<std::size_t>;
   enum class Kind : std::uint8_t { none, row_for_each_bot, two_names_to_a_row };
 
   static CsvLayout of(std::span<const std::string> header, const CsvOptions& options);
@@ -19,18 +22,19 @@ struct CsvLayout {
   std::optional<std::size_t> column(CsvRole role) const {
     return columns[static_cast<std::size_t>(role)];
   }
-  // The header of a role's column as the file spells it.
+  // Gives the header of a role's column as the file spells it.
   const std::string& name_of(CsvRole role) const { return names[column(role).value()]; }
-  // What --columns must say to mean this column.
+  // Gives what --columns must say to mean this column.
   std::string reference_to(std::size_t column) const;
   std::string reference_to(CsvRole role) const { return reference_to(column(role).value()); }
 
-  // The columns that have no role.
-  Columns spare() const;
-  // Those of them whose header is one of these bare words.
-  Columns spare(const CsvWords& wanted) const;
+  // Lists the columns that have no role.
+  CsvColumns spare() const;
+  // Lists the columns that have no role, and whose header is one of these bare words.
+  CsvColumns spare(const CsvWords& wanted) const;
 
   Kind kind = Kind::none;
+  char separator = ',';
   std::vector<std::string> names;
   std::vector<std::string> words;  // the names as bare words
   std::array<std::optional<std::size_t>, csv_role_names.size()> columns{};
@@ -38,9 +42,10 @@ struct CsvLayout {
 
   // For a line that is nearly a header, this says what it lacks.
   std::string lack;
+  bool lacks_given_column = false;  // whether that is a column which --columns names
   // For a header that can be read in several ways, these say why, and how to choose.
   std::string doubt;
-  std::vector<CsvRemedy> remedies;
+  CsvRemedies remedies;
 };
 
 }  // namespace snakeladder

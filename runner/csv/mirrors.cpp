@@ -5,51 +5,47 @@
 namespace snakeladder {
 
 void MirrorWatch::add(const Row& row) {
-  Pair& pair = pairs_[std::uint32_t{std::min(row.a, row.b)} << 16U | std::max(row.a, row.b)];
-  if (pair.rows == 0) {
-    pair.first_content = row.content;
-    pair.first_a = row.a;
-  }
+  Pair& pair = pairs_.try_emplace(row.pair, Pair{row}).first->second;
   ++pair.rows;
   ++rows_;
   const auto hash = static_cast<std::uint64_t>(row.content);
-  pair.balance += row.a == pair.first_a ? hash : -hash;
-  if (row.a != pair.first_a && pair.first_line_from_other_side == 0) {
+  pair.balance += row.is_from_second ? -hash : hash;
+  if (row.is_from_second != pair.first.is_from_second && pair.first_line_from_other_side == 0) {
     pair.first_line_from_other_side = row.line;
   }
-  has_viewpoints_ = has_viewpoints_ || row.sides == CsvSides::Kind::viewpoint;
-  has_telling_rows_ = has_telling_rows_ || row.is_detailed || row.content != pair.first_content;
+  has_viewpoints_ = has_viewpoints_ || row.is_viewpoint;
+  has_telling_rows_ = has_telling_rows_ || row.is_detailed || row.content != pair.first.content;
 
-  if (row.a == unmatched_.b && row.b == unmatched_.a && row.content == unmatched_.content) {
-    first_mirroring_line_ = mirrored_neighbours_ == 0 ? row.line : first_mirroring_line_;
-    mirrored_neighbours_ += 2;
-    unmatched_ = {};
+  if (row.content == previous_.content && row.is_from_second != previous_.is_from_second) {
+    adjacent_.line = adjacent_.rows == 0 ? row.line : adjacent_.line;
+    adjacent_.rows += 2;
+    previous_ = {};
   } else {
-    unmatched_ = row;
+    previous_ = row;
   }
 }
 
 MirrorWatch::Finding MirrorWatch::finding() const {
-  Finding finding{.fits_swapped_seats = !has_viewpoints_ && !has_telling_rows_};
+  Finding balanced{.fits_swapped_seats = !has_viewpoints_ && !has_telling_rows_};
   std::int64_t from_both_sides = 0;
-  for (const auto& [names, pair] : pairs_) {
+  for (const auto& [number, pair] : pairs_) {
     const std::int64_t line = pair.first_line_from_other_side;
     from_both_sides += line != 0 ? pair.rows : 0;
     if (line != 0 && pair.balance == 0) {
-      finding.line = finding.rows == 0 ? line : std::min(finding.line, line);
-      finding.rows += pair.rows;
+      balanced.line = balanced.rows == 0 ? line : std::min(balanced.line, line);
+      balanced.rows += pair.rows;
     }
   }
+  const auto is_nearly_all = [&](std::int64_t rows) { return 20 * rows >= 19 * rows_; };
   // Players' own lists, once joined, have a game twice only if both of its players kept a list.
-  const bool pairs_are_mirrored =
-      has_viewpoints_ ? 5 * finding.rows > 4 * from_both_sides || 3 * finding.rows > 2 * rows_
-                      : 20 * finding.rows >= 19 * rows_;
-  if (pairs_are_mirrored) {
-    return finding;
+  const bool is_most_of_lists =
+      5 * balanced.rows > 4 * from_both_sides || 3 * balanced.rows > 2 * rows_;
+  if (has_viewpoints_ ? is_most_of_lists : is_nearly_all(balanced.rows)) {
+    return balanced;
   }
   // One missing row unbalances its pair, but leaves the other rows beside their mirror images.
-  if (20 * mirrored_neighbours_ >= 19 * rows_) {
-    return {mirrored_neighbours_, finding.fits_swapped_seats, first_mirroring_line_};
+  if (is_nearly_all(adjacent_.rows)) {
+    return {adjacent_.rows, balanced.fits_swapped_seats, adjacent_.line};
   }
   return {};
 }

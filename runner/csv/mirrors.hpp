@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "runner/csv/header_words.hpp"
-
 namespace snakeladder {
 
 // Watches rows with two names for signs that each game is listed once from each side. A row's
@@ -13,20 +11,21 @@ class MirrorWatch {
  public:
   struct Row {
     std::int64_t line = 0;
-    std::uint16_t a = 0;
-    std::uint16_t b = 0;
-    std::int64_t content = 0;  // a hash that the row shares with its mirror image
+    std::uint32_t pair = 0;  // This number stands for the two bots, in either order.
+    bool is_from_second = false;
+    std::int64_t content = 0;  // The row shares this hash with its mirror image.
     // Whether it says more than who won, so that another game would hardly end the same.
     bool is_detailed = false;
-    CsvSides::Kind sides = CsvSides::Kind::order;
+    // Whether it is one player's account of the game, so that swapped names are no swapped seats.
+    bool is_viewpoint = false;
   };
 
   struct Finding {
-    // The rows that seem to mirror each other. It is 0 if the file does not look mirrored.
+    // This many rows seem to mirror each other. It is 0 if the file does not look mirrored.
     std::int64_t rows = 0;
     // Whether two games with the seats swapped would look just the same.
     bool fits_swapped_seats = false;
-    std::int64_t line = 0;  // of a row from the second side
+    std::int64_t line = 0;  // of a mirror image
   };
 
   void add(const Row& row);
@@ -34,19 +33,17 @@ class MirrorWatch {
 
  private:
   struct Pair {
+    Row first;
     std::int64_t rows = 0;
     // Rows add their hash from one side and take it away from the other, so mirror images cancel.
     std::uint64_t balance = 0;
-    std::int64_t first_content = 0;
     std::int64_t first_line_from_other_side = 0;
-    std::uint16_t first_a = 0;
   };
 
   std::unordered_map<std::uint32_t, Pair> pairs_;
   std::int64_t rows_ = 0;
-  Row unmatched_;
-  std::int64_t mirrored_neighbours_ = 0;
-  std::int64_t first_mirroring_line_ = 0;
+  Row previous_;      // It is cleared once the row after it has mirrored it.
+  Finding adjacent_;  // These are the rows that stand next to their mirror images.
   bool has_viewpoints_ = false;
   bool has_telling_rows_ = false;
 };

@@ -14,7 +14,7 @@ std::uint16_t CsvNames::entrant(CsvRole name, CsvRole version) {
   const std::string_view bot = without_formula_guard(file_.cell(name));
   const std::string_view digits = without_formula_guard(file_.cell(version));
   const auto [found, is_new] =
-      numbers_.try_emplace(fmt::format("{}\n{}", digits, composed(with_plain_spaces(bot))),
+      numbers_.try_emplace(std::string(digits) + '\n' + composed(with_plain_spaces(bot)),
                            static_cast<std::uint16_t>(entrants_.size()));
   if (is_new) {
     if (entrants_.size() == most_entrants) {

@@ -20,15 +20,15 @@ class CsvNames {
   void finish();
   const std::vector<Entrant>& entrants() const { return entrants_; }
   const std::vector<std::string>& scenarios() const { return scenarios_; }
-  // Where a row's scenario stands among those.
+  // Turns a number that `scenario` gave into an index of `scenarios`, once all rows have been read.
   std::size_t final_scenario(std::size_t number) const {
     return has_too_many_scenarios_ ? 0 : number;
   }
 
  private:
   const CsvFile& file_;
-  std::unordered_map<std::string, std::uint16_t> numbers_;
-  std::unordered_map<std::string, std::string> spellings_;
+  std::unordered_map<std::string, std::uint16_t> numbers_;  // by version and name
+  std::unordered_map<std::string, std::string> spellings_;  // by skeleton
   std::vector<Entrant> entrants_;
   std::vector<std::string> scenarios_;
   bool has_too_many_scenarios_ = false;

@@ -36,6 +36,9 @@ void CsvOptions::add_roles(std::string_view list) {
   if (has(CsvRole::listed) && !is_listed("once") && !is_listed("twice")) {
     refuse("listed is either once or twice");
   }
+  if (has(CsvRole::empty) && roles.at(CsvRole::empty) != "0") {
+    refuse("empty can only be 0");
+  }
   if (names_any(CsvRole::bot, CsvRole::score) && names_any(CsvRole::a, CsvRole::side)) {
     refuse("a row holds either one bot with its place, or a and b with their outcome");
   }
@@ -56,7 +59,7 @@ bool CsvOptions::is_listed(std::string_view how_often) const {
   return has(CsvRole::listed) && folded(roles.at(CsvRole::listed)) == how_often;
 }
 
-std::string CsvOptions::describe(const std::vector<CsvRemedy>& remedies) const {
+std::string CsvOptions::describe(const CsvRemedies& remedies) const {
   std::string lines;
   for (const CsvRemedy& remedy : remedies) {
     // Where both have a role, the remedy's header stays.

@@ -8,7 +8,8 @@
 
 namespace snakeladder {
 
-// What a column of a file of results can hold. These are the words of --columns.
+// What a column of a file of results can hold. These are the words of --columns. Their order
+// matters, since `names_any` takes a range of them.
 enum class CsvRole : std::uint8_t {
   // These belong to files with a row for each bot of a match.
   bot,
@@ -35,22 +36,23 @@ enum class CsvRole : std::uint8_t {
   group,
   scenario,
   tournament,
-  // These two take a value in place of a header.
+  // These take a value in place of a header.
   tie,
+  empty,
   listed
 };
 
-constexpr std::array<std::string_view, 24> csv_role_names{
-    "bot",     "place",     "score",     "version",    "ferret_visits", "a",
-    "b",       "version_a", "version_b", "result",     "winner",        "score_a",
-    "score_b", "wins_a",    "wins_b",    "draws",      "side",          "match",
-    "count",   "group",     "scenario",  "tournament", "tie",           "listed"};
+constexpr std::array<std::string_view, 25> csv_role_names{
+    "bot",        "place",     "score",  "version", "ferret_visits", "a",       "b",
+    "version_a",  "version_b", "result", "winner",  "score_a",       "score_b", "wins_a",
+    "wins_b",     "draws",     "side",   "match",   "count",         "group",   "scenario",
+    "tournament", "tie",       "empty",  "listed"};
 
 inline std::string_view name(CsvRole role) {
   return csv_role_names[static_cast<std::size_t>(role)];
 }
 
-// A header for each role. An empty one says that no column has the role.
+// Gives some roles their headers. An empty header says that no column has the role.
 using CsvRoles = std::map<CsvRole, std::string>;
 
 // One way to read a file that was refused: the roles to add, and when that is right.
@@ -58,6 +60,7 @@ struct CsvRemedy {
   std::string condition;
   CsvRoles roles;
 };
+using CsvRemedies = std::vector<CsvRemedy>;
 
 // What the user says about a file, with --columns and --encoding.
 struct CsvOptions {
@@ -69,8 +72,8 @@ struct CsvOptions {
   bool names_any(CsvRole first, CsvRole last) const;
   bool is_listed(std::string_view how_often) const;
 
-  // A line for each remedy, which ends in the whole option, ready to be pasted.
-  std::string describe(const std::vector<CsvRemedy>& remedies) const;
+  // Gives a line for each remedy, which ends in the whole option, ready to be pasted.
+  std::string describe(const CsvRemedies& remedies) const;
 
   CsvRoles roles;
   std::string encoding;

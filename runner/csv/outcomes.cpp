@@ -2,13 +2,12 @@
 
 #include <cmath>
 
-#include "runner/csv/values.hpp"
 #include "runner/rating/pair_totals.hpp"
 
 namespace snakeladder {
 namespace {
 
-CsvOutcomes::Outcome outcome_of(std::pair<double, double> points) {
+CsvOutcomes::Outcome outcome_of(CsvPoints points) {
   return {score_against(points.second, points.first), points};
 }
 
@@ -20,15 +19,17 @@ bool may_mean_draw(std::string_view text) {
 
 }  // namespace
 
-void CsvOutcomes::find_columns() {
-  const CsvLayout& layout = file_.layout();
-  status_columns_ = layout.spare({"status", "state", "gamestatus", "matchstatus"});
-  played_columns_ = layout.spare({"played", "finished", "completed", "valid", "counted"});
-  void_columns_ = layout.spare({"void", "cancelled", "canceled", "annulled", "aborted"});
-}
+CsvOutcomes::CsvOutcomes(const CsvFile& file, const CsvSideReader& sides)
+    : file_(file),
+      layout_(file.layout()),
+      options_(file.options()),
+      sides_(sides),
+      status_columns_(layout_.spare({"status", "state", "gamestatus", "matchstatus"})),
+      played_columns_(layout_.spare({"played", "finished", "completed", "valid", "counted"})),
+      void_columns_(layout_.spare({"void", "cancelled", "canceled", "annulled", "aborted"})) {}
 
 bool CsvOutcomes::is_called_off() const {
-  const auto any_says = [&](const CsvLayout::Columns& columns, bool answer) {
+  const auto any_says = [&](const CsvColumns& columns, bool answer) {
     return std::ranges::any_of(
         columns, [&](std::size_t column) { return parse_yes_or_no(file_.cell(column)) == answer; });
   };
@@ -39,13 +40,14 @@ bool CsvOutcomes::is_called_off() const {
 }
 
 bool CsvOutcomes::is_tie(CsvRole role) const {
-  const CsvRoles& roles = file_.options().roles;
+  const CsvRoles& roles = options_.roles;
   const auto tie = roles.find(CsvRole::tie);
-  return tie != roles.end() && file_.layout().has(role) &&
+  return tie != roles.end() && layout_.has(role) &&
          (folded(file_.cell(role)) == folded(tie->second) || file_.id(role) == tie->second);
 }
 
-// The score of a, by a cell that means the same whichever side it is seen from, or is plainly a's.
+// Gives a's score if the cell names the winner, its side or its seat, or has a word such as "win".
+// These mean the same whichever side lists the game, or are plainly a's.
 std::optional<double> CsvOutcomes::score_in_words(CsvRole role) {
   const std::string_view text = file_.cell(role);
   const auto named = sides_.side_with_name(text);
@@ -54,11 +56,12 @@ std::optional<double> CsvOutcomes::score_in_words(CsvRole role) {
     if (side && side != named && role == CsvRole::result) {
       file_.fail(file_.quote(role) + ", which could be a name or the other side",
                  {{"it is the winner's name",
-                   {{role, ""}, {CsvRole::winner, file_.layout().reference_to(role)}}}});
+                   {{role, ""}, {CsvRole::winner, layout_.reference_to(role)}}}});
     }
+    // The winner "2" may be the bot of that name, or the second side.
     const bool is_other_number = parse_csv_number(text) == 2 - *named;
     if (((side && side != named) || is_other_number) && !winner_is_name_and_other_side_) {
-      winner_is_name_and_other_side_ = {file_.line(), file_.quote(role), {}, {}};
+      winner_is_name_and_other_side_ = {file_.line(), file_.quote(role)};
     }
     return 1 - *named;
   }
@@ -71,36 +74,34 @@ std::optional<double> CsvOutcomes::score_in_words(CsvRole role) {
     return seat ? std::optional(seat == winning_seat ? 1.0 : 0.0) : std::nullopt;
   }
   const auto score = is_tie(role) ? 0.5 : parse_result_word(text);
-  if (score && role == CsvRole::result && !file_.options().has(role)) {
+  if (score && role == CsvRole::result && !options_.has(role)) {
     if (const auto owner = sides_.owner_of_row()) {
       return owner == 0 ? *score : 1 - *score;
     }
   }
   // Beside white and black, "win" does not say whose.
-  const bool is_of_a =
-      file_.layout().sides.kind != CsvSides::Kind::seats || file_.options().has(role);
+  const bool is_of_a = layout_.sides.kind != CsvSides::Kind::seats || options_.has(role);
   return score == 0.5 || is_of_a ? score : std::nullopt;
 }
 
 // A result such as 1-0 may start with the first name, or with whoever had white or was at home.
 CsvOutcomes::Outcome CsvOutcomes::seen_from_a(Outcome outcome, CsvRole role) const {
   using enum CsvRole;
-  const CsvLayout& layout = file_.layout();
-  const std::string& header_a = layout.name_of(a);
-  const bool guest_stands_first = layout.sides.marks_of_a.front() == "home" &&
-                                  layout.column(b) < layout.column(a) && !file_.options().has(a);
+  const std::string& header_a = layout_.name_of(a);
+  const bool guest_stands_first = layout_.sides.marks_of_a.front() == "home" &&
+                                  layout_.column(b) < layout_.column(a) && !options_.has(a);
   if (guest_stands_first && outcome.score != 0.5) {
-    const std::string home = layout.reference_to(a);
-    const std::string guest = layout.reference_to(b);
+    const std::string home = layout_.reference_to(a);
+    const std::string guest = layout_.reference_to(b);
     file_.fail(fmt::format("{}, and {} stands before {}", file_.quote(role), guest, home),
                {{"it starts with " + guest, {{a, guest}, {b, home}}},
                 {"it starts with " + home, {{a, home}, {b, guest}}}});
   }
   if (!outcome.points && outcome.score != 0.5 && sides_.owner_of_row() == 1 &&
-      !file_.options().has(role)) {
+      !options_.has(role)) {
     file_.fail(fmt::format("{}, but {}, so it is unclear whose result that is", file_.quote(role),
                            file_.quote(sides_.owner_column().value())),
-               {{"it is still the result of " + header_a, {{role, layout.reference_to(role)}}}});
+               {{"it is still the result of " + header_a, {{role, layout_.reference_to(role)}}}});
   }
   const auto column = sides_.side_column();
   if (!column || outcome.score == 0.5) {
@@ -110,46 +111,40 @@ CsvOutcomes::Outcome CsvOutcomes::seen_from_a(Outcome outcome, CsvRole role) con
   if (seat == 0) {
     return outcome;
   }
-  if (seat == 1 && layout.has(side)) {
+  if (seat == 1 && layout_.has(side)) {
     return outcome.points ? outcome_of({outcome.points->second, outcome.points->first})
                           : Outcome{1 - outcome.score};
   }
-  std::vector<CsvRemedy> remedies{{fmt::format("it is that of {}", header_a), {{side, ""}}}};
+  CsvRemedies remedies{{fmt::format("it is that of {}", header_a), {{side, ""}}}};
   if (seat) {
     // Points alone are mostly the player's, and 1-0 is mostly White's.
     remedies.insert(
         outcome.points ? remedies.begin() : remedies.end(),
-        {"it is that of White or the home side", {{side, layout.reference_to(*column)}}});
+        {"it is that of White or the home side", {{side, layout_.reference_to(*column)}}});
   }
   file_.fail(fmt::format("{} and {}, so it is unclear whose result that is", file_.quote(role),
                          file_.quote(*column)),
              remedies);
 }
 
-// The user swaps the scores' columns to let the lower one win, which would let DNF win too.
-void CsvOutcomes::refuse_unfinished_under_swapped_scores(double of_a, double of_b) const {
+std::optional<CsvPoints> CsvOutcomes::points() const {
   using enum CsvRole;
-  if (std::isinf(of_a) == std::isinf(of_b) || !file_.options().has(score_a)) {
-    return;
-  }
-  const CsvLayout& layout = file_.layout();
-  if ((layout.column(a) < layout.column(b)) != (layout.column(score_a) < layout.column(score_b))) {
-    file_.fail(file_.quote(std::isinf(of_a) ? score_a : score_b) +
-               ", and --columns takes the scores in another order than the names, so it is "
-               "unclear who did not finish; write a number that loses in its place");
-  }
-}
-
-std::optional<std::pair<double, double>> CsvOutcomes::points() const {
-  const auto of_a = parse_points(file_.cell(CsvRole::score_a));
-  const auto of_b = parse_points(file_.cell(CsvRole::score_b));
+  const auto of_a = parse_points(file_.cell(score_a));
+  const auto of_b = parse_points(file_.cell(score_b));
   if (!of_a || !of_b) {
     return std::nullopt;
   }
-  refuse_unfinished_under_swapped_scores(*of_a, *of_b);
+  // The user swaps the scores' columns to let the lower one win, which would let DNF win too.
+  const bool is_swapped =
+      options_.has(score_a) && (layout_.column(a) < layout_.column(b)) !=
+                                   (layout_.column(score_a) < layout_.column(score_b));
+  if (is_swapped && std::isinf(*of_a) != std::isinf(*of_b)) {
+    file_.fail(file_.quote(std::isinf(*of_a) ? score_a : score_b) +
+               ", and --columns takes the scores in another order than the names, so it is "
+               "unclear who did not finish; write a number that loses in its place");
+  }
   // Beside `team` and `opponent`, home_score is the team's only in its games at home.
-  const CsvLayout& layout = file_.layout();
-  const std::string& header = layout.words[layout.column(CsvRole::score_a).value()];
+  const std::string& header = layout_.words[layout_.column(score_a).value()];
   const bool follow_seats = header.starts_with("home") || header.starts_with("white");
   return follow_seats && sides_.seat_of_a() == 1 ? std::pair(*of_b, *of_a)
                                                  : std::pair(*of_a, *of_b);
@@ -157,32 +152,32 @@ std::optional<std::pair<double, double>> CsvOutcomes::points() const {
 
 std::optional<CsvOutcomes::Outcome> CsvOutcomes::read() {
   using enum CsvRole;
-  const CsvLayout& layout = file_.layout();
   if (parse_yes_or_no(file_.cell(draws)) == true) {
     return Outcome{0.5};
   }
-  if (layout.sides.kind == CsvSides::Kind::outcome) {
-    return by_names_of_columns();
+  if (layout_.sides.kind == CsvSides::Kind::outcome) {
+    return by_winner_and_loser();
   }
   // Beside a winner, a score may be written with the winner's part first, or lack a tie-break.
   const std::string_view won = file_.cell(winner);
-  if (layout.has(winner) &&
+  if (layout_.has(winner) &&
       (!means_unplayed(won) || sides_.side_with_name(won) || is_tie(winner))) {
     return by_winner();
   }
   if (means_called_off(won)) {
     return std::nullopt;
   }
-  if (layout.has(score_a)) {
+  if (layout_.has(score_a)) {
     return by_scores();
   }
-  if (layout.has(result)) {
+  if (layout_.has(result)) {
     return by_result();
   }
   return by_winner();
 }
 
-std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_names_of_columns() const {
+// Here a is the winner, unless some column says that the game was drawn.
+std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_winner_and_loser() const {
   using enum CsvRole;
   const std::string_view text = file_.cell(result);
   if (means_called_off(text)) {
@@ -210,11 +205,10 @@ CsvOutcomes::Outcome CsvOutcomes::by_winner() {
   if (const auto pair = parse_point_pair(text)) {
     return seen_from_a(outcome_of(*pair), winner);
   }
-  const CsvLayout& layout = file_.layout();
-  std::vector<CsvRemedy> remedies;
+  CsvRemedies remedies;
   if (parse_yes_or_no(text).has_value()) {
-    remedies.push_back({fmt::format("it says whether {} won", layout.name_of(a)),
-                        {{winner, ""}, {result, layout.reference_to(winner)}}});
+    remedies.push_back({fmt::format("it says whether {} won", layout_.name_of(a)),
+                        {{winner, ""}, {result, layout_.reference_to(winner)}}});
   } else if (points()) {
     remedies.push_back({"the scores should decide", {{winner, ""}}});
   } else if (may_mean_draw(text)) {
@@ -225,13 +219,13 @@ CsvOutcomes::Outcome CsvOutcomes::by_winner() {
       remedies);
 }
 
+// The winner 1 is a, and 2 is b. What 0 means shows only when all rows have been read.
 CsvOutcomes::Outcome CsvOutcomes::by_number_of_winner(double number) {
   using enum CsvRole;
-  const CsvLayout& layout = file_.layout();
   const auto made = points();
   const bool is_level = made && made->first == made->second;
   // Where 0 is a draw, -1 can only be the opposite of 1.
-  const bool zero_is_tie = file_.options().has(tie) && file_.options().roles.at(tie) == "0";
+  const bool zero_is_tie = options_.has(tie) && options_.roles.at(tie) == "0";
   if (number == 1 || number == 2 || (number == -1 && zero_is_tie)) {
     has_winner_by_side_ = true;
     has_winner_two_ = has_winner_two_ || number != 1;
@@ -256,22 +250,18 @@ CsvOutcomes::Outcome CsvOutcomes::by_number_of_winner(double number) {
                {{"that is a draw", {{tie, std::string(file_.id(winner))}}}});
   }
   if (!winner_is_zero_) {
-    winner_is_zero_ = {file_.line(),
-                       file_.quote(winner),
-                       layout.reference_to(winner),
-                       {{a, layout.reference_to(b)}, {b, layout.reference_to(a)}}};
+    winner_is_zero_ = {file_.line(), file_.quote(winner)};
   }
   return {0.5};
 }
 
 void CsvOutcomes::refuse_contradiction(CsvRole role) const {
   using enum CsvRole;
-  const CsvLayout& layout = file_.layout();
   file_.fail(fmt::format("{}, but {} and {}", file_.quote(role), file_.quote(score_a),
                          file_.quote(score_b)),
              {{"the higher score wins", {{role, ""}}},
-              {layout.name_of(role) + " decides",
-               {{role, layout.reference_to(role)}, {score_a, ""}, {score_b, ""}}}});
+              {layout_.name_of(role) + " decides",
+               {{role, layout_.reference_to(role)}, {score_a, ""}, {score_b, ""}}}});
 }
 
 std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_scores() {
@@ -289,9 +279,9 @@ std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_scores() {
   const auto made = points();
   if (!made) {
     const CsvRole unread = parse_points(file_.cell(score_a)) ? score_b : score_a;
-    std::vector<CsvRemedy> remedies;
+    CsvRemedies remedies;
     if (stated) {
-      const std::string header = file_.layout().reference_to(result);
+      const std::string header = layout_.reference_to(result);
       remedies.push_back({header + " decides", {{result, header}, {score_a, ""}, {score_b, ""}}});
     }
     file_.fail(file_.quote(unread) + ", which is neither a number nor DNF or DQ", remedies);
@@ -309,10 +299,10 @@ std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_result() {
   const std::string_view text = file_.cell(result);
   const auto points = parse_points(text);
   // Where bots have numbers for names, a 1 could be a name or a point.
-  if (points && sides_.side_with_name(text) && !file_.options().has(result)) {
-    const std::string header = file_.layout().reference_to(result);
+  if (points && sides_.side_with_name(text) && !options_.has(result)) {
+    const std::string header = layout_.reference_to(result);
     file_.fail(file_.quote(result) + ", which could be a name or a number of points",
-               {{"it is the points of " + file_.layout().name_of(a), {{result, header}}},
+               {{"it is the points of " + layout_.name_of(a), {{result, header}}},
                 {"it is the winner's name", {{winner, header}}}});
   }
   if (is_tie(result)) {
@@ -338,25 +328,24 @@ std::optional<CsvOutcomes::Outcome> CsvOutcomes::by_result() {
 
 void CsvOutcomes::refuse_result() const {
   using enum CsvRole;
-  const CsvLayout& layout = file_.layout();
   const std::string_view text = file_.cell(result);
-  const std::string header = layout.reference_to(result);
+  const std::string header = layout_.reference_to(result);
   const auto number = parse_csv_number(text);
-  std::vector<CsvRemedy> remedies;
+  CsvRemedies remedies;
   if (const double value = number.value_or(0); value == 2 || value == -1) {
     remedies.push_back({fmt::format("1 is a win of {}, {} one of {} and 0 a draw",
-                                    layout.name_of(a), text, layout.name_of(b)),
+                                    layout_.name_of(a), text, layout_.name_of(b)),
                         {{result, ""}, {winner, header}, {tie, "0"}}});
   } else if (parse_result_word(text)) {
-    remedies.push_back({"it is the result of " + layout.name_of(a), {{result, header}}});
+    remedies.push_back({"it is the result of " + layout_.name_of(a), {{result, header}}});
   } else if (may_mean_draw(text)) {
     remedies.push_back({"that is a draw", {{tie, std::string(text)}}});
   }
-  const CsvLayout::Columns ids = layout.spare({"gameid", "matchid", "game", "match"});
-  if (number && !ids.empty() && !file_.options().names_any(a, side)) {
+  const CsvColumns ids = layout_.spare({"gameid", "matchid", "game", "match"});
+  if (number && !ids.empty() && !options_.names_any(a, side)) {
     remedies.push_back({"each side has a row with its own score",
-                        {{match, layout.reference_to(ids.front())},
-                         {bot, layout.reference_to(a)},
+                        {{match, layout_.reference_to(ids.front())},
+                         {bot, layout_.reference_to(a)},
                          {score, header}}});
   }
   file_.fail(file_.quote(result) +
@@ -376,15 +365,15 @@ void CsvOutcomes::finish() const {
   if (!winner_is_zero_) {
     return;
   }
-  const auto& [line, quote, header, reversed_names] = *winner_is_zero_;
-  std::vector<CsvRemedy> remedies{{"0 is a draw", {{tie, "0"}}}};
+  CsvRemedies remedies{{"0 is a draw", {{tie, "0"}}}};
   if (!has_winner_two_) {
-    CsvRoles as_points{{winner, ""}, {result, header}};
+    CsvRoles as_points{{winner, ""}, {result, layout_.reference_to(winner)}};
     remedies.insert(remedies.begin(), {"1 says that the first side won", as_points});
-    as_points.insert(reversed_names.begin(), reversed_names.end());
+    as_points.insert({{a, layout_.reference_to(b)}, {b, layout_.reference_to(a)}});
     remedies.insert(remedies.begin(), {"0 is the first side and 1 the second", as_points});
   }
-  file_.fail_at(line, quote + ", which could be either side or a draw", remedies);
+  file_.fail_at(winner_is_zero_->line,
+                winner_is_zero_->quote + ", which could be either side or a draw", remedies);
 }
 
 }  // namespace snakeladder

@@ -1,6 +1,5 @@
 #include "runner/csv/places.hpp"
 
-#include "runner/analysis/tournament_label.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/csv/values.hpp"
 
@@ -9,33 +8,43 @@ namespace {
 
 constexpr std::size_t most_in_match = 1024;
 
-}  // namespace
+// The columns that only `export` writes. In other files these are all missing, since there `seed`
+// and `time` may be a player's own, as in tennis or in a race.
+struct ExportColumns {
+  explicit ExportColumns(const CsvLayout& layout) {
+    const bool is_export = layout.has(CsvRole::group) && layout.has(CsvRole::version) &&
+                           !layout.spare({"seat"}).empty() &&
+                           !layout.spare({"seed", "matchhash"}).empty();
+    const auto find = [&](std::string_view word) {
+      const CsvColumns found = layout.spare({word});
+      return is_export && !found.empty() ? found.front() : no_csv_column;
+    };
+    seed = find("seed");
+    seat = find("seat");
+    time = find("time");
+    death = find("death");
+    match_hash = find("matchhash");
+  }
 
-void CsvPlaces::find_columns() {
-  if (layout_number_ == file_.layout_number()) {
-    return;
+  std::size_t seed;
+  std::size_t seat;
+  std::size_t time;
+  std::size_t death;
+  std::size_t match_hash;
+};
+
+CsvRemedies ways_to_tell_matches_apart(const CsvLayout& layout) {
+  CsvRemedies remedies;
+  for (const std::size_t column :
+       layout.spare({"event", "season", "year", "league", "division", "round", "date", "file"})) {
+    const std::string header = layout.reference_to(column);
+    remedies.push_back(
+        {"the ids start again with each " + header, {{CsvRole::tournament, header}}});
   }
-  layout_number_ = file_.layout_number();
-  const CsvLayout& layout = file_.layout();
-  // In other files `seed` and `time` may be a player's own, as in tennis or in a race.
-  const CsvLayout::Columns seed = layout.spare({"seed"});
-  const CsvLayout::Columns seat = layout.spare({"seat"});
-  export_columns_.reset();
-  if (!seed.empty() && !seat.empty() && layout.has(CsvRole::group) &&
-      layout.has(CsvRole::version)) {
-    export_columns_ = {seed.front(), seat.front(), layout.spare({"time"}), layout.spare({"cpums"}),
-                       layout.spare({"death"})};
-  }
-  ways_to_tell_apart_.clear();
-  if (!export_columns_ && !layout.has(CsvRole::tournament)) {
-    for (const std::size_t column :
-         layout.spare({"event", "season", "year", "league", "division", "round", "date", "file"})) {
-      const std::string header = layout.reference_to(column);
-      ways_to_tell_apart_.push_back(
-          {"the ids start again with each " + header, {{CsvRole::tournament, header}}});
-    }
-  }
+  return remedies;
 }
+
+}  // namespace
 
 // Only the order of places matters, so a score serves as one with its sign turned.
 double CsvPlaces::place() const {
@@ -56,39 +65,42 @@ double CsvPlaces::place() const {
   return *placed;
 }
 
-void CsvPlaces::add_row() {
-  find_columns();
-  file_.require({CsvRole::match, CsvRole::bot});
-  const double visits = parse_csv_number(file_.cell(CsvRole::ferret_visits)).value_or(0);
-  Row row{.place = place(),
-          .ferret_visits = static_cast<std::int32_t>(std::clamp(visits, 0.0, 1e9)),
-          .repeats = counts_.repeats(),
-          .entrant = names_.entrant(CsvRole::bot, CsvRole::version),
-          .scenario = names_.scenario(),
-          .has_group = !file_.id(CsvRole::group).empty()};
-  SortKey key{.line = file_.line()};
-  std::string_view source = file_.cell(CsvRole::tournament);
-  // The seed tells matches apart even where two databases have one label.
-  std::string_view seed;
-  if (export_columns_) {
-    seed = file_.cell(export_columns_->seed);
-    const std::int64_t seat = parse_integer(file_.cell(export_columns_->seat)).value_or(-1);
-    row.seat = static_cast<std::int16_t>(std::clamp<std::int64_t>(seat, -1, most_in_match));
-    row.end_time = static_cast<std::uint32_t>(file_.key_of_cells(export_columns_->end_time));
-    row.cpu_time = static_cast<std::uint32_t>(file_.key_of_cells(export_columns_->cpu_time));
-    for (const std::size_t column : export_columns_->death) {
-      const auto death = find_keyword(file_.cell(column), death_names);
-      row.forfeited = death && is_forfeit(static_cast<Death>(*death));
-      knows_forfeits_ = true;
-    }
-    if (const std::string_view origin = origin_in_label(source); !origin.empty()) {
-      key.copy = csv_key(source);
-      source = origin;
-    }
+void CsvPlaces::read_rows(CsvCounts& counts) {
+  const CsvLayout& layout = file_.layout();
+  const ExportColumns exported(layout);
+  knows_forfeits_ = knows_forfeits_ || exported.death != no_csv_column;
+  const bool ids_may_restart = exported.seat == no_csv_column && !layout.has(CsvRole::tournament);
+  ways_to_tell_apart_ = ids_may_restart ? ways_to_tell_matches_apart(layout) : CsvRemedies();
+
+  while (file_.next_row()) {
+    file_.require({CsvRole::match, CsvRole::bot});
+    const double visits = parse_csv_number(file_.cell(CsvRole::ferret_visits)).value_or(0);
+    const std::int64_t seat = parse_integer(file_.cell(exported.seat)).value_or(-1);
+    const std::string_view death = file_.cell(exported.death);
+    const auto cause = death.empty() ? std::nullopt : find_keyword(death, death_names);
+    // A match keeps its hash in every database that holds it, so the hash overrules the label that
+    // `export` gave the tournament. It does not overrule a name that the user has put there.
+    const std::string_view tournament = file_.cell(CsvRole::tournament);
+    const bool is_renamed = !tournament.empty() && !mentions(tournament, {"#"});
+    const std::string_view hash = is_renamed ? "" : file_.cell(exported.match_hash);
+    const Row row{
+        .place = place(),
+        .ferret_visits = static_cast<std::int32_t>(std::clamp(visits, 0.0, 1e9)),
+        .games = counts.games(),
+        .entrant = names_.entrant(CsvRole::bot, CsvRole::version),
+        .scenario = names_.scenario(),
+        .has_group = !file_.id(CsvRole::group).empty(),
+        .forfeited = cause && is_forfeit(static_cast<Death>(*cause)),
+        .has_match_hash = !hash.empty() && seat >= 0,
+        .seat = static_cast<std::int16_t>(std::clamp<std::int64_t>(seat, -1, most_in_match)),
+        .time = static_cast<std::uint32_t>(csv_key(file_.cell(exported.time)))};
+    // Without hashes, the seed tells matches apart even where two databases have one name.
+    const std::int64_t source =
+        csv_key(row.has_match_hash ? "" : tournament, file_.cell(exported.seed));
+    const std::int64_t match = csv_key(source, hash, file_.id(CsvRole::match));
+    const std::int64_t group = row.has_group ? csv_key(source, file_.id(CsvRole::group)) : match;
+    rows_.add({group, match, file_.line()}, row);
   }
-  key.match = csv_key('m', source, seed, file_.id(CsvRole::match));
-  key.group = row.has_group ? csv_key('g', source, seed, file_.id(CsvRole::group)) : key.match;
-  rows_.add(key, row);
 }
 
 void CsvPlaces::finish() {
@@ -101,73 +113,74 @@ void CsvPlaces::finish() {
   rows_.sort();
 }
 
-void CsvPlaces::for_each_listing(const std::function<void(const Listing&)>& visit) const {
-  Listing listing;
+void CsvPlaces::for_each_id(const std::function<void(const Match&)>& visit) const {
+  Match match;
   rows_.for_each<Row>([&](const SortKey& key, const Row& row) {
-    if (!listing.rows.empty() && (key.match != listing.key.match || key.copy != listing.key.copy)) {
-      visit(listing);
-      listing.rows.clear();
-      listing.lines.clear();
+    if (!match.rows.empty() && key.match != match.key.match) {
+      visit(match);
+      match.rows.clear();
+      match.lines.clear();
+      match.line_of_copy.reset();
     }
-    if (listing.rows.size() == most_in_match) {
+    // A database has matches in common with its copies, its shards and its own earlier exports.
+    if (row.has_match_hash && std::ranges::count(match.rows, row.seat, &Row::seat) != 0) {
+      match.line_of_copy = match.line_of_copy.value_or(key.line);
+      return;
+    }
+    if (match.rows.size() == most_in_match) {
       file_.fail_at(key.line, fmt::format("a match may have at most {} bots", most_in_match),
                     ways_to_tell_apart_);
     }
-    listing.key = key;
-    listing.rows.push_back(row);
-    listing.lines.push_back(key.line);
+    match.key = key;
+    match.rows.push_back(row);
+    match.lines.push_back(key.line);
   });
-  if (!listing.rows.empty()) {
-    visit(listing);
+  if (!match.rows.empty()) {
+    visit(match);
   }
 }
 
-bool CsvPlaces::is_self_play(const Listing& listing) {
-  const auto size = std::ssize(listing.rows);
-  return size > 1 && listing.lines.back() - listing.lines.front() == size - 1 &&
-         std::ranges::count(listing.rows, listing.rows.front().entrant, &Row::entrant) == size;
-}
-
-void CsvPlaces::refuse_joined(const Listing& listing, std::size_t at,
-                              std::string_view cause) const {
+void CsvPlaces::refuse_joined(const Match& match, std::size_t at, std::string_view cause) const {
   const std::string_view remedy =
-      listing.rows[at].seat >= 0
-          ? "export each database once, with this release, so that the column tournament differs"
+      match.rows[at].seat >= 0
+          ? "export each database with this release, and keep the column match_hash"
           : "joined files need a tournament column that tells them apart";
   file_.fail_at(
-      listing.lines[at],
-      fmt::format("{} the match that starts on line {}; {}", cause, listing.lines.front(), remedy),
+      match.lines[at],
+      fmt::format("{} the match that starts on line {}; {}", cause, match.lines.front(), remedy),
       ways_to_tell_apart_);
 }
 
-void CsvPlaces::require_one_match(const Listing& listing) const {
-  const std::vector<Row>& rows = listing.rows;
+void CsvPlaces::require_one_match(const Match& match) const {
+  const std::vector<Row>& rows = match.rows;
   // A run of lines with a winner and somebody else is a whole match, and an id must not have two.
   int whole_matches = 0;
-  for (std::size_t at = 0, run_start = 0; at < rows.size(); ++at) {
+  std::size_t run_start = 0;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
     const Row& row = rows[at];
     for (const Row& earlier : std::span(rows).first(at)) {
       if (earlier.entrant == row.entrant) {
-        refuse_joined(listing, at, names_.entrants()[row.entrant].name + " is twice in");
+        refuse_joined(match, at, names_.entrants()[row.entrant].name + " is twice in");
       }
       if (row.seat >= 0 && earlier.seat == row.seat) {
-        refuse_joined(listing, at, fmt::format("seat {} is twice in", row.seat));
+        refuse_joined(match, at, fmt::format("seat {} is twice in", row.seat));
       }
     }
-    if (row.end_time != rows.front().end_time) {
-      refuse_joined(listing, at, "this row has another time than");
+    if (row.time != rows.front().time) {
+      refuse_joined(match, at, "this row has another time than");
     }
-    if (row.repeats != rows.front().repeats) {
-      file_.fail_at(listing.lines[at],
+    if (row.games != rows.front().games) {
+      file_.fail_at(match.lines[at],
                     fmt::format("the match that starts on line {} has more than one count",
-                                listing.lines.front()),
+                                match.lines.front()),
                     {{"every match should count once", {{CsvRole::count, ""}}}});
     }
-    if (at + 1 == rows.size() || listing.lines[at + 1] != listing.lines[at] + 1) {
+    const bool ends_run = at + 1 == rows.size() || match.lines[at + 1] != match.lines[at] + 1;
+    if (ends_run) {
       const auto run = std::span(rows).subspan(run_start, at + 1 - run_start);
       whole_matches += run.size() > 1 && std::ranges::count(run, 1.0, &Row::place) > 0 ? 1 : 0;
       if (whole_matches > 1 && row.seat < 0) {
-        refuse_joined(listing, run_start, "another match with a winner of its own has the id of");
+        refuse_joined(match, run_start, "another match with a winner of its own has the id of");
       }
       run_start = at + 1;
     }
@@ -178,42 +191,29 @@ void CsvPlaces::for_each_match(const Results::Visitor& visit) {
   LeftOutRows self_play;
   LeftOutRows copies;
   std::int64_t group = 0;
-  std::optional<SortKey> last;
-  std::vector<std::uint64_t> playings;
+  std::optional<std::int64_t> group_key;
   std::vector<Results::Seat> seats;
-  for_each_listing([&](const Listing& listing) {
-    if (is_self_play(listing)) {
-      self_play.add(listing.lines.front());
+  for_each_id([&](const Match& match) {
+    const Row& first = match.rows.front();
+    const auto size = std::ssize(match.rows);
+    // One bot in rows that lie apart is likelier to be in two matches with one id.
+    const bool is_one_run = match.lines.back() - match.lines.front() == size - 1;
+    if (size > 1 && is_one_run &&
+        std::ranges::count(match.rows, first.entrant, &Row::entrant) == size) {
+      self_play.add(match.lines.front());
       return;
     }
-    require_one_match(listing);
-    if (!last || last->match != listing.key.match) {
-      playings.clear();
+    require_one_match(match);
+    if (match.line_of_copy) {
+      copies.add(*match.line_of_copy);
     }
-    group += !last || last->group != listing.key.group ? 1 : 0;
-    last = listing.key;
-
-    // A database and its copy, or two exports of one database, have matches in common.
-    if (listing.key.copy != 0) {
-      std::uint64_t playing = 0;
-      for (const Row& row : listing.rows) {
-        playing +=
-            static_cast<std::uint64_t>(csv_key(row.seat, row.place, row.end_time, row.cpu_time,
-                                               names_.entrants()[row.entrant].version));
-      }
-      if (std::ranges::count(playings, playing) != 0) {
-        copies.add(listing.lines.front());
-        return;
-      }
-      playings.push_back(playing);
-    }
-
+    group += match.key.group != group_key ? 1 : 0;
+    group_key = match.key.group;
     seats.clear();
-    for (const Row& row : listing.rows) {
+    for (const Row& row : match.rows) {
       seats.push_back({{row.entrant, row.place}, row.ferret_visits, row.forfeited});
     }
-    const Row& first = listing.rows.front();
-    for (std::int32_t repeat = 0; repeat < first.repeats; ++repeat) {
+    for (std::int32_t game = 0; game < first.games; ++game) {
       group += first.has_group ? 0 : 1;
       visit({group, names_.final_scenario(first.scenario), seats});
     }

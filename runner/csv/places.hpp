@@ -10,10 +10,10 @@ namespace snakeladder {
 // Gathers the rows that have one bot each into matches.
 class CsvPlaces {
  public:
-  CsvPlaces(const CsvFile& file, CsvNames& names) : file_(file), names_(names), counts_(file) {}
+  CsvPlaces(CsvFile& file, CsvNames& names) : file_(file), names_(names) {}
 
-  // Takes the row at which the file stands.
-  void add_row();
+  // Reads the rows under the header at which the file stands.
+  void read_rows(CsvCounts& counts);
   // Call it after the last row.
   void finish();
   // Refuses rows that share an id but cannot be one match. The first call tells what it left out.
@@ -25,44 +25,33 @@ class CsvPlaces {
   struct Row {
     double place = 0;
     std::int32_t ferret_visits = 0;
-    std::int32_t repeats = 1;
-    // An export has these, as hashes. They tell two playings of one match apart.
-    std::uint32_t end_time = 0;
-    std::uint32_t cpu_time = 0;
+    std::int32_t games = 1;
     std::uint16_t entrant = 0;
     std::uint16_t scenario = 0;
-    std::int16_t seat = -1;  // only an export has one
     bool has_group = false;
+    // Only an export has the rest.
     bool forfeited = false;
+    bool has_match_hash = false;
+    std::int16_t seat = -1;
+    std::uint32_t time = 0;  // as a hash
   };
-  struct Listing {
+  // The rows that have one match's id, in the order of their lines.
+  struct Match {
     SortKey key;
     std::vector<Row> rows;
     std::vector<std::int64_t> lines;
-  };
-  struct ExportColumns {
-    std::size_t seed = 0;
-    std::size_t seat = 0;
-    CsvLayout::Columns end_time;
-    CsvLayout::Columns cpu_time;
-    CsvLayout::Columns death;
+    std::optional<std::int64_t> line_of_copy;
   };
 
-  void find_columns();
   double place() const;
-  void for_each_listing(const std::function<void(const Listing&)>& visit) const;
-  static bool is_self_play(const Listing& listing);
-  void require_one_match(const Listing& listing) const;
-  [[noreturn]] void refuse_joined(const Listing& listing, std::size_t at,
-                                  std::string_view cause) const;
+  void for_each_id(const std::function<void(const Match&)>& visit) const;
+  void require_one_match(const Match& match) const;
+  [[noreturn]] void refuse_joined(const Match& match, std::size_t at, std::string_view cause) const;
 
-  const CsvFile& file_;
+  CsvFile& file_;
   CsvNames& names_;
-  CsvCounts counts_;
   RowSorter rows_;
-  int layout_number_ = 0;
-  std::optional<ExportColumns> export_columns_;
-  std::vector<CsvRemedy> ways_to_tell_apart_;
+  CsvRemedies ways_to_tell_apart_;
   bool knows_forfeits_ = false;
   bool has_told_ = false;
 };

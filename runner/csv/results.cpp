@@ -1,3 +1,6 @@
+// A file is read in three steps. CsvFile finds a header, and CsvLayout gives its columns their
+// roles. CsvPlaces or CsvGames then reads the rows under that header into a RowSorter. At the end,
+// the sorted rows are put together into matches.
 #include "runner/csv/results.hpp"
 
 #include "runner/base/progress.hpp"
@@ -22,11 +25,13 @@ struct CsvContents {
 Results results_in_csv(const fs::path& file, const CsvOptions& options) {
   const Progress progress("reading " + file.string());
   const auto csv = std::make_shared<CsvContents>(file, options);
-  while (csv->file.next_row()) {
+  std::int64_t counted_games = 0;
+  while (csv->file.next_header()) {
+    CsvCounts counts(csv->file, counted_games);
     if (csv->file.layout().kind == CsvLayout::Kind::row_for_each_bot) {
-      csv->places.add_row();
+      csv->places.read_rows(counts);
     } else {
-      csv->games.add_row();
+      csv->games.read_rows(counts);
     }
   }
   csv->places.finish();

@@ -13,7 +13,6 @@ namespace snakeladder {
 struct SortKey {
   std::int64_t group = 0;
   std::int64_t match = 0;
-  std::int64_t copy = 0;  // tells apart the copies of a match that is there more than once
   std::int64_t line = 0;
 };
 
@@ -29,7 +28,7 @@ class RowSorter {
     add_bytes(key, {reinterpret_cast<const char*>(&row), sizeof(row)});
   }
 
-  // Two lines that put one match in different groups, if there are any.
+  // Finds two lines that put one match in different groups, if there are any.
   std::optional<std::pair<std::int64_t, std::int64_t>> find_split_match() const;
   // Ends the adding.
   void sort();

@@ -5,7 +5,7 @@
 namespace snakeladder {
 namespace {
 
-// The seat of a, where a column with this header says yes.
+// Gives the seat that a has if a column with this header says yes.
 std::optional<int> seat_affirmed_by(std::string_view word) {
   if (is_one_of(word, {"white", "iswhite", "aswhite", "home", "ishome", "athome"})) {
     return 0;
@@ -22,29 +22,27 @@ const CsvWords& nouns_for_a_side() {
 
 }  // namespace
 
-void CsvSideReader::find_columns() {
-  const CsvLayout& layout = file_.layout();
-  owner_columns_.clear();
-  if (layout.sides.kind != CsvSides::Kind::viewpoint) {
-    owner_columns_ = layout.spare({"player", "team", "user", "username", "perspective", "pov"});
+CsvSideReader::CsvSideReader(const CsvFile& file) : file_(file), layout_(file.layout()) {
+  if (layout_.sides.kind != CsvSides::Kind::viewpoint) {
+    owner_columns_ = layout_.spare({"player", "team", "user", "username", "perspective", "pov"});
   }
-  if (layout.sides.kind == CsvSides::Kind::seats) {
-    std::ranges::copy(layout.spare(nouns_for_a_side()), std::back_inserter(owner_columns_));
+  if (layout_.sides.kind == CsvSides::Kind::seats) {
+    // Beside white and black, a colour says whose row it is.
+    std::ranges::copy(layout_.spare(nouns_for_a_side()), std::back_inserter(owner_columns_));
   }
-  spare_columns_.clear();
-  side_columns_.clear();
-  if (layout.sides.kind == CsvSides::Kind::seats || file_.options().has(CsvRole::side)) {
+  if (layout_.sides.kind == CsvSides::Kind::seats || file_.options().has(CsvRole::side)) {
     return;
   }
-  for (const std::size_t column : layout.spare()) {
-    const std::string& word = layout.words[column];
+  for (const std::size_t column : layout_.spare()) {
+    const std::string& word = layout_.words[column];
+    // A column such as winner_colour gives the winner's seat, and not a's.
     if (word.starts_with("win")) {
       continue;
     }
     spare_columns_.push_back(column);
     if (seat_affirmed_by(word) || is_marked_noun(word, {""}, nouns_for_a_side(), true) ||
-        is_marked_noun(word, layout.sides.marks_of_a, nouns_for_a_side(), true) ||
-        is_marked_noun(word, layout.sides.marks_of_b, nouns_for_a_side(), true)) {
+        is_marked_noun(word, layout_.sides.marks_of_a, nouns_for_a_side(), true) ||
+        is_marked_noun(word, layout_.sides.marks_of_b, nouns_for_a_side(), true)) {
       side_columns_.push_back(column);
     }
   }
@@ -52,8 +50,8 @@ void CsvSideReader::find_columns() {
 
 // Whatever its header is called, a column that says "black" or "away" gives the side.
 std::optional<std::size_t> CsvSideReader::side_column() const {
-  if (file_.layout().has(CsvRole::side)) {
-    return file_.layout().column(CsvRole::side);
+  if (layout_.has(CsvRole::side)) {
+    return layout_.column(CsvRole::side);
   }
   for (const std::size_t column : side_columns_) {
     if (!file_.cell(column).empty()) {
@@ -61,7 +59,7 @@ std::optional<std::size_t> CsvSideReader::side_column() const {
     }
   }
   for (const std::size_t column : spare_columns_) {
-    const bool is_venue = is_one_of(file_.layout().words[column], {"venue", "location", "ha"});
+    const bool is_venue = is_one_of(layout_.words[column], {"venue", "location", "ha"});
     if (parse_seat_word(file_.cell(column)) ||
         (is_venue && is_one_of(file_.cell(column), {"H", "A", "@"}))) {
       return column;
@@ -71,9 +69,8 @@ std::optional<std::size_t> CsvSideReader::side_column() const {
 }
 
 std::optional<int> CsvSideReader::seat_in(std::size_t column) const {
-  const CsvLayout& layout = file_.layout();
   const std::string_view text = file_.cell(column);
-  const std::string& header = layout.words[column];
+  const std::string& header = layout_.words[column];
   if (const auto affirmed = seat_affirmed_by(header)) {
     const auto named = side_with_name(text);
     if (const auto answer = named ? std::optional(*named == 0) : parse_yes_or_no(text)) {
@@ -86,7 +83,7 @@ std::optional<int> CsvSideReader::seat_in(std::size_t column) const {
   } else if (is_one_of(folded(text), {"b", "a", "@", "second"})) {
     seat = 1;
   }
-  const bool is_of_b = is_marked_noun(header, layout.sides.marks_of_b, nouns_for_a_side(), true);
+  const bool is_of_b = is_marked_noun(header, layout_.sides.marks_of_b, nouns_for_a_side(), true);
   return seat && is_of_b ? 1 - *seat : seat;
 }
 
@@ -97,7 +94,7 @@ std::optional<int> CsvSideReader::seat_of_a() const {
 
 std::optional<std::size_t> CsvSideReader::owner_column() const {
   for (const std::size_t column : owner_columns_) {
-    if (side_with_name(file_.cell(column)) || side_with_word(file_.cell(column))) {
+    if (side_in(column)) {
       return column;
     }
   }
@@ -106,11 +103,12 @@ std::optional<std::size_t> CsvSideReader::owner_column() const {
 
 std::optional<int> CsvSideReader::owner_of_row() const {
   const auto column = owner_column();
-  if (!column) {
-    return std::nullopt;
-  }
-  const auto named = side_with_name(file_.cell(*column));
-  return named ? named : side_with_word(file_.cell(*column));
+  return column ? side_in(*column) : std::nullopt;
+}
+
+std::optional<int> CsvSideReader::side_in(std::size_t column) const {
+  const auto named = side_with_name(file_.cell(column));
+  return named ? named : side_with_word(file_.cell(column));
 }
 
 std::optional<int> CsvSideReader::side_with_name(std::string_view text) const {
@@ -127,18 +125,17 @@ std::optional<int> CsvSideReader::side_with_name(std::string_view text) const {
 
 std::optional<int> CsvSideReader::side_with_word(std::string_view text) const {
   static const CsvWords nouns{"", "win", "wins", "won"};
-  const CsvLayout& layout = file_.layout();
   const std::string word = bare_word(text.substr(0, text.find('+')));
   // A number could as well be points.
   if (word.empty() || parse_number(word)) {
     return std::nullopt;
   }
   for (const int side : {0, 1}) {
-    const CsvWords& marks = side == 0 ? layout.sides.marks_of_a : layout.sides.marks_of_b;
-    const std::size_t column = layout.column(side == 0 ? CsvRole::a : CsvRole::b).value();
+    const CsvWords& marks = side == 0 ? layout_.sides.marks_of_a : layout_.sides.marks_of_b;
+    const std::size_t column = layout_.column(side == 0 ? CsvRole::a : CsvRole::b).value();
     const bool is_initial =
-        layout.sides.kind == CsvSides::Kind::seats && word == marks.front().substr(0, 1);
-    if (word == layout.words[column] || is_initial || is_marked_noun(word, marks, nouns, true)) {
+        layout_.sides.kind == CsvSides::Kind::seats && word == marks.front().substr(0, 1);
+    if (word == layout_.words[column] || is_initial || is_marked_noun(word, marks, nouns, true)) {
       return side;
     }
   }

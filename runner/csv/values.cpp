@@ -84,7 +84,7 @@ std::optional<double> parse_place(std::string_view text) {
   return is_place ? parse_number(word.substr(first, end - first)) : std::nullopt;
 }
 
-std::optional<std::pair<double, double>> parse_point_pair(std::string_view text) {
+std::optional<CsvPoints> parse_point_pair(std::string_view text) {
   text = trimmed(text);
   text.remove_prefix(text.starts_with('\'') ? 1 : 0);
   for (const std::string_view dash : {"-", ":", "–", "—", "−"}) {

@@ -7,6 +7,9 @@
 
 namespace snakeladder {
 
+// The points that the two sides made in a game.
+using CsvPoints = std::pair<double, double>;
+
 // These read the cells of a file of results, as people write them. Each parser gives nothing for a
 // text that is not of its kind.
 
@@ -34,7 +37,7 @@ std::optional<double> parse_points(std::string_view text);
 std::optional<double> parse_place(std::string_view text);
 
 // Reads the two sides' points in 1-0, 2:1 or 1/2-1/2.
-std::optional<std::pair<double, double>> parse_point_pair(std::string_view text);
+std::optional<CsvPoints> parse_point_pair(std::string_view text);
 
 // Gives 1 for "win" or "W 3-1", 0 for "loss" and a half for "draw".
 std::optional<double> parse_result_word(std::string_view text);

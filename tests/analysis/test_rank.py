@@ -133,7 +133,7 @@ def test_export_reads_back_and_names_stay_text(desk):
         tuple(
             json.dumps(value) if key == "params" else value
             for key, value in row.items()
-            if key != "tournament"
+            if key not in ("tournament", "match_hash")
         )
         for row in desk.json("export", "tournament.db")
     ] == desk.query("SELECT * FROM results")

@@ -49,7 +49,7 @@ def test_joined_exports_keep_their_matches_apart(desk, rewrite, repeats_header):
 def test_two_databases_of_one_config_both_count(desk):
     one, other = (play(desk, folder, "flood", "greedy", seed=987654321) for folder in "ab")
     assert label(one) != label(other)
-    assert re.fullmatch(r"tournament\.db#[0-9a-f]{12}-[0-9a-f]{12}", label(one))
+    assert re.fullmatch(r"tournament\.db#[0-9a-f]{12}", label(one))
     assert desk.run("export", desk.folder / "a/tournament.db").stdout == one
     assert matches(desk, one + other) == {"flood": 12, "greedy": 12}
     assert "twice" in desk.refusal("rank", "-", stdin=as_release_1_1(one) + as_release_1_1(other))
@@ -87,6 +87,29 @@ def test_a_copy_that_played_on_adds_only_its_new_matches(desk):
     }
     assert frozenset(("random", "chaser")) not in meetings(desk, one + other)
     assert "left out 6 matches" in desk.run("rank", "-", stdin=one + other).stderr
+
+
+def without_column(exported, name):
+    rows = list(csv.reader(io.StringIO(exported)))
+    gone = rows[0].index(name)
+    text = io.StringIO()
+    csv.writer(text).writerows(row[:gone] + row[gone + 1 :] for row in rows)
+    return text.getvalue()
+
+
+def test_a_match_counts_once_in_however_many_exports_it_is(desk):
+    desk.config(builtins("flood", "greedy"), SHORT, rounds=6, seed=1)
+    for shard in (0, 1):
+        desk.run("run", "--shard", f"{shard}/2", "--db", f"{shard}.db")
+    desk.run("merge", "all.db", "0.db", "1.db")
+    first, second, merged = (desk.run("export", db).stdout for db in ("0.db", "1.db", "all.db"))
+    one_bot = desk.run("export", "1.db", "--bot", "flood").stdout
+    expected = [pytest.approx(row, abs=1e-4) for row in desk.json("rank", "-", stdin=merged)]
+    assert matches(desk, merged) == {"flood": 12, "greedy": 12}
+    for parts in ([first, merged], [merged, second], [first, second], [one_bot, merged, merged]):
+        assert desk.json("rank", "-", stdin="".join(parts)) == expected
+    published = without_column(second, "seed") + without_column(merged, "seed")
+    assert desk.json("rank", "-", stdin=published) == expected
 
 
 def test_old_read_only_databases_get_labels_of_their_own(either_desk):

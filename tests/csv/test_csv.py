@@ -40,6 +40,8 @@ READ = {
     "totals of versions": "version1,version2,v1_wins,v2_wins,draws bob,ann,1,2,1",
     "totals of one side": "player,opponent,games,wins,losses,draws,score ann,bob,4,2,1,1,62.5",
     "totals for each seat": "white,black,white_wins,black_wins,draws ann,bob,1,0,1 bob,ann,1,1,",
+    "empty totals that a sum confirms": "a,b,wins_a,wins_b,draws,games ann,bob,2,,1,3 ann,bob,-,1,,1",
+    "a pair that has not met": "a,b,wins_a,wins_b,draws ann,bob,2,1,1 ann,cy,,,",
     "a count": "white,black,result,count ann,bob,1-0,2 ann,bob,1/2-1/2,1 ann,bob,0-1,1 bob,ann,1-0,0",
     "an arena": "model_a,model_b,winner ann,bob,model_a ann,bob,model_b ann,bob,tie~(bothbad) "
     "bob,ann,model_b",
@@ -153,6 +155,12 @@ REFUSED = {
         (2, "games"),
         [ann(6, 0, 3)],
     ),
+    "an empty total": (
+        "a,b,wins_a,wins_b,draws ann,bob,3,1,0 ann,bob,,7,1",
+        (3, "wins_a"),
+        [ann(3, 1, 8)],
+    ),
+    "a row that is cut short": ("a,b,wins_a,wins_b ann,bob,7", (2, "wins_b"), [ann(7, 0, 0)]),
     "totals and a winner": (
         "a,b,a_wins,b_wins,winner ann,bob,3,5,ann",
         (1, "a_wins"),
@@ -329,6 +337,8 @@ def test_two_versions_of_a_bot_are_no_self_play(desk):
     [
         ("self-play", "2 rows of a bot against itself, the first on line 2"),
         ("both sides, with ids", "3 rows that list a game again, the first on line 6"),
+        ("a pair that has not met", "1 game without a result, the first on line 3"),
+        ("totals for each seat", 'r.csv:3: draws is ""'),
         ("a status", "1 game without a result, the first on line 3"),
     ],
 )
@@ -362,6 +372,7 @@ def test_what_no_option_can_read_gets_its_line_and_cause(desk, text, line, cause
         (["--columns", "a=x,b=nobody"], 'lacks the column "nobody"; it has x, y, z'),
         (["--columns", "winer=z"], '"winner"'),
         (["--columns", "a"], "ROLE=HEADER"),
+        (["--columns", "empty=1"], "only be 0"),
         (["--columns", "a=x,bot=y"], "either"),
         (["--encoding", "klingon"], "iconv -l"),
     ],
