@@ -13,6 +13,8 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
+#include "runner/web/machines_json.hpp"
+#include "runner/web/table_json.hpp"
 
 namespace snakeladder {
 namespace {
@@ -38,20 +40,18 @@ std::string stamps_of(const fs::path& file, const fs::path& config) {
 }
 
 // While this stays the same, so do the seats and places of the matches that were read. It changes
-// with another file at the same path, another `rank_by`, or two entrants that turn out to be one.
+// with another file at the same path, another `rank_by`, matches that were discarded, or two
+// entrants that turn out to be one.
 std::string identity_of_results(const Database& database, const Registry& registry) {
   const std::vector<Call> calls = database.calls();
+  auto settings = database.settings();
   std::string identity =
-      fmt::format("{} {} {}", identity_of(database.path()), database.settings()["rank_by"],
-                  calls.empty() ? 0 : calls.front().started_ms);
+      fmt::format("{} {} {} {}", identity_of(database.path()), settings["rank_by"],
+                  settings[removals_key], calls.empty() ? 0 : calls.front().started_ms);
   for (const Entrant& entrant : registry.entrants) {
     identity += entrant.same_as ? fmt::format(" {}", number(entrant.id)) : "";
   }
   return identity;
-}
-
-std::string rows_json(const Table& table) {
-  return json_array(table.rows, [&](const Row& row) { return json_object(table.columns, row); });
 }
 
 }  // namespace
@@ -107,7 +107,8 @@ void LiveTournament::follow() {
   }
   keep_open(file_);
   const bool is_playing = has_runner(file_);
-  const std::string stamps = stamps_of(file_, config_);
+  // A runner that is killed writes nothing, and yet its machines are lost.
+  const std::string stamps = stamps_of(file_, config_) + (is_playing ? " playing" : "");
   const bool is_current =
       stamps == stamps_ && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact());
   {
@@ -123,6 +124,7 @@ void LiveTournament::follow() {
   const Database database = open();
   config_ = config_file_of(database);
   const PlayStatus status = PlayStatus::of(database, is_playing);
+  std::string machines = machines_json(machine_table(database), options_.is_public);
   rank_again(database, is_playing);
   stamps_ = stamps;
   // Ranking may use a twentieth of one core. To keep the ranking under 4 s old, it may use up to a
@@ -132,6 +134,7 @@ void LiveTournament::follow() {
   ranking_due_ = start + std::max(std::clamp<Duration>(20 * work, 1s, latest), 4 * work);
   const std::lock_guard lock(mutex_);
   state_.status = status;
+  state_.machines = std::move(machines);
   state_.current_at_ms = now_ms;
   state_.problem.clear();
 }

@@ -40,6 +40,7 @@ class LiveTournament {
   struct State {
     std::shared_ptr<const Snapshot> snapshot = std::make_shared<Snapshot>();
     PlayStatus status;
+    std::string machines = "[]";
     std::int64_t current_at_ms = 0;  // when the ranking was last known to be the database's
     std::string problem;             // why it cannot be followed now
     Text report;                     // null until the statistics have been worked out

@@ -19,8 +19,9 @@ HttpResponse json_response(std::string json) {
 std::string status_json(const LiveTournament::State& state) {
   const double age = double(milliseconds_since_1970() - state.current_at_ms) / 1000;
   Table status = state.status.table();
-  status.columns.insert(status.columns.end(), {{"ranking_age"}, {"problem"}});
+  status.columns.insert(status.columns.end(), {{"machines"}, {"ranking_age"}, {"problem"}});
   Row& row = status.rows.front();
+  row.emplace_back(JsonObject{state.machines});
   row.push_back(state.current_at_ms > 0 ? Value(age) : Value());
   row.push_back(state.problem.empty() ? Value() : state.problem);
   return state.snapshot->mask.in_json(json_object(status.columns, row));

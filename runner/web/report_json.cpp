@@ -6,6 +6,7 @@
 
 #include "runner/analysis/conclusion.hpp"
 #include "runner/analysis/statistics.hpp"
+#include "runner/analysis/status.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
@@ -16,6 +17,7 @@
 #include "runner/stored/settings.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
+#include "runner/web/machines_json.hpp"
 #include "runner/web/replay_json.hpp"
 #include "runner/web/table_json.hpp"
 
@@ -229,6 +231,15 @@ std::string curves_json(const Database& database) {
   return table_json(table);
 }
 
+// A report of one machine does not name it. A served page gets its machines with the status.
+std::string reported_machines_json(const Database& database, const PageOptions& options) {
+  const auto has_played = [](const MachineTotals& machine) { return machine.matches > 0; };
+  if (options.is_served || std::ranges::count_if(database.machines(), has_played) < 2) {
+    return "[]";
+  }
+  return machines_json(machine_table(database), options.is_public);
+}
+
 }  // namespace
 
 std::string report_json(const Database& database, const PageOptions& options) {
@@ -252,6 +263,7 @@ std::string report_json(const Database& database, const PageOptions& options) {
        {"history", history_json(database, statistics, entrants, options)},
        {"scenarios", scenarios_json(database, settings, statistics.counting())},
        {"curves", curves_json(database)},
+       {"machines", reported_machines_json(database, options)},
        {"replays",
         options.is_served ? "[]" : replays_json(database, statistics, settings, options)}});
   return options.is_public ? FolderMask(entrants).in_json(std::move(data)) : data;

@@ -5,6 +5,11 @@
 
 namespace snakeladder {
 
+// Writes a table as the commands print it: an array with an object for each row.
+inline std::string rows_json(const Table& table) {
+  return json_array(table.rows, [&](const Row& row) { return json_object(table.columns, row); });
+}
+
 // Writes a table for the page. Each row is an array, so the columns are named only once.
 inline std::string table_json(const Table& table, const std::string& note = "") {
   const auto row_json = [&](const Row& row) {

@@ -8,10 +8,11 @@ class ServedPage {
   constructor() {
     this.status = element("div", { id: "status" });
     this.movers = sideBySide();
+    this.machines = new MachineSection([]);
     this.age = element("p", { class: "muted age" }, "The statistics are being worked out.");
     this.matches = new MatchList();
     this.report = new TournamentPage(pageData(), (id) => fetchJson(`api/matches/${id}`), {
-      top: [this.movers, this.age],
+      top: [this.movers, this.machines.root, this.age],
       matches: this.matches,
     });
     this.report.heading.after(this.status);
@@ -22,6 +23,7 @@ class ServedPage {
   async update() {
     const { status, board, movers, report } = await fetchJson("page/live");
     this.status.replaceChildren(...statusParts(status));
+    this.machines.show(status.machines);
     if (board === null) return;
     // An experiment's answer comes with the statistics. Until then the page must name no leader.
     if (this.shownReport === 0 && EXPERIMENTS.includes(status.command))

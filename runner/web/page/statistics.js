@@ -176,6 +176,7 @@ function statisticsSections(tournament, comparison) {
   ];
   const below = [
     rulesSection(tournament),
+    data.machines.length > 0 ? new MachineSection(data.machines).root : "",
     section(
       "bots",
       "Bots",

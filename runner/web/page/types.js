@@ -73,6 +73,7 @@
  * @property {{ size: number, pairs: number[] }} matrix Each pair has the seven numbers that `matrix_json` lists.
  * @property {{ matches: number[], elos: (number | null)[][], earlierOf: number[] }} history Past the ranked bots come the earlier versions of those in earlierOf.
  * @property {Scenario[]} scenarios
+ * @property {Row[]} machines As `status` gives them, if more than one has played.
  * @property {Replay[]} replays
  */
 
