@@ -19,8 +19,8 @@ namespace {
 constexpr int rounds_of_workload = 20;
 // A machine of speed 1 needs this long for a round.
 constexpr std::chrono::duration<double, std::milli> usual_round(10);
-// Two measurements of one machine can differ by this factor.
-constexpr double speed_noise = 1.25;
+// Two measurements of one machine can differ by this factor, if it is a virtual one on a busy host.
+constexpr double speed_noise = 1.4;
 // No workload is quite like every bot, and the error that follows grows with the slowdown.
 constexpr double greatest_slowdown = 5;
 

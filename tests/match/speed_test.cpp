@@ -7,7 +7,7 @@ namespace {
 
 TEST(Speed, OnlyAMachineThatIsClearlySlowerGetsMoreTime) {
   EXPECT_EQ(slowdown_of(3, 1), 1);
-  EXPECT_EQ(slowdown_of(0.9, 1), 1);
+  EXPECT_EQ(slowdown_of(0.8, 1.1), 1);
   EXPECT_EQ(slowdown_of(0.5, 1), 2);
   EXPECT_EQ(slowdown_of(1.5, 2.5), 1.67);
 }
