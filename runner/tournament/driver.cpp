@@ -295,6 +295,9 @@ std::vector<std::string> Driver::describe_progress(bool live) {
     line +=
         fmt::format(", {}{} left", is_forecast ? "about " : "", describe_duration(seconds_left));
   }
+  if (remote_) {
+    line += ", " + remote_->describe();
+  }
   if (!live) {
     return {status.summary.empty() ? line : fmt::format("{}, {}", line, status.summary)};
   }

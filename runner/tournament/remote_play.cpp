@@ -2,6 +2,8 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/shell_words.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/schedule/stages.hpp"
 
 namespace snakeladder {
 
@@ -26,6 +28,12 @@ std::vector<MachineState> RemotePlay::states(bool is_over) const {
     states.insert(states.begin(), std::move(here));
   }
   return states;
+}
+
+std::string RemotePlay::describe() const {
+  const std::vector<MachineState> all = states(false);
+  return fmt::format("{} of {} playing", std::ranges::count(all, "playing", &MachineState::state),
+                     counted(std::ssize(all), "machine"));
 }
 
 void RemotePlay::note_handed_out(const ScheduledMatch& match) {
@@ -58,9 +66,12 @@ std::size_t RemotePlay::source_of(const MatchRecord& record) {
 }
 
 void RemotePlay::set_aside(const std::string& machine, const std::string& evidence) {
-  const std::string cause = fmt::format(
-      "{}. Its stored matches still count; `snakeladder discard {} --machine {}` takes them out",
-      evidence, shell_quoted(database_.string()), shell_quoted(machine));
+  std::string cause = evidence + ". Its stored matches still count";
+  // What a ladder or a search has played since depends on those matches, so they cannot go.
+  if (own_call_.command != ladder_kind && own_call_.command != tune_kind) {
+    cause += fmt::format("; `snakeladder discard {} --machine {}` takes them out",
+                         shell_quoted(database_.string()), shell_quoted(machine));
+  }
   if (machine != own_call_.machine_name()) {
     return fleet_.set_aside(machine, cause);
   }

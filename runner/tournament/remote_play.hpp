@@ -15,9 +15,11 @@ class RemotePlay {
 
   Fleet& fleet() { return fleet_; }
 
-  // Any thread may call these two.
+  // Any thread may call these three.
   bool may_play_here() const { return may_play_here_; }
   std::vector<MachineState> states(bool is_over) const;
+  // Gives a text such as "3 of 20 machines playing".
+  std::string describe() const;
 
   // One thread at a time calls the rest.
   void note_handed_out(const ScheduledMatch& match);

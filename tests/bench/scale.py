@@ -15,7 +15,7 @@ import urllib.request
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
-from harness import PYTHON, ROOT, Desk, builtins, descendants, processes_with  # noqa: E402
+from harness import BUILD, PYTHON, ROOT, Desk, builtins, descendants, processes_with  # noqa: E402
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -136,6 +136,39 @@ def waiting(desk):
     print(f"{busy:.1f} processor s, {peak:.0f} MiB, {forfeits} forfeits")
 
 
+def remote(desk):
+    """A worker behind a pipe, and behind a slow link, by turns with local play on as many slots."""
+    shutil.copy(BUILD / "runner/instant_bot", desk.folder)
+    instant = [{"name": name, "command": "./instant_bot ascii"} for name in "ab"]
+    sleepers = [desk.timed_bot(name, "sleep", 250) for name in "ab"]
+    slow_link = [PYTHON, str(ROOT / "tests/support/programs/slow_link.py"), "50"]
+    for work, bots, board, slots, link in [
+        ("built-in bots, a pipe", builtins("flood1", "flood2"), {}, CORES, []),
+        ("instant C bots, a pipe", instant, {"apples": 0}, CORES, []),
+        ("C bots, one tick a match, a pipe", instant, {"max_ticks": 1}, CORES, []),
+        ("matches of a second, 50 ms each way", sleepers, {"max_ticks": 4}, 32, slow_link),
+    ]:
+        worker = [str(desk.program), "worker", "-j", str(slots), "--cache", "cache"]
+        machine = {"name": "box", "command": link + worker}
+        desk.config(bots, board, {"move_ms": 1000}, machines=[machine], rounds=10**7)
+        seconds = 12 if link else 3
+        pairs = [
+            [steady_rate(desk, seconds, *words) for words in (["--on", "box"], ["-j", slots])]
+            for _ in range(1 if link else 5)
+        ]
+        there, here = sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
+        print(f"{work}: {there:.1f} matches/s, against {here:.1f} here: {there / here:.2f}")
+
+
+def steady_rate(desk, seconds, *words):
+    """Matches a second, from the end of a run's first fifth of matches to that of its fourth."""
+    desk.run("run", "--db", "rate.db", "--for", f"{seconds}s", *words)
+    ends = [row[0] for row in desk.query("SELECT ended_ms FROM matches ORDER BY 1", db="rate.db")]
+    (desk.folder / "rate.db").unlink()
+    fifth = len(ends) // 5
+    return 3000 * fifth / (ends[4 * fifth] - ends[fifth])
+
+
 def clock(desk):
     board = {"max_ticks": 21, "apples": 0, "width": 100, "height": 100}
     for how, milliseconds, rounds in [
@@ -223,6 +256,7 @@ def million(desk):
 for part in sys.argv[1:] or [
     "languages",
     "waiting",
+    "remote",
     "clock",
     "overshoot",
     "ladder",

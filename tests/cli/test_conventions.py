@@ -219,7 +219,7 @@ def test_o_works_from_the_sandbox_and_is_no_part_of_a_bot(desk, ordinary):
 def test_match_has_the_columns_of_results(played):
     columns = [name for (name,) in played.query("SELECT name FROM pragma_table_info('results')")]
     rows = played.json("match", "flood:sprint=false", "greedy", "greedy", "--width", 14)
-    assert [*rows[0], "time", "counted"] == columns
+    assert [*rows[0], "time", "counted", "machine"] == columns
     conditions = [rows[0][key] for key in ["scenario", "players", "width", "height"]]
     assert conditions == ["default", 3, 14, 10]
     assert rows[0]["params"]["sprint"] is False and rows[1]["params"] == {}

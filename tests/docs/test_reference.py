@@ -63,7 +63,7 @@ def test_every_command_is_listed(desk):
 def test_the_manual_page_has_every_key_and_examples_that_parse(desk):
     page = desk.run("generate", "man").stdout.replace("\\-", "-").replace("\\&", "")
     keys = re.findall(r"\\fB(\w+)\\fR\n", page.split(".SH CONFIG")[1])
-    reference = text_of("docs/configuration.md")
+    reference = text_of("docs/configuration.md") + text_of("docs/machines.md")
     assert len(keys) > 35 and [key for key in keys if f"`{key}`" not in reference] == []
     examples = re.findall("^snakeladder (.*)", page.split(".SH EXAMPLES")[1], re.MULTILINE)
     desk.write("tournament.toml", "wrong = 1")
