@@ -21,7 +21,7 @@ template <typename Way>
 void fields(Way& packing, ForfeitRecord& record) {
   Forfeit& forfeit = record.forfeit;
   packing.choice(record.seat, max_seats);
-  packing.within(forfeit.reason, 0, static_cast<int>(ForfeitReason::flooded_output));
+  packing.choice(forfeit.reason, forfeit_reason_count);
   packing(forfeit.figure, forfeit.limit, forfeit.worked_us, forfeit.slept_us, record.detail,
           record.errors);
 }

@@ -159,15 +159,23 @@ fs::path Cache::folder_with_read_files(const Offer& offer, const Manifest& manif
   const fs::path parent = private_folder(builder_.paths().folder / "read");
   const fs::path folder = parent / version_of_text(offer.read_list + nesting.string());
   const std::lock_guard lock(fetching_read_files_);
+  const FileList list = list_from_text(offer.read_list);
+  // A cleaner of scratch space may have removed some of the files.
+  const auto is_there = [&](const auto& entry) {
+    return entry.first.starts_with('/') ||
+           fs::exists(fs::symlink_status(folder / nesting / entry.first));
+  };
+  if (fs::exists(folder) && !std::ranges::all_of(list, is_there)) {
+    remove_tree(folder);
+  }
   if (!fs::exists(folder)) {
     const TemporaryFolder draft(parent, "draft-");
     const fs::path files = draft.path() / "files";
     fs::create_directories(files / nesting);
-    const FileList list = list_from_text(offer.read_list);
     ListWriter(list, files / nesting, files).write({offer.number, true}, fetch);
     // Another worker may have been quicker, and then its copy is as good.
-    std::error_code is_there;
-    fs::rename(files, folder, is_there);
+    std::error_code is_taken;
+    fs::rename(files, folder, is_taken);
   }
   return fs::canonical(folder / nesting);
 }

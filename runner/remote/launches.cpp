@@ -26,11 +26,12 @@ std::vector<std::string> ssh_command(const MachineSpec& spec, const std::string&
 // Some variables would have srun alter or divert the worker's streams. Those of a job that the
 // runner is itself in would make each worker a step of that job.
 bool misleads_srun(std::string_view variable) {
-  constexpr std::array<std::string_view, 5> of_streams{"SLURM_LABELIO", "SLURM_STDINMODE",
-                                                       "SLURM_STDOUTMODE", "SLURM_STDERRMODE",
-                                                       "SLURM_UNBUFFEREDIO"};
+  constexpr std::array<std::string_view, 8> of_streams{
+      "SLURM_LABELIO",      "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE",
+      "SLURM_UNBUFFEREDIO", "SRUN_INPUT",      "SRUN_OUTPUT",      "SRUN_ERROR"};
   const bool finds_cluster = variable.starts_with("SLURM_CONF") || variable == "SLURM_JWT";
-  const bool is_in_job = std::getenv("SLURM_JOB_ID") != nullptr;
+  const bool is_in_job =
+      std::getenv("SLURM_JOB_ID") != nullptr || std::getenv("SLURM_JOBID") != nullptr;
   return std::ranges::count(of_streams, variable) != 0 ||
          (is_in_job && variable.starts_with("SLURM_") && !finds_cluster);
 }

@@ -133,7 +133,8 @@ void Link::explain_end() {
   const int status = end();
   const std::string tail = quoted_tail(errors_);
   if (!has_greeted_ && means_no_worker_there(status)) {
-    refuse("no worker of release {} could be started there (status {}){}", release(), status, tail);
+    throw NoWorkerThere(fmt::format("no worker of release {} could be started there (status {}){}",
+                                    release(), status, tail));
   }
   throw std::runtime_error(fmt::format("{} with status {}{}",
                                        has_greeted_ ? "its worker ended" : "its launcher ended",

@@ -8,6 +8,11 @@ namespace snakeladder {
 // Throughout this folder, std::invalid_argument means that a machine is unfit, so that starting its
 // worker again would not help. Any other exception means that it is lost for now.
 
+// The launcher found no program to start as a worker.
+struct NoWorkerThere : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
 // The runner's end of the way to one worker, from its launch to its end.
 class Link {
  public:

@@ -90,6 +90,9 @@ void Machine::keep_a_worker(const std::stop_token& stop) {
     std::optional<Session> session;
     try {
       follow(session.emplace(setup_, launch_, bell_), stop);
+    } catch (const NoWorkerThere& absence) {
+      // A machine that has played may be starting up, and not yet have mounted the program's disk.
+      change_state(matches_before > 0 ? state_lost : state_set_aside, absence.what());
     } catch (const std::invalid_argument& unfit) {
       change_state(state_set_aside, unfit.what());
     } catch (const std::exception& loss) {

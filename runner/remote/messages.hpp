@@ -40,16 +40,17 @@ struct Refusal {
   std::string cause;
 };
 
-// The runner asks the worker to get a build ready. Offers are numbered from 0.
+// The runner asks the worker to get a version of a bot ready. Offers are numbered from 0.
 struct Offer {
   int number = 0;
   std::string name;
   std::string manifest;
   std::string read_list;
-  BotOptions options;  // those of the bot that is tried
+  BotOptions options;
 };
 
-// The worker asks for the files of an offer that it lacks, from a place in one of its two lists.
+// The worker asks for the files of an offer that it lacks, from a place in the manifest's list
+// or in that of the `read` files.
 struct Want {
   int offer = 0;
   bool of_read_list = false;
@@ -73,7 +74,7 @@ struct Files {
 // The worker has built an offer, and tried it.
 struct Ready {
   int offer = 0;
-  std::string failure;  // empty if the bot made a move in its trial
+  std::string failure;  // empty if the bot made a move in its audition
 };
 
 // The runner introduces a bot that orders will name.

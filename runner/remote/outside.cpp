@@ -21,6 +21,8 @@ namespace {
 // A worker ends by itself when its input does. srun needs SIGTERM to give up a job that is pending.
 constexpr int ms_before_sigterm = 1000;
 constexpr int ms_before_sigkill = 5000;
+constexpr int ms_for_orphans = 10'000;
+constexpr int ms_between_checks = 50;
 constexpr std::size_t most_command_bytes = 100'000;
 
 // The command's input, output and errors, and the minder's end of the lifeline.
@@ -85,12 +87,17 @@ std::pair<Descriptor, Descriptor> socket_pair() {
     kill(-command, SIGCONT);
     poll(events.data(), 1, ms_before_sigkill);
   }
-  // The command has not been reaped, so its group's id cannot be another's yet.
-  kill(-command, SIGKILL);
+  kill(command, SIGKILL);
   int ending = 0;
   waitpid(command, &ending, 0);
   const int status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
   send(lifeline, &status, sizeof status, MSG_NOSIGNAL);
+  // If srun is killed, a child of it gives up the job. That child is given time to do so.
+  const int checks = status == 128 + SIGKILL ? ms_for_orphans / ms_between_checks : 0;
+  for (int check = 0; check < checks && kill(-command, 0) == 0; ++check) {
+    poll(nullptr, 0, ms_between_checks);
+  }
+  kill(-command, SIGKILL);
   _exit(0);
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "runner/bots/bot_store.hpp"
-#include "runner/remote/trial.hpp"
+#include "runner/remote/audition.hpp"
 
 namespace snakeladder {
 namespace {
@@ -15,8 +15,8 @@ constexpr std::size_t bytes_in_a_part = std::size_t{4} << 20U;
 constexpr std::size_t pieces_in_a_part = 4096;
 
 FilePiece read_piece(const fs::path& path, std::int64_t offset, std::size_t most) {
-  // A build may have left a pipe in a file's place, and opening that must not block.
-  const Descriptor file = Descriptor::open(path, O_RDONLY | O_NONBLOCK);
+  // A build may have left a link or a pipe in a file's place.
+  const Descriptor file = Descriptor::open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   struct stat status {};
   if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     throw std::system_error(EINVAL, std::generic_category(), path.string() + " is no plain file");
@@ -56,11 +56,15 @@ Parcel::Parcel(int number, Contestant bot) : bot_(std::move(bot)) {
   read_files_ = travelling_files(read_list);
 }
 
+void Parcel::require_current() const {
+  if (bot_.has_read_files()) {
+    bot_.needed->require_read_files();
+  }
+}
+
 bool Parcel::is_current() const {
   try {
-    if (bot_.has_read_files()) {
-      bot_.needed->require_read_files();
-    }
+    require_current();
     return true;
   } catch (const std::system_error&) {
     return false;
@@ -77,8 +81,8 @@ Files Parcel::files_for(const Want& want) const {
   std::size_t room = bytes_in_a_part;
   std::int64_t offset = want.offset;
   for (const std::string& path : std::span(paths).subspan(want.first_file)) {
-    const fs::path source =
-        want.of_read_list ? bot_.config_folder / path : store.original_file(bot_.build, path);
+    const fs::path source = want.of_read_list ? fs::canonical(bot_.config_folder / path)
+                                              : store.original_file(bot_.build, path);
     files.pieces.push_back(read_piece(source, offset, room));
     room -= files.pieces.back().bytes.size();
     offset = 0;
@@ -87,17 +91,15 @@ Files Parcel::files_for(const Want& want) const {
     }
   }
   // What was read of a changed file must not be sent, or the worker would be blamed for it.
-  if (want.of_read_list) {
-    bot_.needed->require_read_files();
-  }
+  require_current();
   return files;
 }
 
 bool Parcel::works_here(const Scenario& scenario, const Limits& limits,
                         const Sandbox& sandbox) const {
   std::call_once(tried_, [&] {
-    for (int trial = 0; trial < trials_for_a_verdict && works_here_; ++trial) {
-      works_here_ = failure_in_trial(bot_, scenario, limits, sandbox).empty();
+    for (int audition = 0; audition < auditions_for_a_verdict && works_here_; ++audition) {
+      works_here_ = failure_in_audition(bot_, scenario, limits, sandbox).empty();
     }
   });
   return works_here_;
@@ -105,9 +107,8 @@ bool Parcel::works_here(const Scenario& scenario, const Limits& limits,
 
 const Parcel& Parcels::of(const Contestant& bot) {
   const std::lock_guard lock(mutex_);
-  const auto number = static_cast<int>(by_build_and_read_files_.size());
-  return by_build_and_read_files_.try_emplace({bot.build, bot.options.read_hash}, number, bot)
-      .first->second;
+  const auto number = static_cast<int>(by_version_.size());
+  return by_version_.try_emplace(bot.version, number, bot).first->second;
 }
 
 }  // namespace snakeladder

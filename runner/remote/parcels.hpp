@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <mutex>
 
 #include "runner/bots/manifest.hpp"
@@ -12,7 +11,8 @@ namespace snakeladder {
 // An absolute `read` path cannot be made there, so the worker's machine must have it already.
 std::vector<std::string> travelling_files(const FileList& list);
 
-// A build with its `read` files, as the runner offers it to workers. Any thread may use it.
+// A version of a bot with its `read` files, as the runner offers it to workers. Any thread may use
+// it.
 class Parcel {
  public:
   // Throws BrokenBot if the store has lost the bot.
@@ -21,8 +21,10 @@ class Parcel {
   const Offer& offer() const { return offer_; }
   // Whether the `read` files still are those of the version. If not, they cannot be sent.
   bool is_current() const;
+  // Throws std::system_error, saying what has changed, unless they are.
+  void require_current() const;
   Files files_for(const Want& want) const;
-  // Says whether the bot passes all its trials on this machine, which it finds out only once.
+  // Says whether the bot passes all its auditions on this machine, which it finds out only once.
   bool works_here(const Scenario& scenario, const Limits& limits, const Sandbox& sandbox) const;
 
  private:
@@ -34,7 +36,7 @@ class Parcel {
   mutable bool works_here_ = true;
 };
 
-// The parcels of one call. Bots that differ only in their options share one.
+// The parcels of one call, one for each version.
 class Parcels {
  public:
   // The bot must not be built in. Any thread may call it.
@@ -42,7 +44,7 @@ class Parcels {
 
  private:
   std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, Parcel> by_build_and_read_files_;
+  std::map<std::string, Parcel> by_version_;
 };
 
 }  // namespace snakeladder

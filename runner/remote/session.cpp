@@ -9,6 +9,21 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t longest_host_text = 200;
+// A busy machine may take far longer over a task than its bots are charged for.
+constexpr double patience_in_tasks = 4;
+constexpr double least_patience_s = 20;
+
+// Adds up all the time that a batch's bots may take, in milliseconds.
+double time_allowed_for(const Batch& batch, const Limits& limits) {
+  double total = 0;
+  for (const ScheduledMatch& match : batch.matches) {
+    for (const Contestant* bot : match.seats) {
+      total += double(bot->move_ms(limits)) * match.scenario->rules.max_ticks + limits.startup_ms +
+               limits.reserve_ms;
+    }
+  }
+  return total;
+}
 
 // Each seat has at most one such part, and they come in the order of the seats.
 template <typename Part>
@@ -57,7 +72,9 @@ Session::Session(FleetSetup& setup, const Launch& launch, const Bell& bell)
     : setup_(setup), launch_(launch), link_(setup.outside, launch, setup.terms, bell) {}
 
 void Session::exchange(std::vector<Batch*>& returned) {
-  for (Message& message : link_.receive()) {
+  std::vector<Message> messages = link_.receive();
+  require_progress(!messages.empty());
+  for (Message& message : messages) {
     if (const auto* hello = std::get_if<Hello>(&message); hello != nullptr && !call_) {
       greet(*hello);
     } else if (const auto* want = std::get_if<Want>(&message)) {
@@ -78,6 +95,26 @@ void Session::exchange(std::vector<Batch*>& returned) {
     }
   }
   takes_matches_ = takes_matches_ || (call_ && unready_.empty() && doubts_.empty());
+}
+
+// A worker pulses even while its work is stuck, as it may be on a lock or a network file system.
+void Session::require_progress(bool has_news) {
+  const Clock::time_point now = Clock::now();
+  const bool owes_nothing = leases_.empty() && unready_.empty();
+  const Duration step = std::min<Duration>(now - last_exchange_, 1s);
+  last_exchange_ = now;
+  time_without_news_ =
+      has_news || owes_nothing || !doubts_.empty() ? Duration() : time_without_news_ + step;
+  if (owes_nothing) {
+    return;
+  }
+  const double longest_task_ms =
+      call_->slowdown * std::max<double>(setup_.terms.match.limits.build_ms, longest_lease_ms_);
+  const double seconds = std::chrono::duration<double>(time_without_news_).count();
+  if (seconds > std::max(least_patience_s, patience_in_tasks * longest_task_ms / 1000)) {
+    throw std::runtime_error(
+        fmt::format("it has finished no build and no match for {}", describe_duration(seconds)));
+  }
 }
 
 void Session::greet(const Hello& hello) {
@@ -105,6 +142,7 @@ const Parcel& Session::offer(const Contestant& bot) {
   const Parcel& parcel = setup_.parcels.of(bot);
   const int number = parcel.offer().number;
   if (!offered_.contains(number)) {
+    parcel.require_current();
     offered_[number] = &parcel;
     unready_.insert(number);
     link_.send(parcel.offer());
@@ -123,7 +161,7 @@ void Session::note_ready(const Ready& ready) {
   const Parcel& parcel = offered(ready.offer);
   unready_.erase(ready.offer);
   if (!ready.failure.empty()) {
-    // Trials can take long, and this thread must keep up the pulse.
+    // Auditions can take long, and this thread must keep up the pulse.
     const auto try_here = [&parcel, &setup = setup_] {
       return parcel.works_here(setup.terms.scenarios.front(), setup.terms.match.limits,
                                setup.sandbox);
@@ -153,6 +191,9 @@ void Session::enter(const Contestant& bot) {
 void Session::lend(Batch& batch) {
   Lease lease{next_lease_++};
   leases_[lease.number] = &batch;
+  const double slots_on_a_core = double(slots_) / call_->cores;
+  longest_lease_ms_ = std::max(
+      longest_lease_ms_, slots_on_a_core * time_allowed_for(batch, setup_.terms.match.limits));
   for (const ScheduledMatch& match : batch.matches) {
     for (Seat seat = 0; seat < match.seats.size(); ++seat) {
       enter(match.entered_bot(seat));

@@ -14,13 +14,14 @@ struct FleetSetup {
   const Outside& outside;
   const Sandbox& sandbox;
   Terms terms;
-  Call call;  // the runner's own, of which each worker's is a copy
+  // This describes the runner's own call. A worker's is a copy, with its machine filled in.
+  Call call;
   // A worker is given no match until it has built and tried all of these.
   std::span<const Contestant> first_bots;
   Parcels parcels{};
 };
 
-// What the runner and one worker have told each other: which builds the worker has, and which
+// What the runner and one worker have told each other: which bots the worker has, and which
 // matches it owes. Only one thread uses it, and any exception ends it.
 class Session {
  public:
@@ -42,13 +43,14 @@ class Session {
   void take_back(std::vector<Batch*>& returned);
 
  private:
-  // The worker's failed trial of a bot, while the bot is being tried on this machine.
+  // The worker's failed audition of a bot, while the bot is being tried on this machine.
   struct Doubt {
     const Parcel* parcel;
     std::string failure;
     std::future<bool> works_here;
   };
 
+  void require_progress(bool has_news);
   void greet(const Hello& hello);
   const Parcel& offer(const Contestant& bot);
   const Parcel& offered(int number) const;
@@ -70,6 +72,9 @@ class Session {
   std::set<EntrantId> entered_;
   std::map<std::int64_t, Batch*> leases_;
   std::int64_t next_lease_ = 0;
+  double longest_lease_ms_ = 0;
+  Duration time_without_news_{};
+  Clock::time_point last_exchange_ = Clock::now();
   std::vector<LeaseResults> held_results_;  // those that must wait until no doubt is left
 };
 

@@ -14,10 +14,10 @@
 #include "runner/base/strings.hpp"
 #include "runner/match/speed.hpp"
 #include "runner/play/slots.hpp"
+#include "runner/remote/audition.hpp"
 #include "runner/remote/cache.hpp"
 #include "runner/remote/channel.hpp"
 #include "runner/remote/mailbox.hpp"
-#include "runner/remote/trial.hpp"
 #include "runner/sandbox/this_machine.hpp"
 
 namespace snakeladder {
@@ -47,6 +47,13 @@ void require_room(const Rules& rules, int players) {
   }
 }
 
+// An interrupt is what makes the matches and builds that are under way give up.
+void abandon_all_work() {
+  if (!interrupt_arrived()) {
+    raise(SIGTERM);
+  }
+}
+
 class Worker {
  public:
   Worker(Channel& channel, const Terms& terms, Cache& cache, int slots)
@@ -65,12 +72,7 @@ class Worker {
   }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  // An interrupt makes the matches and builds that are under way give up.
-  ~Worker() {
-    if (!interrupt_arrived()) {
-      raise(SIGTERM);
-    }
-  }
+  ~Worker() { abandon_all_work(); }
 
   int slots() const { return slots_.count(); }
 
@@ -88,7 +90,7 @@ class Worker {
 
  private:
   // An offer, from its arrival until it has been built.
-  struct Build {
+  struct Offered {
     Offer offer;
     Mailbox<Files> files;
     std::promise<Contestant> promise;
@@ -98,7 +100,7 @@ class Worker {
   // A bot that orders may name. Its contestant is made by the first match that needs it.
   struct Entered {
     Entry entry;
-    const Build* build = nullptr;
+    const Offered* build = nullptr;
     std::once_flag made;
     Contestant bot;
   };
@@ -132,7 +134,7 @@ class Worker {
     if (builds_.contains(offer.number)) {
       throw MalformedMessage("an offer is made twice");
     }
-    Build& build = builds_[offer.number];
+    Offered& build = builds_[offer.number];
     build.offer = std::move(offer);
     offers_.put(&build);
   }
@@ -147,14 +149,14 @@ class Worker {
     entered.entry = std::move(entry);
   }
 
-  Build& build_of(int offer) {
+  Offered& build_of(int offer) {
     if (!builds_.contains(offer)) {
       throw MalformedMessage("a message names an offer that was not made");
     }
     return builds_.at(offer);
   }
 
-  void prepare(Build*& build, const std::stop_token& stop) {
+  void prepare(Offered*& build, const std::stop_token& stop) {
     const auto fetch = [&](const Want& want) {
       channel_.send(want);
       std::optional<Files> files = build->files.take(stop);
@@ -165,18 +167,18 @@ class Worker {
     };
     try {
       const Contestant bot = cache_.prepare(build->offer, fetch);
-      channel_.send(Ready{build->offer.number, failure_in_all_trials(bot)});
+      channel_.send(Ready{build->offer.number, failure_in_all_auditions(bot)});
       build->promise.set_value(bot);
     } catch (const BrokenBot& error) {
       refuse("{} cannot play there: {}", build->offer.name, error.what());
     }
   }
 
-  std::string failure_in_all_trials(const Contestant& bot) const {
+  std::string failure_in_all_auditions(const Contestant& bot) const {
     std::string failure;
-    for (int trial = 0; trial < trials_for_a_verdict; ++trial) {
-      failure = failure_in_trial(bot, settings_.scenarios.front(), settings_.match.limits,
-                                 cache_.sandbox());
+    for (int audition = 0; audition < auditions_for_a_verdict; ++audition) {
+      failure = failure_in_audition(bot, settings_.scenarios.front(), settings_.match.limits,
+                                    cache_.sandbox());
       if (failure.empty()) {
         break;
       }
@@ -243,8 +245,8 @@ class Worker {
   TournamentSettings settings_;
   std::atomic<bool> is_stopping_ = false;
   Slots slots_;
-  std::map<int, Build> builds_;  // only the main thread looks one up
-  Mailbox<Build*> offers_;
+  std::map<int, Offered> builds_;  // only the main thread looks one up
+  Mailbox<Offered*> offers_;
   Mailbox<Lease> leases_;
   std::mutex mutex_;  // guards the next two
   std::map<EntrantId, Entered> entered_;

@@ -32,8 +32,8 @@ Call this_call(const Driver::Setup& setup) {
           .slowdown = limits.slowdown};
 }
 
-// Other machines are measured against this one, which so has no yardstick unless the config names
-// a speed. A shard has measured this one already.
+// Other machines are measured against this one. It is itself given more time only if the config has
+// a reference_speed. A shard has measured it already.
 Driver::Setup with_known_speed(Driver::Setup setup) {
   const ChosenMachines* machines = setup.limits.machines.get();
   if (machines == nullptr || setup.limits.speed > 0) {

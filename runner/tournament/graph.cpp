@@ -30,9 +30,12 @@ namespace flow = tbb::flow;
 // Batches that come back from elsewhere need threads, even while each slot here is in a match.
 constexpr int threads_for_fleet = 2;
 
-// A loan is a machine's number, and a batch for it.
-using Loan = std::pair<std::size_t, Batch*>;
-using Elsewhere = flow::async_node<Loan, Batch*>;
+struct BatchForMachine {
+  std::size_t machine = 0;
+  Batch* batch = nullptr;
+};
+
+using Elsewhere = flow::async_node<BatchForMachine, Batch*>;
 
 class MatchGraph {
  public:
@@ -54,8 +57,8 @@ class MatchGraph {
     flow::function_node<flow::continue_msg, Batch*> play_here(
         graph, std::max(slots_here(), 1), [&](flow::continue_msg) { return play_oldest(); });
     Elsewhere play_elsewhere(graph, flow::unlimited,
-                             [&](Loan loan, Elsewhere::gateway_type& /*gateway*/) {
-                               fleet_->lend(loan.first, *loan.second);
+                             [&](BatchForMachine sent, Elsewhere::gateway_type& /*gateway*/) {
+                               fleet_->lend(sent.machine, *sent.batch);
                              });
     flow::function_node<Batch*, Batch*> store(graph, flow::serial, [&](Batch* batch) {
       take_over(this);

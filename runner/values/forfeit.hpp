@@ -20,6 +20,8 @@ enum class ForfeitReason : std::uint8_t {
   flooded_output,      // The limit is in bytes.
 };
 
+constexpr std::size_t forfeit_reason_count = std::size_t(ForfeitReason::flooded_output) + 1;
+
 struct Forfeit {
   ForfeitReason reason = ForfeitReason::unrecorded;
   std::int64_t figure = 0;

@@ -30,7 +30,7 @@ TABLES = {
     "doctor": [],
 }
 READ_A_CONFIG = "add check ladder match prune replay run sprt submit sweep tune versions".split()
-READ_A_CONFIG += "export init rank report serve stats".split()
+READ_A_CONFIG += "doctor export init rank report serve stats".split()
 
 
 def commands_by_use(desk):

@@ -137,6 +137,11 @@ def test_read_files_travel_too(desk):
     assert desk.query("SELECT * FROM forfeits", db="there.db") == []
     assert "caches/box/read/" in desk.run("replay", "there.db", 0, "--logs").stdout
 
+    [cached] = desk.folder.glob("caches/box/read/*/shared/first")
+    cached.unlink()
+    desk.run("run", config, "--on", "box", "--db", "again.db")
+    assert desk.contents("again.db") == desk.contents("here.db")
+
 
 def test_typed_commands_play_there(desk):
     desk.config(builtins("greedy", "flood"), BOARD, LIMITS)

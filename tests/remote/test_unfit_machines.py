@@ -1,5 +1,6 @@
 """A machine that cannot play fairly is set aside with the cause, and costs no bot a match."""
 
+import fcntl
 import shutil
 import struct
 
@@ -84,6 +85,30 @@ def test_a_bot_that_starts_only_here(desk):
     assert "needy plays here, but fails there" in errors and "missing_module" in errors
 
 
+def test_each_variant_of_a_build_has_its_own_audition(desk):
+    code = "if 'caches' in os.getcwd() and 'FANCY' in os.environ: sys.exit('no fancy library')\n"
+    plain = desk.python_bot("plain", code + "for _ in boards(): move()")
+    desk.config([plain, plain | {"name": "fancy", "env": {"FANCY": "1"}}], BOARD, LIMITS)
+    add_machines(desk, worker(desk, "box"))
+    assert "fancy plays here, but fails there" in desk.run("run", "--on", "box", status=3).stderr
+    assert desk.count() == 0
+
+
+def test_a_worker_that_is_stuck_is_started_again(desk):
+    limits = {"move_ms": 500, "startup_ms": 1000, "build_ms": 1000}
+    desk.config([desk.timed_bot("bot", "sleep", 0), *builtins("greedy")], BOARD, limits, rounds=1)
+    add_machines(desk, worker(desk, "box"))
+    desk.run("run", "--on", "box", "--db", "first.db")
+    store = desk.folder / "caches/box/.snakeladder"
+    [build] = (store / "versions").iterdir()
+    shutil.rmtree(build)
+    with open(store / "locks" / build.name) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        runner = desk.start("run", "--on", "box")
+        assert "has finished no build" in next(line for line in runner.stderr if "is lost" in line)
+    assert runner.wait(100) == 0 and matches_by_machine(desk) == {"box/0": 2}
+
+
 def test_a_bot_that_fails_everywhere_is_itself_to_blame(desk):
     desk.config([desk.python_bot("broken", "import missing"), *builtins("greedy")], rounds=1)
     add_machines(desk, worker(desk, "box"))
@@ -134,7 +159,7 @@ def test_a_slow_machine_gives_its_bots_more_time(desk):
 
 
 def test_a_machine_with_unlike_forfeits_is_set_aside_and_can_be_discarded(desk):
-    # Its first move passes the trial.
+    # Its first move passes the audition.
     fussy = f"case $PWD in */caches/odd/*) echo ascii; echo .; sleep 0.02; exit 1; esac; {MOVING}"
     desk.write("bot/bot.sh", fussy)
     bots = [{"name": "fussy", "dir": "bot", "command": "sh bot.sh"}, *builtins("greedy")]

@@ -1,4 +1,4 @@
-#include "runner/remote/trial.hpp"
+#include "runner/remote/audition.hpp"
 
 #include "runner/base/console.hpp"
 #include "runner/base/unicode.hpp"
@@ -7,8 +7,8 @@
 
 namespace snakeladder {
 
-std::string failure_in_trial(const Contestant& bot, const Scenario& scenario, const Limits& limits,
-                             const Sandbox& sandbox) {
+std::string failure_in_audition(const Contestant& bot, const Scenario& scenario,
+                                const Limits& limits, const Sandbox& sandbox) {
   const Contestant opponent{.name = "opponent", .builtin = Builtin::straight};
   std::vector<const Contestant*> seats(scenario.players, &opponent);
   seats.front() = &bot;
