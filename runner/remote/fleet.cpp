@@ -61,8 +61,7 @@ void Fleet::require_hope() const {
   std::string causes;
   for (std::size_t at = 0; at < std::min(machines_.size(), most_named); ++at) {
     const MachineState state = machines_[at].state();
-    causes +=
-        fmt::format("\n  {}: {}", state.name, state.detail.substr(0, state.detail.find('\n')));
+    causes += fmt::format("\n  {}: {}", state.name, state.detail);
   }
   throw std::runtime_error("no machine can play; the same command goes on once one is mended" +
                            causes);

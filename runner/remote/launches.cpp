@@ -13,14 +13,19 @@
 namespace snakeladder {
 namespace {
 
-// Nobody is there to type a password. A terminal would alter the bytes.
+// Nobody is there to type a password. A terminal would alter the bytes. What the user's config
+// runs or forwards for a host is meant for the user's own sessions.
 std::vector<std::string> ssh_command(const MachineSpec& spec, const std::string& host) {
   std::string program = spec.program.empty() ? std::string(own_program_word) : spec.program;
   // Quotes keep the remote shell from expanding a tilde, but it starts in the home folder.
   if (program.starts_with("~/")) {
     program.front() = '.';
   }
-  return {"ssh", "-T", "-o", "BatchMode=yes", host, shell_quoted(program) + " worker"};
+  return {"ssh", "-T",
+          "-o",  "BatchMode=yes",
+          "-o",  "RemoteCommand=none",
+          "-o",  "ClearAllForwardings=yes",
+          host,  shell_quoted(program) + " worker"};
 }
 
 // Some variables would have srun alter or divert the worker's streams. Those of a job that the

@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 // A worker pulses each second, whatever its bots do.
 constexpr std::chrono::seconds longest_silence = 15s;
 constexpr std::chrono::seconds longest_login = 60s;
+constexpr std::chrono::seconds time_before_explaining = 5s;
 constexpr std::size_t longest_greeting = 100;
 constexpr std::size_t stderr_bytes_kept = 4096;
 constexpr int most_warnings = 5;
@@ -60,6 +61,14 @@ std::vector<Message> Link::receive() {
     messages.push_back(std::move(*message));
   }
   return messages;
+}
+
+std::optional<std::string> Link::why_waiting() const {
+  if (has_greeted_ || channel_.silence() < time_before_explaining) {
+    return std::nullopt;
+  }
+  const std::vector<std::string_view> lines = split(trimmed(errors_), '\n');
+  return std::string(lines.empty() ? "its launcher has said nothing" : lines.back());
 }
 
 void Link::take_greeting() {

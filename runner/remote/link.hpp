@@ -26,6 +26,9 @@ class Link {
   // Waits a moment, and gives the messages that have come. Throws if the worker has ended, fallen
   // silent, refused or said something that no worker says.
   std::vector<Message> receive();
+  // Once the greeting is some seconds overdue, this gives the last line that the launcher has
+  // written, such as srun's word that its job is queued.
+  std::optional<std::string> why_waiting() const;
 
  private:
   // Ends the launcher, and waits for that. Gives its exit status.

@@ -76,6 +76,8 @@ void Machine::change_state(std::string_view state, const std::string& cause, int
   if (state == state_playing) {
     say("{} plays {} at once{}", state_.name, counted(slots, "match", "matches"),
         state_.slowdown > 1 ? fmt::format(", with {:.2f} times the time", state_.slowdown) : "");
+  } else if (state == state_starting) {
+    say("waiting for {}: {}", state_.name, cause);
   } else if (state == state_set_aside) {
     say("warning: {} is set aside: {}", state_.name, cause);
   } else if (!is_stopping_) {
@@ -130,6 +132,7 @@ void Machine::keep_a_worker(const std::stop_token& stop) {
 void Machine::follow(Session& session, const std::stop_token& stop) {
   std::vector<Batch*> returned;
   bool has_begun = false;
+  bool has_explained = false;
   while (!stop.stop_requested() && state().state != state_set_aside) {
     abandon_if_interrupted();
     try {
@@ -144,6 +147,10 @@ void Machine::follow(Session& session, const std::stop_token& stop) {
       state_.host = call->host;
       state_.cores = call->cores;
       state_.slowdown = call->slowdown;
+    }
+    if (const std::optional<std::string> why = session.why_waiting(); why && !has_explained) {
+      has_explained = true;
+      change_state(state_starting, *why);
     }
     if (session.slots() > 0 && !has_begun) {
       has_begun = true;

@@ -33,6 +33,7 @@ class Session {
 
   // This is null until the worker has said what machine it is on.
   const std::shared_ptr<const Call>& call() const { return call_; }
+  std::optional<std::string> why_waiting() const { return link_.why_waiting(); }
   // This is 0 until the worker has built and tried the first bots.
   int slots() const { return takes_matches_ ? slots_ : 0; }
 

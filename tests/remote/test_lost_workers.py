@@ -84,7 +84,7 @@ def test_a_short_freeze_costs_no_bot_a_match(desk):
 
 def test_a_machine_joins_late_and_another_never(desk):
     late = worker(desk, "late", before="until [ -e go ]; do sleep 0.05; done")
-    never = worker(desk, "never", before="echo $$ >never.pid; sleep 300")
+    never = worker(desk, "never", before="echo $$ >never.pid; echo job queued >&2; sleep 300")
     slow_tournament(desk, late, never, rounds=10**6)
     runner = desk.start("run", "--on", "local,late,never", "-j", 1)
     desk.wait_for_matches()
@@ -92,6 +92,7 @@ def test_a_machine_joins_late_and_another_never(desk):
     desk.write("go", "")
     desk.wait_for_matches("machine = 'late/0'")
     wait_until(lambda: state_of(desk, "late/0") == "playing")
+    assert "job queued" in next(line for line in runner.stderr if "waiting for never/0" in line)
     runner.send_signal(signal.SIGINT)
     assert runner.wait(60) == 130
     assert not is_alive(pid_of_worker(desk, "never"))
@@ -102,7 +103,8 @@ def test_a_launcher_that_keeps_failing_is_tried_ever_more_slowly_and_then_given_
     failing = ["sh", "-c", "date +%s.%N >>tries; echo no route to the lab >&2; exit 255"]
     slow_tournament(desk, {"name": "box", "command": failing})
     errors = desk.run("run", "--on", "box", status=3).stderr
-    assert errors.count("no route to the lab") == 1 and "no machine can play" in errors
+    warnings, closing_error = errors.split("no machine can play")
+    assert warnings.count("no route to the lab") == closing_error.count("no route to the lab") == 1
     tries = [float(line) for line in (desk.folder / "tries").read_text().split()]
     pauses = [later - earlier for earlier, later in zip(tries, tries[1:])]
     assert len(pauses) == 4 and all(pause >= 2**at for at, pause in enumerate(pauses))
