@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::int64_t matches_to_sample = 20'000;
 constexpr std::int64_t matches_to_rehearse = 200'000;
+constexpr std::int64_t results_to_rate_a_bot = 20;
 // No further rehearsal starts after so many, or after so long.
 constexpr std::size_t most_rehearsals = 25;
 constexpr std::chrono::seconds time_for_rehearsals{2};
@@ -80,6 +81,11 @@ std::vector<Extent> rehearse_to_end(const ForecastRequest& request, const Script
   std::optional<MatchPlaces> places;
   if (script.follows_results) {
     places.emplace(pilot, request.preview);
+  }
+  if (places && script.has_goal && places->fewest_results() < results_to_rate_a_bot) {
+    say("note: some bots have fewer than {} results, so the way to the goal is a rough guess. "
+        "Estimate again when the ladder has played for a while",
+        results_to_rate_a_bot);
   }
   std::vector<double> warm_ups;
   for (const PilotMatch& match : pilot.matches) {

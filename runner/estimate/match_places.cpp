@@ -7,6 +7,9 @@ namespace {
 
 // A table that has played so many groups repeats one of them half the time.
 constexpr std::uint32_t weight_of_ratings = 10;
+// A few results allow huge gaps, which would make any goal of --top look easy. So no rating is
+// taken to be less sure than this, in Elo.
+constexpr double largest_deviation = 200;
 
 }  // namespace
 
@@ -67,7 +70,11 @@ MatchPlaces::MatchPlaces(const Pilot& pilot, const Preview& preview)
 
   Ranking ranking = rank(results_with(preview, finished), {.scope = Intervals::Scope::ratings});
   standings_ = std::move(ranking.standings);
-  spread_ = ranking.fit.prior_deviation;
+  spread_ = std::min(ranking.fit.prior_deviation, largest_deviation);
+}
+
+std::int64_t MatchPlaces::fewest_results() const {
+  return std::ranges::min(standings_, {}, &Standing::matches).matches;
 }
 
 // Only the pilot's tables are kept, since a database may have millions.

@@ -21,6 +21,8 @@ class MatchPlaces {
  public:
   MatchPlaces(const Pilot& pilot, const Preview& preview);
 
+  // Counts the known results of the bot that has fewest.
+  std::int64_t fewest_results() const;
   // Draws each entrant's strength from those that the results leave possible.
   std::vector<double> draw_strengths(Random& random) const;
   // Sets the places and the forfeits of a match. All matches of a group must get the same `luck`.
@@ -35,7 +37,7 @@ class MatchPlaces {
   std::set<EntrantId> always_forfeit_;
   std::size_t entrants_;
   std::vector<Standing> standings_;
-  double spread_ = 0;  // This is the deviation of the field's ratings, in Elo.
+  double spread_ = 0;  // No bot's drawn rating has a wider deviation, in Elo.
 };
 
 }  // namespace snakeladder

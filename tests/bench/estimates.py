@@ -84,12 +84,12 @@ def time_limit(desk):
 
 def until_error(desk):
     desk.config(field(12), MEDIUM)
-    return ["ladder", "--until-error", 5]
+    return ["ladder", "--until-error", 15]
 
 
 def top(desk):
     desk.config(field(12), MEDIUM)
-    return ["ladder", "--top", 1, "--within", 3]
+    return ["ladder", "--top", 1, "--within", 10]
 
 
 def top_of_python(desk):
