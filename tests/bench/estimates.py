@@ -103,7 +103,7 @@ def long_matches(desk):
             time.sleep(0.09)
             move("ddddrrrruuuullll"[tick % 16])
     """
-    board = {"apples": 0, "start_length": 2, "max_ticks": 330}
+    board = {"apples": 0, "start_length": 3, "max_ticks": 330}
     desk.config(
         [desk.python_bot(name, circling) for name in "ab"], board, {"move_ms": 500}, rounds=1
     )
