@@ -16,6 +16,7 @@ namespace {
 constexpr std::int64_t matches_to_sample = 20'000;
 constexpr std::int64_t matches_to_rehearse = 200'000;
 constexpr std::int64_t results_to_rate_a_bot = 20;
+constexpr double seconds_for_closer_look = 10;
 // No further rehearsal starts after so many, or after so long.
 constexpr std::size_t most_rehearsals = 25;
 constexpr std::chrono::seconds time_for_rehearsals{2};
@@ -29,6 +30,7 @@ struct Script {
   Rehearse to_end;
   bool follows_results = false;  // The tables depend on the results.
   bool has_goal = false;         // So does the number of matches.
+  std::size_t top = 0;           // The goal is to find so many best bots.
 };
 
 double most_matches_of(const RunLimits& limits) {
@@ -57,6 +59,27 @@ std::vector<Group> sample_groups(const ForecastRequest& request, const Script& s
     sample.push_back(std::move(group));
   }
   return sample;
+}
+
+// How long --top takes depends on the small gaps at the cut, which even play hardly shows. So this
+// adds a second pilot, which seats only the bots near the cut in the same groups.
+void look_closer_at_cut(const ForecastRequest& request, std::size_t top, std::vector<Group> groups,
+                        Pilot& pilot) {
+  const Preview& preview = request.preview;
+  Entrants near = MatchPlaces(pilot, preview).near_cut(top, preview.config.most_players());
+  Random random(1);
+  for (Group& group : groups) {
+    random.shuffle(std::span(near));
+    std::copy_n(near.begin(), group.seats.size(), group.seats.begin());
+    group.seed = static_cast<Seed>(random.next() >> 15U);
+  }
+  Pilot closer = play_pilot(preview, request.sandbox, std::move(groups),
+                            {request.limits.workers, true, seconds_for_closer_look});
+  for (PilotMatch& match : closer.matches) {
+    // The first pilot has counted the starts of kept bots.
+    match.warm_up_seconds = 0;
+    pilot.matches.push_back(std::move(match));
+  }
 }
 
 // A match has one core, or its share if there are more workers than cores. With fewer workers, its
@@ -155,8 +178,11 @@ Forecast forecast(const ForecastRequest& request, const Script& script) {
   if (groups.empty()) {
     return {};
   }
-  const Pilot pilot = play_pilot(request.preview, request.sandbox, std::move(groups),
-                                 {request.limits.workers, script.has_goal});
+  Pilot pilot = play_pilot(request.preview, request.sandbox, groups,
+                           {request.limits.workers, script.has_goal});
+  if (script.top > 0) {
+    look_closer_at_cut(request, script.top, std::move(groups), pilot);
+  }
   const MatchTimes times(pilot, request.preview);
   say_what_pilot_showed(pilot, times);
 
@@ -217,7 +243,7 @@ Forecast forecast_ladder(const ForecastRequest& request, const Goal& goal) {
   };
   // The pilot must rate all the bots, so its tables are those of a ladder without a goal.
   return forecast(request, {std::bind_front(rehearse, Goal()), std::bind_front(rehearse, goal),
-                            true, goal.is_set()});
+                            true, goal.is_set(), goal.best ? goal.best->count : 0});
 }
 
 }  // namespace snakeladder

@@ -77,6 +77,21 @@ std::int64_t MatchPlaces::fewest_results() const {
   return std::ranges::min(standings_, {}, &Standing::matches).matches;
 }
 
+Entrants MatchPlaces::near_cut(std::size_t count, std::size_t at_least) const {
+  std::vector<Standing> bots = standings_;
+  std::ranges::sort(bots, std::greater(), &Standing::elo);
+  const std::size_t first_out = std::min(count, bots.size() - 1);
+  const double cut = (bots[first_out - 1].elo + bots[first_out].elo) / 2;
+  std::ranges::sort(bots, {}, [&](const Standing& bot) { return std::abs(bot.elo - cut); });
+  Entrants near;
+  for (const Standing& bot : bots) {
+    if (near.size() < at_least || std::abs(bot.elo - cut) <= 2 * bot.error) {
+      near.push_back(bot.entrant.id);
+    }
+  }
+  return near;
+}
+
 // Only the pilot's tables are kept, since a database may have millions.
 void MatchPlaces::learn(GroupRecords group) {
   const auto table = places_.find(key_of(group.front()));

@@ -23,6 +23,9 @@ class MatchPlaces {
 
   // Counts the known results of the bot that has fewest.
   std::int64_t fewest_results() const;
+  // Gives the bots that may lie on either side of the cut after the best `count`, and at least so
+  // many.
+  Entrants near_cut(std::size_t count, std::size_t at_least) const;
   // Draws each entrant's strength from those that the results leave possible.
   std::vector<double> draw_strengths(Random& random) const;
   // Sets the places and the forfeits of a match. All matches of a group must get the same `luck`.

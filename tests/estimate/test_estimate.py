@@ -109,6 +109,16 @@ def test_a_goal_of_errors_is_forecast_within_a_factor_of_two(desk):
     assert estimate(desk, "ladder", "--until-error", 50)["matches"] == 0
 
 
+def test_a_clear_leader_is_found_sooner_than_the_best_of_equals(desk):
+    def matches_for(*bots):
+        desk.config(builtins(*bots), board=SMALL)
+        return estimate(desk, "ladder", "--top", 1, "--within", 5, "--matches", 4000)["matches"]
+
+    # A leader needs 20 groups.
+    assert 40 <= matches_for("flood", "straight", "straight2") < 200
+    assert matches_for("random", "random2", "random3") > 400
+
+
 def test_refusals(desk):
     desk.config([*randoms(2), {"name": "gone", "command": "./gone"}], board=SMALL, rounds=1)
     assert "--cores goes with --estimate" in desk.refusal("run", "--cores", 4)
