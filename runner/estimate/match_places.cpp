@@ -70,6 +70,7 @@ MatchPlaces::MatchPlaces(const Pilot& pilot, const Preview& preview)
 
   Ranking ranking = rank(results_with(preview, finished), {.scope = Intervals::Scope::ratings});
   standings_ = std::move(ranking.standings);
+  share_of_draws_ = std::max(0.0, 1 - ranking.dispersion);
   spread_ = std::min(ranking.fit.prior_deviation, largest_deviation);
 }
 
@@ -124,6 +125,11 @@ void MatchPlaces::settle(MatchRecord& match, std::size_t rotation,
   const std::size_t group =
       Random(luck).below(static_cast<std::uint32_t>(groups) + weight_of_ratings);
   Random random(scramble(luck) + rotation);
+  const auto strength_of = [&](const SeatRecord& seat) { return strengths[index(seat.entrant)]; };
+  const auto [weakest, strongest] = std::ranges::minmax(match.seats, {}, strength_of);
+  // The further apart the bots are, the more rarely they draw.
+  const double upset = expected_score(strength_of(weakest) - strength_of(strongest));
+  const bool is_drawn = draw_uniform(random) < share_of_draws_ * 2 * upset;
   std::vector<double> forms;
   for (Seat seat = 0; seat < players; ++seat) {
     SeatRecord& record = match.seats[seat];
@@ -135,6 +141,8 @@ void MatchPlaces::settle(MatchRecord& match, std::size_t rotation,
       const Entrants& order = table->first.second;
       const std::size_t position = std::ranges::find(order, record.entrant) - order.begin();
       forms.push_back(-table->second[(group * players + rotation) * players + position]);
+    } else if (is_drawn) {
+      forms.push_back(0);
     } else {
       // Noise of this kind makes each pair's chances those that their ratings give.
       forms.push_back(strengths[index(record.entrant)] - std::log(-std::log(draw_uniform(random))));

@@ -40,6 +40,8 @@ class MatchPlaces {
   std::set<EntrantId> always_forfeit_;
   std::size_t entrants_;
   std::vector<Standing> standings_;
+  // So many draws among equals would explain how little the known results scatter.
+  double share_of_draws_ = 0;
   double spread_ = 0;  // No bot's drawn rating has a wider deviation, in Elo.
 };
 
