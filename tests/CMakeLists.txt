@@ -20,7 +20,7 @@ target_link_libraries(thread_tests PRIVATE tournament GTest::gtest_main)
 build_quickly(thread_tests)
 
 add_executable(statistics_bench bench/statistics_bench.cpp)
-target_link_libraries(statistics_bench PRIVATE rating)
+target_link_libraries(statistics_bench PRIVATE schedule)
 
 add_executable(writer_bench bench/writer_bench.cpp)
 target_link_libraries(writer_bench PRIVATE schedule)

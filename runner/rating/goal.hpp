@@ -32,7 +32,7 @@ class GoalTracker {
     std::size_t entrant;
     double error;  // infinite without matches
   };
-  // Call it while no match is in play. Returns whether the goal is met.
+  // Returns whether the goal holds by the results so far.
   bool check(std::span<const Figures> figures, double dispersion);
 
   // Gives the bot that had the largest error at the last check.

@@ -19,9 +19,12 @@ namespace {
 // A move of all parameters by their radii should cost this much. Less would drown in luck, and more
 // would make every result a foregone one.
 constexpr double wanted_cost = 200 / elo_per_strength;
+// Radii are this much wider at first than that cost asks for, and lose this share by the end.
+constexpr double widening = 1.15;
+constexpr double shrinking = 0.42;
 constexpr double first_radius = 0.15;
 constexpr double first_curvature = wanted_cost / (first_radius * first_radius);
-constexpr double largest_radius = 0.4;
+constexpr double largest_radius = 0.45;
 
 }  // namespace
 
@@ -38,17 +41,24 @@ SlopeSearch::SlopeSearch(TuningPoint start, std::vector<std::int64_t> steps, std
 
 // A trial tells of the slope where it was played, and move_centre allows for the way from there.
 void SlopeSearch::recall(const Trial& trial, double result) {
-  OpenTrial earlier{trial, 0, trial.second, std::vector<double>(centre_.size()), curvature_};
+  OpenTrial earlier{trial, 0, trial.second, std::vector<double>(centre_.size())};
   for (std::size_t at = 0; at < centre_.size(); ++at) {
     if (trial.kind == Trial::Kind::slope) {
       earlier.centre[at] = std::midpoint(trial.first[at], trial.second[at]);
     }
-    earlier.costs[at] = curvatures_[at] * std::pow(trial.first[at] - earlier.centre[at], 2);
+    earlier.squared_radii[at] = std::pow(trial.first[at] - earlier.centre[at], 2);
     if (trial.first[at] != trial.second[at]) {
       earlier.probed = at;
     }
   }
+  earlier.squared_move = cost_of(earlier) / curvature_;
   learn(earlier, result);
+}
+
+// Gives what the trial's move costs by the latest beliefs.
+double SlopeSearch::cost_of(const OpenTrial& open) const {
+  return std::inner_product(curvatures_.begin(), curvatures_.end(), open.squared_radii.begin(),
+                            0.0);
 }
 
 // A parameter's radius costs an equal part of the wanted cost, up to a limit for one that seems to
@@ -56,8 +66,9 @@ void SlopeSearch::recall(const Trial& trial, double result) {
 // there would push the centre away.
 double SlopeSearch::radius_of(std::size_t parameter) const {
   const auto count = static_cast<double>(centre_.size());
-  const double curvature = std::max(curvatures_[parameter], curvature_ / count / 5);
-  const double radius = std::min(largest_radius, std::sqrt(wanted_cost / count / curvature));
+  const double curvature = std::max(curvatures_[parameter], curvature_ / count / 10);
+  const double radius =
+      std::min(largest_radius, widening * std::sqrt(wanted_cost / count / curvature));
   const double room = std::min(centre_[parameter], 1 - centre_[parameter]);
   return std::clamp(room, 0.7 * radius, radius);
 }
@@ -66,14 +77,14 @@ Trial SlopeSearch::propose(Trial::Kind kind) {
   const std::size_t count = centre_.size();
   const std::size_t probed = probes_of_one_ % count;
   probes_of_one_ += kind == Trial::Kind::probe_one ? 1 : 0;
-  OpenTrial open{{centre_, centre_, kind}, probed, centre_, std::vector<double>(count), curvature_};
+  OpenTrial open{{centre_, centre_, kind}, probed, centre_, std::vector<double>(count)};
   // Towards the end, smaller moves are less misled by a loss that is steeper on one side.
   const double late = kind == Trial::Kind::slope
-                          ? 1 - 0.35 * double(observed_ + std::ssize(open_)) / double(trials_)
+                          ? 1 - shrinking * double(observed_ + std::ssize(open_)) / double(trials_)
                           : 1;
   for (std::size_t at = 0; at < count; ++at) {
     const double radius = late * radius_of(at);
-    open.costs[at] = curvatures_[at] * radius * radius;
+    open.squared_radii[at] = radius * radius;
     double move = (random_.next() & 1U) != 0 ? radius : -radius;
     if (kind == Trial::Kind::probe_one) {
       move *= at == open.probed ? std::sqrt(double(count)) : 0;
@@ -87,6 +98,7 @@ Trial SlopeSearch::propose(Trial::Kind kind) {
     open.trial.first[at] = value_at(centre_[at] + move);
     open.trial.second[at] = value_at(centre_[at] - (kind == Trial::Kind::slope ? move : 0));
   }
+  open.squared_move = cost_of(open) / curvature_;
   if (open.trial.first == open.trial.second) {
     set_apart(open);
   }
@@ -121,7 +133,7 @@ void SlopeSearch::learn(const OpenTrial& open, double result) {
     move_centre(open, result);
   }
   ++observed_;
-  const double weight = std::pow(double(observed_), 2);
+  const double weight = std::pow(double(observed_), 3);
   path_weight_ += weight;
   for (std::size_t at = 0; at < centre_.size(); ++at) {
     path_sum_[at] += weight * centre_[at];
@@ -130,7 +142,7 @@ void SlopeSearch::learn(const OpenTrial& open, double result) {
 
 void SlopeSearch::learn_curvature(const OpenTrial& open, double result) {
   if (open.trial.kind == Trial::Kind::probe_all) {
-    of_all_.observe(std::reduce(open.costs.begin(), open.costs.end()) / open.curvature, result);
+    of_all_.observe(open.squared_move, result);
     curvature_ = of_all_.estimate(first_curvature, 2);
   } else {
     const std::size_t at = open.probed;
@@ -150,13 +162,15 @@ void SlopeSearch::move_centre(const OpenTrial& open, double result) {
   const double gain = 0.04 * scale * std::pow(1 + 10 * double(observed_) / double(trials_), -0.3);
   // A probe tells of the slope too, by what it did better than its cost.
   if (open.trial.kind == Trial::Kind::probe_all) {
-    result += std::tanh(std::reduce(open.costs.begin(), open.costs.end()) / 2);
+    result += std::tanh(cost_of(open) / 2);
   }
   for (std::size_t at = 0; at < centre_.size(); ++at) {
     const double slope = (open.trial.first[at] - open.trial.second[at]) / 2 * result;
-    // The centre has moved since, and has gone some of that way already.
     // Results saturate, so a move counts as costing no more than is wanted.
-    const double gone = 2 * std::min(open.costs[at], wanted_cost) * (centre_[at] - open.centre[at]);
+    const double cost = std::min(curvatures_[at] * open.squared_radii[at], wanted_cost);
+    // The centre has moved while the trial was in play, and has gone some of that way already. A
+    // parabola gives the factor 2. A little more keeps an underrated curvature from causing swings.
+    const double gone = 2.4 * cost * (centre_[at] - open.centre[at]);
     centre_[at] = std::clamp(centre_[at] + gain * (slope - gone), 0.0, 1.0);
   }
 }

@@ -25,13 +25,15 @@ class SlopeSearch {
     Trial trial;
     // A probe of one parameter moves this one.
     std::size_t probed;
-    // The rest is what the search believed when it proposed the trial.
     TuningPoint centre;
-    std::vector<double> costs;  // of each parameter's move
-    double curvature;
+    std::vector<double> squared_radii;  // by parameter
+    // This is the square of the whole move, with each parameter weighed by its part of the
+    // curvature.
+    double squared_move = 0;
   };
 
   double radius_of(std::size_t parameter) const;
+  double cost_of(const OpenTrial& open) const;
   void set_apart(OpenTrial& open);
   void learn(const OpenTrial& open, double result);
   void learn_curvature(const OpenTrial& open, double result);

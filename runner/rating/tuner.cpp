@@ -46,8 +46,11 @@ Tuner::Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, s
   }
 }
 
+// A search needs about twenty rounds of learning from results. With twelve, it ends a quarter
+// further from the best in a narrow valley. The upper limit is enough for 10,000 slots, and bounds
+// the memory.
 std::int64_t Tuner::most_open(std::int64_t trials) {
-  return std::clamp<std::int64_t>(trials / 31, 4, 4096);
+  return std::clamp<std::int64_t>(trials / 20, 4, 16'384);
 }
 
 TuningPoint Tuner::sloped_part_of(const TuningPoint& point) const {

@@ -19,7 +19,8 @@ class Tuner {
   Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
         std::uint64_t seed);
 
-  // How many trials may be open at once at little loss.
+  // Says how many trials may be open at once. It follows from the budget alone, so that the number
+  // of slots changes no answer.
   static std::int64_t most_open(std::int64_t trials);
 
   // Learns from a trial of an earlier search, whose points may lie outside 0 to 1. All such trials

@@ -58,14 +58,17 @@ const Scenario& LadderScheduler::next_scenario() {
 }
 
 std::variant<Group, Wait, Done> LadderScheduler::next() {
-  if (!goal_is_met_ && tracker_.check_is_due()) {
-    if (groups_in_play_ > 0) {
-      return Wait();
-    }
-    check_goal();
+  const bool all_are_in = groups_in_play_ == 0;
+  const bool look_is_due = groups_until_look_ <= 0 && tracker_.check_is_due();
+  if (!goal_is_met_ && (look_is_due || (goal_held_ && all_are_in))) {
+    look_at_goal();
+    goal_is_met_ = goal_held_ && all_are_in;
   }
   if (goal_is_met_) {
     return Done();
+  }
+  if (goal_held_) {
+    return Wait();
   }
   std::optional<std::size_t> guest;
   const std::optional<EntrantId> retry = bench_.take_retry(setup_.now());
@@ -106,6 +109,7 @@ void LadderScheduler::on_result(const GroupResult& result) {
     return;
   }
   --groups_in_play_;
+  --groups_until_look_;
   if (counts(result.matches)) {
     matchmaker_.observe(take_in(result.matches), index(result.group.scenario));
   }
@@ -173,7 +177,8 @@ std::int64_t LadderScheduler::most_at_once() const {
   return std::max<std::int64_t>(most_players_, matchmaker_.ratings().matches() / 200);
 }
 
-void LadderScheduler::check_goal() {
+void LadderScheduler::look_at_goal() {
+  groups_until_look_ = groups_in_play_ / 4;
   const Assessment assessment = setup_.assess();
   with_bounds_ = assessment.with_bounds;
   std::vector<GoalTracker::Figures> figures;
@@ -181,7 +186,7 @@ void LadderScheduler::check_goal() {
     const auto error = assessment.errors.find(entrants_[bot].id);
     figures.push_back({bot, error != assessment.errors.end() ? error->second : INFINITY});
   }
-  goal_is_met_ = tracker_.check(figures, assessment.dispersion);
+  goal_held_ = tracker_.check(figures, assessment.dispersion);
 }
 
 bool LadderScheduler::conclude() {
@@ -190,7 +195,8 @@ bool LadderScheduler::conclude() {
     return true;
   }
   if (!goal_is_met_) {
-    check_goal();
+    look_at_goal();
+    goal_is_met_ = goal_held_;
   }
   return goal_is_met_;
 }

@@ -19,6 +19,10 @@ struct Assessment {
 };
 
 // Plays on, choosing tables with a Matchmaker, until its goal is met if it has one.
+//
+// It looks at the goal while matches are in play. Once the goal holds, it hands out no more tables.
+// It is done if the goal still holds with all results in, so its verdict is that of the printed
+// ranking.
 class LadderScheduler final : public Scheduler {
  public:
   struct Setup {
@@ -28,7 +32,7 @@ class LadderScheduler final : public Scheduler {
     GroupId first_of_stage{};  // earlier groups are another command's
     GroupId first_free{};
     Goal goal;
-    // Called only while no match is in play.
+    // This ranks all the matches that have ended, also those of groups that are still in play.
     std::function<Assessment()> assess;
     std::function<void(const std::string&)> announce;
     std::function<ForfeitBench::Time()> now = std::chrono::steady_clock::now;
@@ -65,7 +69,7 @@ class LadderScheduler final : public Scheduler {
   bool counts(std::span<const MatchRecord> group) const;
   GroupPlacings take_in(std::span<const MatchRecord> group);
   void watch_forfeits(const MatchRecord& match, bool is_earlier);
-  void check_goal();
+  void look_at_goal();
 
   Setup setup_;
   int fewest_players_;
@@ -81,8 +85,11 @@ class LadderScheduler final : public Scheduler {
   std::vector<std::int64_t> groups_;  // by entrant
   std::int64_t next_group_;
   std::int64_t groups_in_play_ = 0;
+  // A look holds up play, so a quarter of the groups in play must end before the next.
+  std::int64_t groups_until_look_ = 0;
   bool bench_must_play_ = false;
-  bool goal_is_met_ = false;
+  bool goal_held_ = false;           // at the last look
+  bool goal_is_met_ = false;         // with no match in play
   std::set<EntrantId> with_bounds_;  // as of the last look at the goal
   // take_in() fills this again for each group, which saves allocations.
   std::vector<std::vector<Placing>> placings_;

@@ -13,7 +13,7 @@ namespace {
 
 // A search that is cut short goes on by proposing its trials again. Raise this whenever the tuner
 // would propose other ones, so that a stored search then counts as an earlier one.
-constexpr int tuner_revision = 2;
+constexpr int tuner_revision = 3;
 
 struct TuneState {
   TuneRequest request;

@@ -1,5 +1,6 @@
 // The figures of docs/validation.md: statistics_bench [PART [WORLDS]], where a part is
-// coverage, hard, fields, order, goals, sprt, pools, tuning or experiments. By default all of them.
+// coverage, hard, fields, order, goals, sprt, pools, tuning, experiments or slots. By default all
+// of them.
 #include <fmt/format.h>
 
 #include "tests/rating/experiment_simulation.hpp"
@@ -7,6 +8,7 @@
 #include "tests/rating/ladder_simulation.hpp"
 #include "tests/rating/simulation.hpp"
 #include "tests/rating/tuning_simulation.hpp"
+#include "tests/schedule/timed_ladder.hpp"
 
 namespace snakeladder {
 namespace {
@@ -106,14 +108,14 @@ void show_experiments(int worlds) {
 }
 
 void show_tuning(int worlds) {
-  fmt::print("{:10} the loss left after 4,000 matches, with 64 groups in play\n", "");
+  fmt::print("{:10} the loss left after 4,000 matches\n", "");
   for (const std::string_view name : tuning_problems) {
-    const TuningRecord record = record_of_tuning(name, 4000, 64, worlds);
+    const TuningRecord record = record_of_tuning(name, 4000, worlds);
     fmt::print("{:10} {:5.1f} Elo; said to matter: the first parameter {:.0f}%, any {:.0f}%\n",
                name, record.loss, 100 * record.first_mattered, 100 * record.any_mattered);
   }
   fmt::print("bowl, going on after 2,000 of 4,000 matches: {:.1f} Elo\n",
-             record_of_tuning("bowl", 4000, 64, worlds, 2000).loss);
+             record_of_tuning("bowl", 4000, worlds, 2000).loss);
   for (const std::int64_t values : {2, 3, 8}) {
     fmt::print(
         "the best of {} values, after 800 matches: {:.1f}% at 30 Elo a step, {:.1f}% at 100\n",
@@ -121,9 +123,8 @@ void show_tuning(int worlds) {
         100 * record_of_small_integer(values, 100, 800, worlds).right);
   }
   for (const std::int64_t matches : {400, 40'000}) {
-    fmt::print(
-        "bowl after {} matches: {:.1f} Elo\n", matches,
-        record_of_tuning("bowl", matches, Tuner::most_open(matches / 2), 1 + worlds / 10).loss);
+    fmt::print("bowl after {} matches: {:.1f} Elo\n", matches,
+               record_of_tuning("bowl", matches, 1 + worlds / 10).loss);
   }
 }
 
@@ -149,6 +150,50 @@ void show_sprt(int worlds) {
              100 - 100 * share_of_h1(20, {}, tests));
 }
 
+void show_slots(int worlds) {
+  Slots slots;
+  int count = 0;
+  const auto begin_table = [&](const Slots& these, int its_worlds) {
+    slots = these;
+    slots.measures_processor = true;
+    count = its_worlds;
+    fmt::print("{:44} {:>8} {:>6} {:>6} {:>6} {:>9}\n",
+               fmt::format("{} slots, {}% late, {} worlds", slots.count, 100 * slots.late, count),
+               "matches", "busy", "run", "ratio", "us/match");
+  };
+  const auto show = [&](std::string_view name, const std::function<SlotUse(const Slots&)>& play) {
+    const BusyRecord record = record_of_slots(play, slots, count);
+    fmt::print("  {:42} {:8.0f} {:5.1f}% {:5.1f}% {:5.1f}% {:9.1f}\n", name, record.matches,
+               100 * record.busy, 100 * record.busy_in_run, 100 * record.busy / record.busy_in_run,
+               record.microseconds);
+  };
+  const auto ladder = [](const Field& field, const Goal& goal) {
+    return [=](const Slots& these) { return TimedLadder(field, goal, these).use; };
+  };
+  for (const double late : {0.0, 0.001}) {
+    begin_table({.count = 128, .late = late}, 1 + worlds / 20);
+    show("run", std::bind_front(timed_run, 4400));
+    show("ladder --top 1, 64 bots", ladder(spread_field(), {.best = BestBots{1}}));
+    show("ladder --top 8, 64 bots", ladder(spread_field(), {.best = BestBots{8}}));
+    show("ladder --until-error 60, 64 bots", ladder(spread_field(), {.error = 60}));
+    show("sprt, hypotheses 20 Elo apart", std::bind_front(timed_sprt, 20));
+    show("sweep", std::bind_front(timed_sweep, 100));
+    for (const std::int64_t budget : {4400, 8800, 44'000}) {
+      show(fmt::format("tune --budget {}", budget), std::bind_front(timed_tune, budget));
+    }
+  }
+  begin_table({.count = 10'000}, 1);
+  const Field large{"", spread(200, 300)};
+  show("run", std::bind_front(timed_run, 200'000));
+  show("ladder --top 10, 200 bots", ladder(large, {.best = BestBots{10}}));
+  show("ladder --until-error 25, 200 bots", ladder(large, {.error = 25}));
+  show("sprt, hypotheses 2 Elo apart", std::bind_front(timed_sprt, 2));
+  show("sweep", std::bind_front(timed_sweep, 5000));
+  for (const std::int64_t budget : {44'000, 700'000}) {
+    show(fmt::format("tune --budget {}", budget), std::bind_front(timed_tune, budget));
+  }
+}
+
 }  // namespace
 }  // namespace snakeladder
 
@@ -160,7 +205,7 @@ int main(int count, char** words) {
         std::pair("fields", &show_fields), std::pair("order", &show_order),
         std::pair("goals", &show_goals), std::pair("sprt", &show_sprt),
         std::pair("pools", &show_pools), std::pair("tuning", &show_tuning),
-        std::pair("experiments", &show_experiments)}) {
+        std::pair("experiments", &show_experiments), std::pair("slots", &show_slots)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

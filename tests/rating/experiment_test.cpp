@@ -110,7 +110,7 @@ TEST(PairedScores, TheirTestErrsAboutAsOftenAsItIsAllowedTo) {
 TEST(Tuner, LeavesLittleOfTheLossOnEachKindOfProblem) {
   constexpr std::array<double, tuning_problems.size()> most{4, 5, 9, 16, 3, 3, 9, 8, 4, 8, 4};
   for (std::size_t at = 0; at < most.size(); ++at) {
-    EXPECT_LT(record_of_tuning(tuning_problems[at], 4000, 64, 12).loss, most[at])
+    EXPECT_LT(record_of_tuning(tuning_problems[at], 4000, 12).loss, most[at])
         << tuning_problems[at];
   }
 }
@@ -132,20 +132,20 @@ TEST(Tuner, FindsABestValueThatLiesBeyondTheWorst) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Random random(scramble(seed));
     Tuner tuner(problem.start, problem.steps, 400, seed);
-    play_trials(tuner, problem, 400, 12, random);
+    play_trials(tuner, problem, 400, random);
     EXPECT_EQ(tuner.answer()[0], 1) << seed;
   }
 }
 
 TEST(Tuner, LosesLittleByGoingOnFromAnEarlierSearch) {
   for (const std::string_view name : {"bowl", "integers"}) {
-    const double of_new_matches_alone = record_of_tuning(name, 400, 6, 12).loss;
-    EXPECT_LT(record_of_tuning(name, 4000, 64, 12, 3600).loss, of_new_matches_alone / 2) << name;
+    const double of_new_matches_alone = record_of_tuning(name, 400, 12).loss;
+    EXPECT_LT(record_of_tuning(name, 4000, 12, 3600).loss, of_new_matches_alone / 2) << name;
   }
 }
 
 TEST(Tuner, SaysWhichParametersMattered) {
-  const TuningRecord record = record_of_tuning("no effect", 4000, 64, 20);
+  const TuningRecord record = record_of_tuning("no effect", 4000, 20);
   EXPECT_LT(record.first_mattered, 0.11);
   EXPECT_GT(record.any_mattered, 0.94);
 }

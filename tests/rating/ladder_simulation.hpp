@@ -22,6 +22,11 @@ struct Field {
   bool in_cliques = false;   // in the first half only neighbours meet, but for one chain of matches
 };
 
+inline std::vector<double> elos_of(const Field& field, std::uint64_t seed) {
+  Random random(scramble(seed));
+  return field.elos(random);
+}
+
 inline auto spread(std::size_t bots, double deviation, const std::vector<double>& more = {}) {
   return [=](Random& random) {
     std::vector<double> elos = normal_elos(bots, deviation, random);
@@ -173,11 +178,6 @@ class Season {
   std::vector<std::int64_t> seats;  // by bot: the tables that it was given
 
  private:
-  static std::vector<double> elos_of(const Field& field, std::uint64_t seed) {
-    Random random(scramble(seed));
-    return field.elos(random);
-  }
-
   std::deque<std::vector<std::vector<Placing>>> in_play_;
 };
 

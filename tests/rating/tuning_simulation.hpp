@@ -101,10 +101,10 @@ struct PlayedTrial {
   double result;
 };
 
-// Plays trials of two matches, of which `open` are in play at once.
+// Plays trials of two matches, with as many in play at once as `tune` allows.
 inline std::vector<PlayedTrial> play_trials(Tuner& tuner, const TuningProblem& problem,
-                                            std::int64_t trials, std::int64_t open,
-                                            Random& random) {
+                                            std::int64_t trials, Random& random) {
+  const std::int64_t open = Tuner::most_open(trials);
   std::vector<PlayedTrial> played;
   std::deque<Trial> in_play;
   for (std::int64_t left = trials; left > 0; --left) {
@@ -136,19 +136,18 @@ struct TuningRecord {
 };
 
 // The first `earlier_matches` of the matches belong to an earlier search, which the last recalls.
-inline TuningRecord record_of_tuning(std::string_view name, std::int64_t matches, std::int64_t open,
-                                     int worlds, std::int64_t earlier_matches = 0) {
+inline TuningRecord record_of_tuning(std::string_view name, std::int64_t matches, int worlds,
+                                     std::int64_t earlier_matches = 0) {
   TuningRecord record;
   for (int world = 0; world < worlds; ++world) {
     Random random(scramble(world));
     const TuningProblem problem = tuning_problem(name, random);
     Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
     Tuner earlier(problem.start, problem.steps, earlier_matches / 2, world);
-    for (const auto& [trial, result] :
-         play_trials(earlier, problem, earlier_matches / 2, open, random)) {
+    for (const auto& [trial, result] : play_trials(earlier, problem, earlier_matches / 2, random)) {
       tuner.recall(trial, result);
     }
-    play_trials(tuner, problem, (matches - earlier_matches) / 2, open, random);
+    play_trials(tuner, problem, (matches - earlier_matches) / 2, random);
     const auto effects = tuner.effects().each();
     record.loss += problem.loss(tuner.answer()) / worlds;
     record.first_mattered += effects.front().mattered() ? 1.0 / worlds : 0;
@@ -171,8 +170,7 @@ inline SmallIntegerRecord record_of_small_integer(std::int64_t values, double st
     const TuningProblem problem = small_integer_problem(values, step_elo, random);
     Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
     record.equal_trials += std::ranges::count_if(
-        play_trials(tuner, problem, matches / 2, Tuner::most_open(matches / 2), random),
-        [](const PlayedTrial& played) {
+        play_trials(tuner, problem, matches / 2, random), [](const PlayedTrial& played) {
           return std::abs(played.trial.first[0] - played.trial.second[0]) < 1e-6;
         });
     record.right += problem.loss(tuner.answer()) < 1e-6 ? 1.0 / worlds : 0;

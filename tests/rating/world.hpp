@@ -49,13 +49,14 @@ struct Rated {
 };
 
 inline Rated rated_by(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
-                      std::span<const std::size_t> centre_on) {
+                      std::span<const std::size_t> centre_on,
+                      Intervals::Scope scope = Intervals::Scope::ratings_and_gaps) {
   const Centre centre(Tiers(totals), fit.strengths, centre_on);
   const double zero = centre.mean_of(fit.strengths);
   std::vector<double> elos(fit.strengths.size());
   std::ranges::transform(fit.strengths, elos.begin(),
                          [&](double strength) { return (strength - zero) * elo_per_strength; });
-  return {fit, centre, {totals, fit, scatter, centre, Intervals::Scope::ratings_and_gaps}, elos};
+  return {fit, centre, {totals, fit, scatter, centre, scope}, elos};
 }
 
 class World {

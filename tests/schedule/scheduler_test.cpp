@@ -32,19 +32,6 @@ TEST(PlanScheduler, EndsWithTheSameMatchesHoweverOftenItIsKilled) {
   EXPECT_EQ(broken_off.seatings(), whole.seatings());
 }
 
-OpponentPool pool_of(int candidates, int opponents, int players) {
-  Entrants pool = ids_up_to(candidates + opponents);
-  pool.erase(pool.begin(), pool.begin() + candidates);
-  return OpponentPool({"test",
-                       pool,
-                       {{.players = players}},
-                       candidates,
-                       2,
-                       1,
-                       {},
-                       entrants_up_to(candidates + opponents)});
-}
-
 TEST(SprtScheduler, GivesOneVerdictInAnyOrderAndAfterAnyKill) {
   for (const OpponentPool& pool : {pool_of(1, 1, 2), pool_of(1, 3, 4), pool_of(2, 4, 3)}) {
     const auto tally_after = [&](std::uint64_t seed, int kills) {
@@ -95,7 +82,7 @@ struct LadderSchedulerTest : testing::Test {
     const auto last =
         simulator.stored.empty() ? std::nullopt : std::optional(simulator.stored.rbegin()->first);
     const auto assess = [this, bots] {
-      EXPECT_EQ(simulator.in_play, 0U);
+      in_play_at_looks.push_back(simulator.in_play);
       Assessment assessment;
       for (const EntrantId bot : ids_up_to(bots)) {
         assessment.errors[bot] = 680 / std::sqrt(double(simulator.matches_of(bot)));
@@ -119,6 +106,7 @@ struct LadderSchedulerTest : testing::Test {
   std::vector<Scenario> scenarios;
   Simulator simulator;
   std::string said;
+  std::vector<std::size_t> in_play_at_looks;
   ForfeitBench::Time now;
 };
 
@@ -168,15 +156,35 @@ TEST_F(LadderSchedulerTest, PlaysOnWithBenchedBotsRatherThanStall) {
   EXPECT_NE(said.find("too few bots"), std::string::npos);
 }
 
-TEST_F(LadderSchedulerTest, WaitsForAllResultsBeforeItJudgesItsGoal) {
+TEST_F(LadderSchedulerTest, LooksAtItsGoalDuringPlayAndConfirmsItOnAllResults) {
   const auto scheduler = ladder(4, 2, {.error = 40});
   simulator.play(*scheduler, 2, 100'000);
   EXPECT_TRUE(scheduler->conclude());
+  EXPECT_GT(in_play_at_looks.at(1), 0U);
+  EXPECT_EQ(in_play_at_looks.back(), 0U);
   // 289 matches each.
   EXPECT_NEAR(double(simulator.stored.size()), 620, 42);
   const std::size_t played = simulator.stored.size();
   simulator.play(*ladder(4, 2, {.error = 40}), 2, 100'000);
   EXPECT_EQ(simulator.stored.size(), played);
+}
+
+TEST(LadderScheduler, PlaysOnIfTheLastResultsUndoItsGoal) {
+  Simulator simulator;
+  // The goal holds from 100 matches on, except at the first look with all results in.
+  std::size_t undone_at = 0;
+  const auto assess = [&] {
+    const std::size_t matches = simulator.stored.size();
+    undone_at = undone_at == 0 && simulator.in_play == 0 ? matches : undone_at;
+    const double error = matches >= 100 && matches != undone_at ? 39 : 41;
+    return Assessment{{{EntrantId{0}, error}, {EntrantId{1}, error}}};
+  };
+  LadderScheduler scheduler({.scenarios = {Scenario()}, .goal = {.error = 40}, .assess = assess});
+  scheduler.set_field(entrants_up_to(2), ids_up_to(2));
+  simulator.play(scheduler, 2, 1000);
+  EXPECT_GE(undone_at, 100U);
+  EXPECT_GT(simulator.stored.size(), undone_at);
+  EXPECT_LT(simulator.stored.size(), 200U);
 }
 
 TEST_F(LadderSchedulerTest, GivesEachScenarioTheSameWeightOfMatches) {

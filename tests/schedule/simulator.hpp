@@ -3,48 +3,22 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/random.hpp"
-#include "runner/schedule/match_queue.hpp"
-#include "runner/schedule/pairings.hpp"
+#include "tests/schedule/made_up.hpp"
 
 namespace snakeladder {
 
 using Stored = std::map<MatchId, MatchRecord>;
 
-inline std::vector<Entrant> entrants_up_to(int count) {
-  std::vector<Entrant> entrants;
-  while (std::ssize(entrants) < count) {
-    entrants.push_back({EntrantId{std::ssize(entrants)}, "bot" + std::to_string(entrants.size())});
-  }
-  return entrants;
-}
-
-inline Entrants ids_up_to(int count) {
-  Entrants ids(count);
-  std::ranges::transform(entrants_up_to(count), ids.begin(), &Entrant::id);
-  return ids;
-}
-
-// Plays like a runner with eight workers whose matches end in any order. A result depends on the
-// match alone, and lower ids are stronger. Any trial parameter is best at 0.
+// Plays like a runner with eight workers whose matches end in any order.
 struct Simulator {
   std::optional<EntrantId> broken;
   Stored stored;
   std::size_t in_play = 0;
 
   MatchRecord result_of(const Rotation& next) const {
-    const Group& group = *next.group;
-    MatchRecord match{next.id, group.id, group.scenario, group.round, group.seed};
-    Random luck(index(group.seed) + next.rotation);
-    for (Seat seat = 0; seat < group.seats.size(); ++seat) {
-      SeatRecord& record = match.seats.emplace_back();
-      record.entrant = next.entrant_in(seat);
-      record.place = static_cast<int>(100 * index(record.entrant) + luck.below(1000));
-      if (!group.trial_params.empty()) {
-        for (const auto& [name, flaw] : group.trial_params[next.place_of_seat(seat)]) {
-          record.place += static_cast<int>(std::abs(flaw.as_number()));
-        }
-      }
+    MatchRecord match = made_up_result(next);
+    for (Seat seat = 0; seat < match.seats.size(); ++seat) {
+      SeatRecord& record = match.seats[seat];
       if (record.entrant == broken) {
         record.place = 100'000;
         record.death = Death::exit;

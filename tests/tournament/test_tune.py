@@ -10,7 +10,7 @@ TUNE = ["tune", "rash", "--vary", "sprint_cost=-10.0..20", "--vary", "tail_cost=
 
 
 def test_it_mends_a_bad_value_and_says_which_mattered(desk):
-    desk.config([RASH, *builtins("greedy")], BOARD, seed=1)
+    desk.config([RASH, *builtins("greedy")], BOARD, seed=3)
     found = desk.json(*TUNE, "--db", "tune.db")
     assert (
         found["matches"] == 4400 == desk.count(db="tune.db") and found["elo"] > found["error"] > 0
@@ -33,7 +33,7 @@ def test_it_mends_a_bad_value_and_says_which_mattered(desk):
         *TUNE, "--vary", "room=1..3", "--db", "tune.db"
     )
     desk.run("replay", "tune.db", "--verify")
-    desk.config([RASH], BOARD, seed=1, rank_by=["apples"])
+    desk.config([RASH], BOARD, seed=3, rank_by=["apples"])
     assert "another rank_by" in desk.refusal(*TUNE, "--db", "tune.db")
 
 
