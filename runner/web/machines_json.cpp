@@ -37,7 +37,7 @@ std::string_view kind_of_cause(std::string_view cause) {
        {"its worker ended", "its worker ended"},
        {"its launcher ended", "it cannot be reached"},
        {"the runner was killed", "the runner was killed, or failed"},
-       {"sandbox = false", "it cannot confine bots"}}};
+       {"cannot be confined", "it cannot confine bots"}}};
   const std::string_view first_line = cause.substr(0, cause.find('\n'));
   for (const Kind& kind : kinds) {
     if (mentions(first_line, {kind.phrase})) {

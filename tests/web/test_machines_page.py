@@ -4,6 +4,7 @@ import signal
 
 import pytest
 from harness import builtins, wait_until
+from machines import add_machines, worker
 from pages import DB, SMALL
 from served import ask, get
 
@@ -104,3 +105,34 @@ def test_the_server_forgets_discarded_matches_though_as_many_others_have_come(de
     newest_first = desk.query("SELECT id FROM matches ORDER BY ended_ms DESC, id DESC")
     assert [id for (id,) in newest_first] != before
     wait_until(lambda: [(m["match_id"],) for m in get(address, "/api/matches")] == newest_first)
+
+
+@pytest.mark.parametrize("way", ["chromium served"])
+def test_a_public_page_gives_the_kinds_of_real_workers_causes(desk, show):
+    moving = 'echo ascii; while read -r l; do [ -z "$l" ] && echo .; done'
+    bots = [{"name": "needy", "command": ["sh", "-c", moving]}, *BOTS]
+    desk.config(bots, SMALL | {"max_ticks": 3}, {"move_ms": 2000})
+    add_machines(
+        desk,
+        worker(desk, "good"),
+        worker(desk, "bare", prefix="env PATH=/nowhere"),
+        worker(desk, "chatty", before="echo my secret"),
+        {"name": "old", "command": ["sh", "-c", "echo snakeladder worker 0.9.0; cat >/dev/null"]},
+        {"name": "absent", "command": "./secret/nowhere"},
+    )
+    ladder = desk.start("ladder", "--for", "3m", "--on", "good,bare,chatty,old,absent")
+    desk.wait_for_matches()
+    page = show("report", DB)
+    expected = {
+        "good/0": "playing",
+        "bare/0": "set aside" + "a bot cannot be built or started there",
+        "chatty/0": "set aside" + "something there, such as a login script, prints text",
+        "old/0": "set aside" + "it has another release",
+        "absent/0": "set aside" + "no worker could be started there",
+    }
+    wait_until(lambda: {row[0]: row[-1] for row in page.js(ROWS)} == expected)
+    assert "secret" not in page.text("main")
+    ladder.terminate()
+    ladder.communicate(timeout=60)
+    expected["good/0"] = "finished"
+    wait_until(lambda: {row[0]: row[-1] for row in page.js(ROWS)} == expected)
