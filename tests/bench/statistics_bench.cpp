@@ -151,9 +151,9 @@ void show_sprt(int worlds) {
 }
 
 void show_slots(int worlds) {
-  Slots slots;
+  SimulatedSlots slots;
   int count = 0;
-  const auto begin_table = [&](const Slots& these, int its_worlds) {
+  const auto begin_table = [&](const SimulatedSlots& these, int its_worlds) {
     slots = these;
     slots.measures_processor = true;
     count = its_worlds;
@@ -161,14 +161,15 @@ void show_slots(int worlds) {
                fmt::format("{} slots, {}% late, {} worlds", slots.count, 100 * slots.late, count),
                "matches", "busy", "run", "ratio", "us/match");
   };
-  const auto show = [&](std::string_view name, const std::function<SlotUse(const Slots&)>& play) {
+  const auto show = [&](std::string_view name,
+                        const std::function<SlotUse(const SimulatedSlots&)>& play) {
     const BusyRecord record = record_of_slots(play, slots, count);
     fmt::print("  {:42} {:8.0f} {:5.1f}% {:5.1f}% {:5.1f}% {:9.1f}\n", name, record.matches,
                100 * record.busy, 100 * record.busy_in_run, 100 * record.busy / record.busy_in_run,
                record.microseconds);
   };
   const auto ladder = [](const Field& field, const Goal& goal) {
-    return [=](const Slots& these) { return TimedLadder(field, goal, these).use; };
+    return [=](const SimulatedSlots& these) { return TimedLadder(field, goal, these).use; };
   };
   for (const double late : {0.0, 0.001}) {
     begin_table({.count = 128, .late = late}, 1 + worlds / 20);

@@ -9,7 +9,7 @@ namespace snakeladder {
 
 class TimedLadder {
  public:
-  TimedLadder(const Field& field, const Goal& goal, const Slots& slots)
+  TimedLadder(const Field& field, const Goal& goal, const SimulatedSlots& slots)
       : players_(int(field.players)),
         world_(elos_of(field, slots.seed), field.luck, scramble(slots.seed + 1)),
         totals_(world_.truth.size()),

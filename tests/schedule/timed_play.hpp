@@ -14,7 +14,7 @@
 
 namespace snakeladder {
 
-struct Slots {
+struct SimulatedSlots {
   std::size_t count = 128;
   std::uint64_t seed = 1;
   // This share of the matches is lost with a machine, so that its result comes 20 lengths late.
@@ -43,7 +43,7 @@ class TimedPlay {
  public:
   using ResultOf = std::function<MatchRecord(const Rotation&)>;
 
-  TimedPlay(Scheduler& scheduler, int stride, const Slots& slots)
+  TimedPlay(Scheduler& scheduler, int stride, const SimulatedSlots& slots)
       : scheduler_(scheduler),
         queue_(
             scheduler, stride, [](MatchId) { return false; },
@@ -110,7 +110,7 @@ class TimedPlay {
 
   Scheduler& scheduler_;
   MatchQueue queue_;
-  Slots slots_;
+  SimulatedSlots slots_;
   std::size_t open_slots_;
   Random random_;
   std::queue<Rotation> waiting_;
@@ -122,14 +122,14 @@ class TimedPlay {
 };
 
 // Plays duels among equal bots, in which only trial parameters make a difference.
-inline SlotUse play_timed(Scheduler& scheduler, const Slots& slots) {
+inline SlotUse play_timed(Scheduler& scheduler, const SimulatedSlots& slots) {
   return TimedPlay(scheduler, 2, slots).play([](const Rotation& next) {
     return made_up_result(next, 0);
   });
 }
 
 // With the same slots, the nth match that starts has the same length under every scheduler.
-inline SlotUse timed_run(std::int64_t matches, const Slots& slots) {
+inline SlotUse timed_run(std::int64_t matches, const SimulatedSlots& slots) {
   const Plan plan({}, {"round-robin", 0, 0, (matches + 1) / 2, ids_up_to(2)},
                   std::array{ScenarioId{0}}, {2, 1, {Scenario()}});
   PlanScheduler scheduler(plan, {}, entrants_up_to(2));
@@ -137,14 +137,14 @@ inline SlotUse timed_run(std::int64_t matches, const Slots& slots) {
 }
 
 // The truth lies half way between the hypotheses, where a test takes longest.
-inline SlotUse timed_sprt(double elo_apart, const Slots& slots) {
+inline SlotUse timed_sprt(double elo_apart, const SimulatedSlots& slots) {
   const OpponentPool pool = pool_of(1, 1, 2, std::int64_t(slots.seed));
   SprtScheduler scheduler({-elo_apart / 2, elo_apart / 2}, pool, ids_up_to(1));
   return play_timed(scheduler, slots);
 }
 
 // Five candidates meet four opponents.
-inline SlotUse timed_sweep(std::int64_t rounds, const Slots& slots) {
+inline SlotUse timed_sweep(std::int64_t rounds, const SimulatedSlots& slots) {
   const OpponentPool pool = pool_of(5, 4, 2);
   SweepScheduler scheduler(pool, ids_up_to(5), rounds);
   return play_timed(scheduler, slots);
@@ -159,7 +159,7 @@ inline TuneScheduler made_up_search(const OpponentPool& pool, std::int64_t budge
           TunePlan::of({.budget = budget}, pool)};
 }
 
-inline SlotUse timed_tune(std::int64_t budget, const Slots& slots) {
+inline SlotUse timed_tune(std::int64_t budget, const SimulatedSlots& slots) {
   const OpponentPool pool = pool_of(1, 1, 2);
   TuneScheduler scheduler = made_up_search(pool, budget);
   return play_timed(scheduler, slots);
@@ -173,8 +173,8 @@ struct BusyRecord {
   double microseconds = 0;  // of the scheduler and the queue, for each match
 };
 
-inline BusyRecord record_of_slots(const std::function<SlotUse(const Slots&)>& play, Slots slots,
-                                  int worlds) {
+inline BusyRecord record_of_slots(const std::function<SlotUse(const SimulatedSlots&)>& play,
+                                  SimulatedSlots slots, int worlds) {
   BusyRecord record;
   for (slots.seed = 0; slots.seed < std::uint64_t(worlds); ++slots.seed) {
     const SlotUse use = play(slots);
