@@ -4,13 +4,19 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/random.hpp"
+
 namespace snakeladder {
 
 void ForfeitWatch::add(std::size_t source, const MatchRecord& match) {
   Played& played = waiting_[match.id];
-  played = {source, match.group, match.scenario, {}};
+  played = {source, match.group, match.scenario, 0, {}};
   for (const SeatRecord& seat : match.seats) {
     played.seats.emplace_back(seat.entrant, seat.death);
+    played.table += scramble(index(seat.entrant) + 1);
+  }
+  for (const SeatText& values : match.trial_params) {
+    played.table += std::hash<std::string>()(values.text);
   }
 }
 
@@ -28,6 +34,10 @@ std::vector<ForfeitOutlier> ForfeitWatch::outliers(MatchId first_in_play) {
 
 void ForfeitWatch::take(const Played& match) {
   for (const auto& [entrant, death] : match.seats) {
+    if (const auto outlier =
+            streaks_.add({match.source, entrant, match.scenario, match.table, death})) {
+      report(*outlier);
+    }
     const Ending ending{match.source, death};
     Ending& earlier = unpaired_.try_emplace({entrant, match.scenario}, ending).first->second;
     if (earlier.source != match.source) {
@@ -65,9 +75,15 @@ void ForfeitWatch::weigh(std::optional<EntrantId> entrant, Ending own, Death els
   const ForfeitShare here{evidence.own_forfeits, tally.pairs};
   const ForfeitShare there{evidence.other_forfeits, tally.pairs};
   if (std::ranges::max(evidence.sums) >= threshold &&
-      here.share() - there.share() >= least_gap_in_forfeits && !found_.contains(own.source)) {
-    found_.insert(own.source);
-    newly_found_.push_back({own.source, entrant, own.death, here, there, "compared matches"});
+      here.share() - there.share() >= least_gap_in_forfeits) {
+    report({own.source, entrant, own.death, here, there, "compared matches"});
+  }
+}
+
+void ForfeitWatch::report(const ForfeitOutlier& outlier) {
+  if (!found_.contains(outlier.source)) {
+    found_.insert(outlier.source);
+    newly_found_.push_back(outlier);
   }
 }
 

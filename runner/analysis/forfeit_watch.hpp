@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "runner/analysis/forfeit_outlier.hpp"
+#include "runner/analysis/forfeit_streaks.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -23,6 +23,7 @@ namespace snakeladder {
 // Each pair gives a likelihood ratio for "this source forfeits more" against "the two are equal".
 // The logarithms are added up, and the sum starts again whenever it falls below 0 (Page's CUSUM).
 // Such a sum may be looked at after every match, and it also finds a machine that turns bad late.
+// Pairs are few if machines seldom take turns, so ForfeitStreaks looks at the same matches too.
 class ForfeitWatch {
  public:
   // Matches may come in any order, but each only once.
@@ -42,6 +43,7 @@ class ForfeitWatch {
     std::size_t source;
     GroupId group;
     ScenarioId scenario;
+    std::uint64_t table;  // a hash of its bots and their values
     std::vector<std::pair<EntrantId, Death>> seats;
   };
 
@@ -66,6 +68,7 @@ class ForfeitWatch {
   void take(const Played& match);
   // Without an entrant, the pair goes into the tally for all bots together.
   void weigh(std::optional<EntrantId> entrant, Ending own, Death elsewhere, double weight);
+  void report(const ForfeitOutlier& outlier);
   void add_to_sums(Evidence& evidence, bool own_forfeited, double weight);
 
   std::map<MatchId, Played> waiting_;
@@ -74,6 +77,7 @@ class ForfeitWatch {
   std::map<std::pair<EntrantId, ScenarioId>, Ending> unpaired_;
   std::map<std::pair<std::size_t, std::optional<EntrantId>>, Tally> tallies_;
   std::int64_t climbs_ = 0;  // how often any sum has risen from 0
+  ForfeitStreaks streaks_;
   std::set<std::size_t> found_;
   std::vector<ForfeitOutlier> newly_found_;
 };

@@ -1,6 +1,8 @@
 #include "runner/cluster/discard.hpp"
 
 #include "runner/cli/shared_options.hpp"
+#include "runner/config/config.hpp"
+#include "runner/sandbox/this_machine.hpp"
 
 namespace snakeladder {
 namespace {
@@ -15,7 +17,7 @@ class Discard final : public Subcommand {
   }
 
   int run() override {
-    discard_machine(database_, machine_);
+    discard_machine(database_, machine_ == local_machine ? host_name() : machine_);
     return status_yes;
   }
 

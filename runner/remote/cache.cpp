@@ -14,7 +14,11 @@ namespace {
 
 // It is closed to other users, since it holds copies of files that may be private.
 fs::path private_folder(const fs::path& folder) {
-  const bool is_new = fs::create_directories(folder);
+  std::error_code error;
+  const bool is_new = fs::create_directories(folder, error);
+  if (error) {
+    throw std::system_error(error, "cannot make the worker's cache " + folder.string());
+  }
   if (is_new) {
     fs::permissions(folder, fs::perms::owner_all);
   }
@@ -142,7 +146,11 @@ Contestant Cache::prepare(const Offer& offer, const Fetch& fetch) {
     throw MalformedMessage("an offer has no command");
   }
   TournamentPaths paths = builder_.paths();
-  paths.folder = folder_with_read_files(offer, manifest, fetch);
+  // A bot with a `dir` may open its `read` files by the paths that they have on the runner's
+  // machine.
+  const bool stays_in_place = manifest.has_dir && has_read_files_in_place(offer, manifest);
+  paths.folder =
+      stays_in_place ? paths.runners_folder : folder_with_read_files(offer, manifest, fetch);
   const auto fill = [&](const fs::path& folder) {
     if (manifest.has_dir) {
       fs::create_directories(folder / frozen_dir);
@@ -151,6 +159,18 @@ Contestant Cache::prepare(const Offer& offer, const Fetch& fetch) {
     return true;
   };
   return builder_.receive(offer.name, manifest, offer.options, paths, fill);
+}
+
+bool Cache::has_read_files_in_place(const Offer& offer, const Manifest& manifest) const {
+  TournamentPaths paths = builder_.paths();
+  paths.folder = paths.runners_folder;
+  std::error_code closed;
+  if (manifest.read.empty() || !fs::is_directory(paths.folder, closed)) {
+    return false;
+  }
+  ReadInventory inventory(manifest.read, paths);
+  return inventory.contents(builder_.store(), ReadInventory::NewHashes::remember).hash ==
+         offer.options.read_hash;
 }
 
 fs::path Cache::folder_with_read_files(const Offer& offer, const Manifest& manifest,

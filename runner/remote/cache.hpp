@@ -25,6 +25,7 @@ class Cache {
   Contestant prepare(const Offer& offer, const Fetch& fetch);
 
  private:
+  bool has_read_files_in_place(const Offer& offer, const Manifest& manifest) const;
   fs::path folder_with_read_files(const Offer& offer, const Manifest& manifest, const Fetch& fetch);
 
   BotBuilder builder_;

@@ -81,6 +81,9 @@ void add_launches(const MachineSpec& spec, std::vector<Launch>& launches) {
     refuse("--on {}: machines are described in a config, and there is no {} here", name,
            default_config_name);
   }
+  if (config.machines.empty()) {
+    refuse("--on {}: {} has no [[machine]]", name, config.file.string());
+  }
   std::vector<std::string_view> known{local_machine};
   for (const MachineSpec& spec : config.machines) {
     known.emplace_back(spec.name);

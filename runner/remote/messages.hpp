@@ -74,7 +74,7 @@ struct Files {
 // The worker has built an offer, and tried it.
 struct Ready {
   int offer = 0;
-  std::string failure;  // empty if the bot made a move in its audition
+  std::string failure;  // empty if the bot passed its audition
 };
 
 // The runner introduces a bot that orders will name.

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "runner/base/console.hpp"
 #include "runner/base/cores.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/match/speed.hpp"
@@ -11,8 +12,12 @@
 namespace snakeladder {
 namespace {
 
-Hello await_hello(Link& link) {
-  for (;;) {
+Hello await_hello(Link& link, const std::string& machine) {
+  for (bool has_explained = false;;) {
+    if (const std::optional<std::string> why = link.why_waiting(); why && !has_explained) {
+      has_explained = true;
+      say("waiting for {}: {}", machine, *why);
+    }
     for (const Message& message : link.receive()) {
       if (const auto* hello = std::get_if<Hello>(&message)) {
         return *hello;
@@ -26,7 +31,7 @@ ProbedMachine probe(const Outside& outside, const Launch& launch, const Terms& t
   try {
     const Bell bell;
     Link link(outside, launch, terms, bell);
-    machine.hello = await_hello(link);
+    machine.hello = await_hello(link, launch.name);
   } catch (const std::exception& error) {
     machine.fault = error.what();
   }

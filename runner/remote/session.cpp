@@ -174,7 +174,7 @@ void Session::settle_doubts() {
   while (!doubts_.empty() && doubts_.back().works_here.wait_for(0s) == std::future_status::ready) {
     Doubt& doubt = doubts_.back();
     if (doubt.works_here.get()) {
-      refuse("{} plays here, but fails there: {}", doubt.parcel->offer().name, doubt.failure);
+      refuse("{} plays here, but there it {}", doubt.parcel->offer().name, doubt.failure);
     }
     doubts_.pop_back();
   }

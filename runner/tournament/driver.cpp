@@ -203,7 +203,10 @@ void Driver::take_results(std::vector<MatchRecord> records) {
       const SeatRecord& seat = match.seats[forfeit.seat];
       Forfeits& sum = forfeits_[{seat.entrant, seat.death}];
       const auto trial = std::ranges::find(match.trial_params, forfeit.seat, &SeatText::seat);
-      sum = {sum.count + 1, forfeit, trial != match.trial_params.end() ? trial->text : ""};
+      ++sum.count;
+      sum.last = forfeit;
+      sum.trial_params = trial != match.trial_params.end() ? trial->text : "";
+      sum.machines.insert((match.played_in ? *match.played_in : call_).machine_name());
     }
   }
   if (remote_) {
@@ -326,7 +329,9 @@ void Driver::sum_up() const {
         sum.trial_params.empty()
             ? name_of(key.first)
             : fmt::format("{}, last with {}", contestants_.at(key.first).name, sum.trial_params);
-    say("  {} x {}", sum.count, describe_forfeit(bot, sum.last));
+    const std::string where =
+        remote_ && sum.machines.size() == 1 ? ", only on " + *sum.machines.begin() : "";
+    say("  {} x {}", sum.count, describe_forfeit(bot + where, sum.last));
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "runner/base/cores.hpp"
 #include "runner/schedule/match_queue.hpp"
 #include "runner/tournament/graph.hpp"
@@ -70,6 +72,7 @@ class Driver final : private MatchFeed {
     std::int64_t count = 0;
     ForfeitRecord last;
     std::string trial_params;  // those of the last forfeit
+    std::set<std::string> machines;
   };
 
   std::vector<ScheduledMatch> next_batch() override;

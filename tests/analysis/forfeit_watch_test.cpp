@@ -1,5 +1,6 @@
 #include "runner/analysis/forfeit_watch.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -137,11 +138,12 @@ TEST(ForfeitWatch, AMachineOnWhichABotAlwaysForfeitsIsFoundSoonAndOnce) {
         WatchedPlay{{{.slots = 2}, {.slots = 2, .pace = 20, .fault = 1}}}.run(seed);
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_EQ(findings[0].outlier.source, 1U);
-    EXPECT_LT(findings[0].after_matches, 250);
-    EXPECT_EQ(
-        findings[0].outlier.describe(
-            [](EntrantId id) { return "bot" + std::to_string(index(id)); }),
-        "bot0 forfeited by timeout in 18 of 18 compared matches there, and in 0 of 18 elsewhere");
+    EXPECT_LT(findings[0].after_matches, 80);
+    const ForfeitOutlier& outlier = findings[0].outlier;
+    EXPECT_EQ(outlier.describe([](EntrantId id) { return "bot" + std::to_string(index(id)); }),
+              fmt::format("bot0 forfeited by timeout in {0} of {0} compared matches there, and in "
+                          "0 of {1} elsewhere",
+                          outlier.own.played, outlier.others.played));
   }
 }
 

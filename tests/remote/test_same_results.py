@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 
 import pytest
 from harness import builtins
@@ -141,6 +142,28 @@ def test_read_files_travel_too(desk):
     cached.unlink()
     desk.run("run", config, "--on", "box", "--db", "again.db")
     assert desk.contents("again.db") == desk.contents("here.db")
+
+
+def test_a_bot_with_a_dir_finds_its_read_files_in_a_shared_folder_or_by_its_command(desk):
+    weights = desk.write("data/weights", "d")
+    code = "turn = open({}).read()\nfor _ in boards(): move(turn)"
+    fixed = desk.python_bot("fixed", code.format(repr(str(weights))), read=["data"])
+    told = desk.python_bot("told", code.format("sys.argv[1]"), read=["data"])
+    told["command"] += " ../../data/weights"
+    desk.config([fixed, told], BOARD, LIMITS, rounds=1)
+    add_machines(desk, worker(desk, "box"))
+    desk.run("run", "--on", "box")
+    assert desk.count() == 2 and desk.query("SELECT * FROM forfeits") == []
+
+    if subprocess.run(["unshare", "-rm", "true"]).returncode != 0:
+        pytest.skip("this user may make no mount namespace")
+    # This worker's machine has no such files, since its launcher hides them.
+    desk.config([told, *builtins("greedy")], BOARD, LIMITS, rounds=1)
+    hide = 'unshare -rm sh -c \'mount -t tmpfs none data && exec "$0" "$@"\''
+    add_machines(desk, worker(desk, "far", prefix=hide))
+    desk.run("run", "--on", "far", "--db", "far.db")
+    assert desk.count(db="far.db") == 2 and desk.query("SELECT * FROM forfeits", db="far.db") == []
+    assert [file.read_text() for file in desk.folder.glob("caches/far/read/*/data/*")] == ["d"]
 
 
 def test_typed_commands_play_there(desk):

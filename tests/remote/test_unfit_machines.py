@@ -82,7 +82,19 @@ def test_a_build_that_fails_only_there(desk):
 def test_a_bot_that_starts_only_here(desk):
     code = "if 'caches' in os.getcwd(): import missing_module\nfor _ in boards(): move()"
     errors = refusal_of(desk, worker(desk, "box"), desk.python_bot("needy", code))
-    assert "needy plays here, but fails there" in errors and "missing_module" in errors
+    assert (
+        "needy plays here, but there it forfeits by exit" in errors and "missing_module" in errors
+    )
+
+
+def test_a_bot_that_is_late_only_there(desk):
+    code = """
+        for tick, _ in enumerate(boards()):
+            time.sleep(5 if tick == 2 and 'caches' in os.getcwd() else 0)
+            move()
+    """
+    errors = refusal_of(desk, worker(desk, "box"), desk.python_bot("late", code), {"move_ms": 400})
+    assert "late plays here, but there it forfeits by timeout" in errors
 
 
 def test_each_variant_of_a_build_has_its_own_audition(desk):
@@ -90,7 +102,10 @@ def test_each_variant_of_a_build_has_its_own_audition(desk):
     plain = desk.python_bot("plain", code + "for _ in boards(): move()")
     desk.config([plain, plain | {"name": "fancy", "env": {"FANCY": "1"}}], BOARD, LIMITS)
     add_machines(desk, worker(desk, "box"))
-    assert "fancy plays here, but fails there" in desk.run("run", "--on", "box", status=3).stderr
+    assert (
+        "fancy plays here, but there it forfeits by exit"
+        in desk.run("run", "--on", "box", status=3).stderr
+    )
     assert desk.count() == 0
 
 
@@ -159,8 +174,8 @@ def test_a_slow_machine_gives_its_bots_more_time(desk):
 
 
 def test_a_machine_with_unlike_forfeits_is_set_aside_and_can_be_discarded(desk):
-    # Its first move passes the audition.
-    fussy = f"case $PWD in */caches/odd/*) echo ascii; echo .; sleep 0.02; exit 1; esac; {MOVING}"
+    # Under so long a move_ms an audition has two ticks, which it passes.
+    fussy = f"case $PWD in */caches/odd/*) echo ascii; echo ..; sleep 0.02; exit 1; esac; {MOVING}"
     desk.write("bot/bot.sh", fussy)
     bots = [{"name": "fussy", "dir": "bot", "command": "sh bot.sh"}, *builtins("greedy")]
     desk.config(bots, BOARD, LIMITS, rounds=10**6)
