@@ -13,10 +13,11 @@
 namespace snakeladder {
 namespace {
 
+// Lists the places that stay closed to bots, even if they lie inside a system folder.
 std::vector<fs::path> secrets_of(const TournamentPaths& paths) {
   std::vector<fs::path> secrets = paths.own;
   secrets.insert(secrets.end(), paths.bot_dirs.begin(), paths.bot_dirs.end());
-  // A runner that is started in a system folder itself must not lose it.
+  // A config's folder this near the root may be a system folder such as /usr/lib, which bots need.
   for (const fs::path& folder : {paths.folder, paths.runners_folder}) {
     if (std::distance(folder.begin(), folder.end()) > 3) {
       secrets.push_back(folder);
@@ -235,9 +236,10 @@ Contestant BotBuilder::assemble(const std::string& name, const Manifest& manifes
     needed.roots.push_back(paths.folder / path);
   }
   // The other folders that it was granted, such as its interpreter's installation, must stay too.
+  constexpr std::size_t most_roots = 16;
   for (const Grant& grant : program.grants) {
     if (grant.kind == Grant::Kind::folder && !is_within(grant.path, frozen) &&
-        std::ranges::count(needed.roots, grant.path) == 0 && needed.roots.size() < 16) {
+        std::ranges::count(needed.roots, grant.path) == 0 && needed.roots.size() < most_roots) {
       needed.roots.push_back(grant.path);
     }
   }
@@ -290,8 +292,8 @@ void BotBuilder::take_read_files(Contestant& contestant, const std::vector<std::
         return now.fingerprint;
       }
       change = store_.read_difference(variant, now.contents->files);
-    } catch (const BrokenBot& restless) {
-      change = restless.what();
+    } catch (const BrokenBot& still_changing) {
+      change = still_changing.what();
     }
     throw ReadFilesChanged(
         fmt::format("{} cannot play on as version {}, since its read files differ ({})", name,
@@ -312,7 +314,7 @@ BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const 
     }
     progress.advance();
   };
-  // Each build may take build_memory_mb.
+  // Each build may take build_memory_mb, so only a few run at once.
   constexpr std::size_t most_builds = 4;
   for_each_in_parallel(specs.size(), prepare_one, runs_processes(specs) ? most_builds : 1);
 
@@ -333,8 +335,10 @@ void BotBuilder::announce(const Contestant& contestant) const {
     return;
   }
   store_.record(contestant.name, contestant.version);
-  if (const auto change =
-          history.empty() ? std::nullopt : store_.difference(history.back(), contestant.version)) {
+  if (history.empty()) {
+    return;
+  }
+  if (const auto change = store_.difference(history.back(), contestant.version)) {
     const bool is_new = std::ranges::count(history, contestant.version) == 0;
     say("{}: {} version {} ({})", contestant.name, is_new ? "new" : "back to", contestant.version,
         *change);

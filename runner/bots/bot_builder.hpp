@@ -8,7 +8,8 @@
 
 namespace snakeladder {
 
-// Turns a config's bots into contestants: frozen, built, given their grants and tried once.
+// Turns a config's bots into contestants. Each is frozen in the store, built, granted the paths
+// that it may read, and started once as a trial.
 class BotBuilder {
  public:
   // `database` may be empty.
@@ -23,7 +24,7 @@ class BotBuilder {
 
   // Freezes and builds the bot's present files, unless the store has them.
   Contestant prepare(const BotSpec& spec, const TournamentPaths& paths) const;
-  // Does the same in another store.
+  // Freezes and builds the bot in another store, and keeps no history of it.
   Contestant prepare_in(const BotStore& store, const BotSpec& spec,
                         const TournamentPaths& paths) const;
   // Builds a bot that comes from another machine, unless the store has it. `fill` writes its files.
@@ -34,7 +35,7 @@ class BotBuilder {
   // Takes a version from the store with its `read` files as they are, which may make it another.
   Contestant recall_with_present_files(const std::string& name, const std::string& version) const;
 
-  // Bots with the same `read` list share one. It lives as long as the builder.
+  // Bots with the same `read` list share one watch, which lives as long as the builder.
   ReadWatch& watch_of(const std::vector<std::string>& read) const { return watch_of(read, paths_); }
   // Promises that the caller replaces a bot whose `read` files change. See ReadFilesChanged.
   void await_new_versions() const { awaits_new_versions_ = true; }
@@ -42,7 +43,7 @@ class BotBuilder {
   struct Field {
     std::vector<Contestant> ready;
     std::vector<std::pair<std::string, std::string>> broken;  // names and causes
-    std::vector<Contestant> set_aside{};                      // by a ladder, for want of files
+    std::vector<Contestant> set_aside{};  // A ladder puts here the bots whose files are missing.
   };
   // Prepares several bots at a time.
   Field prepare_all(std::span<const BotSpec> specs) const;
@@ -73,6 +74,7 @@ class BotBuilder {
   mutable std::map<std::pair<fs::path, std::vector<std::string>>, ReadWatch> watches_;
 };
 
+// Whether any of these bots is a program, and not built in.
 bool runs_processes(std::span<const BotSpec> specs);
 
 // A command that may run bots must call this before it starts a thread or opens a database: see

@@ -44,7 +44,7 @@ std::string list_contents(const fs::path& folder) {
   return text;
 }
 
-// Calls visit(path, its status).
+// Visits each regular file of a frozen copy, with its path and its status.
 template <typename Visit>
 void for_each_plain_file(const fs::path& folder, Visit visit) {
   for (const fs::path& file : frozen_entries(folder)) {
@@ -171,12 +171,13 @@ bool BotStore::add_build(const std::string& name, const Manifest& manifest, cons
     return true;
   }
   make();
+  // The first call could not hold a store that did not exist yet.
   hold();
   const Descriptor lock = wait_for_lock(version);
   if (is_intact(version)) {
     return true;
   }
-  // It is built where it will run, because some builds write their own path into their output.
+  // The bot is built where it will run, because some builds write their own path into their output.
   const fs::path folder = folder_of(version);
   // Without its manifest, a copy that is half removed is not taken for whole.
   fs::remove(folder / manifest_name);
@@ -209,8 +210,8 @@ bool BotStore::is_intact(const std::string& build) const {
          !files_of(build).damaged_file();
 }
 
-NeededFiles BotStore::files_of(const std::string& version) const {
-  const fs::path folder = folder_of(version);
+NeededFiles BotStore::files_of(const std::string& build) const {
+  const fs::path folder = folder_of(build);
   NeededFiles files{{folder / manifest_name}};
   if (!sealed_) {
     return files;
@@ -244,7 +245,7 @@ Variant BotStore::variant(const std::string& version) const {
   return text ? Variant::from_text(*text) : Variant{version};
 }
 
-// It lies with the build, where no bot may read, and is pruned with it.
+// The list lies with the build, where no bot may read, and is pruned with it.
 fs::path BotStore::read_list_file(const Variant& variant) const {
   return folder_of(variant.build) / ("read-" + variant.options.read_hash);
 }

@@ -9,8 +9,8 @@
 
 namespace snakeladder {
 
-// Frozen, built copies of bots, and the order in which each name has used them. Several runners
-// may share one.
+// Holds frozen, built copies of bots, and the order in which each name has used them. Several
+// runners may share one.
 //
 // - versions/BUILD/ is a frozen copy, with its manifest and a list for each state of its `read`
 //   files. Its folder `originals` has the files that the build changed, as they were before.
@@ -26,19 +26,20 @@ class BotStore {
   explicit BotStore(fs::path root, bool sealed = true) : root_(std::move(root)), sealed_(sealed) {}
 
   const fs::path& root() const { return root_; }
+  // Makes the store's folders, if they are missing.
   void make() const;
 
-  // The first call draws it, and all later calls of any process get the same.
+  // The first call draws the seed, and all later calls of any process get the same one.
   std::int64_t seed() const;
   fs::path seed_file() const { return root_ / "seed"; }
 
-  // Where the frozen copy of a version lies.
-  fs::path folder_of(const std::string& version) const { return root_ / "versions" / version; }
+  // Gives the folder of a build's frozen copy.
+  fs::path folder_of(const std::string& build) const { return root_ / "versions" / build; }
 
   // Copies and builds the bot's present files, unless that has been done. Throws BrokenBot.
   using Builder = std::function<void(const Manifest&, const fs::path& folder)>;
   Manifest freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build) const;
-  // Does the same for files that come from elsewhere. `fill` writes them into an empty folder, and
+  // Stores and builds files that come from elsewhere. `fill` writes them into an empty folder, and
   // returns whether they are the manifest's. This returns whether the build is now in the store.
   using Fill = std::function<bool(const fs::path& folder)>;
   bool add_build(const std::string& name, const Manifest& manifest, const Fill& fill,
@@ -46,22 +47,23 @@ class BotStore {
   // Gives the path of one of a manifest's files as it was before the build.
   fs::path original_file(const std::string& build, const std::string& key) const;
 
-  // A bot without a sandbox could write to its files, and so to those of other builds.
+  // Gives a build files of its own in place of shared ones. A bot without a sandbox could write to
+  // its files, and so to those of other builds.
   void unshare_if_unsealed(const std::string& build) const;
-  // What a version's copy held when it had been built.
-  NeededFiles files_of(const std::string& version) const;
+  // Lists what a frozen copy held when it had been built.
+  NeededFiles files_of(const std::string& build) const;
 
   // Gives a build's manifest, if the build is here, whole and built.
   std::optional<Manifest> find(const std::string& build) const;
 
-  // Notes how its version is made of its build.
+  // Notes which build and options make the bot's version.
   void save_variant(const Contestant& bot) const;
   // A version that was never saved as a variant is a build without options.
   Variant variant(const std::string& version) const;
   // Notes what the `read` paths of a version hold, so that a later change can be named.
   void save_read_list(const Variant& variant, const FileList& files) const;
   std::optional<FileList> read_list(const Variant& variant) const;
-  // How these `read` files differ from the version's, such as "model/weights changed".
+  // Says how these `read` files differ from the version's, such as "model/weights changed".
   std::string read_difference(const Variant& earlier, const FileList& later) const;
   // These spare reading the files under a `read` path again. They map stamps to hashes.
   FileList known_hashes(const std::string& read_path) const;
@@ -72,11 +74,12 @@ class BotStore {
   // Gives the time at which a version was stored, if it is here.
   std::optional<fs::file_time_type> first_seen(const std::string& version) const;
 
-  // The versions that have played under a name, the latest last.
+  // Lists the versions that have played under a name, the latest last.
   std::vector<std::string> history(const std::string& name) const;
   // This word stands in a history where versions were pruned after one that was kept.
   static constexpr std::string_view gap = "pruned";
   std::vector<std::string> history_with_gaps(const std::string& name) const;
+  // Makes the version the latest in the name's history.
   void record(const std::string& name, const std::string& version) const;
   // Gives a renamed bot the versions of all its names, and notes which names those were.
   void take_over_history(const std::string& name, std::span<const std::string> versions,
@@ -105,7 +108,7 @@ class BotStore {
   Pruned prune(std::size_t keep, const std::set<std::string>& needed, bool only_count) const;
 
  private:
-  // It is written last, so it also says that the copy is whole and built.
+  // The manifest is written last, so it also says that the copy is whole and built.
   static constexpr const char* manifest_name = "manifest.json";
 
   enum class Sharing : std::uint8_t { exclusive, shared };

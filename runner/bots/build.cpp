@@ -8,6 +8,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/interrupts.hpp"
+#include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/leftovers.hpp"
 #include "runner/bots/manifest.hpp"
@@ -39,11 +40,8 @@ Program shell_for(const BuildRequest& request, bool confined) {
                                  "rustc",   "cargo",   "go",   "cc",    "c++",   "gcc",   "g++",
                                  "clang",   "clang++", "make", "cmake", "ninja", "dotnet"};
   const std::string words = request.command + " ";
-  for (std::size_t at = 0, end = 0; at < words.size(); at = end + 1) {
-    end = words.find_first_of(" \t\n;&|()", at);
-    if (end > at) {
-      tools.push_back(words.substr(at, end - at));
-    }
+  for (std::string& word : words_in(request.command, ";&|()")) {
+    tools.push_back(std::move(word));
   }
   for (const fs::path& tool : grant_tools(shell, tools, request.boundaries)) {
     if (confined && words.find(tool.filename().native() + ' ') != std::string::npos) {
@@ -56,14 +54,19 @@ Program shell_for(const BuildRequest& request, bool confined) {
   return shell;
 }
 
-// Collects a build's output until it ends or passes a limit. Returns words on that limit, or "".
-std::string follow(Child& child, const BuildRequest& request, bool confined, std::string& log) {
+// Collects a build's output until it ends or passes a limit. Says which limit it passed, or returns
+// an empty text.
+std::string watch_build(Child& child, const BuildRequest& request, bool confined,
+                        std::string& log) {
   const std::int64_t memory = std::int64_t{request.limits.build_memory_mb} << 20U;
+  // A build may write as much as it may hold in memory, on top of the files that it starts with.
   const std::int64_t disk = memory + (confined ? bytes_in_folder(request.folder, memory << 8U) : 0);
   Duration time_left = std::chrono::milliseconds(request.limits.scaled(request.limits.build_ms));
   Clock::time_point last_round = Clock::now();
   Census census(child.keeper());
-  for (Clock::time_point next_look = Clock::now(), next_disk_look = next_look;;) {
+  Clock::time_point next_look = Clock::now();
+  Clock::time_point next_disk_look = next_look;
+  while (true) {
     abandon_if_interrupted();
     if (request.stop.stop_requested()) {
       throw Interrupted();
@@ -73,7 +76,9 @@ std::string follow(Child& child, const BuildRequest& request, bool confined, std
       std::array<char, 65536> buffer;
       if (const ssize_t size = read(output.fd, buffer.data(), buffer.size()); size > 0) {
         log.append(buffer.data(), size);
-        log.erase(0, log.size() > 2 * log_kept ? log.size() - log_kept : 0);
+        if (log.size() > 2 * log_kept) {
+          log.erase(0, log.size() - log_kept);
+        }
       } else if (size == 0) {
         child.output.close();
       }
@@ -82,7 +87,7 @@ std::string follow(Child& child, const BuildRequest& request, bool confined, std
       return {};
     }
     const Clock::time_point now = Clock::now();
-    // A round that took long was suspended, and the build with it.
+    // A long gap means that the runner was suspended together with the build, so it is not charged.
     time_left -= std::min<Duration>(now - last_round, 1s);
     last_round = now;
     if (time_left < Duration{}) {
@@ -140,7 +145,7 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
   const auto child = launcher.start(shell_for(request, launcher.confines()), allowance, {});
   child->input.close();
   std::string log;
-  std::string failure = follow(*child, request, launcher.confines(), log);
+  std::string failure = watch_build(*child, request, launcher.confines(), log);
   const Ending ending = child->end();
   abandon_if_interrupted();
   write_all(Descriptor::open(request.log, O_WRONLY | O_CREAT | O_TRUNC).get(), log, request.log);
@@ -148,12 +153,11 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
     failure = ending.signal != 0 ? fmt::format("was ended by signal {}", ending.signal)
                                  : fmt::format("failed with status {}", ending.exit_code);
   }
-  if (const auto limit = low_inherited_limit(
-          allowance, std::chrono::ceil<std::chrono::seconds>(ending.processor_time));
-      !failure.empty() && limit) {
-    failure += fmt::format(", perhaps because `{}` is too low", *limit);
-  }
   if (!failure.empty()) {
+    const auto seconds = std::chrono::ceil<std::chrono::seconds>(ending.processor_time);
+    if (const auto limit = low_inherited_limit(allowance, seconds)) {
+      failure += fmt::format(", perhaps because `{}` is too low", *limit);
+    }
     throw BrokenBot(fmt::format("its build {}; the log is {}{}", failure, request.log.string(),
                                 quoted_tail(log)));
   }

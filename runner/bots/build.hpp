@@ -9,15 +9,15 @@ namespace snakeladder {
 
 struct BuildRequest {
   std::string command;  // for sh
-  fs::path folder;      // the only one that it may change
+  fs::path folder;      // The build may change only this.
   fs::path log;
   Grants grants;
   Boundaries boundaries;
   Limits limits;
-  std::stop_token stop;  // makes it throw Interrupted
+  std::stop_token stop;  // A request to stop makes the build throw Interrupted.
 };
 
-// Throws BrokenBot, with the end of the log, if it fails or passes a limit.
+// Throws BrokenBot, with the end of the log, if the build fails or passes a limit.
 void run_build(const Sandbox& sandbox, const BuildRequest& request);
 
 }  // namespace snakeladder

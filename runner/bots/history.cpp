@@ -1,4 +1,4 @@
-// The part of the store that remembers which versions have played under each name.
+// This part of the store remembers which versions have played under each name.
 #include "runner/base/files.hpp"
 #include "runner/base/hash.hpp"
 #include "runner/base/strings.hpp"

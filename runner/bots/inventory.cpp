@@ -51,8 +51,9 @@ std::string content_of(const fs::path& path, const fs::file_status& status) {
   return (is_executable(status) ? "program " : "file ") + hash_of_file(path);
 }
 
-// A build may have put a link in the file's place, or in that of a folder on the way to it.
-bool holds(const fs::path& folder, const std::string& key, const std::string& content) {
+// Whether the copy still has the file with this content. A build may have put a link in the file's
+// place, or in that of a folder on the way to it.
+bool still_holds_file(const fs::path& folder, const std::string& key, const std::string& content) {
   std::error_code missing;
   const fs::path file = fs::canonical(folder / key, missing);
   return file == fs::canonical(folder) / key && fs::is_regular_file(file) &&
@@ -84,7 +85,9 @@ bool is_never_part_of_a_bot(const char* name) {
 // The runner's own database is known by its identity and never opened: see database_file.hpp.
 bool is_runners_file(std::string name, const TournamentPaths& paths) {
   for (const std::string_view ending : companion_endings) {
-    name.resize(name.size() - (name.ends_with(ending) ? ending.size() : 0));
+    if (name.ends_with(ending)) {
+      name.resize(name.size() - ending.size());
+    }
   }
   const auto holds_it = [&](const fs::path& own) {
     const std::size_t length = own.native().size();
@@ -99,7 +102,7 @@ bool is_runners_file(std::string name, const TournamentPaths& paths) {
   }
   std::error_code error;
   const auto is_same = [&](const fs::path& own) { return fs::equivalent(own, name, error); };
-  // SQLite's files are whole pages.
+  // SQLite's files are whole pages, so files of any other size need not be opened.
   constexpr std::int64_t smallest_page = 512;
   return (file.st_nlink > 1 && std::ranges::any_of(paths.own, is_same)) ||
          (file.st_size > 0 && file.st_size % smallest_page == 0 &&
@@ -162,7 +165,7 @@ Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths)
       if (!fs::is_directory(paths.folder / *spec.dir)) {
         throw BrokenBot(fmt::format("its dir {} is missing", spec.dir->string()));
       }
-      // It may be a link, and come to lead elsewhere.
+      // The dir may be a link, and come to lead elsewhere.
       stamps_.add((paths.folder / *spec.dir / "").lexically_normal().parent_path());
       dir = fs::canonical(paths.folder / *spec.dir);
       add_dir(spec, *dir, paths);
@@ -176,7 +179,7 @@ Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths)
 void Inventory::add(const std::string& key, const std::string& source, const struct stat& details) {
   items_[key] = {source, status_of(details)};
   fingerprint_.append(key) += '\n';
-  // A folder changes with the ignored files in it too.
+  // A folder's own stamp is left out, since it changes with the ignored files in it too.
   if (!S_ISDIR(details.st_mode)) {
     bytes_ += details.st_size;
     fmt::format_to(std::back_inserter(fingerprint_), "{} {} {}.{}\n", details.st_ino,
@@ -203,8 +206,10 @@ void Inventory::add_dir(const BotSpec& spec, const fs::path& dir, const Tourname
       }
       const bool is_folder = S_ISDIR(details.st_mode);
       const bool is_plain = is_folder || S_ISREG(details.st_mode);
-      if ((is_plain ? is_runners_file(path, paths) : !S_ISLNK(details.st_mode)) ||
-          (is_folder && std::ranges::count(paths.bot_dirs, path, &fs::path::native) != 0)) {
+      const bool is_wanted = is_plain ? !is_runners_file(path, paths) : S_ISLNK(details.st_mode);
+      const bool is_another_bots =
+          is_folder && std::ranges::count(paths.bot_dirs, path, &fs::path::native) != 0;
+      if (!is_wanted || is_another_bots) {
         continue;
       }
       add(fmt::format("{}/{}", frozen_dir, relative), path, stamps_.add(path));
@@ -297,7 +302,8 @@ Manifest Inventory::copy_to(const fs::path& folder) const {
 void Inventory::save_originals(const Manifest& manifest, const fs::path& folder,
                                const fs::path& originals) const {
   for (const auto& [key, item] : items_) {
-    if (!fs::is_regular_file(item.status) || holds(folder, key, manifest.files.at(key))) {
+    if (!fs::is_regular_file(item.status) ||
+        still_holds_file(folder, key, manifest.files.at(key))) {
       continue;
     }
     // If the author has removed the file meanwhile, the build still plays on this machine.

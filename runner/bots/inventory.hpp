@@ -5,7 +5,7 @@
 
 namespace snakeladder {
 
-// The places that are no part of any bot, all canonical.
+// Says where a tournament's own files and its bots' folders lie. All paths are canonical.
 struct TournamentPaths {
   TournamentPaths(const Config& config, const fs::path& database_file);
 
@@ -23,7 +23,7 @@ bool is_runners_file(std::string name, const TournamentPaths& paths);
 // Lists a folder. Throws std::system_error if it cannot.
 std::vector<std::string> names_in(const std::string& folder);
 
-// A bot's own files as they lie now.
+// Lists a bot's own files, as they are when it is made.
 class Inventory {
  public:
   static constexpr std::size_t most_files = 100'000;
@@ -32,7 +32,7 @@ class Inventory {
   // This reads no file whole. It throws BrokenBot.
   Inventory(const BotSpec& spec, const TournamentPaths& paths);
 
-  // Changes whenever a file is written, added or removed.
+  // This text changes whenever a file is written, added or removed.
   const std::string& fingerprint() const { return fingerprint_; }
 
   // Hands over the stamps of all the files that it has looked at.
@@ -57,7 +57,7 @@ class Inventory {
   CommandWord place_word(const std::string& word, bool is_program,
                          const std::optional<fs::path>& dir, const TournamentPaths& paths);
 
-  Manifest settings_;
+  Manifest settings_;  // It lists no files, since those are hashed only on demand.
   std::map<std::string, Item> items_;
   std::vector<fs::path> named_folders_;
   std::uintmax_t bytes_ = 0;

@@ -110,7 +110,8 @@ void outdate_leftovers(const fs::path& folder) {
       fs::remove(path);
     }
   }
-  // Sources keep their order, for the sake of made files that nothing here recognises.
+  // Sources keep their order by age, so that make still renews a made file that looks like a
+  // source.
   std::map<fs::file_time_type, std::vector<fs::path>, std::greater<>> newest_first;
   for (const fs::path& source : survey.sources) {
     newest_first[fs::last_write_time(source)].push_back(source);

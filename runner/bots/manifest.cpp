@@ -28,6 +28,7 @@ std::string narrowed(const nlohmann::json& text) {
   return bytes;
 }
 
+// Takes off the folders that only the frozen copy has.
 std::string as_the_user_knows_it(const std::string& key) {
   const std::string rest = key.substr(key.find('/') + 1);
   return key.starts_with(frozen_named) ? rest.substr(rest.find('/') + 1) : rest;

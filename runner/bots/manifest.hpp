@@ -23,9 +23,9 @@ struct CommandWord {
   bool operator==(const CommandWord&) const = default;
 };
 
-// What each of some paths holds.
+// Maps paths to what they hold.
 using FileList = std::map<std::string, std::string>;
-// A list says this of a folder, and this and the target of a link.
+// In a list, a folder holds the first of these texts. A link holds the second, and then its target.
 constexpr std::string_view folder_content = "folder";
 constexpr std::string_view link_content = "link ";
 
@@ -35,7 +35,7 @@ FileList list_from_text(std::string_view text);
 // Says how two lists differ, as in "model/a changed, model/b added".
 std::string difference_of_lists(const FileList& earlier, const FileList& later);
 
-// All that makes a build of a bot what it is.
+// Lists all that makes a build of a bot what it is.
 struct Manifest {
   std::optional<Builtin> builtin;
   std::vector<CommandWord> command;
@@ -59,9 +59,9 @@ struct Manifest {
 // A version is twelve hex digits of a hash.
 std::string version_of_text(std::string_view text);
 
-// The first word of a command that stands for the running program.
+// As the first word of a command, this stands for the running program.
 constexpr std::string_view own_program_word = "snakeladder";
-// Where a frozen copy keeps `dir`, and the files that a command names.
+// In these two folders a frozen copy keeps `dir`, and the files that a command names.
 constexpr const char* frozen_dir = "files";
 constexpr const char* frozen_named = "named";
 

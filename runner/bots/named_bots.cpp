@@ -27,7 +27,8 @@ struct BotWord {
   TypedParams changes{};
 };
 
-// A config's exact name wins, and a command is left whole.
+// Splits NAME:a=1,b=2 at its colon. A name in the config may itself hold a colon, and so may a
+// command, so both are left whole.
 BotWord split_off_params(const Config& config, const std::string& word) {
   if (config.find_bot(word) != nullptr) {
     return {word};
@@ -79,9 +80,9 @@ Contestant NamedBots::resolve(const std::string& word, const TypedParams& change
     parts.changes.emplace_back(param, value);
   }
   if (parts.changes.empty()) {
-    return plain(parts.bot);
+    return unvaried(parts.bot);
   }
-  Contestant variant = varied(plain(parts.bot), parts.changes, std::move(name));
+  Contestant variant = varied(unvaried(parts.bot), parts.changes, std::move(name));
   if (!word.starts_with(builtin_prefix)) {
     builder_.store().save_variant(variant);
   }
@@ -106,8 +107,8 @@ std::string name_in_word(const Config& config, const std::string& word) {
   return spec != nullptr ? spec->name : name;
 }
 
-// Each is prepared once, however many variants it has.
-const Contestant& NamedBots::plain(const std::string& word) {
+// Each bot is prepared once, however many variants it has.
+const Contestant& NamedBots::unvaried(const std::string& word) {
   if (!prepared_.contains(word)) {
     prepared_.emplace(word, prepare(word));
   }
@@ -152,13 +153,13 @@ Contestant NamedBots::prepare(const std::string& word) {
            suggestion(word.substr(0, word.find_first_of(":@")),
                       std::vector<std::string_view>(names.begin(), names.end())));
   }
-  if (!passing_store_) {
-    passing_store_.emplace(fs::temp_directory_path(), "snakeladder-store-");
+  if (!temporary_store_) {
+    temporary_store_.emplace(fs::temp_directory_path(), "snakeladder-store-");
   }
   // A command that was typed is relative to where it was typed.
   TournamentPaths here = builder_.paths();
   here.folder = fs::current_path();
-  return builder_.prepare_in(BotStore(passing_store_->path(), config_.match.limits.sandbox), spec,
+  return builder_.prepare_in(BotStore(temporary_store_->path(), config_.match.limits.sandbox), spec,
                              here);
 }
 

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// The bots that a command line names, ready to play. Each word is a name in the config,
+// Makes the bots that a command line names ready to play. Each word is a name in the config,
 // NAME@VERSION, NAME@prev, builtin:NAME or a command. All but a command may be followed by other
 // values for its parameters, as in hunter:depth=4,near=1.
 class NamedBots {
@@ -14,7 +14,7 @@ class NamedBots {
 
   // Throws BrokenBot.
   Contestant resolve(const std::string& word);
-  // The bot that a word names, with still other values.
+  // Gives the bot that a word names, with further changes to its parameters.
   Contestant resolve(const std::string& word, const TypedParams& changes);
   // Gives a version that has played, for debugging. If its `read` files have changed since, it
   // warns and returns the version that they make.
@@ -28,14 +28,14 @@ class NamedBots {
   const Sandbox& sandbox() const { return builder_.sandbox(); }
 
  private:
-  const Contestant& plain(const std::string& word);
+  const Contestant& unvaried(const std::string& word);
   Contestant prepare(const std::string& word);
   std::vector<const Contestant*> prepared_from_config() const;
 
   const Config& config_;
   std::vector<std::string> words_;
   BotBuilder builder_;
-  std::optional<TemporaryFolder> passing_store_;  // for commands, which leave nothing behind
+  std::optional<TemporaryFolder> temporary_store_;  // A typed command leaves nothing behind.
   std::map<std::string, Contestant> prepared_;
 };
 

@@ -12,7 +12,8 @@
 namespace snakeladder {
 namespace {
 
-// The bytes that come free when these folders go. `shared` holds one more link to most files.
+// Counts the bytes that come free when these folders go. A file does when all its links go, apart
+// from the one in `shared`.
 std::int64_t bytes_only_in(std::span<const fs::path> folders) {
   std::map<ino_t, nlink_t> links_going;
   std::int64_t bytes = 0;
@@ -21,8 +22,11 @@ std::int64_t bytes_only_in(std::span<const fs::path> folders) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
              folder, fs::directory_options::skip_permission_denied, absent)) {
       struct stat status {};
-      if (lstat(entry.path().c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-          ++links_going[status.st_ino] == std::max<nlink_t>(status.st_nlink - 1, 1)) {
+      if (lstat(entry.path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+        continue;
+      }
+      ++links_going[status.st_ino];
+      if (links_going[status.st_ino] == std::max<nlink_t>(status.st_nlink - 1, 1)) {
         bytes += status.st_size;
       }
     }
@@ -175,11 +179,13 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   // The files go before the histories are written, for which a full disk would have no room.
   for (const fs::path& folder : going) {
     remove_tree(folder);
-    if (remove_or_warn(folder, folder)) {
+    const bool is_gone = remove_or_warn(folder, folder);
+    if (is_gone) {
       const fs::path build_lock = root_ / "locks" / folder.filename();
       remove_or_warn(build_lock, build_lock);
     }
   }
+  // What could not be removed has not come free.
   pruned.bytes -= bytes_only_in(going);
   for (const fs::path& file : entries_of(root_ / "variants")) {
     if (!builds.contains(variant(file.filename()).build)) {

@@ -76,7 +76,8 @@ ReadInventory::ReadInventory(std::vector<std::string> read, TournamentPaths path
 }
 
 void ReadInventory::renew() {
-  // Until the walk is whole, the roots do not hold, so nobody trusts what a failure leaves.
+  // `roots_` stays empty until the walk is done, so an inventory that failed halfway is not
+  // trusted.
   roots_.clear();
   std::vector<std::uint64_t> roots = identify_roots();
   items_.clear();
@@ -131,8 +132,9 @@ bool ReadInventory::add(std::size_t root, const std::string& key, const std::str
     return false;
   }
   const bool is_plain = S_ISDIR(status.st_mode) || S_ISREG(status.st_mode);
-  if (is_plain ? is_runners_file(source, paths_) || is_own_output(status)
-               : !S_ISLNK(status.st_mode)) {
+  const bool is_wanted = is_plain ? !is_runners_file(source, paths_) && !is_own_output(status)
+                                  : S_ISLNK(status.st_mode);
+  if (!is_wanted) {
     return false;
   }
   status = stamps_.add(source);

@@ -4,13 +4,13 @@
 
 namespace snakeladder {
 
-// What a bot's `read` paths held at one time.
+// Says what a bot's `read` paths held at one time.
 struct ReadContents {
   FileList files;    // by paths that begin as the config has them
   std::string hash;  // of that list
 };
 
-// The files under a bot's `read` paths, as they lie now. The runner's own files are left out, and
+// Lists the files under a bot's `read` paths. The runner's own files are left out, and
 // so are devices and the kernel's files, which have no lasting contents.
 class ReadInventory {
  public:
@@ -20,7 +20,7 @@ class ReadInventory {
   // Walks the paths again.
   void renew();
 
-  // Changes whenever a file is written, added or removed.
+  // This number changes whenever a file is written, added or removed.
   std::uint64_t fingerprint() const { return fingerprint_; }
   // Whether the same files lie there, untouched. It looks at each, but lists no folder.
   bool still_holds() const { return stamps_.are_old_enough() && stamps_.still_hold(); }
@@ -29,7 +29,7 @@ class ReadInventory {
   bool roots_still_hold() const { return roots_ == identify_roots(); }
 
   std::size_t size() const { return items_.size(); }
-  // All its folders, and the `read` paths that are files.
+  // Lists what an alarm must watch: all folders, and the `read` paths that are files.
   const std::vector<std::string>& places() const { return places_; }
 
   // Reads only the files whose hashes the store does not remember. Renews the inventory if a file
@@ -41,9 +41,9 @@ class ReadInventory {
   struct Item {
     std::string key;
     std::string source;
-    std::size_t root;     // its place in read_
-    std::string stamp;    // of a plain file, for which it stands in the store's memory
-    std::string content;  // of a plain file, empty until it is hashed
+    std::size_t root;     // its index in read_
+    std::string stamp;    // The store remembers a plain file's hash under this. Others have none.
+    std::string content;  // For a plain file, this is empty until it is hashed.
   };
 
   std::vector<std::uint64_t> identify_roots() const;

@@ -2,7 +2,7 @@
 
 namespace snakeladder {
 
-// The next question sweeps, and so finds what changed between the walk and now.
+// Sets the alarm. The next question compares all stamps, to find what changed before it was set.
 void ReadWatch::arm() {
   constexpr std::size_t few_files = 100;
   if (inventory_.size() > few_files) {

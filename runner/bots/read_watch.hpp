@@ -10,8 +10,8 @@ namespace snakeladder {
 // Knows what some `read` paths hold, cheaply enough to be asked before and after each match. Any
 // thread may use it.
 //
-// Each question looks at the stamps of all files, if there are few. Among many, it does so when an
-// alarm has rung, and otherwise in a hundredth of the time, for the changes that no alarm hears.
+// With few files, each question compares the stamps of all of them. With many, it does so when an
+// alarm has rung. Some changes ring no alarm, so it also spends a hundredth of the time comparing.
 class ReadWatch {
  public:
   ReadWatch(std::vector<std::string> read, TournamentPaths paths, const BotStore& store)
@@ -19,7 +19,7 @@ class ReadWatch {
     arm();
   }
 
-  // Changes whenever a file is written, added or removed. It reads no file whole.
+  // This number changes whenever a file is written, added or removed. It reads no file whole.
   std::uint64_t fingerprint();
 
   struct Look {
@@ -41,7 +41,7 @@ class ReadWatch {
   Look last_;
 };
 
-// Thrown for a match of a bot whose `read` files are not those of its version.
+// This is thrown for a match of a bot whose `read` files are not those of its version.
 class ReadFilesChanged : public std::system_error {
  public:
   ReadFilesChanged(const std::string& message, bool is_awaited)
@@ -54,7 +54,7 @@ class ReadFilesChanged : public std::system_error {
   bool is_awaited() const { return is_awaited_; }
 
  private:
-  std::runtime_error message_;  // unlike a string, it is copied without throwing
+  std::runtime_error message_;  // Unlike a string, this is copied without throwing.
   bool is_awaited_;
 };
 

@@ -97,7 +97,8 @@ Contestant varied(Contestant bot, const TypedParams& changes, std::string name) 
   Params values;
   for (const auto& [typed_name, typed_value] : changes) {
     const auto& param = declared_param(declared, typed_name, owner);
-    if (!values.emplace(param.first, parse_value_for(param, typed_value)).second) {
+    const bool is_new = values.emplace(param.first, parse_value_for(param, typed_value)).second;
+    if (!is_new) {
       refuse("{}: {} is given twice", name, param.first);
     }
   }

@@ -29,7 +29,7 @@ Params params_from_json(std::string_view json);
 // Parameters as they were typed: names and values.
 using TypedParams = std::vector<std::pair<std::string, std::string>>;
 
-// The same build under another name, with other values, and with the seeds of the bot itself.
+// Gives the same build under another name, with other values, and with the seeds of the bot itself.
 // Throws std::invalid_argument for a parameter that the bot does not declare.
 Contestant varied(Contestant bot, const TypedParams& changes, std::string name);
 

@@ -4,7 +4,7 @@
 
 namespace snakeladder {
 
-// What a command needs before it can run bots: its config, the sandbox and the store.
+// Sets up what a command needs before it can run bots: its config, the sandbox and the store.
 //
 // Making a venue moves this process into the sandbox's namespaces. So a command makes only one, and
 // does so before it starts a thread or opens a database.

@@ -12,7 +12,7 @@ class VersionFinder {
 
   // Gives the version that a bot of the config would play as.
   std::string current(const BotSpec& spec) const;
-  // Does the same, but gives "" for a bot that is broken.
+  // Gives that version too, or an empty text for a bot that is broken.
   std::string current_if_whole(const BotSpec& spec) const;
   // Gives the bot's `read` list. For a bot with `from`, that is the stored one.
   std::vector<std::string> read_paths(const BotSpec& spec) const;

@@ -5,7 +5,7 @@
 
 namespace snakeladder {
 
-// One [[bot]] table.
+// Reads one [[bot]] table.
 BotSpec read_bot(const Section& bot);
 
 }  // namespace snakeladder

@@ -203,6 +203,7 @@ class ConfigReader {
   std::map<std::string_view, std::string_view> homes_;
 };
 
+// A config's text need not come from a file, so the line reader's own limit is not enough.
 void require_within_limits(std::string_view text, const fs::path& file) {
   std::size_t number = 0;
   std::size_t size = 0;

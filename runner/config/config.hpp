@@ -28,9 +28,9 @@ struct BotSpec {
   bool sees_ferret = false;
   std::string from{};  // a stored NAME@VERSION, which replaces the fields above
   BotOptions options{};
-  bool gives_keep_alive = false;  // if not, the version in `from` decides
+  bool gives_keep_alive = false;  // If not, the version in `from` decides.
   std::string disqualified{};     // the reason
-  std::string was{};
+  std::string was{};              // its former name
   // `add` writes these four. `not_understood` is empty once the bot has a command.
   std::string submission{};
   std::string not_understood{};
@@ -64,7 +64,7 @@ struct Config {
   int players = 2;
   std::int64_t rounds = 10;
   std::int64_t seed = 1;
-  bool gives_seed = false;  // if not, a command that stores matches must call settle_seed
+  bool gives_seed = false;  // If not, a command that stores matches must call settle_seed.
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
   std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
@@ -96,11 +96,11 @@ Config load_config_or_defaults(const std::optional<std::string>& file);
 // Draws a seed that nobody can foresee. It is below 2^53, so any reader of JSON keeps it whole.
 std::int64_t random_seed();
 
-// The reason is empty if the snakes fit.
+// Returns an empty text if the snakes fit.
 std::string why_board_is_too_small(const Rules& rules, int players);
 int most_players_in(std::span<const Scenario> scenarios);
 
-// The reason is empty if a bot may have this name.
+// Returns an empty text if a bot may have this name.
 std::string why_name_is_bad(std::string_view name);
 
 RankBy parse_rank_by(std::string_view keys_with_commas);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
 
 namespace snakeladder {
@@ -52,7 +52,7 @@ void ConfigEditor::set(const std::string& bot, const std::string& key, const std
   if (found == keys.end() && !value.empty()) {
     edits_.push_back({keys.at("name").line_ends, keys.at("name").line_ends, key_line(key, value)});
   } else if (found != keys.end() && !value.empty()) {
-    edits_.push_back({found->second.value_begins, found->second.value_ends, json_text(value)});
+    edits_.push_back({found->second.value_begins, found->second.value_ends, json_string(value)});
   } else if (found != keys.end()) {
     // A comment at the end of the line stays.
     const std::size_t next = text_.find_first_not_of(" \t", found->second.value_ends);
@@ -76,7 +76,7 @@ std::string ConfigEditor::text() const {
 
 // A JSON string whose control characters are all escaped is a TOML string too.
 std::string key_line(std::string_view key, const std::string& value) {
-  return fmt::format("{} = {}\n", key, json_text(value));
+  return fmt::format("{} = {}\n", key, json_string(value));
 }
 
 std::string commented_out(std::string_view lines) {

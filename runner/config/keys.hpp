@@ -11,7 +11,7 @@ namespace snakeladder {
 struct ConfigKey {
   std::string_view table;  // such as "board" or "bot"; empty for the top level
   std::string_view name;
-  std::string help;  // the man page shows it alone, and ends it with a full stop
+  std::string help;  // The man page shows it alone, and ends it with a full stop.
 };
 
 std::span<const ConfigKey> config_keys();

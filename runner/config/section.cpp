@@ -181,6 +181,7 @@ void Section::read(std::string_view key, std::map<std::string, std::string>& tex
     } catch (const std::invalid_argument& error) {
       fail_at(node, fmt::format("{} in {}: {}", name.str(), key, error.what()));
     }
+    // Only the check for a NUL is wanted here.
     checked_text(key, node);
   }
 }

@@ -9,7 +9,8 @@
 
 namespace snakeladder {
 
-// One table of a config file. Keys match in any letter case. Each fault is thrown with its line.
+// Reads one table of a config file. Keys match in any letter case. Each fault is thrown with its
+// line.
 class Section {
  public:
   // Refuses keys that are not `known`. `misplaced` maps keys of other tables to where they belong.
