@@ -25,15 +25,16 @@ std::string_view kind_of_cause(std::string_view cause) {
     std::string_view phrase;
     std::string_view shown;
   };
-  constexpr std::array<Kind, 12> kinds{
+  constexpr std::array<Kind, 13> kinds{
       {{"cannot play there", "a bot cannot be built or started there"},
-       {"but fails there", "a bot that plays elsewhere fails there"},
+       {"plays here, but there", "a bot that plays elsewhere fails there"},
        {"forfeited by", "its forfeits are unlike the other machines'"},
        {"too slow for a fair clock", "it is too slow for a fair clock"},
        {"A login script", "something there, such as a login script, prints text"},
        {"and this is release", "it has another release"},
        {"could be started there", "no worker could be started there"},
        {"has been silent", "it has fallen silent"},
+       {"has finished no build", "its worker is stuck"},
        {"its worker ended", "its worker ended"},
        {"its launcher ended", "it cannot be reached"},
        {"the runner was killed", "the runner was killed, or failed"},
