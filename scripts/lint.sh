@@ -53,4 +53,5 @@ on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --typ
 configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 echo clang-tidy >&2
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v thread_tests.dir | sort -u |
-  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build-lint --extra-arg=-Wno-unknown-warning-option
+  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build-lint \
+    --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-unused-command-line-argument

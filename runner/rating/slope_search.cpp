@@ -21,7 +21,7 @@ namespace {
 constexpr double wanted_cost = 200 / elo_per_strength;
 // Radii are this much wider at first than that cost asks for, and lose this share by the end.
 constexpr double widening = 1.15;
-constexpr double shrinking = 0.42;
+constexpr double shrinking_over_search = 0.42;
 constexpr double first_radius = 0.15;
 constexpr double first_curvature = wanted_cost / (first_radius * first_radius);
 constexpr double largest_radius = 0.45;
@@ -79,9 +79,10 @@ Trial SlopeSearch::propose(Trial::Kind kind) {
   probes_of_one_ += kind == Trial::Kind::probe_one ? 1 : 0;
   OpenTrial open{{centre_, centre_, kind}, probed, centre_, std::vector<double>(count)};
   // Towards the end, smaller moves are less misled by a loss that is steeper on one side.
-  const double late = kind == Trial::Kind::slope
-                          ? 1 - shrinking * double(observed_ + std::ssize(open_)) / double(trials_)
-                          : 1;
+  const double late =
+      kind == Trial::Kind::slope
+          ? 1 - shrinking_over_search * double(observed_ + std::ssize(open_)) / double(trials_)
+          : 1;
   for (std::size_t at = 0; at < count; ++at) {
     const double radius = late * radius_of(at);
     open.squared_radii[at] = radius * radius;

@@ -128,7 +128,10 @@ class Worker {
 
   void take(Lease& lease) { leases_.put(std::move(lease)); }
 
-  void take(Files& files) { build_of(files.offer).files.put(std::move(files)); }
+  void take(Files& files) {
+    Offered& build = build_of(files.offer);
+    build.files.put(std::move(files));
+  }
 
   void take(Offer& offer) {
     if (builds_.contains(offer.number)) {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "runner/estimate/match_times.hpp"
@@ -15,7 +16,7 @@ class EstimateTest : public testing::Test {
     for (int bot = 0; bot < bots; ++bot) {
       keys += fmt::format("\n[[bot]]\nname = 'bot{}'\nbuiltin = 'flood'", bot);
     }
-    config_ = parse_config(keys, folder_.path() / "cup.toml", Need::full_table);
+    config_ = parse_config(std::move(keys), folder_.path() / "cup.toml", Need::full_table);
     return preview_.emplace(config_, config_.default_database(),
                             build_for_preview(config_, builder()).ready);
   }

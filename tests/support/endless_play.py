@@ -13,10 +13,10 @@ WANDERER = """
         move(moves[(seed >> tick) % len(moves)])
 """
 
-# It answers its trial, and then stays in a match for at most a minute.
+# It passes its audition of two ticks, and then stays in a match for at most a minute.
 DAWDLER = """
     for tick, _ in enumerate(boards()):
-        time.sleep(60 if tick == 1 else 0)
+        time.sleep(60 if tick == 2 else 0)
         move()
 """
 
