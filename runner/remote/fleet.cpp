@@ -18,10 +18,7 @@ Fleet::Fleet(const ChosenMachines& chosen, const Sandbox& sandbox, Terms terms, 
 void Fleet::start(const Machine::Report& report) {
   const std::lock_guard lock(mutex_);
   for (const Launch& launch : chosen_.launches) {
-    machines_.emplace_back(setup_, launch, [report, &lent = lent_[machines_.size()]](Batch* batch) {
-      lent -= batch != nullptr ? 1 : 0;
-      report(batch);
-    });
+    machines_.emplace_back(setup_, launch, report);
   }
 }
 

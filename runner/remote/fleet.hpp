@@ -27,8 +27,9 @@ class Fleet {
   };
   // Finds the machine with the least load, among those whose short queue is not full.
   std::optional<Opening> best_opening() const;
-  // Each batch that is lent must have had room reserved for it.
+  // A batch takes room from before it is lent until its results have been stored.
   void reserve_room(std::size_t machine) { ++lent_[machine]; }
+  void free_room(std::size_t machine) { --lent_[machine]; }
   void lend(std::size_t machine, Batch& batch) { machines_[machine].lend(batch); }
   void stop_starting_matches();
   // Throws, with each machine's cause, unless some machine may yet play.
@@ -41,8 +42,8 @@ class Fleet {
  private:
   const ChosenMachines& chosen_;
   FleetSetup setup_;
-  std::vector<std::atomic<int>> lent_;  // batches, by machine
-  mutable std::mutex mutex_;            // guards the start and the end of machines_
+  std::vector<int> lent_;     // batches, by machine
+  mutable std::mutex mutex_;  // guards the start and the end of machines_
   std::deque<Machine> machines_;
   std::vector<MachineState> last_states_;
 };

@@ -85,7 +85,7 @@ class MatchGraph {
       }
       take_back(returned);
       guarded([&] { hand_out(send); });
-      is_over_ = batches_in_play_ == 0 && (waiting_.empty() || stopping());
+      is_over_ = in_play_.empty() && (waiting_.empty() || stopping());
       if (is_over_) {
         graph.release_wait();
       }
@@ -159,7 +159,6 @@ class MatchGraph {
     const Turn turn(batch);
     guarded([&] { slots_->play(*batch); });
     batch->matches.clear();
-    --batches_here_;
     return batch;
   }
 
@@ -177,7 +176,12 @@ class MatchGraph {
     }
     take_over(returned);
     std::unique_ptr<Batch> batch(returned);
-    --batches_in_play_;
+    // Its room is freed only here, so a slow writer holds up play, and results cannot pile up.
+    if (const std::optional<std::size_t> machine = in_play_.extract(returned).mapped()) {
+      fleet_->free_room(*machine);
+    } else {
+      --batches_here_;
+    }
     if (!batch->matches.empty()) {
       waiting_.push_back(std::move(batch));
     }
@@ -190,10 +194,9 @@ class MatchGraph {
   // An idle slot anywhere comes before a place in a queue.
   std::optional<Opening> best_opening() const {
     const int slots = feed_.may_play_here() ? slots_here() : 0;
-    const int batches = batches_here_;
-    const bool has_room_here = slots > 0 && batches < slots + std::max(2, slots / 8);
+    const bool has_room_here = slots > 0 && batches_here_ < slots + std::max(2, slots / 8);
     const auto remote = fleet_ != nullptr ? fleet_->best_opening() : std::nullopt;
-    if (remote && (!has_room_here || remote->load * slots < batches)) {
+    if (remote && (!has_room_here || remote->load * slots < batches_here_)) {
       return Opening{remote->machine};
     }
     return has_room_here ? std::optional(Opening()) : std::nullopt;
@@ -205,7 +208,7 @@ class MatchGraph {
       const std::optional<Opening> opening = best_opening();
       // With nothing in play and no machine ready, the feed is asked all the same. That tells
       // whether there is anything to wait for.
-      if (waiting_.empty() && (opening || batches_in_play_ == 0)) {
+      if (waiting_.empty() && (opening || in_play_.empty())) {
         if (std::vector<ScheduledMatch> matches = feed_.next_batch(); !matches.empty()) {
           waiting_.push_back(std::make_unique<Batch>(Batch{std::move(matches)}));
         }
@@ -214,14 +217,14 @@ class MatchGraph {
         return;
       }
       if (!opening) {
-        if (batches_in_play_ == 0) {
+        if (in_play_.empty()) {
           fleet_->require_hope();
         }
         return;
       }
       Batch* batch = waiting_.front().release();
       waiting_.pop_front();
-      ++batches_in_play_;
+      in_play_.emplace(batch, opening->machine);
       hand_over(batch);
       send(opening->machine, batch);
     }
@@ -231,13 +234,13 @@ class MatchGraph {
   Fleet* fleet_;
   std::optional<Slots> slots_;
   tbb::concurrent_queue<Batch*> ready_here_;
-  std::atomic<int> batches_here_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
 
   // Only the node `schedule` uses these. A batch in play is owned by whichever node has it.
   std::deque<std::unique_ptr<Batch>> waiting_;
-  int batches_in_play_ = 0;
+  std::map<Batch*, std::optional<std::size_t>> in_play_;  // each with its machine
+  int batches_here_ = 0;
   bool is_over_ = false;
 };
 
