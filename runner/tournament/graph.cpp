@@ -37,6 +37,11 @@ struct BatchForMachine {
 
 using Elsewhere = flow::async_node<BatchForMachine, Batch*>;
 
+// If such a node is free and cannot throw, the thread that brings it a batch runs it. To wake one
+// of TBB's threads would cost more than a short match, since they spin before they sleep again.
+template <typename Output>
+using Brief = flow::function_node<Batch*, Output, flow::queueing_lightweight>;
+
 class MatchGraph {
  public:
   MatchGraph(MatchFeed& feed, const Sandbox& sandbox, const TournamentSettings& settings,
@@ -56,11 +61,12 @@ class MatchGraph {
     // TBB runs its newest task first, so a task takes the oldest batch, and none waits for good.
     flow::function_node<flow::continue_msg, Batch*> play_here(
         graph, std::max(slots_here(), 1), [&](flow::continue_msg) { return play_oldest(); });
-    Elsewhere play_elsewhere(graph, flow::unlimited,
-                             [&](BatchForMachine sent, Elsewhere::gateway_type& /*gateway*/) {
-                               fleet_->lend(sent.machine, *sent.batch);
-                             });
-    flow::function_node<Batch*, Batch*> store(graph, flow::serial, [&](Batch* batch) {
+    Elsewhere play_elsewhere(
+        graph, flow::unlimited,
+        [&](BatchForMachine sent, Elsewhere::gateway_type& /*gateway*/) noexcept {
+          fleet_->lend(sent.machine, *sent.batch);
+        });
+    Brief<Batch*> store(graph, flow::serial, [&](Batch* batch) noexcept {
       take_over(this);
       if (batch != nullptr) {
         const Turn turn(batch);
@@ -78,7 +84,7 @@ class MatchGraph {
         play_here.try_put({});
       }
     };
-    flow::function_node<Batch*> schedule(graph, flow::serial, [&](Batch* returned) {
+    Brief<flow::continue_msg> schedule(graph, flow::serial, [&](Batch* returned) noexcept {
       const Turn turn(this);
       if (is_over_) {
         return;
