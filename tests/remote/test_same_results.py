@@ -170,8 +170,9 @@ def test_typed_commands_play_there(desk):
     desk.config(builtins("greedy", "flood"), BOARD, LIMITS)
     add_machines(desk, worker(desk, "box"))
     desk.write("bot.sh", 'echo ascii; while read -r l; do [ -z "$l" ] && echo .; done')
-    words = ("sprt", "snakeladder bot flood", "sh bot.sh", "--elo1", 200)
-    assert desk.json(*words, "--on", "box")["verdict"] == "H1"
+    words = ("sprt", "builtin:flood", "sh bot.sh", "--elo1", 200)
+    assert desk.json(*words, "--on", "box", "--db", "typed.db")["verdict"] == "H1"
+    assert desk.query("SELECT * FROM forfeits", db="typed.db") == []
 
 
 def test_a_bot_is_confined_on_a_worker(either_desk):
