@@ -30,6 +30,10 @@ namespace flow = tbb::flow;
 // Batches that come back from elsewhere need threads, even while each slot here is in a match.
 constexpr int threads_for_fleet = 2;
 
+// Its address stands for the graph's set-up. A task must take that over before it reads anything
+// that it captured, even `this`.
+char set_up = 0;
+
 struct BatchForMachine {
   std::size_t machine = 0;
   Batch* batch = nullptr;
@@ -59,15 +63,19 @@ class MatchGraph {
   void run() {
     flow::graph graph;
     // TBB runs its newest task first, so a task takes the oldest batch, and none waits for good.
-    flow::function_node<flow::continue_msg, Batch*> play_here(
-        graph, std::max(slots_here(), 1), [&](flow::continue_msg) { return play_oldest(); });
+    const auto play = [&](flow::continue_msg) {
+      take_over(&set_up);
+      return play_oldest();
+    };
+    flow::function_node<flow::continue_msg, Batch*> play_here(graph, std::max(slots_here(), 1),
+                                                              play);
     Elsewhere play_elsewhere(
         graph, flow::unlimited,
         [&](BatchForMachine sent, Elsewhere::gateway_type& /*gateway*/) noexcept {
           fleet_->lend(sent.machine, *sent.batch);
         });
     Brief<Batch*> store(graph, flow::serial, [&](Batch* batch) noexcept {
-      take_over(this);
+      take_over(&set_up);
       if (batch != nullptr) {
         const Turn turn(batch);
         guarded([&] { store_results(*batch); });
@@ -85,6 +93,7 @@ class MatchGraph {
       }
     };
     Brief<flow::continue_msg> schedule(graph, flow::serial, [&](Batch* returned) noexcept {
+      take_over(&set_up);
       const Turn turn(this);
       if (is_over_) {
         return;
@@ -100,7 +109,7 @@ class MatchGraph {
     flow::make_edge(play_elsewhere, store);
     flow::make_edge(store, schedule);
 
-    hand_over(this);
+    hand_over(&set_up);
     graph.reserve_wait();
     std::jthread watcher;
     if (fleet_ != nullptr) {
@@ -159,7 +168,6 @@ class MatchGraph {
   }
 
   Batch* play_oldest() {
-    take_over(this);
     Batch* batch = nullptr;
     ready_here_.try_pop(batch);
     const Turn turn(batch);
