@@ -21,7 +21,7 @@ function(add_part name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   list(FILTER sources EXCLUDE REGEX "/(hash|release)\\.cpp$")
   # Of the folder schedule, a config needs only the formats.
-  list(FILTER sources EXCLUDE REGEX "/schedule/[a-z_]*(scheduler|plan|pool|queue|results|count|bench|stages)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/schedule/[a-z_]*(scheduler|plan|pool|queue|results|count|bench|stages|seed|tally)\\.cpp$")
   add_library(${name} STATIC ${sources})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PUBLIC fmt::fmt)
