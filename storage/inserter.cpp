@@ -131,7 +131,7 @@ void Inserter::add_ferret_visits(ScenarioId scenario, int cell, std::int64_t vis
   unwritten_visits_[index(scenario)][cell] += visits;
 }
 
-void Inserter::write_ferret_visits() {
+void Inserter::write_sums() {
   editor_.add_ferret_steps(unwritten_visits_);
   for (std::vector<std::int64_t>& visits : unwritten_visits_) {
     std::fill(visits.begin(), visits.end(), 0);

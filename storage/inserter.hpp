@@ -16,7 +16,7 @@ class Inserter {
 
   // Call it before each commit. The ferret's steps and each call's totals are summed until then,
   // since a row for each step would swamp the file.
-  void write_ferret_visits();
+  void write_sums();
 
  private:
   struct Totals {

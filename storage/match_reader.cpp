@@ -137,7 +137,7 @@ void MatchReader::read_texts(MatchRecord& match) {
     match.logs.push_back({seat_in(match, row, 0), row.text(1)});
   }
   match.forfeits.clear();
-  if (std::ranges::none_of(match.seats, is_forfeit, &SeatRecord::death)) {
+  if (!has_forfeit(match)) {
     return;
   }
   for (Statement& row = forfeits_.bind(match.id); row.step();) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -117,6 +118,10 @@ struct MatchRecord {
   std::shared_ptr<const Call> played_in{};
 };
 
+inline bool has_forfeit(const MatchRecord& match) {
+  return std::ranges::any_of(match.seats, is_forfeit, &SeatRecord::death);
+}
+
 // The last of a bot's forfeits by one cause.
 struct ForfeitExample {
   EntrantId entrant{};
@@ -160,11 +165,18 @@ struct MachineTotals {
 
 // How one machine of a call that plays is doing.
 struct MachineState {
+  // These words are stored, and shown to users.
+  static constexpr const char* starting = "starting";
+  static constexpr const char* playing = "playing";
+  static constexpr const char* lost = "lost";
+  static constexpr const char* set_aside = "set aside";
+  static constexpr const char* finished = "finished";
+
   std::string name;
   std::string host{};
   int cores = 0;
   double slowdown = 1;
-  std::string state{};   // "starting", "playing", "lost", "set aside" or "finished"
+  std::string state{};   // one of the words above
   std::string detail{};  // the cause of that state
   std::int64_t matches = 0;
 

@@ -90,7 +90,7 @@ void SpareCopy::write_to(Database& empty) const {
     for (const MatchRecord& match : unstored_) {
       inserter.add(match);
     }
-    inserter.write_ferret_visits();
+    inserter.write_sums();
   });
 }
 

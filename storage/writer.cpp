@@ -98,7 +98,7 @@ void Writer::commit(std::vector<MatchRecord>& batch, const Notes& notes) {
     for (const MatchRecord& match : batch) {
       inserter_.add(match);
     }
-    inserter_.write_ferret_visits();
+    inserter_.write_sums();
   });
 }
 

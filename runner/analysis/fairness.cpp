@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace snakeladder {
-namespace {
-
-bool has_forfeit(const MatchRecord& match) {
-  return std::ranges::any_of(match.seats, is_forfeit, &SeatRecord::death);
-}
-
-}  // namespace
 
 void Fairness::add(GroupRecords group) {
   const auto matches = static_cast<double>(group.size());

@@ -30,12 +30,13 @@ std::vector<MachineState> present_states(const Database& database) {
   keep_open(database.path());
   const bool was_cut_short = !progress.is_over && !has_runner(database.path());
   for (MachineState& machine : progress.machines) {
-    const bool was_at_work = machine.state == "starting" || machine.state == "playing";
+    const bool was_at_work =
+        machine.state == MachineState::starting || machine.state == MachineState::playing;
     if (was_at_work && was_cut_short) {
-      machine.state = "lost";
+      machine.state = MachineState::lost;
       machine.detail = "the runner was killed, or failed";
     } else if (was_at_work && progress.is_over) {
-      machine.state = "finished";
+      machine.state = MachineState::finished;
     }
   }
   return progress.machines;

@@ -119,6 +119,11 @@ fs::perms mode_for_readers_of(const fs::path& file) {
                                      : fs::perms::all;
 }
 
+void rename_durably(const fs::path& from, const fs::path& to) {
+  fs::rename(from, to);
+  fsync(Descriptor(open(to.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
+}
+
 void copy_mode_and_owner(const fs::path& from, const fs::path& to) {
   struct stat old {};
   if (stat(from.c_str(), &old) != 0) {

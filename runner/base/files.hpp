@@ -24,6 +24,9 @@ fs::perms mode_for_readers_of(const fs::path& file);
 // Gives a new file the mode and, if it may, the owner of the one that it is to replace.
 void copy_mode_and_owner(const fs::path& from, const fs::path& to);
 
+// Renames a file, and waits until the new name is on the disk, where the file system allows that.
+void rename_durably(const fs::path& from, const fs::path& to);
+
 // Removes a folder whatever its depth and the modes in it. Does what it can, and never throws.
 void remove_tree(const fs::path& folder) noexcept;
 

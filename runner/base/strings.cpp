@@ -62,6 +62,13 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> phr
       phrases, [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
 }
 
+void replace_everywhere(std::string& text, std::string_view old, std::string_view fresh) {
+  for (std::size_t at = text.find(old); at != std::string::npos;
+       at = text.find(old, at + fresh.size())) {
+    text.replace(at, old.size(), fresh);
+  }
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   while (!text.empty()) {

@@ -21,6 +21,8 @@ template <typename... Arguments>
 std::string_view trimmed(std::string_view text);
 // Whether the text holds any of the phrases.
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases);
+// `old` must not be empty.
+void replace_everywhere(std::string& text, std::string_view old, std::string_view fresh);
 // A separator at the very end starts no further part.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

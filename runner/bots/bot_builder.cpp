@@ -314,9 +314,7 @@ BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const 
     }
     progress.advance();
   };
-  // Each build may take build_memory_mb, so only a few run at once.
-  constexpr std::size_t most_builds = 4;
-  for_each_in_parallel(specs.size(), prepare_one, runs_processes(specs) ? most_builds : 1);
+  for_each_in_parallel(specs.size(), prepare_one, runs_processes(specs) ? most_builds_at_once : 1);
 
   Field field;
   for (std::size_t at = 0; at < specs.size(); ++at) {

@@ -8,6 +8,9 @@
 
 namespace snakeladder {
 
+// Each build may take build_memory_mb, so only a few run at once.
+constexpr int most_builds_at_once = 4;
+
 // Turns a config's bots into contestants. Each is frozen in the store, built, granted the paths
 // that it may read, and started once as a trial.
 class BotBuilder {

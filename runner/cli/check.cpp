@@ -34,12 +34,6 @@ struct CheckedBot {
   Findings findings{};
 };
 
-void erase_all(std::string& text, std::string_view part) {
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
-    text.erase(at, part.size());
-  }
-}
-
 // Feedback goes to a bot's author, who knows its files by their own names. So this removes the
 // store's STORE/versions/HASH/files/ and the config's folder from paths.
 std::string without_own_paths(std::string text, const Config& config) {
@@ -49,9 +43,9 @@ std::string without_own_paths(std::string text, const Config& config) {
     const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
     text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
   }
-  erase_all(text, "; the log is build.log");
+  replace_everywhere(text, "; the log is build.log", "");
   if (config.folder != "/") {
-    erase_all(text, (config.folder / "").string());
+    replace_everywhere(text, (config.folder / "").string(), "");
   }
   return text;
 }

@@ -1,8 +1,5 @@
 #include "runner/cluster/discard.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -125,7 +122,7 @@ CopiedMatches copy_matches_of(const CallsById& calls, const Database& from, Data
     }
     progress.advance();
   });
-  inserter.write_ferret_visits();
+  inserter.write_sums();
   store_counting(empty);
   for (const Scenario& scenario : settings.scenarios) {
     copied.ferret_steps.push_back(empty.ferret_visits(scenario));
@@ -144,9 +141,8 @@ CopiedMatches write_discarded(const CallsById& calls, const Database& database,
     empty.connection().transaction([&] { copied = copy_matches_of(calls, database, empty); });
   }
   copy_mode_and_owner(database.path(), draft);
-  fs::rename(draft, file);
   // The matches are about to be removed from the database, which a power cut must not get ahead of.
-  fsync(Descriptor(open(file.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
+  rename_durably(draft, file);
   return copied;
 }
 

@@ -1,8 +1,5 @@
 #include "runner/cluster/merge.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <deque>
 
 #include "runner/base/console.hpp"
@@ -168,9 +165,8 @@ MergeFindings merge_databases(const fs::path& output, std::span<const fs::path> 
   if (!output_exists) {
     fs::permissions(draft, fs::status(draft).permissions() & mode);
   }
-  fs::rename(draft, target);
   // The caller may remove the inputs next, so the rename must be on the disk first.
-  fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
+  rename_durably(draft, target);
   say_text(summary);
   return findings;
 }

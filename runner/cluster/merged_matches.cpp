@@ -62,7 +62,7 @@ class Merger {
     for (std::size_t left = sources_.size(); left > 0; --left) {
       add_visits_and_history(left - 1);
     }
-    inserter_.write_ferret_visits();
+    inserter_.write_sums();
     for (const ForfeitOutlier& outlier : forfeit_rates_.outliers()) {
       findings_.unlike_forfeits.emplace_back(file_of(outlier.source), outlier, result_entrants_);
     }

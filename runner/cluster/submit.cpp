@@ -10,6 +10,7 @@
 #include "runner/cluster/steps.hpp"
 #include "runner/match/speed.hpp"
 #include "runner/sandbox/host_namespaces.hpp"
+#include "runner/sandbox/this_machine.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/tournament/run.hpp"
 #include "storage/editor.hpp"
@@ -24,8 +25,7 @@ std::int64_t missing_in(const Database& database) {
 }
 
 std::string step_command(const fs::path& database, const JobFolder& job) {
-  return fmt::format("#!/bin/sh\nexec {} slurm-step {} --job {}",
-                     shell_quoted(fs::read_symlink("/proc/self/exe").string()),
+  return fmt::format("#!/bin/sh\nexec {} slurm-step {} --job {}", shell_quoted(own_program()),
                      shell_quoted(database.string()), shell_quoted(job.path().string()));
 }
 

@@ -156,9 +156,7 @@ std::vector<Extent> rehearse_to_end(const ForecastRequest& request, const Script
 void say_what_pilot_showed(const Pilot& pilot, const MatchTimes& times) {
   const auto cut = std::ranges::count_if(
       pilot.matches, [](const PilotMatch& match) { return match.seconds_per_tick.has_value(); });
-  const auto forfeited = std::ranges::count_if(pilot.matches, [](const PilotMatch& match) {
-    return std::ranges::any_of(match.record.seats, is_forfeit, &SeatRecord::death);
-  });
+  const auto forfeited = std::ranges::count_if(pilot.matches, has_forfeit, &PilotMatch::record);
   say("the pilot played {}{}, and stored nothing",
       counted(std::ssize(pilot.matches), "match", "matches"),
       cut > 0 ? fmt::format(", cut {} short", cut) : "");
@@ -167,8 +165,7 @@ void say_what_pilot_showed(const Pilot& pilot, const MatchTimes& times) {
   }
   if (times.lengths_are_guessed()) {
     say("note: no long match was seen to its end, so they are taken to last until max_ticks. If "
-        "they "
-        "end sooner, play takes less time");
+        "they end sooner, play takes less time");
   }
 }
 

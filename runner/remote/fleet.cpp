@@ -28,7 +28,7 @@ void Fleet::end() {
   for (Machine& machine : machines_) {
     machine.ask_to_end();
     MachineState& state = last_states_.emplace_back(machine.state());
-    state.state = machine.slots() > 0 ? "finished" : state.state;
+    state.state = machine.slots() > 0 ? MachineState::finished : state.state;
   }
   ending.swap(machines_);
 }

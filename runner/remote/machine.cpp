@@ -15,18 +15,13 @@ constexpr std::chrono::seconds first_pause = 1s;
 constexpr std::chrono::seconds longest_pause = 60s;
 constexpr int most_fruitless_starts = 5;
 
-constexpr std::string_view state_starting = "starting";
-constexpr std::string_view state_playing = "playing";
-constexpr std::string_view state_lost = "lost";
-constexpr std::string_view state_set_aside = "set aside";
-
 }  // namespace
 
 Machine::Machine(FleetSetup& setup, const Launch& launch, Report report)
     : setup_(setup),
       launch_(launch),
       report_(std::move(report)),
-      state_{.name = launch.name, .state = std::string(state_starting)},
+      state_{.name = launch.name, .state = MachineState::starting},
       thread_([this](const std::stop_token& stop) { keep_a_worker(stop); }) {}
 
 void Machine::lend(Batch& batch) {
@@ -45,7 +40,7 @@ void Machine::stop_starting_matches() {
 }
 
 void Machine::set_aside(const std::string& cause) {
-  change_state(state_set_aside, cause);
+  change_state(MachineState::set_aside, cause);
   bell_.ring();
 }
 
@@ -61,24 +56,25 @@ MachineState Machine::state() const {
 
 bool Machine::is_hopeless() const {
   const std::lock_guard lock(mutex_);
-  return state_.state == state_set_aside || fruitless_starts_ >= most_fruitless_starts;
+  return state_.state == MachineState::set_aside || fruitless_starts_ >= most_fruitless_starts;
 }
 
 // To be set aside is final. A machine that stays lost for one cause is reported only once.
 void Machine::change_state(std::string_view state, const std::string& cause, int slots) {
   const std::lock_guard lock(mutex_);
-  if (state_.state == state_set_aside || (state_.state == state && state_.detail == cause)) {
+  if (state_.state == MachineState::set_aside ||
+      (state_.state == state && state_.detail == cause)) {
     return;
   }
   slots_ = slots;
   state_.state = state;
   state_.detail = cause;
-  if (state == state_playing) {
+  if (state == MachineState::playing) {
     say("{} plays {} at once{}", state_.name, counted(slots, "match", "matches"),
         state_.slowdown > 1 ? fmt::format(", with {:.2f} times the time", state_.slowdown) : "");
-  } else if (state == state_starting) {
+  } else if (state == MachineState::starting) {
     say("waiting for {}: {}", state_.name, cause);
-  } else if (state == state_set_aside) {
+  } else if (state == MachineState::set_aside) {
     say("warning: {} is set aside: {}", state_.name, cause);
   } else if (!is_stopping_) {
     say("warning: {} is lost, and will be started again: {}", state_.name, cause);
@@ -94,11 +90,12 @@ void Machine::keep_a_worker(const std::stop_token& stop) {
       follow(session.emplace(setup_, launch_, bell_), stop);
     } catch (const NoWorkerThere& absence) {
       // A machine that has played may be starting up, and not yet have mounted the program's disk.
-      change_state(matches_before > 0 ? state_lost : state_set_aside, absence.what());
+      change_state(matches_before > 0 ? MachineState::lost : MachineState::set_aside,
+                   absence.what());
     } catch (const std::invalid_argument& unfit) {
-      change_state(state_set_aside, unfit.what());
+      change_state(MachineState::set_aside, unfit.what());
     } catch (const std::exception& loss) {
-      change_state(state_lost, loss.what());
+      change_state(MachineState::lost, loss.what());
     }
 
     std::vector<Batch*> unplayed;
@@ -113,7 +110,7 @@ void Machine::keep_a_worker(const std::stop_token& stop) {
     } else if (!is_out_of_reach) {
       ++fruitless_starts_;
     }
-    const bool is_set_aside = state_.state == state_set_aside;
+    const bool is_set_aside = state_.state == MachineState::set_aside;
     lock.unlock();
 
     if (session) {
@@ -133,7 +130,7 @@ void Machine::follow(Session& session, const std::stop_token& stop) {
   std::vector<Batch*> returned;
   bool has_begun = false;
   bool has_explained = false;
-  while (!stop.stop_requested() && state().state != state_set_aside) {
+  while (!stop.stop_requested() && state().state != MachineState::set_aside) {
     abandon_if_interrupted();
     try {
       session.exchange(returned);
@@ -150,11 +147,11 @@ void Machine::follow(Session& session, const std::stop_token& stop) {
     }
     if (const std::optional<std::string> why = session.why_waiting(); why && !has_explained) {
       has_explained = true;
-      change_state(state_starting, *why);
+      change_state(MachineState::starting, *why);
     }
     if (session.slots() > 0 && !has_begun) {
       has_begun = true;
-      change_state(state_playing, "", session.slots());
+      change_state(MachineState::playing, "", session.slots());
       report_(nullptr);
     }
     if (is_stopping_) {

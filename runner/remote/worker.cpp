@@ -12,6 +12,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/release.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/bot_builder.hpp"
 #include "runner/match/speed.hpp"
 #include "runner/play/slots.hpp"
 #include "runner/remote/audition.hpp"
@@ -27,8 +28,6 @@ using namespace std::chrono_literals;
 
 // If the network is cut, only the runner's silence tells that it has gone.
 constexpr std::chrono::seconds runners_longest_silence = 40s;
-// Each build may take build_memory_mb.
-constexpr int most_builds_at_once = 4;
 
 // Waits a moment, and says whether the runner is still there.
 bool hear_from_runner(Channel& channel) {

@@ -25,17 +25,17 @@ std::vector<Scenario> scenarios_with_ids(const Database& database,
   return scenarios;
 }
 
-std::vector<ScenarioId> ids_of(std::span<const Scenario> scenarios) {
-  std::vector<ScenarioId> ids(scenarios.size());
-  std::ranges::transform(scenarios, ids.begin(), &Scenario::id);
-  return ids;
-}
-
 bool has_no_bot_twice(const Entrants& roster) {
   return std::set(roster.begin(), roster.end()).size() == roster.size();
 }
 
 }  // namespace
+
+std::vector<ScenarioId> ids_of(std::span<const Scenario> scenarios) {
+  std::vector<ScenarioId> ids(scenarios.size());
+  std::ranges::transform(scenarios, ids.begin(), &Scenario::id);
+  return ids;
+}
 
 std::string scenario_ids(std::span<const Scenario> scenarios) {
   std::vector<std::string> ids;

@@ -28,6 +28,7 @@ std::optional<std::size_t> last_contest(const Database& database);
 // Gives the stored scenarios that have played, and that the config no longer had.
 std::set<ScenarioId> removed_scenarios(const Database& database);
 
+std::vector<ScenarioId> ids_of(std::span<const Scenario> scenarios);
 // Gives their ids with commas between them, for the state of a contest's stage.
 std::string scenario_ids(std::span<const Scenario> scenarios);
 

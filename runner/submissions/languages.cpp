@@ -114,7 +114,7 @@ Recipe go_recipe(const Project& project, const std::string& start) {
 }
 
 // Node's own types are a download, so type errors do not stop the build.
-Recipe typeinterpreted_recipe(const std::string& start) {
+Recipe typescript_recipe(const std::string& start) {
   const std::string made = shell_quoted(fs::path("out/" + start).replace_extension(".js").string());
   return {"node " + made, fmt::format("rm -rf out; tsc --target es2020 --module commonjs "
                                       "--esModuleInterop --rootDir . --outDir out {}; "
@@ -185,7 +185,7 @@ Recipe recipe_to_start_in(const Project& project, const std::string& file) {
     return go_recipe(project, file);
   }
   if (ending == ".ts") {
-    return typeinterpreted_recipe(file);
+    return typescript_recipe(file);
   }
   if (ending == ".rs") {
     return {"./bot", "rustc --edition 2021 -O --crate-name bot -o bot " + as_argument(file)};

@@ -20,9 +20,9 @@ std::vector<MachineState> RemotePlay::states(bool is_over) const {
   std::vector<MachineState> states = fleet_.states();
   if (includes_local_) {
     MachineState here{own_call_.host, own_call_.host, own_call_.cores, own_call_.slowdown,
-                      is_over ? "finished" : "playing"};
+                      is_over ? MachineState::finished : MachineState::playing};
     if (!may_play_here_) {
-      here.state = "set aside";
+      here.state = MachineState::set_aside;
       here.detail = cause_here_;
     }
     states.insert(states.begin(), std::move(here));
@@ -32,7 +32,8 @@ std::vector<MachineState> RemotePlay::states(bool is_over) const {
 
 std::string RemotePlay::describe() const {
   const std::vector<MachineState> all = states(false);
-  return fmt::format("{} of {} playing", std::ranges::count(all, "playing", &MachineState::state),
+  return fmt::format("{} of {} playing",
+                     std::ranges::count(all, MachineState::playing, &MachineState::state),
                      counted(std::ssize(all), "machine"));
 }
 

@@ -23,10 +23,8 @@ StageRecord wanted_stage(const Config& config, std::span<const Contestant> bots)
 
 Plan plan_for(const Config& config, std::span<const Contestant> bots,
               std::vector<StageRecord> stages, Numbering numbering) {
-  std::vector<ScenarioId> ids;
-  for (const Scenario& scenario : find_or_add_scenarios(numbering.scenarios, config.scenarios())) {
-    ids.push_back(scenario.id);
-  }
+  const std::vector<ScenarioId> ids =
+      ids_of(find_or_add_scenarios(numbering.scenarios, config.scenarios()));
   return {std::move(stages), wanted_stage(config, bots), ids, std::move(numbering)};
 }
 
@@ -86,9 +84,7 @@ std::optional<Plan> stored_plan(const Database& database) {
   if (!wanted) {
     return std::nullopt;
   }
-  std::vector<ScenarioId> scenarios(wanted->scenarios.size());
-  std::ranges::transform(wanted->scenarios, scenarios.begin(), &Scenario::id);
-  return Plan(database.stages(), wanted->stage, scenarios, numbering_of(database));
+  return Plan(database.stages(), wanted->stage, ids_of(wanted->scenarios), numbering_of(database));
 }
 
 std::int64_t count_missing(const Plan& plan, Shard shard, std::vector<const Database*> databases) {

@@ -6,16 +6,10 @@
 #include <set>
 
 #include "runner/base/json.hpp"
+#include "runner/base/strings.hpp"
 
 namespace snakeladder {
 namespace {
-
-void replace_everywhere(std::string& text, std::string_view old, std::string_view fresh) {
-  for (std::size_t at = text.find(old); at != std::string::npos;
-       at = text.find(old, at + fresh.size())) {
-    text.replace(at, old.size(), fresh);
-  }
-}
 
 // A slash starts a path unless it follows a folder's name. An option's letter, as in -I/opt,
 // is not such a name.
