@@ -10,11 +10,16 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+option(SNAKELADDER_PROGRAM "Build the program, and not only the Python module" ON)
+set(SNAKELADDER_PYTHON "" CACHE FILEPATH "Build the Python module for this interpreter")
 option(SNAKELADDER_TESTS "Build the tests and benchmarks" OFF)
 option(SNAKELADDER_SANITIZE "Build with ASan and UBSan" OFF)
 option(SNAKELADDER_SANITIZE_THREADS "Build with TSan" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# The Python module links the same libraries as the program. With the second option the compiler
+# still inlines and calls directly, as it does in an executable.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fPIC;-fno-semantic-interposition>")
 if(SNAKELADDER_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   # This check trips on TBB, which casts a task after destroying it, and on any object at all once
@@ -41,4 +46,6 @@ add_subdirectory(runner)
 if(SNAKELADDER_TESTS)
   add_subdirectory(tests)
 endif()
-include(scripts/install.cmake)
+if(SNAKELADDER_PROGRAM)
+  include(scripts/install.cmake)
+endif()

@@ -3,15 +3,21 @@
 
 namespace snakeladder {
 
+void Game::add_apple(Cell cell) {
+  if (!occupied_.test(cell) && !apples_.test(cell)) {
+    apples_.set(cell);
+    ++apple_count_;
+  }
+}
+
 void Game::lay_apples() {
   while (apple_count_ < wanted_apples_) {
     const auto cell = random_free_cell();
     if (!cell) {
       return;
     }
-    apples_.set(*cell);
+    add_apple(*cell);
     new_apples_.push_back(*cell);
-    ++apple_count_;
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include <bit>
 #include <span>
-#include <vector>
 
 #include "engine/geometry.hpp"
+#include "engine/small_vector.hpp"
 
 namespace snakeladder {
 
@@ -26,8 +26,8 @@ class Bitboard {
   }
   void clear(Cell cell) { words_[cell / 64] &= ~(Word{1} << (cell % 64)); }
 
-  std::span<const Word> words() const { return words_; }
-  std::span<Word> words() { return words_; }
+  std::span<const Word> words() const { return {words_.begin(), words_.size()}; }
+  std::span<Word> words() { return {words_.begin(), words_.size()}; }
 
   int count() const {
     int total = 0;
@@ -50,7 +50,7 @@ class Bitboard {
   bool operator==(const Bitboard&) const = default;
 
  private:
-  std::vector<Word> words_;
+  SmallVector<Word, small_board_cells / 64> words_;
 };
 
 // The bits of a board's word that are cells and not padding.

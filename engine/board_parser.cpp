@@ -1,7 +1,5 @@
 #include "engine/board_parser.hpp"
 
-#include <fmt/format.h>
-
 #include <optional>
 #include <stdexcept>
 
@@ -13,7 +11,8 @@ namespace snakeladder {
 namespace {
 
 [[noreturn]] void refuse_at(std::size_t x, std::size_t y, std::string_view why) {
-  throw std::invalid_argument(fmt::format("board cell ({}, {}): {}", x, y, why));
+  throw std::invalid_argument("board cell (" + std::to_string(x) + ", " + std::to_string(y) +
+                              "): " + std::string(why));
 }
 
 std::vector<Glyph> decode_row(std::string_view row, std::size_t y) {
@@ -150,21 +149,23 @@ class Tracer {
 }  // namespace
 
 Position parse_board(std::span<const std::string> rows) {
+  const auto allowed = [] { return std::to_string(min_side) + " to " + std::to_string(max_side); };
   if (rows.size() < min_side || rows.size() > max_side) {
-    throw std::invalid_argument(
-        fmt::format("the board has {} rows; it needs {} to {}", rows.size(), min_side, max_side));
+    throw std::invalid_argument("the board has " + std::to_string(rows.size()) +
+                                " rows; it needs " + allowed());
   }
   std::vector<std::vector<Glyph>> glyphs;
   for (const std::string& row : rows) {
     glyphs.push_back(decode_row(row, glyphs.size()));
     const std::size_t width = glyphs.back().size();
     if (width < min_side || width > max_side) {
-      throw std::invalid_argument(
-          fmt::format("board row {} needs {} to {} cells", glyphs.size() - 1, min_side, max_side));
+      throw std::invalid_argument("board row " + std::to_string(glyphs.size() - 1) + " needs " +
+                                  allowed() + " cells");
     }
     if (width != glyphs.front().size()) {
-      throw std::invalid_argument(fmt::format("ragged rows: row {} has {} cells, row 0 has {}",
-                                              glyphs.size() - 1, width, glyphs.front().size()));
+      throw std::invalid_argument("ragged rows: row " + std::to_string(glyphs.size() - 1) +
+                                  " has " + std::to_string(width) + " cells, row 0 has " +
+                                  std::to_string(glyphs.front().size()));
     }
   }
   const Geometry geometry(static_cast<int>(glyphs.front().size()), static_cast<int>(rows.size()));

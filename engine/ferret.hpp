@@ -34,6 +34,7 @@ struct FerretPose {
 
   // Steps to the first neighbour that no snake holds. Returns false if there is none.
   bool advance(Algorithm algorithm, const Geometry& geometry, const Bitboard& occupied) {
+    // It came from the bearing four places on, and left-wall tries the one after that first.
     const unsigned first = algorithm == Algorithm::left_wall ? bearing + 5 : 0;
     for (unsigned tried = first; tried != first + 8; ++tried) {
       const auto [across, along] = ways[tried % 8];
@@ -45,6 +46,28 @@ struct FerretPose {
     }
     return false;
   }
+
+  bool operator==(const FerretPose&) const = default;
+};
+
+struct FerretClaim {
+  Cell cell = 0;
+  Seat seat = 0;
+  Algorithm algorithm = Algorithm::left_wall;
+  int due = 0;  // This is the tick in which it will be granted, or 0 once it has been.
+
+  bool operator==(const FerretClaim&) const = default;
+};
+
+struct FerretState {
+  FerretPose pose{};
+  Cell focus = 0;
+  // These are the claims in force, one for each owned cell. Cell (0, 0) has left-wall until it is
+  // owned, and is not listed.
+  std::vector<FerretClaim> granted{};
+  std::vector<FerretClaim> pending{};  // These are due in the next Ferret::claim_delay ticks.
+
+  bool operator==(const FerretState&) const = default;
 };
 
 // The ferret, and the claims on cells that steer it.
@@ -52,20 +75,27 @@ class Ferret {
  public:
   static constexpr int claim_delay = 11;
 
-  Ferret(const Geometry& geometry, Seat players);
+  // Both take the number of ticks that have been played.
+  Ferret(const Geometry& geometry, Seat seats, const FerretState& state, int tick);
+  FerretState state(int tick) const;
 
   const FerretPose& pose() const { return pose_; }
   Cell focus() const { return focus_; }
   // The ferret moves by the algorithm of its focus, which is the last claimed cell that it visited.
-  Algorithm algorithm() const { return static_cast<Algorithm>(deeds_[focus_] & 1U); }
+  Algorithm algorithm() const { return algorithm_of(deeds_[focus_]); }
   // Whether the last tick took it anywhere.
   bool stepped() const { return stepped_; }
   std::optional<Seat> owner(Cell cell) const {
-    return deeds_[cell] >= first_owned ? std::optional<Seat>(deeds_[cell] / 2 - 2) : std::nullopt;
+    return deeds_[cell] >= first_owned ? std::optional<Seat>(seat_of(deeds_[cell])) : std::nullopt;
+  }
+
+  // There is always room for one claim of each seat in each tick. Call this before filing more.
+  void make_room(std::size_t claims, Seat seats) {
+    claims_.make_room(granted_, filed_, claims + (claim_delay + 1) * seats);
   }
 
   void claim(Cell cell, Seat seat, Algorithm algorithm) {
-    claims_[filed_++] = cell << 8U | (first_owned + seat * 2 + static_cast<unsigned>(algorithm));
+    claims_[filed_++] = cell << 8U | deed_of(seat, algorithm);
   }
 
   // Closes this tick's claims, grants those that are due, and moves. If a seat's cell became the
@@ -87,14 +117,24 @@ class Ferret {
   }
 
  private:
-  // A deed records a granted claim on a cell. Its low bit is the algorithm, and the rest the owner.
-  // It is an enum because the compiler must assume that a write of a plain byte changes anything.
+  // A deed records a granted claim on a cell. Its low bit is the algorithm. The rest is 1 for no
+  // owner, or else the owner's seat plus 2. It is an enum because the compiler must assume that a
+  // write of a plain byte changes anything.
   enum Deed : std::uint8_t { no_deed = 0, unowned_origin = 2, first_owned = 4 };
+  // This is a power of two above claim_delay, so that a tick's place in filed_by_tick_ is a mask
+  // away.
   static constexpr unsigned history = 16;
 
-  std::vector<Deed> deeds_;
+  static Deed deed_of(Seat seat, Algorithm algorithm) {
+    return static_cast<Deed>(first_owned + seat * 2 + static_cast<unsigned>(algorithm));
+  }
+  static Seat seat_of(Deed deed) { return (deed - first_owned) / 2; }
+  static Algorithm algorithm_of(Deed deed) { return static_cast<Algorithm>(deed & 1U); }
+
+  SmallVector<Deed, small_board_cells> deeds_;
   // Each claim has its Deed in the low byte, and its cell above that. The oldest comes first.
-  Ring<std::uint32_t> claims_;
+  Ring claims_;
+  // These count the claims so far, and so are the two ends of the ring.
   std::uint32_t filed_ = 0;
   std::uint32_t granted_ = 0;
   std::array<std::uint32_t, history> filed_by_tick_{};
@@ -102,11 +142,5 @@ class Ferret {
   Cell focus_ = 0;
   bool stepped_ = false;
 };
-
-inline Ferret::Ferret(const Geometry& geometry, Seat players)
-    : deeds_(geometry.cell_limit(), no_deed),
-      claims_((claim_delay + 1) * players * geometry.longest_side()) {
-  deeds_[0] = unowned_origin;
-}
 
 }  // namespace snakeladder

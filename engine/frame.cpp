@@ -134,9 +134,8 @@ void Frame::put(Cell cell, Glyph glyph) {
 
 std::vector<std::string> draw_rows(const Game& game, Seat viewer) {
   Frame frame(game.geometry(), Picture(game), Encoding::utf8);
-  std::string_view text = (game.alive() & seat_bit(viewer)) != 0
-                              ? frame.seen_from(game.player(viewer).snake.head())
-                              : frame.seen_from_outside();
+  std::string_view text = game.is_alive(viewer) ? frame.seen_from(game.player(viewer).snake.head())
+                                                : frame.seen_from_outside();
   std::vector<std::string> rows;
   while (text.size() > 1) {
     rows.emplace_back(text.substr(0, text.find('\n')));

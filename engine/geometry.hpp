@@ -11,6 +11,8 @@ namespace snakeladder {
 
 constexpr int min_side = 3;
 constexpr int max_side = 512;
+// A game keeps a board of up to 64 x 32 cells inside itself. A larger one lies on the heap.
+constexpr std::size_t small_board_cells = 2048;
 
 // The torus. Each row is padded to a power of two of at least 64 bits, so a row is whole words
 // and x and y are a mask and a shift away.

@@ -13,7 +13,7 @@ Picture::Picture(const Game& game)
   for (SeatSet rest = alive_; rest != 0;) {
     const Seat seat = pop_seat(rest);
     const Snake& snake = game.player(seat).snake;
-    paint_from(snake, snake.tail_number());
+    paint_from(game, snake, snake.tail_number());
     drawn_[seat] = {snake.tail_number(), snake.head_number()};
   }
 }
@@ -28,7 +28,7 @@ void Picture::update(const Game& game) {
   for (SeatSet rest = alive_; rest != 0;) {
     const Seat seat = pop_seat(rest);
     const Snake& snake = game.player(seat).snake;
-    paint_from(snake, std::max(drawn_[seat].head - 1, snake.tail_number()));
+    paint_from(game, snake, std::max(drawn_[seat].head - 1, snake.tail_number()));
     drawn_[seat] = {snake.tail_number(), snake.head_number()};
   }
   for (const Cell cell : game.new_apples()) {
@@ -43,13 +43,13 @@ void Picture::paint(Cell cell, Glyph glyph) {
 
 void Picture::paint_vacated(const Game& game, Seat seat) {
   const Snake& snake = game.player(seat).snake;
-  const bool alive = (game.alive() & seat_bit(seat)) != 0;
+  const bool alive = game.is_alive(seat);
   const std::uint32_t end = alive ? snake.tail_number() : drawn_[seat].head + 1;
   for (std::uint32_t number = drawn_[seat].tail; number != end; ++number) {
     const Cell cell = snake.segment(number).cell();
-    if (alive && snake.holds(cell)) {
+    if (alive && game.holds(seat, cell)) {
       // Half of a crossing is left. Anything else here is new, and is painted later.
-      const bool horizontal = snake.axes_at(cell) == axis(Direction::right);
+      const bool horizontal = game.axes_at(cell) == axis(Direction::right);
       paint(cell, horizontal ? Glyph::horizontal : Glyph::vertical);
     } else {
       paint(cell, game.apples().test(cell) ? Glyph::apple : Glyph::empty);
@@ -57,11 +57,11 @@ void Picture::paint_vacated(const Game& game, Seat seat) {
   }
 }
 
-void Picture::paint_from(const Snake& snake, std::uint32_t first) {
+void Picture::paint_from(const Game& game, const Snake& snake, std::uint32_t first) {
   for (std::uint32_t number = first; number != snake.head_number(); ++number) {
     const Segment segment = snake.segment(number);
     const Direction out = snake.segment(number + 1).entered();
-    const bool crossing = segment.entered() == out && snake.axes_at(segment.cell()) == both_axes;
+    const bool crossing = segment.entered() == out && game.axes_at(segment.cell()) == both_axes;
     const Sides connected = crossing ? all_sides : side(opposite(segment.entered())) | side(out);
     paint(segment.cell(), pipe_glyph(connected, number + 1 == snake.head_number()));
   }

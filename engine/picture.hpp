@@ -27,7 +27,7 @@ class Picture {
 
   void paint(Cell cell, Glyph glyph);
   void paint_vacated(const Game& game, Seat seat);
-  void paint_from(const Snake& snake, std::uint32_t first);
+  void paint_from(const Game& game, const Snake& snake, std::uint32_t first);
 
   std::vector<Glyph> glyphs_;
   std::vector<Extent> drawn_;

@@ -13,6 +13,11 @@ class Segment {
   Segment() = default;
   constexpr Segment(Cell cell, Direction entered) : packed_(cell << 2U | index(entered)) {}
 
+  static constexpr Segment unpacked(std::uint32_t bits) {
+    return {bits >> 2U, static_cast<Direction>(bits & 3U)};
+  }
+  constexpr std::uint32_t packed() const { return packed_; }
+
   constexpr Cell cell() const { return packed_ >> 2U; }
   constexpr Direction entered() const { return static_cast<Direction>(packed_ & 3U); }
   bool operator==(const Segment&) const = default;

@@ -41,9 +41,9 @@ void ReplayWriter::record_unusual(const Player& player, const Order& order) {
 }
 
 void ReplayWriter::flush() {
-  for (unsigned bit = 0; bit < pending_bits_; bit += 8) {
-    bytes_ += static_cast<char>(pending_ >> bit);
-  }
+  static_assert(std::endian::native == std::endian::little);
+  const auto bytes = std::bit_cast<std::array<char, sizeof pending_>>(pending_);
+  bytes_.append(bytes.data(), (pending_bits_ + 7) / 8);
   pending_ = 0;
   pending_bits_ = 0;
 }

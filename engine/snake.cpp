@@ -2,15 +2,15 @@
 
 namespace snakeladder {
 
-// The ring of segments cannot overflow: a snake holds a cell at most twice, and in one tick it
-// enters less than a lap of the torus.
-Snake::Snake(const Geometry& geometry, const Body& body)
-    : segments_(2 * geometry.area() + geometry.longest_side()),
-      axes_(geometry),
-      head_cell_(body.back().cell()),
-      heading_(body.back().entered()) {
+Snake::Snake(Seat seat, const Body& body, AxesBoard& board) : seat_mark_(AxesBoard::mark_of(seat)) {
+  if (body.empty()) {
+    return;
+  }
+  head_cell_ = body.back().cell();
+  heading_ = body.back().entered();
+  make_room(static_cast<int>(body.size()) - 1);
   for (auto next = body.rbegin() + 1; next != body.rend(); ++next) {
-    push_head(next->cell(), next->entered());
+    push_head(next->cell(), next->entered(), board);
   }
 }
 
@@ -23,28 +23,27 @@ Body Snake::body() const {
   return body;
 }
 
-Axes Snake::axes_after_shedding(Cell cell, int shed) const {
-  Axes held = axes_.at(cell);
+Axes Snake::axes_after_shedding(Cell cell, Axes held, int shed) const {
   for (std::uint32_t number = tail_; number != tail_ + shed; ++number) {
-    if (segments_[number].cell == cell) {
-      held &= ~Axes{segments_[number].axes};
+    if (laid(number).cell() == cell) {
+      held &= ~axes_of(number);
     }
   }
   return held;
 }
 
-bool Snake::axes_match_body(const Geometry& geometry) const {
-  AxesBoard expected(geometry);
+bool Snake::retrace(const Geometry& geometry, AxesBoard& board) const {
   for (std::uint32_t number = tail_; number != head_; ++number) {
-    const auto [cell, entered, axes] = segments_[number];
+    const Segment here = segment(number);
     const Segment next = segment(number + 1);
-    if (axes != (axis(entered) | axis(next.entered())) || (expected.at(cell) & axes) != 0 ||
-        geometry.step(cell, next.entered()) != next.cell()) {
+    const Axes axes = axis(here.entered()) | axis(next.entered());
+    if (axes != axes_of(number) || (board.at(here.cell()) & axes) != 0 ||
+        geometry.step(here.cell(), next.entered()) != next.cell()) {
       return false;
     }
-    expected.add(cell, axes);
+    board.add(here.cell(), seat_mark_ | axes);
   }
-  return expected.at(head()) == 0 && expected == axes_;
+  return board.at(head()) == 0;
 }
 
 }  // namespace snakeladder

@@ -49,9 +49,10 @@ void Game::tick(std::span<const Order> orders) {
     const Order& order = orders[seat];
     Player& player = players_[seat];
     const Cell cell = geometry_.step(player.snake.head(), order.command.direction);
+    const bool walks_on =
+        !order.command.sprint || player.score.length <= Snake::longest_without_sprint;
     // Both tests reserve the cells that they find empty. The last branch gives those back.
-    if (!order.command.sprint && order.forfeit == Death::none && !occupied_.test_and_set(cell))
-        [[likely]] {
+    if (walks_on && order.forfeit == Death::none && !occupied_.test_and_set(cell)) [[likely]] {
       player.command = order.command;
       player.algorithm = order.algorithm;
       *end++ = {&player, cell, static_cast<std::uint32_t>(seat)};
@@ -73,11 +74,12 @@ void Game::tick(std::span<const Order> orders) {
       apples_.clear(cell);
       --apple_count_;
       ++player->score.apples;
+      player->snake.make_room(1);
       player->score.peak_length = std::max(player->score.peak_length, ++player->score.length);
     } else {
-      player->snake.shed_tail(occupied_);
+      player->snake.shed_tail(occupied_, axes_);
     }
-    player->snake.push_head(cell, player->command.direction);
+    player->snake.push_head(cell, player->command.direction, axes_);
     ferret_.claim(cell, seat, player->algorithm);
   }
   return true;
@@ -87,7 +89,8 @@ void Game::make_plan(Player& player, const Order& order) {
   assert(order.command.direction != opposite(player.snake.heading()));
   player.command = order.command;
   player.algorithm = order.algorithm;
-  player.plan = player.snake.plan(order.command, player.owes_segment, geometry_, apples_);
+  player.plan = player.snake.plan(order.command, player.owes_segment, geometry_, apples_, axes_);
+  player.snake.make_room(player.plan.steps);
 }
 
 // Marks the empty cells of a plan as occupied, and notes them in takes_. Returns false if the plan
@@ -102,7 +105,7 @@ void Game::make_plan(Player& player, const Order& order) {
   for_each_entered(player, [&](Cell cell) {
     if (!occupied_.test_and_set(cell)) {
       takes_.push_back({cell, seat});
-    } else if (!player.snake.holds(cell)) {
+    } else if (!holds(seat, cell)) {
       apart = false;
     }
   });
@@ -154,15 +157,16 @@ void Game::make_plan(Player& player, const Order& order) {
 
 void Game::shed(Player& player) {
   for (int left = player.plan.shed; left > 0; --left) {
-    player.snake.shed_tail(occupied_);
+    player.snake.shed_tail(occupied_, axes_);
   }
 }
 
 void Game::advance(Player& player, Seat seat) {
+  ferret_.make_room(player.plan.steps, seats());
   for_each_entered(player, [&](Cell cell) {
     occupied_.set(cell);
     apples_.clear(cell);
-    player.snake.push_head(cell, player.command.direction);
+    player.snake.push_head(cell, player.command.direction, axes_);
     ferret_.claim(cell, seat, player.algorithm);
   });
   const MovePlan& plan = player.plan;
@@ -178,16 +182,14 @@ void Game::advance(Player& player, Seat seat) {
 
 // Takes a dying snake's body off the board.
 void Game::lift(const Player& player) {
-  for_each_old_cell(player, [&](Cell cell) { occupied_.clear(cell); });
+  for_each_old_cell(player, [&](Cell cell) {
+    occupied_.clear(cell);
+    axes_.clear(cell);
+  });
 }
 
 void Game::drop_apples(const Player& player) {
-  for_each_old_cell(player, [&](Cell cell) {
-    if (!occupied_.test(cell) && !apples_.test(cell)) {
-      apples_.set(cell);
-      ++apple_count_;
-    }
-  });
+  for_each_old_cell(player, [&](Cell cell) { add_apple(cell); });
 }
 
 }  // namespace snakeladder

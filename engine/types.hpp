@@ -58,6 +58,14 @@ constexpr char letter(Command command) {
   return command_letters[index(command.direction) + (command.sprint ? 4 : 0)];
 }
 
+constexpr bool is_move_letter(char move) {
+  const int lower = move | 0x20;
+  return lower == 'r' || lower == 'd' || lower == 'l' || lower == 'u';
+}
+
+// A move of the protocol is a letter, or `.` to go on as before.
+constexpr bool is_move(char byte) { return is_move_letter(byte) || byte == '.'; }
+
 // The command in force after a move of the protocol. Reversing is the same as `.`.
 constexpr Command command_after(Command current, char move) {
   Command asked;

@@ -44,14 +44,14 @@ SeatSet Game::meet_in_waves(SeatSet movers) {
       fates[seat] = enter_cells(seat, wave, earlier_takes);
     }
 
-    const auto this_wave = std::span(takes_).subspan(earlier_takes);
+    const auto this_wave = std::span(takes_.begin() + earlier_takes, takes_.end());
     for (const Take& take : this_wave) {
       if (taken_.test(take.cell)) {
         for (const Take& rival : this_wave) {
           if (rival.cell == take.cell) {
             fates[rival.seat] = {Death::head_on, std::nullopt};
-            crashes_[rival.seat] = {take.cell,
-                                    takers_of(take.cell, this_wave) ^ seat_bit(rival.seat)};
+            players_[rival.seat].crash = {take.cell,
+                                          takers_of(take.cell, this_wave) ^ seat_bit(rival.seat)};
           }
         }
       }
@@ -86,14 +86,14 @@ Game::Fate Game::enter_cells(Seat seat, int wave, std::size_t earlier_takes) {
     if (step < stretch.begin) {
       continue;
     }
-    if (occupied_.test(cell) && !player.snake.holds(cell)) {
+    if (occupied_.test(cell) && !holds(seat, cell)) {
       const Seat holder = holder_of(cell);
-      crashes_[seat] = {cell, seat_bit(holder)};
+      players_[seat].crash = {cell, seat_bit(holder)};
       return {Death::collision, static_cast<std::uint8_t>(holder)};
     }
     if (taken_.test(cell)) {
-      const SeatSet takers = takers_of(cell, std::span(takes_).first(earlier_takes));
-      crashes_[seat] = {cell, takers};
+      const SeatSet takers = takers_of(cell, {takes_.begin(), earlier_takes});
+      players_[seat].crash = {cell, takers};
       return {Death::collision, std::has_single_bit(takers)
                                     ? std::optional<std::uint8_t>(std::countr_zero(takers))
                                     : std::nullopt};
@@ -101,7 +101,7 @@ Game::Fate Game::enter_cells(Seat seat, int wave, std::size_t earlier_takes) {
     takes_.push_back({cell, seat});
   }
   if (stretch.fatal) {
-    crashes_[seat] = {geometry_.step(cell, player.command.direction), 0};
+    players_[seat].crash = {geometry_.step(cell, player.command.direction), 0};
   }
   return {stretch.fatal ? Death::self : Death::none, std::nullopt};
 }
@@ -119,7 +119,7 @@ Seat Game::holder_of(Cell cell) const {
   SeatSet rest = alive_;
   for (;;) {
     const Seat seat = pop_seat(rest);
-    if (players_[seat].snake.holds(cell)) {
+    if (holds(seat, cell)) {
       return seat;
     }
   }

@@ -2,6 +2,7 @@
 # check_fresh_install.sh [RELEASE] [ARGUMENT...] proves, in a bare Debian made with debootstrap:
 #   - the Debian package, with nothing but its dependencies, for an ordinary user;
 #   - the README's two commands, in a clone of this repository's HEAD, beside the system's own Boost;
+#   - `pip install .`, in that clone;
 #   - `cmake --install`, with the clone gone, for an ordinary user.
 # It needs root and this machine's apt sources. RELEASE is 12 (the default), 13 or a code name such
 # as trixie. The other arguments go to scripts/test.sh.
@@ -65,12 +66,15 @@ try_as_user='
     cd /
     snakeladder run ~/mine/tournament.toml
     snakeladder report ~/mine/tournament.db -o ~/report.html
-    test -s ~/report.html"'
+    test -s ~/report.html
+    python3 -c \"import snakeladder; snakeladder.VectorEnv().reset()\""'
 
 git clone --quiet "file://$root" "$work/builder/root/clone"
 inside builder 'apt-get update -qq
   apt-get install -y -qq --no-install-recommends --no-remove libboost-dev >/dev/null
   cd /root/clone; scripts/run.sh; scripts/test.sh "$@"; scripts/package.sh
+  python3 -m venv --system-site-packages /root/venv; /root/venv/bin/pip install --no-index .
+  /root/venv/bin/python -c "import snakeladder; snakeladder.VectorEnv().reset()"
   dpkg --status libboost-dev | grep -qx "Status: install ok installed"' "$@"
 cp "$work"/builder/root/clone/build/snakeladder_*.deb "$work/user/root/"
 inside builder "cmake --install /root/clone/build; rm -r /root/clone; $try_as_user"
@@ -80,4 +84,4 @@ inside user "apt-get update -qq
   test -s /usr/share/man/man1/snakeladder.1.gz
   bash -n /usr/share/bash-completion/completions/snakeladder
   $try_as_user"
-echo "The package, the README's two commands and cmake --install work in a bare Debian $release."
+echo "The package, the README's two commands, pip and cmake --install work in a bare Debian $release."

@@ -142,6 +142,10 @@ install_for_build() {
   provide_boost
 }
 
+# The Python module needs these packages too, and is built with this option.
+# shellcheck disable=SC2034 # Other scripts use them.
+python_packages=(python3-dev pybind11-dev python3-numpy) python_option=-DSNAKELADDER_PYTHON=/usr/bin/python3
+
 # configure FOLDER [OPTION...]
 configure() {
   local folder=$1 generator=(-G Ninja) said

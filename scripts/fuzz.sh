@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# fuzz.sh [RUNS]: fuzzes the readers of moves, boards, replays, configs, CSV files and messages, from a fixed seed.
+# fuzz.sh [RUNS]: fuzzes the readers of moves, boards, states, replays, configs, CSV files and messages, from a
+# fixed seed.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -12,12 +13,13 @@ build "$folder"
 
 cd "$folder"
 rm -rf corpus
-mkdir -p corpus/{board,moves,replay,config,csv,message}
+mkdir -p corpus/{board,moves,replay,config,csv,message,state}
 cp "$root"/configs/examples/*.toml "$root"/tests/data/*.toml corpus/config
 printf 'match_id,bot,place,group_id\n1,a,1st,7\n1,"b""",DNF,7\n' >corpus/csv/by-bot
 printf 'White;Black;Result\r\na;b;1/2-1/2\r\nb;c;0:1\r\nc;a;*\r\n' >corpus/csv/by-result
 printf 'home,away,home_score,away_score\na,b,2,1\n' >corpus/csv/by-scores
 printf 'utf16be\nrwD.' >corpus/moves/plain
+cp "$root"/tests/fuzz/state_sample.json corpus/state
 printf '\003\001\001\000\020\104' >corpus/replay/short
 python3 -c '
 import json, sys
@@ -26,7 +28,7 @@ for number, line in enumerate(sys.stdin.buffer):
         file.write("\n".join(json.loads(line)["board"]))
 ' <"$root/tests/data/rule-cases.jsonl"
 
-for target in moves board replay config csv message; do
+for target in moves board replay config csv message state; do
   runs=${1:-50000}
   # The CSV reader sorts its rows in a file, so its runs are slow.
   if [[ $target == csv ]]; then runs=$((runs / 5)); fi

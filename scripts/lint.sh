@@ -8,7 +8,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$root"
 
 install_for_build libgtest-dev git:git clang-format:clang-format clang-tidy:clang-tidy \
-  shellcheck:shellcheck black flake8 mypy npm:npm
+  shellcheck:shellcheck black flake8 mypy npm:npm "${python_packages[@]}"
 settings=scripts/lint
 [[ $settings/node_modules -nt $settings/package-lock.json ]] ||
   npm ci --prefix $settings --no-audit --no-fund --loglevel=error
@@ -29,16 +29,16 @@ native=('*.cpp' '*.hpp' '*.c' '*.java')
 web=('*.js' '*.mjs' '*.css' '*.html')
 if [[ ${1-} == --fix ]]; then
   on clang-format -i -- "${native[@]}"
-  on /usr/bin/black -q -l 100 -- '*.py'
+  on /usr/bin/black -q -l 100 -- '*.py' '*.pyi'
   on prettier --log-level=warn --print-width=100 --write -- "${web[@]}"
   exit
 fi
 
 on clang-format --dry-run -Werror -- "${native[@]}"
 on shellcheck -x -- '*.sh' .ci/run
-on /usr/bin/black -q -l 100 --check --diff -- '*.py'
+on /usr/bin/black -q -l 100 --check --diff -- '*.py' '*.pyi'
 on /usr/bin/flake8 --max-line-length=120 --extend-ignore=E203 -- '*.py'
-on /usr/bin/mypy --strict --cache-dir=/dev/null -- 'configs/*.py' 'scripts/*.py'
+on /usr/bin/mypy --strict --cache-dir=/dev/null -- 'configs/*.py' 'scripts/*.py' 'runner/*.py' '*.pyi'
 on prettier --log-level=warn --print-width=100 --check -- "${web[@]}"
 on eslint --config $settings/eslint.config.mjs -- '*.js' '*.mjs'
 on stylelint --config $settings/stylelint.json -- '*.css'
@@ -50,7 +50,8 @@ on "${types[@]}" --module node16 --typeRoots $settings/node_modules/@types --typ
 [[ ${1-} != --quick ]] || exit 0
 # clang-tidy gets a build folder of its own, since it cannot read GCC's precompiled headers. It takes a
 # whole folder of sources at a time, as the compiler does, since most of its time goes into headers.
-configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+configure build-lint -DSNAKELADDER_TESTS=ON -DSNAKELADDER_QUICK_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  "$python_option"
 echo clang-tidy >&2
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v thread_tests.dir | sort -u |
   xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build-lint \

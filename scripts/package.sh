@@ -4,9 +4,10 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_for_build dpkg-dev file:file
-configure "$root/build"
+install_for_build dpkg-dev file:file "${python_packages[@]}"
+configure "$root/build" "$python_option"
 build "$root/build" manual
+build "$root/build" python_package
 cd "$root/build"
 rm -f snakeladder_*.deb
 cpack >&2

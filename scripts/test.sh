@@ -15,6 +15,9 @@ if [[ ${1-} == --sanitize ]]; then
   options+=(-DSNAKELADDER_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize)
   # These simulations would take many minutes, and shorter tests reach the same code.
   export GTEST_FILTER='-Ladder.IsAsExact*:Ladder.Orders*:Ladder.FindsTheBest*'
+elif [[ ${1-} != --threads ]]; then
+  # Python cannot load a sanitized module, so only the plain build has one.
+  options+=("$python_option")
 fi
 # Warnings are errors only in CI, so that a newer compiler's new warning stops no user.
 if [[ -n ${CI-} ]]; then options+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON); fi
@@ -29,8 +32,8 @@ if [[ ${1-} == --threads ]]; then
 fi
 
 needed=(libgtest-dev python3-pytest python3-pytest-xdist python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
-  python3-numpy rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
-  lua:lua5.4 php:php-cli tsc:node-typescript openssh-client)
+  "${python_packages[@]}" rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
+  lua:lua5.4 php:php-cli tsc:node-typescript openssh-client git:git)
 servers=(openssh-server)
 # Only root can start Slurm and make networks. For other users, those tests are skipped.
 if ((EUID == 0)); then

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <thread>
+
 #include "storage/read_access.hpp"
 #include "storage/schema.hpp"
 #include "storage/waiting.hpp"
@@ -60,6 +62,50 @@ void forget_killed_runners_machines(const SqliteConnection& connection) {
   }
 }
 
+SqliteConnection prepare_to_write(const fs::path& path, bool wants_log) {
+  SqliteConnection connection = connect_to_write(path);
+  refuse_newer_format(path, connection.integer("PRAGMA user_version"));
+  require_free_names(connection, path);
+  // A new file gets its schema before it gets a log, so that its header says from the start whose
+  // file it is. If the creation is killed, SQLite rolls it back to an empty file.
+  migrate(connection);
+  if (!wants_log) {
+    // When SQLite spills its cache into the file, it shuts readers out, and waits for them, in the
+    // middle of a transaction. Only a merge changes so many pages that it spills. The figure must
+    // not be a multiple of 256, which SQLite takes to mean never.
+    change_journal(connection, wait_for_others_to_close(path),
+                   "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
+  } else {
+    // A power cut can then lose the last commits, but cannot damage the file.
+    change_journal(connection, wait_for_other_program(path),
+                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                   "PRAGMA journal_size_limit = 67108864");
+    // This makes the log, and shows that it can be written.
+    connection.execute("BEGIN IMMEDIATE; ROLLBACK");
+  }
+  forget_killed_runners_machines(connection);
+  return connection;
+}
+
+// When root reads a database, SQLite makes the -wal and -shm files first, and gives them to the
+// database's owner a moment later. A connection that opens them in between can never write.
+SqliteConnection prepare_when_writable(const fs::path& path, bool wants_log) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 3s;
+  for (;;) {
+    try {
+      return prepare_to_write(path, wants_log);
+    } catch (const DatabaseReadOnly& why) {
+      if (std::chrono::steady_clock::now() > deadline) {
+        throw std::runtime_error(fmt::format(
+            "{}; you must be able to write its folder, and any -wal or -shm file beside it",
+            why.what()));
+      }
+    }
+    std::this_thread::sleep_for(20ms);
+  }
+}
+
 }  // namespace
 
 Database::Database(fs::path path, SqliteConnection connection)
@@ -100,29 +146,8 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
         fmt::format("{}: the folder {} does not exist", path.string(), folder.string()));
   }
   RunnerLock lock(path, mode);
-  SqliteConnection connection = connect_to_write(path);
-  refuse_newer_format(path, connection.integer("PRAGMA user_version"));
-  require_free_names(connection, path);
-  // A new file gets its schema before it gets a log, so that its header says from the start whose
-  // file it is. If the creation is killed, SQLite rolls it back to an empty file.
-  migrate(connection);
   const bool wants_log = journal == Journal::write_ahead && !is_on_network_file_system(path);
-  if (!wants_log) {
-    // When SQLite spills its cache into the file, it shuts readers out, and waits for them, in the
-    // middle of a transaction. Only a merge changes so many pages that it spills. The figure must
-    // not be a multiple of 256, which SQLite takes to mean never.
-    change_journal(connection, wait_for_others_to_close(path),
-                   "PRAGMA journal_mode = DELETE; PRAGMA cache_spill = 8000");
-  } else {
-    // A power cut can then lose the last commits, but cannot damage the file.
-    change_journal(connection, wait_for_other_program(path),
-                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                   "PRAGMA journal_size_limit = 67108864");
-  }
-  forget_killed_runners_machines(connection);
-  Database database(path, std::move(connection));
-  // The first read makes the log.
-  database.last_match_id();
+  Database database(path, prepare_when_writable(path, wants_log));
   database.written_file_ = std::make_unique<WrittenFile>(path, std::move(lock), wants_log);
   return database;
 }

@@ -95,10 +95,12 @@ class Database {
   std::int64_t last_match_time() const;
   std::vector<MatchId> match_ids(MatchRange range, int most) const;
 
-  // This says how much of a match is read. Each level has all that the one before it has.
+  // This says how much of a match is read. Each level has all that those before it have, except
+  // that `replays` lacks the ends: in an older format, those cost a playing of the replay.
   enum class Detail : std::uint8_t {
     places,      // Each seat has only its entrant, place, ferret visits and death.
     results,     // All figures and parameters are there.
+    ends,        // So is each seat's killer and algorithm.
     replays,     // So are the moves.
     everything,  // So are the forfeits' evidence and the logs.
   };

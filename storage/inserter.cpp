@@ -1,6 +1,10 @@
 #include "storage/inserter.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <tuple>
 
 #include "engine/random.hpp"
 
@@ -16,6 +20,25 @@ std::int64_t hash_for_lookup(std::string_view text) {
   return static_cast<std::int64_t>(hash >> 17U);
 }
 
+// OR FAIL spares SQLite a journal for undoing half a statement, which the caller's rollback makes
+// needless. It would also overrule the OR IGNORE or OR REPLACE in a user's own trigger.
+Statement prepare_seats(const SqliteConnection& connection, std::size_t seats) {
+  const bool has_triggers =
+      connection.integer("SELECT 1 FROM sqlite_schema WHERE type = 'trigger'") != 0;
+  const std::vector<std::string_view> rows(seats,
+                                           "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  return connection.prepare(fmt::format("INSERT {} INTO seats VALUES {}",
+                                        has_triggers ? "" : "OR FAIL", fmt::join(rows, ", ")));
+}
+
+auto seat_values(const MatchRecord& match, int position) {
+  const SeatRecord& seat = match.seats[position];
+  return std::tuple(match.id, position, seat.entrant, seat.place, seat.length, seat.peak_length,
+                    seat.apples, seat.kills, seat.ferret_visits, seat.sprints, seat.crossings,
+                    static_cast<int>(seat.death), seat.died_at, seat.cpu_us, seat.end.killer,
+                    seat.end.algorithm);
+}
+
 }  // namespace
 
 Inserter::Inserter(Database& database)
@@ -23,8 +46,8 @@ Inserter::Inserter(Database& database)
       connection_(database.connection()),
       match_(connection_.prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
       replay_(connection_.prepare("INSERT INTO replays VALUES (?, ?)")),
-      seat_(connection_.prepare(
-          "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      seat_(prepare_seats(connection_, 1)),
+      two_seats_(prepare_seats(connection_, 2)),
       forfeit_(
           connection_.prepare("INSERT INTO forfeit_evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       find_text_(connection_.prepare("SELECT id FROM texts WHERE hash = ? AND text = ?")),
@@ -64,12 +87,7 @@ void Inserter::add(const MatchRecord& match) {
   match_.run(match.id, match.group, match.round, match.seed, match.ticks, match.scenario,
              match.ended_ms, call);
   replay_.run(match.id, Blob{match.replay});
-  int position = 0;
-  for (const SeatRecord& seat : match.seats) {
-    seat_.run(match.id, position++, seat.entrant, seat.place, seat.length, seat.peak_length,
-              seat.apples, seat.kills, seat.ferret_visits, seat.sprints, seat.crossings,
-              static_cast<int>(seat.death), seat.died_at, seat.cpu_us);
-  }
+  add_seats(match);
   std::vector<std::int64_t>& visits = unwritten_visits_[index(match.scenario)];
   for (const int cell : match.ferret_trail) {
     ++visits[cell];
@@ -91,6 +109,20 @@ void Inserter::add(const MatchRecord& match) {
   }
   for (const auto& [seat, params] : match.trial_params) {
     trial_params_.run(match.id, static_cast<int>(seat), params);
+  }
+}
+
+// Starting and ending a statement costs a third of a row, so the seats go two at a time.
+void Inserter::add_seats(const MatchRecord& match) {
+  const auto run = [](Statement& statement, const auto& row) {
+    std::apply([&](const auto&... values) { statement.run(values...); }, row);
+  };
+  int position = 0;
+  for (; position + 1 < std::ssize(match.seats); position += 2) {
+    run(two_seats_, std::tuple_cat(seat_values(match, position), seat_values(match, position + 1)));
+  }
+  if (position < std::ssize(match.seats)) {
+    run(seat_, seat_values(match, position));
   }
 }
 

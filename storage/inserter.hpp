@@ -25,6 +25,7 @@ class Inserter {
   };
 
   CallId call_of(const MatchRecord& match);
+  void add_seats(const MatchRecord& match);
   // `Text` says how the bytes are stored: it is std::string_view or Blob.
   template <typename Text>
   std::int64_t text_id(std::string_view bytes);
@@ -35,6 +36,7 @@ class Inserter {
   Statement match_;
   Statement replay_;
   Statement seat_;
+  Statement two_seats_;
   Statement forfeit_;
   Statement find_text_;
   Statement text_;

@@ -7,6 +7,11 @@
 namespace snakeladder {
 
 template <typename Way>
+void fields(Way& packing, Algorithm& algorithm) {
+  packing.choice(algorithm, algorithm_names.size());
+}
+
+template <typename Way>
 void fields(Way& packing, SeatRecord& seat) {
   for (int* count : {&seat.length, &seat.peak_length, &seat.apples, &seat.kills,
                      &seat.ferret_visits, &seat.sprints, &seat.crossings, &seat.died_at}) {
@@ -14,7 +19,7 @@ void fields(Way& packing, SeatRecord& seat) {
   }
   packing.choice(seat.death, death_names.size());
   packing.within(seat.place, 0, max_seats);
-  packing(seat.entrant, seat.cpu_us);
+  packing(seat.entrant, seat.cpu_us, seat.end.killer, seat.end.algorithm);
 }
 
 template <typename Way>

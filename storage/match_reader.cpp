@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "storage/seat_ends.hpp"
 
 namespace snakeladder {
 
@@ -15,6 +15,7 @@ MatchReader::MatchReader(const Database& database, Database::Detail detail, Matc
                          EntrantLookup entrants)
     : database_(database),
       detail_(detail),
+      ends_from_(source_of_ends(database, detail)),
       entrants_(std::move(entrants)),
       stride_(database.stride()),
       scenarios_(database.scenarios()),
@@ -23,10 +24,11 @@ MatchReader::MatchReader(const Database& database, Database::Detail detail, Matc
           "WHERE id >= ? AND id < ? ORDER BY id")),
       seats_(database,
              fmt::format(
-                 "SELECT match_id, entrant, place, ferret_visits, death{} FROM seats",
+                 "SELECT match_id, entrant, place, ferret_visits, death{}{} FROM seats",
                  detail == Database::Detail::places
                      ? ""
-                     : ", length, peak_length, apples, kills, sprints, crossings, died_at, cpu_us"),
+                     : ", length, peak_length, apples, kills, sprints, crossings, died_at, cpu_us",
+                 ends_from_ == EndsFrom::columns ? ", killer, algorithm" : ""),
              range),
       metrics_(database,
                "SELECT match_id, seat, n.name, count, mean, min, max, last FROM seat_metrics f "
@@ -42,6 +44,15 @@ MatchReader::MatchReader(const Database& database, Database::Detail detail, Matc
           "SELECT seat, text FROM logs CROSS JOIN texts ON texts.id = log WHERE match_id = ? "
           "ORDER BY seat")) {
   matches_.bind(range.first, range.end);
+}
+
+MatchReader::EndsFrom MatchReader::source_of_ends(const Database& database,
+                                                  Database::Detail detail) {
+  if (detail != Database::Detail::ends && detail != Database::Detail::everything) {
+    return EndsFrom::nowhere;
+  }
+  const std::int64_t format = database.connection().integer("PRAGMA user_version");
+  return format >= first_format_with_seat_ends ? EndsFrom::columns : EndsFrom::replay;
 }
 
 bool MatchReader::next(MatchRecord& match) {
@@ -61,7 +72,12 @@ bool MatchReader::next(MatchRecord& match) {
   match.call = matches_.id<CallId>(7);
   match.seats.clear();
 
-  seats_.for_each_of(match.id, [&](const Statement& row) { read_seat(match, row); });
+  seats_.for_each_of(match.id, [&](const Statement& row) {
+    read_seat(match, row);
+    if (ends_from_ == EndsFrom::columns) {
+      match.seats.back().end = stored_end(match, row);
+    }
+  });
   const bool fits_scenario = index(match.scenario) < scenarios_.size() &&
                              std::ssize(match.seats) == scenarios_[index(match.scenario)].players;
   const bool id_fits_group = index(match.group) <= index(match.id) / stride_ &&
@@ -72,8 +88,11 @@ bool MatchReader::next(MatchRecord& match) {
   if (detail_ >= Database::Detail::results) {
     read_figures(match);
   }
-  if (detail_ >= Database::Detail::replays) {
+  if (detail_ >= Database::Detail::replays || ends_from_ == EndsFrom::replay) {
     match.replay = replay_.bind(match.id).step() ? replay_.bytes(0) : "";
+  }
+  if (ends_from_ == EndsFrom::replay) {
+    find_ends(match);
   }
   if (detail_ == Database::Detail::everything) {
     read_texts(match);
@@ -111,11 +130,38 @@ void MatchReader::read_seat(MatchRecord& match, const Statement& row) const {
     seat.died_at = row.small(11);
     seat.cpu_us = row.integer(12);
   }
-  if (!entrant || death >= death_names.size() || seat.died_at < 0 || seat.died_at > match.ticks ||
-      std::ranges::count(match.seats, seat.entrant, &SeatRecord::entrant) != 0) {
+  if (!entrant || death >= death_names.size() || seat.died_at < 0 || seat.died_at > match.ticks) {
     refuse(match.id);
   }
   match.seats.push_back(seat);
+}
+
+SeatEnd MatchReader::stored_end(const MatchRecord& match, const Statement& row) const {
+  const auto checked = [&](int column, std::int64_t choices) {
+    const std::int64_t value = row.integer(column);
+    if (value < 0 || value >= choices) {
+      refuse(match.id);
+    }
+    return value;
+  };
+  const bool has_scenario = index(match.scenario) < scenarios_.size();
+  const int players = has_scenario ? scenarios_[index(match.scenario)].players : 0;
+  SeatEnd end;
+  if (!row.is_null(13)) {
+    end.killer = static_cast<std::uint8_t>(checked(13, players));
+  }
+  if (!row.is_null(14)) {
+    end.algorithm = static_cast<Algorithm>(checked(14, std::ssize(algorithm_names)));
+  }
+  return end;
+}
+
+void MatchReader::find_ends(MatchRecord& match) const {
+  const std::vector<SeatEnd> ends = seat_ends_by_replay(
+      scenarios_[index(match.scenario)].rules, match.seats.size(), match.seed, match.replay);
+  for (Seat seat = 0; seat < ends.size(); ++seat) {
+    match.seats[seat].end = ends[seat];
+  }
 }
 
 void MatchReader::read_figures(MatchRecord& match) {

@@ -29,14 +29,20 @@ class MatchReader {
     bool has_more;
   };
 
+  enum class EndsFrom : std::uint8_t { nowhere, columns, replay };
+
+  static EndsFrom source_of_ends(const Database& database, Database::Detail detail);
   [[noreturn]] void refuse(MatchId id) const;
   Seat seat_in(const MatchRecord& match, const Statement& row, int column) const;
   void read_seat(MatchRecord& match, const Statement& row) const;
+  SeatEnd stored_end(const MatchRecord& match, const Statement& row) const;
+  void find_ends(MatchRecord& match) const;
   void read_figures(MatchRecord& match);
   void read_texts(MatchRecord& match);
 
   const Database& database_;
   Database::Detail detail_;
+  EndsFrom ends_from_;
   EntrantLookup entrants_;
   int stride_;
   std::vector<Scenario> scenarios_;

@@ -12,6 +12,7 @@
 #include "runner/values/forfeit.hpp"
 #include "runner/values/ids.hpp"
 #include "runner/values/metric.hpp"
+#include "runner/values/seat_end.hpp"
 #include "storage/registry.hpp"
 
 namespace snakeladder {
@@ -77,6 +78,7 @@ struct SeatRecord : Score {
   EntrantId entrant{};
   int place = 0;
   std::int64_t cpu_us = 0;
+  SeatEnd end{};
 };
 
 struct ForfeitRecord {

@@ -6,11 +6,13 @@
 #include <array>
 #include <span>
 
+#include "storage/seat_ends.hpp"
+
 namespace snakeladder {
 namespace {
 
 // Step N turns format N into N + 1. A step that has been released never changes.
-constexpr std::array<const char*, format_version> steps{R"(
+constexpr std::array<const char*, format_version> migration_steps{R"(
 CREATE TABLE settings(key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE entrants(
@@ -98,7 +100,7 @@ CREATE VIEW ratings AS
 SELECT h.matches, datetime(h.unix_time, 'unixepoch') AS time, e.name AS bot, e.version, h.elo
 FROM rating_history h JOIN entrants e ON e.id = h.entrant;
 )",
-                                                        R"(
+                                                                  R"(
 CREATE TABLE scenarios(
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL,
@@ -267,7 +269,7 @@ SELECT group_id, (SELECT max(id) FROM stages WHERE first_group <= group_id) AS s
        (SELECT name FROM scenarios WHERE id = scenario) AS scenario, round, seed, count(*) AS matches
 FROM matches GROUP BY group_id;
 )",
-                                                        R"(
+                                                                  R"(
 -- A bot that has been joined to another has no name.
 CREATE TABLE bots(
   id INTEGER PRIMARY KEY,
@@ -294,6 +296,10 @@ CREATE INDEX entrants_by_bot ON entrants(bot, version);
 -- Format 2 kept a contest's number of group ids in end_round.
 ALTER TABLE stages ADD COLUMN group_ids INTEGER NOT NULL DEFAULT 0;
 UPDATE stages SET group_ids = end_round, end_round = 0 WHERE kind IN ('swiss', 'knockout');
+
+-- The killer is a seat. The ferret's algorithm is 0 for left-wall, and 1 for forgetful.
+ALTER TABLE seats ADD COLUMN killer INTEGER;
+ALTER TABLE seats ADD COLUMN algorithm INTEGER DEFAULT 0;
 
 CREATE TABLE uncounted_matches(id INTEGER PRIMARY KEY REFERENCES matches);
 
@@ -359,7 +365,12 @@ SELECT s.match_id, m.group_id, m.round, m.seed, s.seat, b.name AS bot, e.version
        coalesce(t.params, e.params) AS params,
        datetime(nullif(m.ended_ms, 0) / 1000, 'unixepoch') AS time,
        s.match_id NOT IN uncounted_matches AS counted,
-       (SELECT coalesce(nullif(machine, ''), nullif(host, '')) FROM calls WHERE id = m.call) AS machine
+       (SELECT coalesce(nullif(machine, ''), nullif(host, '')) FROM calls WHERE id = m.call) AS machine,
+       (SELECT bots.name FROM seats CROSS JOIN entrants ON entrants.id = seats.entrant
+        CROSS JOIN bots ON bots.id = entrants.bot
+        WHERE seats.match_id = s.match_id AND seats.seat = s.killer) AS killed_by,
+       CASE s.algorithm WHEN 0 THEN 'left-wall' WHEN 1 THEN 'forgetful' END AS ferret_algorithm,
+       c.apples AS board_apples, c.max_ticks
 FROM seats s CROSS JOIN matches m ON m.id = s.match_id
 CROSS JOIN entrants e ON e.id = s.entrant
 CROSS JOIN bots b ON b.id = e.bot
@@ -547,10 +558,11 @@ void migrate_to(const SqliteConnection& connection, std::int64_t target) {
       } else if (from == 2) {
         derive_tables(connection, tables_of_format_2, "_of_format_2");
       }
-      connection.execute(steps.at(from));
+      connection.execute(migration_steps.at(from));
       if (from == 2) {
         connection.prepare(fmt::format("INSERT INTO call_totals {}", call_totals_query)).run();
         connection.prepare(fmt::format("CREATE VIEW machines AS {}", machines_query)).run();
+        store_seat_ends(connection);
       }
     }
     connection.execute(

@@ -31,6 +31,9 @@ constexpr int short_timeout_ms = 2000;
   if (code == SQLITE_BUSY) {
     throw DatabaseBusy(message);
   }
+  if (code == SQLITE_READONLY) {
+    throw DatabaseReadOnly(message);
+  }
   throw std::runtime_error(message);
 }
 
@@ -82,6 +85,12 @@ void Statement::bind_at(int position, std::string_view text) {
 void Statement::bind_at(int position, Blob blob) {
   sqlite3_bind_blob(statement_.get(), position, blob.bytes.empty() ? "" : blob.bytes.data(),
                     static_cast<int>(blob.bytes.size()), SQLITE_STATIC);
+}
+
+void Statement::bind_null(int position) { sqlite3_bind_null(statement_.get(), position); }
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
 }
 
 std::int64_t Statement::integer(int column) const {

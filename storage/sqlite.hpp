@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -23,6 +24,11 @@ struct Blob {
 
 // Another connection held a lock for as long as this one would wait.
 struct DatabaseBusy : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The connection could open the file, or its -wal or -shm file, only for reading.
+struct DatabaseReadOnly : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -53,6 +59,7 @@ class Statement {
   // Goes to the next row, and returns whether there is one.
   bool step();
 
+  bool is_null(int column) const;
   std::int64_t integer(int column) const;
   int small(int column) const { return static_cast<int>(integer(column)); }
   template <Id Type>
@@ -76,6 +83,15 @@ class Statement {
   void bind_at(int position, double value);
   void bind_at(int position, std::string_view text);
   void bind_at(int position, Blob blob);
+  void bind_null(int position);
+  template <typename Integer>
+  void bind_at(int position, const std::optional<Integer>& value) {
+    if (value) {
+      bind_at(position, static_cast<std::int64_t>(*value));
+    } else {
+      bind_null(position);
+    }
+  }
 
   std::unique_ptr<sqlite3_stmt, Finalize> statement_;
 };

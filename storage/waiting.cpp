@@ -21,6 +21,8 @@ std::atomic<bool> some_wait_was_given_up = false;
 
 void set_wait_hooks(WaitHooks hooks) { wait_hooks = std::move(hooks); }
 
+void warn_of_wait(const std::string& warning) { wait_hooks.warn(warning); }
+
 bool LockWait::pause() {
   const Clock::time_point now = Clock::now();
   const WaitHooks::Interrupt interrupt = wait_hooks.interrupt();
@@ -36,7 +38,7 @@ bool LockWait::pause() {
   }
   if (!has_warned_ && now - start_ > silent_wait) {
     has_warned_ = true;
-    wait_hooks.warn(warning_);
+    warn_of_wait(warning_);
   }
   std::this_thread::sleep_for(
       std::clamp<Clock::duration>((now - start_) / 2, shortest_pause, longest_pause));

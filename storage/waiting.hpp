@@ -19,6 +19,9 @@ struct WaitHooks {
 // Call this before any database is opened.
 void set_wait_hooks(WaitHooks hooks);
 
+// Tells the user why a command will take long.
+void warn_of_wait(const std::string& warning);
+
 // One wait for a lock that another program holds. It lasts until the user interrupts it.
 class LockWait {
  public:

@@ -8,7 +8,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE cluster csv estimate server submissions web GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE cluster csv estimate server state submissions web GTest::gtest_main)
 build_quickly(unit_tests)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 optimise_less(1 unit_tests)
@@ -20,7 +20,7 @@ target_link_libraries(thread_tests PRIVATE tournament GTest::gtest_main)
 build_quickly(thread_tests)
 
 add_executable(statistics_bench bench/statistics_bench.cpp)
-target_link_libraries(statistics_bench PRIVATE schedule)
+target_link_libraries(statistics_bench PRIVATE analysis)
 
 add_executable(writer_bench bench/writer_bench.cpp)
 target_link_libraries(writer_bench PRIVATE schedule)
@@ -28,9 +28,11 @@ target_link_libraries(writer_bench PRIVATE schedule)
 # Compiled here too so that the warnings and clang-tidy see them.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(also_compiled OBJECT
-  ../configs/starter/cpp/bot.cpp ../runner/embedded/instant_bot.c ../runner/embedded/probe.c
+  ../configs/starter/cpp/bot.cpp ../configs/starter/search/bot.cpp
+  ../runner/embedded/instant_bot.c ../runner/embedded/probe.c
   ${fuzz_sources})
 target_link_libraries(also_compiled PRIVATE fmt::fmt)
+target_include_directories(also_compiled PRIVATE ${library_headers})
 optimise_less(g also_compiled)
 
 add_executable(timed support/programs/timed.c)

@@ -15,8 +15,8 @@ constexpr int danger_cost = 2000;
 
 }  // namespace
 
-Command ChaserBot::decide(const Game& game, Seat seat, const FerretPose* ferret) {
-  const Snake& snake = game.player(seat).snake;
+Command ChaserBot::decide(GameView game, Seat seat, const FerretPose* ferret) {
+  const Snake& snake = game.snake(seat);
   claimed_at_[snake.head()] = ++moves_;
   Choice choice(snake.heading(), random_);
   for (const Direction way : ways_on(snake.heading())) {
@@ -31,7 +31,7 @@ Command ChaserBot::decide(const Game& game, Seat seat, const FerretPose* ferret)
   return choice.best();
 }
 
-int ChaserBot::distance_to_goal(const Game& game, const FerretPose* ferret, Cell from) const {
+int ChaserBot::distance_to_goal(GameView game, const FerretPose* ferret, Cell from) const {
   if (ferret == nullptr) {
     return distance_to_apple(game, from);
   }

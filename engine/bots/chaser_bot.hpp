@@ -11,11 +11,11 @@ class ChaserBot final : public Bot {
   ChaserBot(const Geometry& geometry, std::uint64_t seed)
       : random_(seed), open_board_(geometry), claimed_at_(geometry.cell_limit(), 0) {}
 
-  Command decide(const Game& game, Seat seat, const FerretPose* ferret) override;
+  Command decide(GameView game, Seat seat, const FerretPose* ferret) override;
   std::optional<Algorithm> algorithm() const override { return Algorithm::left_wall; }
 
  private:
-  int distance_to_goal(const Game& game, const FerretPose* ferret, Cell from) const;
+  int distance_to_goal(GameView game, const FerretPose* ferret, Cell from) const;
 
   Random random_;
   Bitboard open_board_;

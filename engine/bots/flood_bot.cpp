@@ -9,11 +9,11 @@ constexpr int cramped_cost = 4000;
 constexpr int parts_of_a_step = 64;
 
 // Whether the move takes the cell that another snake enters if it goes straight on.
-bool cuts_off(const Game& game, Seat seat, const Prospect& prospect) {
+bool cuts_off(GameView game, Seat seat, const Prospect& prospect) {
   const Geometry& geometry = game.geometry();
-  const Cell first = geometry.step(game.player(seat).snake.head(), prospect.command.direction);
+  const Cell first = geometry.step(game.snake(seat).head(), prospect.command.direction);
   for (SeatSet rest = game.alive() & ~seat_bit(seat); rest != 0;) {
-    const Snake& other = game.player(pop_seat(rest)).snake;
+    const Snake& other = game.snake(pop_seat(rest));
     const Cell ahead = geometry.step(other.head(), other.heading());
     if (ahead == first || ahead == prospect.plan.end) {
       return true;
@@ -24,8 +24,8 @@ bool cuts_off(const Game& game, Seat seat, const Prospect& prospect) {
 
 }  // namespace
 
-Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret*/) {
-  const Snake& snake = game.player(seat).snake;
+Command FloodBot::decide(GameView game, Seat seat, const FerretPose* /*ferret*/) {
+  const Snake& snake = game.snake(seat);
   const bool can_sprint = settings_.sprint && snake.length() > Snake::longest_without_sprint;
   last_room_ = 0;
   Choice choice(snake.heading(), random_);
@@ -46,7 +46,7 @@ Command FloodBot::decide(const Game& game, Seat seat, const FerretPose* /*ferret
 }
 
 // Most moves of a tick end in one region, so one fill serves them all.
-int FloodBot::room_at(const Game& game, Cell cell) {
+int FloodBot::room_at(GameView game, Cell cell) {
   if (game.occupied().test(cell)) {
     // The move ends on a tail. A fill from there may join regions that are apart for other moves,
     // so it is not used again.
@@ -59,11 +59,11 @@ int FloodBot::room_at(const Game& game, Cell cell) {
   return last_room_;
 }
 
-double FloodBot::worth_of(const Game& game, Seat seat, const Prospect& prospect) {
+double FloodBot::worth_of(GameView game, Seat seat, const Prospect& prospect) {
   const MovePlan& plan = prospect.plan;
   double worth = plan.apples * settings_.apple_gain - distance_to_apple(game, plan.end);
 
-  const auto needed = static_cast<std::int64_t>(settings_.room * game.player(seat).snake.length());
+  const auto needed = static_cast<std::int64_t>(settings_.room * game.snake(seat).length());
   if (const int room = room_at(game, plan.end); room < needed) {
     const std::int64_t cost = cramped_cost + cramped_cost * (needed - room) / needed;
     worth -= static_cast<double>(cost);

@@ -2,6 +2,7 @@
 
 #include "engine/bots/bot.hpp"
 #include "engine/bots/senses.hpp"
+#include "engine/bots/settings.hpp"
 #include "engine/flood.hpp"
 
 namespace snakeladder {
@@ -13,11 +14,11 @@ class FloodBot final : public Bot {
   FloodBot(const Geometry& geometry, std::uint64_t seed, const FloodSettings& settings)
       : settings_(settings), flood_(geometry), random_(seed) {}
 
-  Command decide(const Game& game, Seat seat, const FerretPose* ferret) override;
+  Command decide(GameView game, Seat seat, const FerretPose* ferret) override;
 
  private:
-  int room_at(const Game& game, Cell cell);
-  double worth_of(const Game& game, Seat seat, const Prospect& prospect);
+  int room_at(GameView game, Cell cell);
+  double worth_of(GameView game, Seat seat, const Prospect& prospect);
 
   FloodSettings settings_;
   Flood flood_;

@@ -5,16 +5,16 @@
 namespace snakeladder {
 namespace {
 
-Footing footing_at(const Game& game, Seat seat, Cell cell) {
-  if (!game.occupied().test(cell) || game.player(seat).snake.holds(cell)) {
+Footing footing_at(GameView game, Seat seat, Cell cell) {
+  if (!game.occupied().test(cell) || game.holds(seat, cell)) {
     return Footing::clear;
   }
   for (SeatSet rest = game.alive(); rest != 0;) {
-    const Snake& other = game.player(pop_seat(rest)).snake;
+    const Snake& other = game.snake(pop_seat(rest));
     if (other.tail() == cell) {
       const bool straight = other.segment(other.tail_number()).entered() ==
                             other.segment(other.tail_number() + 1).entered();
-      const bool crossed = straight && other.axes_at(cell) == both_axes;
+      const bool crossed = straight && game.axes_at(cell) == both_axes;
       return crossed ? Footing::deadly : Footing::on_a_tail;
     }
   }
@@ -23,9 +23,9 @@ Footing footing_at(const Game& game, Seat seat, Cell cell) {
 
 }  // namespace
 
-Prospect prospect_of(const Game& game, Seat seat, Command command, bool owes_segment) {
-  const Snake& snake = game.player(seat).snake;
-  Prospect prospect{command, snake.plan(command, owes_segment, game.geometry(), game.apples())};
+Prospect prospect_of(GameView game, Seat seat, Command command, bool owes_segment) {
+  const Snake& snake = game.snake(seat);
+  Prospect prospect{command, game.plan(seat, command, owes_segment)};
   if (prospect.plan.fatal) {
     prospect.footing = Footing::deadly;
   }
@@ -37,17 +37,33 @@ Prospect prospect_of(const Game& game, Seat seat, Command command, bool owes_seg
   return prospect;
 }
 
-int distance_to_apple(const Game& game, Cell from) {
+int distance_to_apple(GameView game, Cell from) {
   constexpr int none = std::numeric_limits<int>::max();
   int nearest = none;
-  game.apples().for_each(
-      [&](Cell apple) { nearest = std::min(nearest, game.geometry().distance(from, apple)); });
+  const Geometry& geometry = game.geometry();
+  const int height = geometry.height();
+  const std::size_t words = geometry.words_per_row();
+  const auto look_in_row = [&](int y) {
+    for (std::size_t at = y * words; at < (y + 1) * words; ++at) {
+      for (Word rest = game.apples().words()[at]; rest != 0; rest &= rest - 1) {
+        const auto apple = static_cast<Cell>(at * 64 + std::countr_zero(rest));
+        nearest = std::min(nearest, geometry.distance(from, apple));
+      }
+    }
+  };
+  // The rows are taken outwards, until they are further away than the nearest apple so far.
+  const int y = geometry.y(from);
+  look_in_row(y);
+  for (int rows = 1; rows <= height / 2 && rows < nearest; ++rows) {
+    look_in_row(y + rows - (y + rows >= height ? height : 0));
+    look_in_row(y - rows + (y < rows ? height : 0));
+  }
   return nearest == none ? 0 : nearest;
 }
 
-bool is_contested(const Game& game, Seat seat, Cell cell) {
+bool is_contested(GameView game, Seat seat, Cell cell) {
   for (SeatSet rest = game.alive() & ~seat_bit(seat); rest != 0;) {
-    if (game.geometry().distance(game.player(pop_seat(rest)).snake.head(), cell) == 1) {
+    if (game.geometry().distance(game.snake(pop_seat(rest)).head(), cell) == 1) {
       return true;
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/game.hpp"
+#include "engine/game_view.hpp"
 
 namespace snakeladder {
 
@@ -18,13 +18,13 @@ struct Prospect {
   Footing footing = Footing::clear;
 };
 
-Prospect prospect_of(const Game& game, Seat seat, Command command, bool owes_segment = false);
+Prospect prospect_of(GameView game, Seat seat, Command command, bool owes_segment = false);
 
 // The distance to the nearest apple; 0 on a board without apples.
-int distance_to_apple(const Game& game, Cell from);
+int distance_to_apple(GameView game, Cell from);
 
 // Whether another snake's head could walk into the cell in this tick.
-bool is_contested(const Game& game, Seat seat, Cell cell);
+bool is_contested(GameView game, Seat seat, Cell cell);
 
 // Keeps the command of the highest worth, and picks evenly among equals.
 class Choice {

@@ -2,8 +2,12 @@
 
 #include <deque>
 
+#include "runner/analysis/factor_ratings.hpp"
 #include "runner/analysis/head_to_head.hpp"
+#include "runner/analysis/payoffs.hpp"
 #include "runner/analysis/ranker.hpp"
+#include "runner/analysis/scenario_differences.hpp"
+#include "runner/analysis/wanted_tables.hpp"
 
 namespace snakeladder {
 
@@ -11,7 +15,7 @@ namespace snakeladder {
 // too. Its steps are called in the same order as a Ranker's.
 class Comparisons {
  public:
-  Comparisons(const Results& results, const RankOptions& options);
+  Comparisons(const Results& results, const RankOptions& options, const WantedTables& wanted);
   Comparisons(const Comparisons&) = delete;
   Comparisons& operator=(const Comparisons&) = delete;
 
@@ -27,23 +31,28 @@ class Comparisons {
   const RankedBots& ranked() const { return ranked_; }
   // The rest is ready after finish().
   const HeadToHead& head_to_head() const { return head_to_head_; }
+  const Payoffs& payoffs() const { return payoffs_; }
   bool has_several_scenarios() const { return !weights_.empty(); }
+  std::vector<PartRanking> by_scenario() const;
   NamedTable scenarios() const;
+  const FactorRatings& factors() const { return factors_; }
   NamedTable equilibrium() const;
 
  private:
-  void give_scenarios_one_zero();
-
+  bool compares_pairs_;
   std::vector<std::string> scenario_names_;
   Ranker ranker_;
-  // There is a ranker for each of those names, or none if there is only one name.
+  // There is a ranker for each of those names, or none if there is only one name or no table needs
+  // them.
   std::deque<Ranker> scenario_rankers_;
   std::vector<std::size_t> ranker_of_;  // by scenario id
+  FactorRatings factors_;
   std::vector<double> weights_;
   Ranking ranking_;
   std::vector<Ranking> scenario_rankings_;
   RankedBots ranked_;
   HeadToHead head_to_head_;
+  Payoffs payoffs_;
 };
 
 }  // namespace snakeladder

@@ -12,7 +12,14 @@ void ForfeitWatch::add(std::size_t source, const MatchRecord& match) {
   Played& played = waiting_[match.id];
   played = {source, match.group, match.scenario, 0, {}};
   for (const SeatRecord& seat : match.seats) {
-    played.seats.emplace_back(seat.entrant, seat.death);
+    // Copies of a bot may forfeit for one reason, so they count as one, which forfeits if any does.
+    const auto copy =
+        std::ranges::find(played.seats, seat.entrant, &std::pair<EntrantId, Death>::first);
+    if (copy == played.seats.end()) {
+      played.seats.emplace_back(seat.entrant, seat.death);
+    } else if (is_forfeit(seat.death)) {
+      copy->second = seat.death;
+    }
     played.table += scramble(index(seat.entrant) + 1);
   }
   for (const SeatText& values : match.trial_params) {

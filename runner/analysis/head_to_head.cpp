@@ -37,6 +37,7 @@ void HeadToHead::add(const Results::Match& match, double weight) {
     close_group();
   }
   group_ = match.group;
+  ++matches_;
   seated_.clear();
   for (const Results::Seat& seat : match.seats) {
     const auto bot = ranked_.find(static_cast<EntrantId>(seat.placing.entrant));
@@ -51,16 +52,29 @@ void HeadToHead::add(const Results::Match& match, double weight) {
       members_.push_back(*bot);
     }
     for (const auto& [other, other_place] : seated_) {
-      const auto [first, second] = std::minmax(member, other);
-      PairInGroup& pair = pairs_in_group_[second * (second - 1) / 2 + first];
-      const double score = score_against(seat.placing.place, other_place);
-      pair.score += weight * (pair.better == *bot ? score : 1 - score);
-      pair.weight += weight;
-      pair.squared_weights += weight * weight;
-      ++pair.matches;
+      if (other != member) {
+        const auto [first, second] = std::minmax(member, other);
+        PairInGroup& pair = pairs_in_group_[second * (second - 1) / 2 + first];
+        const double score = score_against(seat.placing.place, other_place);
+        pair.add(matches_, pair.better == *bot ? score : 1 - score, weight);
+      }
     }
     seated_.emplace_back(member, seat.placing.place);
   }
+}
+
+// With copies, two bots meet in several pairs of seats. Those make one match, whose weight is their
+// sum.
+void HeadToHead::PairInGroup::add(std::int64_t match, double score_of_better, double of_seats) {
+  if (match != last_match) {
+    last_match = match;
+    weight_in_last_match = 0;
+    ++matches;
+  }
+  score += of_seats * score_of_better;
+  weight += of_seats;
+  squared_weights += of_seats * (2 * weight_in_last_match + of_seats);
+  weight_in_last_match += of_seats;
 }
 
 void HeadToHead::close_group() {

@@ -70,12 +70,18 @@ class HeadToHead {
     double weight = 0;
     double squared_weights = 0;
     std::int64_t matches = 0;
+    std::int64_t last_match = 0;
+    double weight_in_last_match = 0;
+
+    // Adds one pair of seats, with its weight.
+    void add(std::int64_t match, double score_of_better, double of_seats);
   };
 
   double adjusted_chance(const Pair& pair, double supposed) const;
 
   const RankedBots& ranked_;
   PairTable<Pair> pairs_;
+  std::int64_t matches_ = 0;  // added so far
   std::int64_t group_ = 0;
   std::vector<std::size_t> members_;  // the bots of that group
   // This is a triangular table. Members i < j have the entry j * (j - 1) / 2 + i.

@@ -7,18 +7,31 @@
 namespace snakeladder {
 namespace {
 
-// Gives the best placed of the other seats, or the seat itself if it plays alone.
-const SeatRecord& best_rival_of(const SeatRecord& seat, const MatchRecord& match) {
-  return *std::ranges::min_element(match.seats, {}, [&](const SeatRecord& other) {
-    return &other == &seat ? std::numeric_limits<int>::max() : other.place;
-  });
+// Gives the best placed seat of another bot, or null if there is no other.
+const SeatRecord* best_rival_of(const SeatRecord& seat, const MatchRecord& match) {
+  const SeatRecord* best = nullptr;
+  for (const SeatRecord& other : match.seats) {
+    if (other.entrant != seat.entrant && (best == nullptr || other.place < best->place)) {
+      best = &other;
+    }
+  }
+  return best;
 }
 
 Outcome outcome_against(const SeatRecord& seat, const SeatRecord& rival) {
-  if (seat.place == rival.place && &seat != &rival) {
+  if (seat.place == rival.place) {
     return Outcome::draw;
   }
-  return seat.place <= rival.place ? Outcome::win : Outcome::loss;
+  return seat.place < rival.place ? Outcome::win : Outcome::loss;
+}
+
+// Each copy of a bot has an outcome of its own here. A snake that is alone on the board wins, and a
+// table of nothing but copies is a draw.
+Outcome outcome_in(const MatchRecord& match, const SeatRecord& seat) {
+  if (const SeatRecord* rival = best_rival_of(seat, match)) {
+    return outcome_against(seat, *rival);
+  }
+  return match.seats.size() == 1 ? Outcome::win : Outcome::draw;
 }
 
 }  // namespace
@@ -30,15 +43,13 @@ std::size_t DecidedBy::kind_of(Outcome outcome, std::size_t key, Death death) co
 
 void DecidedBy::add(GroupRecords group) {
   counts_.resize(ranked_.size());
-  if (group.front().seats.size() < 2) {
-    return;
-  }
   for (const MatchRecord& match : group) {
     for (const SeatRecord& seat : match.seats) {
-      if (const auto bot = ranked_.find(seat.entrant)) {
-        const SeatRecord& rival = best_rival_of(seat, match);
+      const auto bot = ranked_.find(seat.entrant);
+      const SeatRecord* rival = best_rival_of(seat, match);
+      if (bot && rival != nullptr) {
         counts_[*bot].resize(outcome_names.size() * (rank_by_.size() + 1) * death_names.size());
-        ++counts_[*bot][kind_of(outcome_against(seat, rival), deciding_key(seat, rival, rank_by_),
+        ++counts_[*bot][kind_of(outcome_against(seat, *rival), deciding_key(seat, *rival, rank_by_),
                                 seat.death)];
       }
     }
@@ -73,8 +84,7 @@ void OwnFigures::add(GroupRecords group) {
         continue;
       }
       auto& by_outcome = sums_[{*bot, metric.name, match.scenario}];
-      const auto outcome =
-          static_cast<std::size_t>(outcome_against(seat, best_rival_of(seat, match)));
+      const auto outcome = static_cast<std::size_t>(outcome_in(match, seat));
       for (Sums* sums : {by_outcome.data(), &by_outcome[1 + outcome]}) {
         touched.push_back(sums);
         ++sums->matches;

@@ -8,15 +8,6 @@ namespace snakeladder {
 
 void PositionPrinter::print(const MatchRecord& match, SeatSet seats,
                             std::span<const Entrant> entrants) {
-  try {
-    print_moves(match, seats, entrants);
-  } catch (const std::invalid_argument& why) {
-    database_.refuse_damaged(fmt::format("match {} ({})", number(match.id), why.what()));
-  }
-}
-
-void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
-                                  std::span<const Entrant> entrants) {
   constexpr std::size_t bytes_at_once = std::size_t{1} << 17U;
   std::vector<std::string> bots;
   std::vector<std::string> versions;
@@ -31,7 +22,7 @@ void PositionPrinter::print_moves(const MatchRecord& match, SeatSet seats,
   Frame frame(game.geometry(), picture, Encoding::utf8);
   std::vector<Cell> heads(game.seats());
   while ((game.alive() & seats) != 0) {
-    SeatSet movers = game.alive() & seats;
+    SeatSet movers = (game.ticks() + 1) % every_ == 0 ? game.alive() & seats : 0;
     for (SeatSet rest = movers; rest != 0;) {
       const Seat seat = pop_seat(rest);
       heads[seat] = game.player(seat).snake.head();

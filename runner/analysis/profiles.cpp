@@ -22,28 +22,28 @@ constexpr std::array<std::pair<const char*, int>, 9> measures{{{"ticks_alive", 0
 void Profiles::add(GroupRecords group) {
   figures_.resize(ranked_.size());
   const int start_length = scenarios_[index(group.front().scenario)].rules.start_length;
-  for (const SeatRecord& member : group.front().seats) {
-    const auto bot = ranked_.find(member.entrant);
+  for (const EntrantId member : bots_in(group)) {
+    const auto bot = ranked_.find(member);
     if (!bot) {
       continue;
     }
-    std::array<double, figure_count> sums{};
-    for_each_seat_of(member.entrant, group, [&](const MatchRecord& match, const SeatRecord& seat) {
-      const std::array<double, measure_count> amounts{double(ticks_alive(match, seat)),
-                                                      double(seat.length),
-                                                      double(seat.apples),
-                                                      double(seat.kills),
-                                                      double(seat.peak_length - start_length),
-                                                      double(seat.sprints),
-                                                      double(seat.crossings),
-                                                      double(seat.ferret_visits),
-                                                      double(seat.cpu_us) / 1000};
-      std::transform(amounts.begin(), amounts.end(), sums.begin(), sums.begin(), std::plus());
-      ++sums[measure_count + static_cast<std::size_t>(seat.death)];
-    });
-    for (std::size_t figure = 0; figure < figure_count; ++figure) {
-      const bool by_tick = figure >= first_habit && figure < measure_count;
-      figures_[*bot][figure].add_group(sums[figure], by_tick ? sums[0] : double(group.size()));
+    std::array<double, measure_count> sums{};
+    const int seats =
+        for_each_seat_of(member, group, [&](const MatchRecord& match, const SeatRecord& seat) {
+          const std::array<double, measure_count> amounts{double(ticks_alive(match, seat)),
+                                                          double(seat.length),
+                                                          double(seat.apples),
+                                                          double(seat.kills),
+                                                          double(seat.peak_length - start_length),
+                                                          double(seat.sprints),
+                                                          double(seat.crossings),
+                                                          double(seat.ferret_visits),
+                                                          double(seat.cpu_us) / 1000};
+          std::transform(amounts.begin(), amounts.end(), sums.begin(), sums.begin(), std::plus());
+        });
+    for (std::size_t figure = 0; figure < measure_count; ++figure) {
+      const bool by_tick = figure >= first_habit;
+      figures_[*bot][figure].add_group(sums[figure], by_tick ? sums[0] : double(seats));
     }
   }
 }
@@ -57,21 +57,6 @@ Table Profiles::table(std::size_t first, std::size_t end) const {
     Row& row = result.rows.emplace_back(Row{ranked_[bot].label});
     for (std::size_t figure = first; figure < end; ++figure) {
       add_estimate(row, figures_[bot][figure].as_mean());
-    }
-  }
-  return result;
-}
-
-Table Profiles::deaths() const {
-  Table result{{{"bot"}, {"cause"}, {"matches"}}};
-  add_estimate_columns(result.columns, "share", 3);
-  for (std::size_t bot = 0; bot < ranked_.size(); ++bot) {
-    for (int death = 0; death < std::ssize(death_names); ++death) {
-      if (const GroupedRatio& share = figures_[bot][measure_count + death]; share.amount() > 0) {
-        result.rows.push_back({ranked_[bot].label, cause_of(static_cast<Death>(death)),
-                               std::int64_t(share.amount())});
-        add_estimate(result.rows.back(), share.as_share());
-      }
     }
   }
   return result;

@@ -15,18 +15,35 @@ inline std::string cause_of(Death death) {
   return death == Death::none ? "survived" : std::string(name(death));
 }
 
-// Calls visit(match, seat) for a bot's seat in each match of a group.
-template <typename Visit>
-void for_each_seat_of(EntrantId bot, GroupRecords group, Visit visit) {
-  for (const MatchRecord& match : group) {
-    if (const auto seat = std::ranges::find(match.seats, bot, &SeatRecord::entrant);
-        seat != match.seats.end()) {
-      visit(match, *seat);
+// Gives each bot of a group once, however many seats it has.
+inline std::vector<EntrantId> bots_in(GroupRecords group) {
+  std::vector<EntrantId> bots;
+  bots.reserve(group.front().seats.size());
+  for (const SeatRecord& seat : group.front().seats) {
+    if (std::ranges::count(bots, seat.entrant) == 0) {
+      bots.push_back(seat.entrant);
     }
   }
+  return bots;
 }
 
-// Sums up how each bot plays, and how it dies.
+// Calls visit(match, seat) for each seat of a bot in each match of a group. Returns how many those
+// were.
+template <typename Visit>
+int for_each_seat_of(EntrantId bot, GroupRecords group, Visit visit) {
+  int seats = 0;
+  for (const MatchRecord& match : group) {
+    for (const SeatRecord& seat : match.seats) {
+      if (seat.entrant == bot) {
+        visit(match, seat);
+        ++seats;
+      }
+    }
+  }
+  return seats;
+}
+
+// Sums up how each bot plays.
 class Profiles {
  public:
   Profiles(const RankedBots& ranked, std::vector<Scenario> scenarios)
@@ -38,19 +55,17 @@ class Profiles {
   Table outcomes() const { return table(0, first_habit); }
   // This table has what each bot does for each tick that it is alive.
   Table habits() const { return table(first_habit, measure_count); }
-  Table deaths() const;
 
  private:
-  // A bot's figures are its outcomes, then its habits, and then the share of each cause of death.
+  // A bot's figures are its outcomes, and then its habits.
   static constexpr std::size_t first_habit = 4;
   static constexpr std::size_t measure_count = 9;
-  static constexpr std::size_t figure_count = measure_count + death_names.size();
 
   Table table(std::size_t first, std::size_t end) const;
 
   const RankedBots& ranked_;
   std::vector<Scenario> scenarios_;
-  std::vector<std::array<GroupedRatio, figure_count>> figures_;
+  std::vector<std::array<GroupedRatio, measure_count>> figures_;
 };
 
 }  // namespace snakeladder

@@ -18,7 +18,7 @@ Ranker::Ranker(const Results& results, RankOptions options)
     : source_(results.source),
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
-      counting_(results.counting_for(options_.scenario, options_.excluded)),
+      counting_(results.counting_for(options_.scenarios, options_.excluded)),
       by_scenario_(results.registry.entrants.size()),
       attendance_(results.registry.entrants.size()) {
   for (const Entrant& entrant : results.registry.entrants) {
@@ -26,14 +26,17 @@ Ranker::Ranker(const Results& results, RankOptions options)
   }
   ranking_.notes = results.notes;
   ranking_.knows_forfeits = results.knows_forfeits;
-  if (!options_.scenario) {
+  if (!options_.scenarios.is_made()) {
     for (const ScenarioId removed : results.counting.scenarios_left_out) {
-      ranking_.notes.push_back(fmt::format(
-          "the scenario {} was removed from the config, so only --scenario rates its matches",
-          results.scenarios[index(removed)]));
+      // A scenario that has gained a list leaves its name to the scenarios that the list makes.
+      const std::vector<std::string> name{results.scenarios[index(removed)]};
+      const bool keeps_name = results.scenarios_chosen({name}) == name;
+      ranking_.notes.push_back(
+          fmt::format("the scenario {} was removed from the config, so only {} rates its matches",
+                      name.front(), keeps_name ? "--scenario" : "rank --by scenario"));
     }
   }
-  if (results.contest && !options_.rank_by && !options_.scenario) {
+  if (results.contest && !options_.rank_by && !options_.scenarios.is_made()) {
     take_places_from(ranking_.contest.emplace(*results.contest));
   }
   if (options_.anchor) {
@@ -88,8 +91,13 @@ void Ranker::count(const Results::Match& match) {
   last_group_ = match.group;
   ++ranking_.matches;
   ranking_.largest_table = std::max(ranking_.largest_table, placings.size());
-  const double best = std::ranges::min(placings, {}, &Placing::place).place;
-  const bool shared = std::ranges::count(placings, best, &Placing::place) > 1;
+  // Copies of a bot win or draw together. A table of nothing else is a draw.
+  const Placing best = std::ranges::min(placings, {}, &Placing::place);
+  const auto is_rival_at_top = [&](const Placing& other) {
+    return other.place == best.place && other.entrant != best.entrant;
+  };
+  const bool is_draw = std::ranges::any_of(placings, is_rival_at_top) ||
+                       (placings.size() > 1 && !has_rivals(placings));
   for (const Results::Seat& seat : match.seats) {
     Standing& standing = all_[seat.placing.entrant];
     Attendance& attendance = attendance_[seat.placing.entrant];
@@ -97,11 +105,41 @@ void Ranker::count(const Results::Match& match) {
     attendance.last_group = match.group;
     attendance.last_played =
         std::max(attendance.last_played, std::pair(match.ended_ms, ranking_.matches));
-    attendance.forfeits_in_a_row = seat.forfeited ? attendance.forfeits_in_a_row + 1 : 0;
-    ++standing.matches;
     standing.forfeits += seat.forfeited ? 1 : 0;
     standing.ferret_visits += seat.ferret_visits;
-    (shared ? standing.draws : standing.wins) += seat.placing.place == best ? 1 : 0;
+    if (attendance.last_match != ranking_.matches) {
+      attendance.last_match = ranking_.matches;
+      ++standing.matches;
+      ++attendance.forfeits_in_a_row;
+    }
+    // A match lengthens the streak by one, unless some copy of the bot got through it.
+    if (!seat.forfeited) {
+      attendance.forfeits_in_a_row = 0;
+    }
+    if (seat.placing.place == best.place && attendance.last_match_at_top != ranking_.matches) {
+      attendance.last_match_at_top = ranking_.matches;
+      ++(is_draw ? standing.draws : standing.wins);
+    }
+  }
+}
+
+void Ranker::take_over(const Ranker& other, std::size_t scenario) {
+  by_scenario_.add(scenario, other.by_scenario_);
+  groups_ += other.groups_;
+  ranking_.matches += other.ranking_.matches;
+  ranking_.largest_table = std::max(ranking_.largest_table, other.ranking_.largest_table);
+  for (std::size_t bot = 0; bot < all_.size(); ++bot) {
+    for (const auto count : {&Standing::matches, &Standing::wins, &Standing::draws,
+                             &Standing::forfeits, &Standing::ferret_visits}) {
+      all_[bot].*count += other.all_[bot].*count;
+    }
+    Attendance& attendance = attendance_[bot];
+    const Attendance& added = other.attendance_[bot];
+    attendance.groups += added.groups;
+    if (added.last_played > attendance.last_played) {
+      attendance.last_played = added.last_played;
+      attendance.forfeits_in_a_row = added.forfeits_in_a_row;
+    }
   }
 }
 
@@ -162,8 +200,12 @@ std::vector<Ranker::Defiance> Ranker::defiance_of(std::span<const double> suppos
 
 void Ranker::weigh(const Results::Match& match) {
   if (counts(match)) {
-    scatter_.value().add(match.group, placings_of(match), match.scenario);
+    weigh_in(match.scenario, match);
   }
+}
+
+void Ranker::weigh_in(std::size_t scenario, const Results::Match& match) {
+  scatter_.value().add(match.group, placings_of(match), scenario);
 }
 
 Intervals Ranker::intervals() {
@@ -180,6 +222,10 @@ Ranking Ranker::finish_with(const Intervals& intervals) {
     add_ranges_and_leads(ranking_, intervals);
   }
   ranking_.dispersion = intervals.dispersion();
+  if (options_.measures_spread) {
+    ranking_.spread = spread_of(*totals_, ranking_.fit, scatter_.value(), established_bots(),
+                                ranking_.dispersion, groups_);
+  }
   if (options_.claim) {
     ranking_.doubt = doubt_about_order(*options_.claim, ranking_, *totals_);
   }
@@ -282,6 +328,11 @@ std::vector<std::size_t> Ranker::candidates_for_centre() const {
     }
     return {index(*anchor_)};
   }
+  return established_bots();
+}
+
+// Gives the config's bots that are neither provisional nor benched, or else all that have played.
+std::vector<std::size_t> Ranker::established_bots() const {
   std::vector<std::size_t> played;
   std::vector<std::size_t> current;
   for (std::size_t at = 0; at < all_.size(); ++at) {

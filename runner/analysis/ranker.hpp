@@ -15,6 +15,9 @@ class Ranker {
   // Says whether the match is in a wanted scenario, and has no bot that is left out.
   bool counts(const Results::Match& match) const;
   void count(const Results::Match& match);
+  // This takes the place of count() for the matches that another ranker has counted, which are
+  // those of one scenario. They count here as matches of `scenario`.
+  void take_over(const Ranker& other, std::size_t scenario);
   void fit();
   // After fit(), this moves the zero to the mean of other bots. See Centre.
   void centre_on(std::span<const std::size_t> candidates);
@@ -32,6 +35,8 @@ class Ranker {
   std::vector<Defiance> defiance_of(std::span<const double> supposed_elos) const;
 
   void weigh(const Results::Match& match);
+  // This takes the place of weigh() for a match that was taken over.
+  void weigh_in(std::size_t scenario, const Results::Match& match);
   Ranking finish() { return finish_with(intervals()); }
   // These are the two steps of finish(). The second needs no weigh(), and also accepts intervals
   // that were worked out from fewer matches.
@@ -45,6 +50,7 @@ class Ranker {
   void check_connections();
   void list_last_played();
   void mark_provisional();
+  std::vector<std::size_t> established_bots() const;
   std::vector<std::size_t> candidates_for_centre() const;
   void list_standings();
   void name_all_entrants();
@@ -66,6 +72,9 @@ class Ranker {
     // This is when its last match ended. Equal times are ordered by the count of matches read.
     std::pair<std::int64_t, std::int64_t> last_played{};
     std::int64_t forfeits_in_a_row = 0;
+    // These go by the count of matches read. They let a match count once for all copies of a bot.
+    std::int64_t last_match = 0;
+    std::int64_t last_match_at_top = 0;
   };
   std::vector<Attendance> attendance_;  // by entrant
   std::int64_t excluded_matches_ = 0;

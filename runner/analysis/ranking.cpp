@@ -1,6 +1,7 @@
 #include "runner/analysis/ranking.hpp"
 
 #include <deque>
+#include <map>
 
 #include "runner/analysis/ranker.hpp"
 #include "runner/base/progress.hpp"
@@ -17,10 +18,25 @@ std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptio
   for (const RankOptions& options : ways) {
     rankers.emplace_back(results, options);
   }
+  // With a ranker for each of many scenarios, nearly all have no use for any one match.
+  std::map<std::size_t, std::vector<Ranker*>> by_scenario;
+  const auto rankers_of = [&](std::size_t scenario) -> const std::vector<Ranker*>& {
+    const auto [found, is_new] = by_scenario.try_emplace(scenario);
+    if (is_new) {
+      for (Ranker& ranker : rankers) {
+        if (!ranker.counting().leaves_out(static_cast<ScenarioId>(scenario))) {
+          found->second.push_back(&ranker);
+        }
+      }
+    }
+    return found->second;
+  };
   Progress progress("ranking", 2 * results.matches);
   const auto tell_all = [&](void (Ranker::*step)(const Results::Match&)) {
     results.for_each_match([&](const Results::Match& match) {
-      std::ranges::for_each(rankers, [&](Ranker& ranker) { (ranker.*step)(match); });
+      for (Ranker* ranker : rankers_of(match.scenario)) {
+        (ranker->*step)(match);
+      }
       progress.advance();
     });
   };

@@ -5,6 +5,7 @@
 #include "runner/rating/best_bots.hpp"
 #include "runner/rating/estimate.hpp"
 #include "runner/rating/intervals.hpp"
+#include "runner/rating/spread.hpp"
 
 namespace snakeladder {
 
@@ -14,7 +15,7 @@ struct RankOptions {
   std::optional<Prior> prior{};
   bool all = false;
   std::vector<std::string> excluded{};
-  std::optional<std::string> scenario{};  // only its matches
+  ScenarioChoice scenarios{};
   // Without gaps there are no ranges of ranks and no errors of leads.
   Intervals::Scope scope = Intervals::Scope::ratings_and_gaps;
   // Lists each bot with the version that played last, in place of its current one.
@@ -24,6 +25,7 @@ struct RankOptions {
   const Fit* earlier_fit = nullptr;
   // A ladder's --top claims that some bots are the best. The ranking says how doubtful that is.
   std::optional<BestBots> claim{};
+  bool measures_spread = false;
 };
 
 struct Standing {
@@ -68,6 +70,7 @@ struct Ranking {
   Centre centre;
   double dispersion = 1;  // see Intervals
   double doubt = 1;       // of the options' claim; see Doubt::share
+  Spread spread{};        // of the established bots, if the options ask for it
   std::int64_t matches = 0;
   std::size_t largest_table = 0;
   bool knows_forfeits = false;

@@ -52,4 +52,16 @@ void append_conditions(Row& row, const Scenario& scenario, const std::string& pa
                          is_object ? Value(JsonObject{params}) : Value(params)});
 }
 
+std::vector<Column> last_result_columns() {
+  return {{"killed_by"}, {"ferret_algorithm"}, {"board_apples"}, {"max_ticks"}};
+}
+
+void append_last_results(Row& row, const SeatEnd& end, const Entrant* killer, const Rules& rules) {
+  const std::string_view algorithm =
+      end.algorithm ? algorithm_names[static_cast<unsigned>(*end.algorithm)] : "";
+  row.insert(row.end(),
+             {killer != nullptr ? Value(killer->name) : Value(), text_or_missing(algorithm),
+              std::int64_t{rules.apples}, std::int64_t{rules.max_ticks}});
+}
+
 }  // namespace snakeladder

@@ -16,4 +16,9 @@ std::vector<Column> condition_columns();
 void append_conditions(Row& row, const Scenario& scenario, const std::string& params,
                        OutputFormat format);
 
+// These are the last columns of the view `results`. `killer` is the entrant in the seat that
+// `end` names, or null if it names none.
+std::vector<Column> last_result_columns();
+void append_last_results(Row& row, const SeatEnd& end, const Entrant* killer, const Rules& rules);
+
 }  // namespace snakeladder

@@ -1,7 +1,8 @@
 #include "runner/analysis/results.hpp"
 
 #include "runner/base/strings.hpp"
-#include "runner/bots/previous_in_store.hpp"
+#include "runner/bots/version_in_store.hpp"
+#include "runner/config/factors.hpp"
 #include "runner/schedule/plan.hpp"
 #include "runner/stored/counted.hpp"
 #include "runner/stored/last_call.hpp"
@@ -26,24 +27,20 @@ bool holds_ladder_matches(const Database& database) {
 
 }  // namespace
 
-Counting Results::counting_for(const std::optional<std::string>& scenario,
+Counting Results::counting_for(const ScenarioChoice& choice,
                                std::span<const std::string> excluded) const {
   Counting narrowed = counting;
   for (const std::string& word : excluded) {
     const std::vector<EntrantId> named = find_entrants(word);
     narrowed.entrants_left_out.insert(named.begin(), named.end());
   }
-  if (!scenario) {
+  if (!choice.is_made()) {
     return narrowed;
   }
-  if (std::ranges::count(scenarios, *scenario) == 0) {
-    const std::vector<std::string> names = scenario_names();
-    refuse("{} has no scenario \"{}\"{}", source, *scenario,
-           suggestion(*scenario, std::vector<std::string_view>(names.begin(), names.end())));
-  }
+  const std::vector<std::string> chosen = scenarios_chosen(choice);
   narrowed.scenarios_left_out.clear();
   for (std::size_t id = 0; id < scenarios.size(); ++id) {
-    if (scenarios[id] != *scenario) {
+    if (std::ranges::count(chosen, scenarios[id]) == 0) {
       narrowed.scenarios_left_out.insert(static_cast<ScenarioId>(id));
     }
   }
@@ -58,6 +55,33 @@ std::vector<std::string> Results::scenario_names() const {
     }
   }
   return names;
+}
+
+std::vector<std::string> Results::scenarios_chosen(const ScenarioChoice& choice) const {
+  if (choice.is_exact) {
+    return choice.words;
+  }
+  std::vector<std::string> all = scenario_names();
+  std::vector<std::string> current = all;
+  for (const ScenarioId removed : counting.scenarios_left_out) {
+    std::erase(current, scenarios[index(removed)]);
+  }
+  if (!choice.is_made()) {
+    return current;
+  }
+  std::set<std::string> chosen;
+  for (const std::string& word : choice.words) {
+    std::vector<std::string> called = scenarios_called(word, current);
+    if (called.empty()) {
+      called = scenarios_called(word, all);
+    }
+    if (called.empty()) {
+      refuse("{} has no scenario \"{}\"{}", source, word, suggest_scenario(word, all));
+    }
+    chosen.insert(called.begin(), called.end());
+  }
+  std::erase_if(all, [&](const std::string& name) { return !chosen.contains(name); });
+  return all;
 }
 
 Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& rank_by,
@@ -102,13 +126,15 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
                   .counting = counting,
                   .knows_forfeits = true,
                   .has_ladder = has_ladder,
-                  .previous_in_store = previous_in_store_of(database)};
-  for (const Scenario& scenario : database.scenarios()) {
+                  .version_in_store = version_in_store_of(database)};
+  results.boards = database.scenarios();
+  for (const Scenario& scenario : results.boards) {
     results.scenarios.push_back(scenario.name);
   }
   if (!warning.empty()) {
     results.notes.push_back(warning);
   }
+  std::ranges::move(notes_on_samples(database), std::back_inserter(results.notes));
   if (const auto stages = database.stages(); !stages.empty() && stages.back().kind == tune_kind) {
     const std::optional<ProgressRecord> progress = database.progress();
     results.notes.push_back(

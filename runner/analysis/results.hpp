@@ -7,6 +7,14 @@
 
 namespace snakeladder {
 
+// Says which scenarios are to be read. Without words, those are the ones that count.
+struct ScenarioChoice {
+  std::vector<std::string> words{};  // as after --scenario
+  bool is_exact = false;             // Each word is the whole name of one scenario.
+
+  bool is_made() const { return !words.empty(); }
+};
+
 // The results that a ranking is made of. They come from a database or from a CSV.
 struct Results {
   struct Seat {
@@ -29,24 +37,27 @@ struct Results {
   std::int64_t matches = 0;  // about how many, for showing progress
   Prior default_prior{};
   std::vector<std::string> scenarios{};  // their names; one may come twice
+  std::vector<Scenario> boards{};        // the same with their settings; empty for a CSV
   // for_each_match keeps to the ranges of this. Its visitor must leave out the scenarios and bots.
   Counting counting{};
   bool knows_forfeits = false;
   bool has_ladder = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
-  PreviousInStore previous_in_store{};  // empty for a CSV
+  VersionInStore version_in_store{};  // empty for a CSV
 
   // Gives the entrants that a user's word stands for, the current one first.
   std::vector<EntrantId> find_entrants(std::string_view word) const {
-    return entrants_named(registry, word, source, previous_in_store);
+    return entrants_named(registry, word, source, version_in_store);
   }
-  // Gives what counts if these bots are excluded too. With a `scenario`, only that one does, even
-  // if it was removed. Throws std::invalid_argument for a name that is not there.
-  Counting counting_for(const std::optional<std::string>& scenario,
-                        std::span<const std::string> excluded) const;
+  // Gives what counts if these bots are excluded too. If scenarios are chosen, only those do, even
+  // if they were removed. Throws std::invalid_argument for a name that is not there.
+  Counting counting_for(const ScenarioChoice& choice, std::span<const std::string> excluded) const;
   // Gives the name of each scenario once.
   std::vector<std::string> scenario_names() const;
+  // Gives the names of the chosen scenarios. A word stands for removed ones only if it fits none
+  // that counts.
+  std::vector<std::string> scenarios_chosen(const ScenarioChoice& choice) const;
 };
 
 inline bool counts(const Counting& counting, const Results::Match& match) {

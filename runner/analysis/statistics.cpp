@@ -18,13 +18,15 @@ constexpr std::array single_keys{RankKey::survival, RankKey::length, RankKey::ki
 
 // Reading the matches takes about as long as visiting them. So another thread visits each batch
 // while this one reads the next.
-void for_each_group(const Database& database, const MatchRanges& ranges, const std::string& purpose,
-                    const std::function<void(GroupRecords)>& visit) {
+void for_each_group(const Database& database, const MatchRanges& ranges, Database::Detail detail,
+                    const std::string& purpose, const std::function<void(GroupRecords)>& visit) {
   constexpr std::size_t seats_in_batch = 16384;
+  constexpr std::size_t replay_bytes_in_batch = 4 << 20;
   struct Batch {
     // Only the first `size` are in use. The others are kept for the memory that they hold.
     std::vector<MatchRecord> matches;
     std::size_t size = 0;
+    std::size_t replay_bytes = 0;
   };
   Progress progress(purpose, database.count_matches());
   Batch filling;
@@ -34,6 +36,7 @@ void for_each_group(const Database& database, const MatchRanges& ranges, const s
     visited.get();
     std::swap(filling, visiting);
     filling.size = 0;
+    filling.replay_bytes = 0;
     visited = std::async(std::launch::async | std::launch::deferred, [&] {
       for (GroupRecords rest = std::span(visiting.matches).first(visiting.size); !rest.empty();) {
         const auto size =
@@ -42,16 +45,22 @@ void for_each_group(const Database& database, const MatchRanges& ranges, const s
         visit(rest.first(size));
         rest = rest.subspan(size);
       }
+      // Otherwise each record would in time hold the memory of the longest replay.
+      for (MatchRecord& match : std::span(visiting.matches).first(visiting.size)) {
+        std::string().swap(match.replay);
+      }
       progress.advance(static_cast<std::int64_t>(visiting.size));
     });
   };
-  database.for_each_match_in(ranges, Database::Detail::results, [&](const MatchRecord& match) {
-    if (filling.size * match.seats.size() >= seats_in_batch &&
-        match.group != filling.matches[filling.size - 1].group) {
+  database.for_each_match_in(ranges, detail, [&](const MatchRecord& match) {
+    const bool is_full = filling.size * match.seats.size() >= seats_in_batch ||
+                         filling.replay_bytes >= replay_bytes_in_batch;
+    if (is_full && match.group != filling.matches[filling.size - 1].group) {
       hand_over();
     }
     filling.matches.resize(std::max(filling.matches.size(), filling.size + 1));
     filling.matches[filling.size++] = match;
+    filling.replay_bytes += match.replay.size();
   });
   hand_over();
   visited.get();
@@ -65,30 +74,36 @@ std::vector<bool> listed_among(std::span<const Entrant> entrants, const RankOpti
   return listed;
 }
 
-Table forfeits_among(Table deaths) {
-  std::erase_if(deaths.rows, [](const Row& row) {
-    const auto death = find_keyword(std::get<std::string>(row[1]), death_names);
-    return !death || !is_forfeit(static_cast<Death>(*death));
-  });
-  return deaths;
-}
-
 }  // namespace
 
+std::span<const std::string_view> statistics_table_names() {
+  static const std::vector<std::string_view> names{
+      "ranking", "head_to_head", "surprises", "cycles",    "profiles",    "habits",
+      "deaths",  "survival",     "orders",    "seats",     "fairness",    "forfeits",
+      "losses",  "decided_by",   "metrics",   "scenarios", "equilibrium", "bracket",
+      "boards",  "factors",      "payoffs",   "invasion"};
+  return names;
+}
+
 Statistics::Play::Play(const Database& database, const RankOptions& options,
-                       const RankedBots& ranked, const TournamentSettings& settings)
+                       const RankedBots& ranked, const TournamentSettings& settings,
+                       std::optional<EntrantId> only, KnownKinds* known_kinds)
     : survival(listed_among(database.entrants(), options), database.longest_match()),
       fairness(settings.scenarios),
       profiles(ranked, settings.scenarios),
+      deaths(ranked, settings, only, known_kinds),
       decided_by(ranked, settings.rank_by),
       own_figures(ranked, settings.scenarios),
-      losses(ranked) {}
+      losses(ranked),
+      boards(settings.scenarios) {}
 
-Statistics::Statistics(const Results& results, const RankOptions& options)
+Statistics::Statistics(const Results& results, const RankOptions& options,
+                       const WantedTables& wanted)
     : source_(results.source),
       registry_(results.registry),
-      previous_in_store_(results.previous_in_store),
-      comparisons_(results, options) {
+      version_in_store_(results.version_in_store),
+      wanted_(wanted),
+      comparisons_(results, options, wanted_) {
   const Progress progress("working out the statistics");
   results.for_each_match([&](const Results::Match& match) { comparisons_.count(match); });
   comparisons_.fit();
@@ -96,28 +111,37 @@ Statistics::Statistics(const Results& results, const RankOptions& options)
   comparisons_.finish();
 }
 
-Statistics::Statistics(const Database& database, const RankOptions& options)
-    : Statistics(database, results_in(database, std::nullopt), options) {}
+Statistics::Statistics(const Database& database, const RankOptions& options,
+                       const Shortcuts& shortcuts)
+    : Statistics(database, results_in(database, std::nullopt), options, shortcuts) {}
 
-Statistics::Statistics(const Database& database, const Results& results, const RankOptions& options)
+Statistics::Statistics(const Database& database, const Results& results, const RankOptions& options,
+                       const Shortcuts& shortcuts)
     : source_(results.source),
       registry_(results.registry),
-      previous_in_store_(results.previous_in_store),
-      comparisons_(results, options) {
+      version_in_store_(results.version_in_store),
+      wanted_(shortcuts.tables),
+      comparisons_(results, options, wanted_) {
   const Progress progress("working out the statistics");
-  Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database));
+  const auto only =
+      shortcuts.only_bot ? std::optional(entrant_named(*shortcuts.only_bot)) : std::nullopt;
+  Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database), only,
+                             shortcuts.known_kinds);
   play.has_ladder = results.has_ladder;
   std::deque<Ranker> rankers;
   std::vector<std::optional<RankBy>> keys;
-  for (const RankKey key : single_keys) {
-    RankOptions by_key = options;
-    by_key.scope = Intervals::Scope::ratings;
-    by_key.rank_by = keys.emplace_back(RankBy{key});
-    rankers.emplace_back(results, by_key);
+  if (wanted_.has("orders")) {
+    for (const RankKey key : single_keys) {
+      RankOptions by_key = options;
+      by_key.scope = Intervals::Scope::ratings;
+      by_key.rank_by = keys.emplace_back(RankBy{key});
+      rankers.emplace_back(results, by_key);
+    }
   }
   std::vector<Results::Seat> seats;
-  const auto read = [&](const std::string& purpose, auto step, auto ranker_step, auto take_group) {
-    for_each_group(database, results.counting.ranges, purpose, [&](GroupRecords group) {
+  const auto read = [&](Database::Detail detail, const std::string& purpose, auto step,
+                        auto ranker_step, auto take_group) {
+    for_each_group(database, results.counting.ranges, detail, purpose, [&](GroupRecords group) {
       const bool counts = comparisons_.counts(result_of(group.front(), std::nullopt, seats));
       for (const MatchRecord& match : group) {
         (comparisons_.*step)(result_of(match, std::nullopt, seats));
@@ -131,10 +155,16 @@ Statistics::Statistics(const Database& database, const Results& results, const R
     });
   };
 
-  read("reading the matches", &Comparisons::count, &Ranker::count, [&](GroupRecords group) {
-    play.survival.count(group);
-    play.fairness.add(group);
-  });
+  const bool needs_only_places = !wanted_.has_any({"survival", "orders", "seats", "fairness"});
+  read(needs_only_places ? Database::Detail::places : Database::Detail::results,
+       "reading the matches", &Comparisons::count, &Ranker::count, [&](GroupRecords group) {
+         if (wanted_.has("survival")) {
+           play.survival.count(group);
+         }
+         if (wanted_.has_any({"seats", "fairness"})) {
+           play.fairness.add(group);
+         }
+       });
   play.survival.draw_curves();
   for_each_in_parallel(rankers.size() + 1, [&](std::size_t way) {
     if (way == 0) {
@@ -145,17 +175,39 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   });
   // The other tables need the bots' order, but not their intervals. So they are filled during the
   // reading that gives the intervals.
-  read("reading the matches again", &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
-    play.survival.weigh(group);
-    play.profiles.add(group);
-    play.decided_by.add(group);
-    play.own_figures.add(group);
-    play.losses.add(group);
-  });
+  std::vector<std::function<void(GroupRecords)>> takers;
+  const auto feed = [&](std::initializer_list<std::string_view> tables, auto taker) {
+    if (wanted_.has_any(tables)) {
+      takers.emplace_back(taker);
+    }
+  };
+  feed({"survival"}, [&](GroupRecords group) { play.survival.weigh(group); });
+  feed({"profiles", "habits"}, [&](GroupRecords group) { play.profiles.add(group); });
+  feed({"deaths", "forfeits"}, [&](GroupRecords group) { play.deaths.add(group, database); });
+  feed({"decided_by"}, [&](GroupRecords group) { play.decided_by.add(group); });
+  feed({"metrics"}, [&](GroupRecords group) { play.own_figures.add(group); });
+  feed({"losses"}, [&](GroupRecords group) { play.losses.add(group); });
+  feed({"boards"}, [&](GroupRecords group) { play.boards.add(group); });
+  const bool needs_replays = wanted_.has("deaths");
+  if (!needs_replays) {
+    play.deaths.do_without_kinds();
+  }
+  read(needs_replays ? Database::Detail::replays : Database::Detail::results,
+       needs_replays ? "playing the matches again" : "reading the matches again",
+       &Comparisons::weigh, &Ranker::weigh, [&](GroupRecords group) {
+         for (const auto& take : takers) {
+           take(group);
+         }
+       });
+  play.deaths.count_waiting(database);
   comparisons_.finish();
   for (Ranker& ranker : rankers) {
     play.by_single_keys.push_back(ranker.finish());
   }
+}
+
+EntrantId Statistics::entrant_named(const std::string& bot) const {
+  return entrants_named(registry_, bot, source_, version_in_store_).front();
 }
 
 void Statistics::find_killers(const Database& database) {
@@ -183,7 +235,15 @@ Table Statistics::orders(const Play& play) const {
   return result;
 }
 
-std::vector<NamedTable> Statistics::tables_of(const Play& play) const {
+void Statistics::add_if_wanted(std::vector<NamedTable>& all, const std::string& name,
+                               const std::string& caption, const std::function<Table()>& make,
+                               const std::string& note) const {
+  if (wanted_.has(name)) {
+    all.push_back({name, caption, make(), note});
+  }
+}
+
+void Statistics::add_tables_of(const Play& play, std::vector<NamedTable>& all) const {
   std::vector<std::string> cautions;
   if (play.has_ladder) {
     cautions.emplace_back(
@@ -194,39 +254,68 @@ std::vector<NamedTable> Statistics::tables_of(const Play& play) const {
     cautions.emplace_back("These pool the matches of all scenarios; --scenario shows one.");
   }
   const std::string caution = joined(cautions, " ");
-  return {
-      {"profiles", "Profiles: means for a match", play.profiles.outcomes(), caution},
-      {"habits", "Habits: rates for each tick alive", play.profiles.habits()},
-      {"deaths", "Causes of death", play.profiles.deaths(), caution},
-      {"survival", "Survival: the chance of being alive after a tick",
-       play.survival.table(ranked()), caution},
-      {"orders", "The order when places go by one key alone", orders(play)},
-      {"seats", "Fairness: the score of each seat, where 0.5 is fair", play.fairness.seats()},
-      {"fairness", "Fairness: matches that were drawn, hit max_ticks or had a forfeit",
-       play.fairness.matches()},
-      {"forfeits", "Forfeits", forfeits_among(play.profiles.deaths())},
-      {"losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
-       play.losses.table(ranking().names)},
-      {"decided_by",
-       "Decided by: the key that set it apart from the best of the others, and how it had ended",
-       play.decided_by.table()},
-      {"metrics", "The bots' own figures, from their stat: lines", play.own_figures.table()}};
+  add_if_wanted(
+      all, "profiles", "Profiles: means for a match", [&] { return play.profiles.outcomes(); },
+      caution);
+  add_if_wanted(all, "habits", "Habits: rates for each tick alive",
+                [&] { return play.profiles.habits(); });
+  add_if_wanted(
+      all, "deaths", "Causes of death", [&] { return play.deaths.table(); }, caution);
+  add_if_wanted(
+      all, "survival", "Survival: the chance of being alive after a tick",
+      [&] { return play.survival.table(ranked()); }, caution);
+  add_if_wanted(all, "orders", "The order when places go by one key alone",
+                [&] { return orders(play); });
+  add_if_wanted(all, "seats", "Fairness: the score of each seat, where 0.5 is fair",
+                [&] { return play.fairness.seats(); });
+  add_if_wanted(all, "fairness",
+                "Fairness: matches that were drawn, hit max_ticks or had a forfeit",
+                [&] { return play.fairness.matches(); });
+  add_if_wanted(all, "forfeits", "Forfeits", [&] { return play.deaths.forfeits(); });
+  add_if_wanted(all, "losses", "Losses worth watching, with `snakeladder replay DB MATCH_ID`",
+                [&] { return play.losses.table(ranking().names); });
+  add_if_wanted(
+      all, "decided_by",
+      "Decided by: the key that set it apart from the best of the others, and how it had ended",
+      [&] { return play.decided_by.table(); });
+  add_if_wanted(all, "metrics", "The bots' own figures, from their stat: lines",
+                [&] { return play.own_figures.table(); });
 }
 
-std::vector<NamedTable> Statistics::tables() const {
-  std::vector<NamedTable> all{
-      {"ranking", "Ranking", ranking().table()},
-      {"surprises", "Pairs in which the bot does significantly better than the ratings predict",
-       head_to_head().surprises()},
-      {"cycles", "Rock-paper-scissors: each significantly beats the next", head_to_head().cycles(),
-       head_to_head().describe_power()}};
-  if (play_) {
-    std::ranges::move(tables_of(*play_), std::back_inserter(all));
+std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows) const {
+  std::vector<NamedTable> all;
+  add_if_wanted(all, "ranking", "Ranking", [&] { return ranking().table(); });
+  add_if_wanted(all, "surprises",
+                "Pairs in which the bot does significantly better than the ratings predict",
+                [&] { return head_to_head().surprises(); });
+  if (wanted_.has("cycles")) {
+    all.push_back({"cycles", "Rock-paper-scissors: each significantly beats the next",
+                   head_to_head().cycles(), head_to_head().describe_power()});
   }
-  all.push_back(comparisons_.scenarios());
-  all.push_back(comparisons_.equilibrium());
+  if (play_) {
+    add_tables_of(*play_, all);
+  }
+  if (wanted_.has("scenarios")) {
+    all.push_back(comparisons_.scenarios());
+  }
+  if (wanted_.has("equilibrium")) {
+    all.push_back(comparisons_.equilibrium());
+  }
   if (const auto& contest = ranking().contest; contest && !contest->bracket.empty()) {
-    all.push_back({"bracket", "Bracket", bracket_table(*contest, ranking().names)});
+    add_if_wanted(all, "bracket", "Bracket",
+                  [&] { return bracket_table(*contest, ranking().names); });
+  }
+  if (play_ && wanted_.has("boards")) {
+    all.push_back(play_->boards.table(comparisons_.by_scenario()));
+  }
+  if (play_ && wanted_.has("factors")) {
+    all.push_back(comparisons_.factors().table(ranked()));
+  }
+  if (wanted_.has("payoffs")) {
+    all.push_back(comparisons_.payoffs().table(payoff_rows));
+  }
+  if (wanted_.has("invasion")) {
+    all.push_back(comparisons_.payoffs().invasion(payoff_rows));
   }
   return all;
 }
@@ -235,9 +324,9 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
                                                OutputFormat format) const {
   std::optional<std::size_t> subject;
   if (bot) {
-    const auto named = entrants_named(registry_, *bot, source_, previous_in_store_);
-    subject = ranked().find(named.front());
-    if (const std::string& reason = registry_.entrants[index(named.front())].disqualified;
+    const EntrantId named = entrant_named(*bot);
+    subject = ranked().find(named);
+    if (const std::string& reason = registry_.entrants[index(named)].disqualified;
         !reason.empty()) {
       refuse("{} is disqualified: {}", *bot, reason);
     }
@@ -246,8 +335,9 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
              *bot);
     }
   }
-  std::vector<NamedTable> all = tables();
-  if (format == OutputFormat::table) {
+  std::vector<NamedTable> all = tables(PayoffRows::printed_as(format, wanted_, subject));
+  const bool has_ranking = wanted_.has("ranking");
+  if (format == OutputFormat::table && has_ranking) {
     all.front().table = ranking().table_for_people();
     for (const Standing& one : ranking().standings) {
       if (!bot && !one.entrant.disqualified.empty()) {
@@ -257,21 +347,28 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
     }
     std::erase_if(all, [&](const NamedTable& one) {
       return (one.name == "scenarios" && !comparisons_.has_several_scenarios()) ||
-             (one.name == "metrics" && one.table.rows.empty());
+             ((one.name == "payoffs" || one.name == "invasion") &&
+              !comparisons_.payoffs().has_copies()) ||
+             ((one.name == "metrics" || one.name == "factors") && one.table.rows.empty());
     });
   }
-  all.insert(all.begin() + 1,
-             NamedTable{"head_to_head",
-                        subject ? "Head to head: from its best opponent to its worst"
-                                : "Head to head: the bot's score, with its 95% interval",
-                        head_to_head().table(subject)});
+  if (wanted_.has("head_to_head")) {
+    all.insert(all.begin() + (has_ranking ? 1 : 0),
+               NamedTable{"head_to_head",
+                          subject ? "Head to head: from its best opponent to its worst"
+                                  : "Head to head: the bot's score, with its 95% interval",
+                          head_to_head().table(subject)});
+  }
   if (!subject) {
-    std::erase_if(all, [](const NamedTable& one) { return one.name == "losses"; });
+    std::erase_if(all,
+                  [&](const NamedTable& one) { return one.name == "losses" && !wanted_.only; });
     return all;
   }
   const Value label = ranked()[*subject].label;
-  all.front().table.rows = {all.front().table.rows[*subject]};
-  for (auto& [name, caption, table, note] : std::span(all).subspan(1)) {
+  if (has_ranking) {
+    all.front().table.rows = {all.front().table.rows[*subject]};
+  }
+  for (auto& [name, caption, table, note] : std::span(all).subspan(has_ranking ? 1 : 0)) {
     const bool any_column = name == "surprises" || name == "cycles" || name == "bracket";
     if (any_column || table.columns.front().name == "bot") {
       std::erase_if(table.rows, [&](const Row& row) {

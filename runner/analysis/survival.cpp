@@ -61,13 +61,13 @@ void Survival::draw_curves() {
 // This is the infinitesimal jackknife. The variance of log(alive) is the sum of the squares of each
 // group's pull on it.
 void Survival::weigh(GroupRecords group) {
-  for (const SeatRecord& member : group.front().seats) {
-    Curve& curve = curves_[index(member.entrant)];
+  for (const EntrantId member : bots_in(group)) {
+    Curve& curve = curves_[index(member)];
     if (curve.steps.empty()) {
       continue;
     }
     std::array<double, points> pulls{};
-    for_each_seat_of(member.entrant, group, [&](const MatchRecord& match, const SeatRecord& seat) {
+    for_each_seat_of(member, group, [&](const MatchRecord& match, const SeatRecord& seat) {
       const std::size_t end = step_of(ticks_alive(match, seat));
       const std::int64_t left = curve.steps[end].at_risk - curve.steps[end].deaths;
       const double by_death = seat.death != Death::none && left > 0 ? 1 / double(left) : 0;

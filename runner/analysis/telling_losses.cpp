@@ -7,6 +7,15 @@
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
+namespace {
+
+// A bot has not lost a match that one of its copies has won.
+bool has_first_place(EntrantId bot, const MatchRecord& match) {
+  return std::ranges::any_of(
+      match.seats, [&](const SeatRecord& seat) { return seat.entrant == bot && seat.place == 1; });
+}
+
+}  // namespace
 
 void TellingLosses::add(GroupRecords group) {
   losses_.resize(ranked_.size());
@@ -14,7 +23,7 @@ void TellingLosses::add(GroupRecords group) {
     const SeatRecord& winner = *std::ranges::min_element(match.seats, {}, &SeatRecord::place);
     for (const SeatRecord& seat : match.seats) {
       const auto bot = ranked_.find(seat.entrant);
-      if (!bot || seat.place == winner.place) {
+      if (!bot || seat.place == winner.place || has_first_place(seat.entrant, match)) {
         continue;
       }
       const int ticks = ticks_alive(match, seat);
@@ -22,8 +31,12 @@ void TellingLosses::add(GroupRecords group) {
       // A loss's interest is counted in Elo. A longer fight adds some, and a forfeit has next to
       // none.
       const double for_forfeit = is_forfeit(seat.death) ? -1000 : 0;
-      const Loss loss{upset + 20 * std::log2(std::min(ticks, 500) + 1) + for_forfeit, match.id,
-                      winner.entrant, seat.death, ticks};
+      const Loss loss{upset + 20 * std::log2(std::min(ticks, 500) + 1) + for_forfeit,
+                      match.id,
+                      winner.entrant,
+                      seat.death,
+                      ticks,
+                      static_cast<Seat>(&seat - match.seats.data())};
       // Only one loss is kept for each winner and cause, so that they do not all teach one lesson.
       std::vector<Loss>& kept = losses_[*bot];
       if (kept.size() == most_kept && loss.interest <= kept.back().interest) {
@@ -46,22 +59,20 @@ void TellingLosses::add(GroupRecords group) {
 
 void TellingLosses::find_killers(const Database& database) {
   const TournamentSettings settings = TournamentSettings::of(database);
-  std::map<MatchId, std::vector<std::pair<EntrantId, Loss*>>> by_match;
+  std::map<MatchId, std::vector<Loss*>> by_match;
   losses_.resize(ranked_.size());
   for (std::size_t bot = 0; bot < losses_.size(); ++bot) {
     for (Loss& loss : losses_[bot]) {
       if (loss.death == Death::collision || loss.death == Death::head_on) {
-        by_match[loss.match_id].emplace_back(ranked_[bot].entrant.id, &loss);
+        by_match[loss.match_id].push_back(&loss);
       }
     }
   }
   for (const auto& [id, losses] : by_match) {
     const MatchRecord match = database.match(id);
     const Game game = played_out(database, settings, match);
-    for (const auto& [bot, loss] : losses) {
-      const Seat seat =
-          std::ranges::find(match.seats, bot, &SeatRecord::entrant) - match.seats.begin();
-      for (SeatSet rest = game.crash(seat).others; rest != 0;) {
+    for (Loss* loss : losses) {
+      for (SeatSet rest = game.crash(loss->seat).others; rest != 0;) {
         loss->killers.push_back(match.seats[pop_seat(rest)].entrant);
       }
     }

@@ -16,6 +16,7 @@ class TellingLosses {
     EntrantId winner;
     Death death;
     int ticks;
+    Seat seat;
     std::vector<EntrantId> killers{};  // whom it ran into or met head-on
   };
 

@@ -143,13 +143,13 @@ std::vector<std::string> aligned_lines(const Table& table) {
       const std::string* text = text_in(row[at]);
       is_text = is_text || (text != nullptr && !table.columns[at].holds_numbers);
       cells.push_back(text != nullptr ? printable(*text) : number_text(row[at], decimals, true));
+      cells.back().append(cells.back().empty() ? "-" : "");
       if (has_interval) {
         cells.back() += interval_text(row[at + 1], row[at + 2], decimals);
       }
     }
     std::size_t width = 1;
-    for (std::string& cell : cells) {
-      cell.append(cell.empty() ? "-" : "");
+    for (const std::string& cell : cells) {
       width = std::max(width, display_width(cell));
     }
     for (std::size_t line = 0; line < lines.size(); ++line) {

@@ -84,6 +84,11 @@ class Bench {
                             time_engine(32, 400).nanoseconds_each};
         }),
         "<= 1.5");
+    constexpr double nanoseconds_allowed = 200;
+    add("copy and step of a duel / 200 ns", "ns", median([] {
+          return Comparison{time_copy_and_step(), nanoseconds_allowed};
+        }),
+        "<= 1");
     for (const int side : {32, 256}) {
       const FloodSpeed flood = time_flood(side);
       add(fmt::format("flood / breadth-first, {0}x{0}", side), "fills/s",

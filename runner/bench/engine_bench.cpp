@@ -95,6 +95,30 @@ EngineSpeed time_engine(int side, int matches) {
   return speed;
 }
 
+double time_copy_and_step() {
+  constexpr std::array kinds{Builtin::flood, Builtin::flood};
+  constexpr int matches = 20;
+  constexpr int copies_of_each = 200;
+  double seconds = 0;
+  std::int64_t steps = 0;
+  for (int seed = 0; seed < matches; ++seed) {
+    const std::string replay = play_builtins({}, kinds, seed, {}).replay;
+    Playback playback({}, kinds.size(), seed, replay);
+    for (Game game = playback.game(); playback.advance(); game = playback.game()) {
+      const std::string moves{letter(playback.orders()[0].command),
+                              letter(playback.orders()[1].command)};
+      seconds += seconds_of([&] {
+        for (int copies = 0; copies < copies_of_each; ++copies) {
+          Game copy = game;
+          copy.step(moves);
+          steps += copy.ticks() - game.ticks();
+        }
+      });
+    }
+  }
+  return 1e9 * seconds / static_cast<double>(steps);
+}
+
 FloodSpeed time_flood(int side) {
   constexpr std::array kinds{Builtin::flood, Builtin::flood, Builtin::flood, Builtin::flood};
   const Rules rules{.width = side, .height = side};
@@ -134,11 +158,13 @@ std::string behaviour_signature() {
        {.width = 12, .height = 9, .apples = 30, .play_out = true},
        {.width = 70, .height = 20, .start_length = 9, .max_ticks = 300},
        {.width = 7, .height = 10, .apples = 70}}};
+  // The bots before `search` are the ones that every release has, so signatures can be compared.
+  constexpr auto signed_bots = static_cast<std::size_t>(Builtin::search);
   std::string record;
   for (int number = 0; number < 120; ++number) {
     std::vector<Builtin> kinds(1 + number % 5);
     for (std::size_t seat = 0; seat < kinds.size(); ++seat) {
-      kinds[seat] = static_cast<Builtin>((number / 5 + seat) % builtin_names.size());
+      kinds[seat] = static_cast<Builtin>((number / 5 + seat) % signed_bots);
     }
     const std::int64_t seed =
         snakeladder::number(group_seed(1, "run", {}, number, std::array{EntrantId{0}, EntrantId{1}},

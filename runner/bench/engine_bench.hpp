@@ -14,6 +14,10 @@ struct EngineSpeed {
 // game and reading its orders are not timed.
 EngineSpeed time_engine(int side, int matches);
 
+// Gives the nanoseconds for a copy of a game and a step of that copy, as a search makes them. The
+// games are from every tick of duels between `flood` bots on the default board.
+double time_copy_and_step();
+
 struct FloodSpeed {
   double fills_per_second = 0;
   double searches_per_second = 0;  // plain breadth-first, from the same cells of the same boards
@@ -22,7 +26,7 @@ struct FloodSpeed {
 // Times flood fills on positions from matches of four `flood` bots.
 FloodSpeed time_flood(int side);
 
-// Gives a hash of a fixed set of matches of all the built-in bots: their seeds, frames, moves and
+// Gives a hash of a fixed set of matches of built-in bots: their seeds, frames, moves and
 // results. It changes only when behaviour does.
 std::string behaviour_signature();
 

@@ -5,10 +5,12 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/build.hpp"
+#include "runner/bots/checkout.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/this_machine.hpp"
 #include "runner/stored/previous_version.hpp"
+#include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
@@ -128,8 +130,8 @@ Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths
   if (!spec.was.empty()) {
     store_.take_over_history(spec.name, history, finder.earlier_names(spec));
   }
-  Contestant contestant = spec.from.empty() ? prepare_in(store_, spec, paths)
-                                            : recall(spec.name, finder.variant_from(spec), paths);
+  Contestant contestant =
+      spec.from.empty() ? prepare_in(store_, spec, paths) : recall_from(spec, paths);
   store_.save_variant(contestant);
   contestant.seed_name = spec.was;
   const std::string previous = previous_version(history, contestant.version).value_or("");
@@ -143,6 +145,26 @@ Contestant BotBuilder::prepare_in(const BotStore& store, const BotSpec& spec,
   return assemble(spec.name, frozen, spec.options, store, paths);
 }
 
+Contestant BotBuilder::prepare_from_git(std::string_view word, const TournamentPaths& paths) const {
+  const Checkout checkout(word, paths);
+  const BotSpec& spec = checkout.bot();
+  const Manifest frozen =
+      store_.freeze(spec, paths, build_step(std::string(word), paths), checkout.dir());
+  Contestant contestant = assemble(spec.name, frozen, spec.options, store_, paths);
+  store_.save_variant(contestant);
+  store_.record_git_origin(spec.name, contestant.version, {checkout.commit(), checkout.ref()});
+  return contestant;
+}
+
+// Takes the version that a bot's `from` names from the store, where one from git is put first.
+Contestant BotBuilder::recall_from(BotSpec spec, const TournamentPaths& paths) const {
+  if (git_ref_in(spec.from)) {
+    const Contestant source = prepare_from_git(spec.from, paths);
+    spec.from = source.name + '@' + source.version;
+  }
+  return recall(spec.name, VersionFinder(store_, paths).variant_from(spec), paths);
+}
+
 Contestant BotBuilder::receive(const std::string& name, const Manifest& manifest,
                                const BotOptions& options, const TournamentPaths& paths,
                                const BotStore::Fill& fill) const {
@@ -152,7 +174,7 @@ Contestant BotBuilder::receive(const std::string& name, const Manifest& manifest
 
 BotStore::Builder BotBuilder::build_step(const std::string& name,
                                          const TournamentPaths& paths) const {
-  return [this, &name, &paths](const Manifest& manifest, const fs::path& folder) {
+  return [this, name, &paths](const Manifest& manifest, const fs::path& folder) {
     say("building {}", name);
     run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
                          read_grants(manifest, paths), boundaries_of(paths), limits_,

@@ -23,13 +23,15 @@ class BotBuilder {
   const BotStore& store() const { return store_; }
   const TournamentPaths& paths() const { return paths_; }
 
-  // Any thread may call the next five. They throw BrokenBot.
+  // Any thread may call the next six. They throw BrokenBot.
 
   // Freezes and builds the bot's present files, unless the store has them.
   Contestant prepare(const BotSpec& spec, const TournamentPaths& paths) const;
   // Freezes and builds the bot in another store, and keeps no history of it.
   Contestant prepare_in(const BotStore& store, const BotSpec& spec,
                         const TournamentPaths& paths) const;
+  // Freezes and builds the bot that NAME@git/REF means, and leaves its history as it is.
+  Contestant prepare_from_git(std::string_view word, const TournamentPaths& paths) const;
   // Builds a bot that comes from another machine, unless the store has it. `fill` writes its files.
   Contestant receive(const std::string& name, const Manifest& manifest, const BotOptions& options,
                      const TournamentPaths& paths, const BotStore::Fill& fill) const;
@@ -60,6 +62,7 @@ class BotBuilder {
  private:
   BotStore::Builder build_step(const std::string& name, const TournamentPaths& paths) const;
   ReadWatch& watch_of(const std::vector<std::string>& read, const TournamentPaths& paths) const;
+  Contestant recall_from(BotSpec spec, const TournamentPaths& paths) const;
   Contestant recall(const std::string& name, const Variant& variant,
                     const TournamentPaths& paths) const;
   Contestant assemble(const std::string& name, const Manifest& manifest, const BotOptions& options,

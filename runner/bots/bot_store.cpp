@@ -64,6 +64,10 @@ void BotStore::make() const {
   for (const char* part : {"versions", "variants", "shared", "history", "hashes", "locks"}) {
     fs::create_directories(root_ / part);
   }
+  // Otherwise `git add .` would publish the drawn seed, and a copy of every bot.
+  if (const fs::path ignored = root_ / ".gitignore"; !fs::exists(ignored)) {
+    write_file_whole(ignored, "*\n");
+  }
 }
 
 Descriptor BotStore::wait_for_lock(const std::string& name, Sharing sharing) const {
@@ -143,10 +147,10 @@ void BotStore::unshare_if_unsealed(const std::string& build) const {
   });
 }
 
-Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths,
-                          const Builder& build) const {
+Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build,
+                          const fs::path& stand_in) const {
   for (int tries = 0; tries < tries_while_files_change; ++tries) {
-    const Inventory inventory(spec, paths);
+    const Inventory inventory(spec, paths, stand_in);
     Manifest manifest = inventory.manifest();
     const auto copy = [&](const fs::path& folder) {
       return inventory.copy_to(folder).version() == manifest.version();

@@ -9,6 +9,14 @@
 
 namespace snakeladder {
 
+// Says where in git a version was last found.
+struct GitOrigin {
+  std::string commit;
+  std::string ref;  // as it was typed
+};
+// The keys are versions.
+using GitOrigins = std::map<std::string, GitOrigin>;
+
 // Holds frozen, built copies of bots, and the order in which each name has used them. Several
 // runners may share one.
 //
@@ -17,9 +25,11 @@ namespace snakeladder {
 // - variants/VERSION holds the options and the build of a version that has options.
 // - shared/HASH is one more link to a file of a bot's builds, by which the next build finds it.
 // - history/HASH lists a name's versions. HASH.name holds the name, and HASH.was the former ones.
+//   HASH.git lists the versions that were taken from git, which are no part of the history.
 // - hashes/HASH holds the hashes of the files under one `read` path, by their stamps.
 // - seed holds the seed of the configs that give none.
 // - jobs/HASH holds the path of a folder with jobs that were submitted to a cluster.
+// - tests/HASH holds the path of a database that `sprt` was given with --db.
 class BotStore {
  public:
   // The bots of a `sealed` store run confined, so a copy that has changed has been damaged.
@@ -37,8 +47,10 @@ class BotStore {
   fs::path folder_of(const std::string& build) const { return root_ / "versions" / build; }
 
   // Copies and builds the bot's present files, unless that has been done. Throws BrokenBot.
+  // `stand_in` is that of an Inventory.
   using Builder = std::function<void(const Manifest&, const fs::path& folder)>;
-  Manifest freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build) const;
+  Manifest freeze(const BotSpec& spec, const TournamentPaths& paths, const Builder& build,
+                  const fs::path& stand_in = {}) const;
   // Stores and builds files that come from elsewhere. `fill` writes them into an empty folder, and
   // returns whether they are the manifest's. This returns whether the build is now in the store.
   using Fill = std::function<bool(const fs::path& folder)>;
@@ -92,6 +104,16 @@ class BotStore {
   // Gives the names that have a history. Release 1.0 did not note names, so its own are missing.
   std::vector<std::string> names() const;
 
+  // Notes that a bot's version was taken from git. That does not change what NAME@prev means.
+  void record_git_origin(const std::string& name, const std::string& version,
+                         const GitOrigin& origin) const;
+  GitOrigins git_origins(const std::string& name) const;
+
+  // Notes the database of a sequential test, wherever it lies.
+  void note_test(const fs::path& database) const;
+  // Gives the tests' databases that are still there: the store's own, and those that were noted.
+  std::set<fs::path> test_databases() const;
+
   // Notes a folder of submitted jobs, so that whoever prunes can find what they need.
   void note_jobs_folder(const fs::path& folder) const;
   std::vector<fs::path> jobs_folders() const;
@@ -103,7 +125,8 @@ class BotStore {
     std::vector<std::string> versions;
     std::int64_t bytes = 0;
   };
-  // Removes all but the last few versions of each history, and the `needed` ones.
+  // Removes all but the last few versions of each history, and the `needed` ones. A version that
+  // was only ever taken from git is in no history, and can be taken from there again.
   // Throws std::runtime_error if a runner holds the store.
   Pruned prune(std::size_t keep, const std::set<std::string>& needed, bool only_count) const;
 
@@ -118,6 +141,8 @@ class BotStore {
   void share_files(const fs::path& folder, const std::string& name) const;
   bool is_intact(const std::string& build) const;
   fs::path read_list_file(const Variant& variant) const;
+  // Gives the versions of all bots that were ever taken from git.
+  std::vector<std::string> versions_from_git() const;
   fs::path history_file(const std::string& name) const;
 
   fs::path root_;

@@ -5,6 +5,13 @@
 #include "runner/bots/bot_store.hpp"
 
 namespace snakeladder {
+namespace {
+
+FileList list_in_file(const fs::path& file) {
+  return list_from_text(read_if_present(file.c_str()).value_or(""));
+}
+
+}  // namespace
 
 std::vector<std::string> BotStore::names() const {
   std::vector<std::string> found;
@@ -54,6 +61,39 @@ void BotStore::take_over_history(const std::string& name, std::span<const std::s
   write_file_whole(history_file(name).concat(".was"), joined(former_names, "\n"));
   write_file_whole(history_file(name).concat(".name"), name);
   write_file_whole(history_file(name), joined(versions, "\n") + '\n');
+}
+
+// The file is a list that maps each version to its commit, a space and its REF.
+GitOrigins BotStore::git_origins(const std::string& name) const {
+  const fs::path file = history_file(name).concat(".git");
+  GitOrigins origins;
+  for (const auto& [version, text] : list_in_file(file)) {
+    const std::size_t space = text.find(' ');
+    origins[version] = {text.substr(0, space), text.substr(space + 1)};
+  }
+  return origins;
+}
+
+std::vector<std::string> BotStore::versions_from_git() const {
+  std::vector<std::string> versions;
+  for (const fs::path& file : entries_of(root_ / "history")) {
+    if (file.extension() == ".git") {
+      for (const auto& [version, origin] : list_in_file(file)) {
+        versions.push_back(version);
+      }
+    }
+  }
+  return versions;
+}
+
+void BotStore::record_git_origin(const std::string& name, const std::string& version,
+                                 const GitOrigin& origin) const {
+  make();
+  const Descriptor lock = wait_for_lock("history");
+  const fs::path file = history_file(name).concat(".git");
+  FileList list = list_in_file(file);
+  list[version] = origin.commit + ' ' + origin.ref;
+  write_file_whole(file, text_of_list(list));
 }
 
 std::vector<BotRecord> BotStore::known_bots() const {

@@ -30,6 +30,13 @@ bool is_ignored(const BotSpec& spec, const char* name, const std::string& relati
          });
 }
 
+bool is_among_own_paths(const std::string& path, const TournamentPaths& paths) {
+  return std::ranges::any_of(paths.own, [&](const fs::path& own) {
+    const std::size_t length = own.native().size();
+    return path.starts_with(own.native()) && (path.size() == length || path[length] == '/');
+  });
+}
+
 fs::file_status status_of(const struct stat& details) {
   const fs::file_type plain =
       S_ISDIR(details.st_mode) ? fs::file_type::directory : fs::file_type::regular;
@@ -77,6 +84,12 @@ auto blaming_the_bot(Work work) {
 
 }  // namespace
 
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path found = fs::weakly_canonical(fs::absolute(path), error);
+  return found.has_filename() ? found : found.parent_path();
+}
+
 bool is_never_part_of_a_bot(const char* name) {
   return std::ranges::any_of(never_part_of_a_bot,
                              [&](const char* pattern) { return fnmatch(pattern, name, 0) == 0; });
@@ -89,11 +102,7 @@ bool is_runners_file(std::string name, const TournamentPaths& paths) {
       name.resize(name.size() - ending.size());
     }
   }
-  const auto holds_it = [&](const fs::path& own) {
-    const std::size_t length = own.native().size();
-    return name.starts_with(own.native()) && (name.size() == length || name[length] == '/');
-  };
-  if (std::ranges::any_of(paths.own, holds_it)) {
+  if (is_among_own_paths(name, paths)) {
     return true;
   }
   struct stat file {};
@@ -107,6 +116,13 @@ bool is_runners_file(std::string name, const TournamentPaths& paths) {
   return (file.st_nlink > 1 && std::ranges::any_of(paths.own, is_same)) ||
          (file.st_size > 0 && file.st_size % smallest_page == 0 &&
           access(name.c_str(), R_OK) == 0 && kind_of_file(name) == FileKind::tournament);
+}
+
+bool is_left_out_by_name(const BotSpec& spec, const std::string& relative, const std::string& path,
+                         const TournamentPaths& paths) {
+  const char* name = relative.c_str() + (relative.rfind('/') + 1);
+  return is_ignored(spec, name, relative) || is_among_own_paths(path, paths) ||
+         std::ranges::count(paths.bot_dirs, path, &fs::path::native) != 0;
 }
 
 std::vector<std::string> names_in(const std::string& folder) {
@@ -128,31 +144,32 @@ std::vector<std::string> names_in(const std::string& folder) {
 
 TournamentPaths::TournamentPaths(const Config& config, const fs::path& database_file)
     : folder(config.folder), whole_config(std::make_shared<Config>(config)) {
-  std::error_code error;
-  const auto real = [&](const fs::path& path) {
-    const fs::path found = fs::weakly_canonical(fs::absolute(path), error);
-    return found.has_filename() ? found : found.parent_path();
-  };
   for (const fs::path& path : {config.store(), config.file, database_file}) {
     if (!path.empty()) {
-      own.push_back(real(path));
+      own.push_back(real_path(path));
     }
   }
   if (!database_file.empty()) {
     for (const char* ending : companion_endings) {
-      own.emplace_back(real(database_file).string() + ending);
+      own.emplace_back(real_path(database_file).string() + ending);
     }
   }
   for (const BotSpec& bot : config.all_bots()) {
     if (bot.dir) {
-      bot_dirs.push_back(real(folder / *bot.dir));
+      bot_dirs.push_back(real_path(folder / *bot.dir));
     }
   }
   std::erase(own, fs::path());
   std::erase(bot_dirs, fs::path());
 }
 
-Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths)
+void Inventory::require_within_limits(std::size_t files, std::uintmax_t bytes) {
+  if (files > most_files || bytes > most_bytes) {
+    throw BrokenBot("it has over 100,000 files or 4 GiB; use ignore, or read for large data");
+  }
+}
+
+Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths, const fs::path& stand_in)
     : settings_{.builtin = spec.builtin,
                 .has_dir = spec.dir.has_value(),
                 .build = spec.build,
@@ -161,7 +178,11 @@ Inventory::Inventory(const BotSpec& spec, const TournamentPaths& paths)
                 .sees_ferret = spec.sees_ferret} {
   blaming_the_bot([&] {
     std::optional<fs::path> dir;
-    if (spec.dir) {
+    if (spec.dir && !stand_in.empty()) {
+      // The command's words still start from the real dir, so they make the same version.
+      dir = real_path(paths.folder / *spec.dir);
+      add_dir(spec, stand_in, paths);
+    } else if (spec.dir) {
       if (!fs::is_directory(paths.folder / *spec.dir)) {
         throw BrokenBot(fmt::format("its dir {} is missing", spec.dir->string()));
       }
@@ -185,9 +206,7 @@ void Inventory::add(const std::string& key, const std::string& source, const str
     fmt::format_to(std::back_inserter(fingerprint_), "{} {} {}.{}\n", details.st_ino,
                    details.st_size, details.st_ctim.tv_sec, details.st_ctim.tv_nsec);
   }
-  if (items_.size() > most_files || bytes_ > most_bytes) {
-    throw BrokenBot("it has over 100,000 files or 4 GiB; use ignore, or read for large data");
-  }
+  require_within_limits(items_.size(), bytes_);
 }
 
 // Links are kept as links, never followed: a stranger's could point at anything.

@@ -16,10 +16,17 @@ struct TournamentPaths {
   std::shared_ptr<const Config> whole_config;  // whose bots `from` may refer to
 };
 
+// Gives an absolute path without links or a final slash. Its last parts need not exist.
+fs::path real_path(const fs::path& path);
+
 // Tells whether a file's name is one such as .git, or that of an editor's swap file.
 bool is_never_part_of_a_bot(const char* name);
 // Whether a canonical path is the config, the store, or any tournament's database.
 bool is_runners_file(std::string name, const TournamentPaths& paths);
+// Whether its path alone keeps something in a bot's `dir` out of the bot: it is ignored, is the
+// runner's own, or is another bot's dir. `relative` starts from `dir`, and `path` is canonical.
+bool is_left_out_by_name(const BotSpec& spec, const std::string& relative, const std::string& path,
+                         const TournamentPaths& paths);
 // Lists a folder. Throws std::system_error if it cannot.
 std::vector<std::string> names_in(const std::string& folder);
 
@@ -29,8 +36,12 @@ class Inventory {
   static constexpr std::size_t most_files = 100'000;
   static constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30U;
 
-  // This reads no file whole. It throws BrokenBot.
-  Inventory(const BotSpec& spec, const TournamentPaths& paths);
+  // Throws BrokenBot if a bot may not be so large.
+  static void require_within_limits(std::size_t files, std::uintmax_t bytes);
+
+  // This reads no file whole. It throws BrokenBot. If there is a `stand_in`, the files of that
+  // folder take the place of those in the bot's `dir`.
+  Inventory(const BotSpec& spec, const TournamentPaths& paths, const fs::path& stand_in = {});
 
   // This text changes whenever a file is written, added or removed.
   const std::string& fingerprint() const { return fingerprint_; }

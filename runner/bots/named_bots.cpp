@@ -5,6 +5,7 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/versions.hpp"
+#include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
@@ -17,9 +18,11 @@ Contestant builtin_named(const std::string& word) {
 }
 
 bool names_stored_version(const Config& config, std::string_view word) {
-  const std::string name(word.substr(0, word.rfind('@')));
-  return name != word &&
-         (config.find_bot(name) != nullptr || !BotStore(config.store()).history(name).empty());
+  const std::string name(name_before_version(word));
+  // Such a word is hardly a command, so a mistyped name is refused as a bot's.
+  const bool is_surely_revision = git_ref_in(word) && name.find_first_of(" /") == std::string::npos;
+  return name != word && (is_surely_revision || config.find_bot(name) != nullptr ||
+                          !BotStore(config.store()).history(name).empty());
 }
 
 struct BotWord {
@@ -102,7 +105,7 @@ Contestant NamedBots::recall(const std::string& name, const std::string& version
 std::string name_in_word(const Config& config, const std::string& word) {
   const std::string bot = split_off_params(config, word).bot;
   const bool is_stored = config.find_bot(bot) == nullptr && names_stored_version(config, bot);
-  const std::string name = is_stored ? bot.substr(0, bot.rfind('@')) : bot;
+  const std::string name(is_stored ? name_before_version(bot) : bot);
   const BotSpec* spec = config.find_bot(name);
   return spec != nullptr ? spec->name : name;
 }
@@ -130,7 +133,10 @@ Contestant NamedBots::prepare(const std::string& word) {
       throw BrokenBot("it is disqualified: " + spec->disqualified);
     }
     const VersionFinder finder(builder_.store(), builder_.paths());
-    Contestant stored = builder_.recall(name, finder.stored(name + word.substr(word.rfind('@'))));
+    Contestant stored =
+        git_ref_in(word)
+            ? builder_.prepare_from_git(word, builder_.paths())
+            : builder_.recall(name, finder.stored(name + word.substr(word.rfind('@'))));
     stored.seed_name = spec != nullptr ? spec->was : "";
     return stored;
   }

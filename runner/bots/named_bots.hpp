@@ -5,8 +5,8 @@
 namespace snakeladder {
 
 // Makes the bots that a command line names ready to play. Each word is a name in the config,
-// NAME@VERSION, NAME@prev, builtin:NAME or a command. All but a command may be followed by other
-// values for its parameters, as in hunter:depth=4,near=1.
+// NAME@VERSION, NAME@prev, NAME@git/REF, builtin:NAME or a command. All but a command may be
+// followed by other values for its parameters, as in hunter:depth=4,near=1.
 class NamedBots {
  public:
   NamedBots(const Config& config, std::span<const std::string> words, const fs::path& database,

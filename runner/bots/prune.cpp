@@ -149,6 +149,8 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   }
   std::vector<fs::path> going = entries_of(root_ / "versions");
   std::erase_if(going, [&](const fs::path& folder) { return builds.contains(folder.filename()); });
+  std::vector<std::string> from_git = versions_from_git();
+  std::erase_if(from_git, [&](const std::string& version) { return !first_seen(version); });
 
   // The manifests go first, so that a copy which is half removed is not taken for whole. A build
   // whose manifest cannot be removed stays whole, and its versions stay in the histories.
@@ -170,6 +172,12 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
       } else if (version != gap && !kept.contains(version)) {
         pruned.versions.push_back(version);
       }
+    }
+  }
+  for (const std::string& version : from_git) {
+    const bool goes = !builds.contains(variant(version).build);
+    if (goes && std::ranges::count(pruned.versions, version) == 0) {
+      pruned.versions.push_back(version);
     }
   }
   if (only_count) {

@@ -10,6 +10,7 @@
 #include "runner/check/kept_check.hpp"
 #include "runner/check/output_check.hpp"
 #include "runner/check/refusals.hpp"
+#include "runner/check/sanitizers.hpp"
 #include "runner/match/match.hpp"
 
 namespace snakeladder {
@@ -74,6 +75,12 @@ class BotChecker {
       explain_forfeit(*shown);
     } else {
       findings_.remarks.push_back(describe_times(*shown, settings.limits));
+    }
+    if (auto advice = explain_sanitizer(*shown, contestant_, config_, sandbox_)) {
+      findings_.problems.push_back(std::move(*advice));
+    }
+    if (auto finding = sanitizers_finding(shown->errors + '\n' + shown->report.last_errors)) {
+      findings_.remarks.push_back(std::move(*finding));
     }
     for (std::string& advice : explain_refusals(shown->errors + '\n' + shown->report.last_errors,
                                                 contestant_, config_, sandbox_)) {

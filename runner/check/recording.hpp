@@ -12,10 +12,6 @@ inline std::vector<const Contestant*> table_to_try(const Contestant& bot, const 
   return seats;
 }
 
-inline bool is_move(char byte) {
-  return byte == '.' || command_letters.find(byte) != std::string_view::npos;
-}
-
 // Keeps what a bot wrote in one match, how long it took, and how it ended.
 struct Recording final : Tap {
   static constexpr std::size_t bytes_kept = 65536;

@@ -1,15 +1,16 @@
 #include "runner/cli/board_options.hpp"
 
+#include "engine/board_fields.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/settings/board_fields.hpp"
+#include "runner/config/factors.hpp"
 
 namespace snakeladder {
 
 void BoardOptions::declare(Parameters& parameters, bool several_scenarios) {
   parameters
       .texts("--scenario", "NAME",
-             several_scenarios ? "Only this one of the config's; by default all"
+             several_scenarios ? "Only this one of the config's, or all of NAME/...; by default all"
                                : "Take the board of this one of the config's",
              scenarios_)
       .repeats = several_scenarios;
@@ -24,32 +25,48 @@ void BoardOptions::declare(Parameters& parameters, bool several_scenarios) {
       parameters.integer(flag, field.help, given, field.least, field.most);
     }
   });
+  parameters.integer("--move-ms",
+                     "Milliseconds for a move, for each bot without a limit of its own", move_ms_,
+                     1, day_ms);
 }
 
 void BoardOptions::declare_players(Parameters& parameters, std::string_view help) {
   parameters.integer("--players", help, players_, 2, max_seats);
 }
 
-void BoardOptions::change(Rules& rules, int& players) const {
-  players = players_.value_or(players);
+Rules BoardOptions::changed(Rules rules) const {
   for_each_board_field(rules, [&]<typename Number>(const BoardField& field, Number& value) {
     if (const std::optional<int>& given = fields_.at(field.name)) {
       value = static_cast<Number>(*given);
     }
   });
+  return rules;
+}
+
+void BoardOptions::change(Rules& rules, int& players) const {
+  players = players_.value_or(players);
+  rules = changed(rules);
+}
+
+void BoardOptions::apply_time_limit(Config& config) const {
+  config.match.limits.move_ms = move_ms_.value_or(config.match.limits.move_ms);
 }
 
 void BoardOptions::apply(Config& config) const {
+  apply_time_limit(config);
   const std::vector<Scenario> all = config.scenarios();
-  std::vector<std::string_view> names(all.size());
+  std::vector<std::string> names(all.size());
   std::ranges::transform(all, names.begin(), &Scenario::name);
-  for (const std::string& name : scenarios_) {
-    if (std::ranges::count(names, name) == 0) {
-      refuse("the config has no scenario \"{}\"{}", name, suggestion(name, names));
+  std::vector<std::string> chosen;
+  for (const std::string& word : scenarios_) {
+    const std::vector<std::string> called = scenarios_called(word, names);
+    if (called.empty()) {
+      refuse("the config has no scenario \"{}\"{}", word, suggest_scenario(word, names));
     }
+    chosen.insert(chosen.end(), called.begin(), called.end());
   }
   std::erase_if(config.named_scenarios, [&](const Scenario& scenario) {
-    return !scenarios_.empty() && std::ranges::count(scenarios_, scenario.name) == 0;
+    return !chosen.empty() && std::ranges::count(chosen, scenario.name) == 0;
   });
   change(config.match.rules, config.players);
   for (Scenario& scenario : config.named_scenarios) {
@@ -76,6 +93,10 @@ void BoardOptions::apply_to_one(Config& config, int players) const {
   }
   apply(config);
   const Scenario scenario = config.scenarios().front();
+  if (config.named_scenarios.size() > 1) {
+    refuse("--scenario {} stands for {} scenarios; name one, such as {}", scenarios_.front(),
+           config.named_scenarios.size(), scenario.name);
+  }
   config.players = scenario.players;
   config.match.rules = scenario.rules;
 }

@@ -4,11 +4,13 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/check/bot_check.hpp"
+#include "runner/check/position_check.hpp"
 #include "runner/cli/subcommand.hpp"
 
 namespace snakeladder {
@@ -50,6 +52,42 @@ std::string without_own_paths(std::string text, const Config& config) {
   return text;
 }
 
+void print_failed_positions(std::string_view bot, std::span<const PositionTest> tests,
+                            std::span<const PositionAnswer> answers) {
+  std::string text = fmt::format(
+      "{}: {} of {} ok\n", bot, with_commas(std::ranges::count(answers, true, &PositionAnswer::ok)),
+      counted(std::ssize(tests), "position"));
+  for (std::size_t at = 0; at < tests.size(); ++at) {
+    const PositionTest& test = tests[at];
+    const PositionAnswer& answer = answers[at];
+    if (answer.ok) {
+      continue;
+    }
+    text += fmt::format("  ! line {}{}: ", test.line,
+                        test.name.empty() ? "" : " (" + printable(test.name) + ")");
+    if (answer.command) {
+      text += fmt::format("it moved {}{}{}\n", letter(*answer.command),
+                          test.allow ? "; allow is " + json_string(*test.allow) : "",
+                          test.avoid ? "; avoid is " + json_string(*test.avoid) : "");
+    } else {
+      text += fmt::format("it forfeited: {}{}\n", answer.forfeit, quoted_tail(answer.last_errors));
+    }
+  }
+  print_text(printable_lines(text));
+}
+
+Table table_of_positions(std::span<const PositionTest> tests,
+                         std::span<const PositionAnswer> answers) {
+  Table table{{{"line"}, {"move"}, {"ok"}, {"name"}, {"forfeit"}}};
+  for (std::size_t at = 0; at < tests.size(); ++at) {
+    const PositionAnswer& answer = answers[at];
+    const Value move = answer.command ? Value(std::string(1, letter(*answer.command))) : Value();
+    table.rows.push_back({tests[at].line, move, answer.ok, text_or_missing(tests[at].name),
+                          text_or_missing(answer.forfeit)});
+  }
+  return table;
+}
+
 class Check final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
@@ -57,6 +95,8 @@ class Check final : public Subcommand {
                     bot_);
     parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
     parameters.text("-o,--output", "DIR", "Write a file of feedback for each bot there", output_);
+    parameters.input("--positions", "FILE", "Only see whether it moves as these positions demand",
+                     positions_);
     declare_format(parameters, format_);
   }
 
@@ -64,6 +104,9 @@ class Check final : public Subcommand {
 
   int run() override {
     const Config config = load_config_or_defaults(config_);
+    if (positions_) {
+      return check_positions(*positions_, config);
+    }
     std::vector<std::string> words;
     for (const BotSpec& spec : config.all_bots()) {
       words.push_back(spec.name);
@@ -80,8 +123,7 @@ class Check final : public Subcommand {
         refuse("{} is no folder, and cannot be made one: {}", output_->string(), error.message());
       }
     }
-    const fs::path database = config.file.empty() ? "" : config.default_database();
-    NamedBots named = Venue(config, database, words).named_bots();
+    NamedBots named = named_bots(config, words);
     std::vector<CheckedBot> verdicts;
     for (const std::string& word : words) {
       const CheckedBot& verdict = verdicts.emplace_back(examine(word, config, named));
@@ -101,6 +143,31 @@ class Check final : public Subcommand {
   }
 
  private:
+  static NamedBots named_bots(const Config& config, const std::vector<std::string>& words) {
+    const fs::path database = config.file.empty() ? "" : config.default_database();
+    return Venue(config, database, words).named_bots();
+  }
+
+  int check_positions(const fs::path& file, const Config& config) const {
+    if (!bot_) {
+      refuse("--positions needs the BOT that is to move");
+    }
+    if (output_) {
+      refuse("-o writes a folder of feedback, and does not go with --positions");
+    }
+    const std::vector<PositionTest> tests = read_position_tests(file, config.match.rules);
+    NamedBots named = named_bots(config, {*bot_});
+    const Contestant bot = named.resolve_all().front();
+    const std::vector<PositionAnswer> answers =
+        answer_positions(tests, bot, config.match, named.sandbox());
+    if (format_ == OutputFormat::table) {
+      print_failed_positions(*bot_, tests, answers);
+    } else {
+      print_table(table_of_positions(tests, answers), format_);
+    }
+    return std::ranges::all_of(answers, &PositionAnswer::ok) ? status_yes : status_no;
+  }
+
   static CheckedBot examine(const std::string& word, const Config& config, NamedBots& named) {
     const BotSpec* spec = config.find_bot(word);
     CheckedBot verdict{spec != nullptr ? spec->name : word};
@@ -169,6 +236,7 @@ class Check final : public Subcommand {
   std::optional<std::string> bot_;
   std::optional<std::string> config_;
   std::optional<fs::path> output_;
+  std::optional<fs::path> positions_;
   OutputFormat format_ = OutputFormat::table;
   std::set<std::string> files_;
 };

@@ -23,6 +23,15 @@ std::unique_ptr<NamedBots> ExperimentOptions::prepare_bots(const Config& config,
   return named;
 }
 
+void declare_objective(Parameters& parameters, Objective& objective) {
+  parameters.add("--objective", "NAME",
+                 "What to pursue: score (the default), win, or the margin over the opponents in "
+                 "length, apples, kills, survival or ferret_visits",
+                 [&objective](const std::string& given) {
+                   objective = parse_keyword<Objective>(given, objective_names, "objective");
+                 });
+}
+
 void require_opponents_at_every_table(const Config& config) {
   for (const Scenario& scenario : config.scenarios()) {
     if (scenario.players < 2) {

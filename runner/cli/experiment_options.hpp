@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/cli/board_options.hpp"
+#include "runner/schedule/objective.hpp"
 #include "runner/tournament/experiment.hpp"
 
 namespace snakeladder {
@@ -19,6 +20,8 @@ struct ExperimentOptions {
   RunLimits limits;
   BoardOptions board;
 };
+
+void declare_objective(Parameters& parameters, Objective& objective);
 
 // Throws std::invalid_argument if a scenario has only one player.
 void require_opponents_at_every_table(const Config& config);

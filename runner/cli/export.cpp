@@ -4,6 +4,7 @@
 #include "runner/analysis/positions.hpp"
 #include "runner/analysis/result_rows.hpp"
 #include "runner/analysis/results.hpp"
+#include "runner/analysis/ticks.hpp"
 #include "runner/analysis/tournament_label.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -17,9 +18,14 @@ class Export final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     declare_database(parameters, database_);
-    parameters.text("--scenario", "NAME", "Only the matches of this scenario", scenario_);
+    declare_scenarios(parameters, scenarios_);
     parameters.flag("--positions", "A line of JSON for each move, with the board that was seen",
                     positions_);
+    parameters.flag("--ticks", "A row for each living snake and tick", ticks_);
+    parameters.integer("--every", "With --ticks or --positions: only every Nth tick", every_, 1,
+                       max_ticks_limit);
+    parameters.integer("--match", "Only this match, whether it counts or not", match_, 0, id_limit)
+        .value = "ID";
     parameters.text("--bot", "NAME", "Only this bot's rows or moves", bot_);
     parameters.flag("--all",
                     "Also the matches of earlier contests and of removed scenarios, and the "
@@ -30,9 +36,7 @@ class Export final : public Subcommand {
   }
 
   int run() override {
-    if (positions_ && format_.value_or(OutputFormat::json) != OutputFormat::json) {
-      refuse("--positions are written only as JSON");
-    }
+    require_fitting_options();
     const Database database = Database::open_to_read(database_);
     Results results = results_in(database, std::nullopt);
     for (const std::string& note : results.notes) {
@@ -41,15 +45,16 @@ class Export final : public Subcommand {
     counted_ = results.counting;
     wanted_bots_ = bot_ ? results.find_entrants(*bot_) : Entrants();
     exported_ = matches_to_export(std::move(results));
-    if (positions_ && bot_ && !all_) {
+    if (match_) {
+      require_rows_of(database.match(*match_));
+    } else if (positions_ && bot_ && !all_) {
       keep_current_version(*bot_, database.entrants());
     }
     if (positions_) {
-      PositionPrinter printer(database);
-      for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
-        printer.print(match, seats, names.entrants);
-      });
-      database.pause_reading([&] { printer.flush(); });
+      print_replays(database, PositionPrinter(database, every_.value_or(1)));
+    } else if (ticks_) {
+      print_replays(database,
+                    TickPrinter(database, format_.value_or(OutputFormat::csv), every_.value_or(1)));
     } else {
       print_results(database);
     }
@@ -75,9 +80,38 @@ class Export final : public Subcommand {
   };
   using Print = std::function<void(const MatchRecord&, SeatSet, const Names&)>;
 
+  bool plays_replays() const { return positions_ || ticks_; }
+
+  void require_fitting_options() const {
+    if (positions_ && ticks_) {
+      refuse("give either --ticks or --positions");
+    }
+    if (positions_ && format_.value_or(OutputFormat::json) != OutputFormat::json) {
+      refuse("--positions are written only as JSON");
+    }
+    if (every_ && !plays_replays()) {
+      refuse("--every needs --ticks or --positions");
+    }
+  }
+
+  // Whoever names a match expects its rows, so an empty answer would hide a mistake.
+  void require_rows_of(const MatchRecord& match) const {
+    if (!exported_.counts(match)) {
+      refuse("--scenario or --exclude leaves out match {}", number(match.id));
+    }
+    if (wanted_seats(match) == 0) {
+      refuse("{} did not play in match {}", bot_.value_or(""), number(match.id));
+    }
+    if (plays_replays() && match.replay.empty()) {
+      refuse("{} has no replay of match {}", database_.string(), number(match.id));
+    }
+  }
+
   Counting matches_to_export(Results results) const {
     Counting& counting = results.counting;
-    if (all_) {
+    if (match_) {
+      counting = Counting();
+    } else if (all_) {
       counting = {.entrants_left_out = counting.entrants_left_out};
     }
     // A disqualified bot that is asked for by name has its rows, for an appeal, even those of a
@@ -88,7 +122,7 @@ class Export final : public Subcommand {
         counting.ranges = Counting().ranges;
       }
     }
-    return results.counting_for(scenario_, excluded_);
+    return results.counting_for(scenarios_, excluded_);
   }
 
   // The moves of several versions are not one policy to learn from.
@@ -104,6 +138,17 @@ class Export final : public Subcommand {
     wanted_bots_.resize(1);
   }
 
+  // Gives the number of matches to read at a time. Their replays should fit in about a MiB.
+  int stretch_for(std::span<const Scenario> scenarios) const {
+    constexpr std::int64_t moves_in_a_mib = 4 << 20;
+    std::int64_t stretch = 4096;
+    for (const Scenario& scenario : scenarios) {
+      const std::int64_t most_moves = std::int64_t{scenario.players} * scenario.rules.max_ticks;
+      stretch = std::min(stretch, moves_in_a_mib / most_moves);
+    }
+    return plays_replays() ? static_cast<int>(std::max<std::int64_t>(stretch, 64)) : 4096;
+  }
+
   // Reads a stretch of matches at a time and prints between the reads, so that a slow pipe holds up
   // no runner.
   void for_each_match(const Database& database, const Print& print) const {
@@ -112,10 +157,16 @@ class Export final : public Subcommand {
     if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
       progress.emplace("exporting", database.count_matches());
     }
+    const auto advance = [&](std::int64_t matches) {
+      if (progress) {
+        progress->advance(matches);
+      }
+    };
     // A runner may add a scenario meanwhile.
-    const std::size_t scenarios = database.scenarios().size();
-    const int stretch = positions_ ? 64 : 4096;
-    MatchRange rest{.end = database.last_match_id().value_or(MatchId{}) + 1};
+    const std::vector<Scenario> scenarios = database.scenarios();
+    const int stretch = stretch_for(scenarios);
+    MatchRange rest{match_.value_or(MatchId{}),
+                    match_.value_or(database.last_match_id().value_or(MatchId{})) + 1};
     while (true) {
       const std::vector<MatchId> ids = database.match_ids(rest, stretch);
       if (ids.empty()) {
@@ -123,11 +174,11 @@ class Export final : public Subcommand {
       }
       std::vector<MatchRecord> matches;
       const auto keep = [&](const MatchRecord& match) {
-        if (exported_.counts(match) && index(match.scenario) < scenarios) {
+        if (exported_.counts(match) && index(match.scenario) < scenarios.size()) {
           matches.push_back(match);
         }
       };
-      database.for_each_match(positions_ ? Database::Detail::replays : Database::Detail::results,
+      database.for_each_match(plays_replays() ? Database::Detail::replays : Database::Detail::ends,
                               keep, {rest.first, ids.back() + 1});
       rest.first = ids.back() + 1;
       database.pause_reading([&, names = Names(database)] {
@@ -135,11 +186,10 @@ class Export final : public Subcommand {
           if (const SeatSet seats = wanted_seats(match); seats != 0) {
             print(match, seats, names);
           }
+          advance(1);
         }
       });
-      if (progress) {
-        progress->advance(std::ssize(ids));
-      }
+      advance(std::ssize(ids) - std::ssize(matches));
     }
   }
 
@@ -153,6 +203,26 @@ class Export final : public Subcommand {
     return seats;
   }
 
+  template <typename Printer>
+  void print_replays(const Database& database, Printer printer) const {
+    std::int64_t without_replay = 0;
+    for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
+      if (match.replay.empty()) {
+        ++without_replay;
+        return;
+      }
+      try {
+        printer.print(match, seats, names.entrants);
+      } catch (const std::invalid_argument& why) {
+        database.refuse_damaged(fmt::format("match {} ({})", number(match.id), why.what()));
+      }
+    });
+    database.pause_reading([&] { printer.finish(); });
+    if (without_replay > 0) {
+      say("note: left out {} without a replay", counted(without_replay, "match", "matches"));
+    }
+  }
+
   void print_results(const Database& database) const {
     const std::vector<Scenario> scenarios = database.scenarios();
     const std::string tournament = tournament_label(database);
@@ -160,6 +230,7 @@ class Export final : public Subcommand {
     columns.push_back({"tournament"});
     std::ranges::copy(condition_columns(), std::back_inserter(columns));
     columns.insert(columns.end(), {{"time"}, {"match_hash"}, {"counted"}, {"machine"}});
+    std::ranges::copy(last_result_columns(), std::back_inserter(columns));
     const OutputFormat format = format_.value_or(OutputFormat::csv);
     TablePrinter printer(std::move(columns), format);
     for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
@@ -176,6 +247,10 @@ class Export final : public Subcommand {
         append_conditions(row, scenario,
                           trial != match.trial_params.end() ? trial->text : entrant.params, format);
         row.insert(row.end(), {time, hash, counted_.counts(match), names.machine_of(match)});
+        const SeatEnd& end = match.seats[seat].end;
+        const Entrant* killer =
+            end.killer ? &names.entrants[index(match.seats[*end.killer].entrant)] : nullptr;
+        append_last_results(row, end, killer, scenario.rules);
         printer.add(row);
       }
     });
@@ -183,9 +258,12 @@ class Export final : public Subcommand {
   }
 
   fs::path database_;
-  std::optional<std::string> scenario_;
+  ScenarioChoice scenarios_;
   std::optional<std::string> bot_;
+  std::optional<MatchId> match_;
+  std::optional<int> every_;
   bool positions_ = false;
+  bool ticks_ = false;
   bool all_ = false;
   std::optional<OutputFormat> format_;
   Counting counted_;  // the matches that the ranking counts

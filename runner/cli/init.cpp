@@ -10,6 +10,7 @@
 #include "runner/config/config_turn.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
+#include "runner/settings/builtin_params.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/submissions/intake.hpp"
 #include "runner/tournament/finalists.hpp"
@@ -18,29 +19,38 @@
 namespace snakeladder {
 namespace {
 
-// A starter bot is named after its language. `tool` is the program that it needs, and `keys` are
-// the lines of its [[bot]] that say how it is run.
+// `tool` is the program that a starter bot needs, and `keys` are the lines of its [[bot]] that say
+// how it is run.
 struct Starter {
   const char* name;
   const char* tool;
-  const char* file;
+  std::vector<const char*> files;
   const char* keys;
+  std::string params = "{ room = 2, caution = 100, hug = 0 }";
 };
 
-constexpr std::array<Starter, 4> starters{
-    {{"python", "python3", "bot.py", "command = \"python3 bot.py\""},
-     {"javascript", "node", "bot.js", "command = \"node bot.js\""},
-     {"cpp", "g++", "bot.cpp",
-      "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""},
-     {"java", "javac", "Bot.java", "build = \"javac Bot.java\"\ncommand = \"java -cp . Bot\""}}};
+std::vector<Starter> starters() {
+  return {
+      {"python", "python3", {"bot.py"}, "command = \"python3 bot.py\""},
+      {"javascript", "node", {"bot.js"}, "command = \"node bot.js\""},
+      {"cpp",
+       "g++",
+       {"bot.cpp"},
+       "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""},
+      {"java", "javac", {"Bot.java"}, "build = \"javac Bot.java\"\ncommand = \"java -cp . Bot\""},
+      {"search",
+       "g++",
+       {"bot.cpp", "search.hpp", "snakeladder.hpp"},
+       "build = \"g++ -std=c++20 -O2 -o bot bot.cpp\"\ncommand = \"./bot\"",
+       params_toml(default_params(Builtin::search))}};
+}
 
 std::string starter_entries() {
   std::string text;
-  for (const Starter& starter : starters) {
+  for (const Starter& starter : starters()) {
     const std::string entry = fmt::format(
-        "[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\n"
-        "params = {{ room = 2, caution = 100, hug = 0 }}\nkeep_alive = true\n",
-        starter.name, starter.keys);
+        "[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\nparams = {2}\nkeep_alive = true\n",
+        starter.name, starter.keys, starter.params);
     text += find_program(starter.tool)
                 ? "\n" + entry
                 : fmt::format("\n# This one needs {}.\n{}", starter.tool, commented_out(entry));
@@ -133,9 +143,11 @@ class Init final : public Subcommand {
                                [&](const std::string& text) { write_new(file, text); });
     }
     write_new(file, config_head() + starter_entries());
-    for (const Starter& starter : starters) {
-      const fs::path part = fs::path(starter.name) / starter.file;
-      write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
+    for (const Starter& starter : starters()) {
+      for (const char* name : starter.files) {
+        const fs::path part = fs::path(starter.name) / name;
+        write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
+      }
     }
   }
 

@@ -30,6 +30,7 @@ class Ladder final : public Subcommand {
     Config config = load_tournament(config_);
     LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config)};
     if (estimate_.is_wanted) {
+      limits_.require_machines_in(config);
       take_seed_from(request.file, config);
       return print_estimate(config, request);
     }
@@ -51,7 +52,7 @@ class Ladder final : public Subcommand {
     }
     const BotBuilder builder = Venue(config, request.file, Venue::Guests::bots_of_config).builder();
     BotBuilder::Field field = build_for_preview(config, builder);
-    require_full_table(config, field);
+    require_ready_bots(config.most_players(), field);
     for (const auto& [name, cause] : field.broken) {
       say("warning: {} cannot play, and is left out: {}", name, cause);
     }

@@ -1,3 +1,4 @@
+#include "runner/analysis/factor_ranking.hpp"
 #include "runner/analysis/look_back.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/cli/csv_parameters.hpp"
@@ -19,14 +20,18 @@ class Rank final : public Subcommand {
     declare_rating(parameters, options_);
     parameters.add("--since", "TIME", "Add each bot's rank and rating of this long ago, as in 24h",
                    [this](const std::string& given) { since_ = parse_duration(given); });
-    declare_by_scenario(parameters, by_scenario_);
+    declare_grouping(parameters, grouping_);
     declare_csv(parameters, csv_);
     declare_table_output(parameters, format_);
   }
 
   int run() override {
+    if (grouping_.factor != nullptr) {
+      rank_levels_of(*grouping_.factor)->print(format_);
+      return status_yes;
+    }
     const std::vector<Ranking> rankings = rank_source();
-    if (by_scenario_) {
+    if (grouping_.by_scenario) {
       print_rankings(scenarios_, rankings, format_);
     } else {
       print_ranking(rankings.front(), format_);
@@ -46,34 +51,52 @@ class Rank final : public Subcommand {
       const Results results = read_csv_source(source_, csv_);
       return rank_each(results, ways_to_rank(results));
     }
-    const std::int64_t now = milliseconds_since_1970();
     const Database database = Database::open_to_read(source_);
     require_no_csv_options(csv_, source_);
     const Results results = results_in(database, options_.rank_by);
     const std::vector<RankOptions> ways = ways_to_rank(results);
     std::vector<Ranking> rankings = rank_each(results, ways);
     if (since_) {
-      const std::int64_t then = now - std::llround(1000 * since_->count());
       for (std::size_t way = 0; way < ways.size(); ++way) {
-        look_back(rankings[way], database, ways[way], then);
+        look_back(rankings[way], database, ways[way], time_looked_back_to());
       }
     }
     return rankings;
   }
 
+  std::unique_ptr<FactorRanking> rank_levels_of(const Factor& factor) const {
+    if (is_csv(source_)) {
+      refuse("--by {} needs a database; {} can be ranked --by scenario", factor.name, source_);
+    }
+    const Database database = Database::open_to_read(source_);
+    require_no_csv_options(csv_, source_);
+    auto ranking =
+        std::make_unique<FactorRanking>(results_in(database, options_.rank_by), options_, factor);
+    if (since_) {
+      ranking->look_back(database, options_, time_looked_back_to());
+    }
+    return ranking;
+  }
+
+  std::int64_t time_looked_back_to() const {
+    return started_ms_ - std::llround(1000 * since_.value().count());
+  }
+
   std::vector<RankOptions> ways_to_rank(const Results& results) {
-    if (!by_scenario_) {
+    if (!grouping_.by_scenario) {
       return {options_};
     }
-    scenarios_ = options_.scenario ? std::vector{*options_.scenario} : results.scenario_names();
+    scenarios_ = options_.scenarios.is_made() ? results.scenarios_chosen(options_.scenarios)
+                                              : results.scenario_names();
     std::vector<RankOptions> ways;
     for (const std::string& scenario : scenarios_) {
-      ways.emplace_back(options_).scenario = scenario;
+      ways.emplace_back(options_).scenarios = {{scenario}, true};
     }
     return ways;
   }
 
-  bool by_scenario_ = false;
+  std::int64_t started_ms_ = milliseconds_since_1970();
+  Grouping grouping_;
   std::vector<std::string> scenarios_;
   std::optional<std::chrono::duration<double>> since_;
   std::string source_ = default_database_name;

@@ -17,14 +17,18 @@ class Replay final : public Subcommand {
   void declare(Parameters& parameters) override {
     declare_database(parameters, database_);
     parameters.integer("MATCH_ID", "The match to show", id_, 0, id_limit);
-    parameters.text("-o,--output", "FILE", "Write a page with a viewer instead", output_);
+    parameters.text("-o,--output", "FILE", "Write a page with a viewer instead, or the JSON",
+                    output_);
     declare_privacy(parameters, [this](bool is_public) { is_public_ = is_public; });
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
     parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
                        max_ticks_limit);
+    declare_format(parameters, format_, "With --tick: json prints the position, to play on from");
     parameters.flag("--explain", "Say how each snake ended, with the evidence", explain_);
     parameters.flag("--logs", "Print the stderr that is stored with the match, by tick", logs_);
     parameters.text("--bot", "NAME", "Feed this bot the match's boards again", bot_);
+    parameters.integer("--seat", "With --bot: which of its seats, if it had several", seat_, 0,
+                       max_seats - 1);
     parameters.text("--with", "BOT", "With --bot: feed them to this one, and show where it differs",
                     with_);
     parameters.text("--log", "DIR", "With --bot: keep its input, output and stderr there", log_);
@@ -45,8 +49,10 @@ class Replay final : public Subcommand {
     if (!id_) {
       refuse("give a MATCH_ID; only --verify can do without");
     }
-    if (bot_) {
-      rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_});
+    if (format_ == OutputFormat::json) {
+      export_position(*id_);
+    } else if (bot_) {
+      rerun_bot({database_, *id_, *bot_, log_, config_, with_, tick_, seat_});
     } else if (output_) {
       require_writable_output(*output_, {&database_, 1});
       const std::string page =
@@ -82,7 +88,20 @@ class Replay final : public Subcommand {
   }
 
   void require_one_action() const {
-    const std::array actions{verify_, explain_, logs_ && !tick_, output_.has_value(),
+    if (format_ == OutputFormat::csv) {
+      refuse("--format: a replay has no CSV; use json with --tick N, or `export`");
+    }
+    const bool exports_position = format_ == OutputFormat::json;
+    if (exports_position &&
+        (!tick_ || verify_ || explain_ || logs_ || bot_ || is_public_.has_value())) {
+      refuse("--format json goes with --tick N, and besides that only with -o FILE");
+    }
+    if (output_ && tick_ && !exports_position) {
+      refuse(
+          "to save that tick's position, add --format json; a page has all ticks, and takes no "
+          "--tick");
+    }
+    const std::array actions{verify_, explain_, logs_ && !tick_, output_ && !exports_position,
                              bot_ || tick_};
     if (std::ranges::count(actions, true) > 1) {
       refuse(
@@ -92,8 +111,23 @@ class Replay final : public Subcommand {
     if ((log_ || with_) && !bot_) {
       refuse("{} goes with --bot NAME", with_ ? "--with" : "--log");
     }
+    if (seat_ && !bot_) {
+      refuse("--seat goes with --bot NAME");
+    }
     if (is_public_.has_value() && !output_) {
       refuse("--{} goes with -o FILE", *is_public_ ? "public" : "private");
+    }
+  }
+
+  void export_position(MatchId id) const {
+    if (output_) {
+      require_writable_output(*output_, {&database_, 1});
+    }
+    const std::string line = position_line(Database::open_to_read(database_), id, *tick_);
+    if (output_) {
+      write_output(*output_, line);
+    } else {
+      print_text(line);
     }
   }
 
@@ -118,7 +152,9 @@ class Replay final : public Subcommand {
   std::optional<std::string> config_;
   std::optional<std::string> with_;
   std::optional<int> tick_;
+  std::optional<int> seat_;
   std::optional<bool> is_public_;
+  OutputFormat format_ = OutputFormat::table;
   bool explain_ = false;
   bool logs_ = false;
   bool verify_ = false;

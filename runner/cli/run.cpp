@@ -73,8 +73,9 @@ class Run final : public Subcommand {
     if (dry_run_ && estimate_.is_wanted) {
       refuse("give only one of --dry-run and --estimate");
     }
-    Config config =
-        config_ || fs::exists(default_config_name) ? load_tournament(config_) : demo_config();
+    Config config = config_ || fs::exists(default_config_name)
+                        ? load_tournament(config_, Need::tables_of_format)
+                        : demo_config();
     fs::path file = config.default_database();
     if (shard_) {
       require_plan_in_advance(config, "--shard");
@@ -82,8 +83,10 @@ class Run final : public Subcommand {
     }
     file = database_.value_or(file);
     if (dry_run_ || estimate_.is_wanted) {
+      limits_.require_machines_in(config);
       take_seed_from(file, config);
       require_countable(config);
+      tell_of_samples(config);
       return dry_run_ ? print_count(config, file) : print_estimate(config, file);
     }
 

@@ -64,9 +64,14 @@ void declare_rating(Parameters& parameters, RankOptions& options) {
                    }
                    options.prior = elo < 0 ? Prior{.estimated = true} : Prior{elo};
                  });
-  parameters.text("--scenario", "NAME", "Only the matches of this scenario", options.scenario);
+  declare_scenarios(parameters, options.scenarios);
   declare_exclude(parameters, options.excluded);
   parameters.flag("--all", "List earlier bots and versions too", options.all);
+}
+
+void declare_scenarios(Parameters& parameters, ScenarioChoice& choice) {
+  parameters.texts("--scenario", "NAME", "Only the matches of this scenario, or of all of NAME/...",
+                   choice.words);
 }
 
 void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public) {
@@ -108,13 +113,14 @@ void declare_exclude(Parameters& parameters, std::vector<std::string>& names) {
   parameters.texts("--exclude", "NAME", "Leave this bot out, as if it had not played", names);
 }
 
-void declare_by_scenario(Parameters& parameters, bool& by_scenario) {
-  parameters.add("--by", "scenario", "A row for each scenario and bot",
-                 [&by_scenario](const std::string& given) {
-                   // This refuses any other word.
-                   parse_keyword<int>(given, std::array<std::string_view, 1>{"scenario"},
-                                      "grouping");
-                   by_scenario = true;
+void declare_grouping(Parameters& parameters, Grouping& grouping) {
+  parameters.add("--by", "KEY",
+                 "A row for each bot and scenario, or each value of players or of a key of [board]",
+                 [&grouping](const std::string& given) {
+                   std::vector<std::string_view> keys{"scenario"};
+                   std::ranges::transform(all_factors(), std::back_inserter(keys), &Factor::name);
+                   const auto key = parse_keyword<std::size_t>(given, keys, "grouping");
+                   grouping = {key == 0, key > 0 ? &all_factors()[key - 1] : nullptr};
                  });
 }
 

@@ -2,6 +2,7 @@
 
 #include "runner/analysis/ranking.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/config/factors.hpp"
 #include "runner/tournament/driver.hpp"
 #include "runner/web/report_json.hpp"
 
@@ -21,6 +22,7 @@ void declare_machines(Parameters& parameters, std::string_view help,
                       std::vector<std::string>& names);
 // Declares --anchor, --prior, --scenario, --config, --exclude and --all.
 void declare_rating(Parameters& parameters, RankOptions& options);
+void declare_scenarios(Parameters& parameters, ScenarioChoice& choice);
 // Declares --public and --private, and refuses the two together.
 void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public);
 // Declares the options of ratings and of privacy, and --title.
@@ -29,7 +31,8 @@ void declare_page(Parameters& parameters, PageOptions& options);
 void declare_rulings(Parameters& parameters);
 // Declares --exclude and --config, which are the two ways to leave bots out.
 void declare_exclude(Parameters& parameters, std::vector<std::string>& names);
-void declare_by_scenario(Parameters& parameters, bool& by_scenario);
+// Declares --by.
+void declare_grouping(Parameters& parameters, Grouping& grouping);
 
 // Loads the file that was named, or else tournament.toml, which must be there.
 Config load_tournament(const std::optional<std::string>& file, Need need = Need::full_table);

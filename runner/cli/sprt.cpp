@@ -22,8 +22,9 @@ class Sprt final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
     parameters.text("NEW", "", "The bot that may be stronger", bots_[0]).required = true;
-    parameters.text("OLD", "", "The bot to compare with, such as NAME@prev", bots_[1]).required =
-        true;
+    parameters
+        .text("OLD", "", "The bot to compare with, such as NAME@prev or NAME@git/main", bots_[1])
+        .required = true;
     parameters.real("--elo0", "ELO", "H0: NEW is stronger by this much at most (0)",
                     hypotheses_.elo0, -2000, 2000);
     parameters.real("--elo1", "ELO", "H1: NEW is stronger by this much at least (20)",

@@ -2,6 +2,7 @@
 #include "runner/base/console.hpp"
 #include "runner/cli/csv_parameters.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
@@ -32,6 +33,9 @@ bool has_bot_named(const fs::path& file, const std::string& name) {
 // often has the bot's name, so a word is not a SOURCE just because there is such a file.
 bool names_bot(const std::string& word) {
   const fs::path path = word;
+  if (git_ref_in(word) && !fs::exists(path)) {
+    return true;
+  }
   if (word == "-" || path.has_parent_path() || path.extension() == ".csv" ||
       path.extension() == ".db" || kind_of_file(path) == FileKind::tournament) {
     return false;
@@ -45,6 +49,11 @@ class Stats final : public Subcommand {
   void declare(Parameters& parameters) override {
     parameters.input("SOURCE", "", "A database (tournament.db), or a CSV as for rank", source_);
     parameters.text("BOT", "", "Only this bot, with its opponents and losses to watch", bot_);
+    parameters.add("--table", "NAME", "Only this table, such as boards, head_to_head or deaths",
+                   [this](const std::string& given) {
+                     const auto names = statistics_table_names();
+                     wanted_.only = names[parse_keyword<std::size_t>(given, names, "table")];
+                   });
     declare_rating(parameters, options_);
     declare_csv(parameters, csv_);
     declare_table_output(parameters, format_);
@@ -59,9 +68,10 @@ class Stats final : public Subcommand {
     if (database) {
       require_no_csv_options(csv_, source_);
     }
-    Statistics statistics = database ? Statistics(*database, options_)
-                                     : Statistics(read_csv_source(source_, csv_), options_);
-    if (database && bot_) {
+    Statistics statistics =
+        database ? Statistics(*database, options_, {.only_bot = bot_, .tables = wanted_})
+                 : Statistics(read_csv_source(source_, csv_), options_, wanted_);
+    if (database && wanted_.has("losses") && (bot_ || wanted_.only)) {
       statistics.find_killers(*database);
     }
     // The database is closed before anything is printed, so a slow pipe holds up no runner.
@@ -74,11 +84,33 @@ class Stats final : public Subcommand {
     for (const std::string& note : statistics.ranking().notes) {
       say("note: {}", note);
     }
-    print_tables(tables, format_);
+    if (wanted_.only) {
+      print_alone(*wanted_.only, tables);
+    } else {
+      print_tables(tables, format_);
+    }
     return status_yes;
   }
 
  private:
+  // As CSV or JSON, one table is printed as by any other command, without its name.
+  void print_alone(const std::string& name, std::span<const NamedTable> tables) const {
+    if (tables.empty()) {
+      refuse(
+          "{} gives no table {}, which needs {}", source_, name,
+          name == "bracket" ? "the database of a knockout or a double elimination" : "a database");
+    }
+    if (format_ == OutputFormat::table) {
+      print_tables(tables, format_);
+      return;
+    }
+    print_table(tables.front().table, format_);
+    if (!tables.front().note.empty()) {
+      say("note: {}", tables.front().note);
+    }
+  }
+
+  WantedTables wanted_;
   std::string source_ = default_database_name;
   std::optional<std::string> bot_;
   CsvOptions csv_;

@@ -27,7 +27,7 @@ class Submit final : public Subcommand {
   }
 
   int run() override {
-    Config config = load_tournament(config_);
+    Config config = load_tournament(config_, Need::tables_of_format);
     require_plan_in_advance(config, "submit");
     request_.database = fs::absolute(database_.value_or(config.default_database()));
     settle_seed(config, request_.database);

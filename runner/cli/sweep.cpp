@@ -33,10 +33,11 @@ class Sweep final : public Subcommand {
         .repeats = true;
     parameters.integer("--rounds", "How often each opponent is met; by default the config's",
                        rounds_, 1, id_limit);
+    declare_objective(parameters, request_.objective);
     options_.declare(parameters, "An opponent; by default the config's other bots");
     options_.board.declare(parameters, true);
     options_.board.declare_players(parameters, "Snakes at each table");
-    declare_by_scenario(parameters, request_.by_scenario);
+    declare_grouping(parameters, request_.grouping);
     declare_table_output(parameters, format_);
   }
 
@@ -56,12 +57,7 @@ class Sweep final : public Subcommand {
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, options_.database, options_.limits}, *named, request_);
     say("database: {}", outcome.database.string());
-    if (std::ranges::all_of(outcome.rows, [](const SweepRow& row) {
-          return std::abs(row.figures.score - 0.5) > 0.47;
-        })) {
-      say("note: these opponents win or lose nearly every match, so they tell the candidates apart "
-          "badly; name closer ones with --against");
-    }
+    say_doubts(outcome.rows);
     print(outcome.rows);
     return interrupt_arrived() ? interrupted_status : status_yes;
   }
@@ -81,35 +77,74 @@ class Sweep final : public Subcommand {
     return others;
   }
 
-  static Row row_of(const SweepRow& candidate) {
-    const auto& [bot, version, params, scenario, figures] = candidate;
-    const std::optional<Advantage>& gain = figures.gain;
+  void say_doubts(std::span<const SweepRow> rows) const {
+    const auto is_lopsided = [](const SweepRow& row) {
+      return std::abs(row.figures.score - 0.5) > 0.47;
+    };
+    const auto has_forfeited = [](const SweepRow& row) {
+      return row.figures.forfeits.first.total() > 0;
+    };
+    if (request_.objective == Objective::score || request_.objective == Objective::win) {
+      if (std::ranges::all_of(rows, is_lopsided)) {
+        say("note: these opponents win or lose nearly every match, so they tell the candidates "
+            "apart badly; name closer ones with --against");
+      }
+    } else if (request_.objective != Objective::survival &&
+               std::ranges::any_of(rows, has_forfeited)) {
+      say("note: a forfeit cuts a match short, which can flatter the margin of a candidate that "
+          "would have fallen behind; see the column forfeits");
+    }
+  }
+
+  Row row_of(const SweepRow& candidate) const {
+    const auto& [bot, version, params, part, figures] = candidate;
+    const std::optional<Gain>& gain = figures.gain;
     return {bot,
             JsonObject{params_json(params)},
             figures.matches,
             figures.score,
-            gain ? Value(gain->elo) : Value(),
+            gain ? Value(gain->size) : Value(),
             gain ? Value(gain->error) : Value(),
-            scenario,
+            part,
             gain ? text_or_missing(name(gain->bound)) : Value(),
             figures.forfeits.first.total(),
             figures.forfeits.opponents.total(),
-            version};
+            version,
+            is_margin(request_.objective) ? Value(figures.margin) : Value(),
+            std::string(name(request_.objective)),
+            std::string(unit_of(request_.objective))};
+  }
+
+  static void show_digits_of_errors(Table& table, std::span<const SweepRow> rows) {
+    double largest_error = 0;
+    for (const SweepRow& row : rows) {
+      largest_error = std::max(largest_error, row.figures.gain.value_or(Gain()).error);
+    }
+    for (const char* column : {"gain", "gain_error", "margin"}) {
+      table.columns[column_named(table, column)].decimals =
+          largest_error > 0 ? decimals_for_margin(largest_error) : 3;
+    }
   }
 
   // The names show what was varied, and a bound takes the place of a gain and its error.
-  static void shorten_for_people(Table& table, std::span<const SweepRow> rows) {
+  void shorten_for_people(Table& table, std::span<const SweepRow> rows) const {
     bool has_forfeits = false;
     for (std::size_t at = 0; at < rows.size(); ++at) {
       const SweepScheduler::Figures& figures = rows[at].figures;
       has_forfeits = has_forfeits || figures.forfeits.all().total() > 0;
       if (figures.gain && figures.gain->bound != Bound::none) {
-        table.rows[at][column_named(table, "gain")] = describe(*figures.gain);
+        table.rows[at][column_named(table, "gain")] = describe(advantage_in_elo(*figures.gain));
         table.rows[at][column_named(table, "gain_error")] = Value();
       }
     }
-    for (const char* column : {"params", "bound", "version"}) {
+    for (const char* column : {"params", "bound", "version", "objective"}) {
       erase_column(table, column);
+    }
+    if (is_margin(request_.objective)) {
+      show_digits_of_errors(table, rows);
+    } else {
+      erase_column(table, "margin");
+      erase_column(table, "unit");
     }
     if (!has_forfeits) {
       erase_column(table, "forfeits");
@@ -128,9 +163,16 @@ class Sweep final : public Subcommand {
                  {"bound"},
                  {"forfeits"},
                  {"opponent_forfeits"},
-                 {"version"}}};
-    std::ranges::transform(rows, std::back_inserter(table.rows), row_of);
-    if (!request_.by_scenario) {
+                 {"version"},
+                 {"margin"},
+                 {"objective"},
+                 {"unit"}}};
+    for (const SweepRow& row : rows) {
+      table.rows.push_back(row_of(row));
+    }
+    if (const Factor* factor = request_.grouping.factor) {
+      table.columns[column_named(table, "scenario")].name = factor->name;
+    } else if (!request_.grouping.by_scenario) {
       erase_column(table, "scenario");
     }
     if (format_ == OutputFormat::table) {

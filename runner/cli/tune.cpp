@@ -44,6 +44,7 @@ class Tune final : public Subcommand {
     parameters.integer("--budget",
                        "Matches, with those stored; the last eleventh measures the result (4400)",
                        request_.budget, 1, TuneRequest::most_budget);
+    declare_objective(parameters, request_.objective);
     options_.declare(parameters, "An opponent; by default it plays itself");
     options_.board.declare(parameters, true);
     options_.board.declare_players(parameters, "Snakes at each table");
@@ -117,7 +118,7 @@ class Tune final : public Subcommand {
       const ParamValue& value = outcome.params.at(range.name);
       const Effects::Effect& effect = outcome.effects[at];
       table.rows.push_back({range.name, JsonObject{outcome.start.at(range.name).text},
-                            JsonObject{value.text}, effect.elo, effect.chance, effect.mattered(),
+                            JsonObject{value.text}, effect.size, effect.chance, effect.mattered(),
                             text_or_missing(range.edge_at(value))});
     }
     return table;
@@ -125,6 +126,10 @@ class Tune final : public Subcommand {
 
   void print_for_people(const TuneOutcome& outcome) const {
     Table effects = effects_in(outcome);
+    if (is_margin(request_.objective)) {
+      const double largest = std::ranges::max(outcome.effects, {}, &Effects::Effect::size).size;
+      effects.columns[column_named(effects, "effect")].decimals = decimals_for_margin(largest);
+    }
     if (ranges_at_edge(outcome).empty()) {
       erase_column(effects, "edge");
     }
@@ -132,7 +137,7 @@ class Tune final : public Subcommand {
     const TuneGain& gain = outcome.gain;
     std::vector lines{
         fmt::format("gain after {}: {}", counted(outcome.matches, "match", "matches"),
-                    describe(gain)),
+                    describe(gain, request_.objective)),
         describe_forfeits({{outcome.forfeits_in_search, "in the search"},
                            {gain.forfeits.first, "by these values in the measurement"},
                            {gain.forfeits.second, "by the start in the measurement"},
@@ -144,16 +149,17 @@ class Tune final : public Subcommand {
   }
 
   void print_for_programs(const TuneOutcome& outcome) const {
-    const auto& [verdict, advantage, forfeits] = outcome.gain;
+    const auto& [verdict, gain, forfeits] = outcome.gain;
     const bool is_measured = verdict != TuneGain::Verdict::unmeasured;
+    const bool is_in_elo = is_measured && !is_margin(request_.objective);
     std::vector<std::string> at_edge;
     for (const ParamRange& range : ranges_at_edge(outcome)) {
       at_edge.push_back(range.name);
     }
     Table table = empty_record();
     add_field(table, "params", JsonObject{params_json(outcome.params)});
-    add_field(table, "elo", is_measured ? Value(advantage.elo) : Value());
-    add_field(table, "error", is_measured ? Value(advantage.error) : Value());
+    add_field(table, "elo", is_in_elo ? Value(gain.size) : Value());
+    add_field(table, "error", is_in_elo ? Value(gain.error) : Value());
     add_field(table, "matches", outcome.matches);
     add_field(table, "database", outcome.database.string());
     if (format_ == OutputFormat::json) {
@@ -166,12 +172,16 @@ class Tune final : public Subcommand {
     }
     add_field(table, "verdict",
               std::string(TuneGain::verdict_names[static_cast<std::size_t>(verdict)]));
-    add_field(table, "bound", text_or_missing(name(advantage.bound)));
+    add_field(table, "bound", text_or_missing(name(gain.bound)));
     add_field(table, "at_edge", text_or_missing(joined(at_edge, " ")));
     add_field(table, "forfeits", outcome.forfeits_in_search.total() + forfeits.all().total());
     add_field(table, "value_forfeits", forfeits.first.total());
     add_field(table, "start_forfeits", forfeits.second.total());
     add_field(table, "version", outcome.version);
+    add_field(table, "gain", is_measured ? Value(gain.size) : Value());
+    add_field(table, "gain_error", is_measured ? Value(gain.error) : Value());
+    add_field(table, "objective", std::string(name(request_.objective)));
+    add_field(table, "unit", std::string(unit_of(request_.objective)));
     print_record(table, format_);
   }
 

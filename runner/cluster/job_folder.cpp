@@ -36,7 +36,7 @@ Config JobFolder::config() const {
     refuse("{} is not a job's folder; is it on a file system that the nodes share?",
            path_.string());
   }
-  return parse_config(*text, *file, Need::full_table);
+  return parse_config(*text, *file, Need::tables_of_format);
 }
 
 std::int64_t JobFolder::shards() const { return number("shards"); }

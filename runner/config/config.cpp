@@ -6,11 +6,11 @@
 #include "runner/base/line_reader.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/config/bot_section.hpp"
+#include "runner/config/design.hpp"
 #include "runner/config/keys.hpp"
 #include "runner/config/machine_section.hpp"
 #include "runner/config/section.hpp"
 #include "runner/schedule/contest.hpp"
-#include "runner/settings/board_fields.hpp"
 #include "storage/records.hpp"
 
 namespace snakeladder {
@@ -41,8 +41,10 @@ class ConfigReader {
 
   void read(const toml::table& root, Need need) {
     const Section top = section(root, top_keys_);
+    require_no_lists(top);
     read_top(top);
     const Section board = section(top.table("board"), board_keys_);
+    require_no_lists(board);
     read_board(board, config_.match.rules);
     read_limits(section(top.table("limits"), limit_keys_));
 
@@ -60,7 +62,7 @@ class ConfigReader {
     // With scenarios, the top level only lends them its settings, and seats nobody itself.
     const Need top_need = config_.named_scenarios.empty() ? need : Need::settings;
     const Rules& rules = config_.match.rules;
-    const int seats = top_need == Need::full_table ? config_.players : 1;
+    const int seats = top_need == Need::settings ? 1 : config_.players;
     if (const std::string why = why_board_is_too_small(rules, seats); !why.empty()) {
       if (!top.has("board")) {
         top.fail("players", why);
@@ -81,6 +83,7 @@ class ConfigReader {
     }
     top.read("players", config_.players, 1, max_seats);
     top.read("rounds", config_.rounds, 1, 1'000'000'000'000);
+    top.read("max_tables", config_.max_tables, 1, largest_max_tables);
     top.read("seed", config_.seed, 0, std::numeric_limits<std::int64_t>::max());
     config_.gives_seed = top.has("seed");
     if (top.has("keep_logs")) {
@@ -128,20 +131,22 @@ class ConfigReader {
         top.fail("format", why);
       }
     }
+    if (top.has("max_tables") && !format.seats_copies()) {
+      top.fail("max_tables", "max_tables goes with format = \"mixtures\"");
+    }
     if (config_.rounds > format.most_rounds) {
       top.fail("rounds",
                fmt::format("this format takes at most {} rounds", with_commas(format.most_rounds)));
     }
   }
 
-  static void read_board(const Section& board, Rules& rules) {
-    for_each_board_field(rules, [&]<typename Value>(const BoardField& field, Value& value) {
-      if constexpr (std::is_same_v<Value, bool>) {
-        board.read(field.name, value);
-      } else {
-        board.read(field.name, value, field.least, field.most);
-      }
-    });
+  static void require_no_lists(const Section& section) {
+    if (const std::vector<Factor> listed = listed_factors(section); !listed.empty()) {
+      const Factor& factor = listed.front();
+      section.fail(factor.name, fmt::format("{} takes one value here; a list of values belongs "
+                                            "under a [[scenario]]",
+                                            factor.name));
+    }
   }
 
   void read_limits(const Section& section) {
@@ -165,24 +170,41 @@ class ConfigReader {
       section.fail("name", fmt::format("a scenario needs a name, of up to {} printable characters",
                                        longest_name));
     }
-    if (std::ranges::count(config_.named_scenarios, scenario.name, &Scenario::name) != 0) {
-      section.fail("name", fmt::format("duplicate scenario \"{}\"", scenario.name));
+    claim_scenario_name(section, scenario.name);
+    const bool has_lists = !listed_factors(section).empty();
+    for (Scenario& one : scenarios_in(section, scenario, config_.named_scenarios.size())) {
+      if (has_lists) {
+        claim_scenario_name(section, one.name);
+      }
+      if (const std::string why = why_board_is_too_small(one.rules, one.players); !why.empty()) {
+        section.fail(section.has("width") ? "width" : "players",
+                     has_lists ? fmt::format("in {}, {}", one.name, why) : why);
+      }
+      require_bots(section, one.players, need);
+      config_.named_scenarios.push_back(std::move(one));
     }
-    if (config_.named_scenarios.size() == most_scenarios) {
-      section.fail("name", fmt::format("more than {} scenarios", most_scenarios));
-    }
-    section.read("players", scenario.players, 1, max_seats);
-    read_board(section, scenario.rules);
-    if (const std::string why = why_board_is_too_small(scenario.rules, scenario.players);
+    config_.has_design = config_.has_design || has_lists;
+    if (const std::string why = config_.has_design ? why_design_is_too_large(config_) : "";
         !why.empty()) {
-      section.fail(section.has("width") ? "width" : "players", why);
+      section.fail("name", why);
     }
-    require_bots(section, scenario.players, need);
-    config_.named_scenarios.push_back(std::move(scenario));
+  }
+
+  void claim_scenario_name(const Section& section, const std::string& name) {
+    if (count_characters(name) > longest_name) {
+      section.fail("name", fmt::format("the name {} has over {} characters; shorten its start",
+                                       name, longest_name));
+    }
+    if (scenario_lines_.contains(name)) {
+      section.fail("name", fmt::format("duplicate scenario \"{}\": line {} already makes one", name,
+                                       scenario_lines_.at(name)));
+    }
+    scenario_lines_[name] = section.line("name");
   }
 
   void require_bots(const Section& section, int players, Need need) const {
-    if (need == Need::full_table && std::ssize(config_.bots) < players) {
+    const int needed = need == Need::full_table ? players : config_.bots_needed_for(players);
+    if (need != Need::settings && std::ssize(config_.bots) < needed) {
       section.fail("players",
                    fmt::format("fewer bots than seats: players = {}, but there {} {}{}", players,
                                config_.bots.size() == 1 ? "is" : "are",
@@ -201,6 +223,7 @@ class ConfigReader {
   Keys machine_keys_ = keys_of_table("machine");
   // This says where each key belongs, for the message about one in the wrong table.
   std::map<std::string_view, std::string_view> homes_;
+  std::map<std::string, std::uint32_t> scenario_lines_;  // by name
 };
 
 // A config's text need not come from a file, so the line reader's own limit is not enough.

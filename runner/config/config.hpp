@@ -63,11 +63,13 @@ struct Config {
   const Format* format = &all_formats().front();
   int players = 2;
   std::int64_t rounds = 10;
+  std::int64_t max_tables = 5000;
   std::int64_t seed = 1;
   bool gives_seed = false;  // If not, a command that stores matches must call settle_seed.
   RankBy rank_by{RankKey::survival, RankKey::length, RankKey::ferret_visits};
   MatchSettings match;
-  std::vector<Scenario> named_scenarios;  // its [[scenario]] tables, without ids
+  std::vector<Scenario> named_scenarios;  // from its [[scenario]] tables, without ids
+  bool has_design = false;                // Some [[scenario]] has a list of values.
   std::vector<MachineSpec> machines;
   std::vector<BotSpec> bots;       // those that play
   std::vector<BotSpec> sidelined;  // those that are disqualified or not understood
@@ -75,6 +77,8 @@ struct Config {
   // Returns the named scenarios, or else the one that the top level describes.
   std::vector<Scenario> scenarios() const;
   int most_players() const;
+  // Gives the fewest bots with which its format can form a table of so many.
+  int bots_needed_for(int seats) const { return format->seats_copies() ? 1 : seats; }
 
   std::vector<BotSpec> all_bots() const;
   // Finds any bot by its name, its former name or the name of its upload. It may return null.
@@ -83,8 +87,12 @@ struct Config {
   fs::path store() const { return folder / ".snakeladder"; }
 };
 
-// A config that only lends its settings and bots to one match need not fill a table itself.
-enum class Need : std::uint8_t { settings, full_table };
+// This is what a command needs of a config.
+enum class Need : std::uint8_t {
+  settings,          // It only lends its settings and bots, and need not fill a table itself.
+  tables_of_format,  // It has enough bots for its format, which may seat copies.
+  full_table,        // It has a bot for each seat.
+};
 
 // These throw std::invalid_argument with the file, the line and the cause.
 Config load_config(const fs::path& file, Need need);

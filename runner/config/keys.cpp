@@ -1,8 +1,8 @@
 #include "runner/config/keys.hpp"
 
+#include "engine/board_fields.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/config/config.hpp"
-#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
 namespace {
@@ -20,6 +20,10 @@ std::vector<ConfigKey> top_keys(const Config& defaults) {
           {"", "rounds",
            with_default("How often the tables play. In a knockout, how many groups a pairing plays",
                         defaults.rounds)},
+          {"", "max_tables",
+           with_default("With mixtures, the most tables in a round. If there are more, each round "
+                        "plays a sample",
+                        defaults.max_tables)},
           {"", "seed",
            "The number that decides where apples fall. Keep it from the bots' authors (default: "
            "drawn at random)"},
@@ -65,7 +69,8 @@ std::vector<ConfigKey> limit_keys(const Limits& defaults) {
 
 std::vector<ConfigKey> scenario_keys() {
   return {{"scenario", "name",
-           "The scenario's name, which is required. A scenario may also have any key of [board]"},
+           "The scenario's name, which is required. A scenario may also have any key of [board]. "
+           "A list of values there, or in players, makes a scenario for each combination"},
           {"scenario", "players",
            "How many snakes play in a match of this scenario (default: the top-level players)"}};
 }

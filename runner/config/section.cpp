@@ -186,6 +186,18 @@ void Section::read(std::string_view key, std::map<std::string, std::string>& tex
   }
 }
 
+Section Section::item(std::string_view key, std::size_t at) const {
+  Section one = *this;
+  one.nodes_ = {{key, nodes_.at(key)->as_array()->get(at)}};
+  return one;
+}
+
+Section Section::without_lists() const {
+  Section rest = *this;
+  std::erase_if(rest.nodes_, [](const auto& entry) { return entry.second->is_array(); });
+  return rest;
+}
+
 const toml::table& Section::table(std::string_view key) const {
   static const toml::table empty;
   if (has(key) && !nodes_.at(key)->is_table()) {

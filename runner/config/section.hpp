@@ -44,6 +44,12 @@ class Section {
   }
 
   bool is_text(std::string_view key) const { return has(key) && nodes_.at(key)->is_string(); }
+  bool is_list(std::string_view key) const { return has(key) && nodes_.at(key)->is_array(); }
+  // These two need a key that is a list. The second gives a section in which that is the only key,
+  // and has one of the list's values.
+  std::size_t list_size(std::string_view key) const { return nodes_.at(key)->as_array()->size(); }
+  Section item(std::string_view key, std::size_t at) const;
+  Section without_lists() const;
   // Returns an empty table if the key is not there.
   const toml::table& table(std::string_view key) const;
   std::vector<const toml::table*> tables(std::string_view key) const;

@@ -71,11 +71,15 @@ void CsvPlaces::read_rows(CsvCounts& counts) {
   knows_forfeits_ = knows_forfeits_ || exported.death != no_csv_column;
   const bool ids_may_restart = exported.seat == no_csv_column && !layout.has(CsvRole::tournament);
   ways_to_tell_apart_ = ids_may_restart ? ways_to_tell_matches_apart(layout) : CsvRemedies();
+  const CsvColumns seats = layout.spare({"seat"});
+  const std::size_t seat_column = seats.empty() ? no_csv_column : seats.front();
 
   while (file_.next_row()) {
     file_.require({CsvRole::match, CsvRole::bot});
     const double visits = parse_csv_number(file_.cell(CsvRole::ferret_visits)).value_or(0);
-    const std::int64_t seat = parse_integer(file_.cell(exported.seat)).value_or(-1);
+    const auto stated_seat = static_cast<std::int16_t>(std::clamp<double>(
+        parse_csv_number(file_.cell(seat_column)).value_or(-1), -1, most_in_match));
+    const std::int16_t seat = exported.seat != no_csv_column ? stated_seat : std::int16_t{-1};
     const std::string_view death = file_.cell(exported.death);
     const auto cause = death.empty() ? std::nullopt : find_keyword(death, death_names);
     // A match keeps its hash in every database that holds it, so the hash overrules the label that
@@ -83,17 +87,17 @@ void CsvPlaces::read_rows(CsvCounts& counts) {
     const std::string_view tournament = file_.cell(CsvRole::tournament);
     const bool is_renamed = !tournament.empty() && !mentions(tournament, {"#"});
     const std::string_view hash = is_renamed ? "" : file_.cell(exported.match_hash);
-    const Row row{
-        .place = place(),
-        .ferret_visits = static_cast<std::int32_t>(std::clamp(visits, 0.0, 1e9)),
-        .games = counts.games(),
-        .entrant = names_.entrant(CsvRole::bot, CsvRole::version),
-        .scenario = names_.scenario(),
-        .has_group = !file_.id(CsvRole::group).empty(),
-        .forfeited = cause && is_forfeit(static_cast<Death>(*cause)),
-        .has_match_hash = !hash.empty() && seat >= 0,
-        .seat = static_cast<std::int16_t>(std::clamp<std::int64_t>(seat, -1, most_in_match)),
-        .time = static_cast<std::uint32_t>(csv_key(file_.cell(exported.time)))};
+    const Row row{.place = place(),
+                  .ferret_visits = static_cast<std::int32_t>(std::clamp(visits, 0.0, 1e9)),
+                  .games = counts.games(),
+                  .entrant = names_.entrant(CsvRole::bot, CsvRole::version),
+                  .scenario = names_.scenario(),
+                  .stated_seat = stated_seat,
+                  .has_group = !file_.id(CsvRole::group).empty(),
+                  .forfeited = cause && is_forfeit(static_cast<Death>(*cause)),
+                  .has_match_hash = !hash.empty() && seat >= 0,
+                  .seat = seat,
+                  .time = static_cast<std::uint32_t>(csv_key(file_.cell(exported.time)))};
     // Without hashes, the seed tells matches apart even where two databases have one name.
     const std::int64_t source =
         csv_key(row.has_match_hash ? "" : tournament, file_.cell(exported.seed));
@@ -153,13 +157,19 @@ void CsvPlaces::refuse_joined(const Match& match, std::size_t at, std::string_vi
 
 void CsvPlaces::require_one_match(const Match& match) const {
   const std::vector<Row>& rows = match.rows;
+  const auto has_own_seat = [&](const Row& row) {
+    return row.stated_seat >= 0 &&
+           std::ranges::count(rows, row.stated_seat, &Row::stated_seat) == 1;
+  };
   // A run of lines with a winner and somebody else is a whole match, and an id must not have two.
   int whole_matches = 0;
   std::size_t run_start = 0;
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const Row& row = rows[at];
     for (const Row& earlier : std::span(rows).first(at)) {
-      if (earlier.entrant == row.entrant) {
+      // Only seats can tell copies of a bot from two matches with one id.
+      if (earlier.entrant == row.entrant && row.seat < 0 &&
+          !(has_own_seat(earlier) && has_own_seat(row))) {
         refuse_joined(match, at, names_.entrants()[row.entrant].name + " is twice in");
       }
       if (row.seat >= 0 && earlier.seat == row.seat) {
@@ -198,7 +208,7 @@ void CsvPlaces::for_each_match(const Results::Visitor& visit) {
     const auto size = std::ssize(match.rows);
     // One bot in rows that lie apart is likelier to be in two matches with one id.
     const bool is_one_run = match.lines.back() - match.lines.front() == size - 1;
-    if (size > 1 && is_one_run &&
+    if (size > 1 && is_one_run && first.seat < 0 &&
         std::ranges::count(match.rows, first.entrant, &Row::entrant) == size) {
       self_play.add(match.lines.front());
       return;

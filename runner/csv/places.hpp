@@ -28,6 +28,7 @@ class CsvPlaces {
     std::int32_t games = 1;
     std::uint16_t entrant = 0;
     std::uint16_t scenario = 0;
+    std::int16_t stated_seat = -1;  // In any file, this tells copies of a bot apart.
     bool has_group = false;
     // Only an export has the rest.
     bool forfeited = false;

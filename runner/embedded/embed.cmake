@@ -28,6 +28,8 @@ file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
 foreach(source IN LISTS sources)
   embed(${source} ${PROJECT_SOURCE_DIR}/${source})
 endforeach()
+embed(configs/starter/search/snakeladder.hpp ${library_headers}/snakeladder.hpp)
+embed(configs/starter/search/search.hpp ${library_headers}/search.hpp)
 embed(chart.js ${CHART_JS})
 embed(chart-licence ${CHART_JS_LICENCE})
 

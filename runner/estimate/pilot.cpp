@@ -162,10 +162,9 @@ class PilotFeed final : public MatchFeed {
     for (Seat seat = 0; seat < group.seats.size(); ++seat) {
       match.seats.push_back(bots_.at(slot.entrant_in(seat)));
     }
-    // Reading the clock in every tick would slow built-in bots down.
-    const bool all_built_in = std::ranges::all_of(
-        match.seats, [](const Contestant* bot) { return bot->builtin.has_value(); });
-    match.watch = [this, id, tick_mask = all_built_in ? 255 : 0](const Game& game) {
+    // Reading the clock in every tick would slow instant bots down.
+    const bool all_instant = std::ranges::all_of(match.seats, &Contestant::is_instant);
+    match.watch = [this, id, tick_mask = all_instant ? 255 : 0](const Game& game) {
       if (game.ticks() == 1) {
         note_first_tick(slots_[id]);
       } else if (game.ticks() > 1 && (game.ticks() & tick_mask) == 0 && !game.over()) {

@@ -17,7 +17,7 @@ Params Contestant::all_params() const {
 void Contestant::change_params(const Params& changes) {
   options.params = overlaid(std::move(options.params), changes);
   if (builtin && !changes.empty()) {
-    flood = settings_for(*builtin, options.params);
+    builtin_settings = settings_for(*builtin, options.params);
   }
 }
 

@@ -21,7 +21,7 @@ struct Contestant {
   std::shared_ptr<const NeededFiles> needed = nullptr;
   std::string build{};  // the version of its files alone
   BotOptions options{};
-  FloodSettings flood{};           // from its parameters
+  std::shared_ptr<const BuiltinSettings> builtin_settings{};  // null for the usual ones
   std::string seed_name{};         // the name that its seeds are made from; empty for `name`
   std::string previous_version{};  // what NAME@prev means for it; empty if nothing
   // Its build lies in this store, and its `read` paths start from this folder.
@@ -33,6 +33,8 @@ struct Contestant {
   int move_ms(const Limits& limits) const {
     return limits.scaled(options.move_ms.value_or(limits.move_ms));
   }
+  // Such a bot's moves take nanoseconds, so the runner's own work must be spread over many of them.
+  bool is_instant() const { return builtin && builtin != Builtin::search; }
   bool has_read_files() const { return needed && needed->require_read_files; }
   // For a built-in bot, this includes the usual values of those that were not given.
   Params all_params() const;

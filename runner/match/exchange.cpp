@@ -36,6 +36,18 @@ std::string encode_lines(std::string_view text, Encoding encoding) {
 
 }  // namespace
 
+Exchange::Exchange(const Game& game, const MatchSettings& settings, const WorkerContext& worker)
+    : game_(game),
+      ticks_at_start_(game.ticks()),
+      settings_(settings),
+      worker_(worker),
+      picture_(game),
+      seats_(game.seats()) {
+  settings_.rules = game.rules();
+  // A bot can only count the boards that it gets, so it is told how many ticks are left.
+  settings_.rules.max_ticks -= ticks_at_start_;
+}
+
 void Exchange::seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap) {
   seats_[seat].start = [this, &contestant, seed = contestant.own_seed(match_seed, seat),
                         tap](bool afresh) {
@@ -50,7 +62,7 @@ void Exchange::collect(std::span<Order> orders) {
   if (playing_ == 0) {
     return;
   }
-  if (game_.ticks() > 0) {
+  if (!is_first_tick()) {
     picture_.update(game_);
     for (std::optional<Frame>& frame : frames_) {
       if (frame) {
@@ -121,7 +133,7 @@ SeatSet Exchange::hear(bool read_pipes) {
     if (const std::optional<Restart> why = state.bot->restart()) {
       state.bot.reset();
       state.bot = state.start(true);
-      state.bot->ask(1, Clock::now());
+      state.bot->ask(game_.ticks() + 1, Clock::now());
       state.greeted = false;
       // A leak is routine, and nothing to report.
       state.started_again = why != Restart::leak ? why : std::nullopt;
@@ -199,7 +211,7 @@ void Exchange::read_errors() {
   for (SeatSet rest = playing_; rest != 0;) {
     Connection& connection = seats_[pop_seat(rest)].bot->connection();
     // The first tick may be the only one, and is not worth an alarm.
-    const bool had_alarm = game_.ticks() > 0 && connection.keep_errors_alarm_set();
+    const bool had_alarm = !is_first_tick() && connection.keep_errors_alarm_set();
     all_silent = all_silent && had_alarm;
     awaited_.push_back(connection.awaited_errors());
   }

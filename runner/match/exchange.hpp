@@ -7,8 +7,8 @@ namespace snakeladder {
 // Trades boards for moves with all the external bots of one match, which think at the same time.
 class Exchange {
  public:
-  Exchange(const Game& game, const MatchSettings& settings, const WorkerContext& worker)
-      : game_(game), settings_(settings), worker_(worker), picture_(game), seats_(game.seats()) {}
+  // The game may be at any tick. Its rules replace those of the settings.
+  Exchange(const Game& game, const MatchSettings& settings, const WorkerContext& worker);
 
   void seat(Seat seat, const Contestant& contestant, std::uint64_t match_seed, Tap* tap);
 
@@ -27,6 +27,7 @@ class Exchange {
     ProcessReport report;
   };
 
+  bool is_first_tick() const { return game_.ticks() == ticks_at_start_; }
   void await_answers(Clock::time_point now);
   void dismiss(SeatSet seats);
   void send_board(Seat seat);
@@ -35,7 +36,8 @@ class Exchange {
   void read_errors();
 
   const Game& game_;
-  const MatchSettings& settings_;
+  int ticks_at_start_;
+  MatchSettings settings_;
   const WorkerContext& worker_;
   Picture picture_;
   std::array<std::optional<Frame>, encoding_count> frames_;

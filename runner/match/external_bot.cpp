@@ -73,10 +73,13 @@ std::string ExternalBot::open_match() {
 }
 
 void ExternalBot::ask(int tick, Clock::time_point now) {
-  if (tick == 2 && idle_ != nullptr && process_->matches_played == 0) {
+  if (first_tick_ == 0) {
+    first_tick_ = tick;
+  }
+  if (tick == first_tick_ + 1 && idle_ != nullptr && process_->matches_played == 0) {
     process_->note_first_move();
   }
-  timer_.start_move(tick, now);
+  timer_.start_move(tick, tick == first_tick_, now);
   pause_.end(now);
   move_.reset();
   connection_.begin_tick(tick);
@@ -97,7 +100,7 @@ void ExternalBot::follow_resumption(bool may_have_news) {
   }
   // The time for its first move begins once it has settled.
   if (was_settling && !resumption_->is_settling()) {
-    ask(1, now);
+    ask(first_tick_, now);
   }
 }
 

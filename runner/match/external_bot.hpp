@@ -51,7 +51,7 @@ class ExternalBot {
   }
   Connection& connection() { return connection_; }
 
-  // Starts the clock for this tick.
+  // Starts the clock for this tick. The first tick that it is asked for has the time to start up.
   void ask(int tick, Clock::time_point now);
   // Whether its order for this tick is still open.
   bool thinking() const { return !forfeit_ && (!move_ || timer_.awaits_verdict()); }
@@ -96,6 +96,7 @@ class ExternalBot {
   MoveTimer timer_;
   Pause pause_;
   std::optional<Resumption> resumption_;  // only in the first tick of a process that has played
+  int first_tick_ = 0;                    // 0 until it is asked for a move
   std::optional<char> move_;
   std::optional<Forfeit> forfeit_;
   // Once its match is over, its "move" is the line `ready`. A forfeit then only ends the process.

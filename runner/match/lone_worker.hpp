@@ -19,6 +19,16 @@ class LoneWorker {
     return play_match(seats, seed, settings, worker_, observers);
   }
 
+  MatchResult play_on(Game game, std::span<const Contestant* const> seats, std::uint64_t seed,
+                      const MatchSettings& settings, const MatchObservers& observers) {
+    return play_match_from(std::move(game), seats, seed, settings, worker_, observers);
+  }
+
+  LoneMove ask(const Game& game, Seat seat, const Contestant& bot, std::uint64_t seed,
+               const MatchSettings& settings) {
+    return ask_for_move(game, seat, bot, seed, settings, worker_);
+  }
+
  private:
   IdleBots idle_;
   WorkerContext worker_;

@@ -7,21 +7,6 @@ namespace {
 // one.
 constexpr std::size_t handshake_kept = 16;
 
-constexpr bool is_move(char byte) {
-  switch (byte) {
-    case 'r':
-    case 'd':
-    case 'l':
-    case 'u':
-    case 'R':
-    case 'D':
-    case 'L':
-    case 'U':
-    case '.': return true;
-    default: return false;
-  }
-}
-
 }  // namespace
 
 std::optional<Encoding> encoding_named(std::string_view handshake) {

@@ -18,13 +18,13 @@ MoveTimer::MoveTimer(Census& census, const Limits& limits, int move_ms, int core
       clock_(cores, load, timing_tap_ != nullptr),
       always_needs_baseline_(timing_tap_ != nullptr) {}
 
-void MoveTimer::start_move(int tick, Clock::time_point now) {
+void MoveTimer::start_move(int tick, bool is_first, Clock::time_point now) {
   const Duration last_tick = now - started_at_;
   reserve_left_ -= std::min(reserve_left_, clock_.drawn_from_reserve());
   tick_ = tick;
   started_at_ = now;
   is_past_grace_ = false;
-  if (tick == 1) {
+  if (is_first) {
     clock_.start(now, startup_budget_, &census_.processor_time());
   } else if (needs_baseline(last_tick)) {
     take_baseline();

@@ -17,7 +17,7 @@ class MoveTimer {
   // may be null.
   MoveTimer(Census& census, const Limits& limits, int move_ms, int cores, int load, Tap* tap);
 
-  void start_move(int tick, Clock::time_point now);
+  void start_move(int tick, bool is_first, Clock::time_point now);
   // Starts the time in which a kept bot must answer `end` with `ready`.
   void start_wait_for_ready(Clock::time_point now);
 

@@ -44,6 +44,7 @@ MatchRecord record_of(const ScheduledMatch& scheduled, MatchResult result, const
   for (Seat seat = 0; seat < scheduled.seats.size(); ++seat) {
     record.seats.push_back(
         {result.scores[seat], EntrantId(), place_of(seat, result.scores, rank_by)});
+    record.seats.back().end = result.ends[seat];
     if (result.reports.empty()) {
       continue;
     }

@@ -10,12 +10,13 @@ double log_curvature_at(std::size_t point) { return static_cast<double>(point) /
 
 }  // namespace
 
-void Curvature::observe(double squared_move, double result) {
+void Curvature::observe(double squared_move, double result, double weight) {
   for (std::size_t point = 0; point < log_likelihoods_.size(); ++point) {
     const double cost = std::min(30.0, std::exp(log_curvature_at(point)) * squared_move);
     // However bad a move is, the model leaves it a chance of 1% to win.
     const double win = 0.01 + 0.98 / (1 + std::exp(cost));
-    log_likelihoods_[point] += (1 + result) * std::log(win) + (1 - result) * std::log(1 - win);
+    log_likelihoods_[point] +=
+        weight * ((1 + result) * std::log(win) + (1 - result) * std::log(1 - win));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "runner/rating/effects.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "runner/rating/fit.hpp"
 #include "runner/rating/small_system.hpp"
 
 namespace snakeladder {
@@ -60,8 +60,7 @@ std::vector<Effects::Effect> Effects::each() const {
         bend != 0 && least < most ? std::clamp(-slope / (2 * bend), least, most) : least;
     const auto [lowest, highest] = std::minmax({height(least), height(turn), height(most)});
     const double chi_squared = std::max(0.0, whole.explained - fit(at).explained) / variance;
-    // A small lead in strength gives a result of half its size.
-    effects.push_back({2 * elo_per_strength * (highest - lowest),
+    effects.push_back({highest - lowest,
                        can_test ? std::pow(1 + chi_squared / freedom, -freedom / 2) : 1, can_test});
   }
   return effects;

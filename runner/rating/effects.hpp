@@ -11,12 +11,12 @@ class Effects {
   // Parameters run from 0 to 1.
   explicit Effects(std::size_t parameters);
 
-  // `result` is from -1, for a loss of the first point, to 1.
+  // `result` is the lead of the first point.
   void add(std::span<const double> first, std::span<const double> second, double result);
 
   struct Effect {
     // This is the difference between the best and the worst of the values that were tried.
-    double elo;
+    double size;
     // This is the chance of seeing so much if it made no difference, or 1 if it was not tested.
     double chance;
     // The test needs enough trials.
@@ -24,6 +24,7 @@ class Effects {
 
     bool mattered() const { return chance < 0.01; }
   };
+  // Sizes are in the unit of the results. The chances hold only for scores.
   std::vector<Effect> each() const;
 
  private:

@@ -91,16 +91,19 @@ Matrix leads_among(std::span<const std::size_t> bots, const ScoreOf& score_of, R
   return leads;
 }
 
-// Finds the mixture of the `tried` bots, and writes its shares and all bots' scores into `found`.
-// Returns how far each bot's score could lie above one half, which says whether it may have a
-// share.
+// Finds the mixture of the `tried` bots, and writes its shares and all bots' scores and gains into
+// `found`. Returns how far each bot's score could lie above one half, which says whether it may
+// have a share.
 Vector mix_among(Equilibrium& found, std::span<const std::size_t> tried, const ScoreOf& score_of) {
   const Vector shares = mixture_of(leads_among(tried, score_of, nullptr), 22);
   Vector hopes(found.scores.size());
+  const double reach = deviations_in_gain(hopes.size());
   for (std::size_t bot = 0; bot < hopes.size(); ++bot) {
     double lead = 0;
     double variance = 0;
     double offsets = 0;
+    double middle = 0;
+    double variance_of_lead = 0;
     for (std::size_t at = 0; at < tried.size(); ++at) {
       if (tried[at] == bot) {
         found.shares[bot].value = shares[at] > 1e-5 ? shares[at] : 0;
@@ -109,9 +112,12 @@ Vector mix_among(Equilibrium& found, std::span<const std::size_t> tried, const S
         lead += shares[at] * (score - 0.5);
         offsets += shares[at] * std::abs(offset);
         variance += shares[at] * deviation * deviation;
+        middle += shares[at] * (score + offset - 0.5);
+        variance_of_lead += std::pow(shares[at] * deviation, 2);
       }
     }
     found.scores[bot] = 0.5 + lead;
+    found.gains[bot] = gain_estimate(lead, middle, reach * std::sqrt(variance_of_lead));
     hopes[bot] = lead + offsets + 3 * std::sqrt(variance);
   }
   return hopes;
@@ -139,8 +145,23 @@ void add_intervals(Equilibrium& found, std::span<const std::size_t> in_doubt,
 
 }  // namespace
 
+double deviations_in_gain(std::size_t bots) {
+  constexpr std::int64_t as_good_as_normal = 100'000;
+  const double pairs = std::max(1.0, double(bots) * (double(bots) - 1));
+  return student_distance(0.025 / pairs, as_good_as_normal);
+}
+
+Estimate gain_estimate(double gain, double middle, double margin) {
+  // The searches leave an error of this size, which must not show as a gain.
+  const auto tidied = [](double value) {
+    return std::abs(value) < 1e-5 ? 0 : std::clamp(value, -0.5, 0.5);
+  };
+  return {tidied(gain), tidied(std::min(gain, middle - margin)),
+          tidied(std::max(gain, middle + margin))};
+}
+
 Equilibrium find_equilibrium(std::size_t bots, const ScoreOf& score_of) {
-  Equilibrium found{std::vector<Estimate>(bots), Vector(bots)};
+  Equilibrium found{std::vector<Estimate>(bots), Vector(bots), std::vector<Estimate>(bots)};
   if (bots == 0) {
     return found;
   }

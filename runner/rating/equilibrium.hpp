@@ -17,7 +17,15 @@ struct Equilibrium {
 
   std::vector<Estimate> shares;  // by bot
   std::vector<double> scores;    // by bot, against the mixture
+  // A gain is a score less one half. The intervals of all bots hold at once.
+  std::vector<Estimate> gains;
 };
+
+// Gives how many deviations a gain's interval reaches to each side. The matches have picked the
+// mixture as well as the bot that gains most, so this allows for every pair of bots.
+double deviations_in_gain(std::size_t bots);
+// The interval lies around `middle`, and is widened to hold the gain.
+Estimate gain_estimate(double gain, double middle, double margin);
 
 struct UncertainScore {
   double value;
@@ -26,6 +34,11 @@ struct UncertainScore {
   // the doubt lies below the value.
   double offset = 0;
 };
+
+inline UncertainScore uncertain_score(const Estimate& score) {
+  const auto [value, low, high] = score;
+  return {value, (high - low) / 2 / normal_95, (low + high) / 2 - value};
+}
 
 // Bots are numbered from the best. `score_of` gives one bot's score against another. The
 // intervals come from the equilibria of many sets of scores, drawn around those.

@@ -1,5 +1,6 @@
 #include "runner/rating/group_scatter.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -52,7 +53,7 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
     close_group();
     group_ = group;
   }
-  if (placings.size() < 2) {
+  if (!has_rivals(placings)) {
     return;
   }
   const double scale = scenarios_.empty() ? 1 : scenarios_[scenario].weight;
@@ -62,14 +63,17 @@ void GroupScatter::add(std::int64_t group, std::span<const Placing> placings,
     surprise_of(first) += surprise;
     surprise_of(second) -= surprise;
   });
+  // Each copy counts as a match of its own, since all of them may share one luck.
   for (const Placing& placing : placings) {
     ++matches_[placing.entrant];
   }
   if (scenarios_.empty()) {
     return;
   }
-  const double met = pair_weight(placings.size()) * static_cast<double>(placings.size() - 1);
   for (const Placing& placing : placings) {
+    const auto opponents =
+        std::ssize(placings) - std::ranges::count(placings, placing.entrant, &Placing::entrant);
+    const double met = pair_weight(placings.size()) * static_cast<double>(opponents);
     GroupWeights& own = group_weights_[placing.entrant];
     const double share = met / scenarios_[scenario].met[placing.entrant];
     own.share += share;

@@ -10,9 +10,11 @@ void LadderRatings::grow(std::size_t entrants) {
 
 void LadderRatings::observe(GroupPlacings group, std::size_t scenario) {
   // Only a ratio of the two scatters is needed, so one pair of each group is sample enough.
-  if (const std::span<const Placing> first = group.front(); first.size() > 1) {
+  if (const std::span<const Placing> first = group.front(); has_rivals(first)) {
+    const Placing& rival = *std::ranges::find_if(
+        first, [&](const Placing& one) { return one.entrant != first[0].entrant; });
     const double odds = ratings_[first[0].entrant].odds;
-    const double other_odds = ratings_[first[1].entrant].odds;
+    const double other_odds = ratings_[rival.entrant].odds;
     const double weight = pair_weight(first.size());
     double surprise = 0;
     for (const std::vector<Placing>& match : group) {
@@ -20,8 +22,8 @@ void LadderRatings::observe(GroupPlacings group, std::size_t scenario) {
         const auto found = std::ranges::find(match, bot.entrant, &Placing::entrant);
         return found != match.end() ? found->place : 0;
       };
-      surprise += weight * (score_against(place_of(first[0]), place_of(first[1])) -
-                            odds / (odds + other_odds));
+      surprise += weight *
+                  (score_against(place_of(first[0]), place_of(rival)) - odds / (odds + other_odds));
       plain_scatter_ += weight * information_between(odds, other_odds);
     }
     scatter_ += surprise * surprise;

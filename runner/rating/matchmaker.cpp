@@ -258,7 +258,10 @@ void Matchmaker::count_seats(std::span<const std::size_t> table, std::int64_t ma
   for (std::size_t seat = 0; seat < table.size(); ++seat) {
     bots_[table[seat]].seated += matches;
     for (const std::size_t other : table.first(seat)) {
-      meetings_.at(table[seat], other) += matches;
+      // A table that is recalled from another format may have copies of a bot.
+      if (other != table[seat]) {
+        meetings_.at(table[seat], other) += matches;
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,17 +21,26 @@ constexpr double score_against(double place, double other_place) {
   return place < other_place ? 1 : 0;
 }
 
+// Says whether two different bots sit at the table.
+inline bool has_rivals(std::span<const Placing> placings) {
+  return std::ranges::any_of(
+      placings, [&](const Placing& one) { return one.entrant != placings.front().entrant; });
+}
+
 // This weight keeps the pairs of one match from counting as that many independent duels.
 constexpr double pair_weight(std::size_t players) { return 3.0 / static_cast<double>(players + 1); }
 
-// Calls visit(first, second, score of the first, weight) for each pair of a match.
+// Calls visit(first, second, score of the first, weight) for each pair of a match. A pair of
+// copies of one bot says nothing about its strength, and is left out.
 template <typename Visit>
 void for_each_pair(std::span<const Placing> placings, Visit visit) {
   const double weight = pair_weight(placings.size());
   for (std::size_t first = 0; first < placings.size(); ++first) {
     for (std::size_t second = first + 1; second < placings.size(); ++second) {
-      visit(placings[first].entrant, placings[second].entrant,
-            score_against(placings[first].place, placings[second].place), weight);
+      if (placings[first].entrant != placings[second].entrant) {
+        visit(placings[first].entrant, placings[second].entrant,
+              score_against(placings[first].place, placings[second].place), weight);
+      }
     }
   }
 }
@@ -57,12 +67,16 @@ class PairTotals {
 
   void grow(std::size_t entrants) { size_ = std::max(size_, entrants); }
 
-  void add(std::span<const Placing> placings) {
+  // Returns the number of pairs that counted.
+  std::size_t add(std::span<const Placing> placings) {
+    std::size_t added = 0;
     for_each_pair(placings, [&](std::size_t one, std::size_t other, double score, double weight) {
       Scores& scores = pairs_.at(one, other);
       (one < other ? scores.first : scores.second) += weight * score;
       (one < other ? scores.second : scores.first) += weight * (1 - score);
+      ++added;
     });
+    return added;
   }
 
   // Adds the weighted totals of another field of the same bots.

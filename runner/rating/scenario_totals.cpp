@@ -10,13 +10,25 @@ void ScenarioTotals::grow(std::size_t entrants) {
   }
 }
 
-void ScenarioTotals::add(std::size_t scenario, std::span<const Placing> placings) {
+void ScenarioTotals::make_room_for(std::size_t scenario) {
   while (each_.size() <= scenario) {
     each_.emplace_back(each_.front().size());
     sizes_.push_back(0);
   }
-  each_[scenario].add(placings);
-  sizes_[scenario] += match_weight(placings.size());
+}
+
+void ScenarioTotals::add(std::size_t scenario, const ScenarioTotals& other) {
+  make_room_for(scenario);
+  for (std::size_t part = 0; part < other.each_.size(); ++part) {
+    each_[scenario].add(other.each_[part], 1);
+    sizes_[scenario] += other.sizes_[part];
+  }
+}
+
+void ScenarioTotals::add(std::size_t scenario, std::span<const Placing> placings) {
+  make_room_for(scenario);
+  const std::size_t pairs = each_[scenario].add(placings);
+  sizes_[scenario] += pair_weight(placings.size()) * static_cast<double>(pairs);
 }
 
 bool ScenarioTotals::has_several() const {

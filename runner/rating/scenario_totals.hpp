@@ -11,6 +11,8 @@ class ScenarioTotals {
 
   void grow(std::size_t entrants);
   void add(std::size_t scenario, std::span<const Placing> placings);
+  // Adds all that the other has to one scenario.
+  void add(std::size_t scenario, const ScenarioTotals& other);
 
   std::span<const PairTotals> each() const { return each_; }
   // Gives the sum of the weights of all the pairs that were played in the scenario.
@@ -25,6 +27,8 @@ class ScenarioTotals {
   const PairTotals& sum();
 
  private:
+  void make_room_for(std::size_t scenario);
+
   std::vector<PairTotals> each_;
   std::vector<double> sizes_;
   PairTotals sum_;

@@ -25,6 +25,9 @@ constexpr double shrinking_over_search = 0.42;
 constexpr double first_radius = 0.15;
 constexpr double first_curvature = wanted_cost / (first_radius * first_radius);
 constexpr double largest_radius = 0.45;
+// A probe that is won by a margin counts as this result. It is under 1 because two matches are
+// often split, and a margin always has a sign.
+constexpr double margin_as_score = 0.9;
 
 }  // namespace
 
@@ -40,7 +43,7 @@ SlopeSearch::SlopeSearch(TuningPoint start, std::vector<std::int64_t> steps, std
       path_sum_(centre_.size()) {}
 
 // A trial tells of the slope where it was played, and move_centre allows for the way from there.
-void SlopeSearch::recall(const Trial& trial, double result) {
+void SlopeSearch::recall(const Trial& trial, const TrialResult& result) {
   OpenTrial earlier{trial, 0, trial.second, std::vector<double>(centre_.size())};
   for (std::size_t at = 0; at < centre_.size(); ++at) {
     if (trial.kind == Trial::Kind::slope) {
@@ -118,17 +121,22 @@ void SlopeSearch::set_apart(OpenTrial& open) {
   value = std::clamp(value + (goes_up ? step : -step), 0.0, 1.0);
 }
 
-void SlopeSearch::observe(double result) {
+void SlopeSearch::observe(const TrialResult& result) {
   learn(open_.front(), result);
   open_.pop_front();
 }
 
-void SlopeSearch::learn(const OpenTrial& open, double result) {
-  // Draws and larger tables shrink a result and its luck alike, so small results are scaled up.
-  mean_square_ += (result * result - mean_square_) / std::min(200.0, double(observed_) + 10);
-  result *= std::clamp(std::sqrt(0.4 / mean_square_), 1.0, 3.0);
+void SlopeSearch::learn(const OpenTrial& open, const TrialResult& trial_result) {
+  double result = trial_result.lead;
+  // Draws and larger tables shrink a score and its luck alike, so small ones are scaled up. A
+  // margin comes scaled.
+  if (!trial_result.weight) {
+    mean_square_ += (result * result - mean_square_) / std::min(200.0, double(observed_) + 10);
+    result *= std::clamp(std::sqrt(0.4 / mean_square_), 1.0, 3.0);
+  }
   if (open.trial.kind != Trial::Kind::slope) {
-    learn_curvature(open, result);
+    learn_curvature(open, trial_result.weight ? std::copysign(margin_as_score, result) : result,
+                    trial_result.weight.value_or(1));
   }
   if (open.trial.kind != Trial::Kind::probe_one) {
     move_centre(open, result);
@@ -141,13 +149,13 @@ void SlopeSearch::learn(const OpenTrial& open, double result) {
   }
 }
 
-void SlopeSearch::learn_curvature(const OpenTrial& open, double result) {
+void SlopeSearch::learn_curvature(const OpenTrial& open, double result, double weight) {
   if (open.trial.kind == Trial::Kind::probe_all) {
-    of_all_.observe(open.squared_move, result);
+    of_all_.observe(open.squared_move, result, weight);
     curvature_ = of_all_.estimate(first_curvature, 2);
   } else {
     const std::size_t at = open.probed;
-    of_each_[at].observe(std::pow(open.trial.first[at] - open.trial.second[at], 2), result);
+    of_each_[at].observe(std::pow(open.trial.first[at] - open.trial.second[at], 2), result, weight);
   }
   // Probes of one parameter are few, so they only say how the whole is shared.
   for (std::size_t at = 0; at < curvatures_.size(); ++at) {

@@ -15,9 +15,9 @@ class SlopeSearch {
   SlopeSearch(TuningPoint start, std::vector<std::int64_t> steps, std::int64_t trials,
               std::uint64_t seed);
 
-  void recall(const Trial& trial, double result);
+  void recall(const Trial& trial, const TrialResult& result);
   Trial propose(Trial::Kind kind);
-  void observe(double result);
+  void observe(const TrialResult& result);
   TuningPoint answer() const;
 
  private:
@@ -35,8 +35,8 @@ class SlopeSearch {
   double radius_of(std::size_t parameter) const;
   double cost_of(const OpenTrial& open) const;
   void set_apart(OpenTrial& open);
-  void learn(const OpenTrial& open, double result);
-  void learn_curvature(const OpenTrial& open, double result);
+  void learn(const OpenTrial& open, const TrialResult& trial_result);
+  void learn_curvature(const OpenTrial& open, double result, double weight);
   void move_centre(const OpenTrial& open, double result);
 
   TuningPoint centre_;

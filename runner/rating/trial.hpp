@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace snakeladder {
@@ -24,6 +25,14 @@ struct Trial {
   TuningPoint first;
   TuningPoint second;
   Kind kind = Kind::slope;
+};
+
+struct TrialResult {
+  // This is the first point's lead. Its spread is that of two matches' scores.
+  double lead = 0;
+  // A margin has this. As a probe it counts as a win or a loss of this weight, since a rare figure
+  // cannot fall by much of its spread, however bad the move is.
+  std::optional<double> weight{};
 };
 
 }  // namespace snakeladder

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "runner/rating/fit.hpp"
+
 namespace snakeladder {
 namespace {
 
@@ -29,8 +31,12 @@ std::optional<std::size_t> Tuner::RatedParameter::value_in(const TuningPoint& po
 }
 
 Tuner::Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
-             std::uint64_t seed)
-    : to_propose_(trials), random_(scramble(seed)), effects_(start.size()) {
+             std::uint64_t seed, Leads leads)
+    : to_propose_(trials),
+      random_(scramble(seed)),
+      effects_(start.size()),
+      leads_(leads),
+      evidence_(start.size()) {
   std::vector<std::int64_t> sloped_steps;
   for (std::size_t at = 0; at < start.size(); ++at) {
     if (steps[at] > 0 && steps[at] < most_rated_values(std::ssize(start))) {
@@ -70,13 +76,27 @@ TuningPoint Tuner::whole_point_of(const TuningPoint& sloped_part) const {
   return point;
 }
 
-void Tuner::recall(const Trial& trial, double result) {
+// Notes what the lead says of the effects, and gives it as a result that the search can learn from.
+TrialResult Tuner::take_lead(const Trial& trial, double lead) {
+  if (std::isfinite(lead)) {
+    effects_.add(trial.first, trial.second, lead);
+  }
+  if (leads_ == Leads::scores) {
+    return {lead};
+  }
+  const TrialResult result = scale_.result_of(lead);
+  evidence_.add(trial, result.lead);
+  return result;
+}
+
+void Tuner::recall(const Trial& trial, double lead) {
+  const TrialResult result = take_lead(trial, lead);
   --to_propose_;
   if (slope_search_) {
     slope_search_->recall({sloped_part_of(trial.first), sloped_part_of(trial.second), trial.kind},
                           result);
   }
-  learn(trial, result);
+  learn(trial, result.lead);
 }
 
 Trial Tuner::propose() {
@@ -127,16 +147,16 @@ void Tuner::try_closest_rival(Trial& trial) const {
   }
 }
 
-void Tuner::observe(double result) {
+void Tuner::observe(double lead) {
+  const TrialResult result = take_lead(open_.front(), lead);
   if (slope_search_) {
     slope_search_->observe(result);
   }
-  learn(open_.front(), result);
+  learn(open_.front(), result.lead);
   open_.pop_front();
 }
 
 void Tuner::learn(const Trial& trial, double result) {
-  effects_.add(trial.first, trial.second, result);
   struct Pairing {
     ValueBeliefs* beliefs;
     std::size_t first;
@@ -160,6 +180,21 @@ void Tuner::learn(const Trial& trial, double result) {
     beliefs->learn(first, second, (result - expected) / information,
                    whole.variance + 1 / information);
   }
+}
+
+std::vector<Effects::Effect> Tuner::effects() const {
+  std::vector<Effects::Effect> effects = effects_.each();
+  for (std::size_t at = 0; at < effects.size(); ++at) {
+    Effects::Effect& effect = effects[at];
+    if (leads_ == Leads::margins) {
+      effect.chance = evidence_.chance(at);
+      effect.was_tested = effect.was_tested || effect.mattered();
+    } else {
+      // A small lead in strength gives a result of half its size.
+      effect.size *= 2 * elo_per_strength;
+    }
+  }
+  return effects;
 }
 
 TuningPoint Tuner::answer() const {

@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "runner/rating/effects.hpp"
+#include "runner/rating/margin_scale.hpp"
+#include "runner/rating/move_evidence.hpp"
 #include "runner/rating/slope_search.hpp"
 #include "runner/rating/value_beliefs.hpp"
 
@@ -14,10 +16,14 @@ namespace snakeladder {
 // Both kinds vary in the same trials, and each is only luck to the other.
 class Tuner {
  public:
+  // A trial's lead is a difference of scores, from -1 to 1, or else one of margins in any unit.
+  // MarginScale says what an infinite one means.
+  enum class Leads : std::uint8_t { scores, margins };
+
   // `steps` has a number for each parameter: how many steps lead from 0 to 1 if it is an integer,
   // and otherwise 0. `trials` counts those that will be recalled and those that will be proposed.
   Tuner(const TuningPoint& start, const std::vector<std::int64_t>& steps, std::int64_t trials,
-        std::uint64_t seed);
+        std::uint64_t seed, Leads leads = Leads::scores);
 
   // Says how many trials may be open at once. It follows from the budget alone, so that the number
   // of slots changes no answer.
@@ -25,16 +31,17 @@ class Tuner {
 
   // Learns from a trial of an earlier search, whose points may lie outside 0 to 1. All such trials
   // must come before the first proposal.
-  void recall(const Trial& trial, double result);
+  void recall(const Trial& trial, double lead);
 
   // The two points always differ.
   Trial propose();
-  // Takes the result of the oldest open trial.
-  void observe(double result);
+  // Takes the first point's lead in the oldest open trial.
+  void observe(double lead);
 
   // Gives the best guess so far.
   TuningPoint answer() const;
-  const Effects& effects() const { return effects_; }
+  // Their sizes are in Elo, or in the unit of the margins.
+  std::vector<Effects::Effect> effects() const;
 
  private:
   struct RatedParameter {
@@ -50,6 +57,7 @@ class Tuner {
   TuningPoint whole_point_of(const TuningPoint& sloped_part) const;
   void try_any_value(Trial& trial);
   void try_closest_rival(Trial& trial) const;
+  TrialResult take_lead(const Trial& trial, double lead);
   void learn(const Trial& trial, double result);
 
   std::vector<RatedParameter> rated_;
@@ -60,6 +68,10 @@ class Tuner {
   Random random_;
   std::deque<Trial> open_;
   Effects effects_;
+  Leads leads_;
+  // These two serve only for margins.
+  MarginScale scale_;
+  MoveEvidence evidence_;
 };
 
 }  // namespace snakeladder

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/board_fields.hpp"
 #include "runner/config/config.hpp"
-#include "runner/settings/board_fields.hpp"
 #include "storage/match_fields.hpp"
 
 namespace snakeladder {

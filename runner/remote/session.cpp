@@ -47,8 +47,12 @@ bool fits(const MatchRecord& record, const ScheduledMatch& match) {
   const auto is_placed = [&](const SeatRecord& seat) {
     return seat.place >= 1 && std::size_t(seat.place) <= seats;
   };
+  const auto has_seated_killer = [&](const SeatRecord& seat) {
+    return seat.end.killer.value_or(0) < seats;
+  };
   return record.seats.size() == seats && record.ticks <= rules.max_ticks &&
          std::ranges::all_of(record.seats, is_placed) &&
+         std::ranges::all_of(record.seats, has_seated_killer) &&
          std::ranges::all_of(record.ferret_trail, is_cell) &&
          one_for_a_seat(record.forfeits, seats) && one_for_a_seat(record.logs, seats) &&
          metrics.size() == record.metrics.size();

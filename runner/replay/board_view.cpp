@@ -27,7 +27,7 @@ std::optional<Seat> holder_of(const Game& game, Cell cell) {
     return std::nullopt;
   }
   for (SeatSet rest = game.alive(); rest != 0;) {
-    if (const Seat seat = pop_seat(rest); game.player(seat).snake.holds(cell)) {
+    if (const Seat seat = pop_seat(rest); game.holds(seat, cell)) {
       return seat;
     }
   }
@@ -102,7 +102,7 @@ std::string BoardView::in_colour(const Game& game) const {
   const int height = std::clamp(rows - legend_rows, 1, board_rows);
   const bool whole = width == geometry.width() && height == board_rows;
 
-  std::string text = game.ticks() == 0 ? "\x1b[2J\x1b[H" : "\x1b[H";
+  std::string text = has_shown_any_ ? "\x1b[H" : "\x1b[2J\x1b[H";
   text += fmt::format("tick {}{}{}", game.ticks(),
                       whole ? "" : " (the terminal is too small for the board)", end_of_line);
   const auto legend = [&](Seat seat, std::size_t room) {
@@ -139,6 +139,7 @@ void BoardView::show(const Game& game) {
   abandon_if_interrupted();
   const std::string text = animated_ ? in_colour(game) : in_plain(game, game.over());
   write_all(fileno(stream_), text, "the board");
+  has_shown_any_ = true;
   if (animated_) {
     std::this_thread::sleep_for(pause_);
   }

@@ -26,6 +26,7 @@ class BoardView {
   std::vector<std::string> names_;
   std::FILE* stream_;
   bool animated_;
+  bool has_shown_any_ = false;
   std::chrono::duration<double> pause_;
 };
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "runner/analysis/escape.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/replay/seat_names.hpp"
+#include "runner/state/state_json.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
@@ -16,15 +18,64 @@ std::string in_milliseconds(std::int64_t microseconds) {
   return fmt::format("{:.1f} ms", double(microseconds) / 1000);
 }
 
+std::string_view direction_of(Command command) { return direction_names[index(command.direction)]; }
+
+std::string describe_move(Command command) {
+  return fmt::format("{} {} ({})", command.sprint ? "sprinting" : "moving", direction_of(command),
+                     letter(command));
+}
+
+std::string describe_ticks(int first, int last) {
+  return first == last ? fmt::format("tick {}", first) : fmt::format("ticks {} to {}", first, last);
+}
+
+// `living_move` is one that would have lived through the fatal tick.
+std::string describe_escape(const EscapeSearch& search, int died_at,
+                            std::optional<Command> living_move) {
+  std::string text;
+  if (living_move && (!search.last || search.last->tick != died_at)) {
+    text +=
+        fmt::format("  In tick {}, {} would have lived{}.\n", died_at, describe_move(*living_move),
+                    search.last_undecided == died_at ? "" : ", but not for long");
+  }
+  if (search.last) {
+    text += fmt::format("  {}: in tick {}, {} would have lived.\n",
+                        search.last_undecided == 0 ? "Its last chance to escape"
+                                                   : "The last chance to escape that was found",
+                        search.last->tick, describe_move(search.last->move));
+  } else {
+    text += fmt::format("  No chance to escape was found in {}.\n",
+                        describe_ticks(std::max(died_at - escape_look_back + 1, 1), died_at));
+  }
+  if (search.last_undecided != 0) {
+    text += fmt::format("  The search gave up at its limit on some moves of {}.\n",
+                        describe_ticks(search.first_undecided, search.last_undecided));
+  }
+  return text;
+}
+
 class Explanation {
  public:
   Explanation(const Database& database, MatchId id)
       : match_(database.match(id)),
         settings_(TournamentSettings::of(database)),
         entrants_(database.entrants()),
-        names_(seat_names(match_, database)),
+        names_(distinct_seat_names(match_, database)),
         calls_(database.calls()),
-        game_(played_out(database, settings_, match_)) {}
+        game_(played_out(database, settings_, match_)),
+        chances_(match_.seats.size()) {
+    std::vector<std::optional<Command>> living_moves(match_.seats.size());
+    for_each_fatal_tick(database, settings_, match_, [&](const FatalTick& death) {
+      chances_[death.seat] = kind_of(death);
+      living_moves[death.seat] = death.living_move();
+    });
+    const std::vector<EscapeSearch> searches = find_escapes(settings_, match_);
+    for (Seat seat = 0; seat < searches.size(); ++seat) {
+      if (const SeatRecord& record = match_.seats[seat]; died_on_the_board(record)) {
+        chances_[seat] += describe_escape(searches[seat], record.died_at, living_moves[seat]);
+      }
+    }
+  }
 
   std::string text() const {
     std::string text = heading();
@@ -36,7 +87,7 @@ class Explanation {
       if (record.death == Death::none) {
         text += "  It was alive at the end.\n";
       } else {
-        text += is_forfeit(record.death) ? forfeit_of(seat) : crash_of(seat);
+        text += is_forfeit(record.death) ? forfeit_of(seat) : crash_of(seat) + chances_[seat];
       }
       text += reason_for_place(seat);
     }
@@ -54,7 +105,6 @@ class Explanation {
   }
 
   std::string crash_of(Seat seat) const {
-    constexpr std::array directions{"right", "down", "left", "up"};
     const Player& player = game_.player(seat);
     const Crash& crash = game_.crash(seat);
     std::vector<std::string_view> others;
@@ -67,8 +117,25 @@ class Explanation {
                                  : "hit " + (others.empty() ? "itself" : joined(others, " and "));
     return fmt::format("  {} in tick {}: it {} {} and {} at x = {}, y = {}.\n", name(death),
                        player.score.died_at, player.command.sprint ? "sprinted" : "moved",
-                       directions[index(player.command.direction)], what,
-                       game_.geometry().x(crash.cell), game_.geometry().y(crash.cell));
+                       direction_of(player.command), what, game_.geometry().x(crash.cell),
+                       game_.geometry().y(crash.cell));
+  }
+
+  std::string kind_of(const FatalTick& death) const {
+    std::vector<std::string> takers;
+    for (SeatSet rest = death.takers(); rest != 0;) {
+      const Seat rival = pop_seat(rest);
+      const bool sprinted = death.before.plan(rival, death.orders[rival].command).sprints;
+      takers.push_back(fmt::format("{} {}", names_[rival], sprinted ? "sprinted" : "moved"));
+    }
+    const std::string taken = fmt::format("cell was free, but {} into it", joined(takers, " and "));
+    switch (death.kind()) {
+      case DeathKind::trapped:
+        return fmt::format("  trapped: no move would have lived in that tick.{}\n",
+                           takers.empty() ? "" : " The " + taken + '.');
+      case DeathKind::contested: return fmt::format("  contested: the {}.\n", taken);
+      default: return "  blunder: a segment stood in that cell, and there was another way.\n";
+    }
   }
 
   std::string stretch() const {
@@ -137,6 +204,7 @@ class Explanation {
   std::vector<std::string> names_;
   std::vector<Call> calls_;
   Game game_;
+  std::vector<std::string> chances_;  // For each seat, it says what the snake could have done.
 };
 
 }  // namespace

@@ -1,15 +1,20 @@
 #include "runner/replay/rerun.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/previous_in_store.hpp"
 #include "runner/bots/venue.hpp"
+#include "runner/bots/version_in_store.hpp"
 #include "runner/match/exchange.hpp"
 #include "runner/match/match.hpp"
+#include "runner/match/speed.hpp"
 #include "runner/replay/seat_names.hpp"
 #include "runner/replay/stored_match.hpp"
+#include "runner/sandbox/this_machine.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
 
@@ -24,23 +29,48 @@ struct PlayedSeat {
   Entrant entrant;
   bool has_other_version = false;  // Another version of that bot played the match too.
   Config config;
+  Call call;  // This says on which machine, and with how much time, the match was played.
 };
 
-// If several versions of the bot played the match, this gives the seat of the newest.
+// `seats` are all that the bot had, those of its newest version first.
+Seat choose_seat(const RerunRequest& request, const MatchRecord& match,
+                 const std::vector<Seat>& seats) {
+  const std::string listed =
+      fmt::format("{} had {} {} in match {}", request.bot, seats.size() == 1 ? "seat" : "seats",
+                  fmt::join(seats, ", "), number(request.match_id));
+  if (request.seat) {
+    const auto wanted = static_cast<Seat>(*request.seat);
+    if (std::ranges::count(seats, wanted) == 0) {
+      refuse("--seat {}: {}", wanted, listed);
+    }
+    return wanted;
+  }
+  const EntrantId newest = match.seats[seats.front()].entrant;
+  if (std::ranges::count(match.seats, newest, &SeatRecord::entrant) > 1) {
+    say("note: {}. This is seat {}, and --seat chooses another", listed, seats.front());
+  }
+  return seats.front();
+}
+
 Seat seat_of_bot(const RerunRequest& request, const MatchRecord& match, const Database& database) {
   const Registry registry = database.registry();
   // Any other word gets the refusal below, which lists those that played.
   const bool may_be_known = std::ranges::any_of(registry.entrants, [&](const Entrant& entrant) {
     return request.bot.starts_with(entrant.name);
   });
+  std::vector<Seat> seats;
   if (may_be_known) {
     for (const EntrantId named : entrants_named(registry, request.bot, request.database.string(),
-                                                previous_in_store_of(database))) {
-      const auto seat = std::ranges::find(match.seats, named, &SeatRecord::entrant);
-      if (seat != match.seats.end()) {
-        return static_cast<Seat>(seat - match.seats.begin());
+                                                version_in_store_of(database))) {
+      for (Seat seat = 0; seat < match.seats.size(); ++seat) {
+        if (match.seats[seat].entrant == named) {
+          seats.push_back(seat);
+        }
       }
     }
+  }
+  if (!seats.empty()) {
+    return choose_seat(request, match, seats);
   }
   std::vector<std::string> seated;
   for (const SeatRecord& record : match.seats) {
@@ -59,6 +89,16 @@ PlayedSeat load_played_seat(const RerunRequest& request) {
   found.entrant = database.entrants()[index(seat.entrant)];
   found.has_other_version = seat_names(found.match, database)[found.seat] != found.entrant.name;
 
+  const std::vector<Call> calls = database.calls();
+  if (const auto call = std::ranges::find(calls, found.match.call, &Call::id);
+      call != calls.end()) {
+    found.call = *call;
+  }
+  const bool is_possible = found.call.slowdown >= 1 && why_too_slow(found.call.slowdown).empty();
+  if (!is_possible) {
+    database.refuse_damaged("the table calls");
+  }
+
   // Only the user's own config can turn the sandbox off, never a database that came from elsewhere.
   const fs::path folder = config_folder_of(database);
   const fs::path usual = folder / database.settings()["config_name"];
@@ -68,6 +108,7 @@ PlayedSeat load_played_seat(const RerunRequest& request) {
     found.config.folder = folder;
   }
   found.settings.match.limits.sandbox = found.config.match.limits.sandbox;
+  found.settings.match.limits.reference_speed = found.config.match.limits.reference_speed;
   found.config.match =
       found.settings.for_match_in(found.settings.scenarios[index(found.match.scenario)]);
   const int moves = seat.death != Death::none ? seat.died_at : found.match.ticks;
@@ -76,6 +117,29 @@ PlayedSeat load_played_seat(const RerunRequest& request) {
            number(request.match_id));
   }
   return found;
+}
+
+// A bot may spend its time by the limits that it is told, so it gets those that it had in the
+// match. They are stretched further only if this machine is slower than the one that played it.
+double slowdown_for_rerun(const Call& call, const Limits& limits) {
+  double speed_then = call.speed;
+  if (speed_then <= 0 && call.host != host_name()) {
+    speed_then = limits.reference_speed.value_or(0);
+  }
+  const double further = speed_then > 0 ? slowdown_of(measure_speed(1), speed_then) : 1;
+  const double slowdown = std::round(100 * call.slowdown * further) / 100;
+  if (!why_too_slow(slowdown).empty()) {
+    say("warning: this machine is too slow for a fair clock, so the bot may run out of time");
+  } else if (further > 1) {
+    say("note: this machine is slower than the one that played the match, so the time limits are "
+        "{} times as long",
+        slowdown);
+    return slowdown;
+  }
+  if (call.slowdown > 1) {
+    say("note: the time limits are {} times as long, as they were in the match", call.slowdown);
+  }
+  return call.slowdown;
 }
 
 // Prints the bot's stderr, and the moves that differ from the stored ones, tick by tick.
@@ -165,13 +229,16 @@ std::string describe(const Order& order) {
 }  // namespace
 
 void rerun_bot(const RerunRequest& request) {
-  const PlayedSeat played = load_played_seat(request);
+  PlayedSeat played = load_played_seat(request);
   const Seat seat = played.seat;
   const auto seed = index(played.match.seed);
   if (!request.with && played.entrant.name.starts_with(builtin_prefix)) {
     refuse("{} is built in, and has no process to debug", played.entrant.name);
   }
-  NamedBots named = Venue(played.config, request.database, Venue::Guests::any_bots).named_bots();
+  const Venue venue(played.config, request.database, Venue::Guests::any_bots);
+  Limits& limits = played.config.match.limits;
+  limits.slowdown = slowdown_for_rerun(played.call, limits);
+  NamedBots named = venue.named_bots();
   const Contestant contestant = contestant_for(request, played, named);
   if (contestant.builtin && request.log) {
     say("{} is built in, so there is nothing to log", contestant.name);
@@ -191,7 +258,7 @@ void rerun_bot(const RerunRequest& request) {
   }
 
   std::vector<Order> orders(game.seats());
-  while (!game.over() && game.ticks() != request.tick && (game.alive() & seat_bit(seat)) != 0 &&
+  while (!game.over() && game.ticks() != request.tick && game.is_alive(seat) &&
          orders[seat].forfeit == Death::none) {
     exchange.collect(orders);
     if (builtin) {

@@ -15,6 +15,7 @@ struct RerunRequest {
   std::optional<std::string> config;
   std::optional<std::string> with;  // This bot is fed the boards in place of the one that played.
   std::optional<int> tick;          // Only this tick is shown.
+  std::optional<int> seat;          // This says which copy is meant, if the bot had several seats.
 };
 
 // Feeds the version that played a match, or another bot, its boards and seed again. Prints

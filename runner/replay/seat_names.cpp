@@ -1,5 +1,7 @@
 #include "runner/replay/seat_names.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace snakeladder {
@@ -22,6 +24,16 @@ std::vector<std::string> seat_names(const MatchRecord& match, const Database& da
     seated.push_back(entrants[index(seat.entrant)]);
   }
   return seat_names(seated);
+}
+
+std::vector<std::string> distinct_seat_names(const MatchRecord& match, const Database& database) {
+  std::vector<std::string> names = seat_names(match, database);
+  for (Seat seat = 0; seat < names.size(); ++seat) {
+    if (std::ranges::count(match.seats, match.seats[seat].entrant, &SeatRecord::entrant) > 1) {
+      names[seat] += fmt::format(" (seat {})", seat);
+    }
+  }
+  return names;
 }
 
 }  // namespace snakeladder

@@ -11,4 +11,7 @@ namespace snakeladder {
 std::vector<std::string> seat_names(std::span<const Entrant> seated);
 std::vector<std::string> seat_names(const MatchRecord& match, const Database& database);
 
+// Gives the same, but tells copies of a bot apart, as in "greedy (seat 2)".
+std::vector<std::string> distinct_seat_names(const MatchRecord& match, const Database& database);
+
 }  // namespace snakeladder

@@ -1,11 +1,14 @@
 #include "runner/replay/stored_match.hpp"
 
+#include "engine/frame.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/match/bot_log.hpp"
 #include "runner/replay/board_view.hpp"
 #include "runner/replay/seat_names.hpp"
+#include "runner/state/state_json.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
@@ -32,6 +35,20 @@ std::string logs_of(const MatchRecord& match, const Database& database, std::opt
   return text;
 }
 
+Game game_after(const MatchRecord& match, const Database& database, int tick) {
+  if (tick > match.ticks) {
+    refuse("--tick {}: match {} has ticks 0 to {}", tick, number(match.id), match.ticks);
+  }
+  Playback playback = TournamentSettings::of(database).playback(match);
+  while (playback.game().ticks() < tick) {
+    const bool has_advanced = playback.advance();
+    if (!has_advanced) {
+      database.refuse_damaged(fmt::format("the replay of match {}", number(match.id)));
+    }
+  }
+  return std::move(playback).release();
+}
+
 }  // namespace
 
 std::string labelled_lines(int tick, std::string_view text) {
@@ -45,7 +62,7 @@ std::string labelled_lines(int tick, std::string_view text) {
 void show_match(const Database& database, MatchId id, double ticks_per_second) {
   const MatchRecord match = playable_match(database, id);
   Playback playback = TournamentSettings::of(database).playback(match);
-  BoardView view(seat_names(match, database), stdout, ticks_per_second);
+  BoardView view(distinct_seat_names(match, database), stdout, ticks_per_second);
   database.pause_reading([&] {
     view.show(playback.game());
     while (playback.advance()) {
@@ -56,17 +73,21 @@ void show_match(const Database& database, MatchId id, double ticks_per_second) {
 
 void show_tick(const Database& database, MatchId id, int tick) {
   const MatchRecord match = playable_match(database, id);
-  if (tick > match.ticks) {
-    refuse("--tick {}: match {} has ticks 0 to {}", tick, number(id), match.ticks);
-  }
-  Playback playback = TournamentSettings::of(database).playback(match);
-  while (playback.game().ticks() < tick) {
-    playback.advance();
-  }
+  const Game game = game_after(match, database, tick);
   const std::string text =
-      BoardView(seat_names(match, database), stdout, 1).in_plain(playback.game(), true) +
+      BoardView(distinct_seat_names(match, database), stdout, 1).in_plain(game, true) +
       logs_of(match, database, tick);
   database.pause_reading([&] { print_text(text); });
+}
+
+std::string position_line(const Database& database, MatchId id, int tick) {
+  const MatchRecord match = playable_match(database, id);
+  const Game game = game_after(match, database, tick);
+  return json_fields({{"match_id", std::to_string(number(id))},
+                      {"bots", json_array(seat_names(match, database), json_string)},
+                      {"board", json_array(draw_rows(game, 0), json_string)},
+                      {"state", state_json(game.state()).dump()}}) +
+         '\n';
 }
 
 void show_logs(const Database& database, MatchId id) {

@@ -14,6 +14,9 @@ void show_match(const Database& database, MatchId id, double ticks_per_second);
 void show_tick(const Database& database, MatchId id, int tick);
 void show_logs(const Database& database, MatchId id);
 
+// Gives the position after a tick as one line of JSON. docs/positions.md describes it.
+std::string position_line(const Database& database, MatchId id, int tick);
+
 // Gives each line as "[tick 7] text", made printable.
 std::string labelled_lines(int tick, std::string_view text);
 

@@ -18,6 +18,7 @@ std::string difference(const MatchRecord& match, const TournamentSettings& setti
   const std::vector<Score> scores = game.scores();
   for (Seat seat = 0; seat < scores.size(); ++seat) {
     if (scores[seat] != match.seats[seat] ||
+        SeatEnd::of(game.player(seat)) != match.seats[seat].end ||
         place_of(seat, scores, settings.rank_by) != match.seats[seat].place) {
       return fmt::format("the result of seat {} is not the stored one", seat);
     }

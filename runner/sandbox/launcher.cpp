@@ -244,17 +244,18 @@ std::unique_ptr<Child> Launcher::start(const Program& program, const Allowance& 
   return child;
 }
 
-CommandOutput run_tool(const std::vector<std::string>& arguments) {
+CommandOutput run_tool(const std::vector<std::string>& arguments, const ToolSetup& setup) {
   Pipe output;
   Pipe errors;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, setup.input.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output.write_end.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors.write_end.get(), STDERR_FILENO);
   pid_t pid = -1;
-  const int error = posix_spawnp(&pid, arguments.front().c_str(), &actions, nullptr,
-                                 null_terminated(arguments).data(), environ);
+  const int error = posix_spawnp(
+      &pid, arguments.front().c_str(), &actions, nullptr, null_terminated(arguments).data(),
+      setup.environment ? null_terminated(*setup.environment).data() : environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
     throw_start_failure(arguments.front(), exec_step, error);
@@ -267,6 +268,11 @@ CommandOutput run_tool(const std::vector<std::string>& arguments) {
   CommandOutput result;
   std::array<pollfd, 2> streams{{{output.read_end.get(), POLLIN}, {errors.read_end.get(), POLLIN}}};
   while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+    if (result.output.size() + result.errors.size() > setup.most_output) {
+      result.was_cut_short = true;
+      kill(pid, SIGKILL);
+      break;
+    }
     if (poll(streams.data(), streams.size(), -1) < 0) {
       continue;
     }

@@ -105,9 +105,16 @@ struct CommandOutput {
   std::string output;
   std::string errors;
   std::int64_t peak_memory_bytes = 0;
+  bool was_cut_short = false;  // It was killed, since it wrote too much.
+};
+
+struct ToolSetup {
+  std::optional<std::vector<std::string>> environment{};  // By default it gets the runner's.
+  fs::path input = "/dev/null";
+  std::size_t most_output = SIZE_MAX;  // This counts the bytes of both streams.
 };
 
 // Runs one of the user's own tools from PATH, unconfined, to its end. Throws Unrunnable.
-CommandOutput run_tool(const std::vector<std::string>& arguments);
+CommandOutput run_tool(const std::vector<std::string>& arguments, const ToolSetup& setup = {});
 
 }  // namespace snakeladder

@@ -37,7 +37,12 @@ struct Format {
   std::vector<Column> columns{};
 
   bool is_contest() const { return make_contest != nullptr; }
+  // Says whether a bot may take several seats of a table. Such a format heeds `max_tables`.
+  bool seats_copies() const { return pairings == Pairings::Kind::with_copies; }
 };
+
+// The config's `max_tables` can be no larger.
+constexpr std::int64_t largest_max_tables = 1'000'000;
 
 // The first is the default.
 std::span<const Format> all_formats();

@@ -128,8 +128,11 @@ bool LadderScheduler::counts(std::span<const MatchRecord> group) const {
 
 // Counts the group for each of its bots, and gives its places.
 GroupPlacings LadderScheduler::take_in(std::span<const MatchRecord> group) {
-  for (const SeatRecord& seat : group.front().seats) {
-    ++groups_[index(seat.entrant)];
+  const std::vector<SeatRecord>& seats = group.front().seats;
+  for (auto seat = seats.begin(); seat != seats.end(); ++seat) {
+    const bool is_first_copy =
+        std::ranges::find(seats, seat->entrant, &SeatRecord::entrant) == seat;
+    groups_[index(seat->entrant)] += is_first_copy ? 1 : 0;
   }
   placings_.resize(group.size());
   for (std::size_t at = 0; at < group.size(); ++at) {

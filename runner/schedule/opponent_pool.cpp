@@ -27,6 +27,11 @@ std::size_t OpponentPool::opponents_in(const Scenario& scenario) const {
   return std::max<std::size_t>(setup_.opponents.size() - setup_.copies, scenario.players - 1);
 }
 
+double OpponentPool::weight_of(std::size_t scenario) const {
+  return double(round_.size()) / double(setup_.scenarios.size()) /
+         double(std::ranges::count(round_, scenario, &Fixture::scenario));
+}
+
 std::uint32_t OpponentPool::number_of(EntrantId opponent) const {
   return static_cast<std::uint32_t>(std::ranges::find(setup_.opponents, opponent) -
                                     setup_.opponents.begin());

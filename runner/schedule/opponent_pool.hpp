@@ -33,6 +33,9 @@ class OpponentPool {
   std::size_t scenario_at(std::int64_t table) const {
     return round_[table % tables_in_round()].scenario;
   }
+  // Gives the factor for a table of this scenario that makes all scenarios weigh the same in a
+  // round.
+  double weight_of(std::size_t scenario) const;
   // Gives the opponent's index in the setup.
   std::uint32_t number_of(EntrantId opponent) const;
 

@@ -38,7 +38,7 @@ void Plan::extend(const StageRecord& wanted) {
   // Lengthening the last stage gives the ids that a fresh run of all the rounds would have.
   StageRecord* last = records_.empty() ? nullptr : &records_.back();
   if (last != nullptr && last->kind == wanted.kind && last->scenario == wanted.scenario &&
-      last->roster == wanted.roster && last->end_round == covered) {
+      last->roster == wanted.roster && last->state == wanted.state && last->end_round == covered) {
     last->end_round = wanted.end_round;
   } else {
     records_.push_back(std::move(added));

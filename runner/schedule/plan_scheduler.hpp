@@ -1,11 +1,12 @@
 #pragma once
 
+#include "engine/random.hpp"
 #include "runner/schedule/plan.hpp"
 #include "runner/schedule/scheduler.hpp"
 
 namespace snakeladder {
 
-// Round robin, gauntlet and random tables: all that a Plan wants, whatever the results.
+// Gives all the tables that a Plan wants, whatever the results.
 class PlanScheduler final : public Scheduler {
  public:
   PlanScheduler(const Plan& plan, Shard shard, std::vector<Entrant> entrants)
@@ -19,6 +20,10 @@ class PlanScheduler final : public Scheduler {
     const Numbering& numbering = plan_.numbering();
     const Seed seed = group_seed(numbering.seed, "run", numbering.scenarios[index(table->scenario)],
                                  table->round, table->seats, entrants_);
+    if (table->is_seated_by_lot) {
+      // The seed is scrambled, so that the lot is not the game's own first draw.
+      Random(scramble(index(seed))).shuffle<EntrantId>(table->seats);
+    }
     return Group{table->id, table->scenario, table->round, seed, std::move(table->seats)};
   }
 

@@ -30,7 +30,10 @@ std::optional<Pairings> ScenarioPlan::shortcut_for(const Stage& stage) const {
   Entrants in_both;
   std::ranges::copy_if(stage.record.roster, std::back_inserter(in_both),
                        [&](EntrantId entrant) { return wanted_.enrols(entrant); });
-  const Pairings of_both(Pairings::Kind::every_set, std::move(in_both), players_, seed_);
+  const Pairings of_both(stage.pairings.kind() == Pairings::Kind::with_copies
+                             ? Pairings::Kind::with_copies
+                             : Pairings::Kind::every_set,
+                         std::move(in_both), players_, seed_);
   const Pairings& fewer =
       of_both.tables_per_round() < wanted_.tables_per_round() ? of_both : wanted_;
   const bool pays = fewer.tables_per_round() < stage.pairings.tables_per_round() / 4;
@@ -41,8 +44,12 @@ PlannedTable ScenarioPlan::table_in(const Stage& stage, std::int64_t number) con
   const std::int64_t offset = number - stage.record.first_group;
   const std::int64_t tables = stage.pairings.tables_per_round();
   const std::int64_t round = stage.record.first_round + offset / tables;
-  return {GroupId{stage.record.first_group + offset * ids_for_group_}, round,
-          stage.pairings.table(round, offset % tables), stage.record.scenario, number};
+  return {GroupId{stage.record.first_group + offset * ids_for_group_},
+          round,
+          stage.pairings.table(round, offset % tables),
+          stage.record.scenario,
+          number,
+          stage.pairings.kind() == Pairings::Kind::with_copies};
 }
 
 bool ScenarioPlan::wants(const Stage& stage, const PlannedTable& table) const {

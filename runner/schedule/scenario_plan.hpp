@@ -24,6 +24,8 @@ struct PlannedTable {
   Entrants seats;
   ScenarioId scenario{};
   std::int64_t number = 0;
+  // In the order of the roster, copies would always be neighbours, however the seats rotate.
+  bool is_seated_by_lot = false;
 };
 
 // Which groups of one scenario's stages a config wants played.

@@ -25,7 +25,8 @@ struct Group {
 struct GroupResult {
   const Group& group;
   // These are in the order of their ids. There are fewer than seats only if the rest will not be
-  // played. They have no replays, and stored ones have only what Database::Detail::places gives.
+  // played. They have no replays. Stored ones have only what Database::Detail::places gives, unless
+  // the scheduler needs_figures().
   std::span<const MatchRecord> matches;
   // Such a group was stored by an earlier call. This scheduler neither gave it nor agreed to finish
   // it.
@@ -51,6 +52,8 @@ class Scheduler {
 
   // If this is true, on_result first gets all stored groups, in the order of their ids.
   virtual bool needs_results() const { return true; }
+  // If this is true, stored matches come with each snake's whole score. They are slower to read.
+  virtual bool needs_figures() const { return false; }
   virtual void on_result(const GroupResult& result) = 0;
   // This is asked about each stored group that was cut short. If the answer is yes, the rest of the
   // group is played before any other, with the trial parameters that the scheduler puts in.

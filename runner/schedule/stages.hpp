@@ -21,6 +21,13 @@ constexpr std::string_view sprt_against_pool = R"({"candidates":2})";
 bool is_contest(const StageRecord& stage);
 bool has_pairings(const StageRecord& stage);
 
+// Gives the state of a stage whose format seats copies.
+std::string state_with_max_tables(std::int64_t max_tables);
+// Gives a sentence for each size of table at which this stage would play a sample of the tables.
+// The stage must have pairings.
+std::vector<std::string> notes_on_samples(const StageRecord& stage,
+                                          std::span<const Scenario> scenarios);
+
 // What the ids and the seeds of a database's stages depend on.
 struct Numbering {
   int stride = 2;  // see first_match_of

@@ -1,5 +1,7 @@
 #include "runner/schedule/sweep_scheduler.hpp"
 
+#include <cctype>
+
 #include "runner/base/strings.hpp"
 #include "runner/base/table.hpp"
 
@@ -9,10 +11,33 @@ namespace {
 // A point's series says which ends of its interval are known. The order is that of Bound.
 constexpr std::array<std::string_view, 3> series_by_bound{"gain", "at_least", "at_most"};
 
+// This title is stored, so its words must never change. The page takes its axis's name from what
+// stands before " over ".
+std::string sweep_chart_title(Objective objective) {
+  std::string title = fmt::format("{} over the first candidate", unit_of(objective));
+  title.front() = static_cast<char>(std::toupper(title.front()));
+  return title;
+}
+
+// A database knows a sweep's latest objective only from its chart.
+Objective objective_of_chart(std::string_view title) {
+  for (std::size_t at = 0; at < objective_names.size(); ++at) {
+    if (title == sweep_chart_title(static_cast<Objective>(at))) {
+      return static_cast<Objective>(at);
+    }
+  }
+  return Objective::score;
+}
+
+bool is_among(const SweepScheduler::Scenarios& scenarios, std::size_t scenario) {
+  return scenarios.empty() || scenarios.contains(scenario);
+}
+
 }  // namespace
 
-SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, std::int64_t rounds)
-    : pool_(pool), entrants_(std::move(candidates)) {
+SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, std::int64_t rounds,
+                               Objective objective)
+    : pool_(pool), entrants_(std::move(candidates)), objective_(objective) {
   for (std::int64_t table = 0; table < rounds * pool.tables_in_round(); ++table) {
     const Group group = pool.group(table, 0, {});
     tables_.emplace(group.seed, table);
@@ -23,7 +48,8 @@ SweepScheduler::SweepScheduler(const OpponentPool& pool, Entrants candidates, st
   }
   candidates_.assign(entrants_.size(),
                      {std::vector<State>(tables_.size()), std::vector<float>(opponents_.size()),
-                      std::vector<ForfeitsBySide>(pool.setup().scenarios.size())});
+                      std::vector<ForfeitsBySide>(pool.setup().scenarios.size()),
+                      std::vector<Margin>(is_margin(objective) ? tables_.size() : 0)});
 }
 
 std::span<const std::uint32_t> SweepScheduler::opponents_at(std::size_t table) const {
@@ -88,6 +114,11 @@ void SweepScheduler::on_result(const GroupResult& result) {
     candidate.scores[starts_[turn->table] + seat - 1] = static_cast<float>(score);
     candidate.score_sum += score / double(seats.size() - 1);
   }
+  if (is_margin(objective_)) {
+    const Rules& rules = pool_.setup().scenarios[pool_.scenario_at(turn->table)].rules;
+    candidate.margins[turn->table] = margin_in(objective_, result.matches, seats, 1, rules);
+    candidate.margin_sum += candidate.margins[turn->table].mean;
+  }
 }
 
 std::int64_t SweepScheduler::matches_left() const {
@@ -100,8 +131,23 @@ std::int64_t SweepScheduler::matches_left() const {
   return matches;
 }
 
+Gain SweepScheduler::compare_margins(const Candidate& own, const Candidate* baseline,
+                                     const Scenarios& scenarios) const {
+  PairedMargins paired;
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    const std::size_t its_scenario = pool_.scenario_at(std::int64_t(table));
+    const bool is_played = own.states[table] == State::played &&
+                           (baseline == nullptr || baseline->states[table] == State::played);
+    if (is_played && is_among(scenarios, its_scenario)) {
+      paired.add_table(its_scenario, own.margins[table],
+                       baseline != nullptr ? baseline->margins[table] : Margin());
+    }
+  }
+  return paired.gain();
+}
+
 SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
-                                                std::optional<std::size_t> scenario) const {
+                                                const Scenarios& scenarios) const {
   const Candidate& own = candidates_[candidate];
   const Candidate& first = candidates_.front();
   Figures figures;
@@ -114,7 +160,7 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
   std::vector<PairedScores::Meeting> meetings;
   for (std::size_t table = 0; table < tables_.size(); ++table) {
     const std::size_t its_scenario = pool_.scenario_at(std::int64_t(table));
-    if (own.states[table] != State::played || its_scenario != scenario.value_or(its_scenario)) {
+    if (own.states[table] != State::played || !is_among(scenarios, its_scenario)) {
       continue;
     }
     meetings.clear();
@@ -130,7 +176,7 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
     }
   }
   for (std::size_t at = 0; at < own.forfeits.size(); ++at) {
-    if (at == scenario.value_or(at)) {
+    if (is_among(scenarios, at)) {
       figures.forfeits += own.forfeits[at];
     }
   }
@@ -140,18 +186,29 @@ SweepScheduler::Figures SweepScheduler::figures(std::size_t candidate,
       sum_of_means += there.sum / there.count;
     }
     figures.score = sum_of_means / double(scores.size());
+    figures.margin = is_margin(objective_) ? compare_margins(own, nullptr, scenarios).size : NAN;
   }
-  if (paired.tables() > 0) {
-    figures.gain = candidate == 0 ? Advantage() : paired.advantage();
+  if (paired.tables() == 0) {
+    return figures;
+  }
+  if (candidate == 0) {
+    figures.gain = Gain();
+  } else {
+    figures.gain = is_margin(objective_) ? compare_margins(own, &first, scenarios)
+                                         : gain_of(paired.advantage());
   }
   return figures;
 }
 
 Scheduler::Status SweepScheduler::status() const {
-  Table table{{{"bot"}, {"score", 3}}};
+  Table table{{{"bot"}, {"score", 3}, {"margin", 3}}};
   for (std::size_t at = 0; at < candidates_.size(); ++at) {
     table.rows.push_back({pool_.setup().entrants[index(entrants_[at])].name,
-                          candidates_[at].score_sum / double(candidates_[at].tables)});
+                          candidates_[at].score_sum / double(candidates_[at].tables),
+                          candidates_[at].margin_sum / double(candidates_[at].tables)});
+  }
+  if (!is_margin(objective_)) {
+    erase_column(table, "margin");
   }
   return {{}, aligned_lines(table)};
 }
@@ -159,11 +216,11 @@ Scheduler::Status SweepScheduler::status() const {
 std::vector<CurvePoint> SweepScheduler::curves() const {
   std::vector<CurvePoint> points;
   for (std::size_t at = 0; at < candidates_.size(); ++at) {
-    const std::optional<Advantage> gain = at > 0 ? figures(at, std::nullopt).gain : Advantage();
+    const std::optional<Gain> gain = at > 0 ? figures(at, {}).gain : Gain();
     if (gain) {
-      points.push_back({"Elo over the first candidate",
+      points.push_back({sweep_chart_title(objective_),
                         std::string(series_by_bound[static_cast<std::size_t>(gain->bound)]),
-                        double(at), gain->elo, gain->error,
+                        double(at), gain->size, gain->error,
                         pool_.setup().entrants[index(entrants_[at])].name});
     }
   }
@@ -179,13 +236,13 @@ std::string describe_best_candidate(std::span<const CurvePoint> curves) {
   if (&best == &curves.front()) {
     return fmt::format("No candidate has a gain over the first, {}", first);
   }
-  const Advantage gain{
-      .elo = best.y,
+  const Gain gain{
+      .size = best.y,
       .error = best.error,
       .bound = static_cast<Bound>(find_keyword(best.series, series_by_bound).value_or(0))};
-  return fmt::format("{} has the highest gain over the first candidate, {}: {} Elo{}", best.label,
-                     first, describe(gain),
-                     gain.elo > gain.error ? "" : ", which is not shown to be better");
+  return fmt::format("{} has the highest gain over the first candidate, {}: {}{}", best.label,
+                     first, describe(gain, objective_of_chart(best.chart)),
+                     gain.size > gain.error ? "" : ", which is not shown to be better");
 }
 
 }  // namespace snakeladder

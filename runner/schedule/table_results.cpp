@@ -1,15 +1,36 @@
 #include "runner/schedule/table_results.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace snakeladder {
 
-double TableResults::Outcome::lead() const {
+double TableResults::lead_in(const Outcome& table) const {
+  if (is_margin(objective_)) {
+    return lead_by_margins(table);
+  }
   double sum = 0;
-  for (const PairedScores::Meeting& meeting : meetings) {
+  for (const PairedScores::Meeting& meeting : table.meetings) {
     sum += meeting.candidate - meeting.baseline;
   }
-  return sum / static_cast<double>(meetings.size());
+  return sum / static_cast<double>(table.meetings.size());
+}
+
+double TableResults::lead_by_margins(const Outcome& table) const {
+  // A forfeit can end a match before the bot falls behind, so by its margin a crash could pay.
+  const std::int64_t players = pool_.setup().scenarios[table.scenario].players;
+  const auto first_seats =
+      static_cast<std::int64_t>(sides_meet() ? seats_of_first_side(players) : 1);
+  const std::int64_t second_seats = sides_meet() ? players - first_seats : 1;
+  const std::int64_t more_by_second =
+      table.forfeits.second.total() * first_seats - table.forfeits.first.total() * second_seats;
+  if (more_by_second != 0) {
+    return std::copysign(std::numeric_limits<double>::infinity(), more_by_second);
+  }
+  // The tuner scales leads of any size up, so a rounding error must not pass for one.
+  const double lead = double(table.margins[0].mean) - double(table.margins[1].mean);
+  return std::abs(lead) < 1e-9 ? 0 : lead * pool_.weight_of(table.scenario);
 }
 
 void TableResults::add(const GroupResult& result) {
@@ -22,6 +43,11 @@ void TableResults::add(const GroupResult& result) {
   table.scenario = pool_.scenario_at(number);
   table.matches += std::ssize(result.matches);
   ++table.groups;
+  if (is_margin(objective_)) {
+    table.margins.at(candidate) = margin_in(objective_, result.matches, seats,
+                                            sides_meet() ? seats_of_first_side(seats.size()) : 1,
+                                            pool_.setup().scenarios[table.scenario].rules);
+  }
   if (candidate == 0) {
     for (const MatchRecord& match : result.matches) {
       const auto own = std::ranges::find(match.seats, seats.front(), &SeatRecord::entrant);

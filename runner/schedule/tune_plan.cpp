@@ -26,6 +26,7 @@ TunePlan plan_after(const TuneRequest& request, const OpponentPool& pool,
                     std::span<const EarlierSearch> earlier,
                     std::span<const std::int64_t> earlier_searching) {
   TunePlan plan;
+  plan.objective = request.objective;
   std::int64_t of_these_ranges = 0;
   std::int64_t of_other_ranges = 0;
   for (std::size_t search = 0; search < earlier_searching.size(); ++search) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "runner/rating/trial.hpp"
+#include "runner/schedule/objective.hpp"
 #include "runner/schedule/opponent_pool.hpp"
 #include "runner/schedule/param_range.hpp"
 
@@ -14,6 +15,7 @@ struct TuneRequest {
 
   std::vector<ParamRange> ranges;
   std::int64_t budget = 0;
+  Objective objective = Objective::score;  // the same in all searches of a database
 
   std::set<std::string> parameters() const;
 };
@@ -45,6 +47,7 @@ struct TunePlan {
     double result = 0;
     std::int64_t matches = 0;
   };
+  Objective objective = Objective::score;
   std::vector<RecalledTrial> recalled;
   std::int64_t searching = 0;  // tables
   std::int64_t all = 0;        // tables, with those that measure

@@ -6,7 +6,7 @@
 namespace snakeladder {
 namespace {
 
-Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, std::int64_t trials,
+Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, const TunePlan& plan,
                 const OpponentPool::Setup& pool) {
   TuningPoint point;
   std::vector<std::int64_t> steps;
@@ -15,13 +15,20 @@ Tuner tuner_for(std::span<const ParamRange> ranges, const Params& start, std::in
     steps.push_back(range.kind == ParamRange::Kind::decimal ? 0
                                                             : std::llround(range.high - range.low));
   }
-  return {point, steps, trials, scramble(pool.seed) + pool.first_round};
+  return {point, steps, std::ssize(plan.recalled) + plan.searching,
+          scramble(pool.seed) + pool.first_round,
+          is_margin(plan.objective) ? Tuner::Leads::margins : Tuner::Leads::scores};
+}
+
+// This is the sign test: luck gives so great an excess about once in forty times.
+bool forfeited_clearly_more(const ForfeitCount& one, const ForfeitCount& other) {
+  return double(one.total() - other.total()) > 2 * std::sqrt(double(one.total() + other.total()));
 }
 
 }  // namespace
 
-std::string describe(const TuneGain& gain) {
-  std::string measured = describe(gain.advantage) + " Elo over the start, on fresh seeds";
+std::string describe(const TuneGain& gain, Objective objective) {
+  std::string measured = describe(gain.measured, objective) + " over the start, on fresh seeds";
   switch (gain.verdict) {
     case TuneGain::Verdict::unmeasured: return "not measured yet";
     case TuneGain::Verdict::unchanged:
@@ -39,10 +46,11 @@ TuneScheduler::TuneScheduler(const OpponentPool& pool, Entrants candidates,
     : pool_(pool),
       candidates_(std::move(candidates)),
       ranges_(std::move(ranges)),
+      objective_(plan.objective),
       searching_(plan.searching),
       all_(plan.all),
-      tuner_(tuner_for(ranges_, start, std::ssize(plan.recalled) + plan.searching, pool.setup())),
-      results_(pool, true) {
+      tuner_(tuner_for(ranges_, start, plan, pool.setup())),
+      results_(pool, true, plan.objective) {
   for (const ParamRange& range : ranges_) {
     start_[range.name] = start.at(range.name);
   }
@@ -129,10 +137,11 @@ void TuneScheduler::on_result(const GroupResult& result) {
   while (const auto table = results_.take()) {
     if (open_.empty()) {
       measured_.add_table(table->scenario, table->meetings, double(table->matches) / 2);
+      measured_margins_.add_table(table->scenario, table->margins[0], table->margins[1]);
       forfeits_in_measurement_ += table->forfeits;
       continue;
     }
-    tuner_.observe(table->lead());
+    tuner_.observe(results_.lead_in(*table));
     open_.pop_front();
     forfeits_in_search_ += table->forfeits.all();
     extend_path(table->matches, searching_ - results_.taken(), searching_);
@@ -147,16 +156,25 @@ TuneGain TuneScheduler::gain() const {
   if (measured_.tables() == 0) {
     return {};
   }
-  TuneGain gain{TuneGain::Verdict::unclear, results_.advantage_in(measured_),
-                forfeits_in_measurement_};
-  if (std::abs(gain.advantage.elo) > gain.advantage.error) {
-    gain.verdict = gain.advantage.elo > 0 ? TuneGain::Verdict::better : TuneGain::Verdict::worse;
+  TuneGain gain{
+      TuneGain::Verdict::unclear,
+      is_margin(objective_) ? measured_margins_.gain() : gain_of(results_.advantage_in(measured_)),
+      forfeits_in_measurement_};
+  const bool answer_leads = gain.measured.size > 0;
+  // A margin that may come from forfeits shows nothing, since they cut matches short.
+  const bool leader_forfeits =
+      answer_leads ? forfeited_clearly_more(gain.forfeits.first, gain.forfeits.second)
+                   : forfeited_clearly_more(gain.forfeits.second, gain.forfeits.first);
+  if (std::abs(gain.measured.size) > gain.measured.error &&
+      !(is_margin(objective_) && leader_forfeits)) {
+    gain.verdict = answer_leads ? TuneGain::Verdict::better : TuneGain::Verdict::worse;
   }
   return gain;
 }
 
 Scheduler::Status TuneScheduler::status() const {
-  return {params_text(answer(), " ") + (open_.empty() ? ", gain: " + describe(gain()) : "")};
+  return {params_text(answer(), " ") +
+          (open_.empty() ? ", gain: " + describe(gain(), objective_) : "")};
 }
 
 std::vector<CurvePoint> TuneScheduler::curves() const {

@@ -12,12 +12,12 @@ struct TuneGain {
   static constexpr std::array<std::string_view, 5> verdict_names{"unmeasured", "unchanged",
                                                                  "better", "unclear", "worse"};
   Verdict verdict = Verdict::unmeasured;
-  Advantage advantage{};
+  Gain measured{};
   ForfeitsBySide forfeits{};  // in the measurement, where the answer is the first side
 };
 
 // The terminal and the page both use these words.
-std::string describe(const TuneGain& gain);
+std::string describe(const TuneGain& gain, Objective objective);
 
 // A trial is one table of the pool, with the tuner's first point on one side and its second on the
 // other. The last trials instead measure the answer against the start, unless the two are equal.
@@ -32,6 +32,7 @@ class TuneScheduler final : public Scheduler {
                 const Params& start, const TunePlan& plan);
 
   std::variant<Group, Wait, Done> next() override;
+  bool needs_figures() const override { return is_margin(objective_); }
   void on_result(const GroupResult& result) override;
   bool wants_finished(Group& group) override;
   std::int64_t most_at_once() const override { return 1 + Tuner::most_open(searching_) / 8; }
@@ -41,7 +42,7 @@ class TuneScheduler final : public Scheduler {
   bool is_done() const { return results_.taken() == all_ || ends_at_start(); }
   // Gives the best guess so far.
   Params answer() const { return params_at(tuner_.answer()); }
-  std::vector<Effects::Effect> effects() const { return tuner_.effects().each(); }
+  std::vector<Effects::Effect> effects() const { return tuner_.effects(); }
   TuneGain gain() const;
   // Counts those of earlier searches too, but not those of the last measurement.
   const ForfeitCount& forfeits_in_search() const { return forfeits_in_search_; }
@@ -59,6 +60,7 @@ class TuneScheduler final : public Scheduler {
   Entrants candidates_;
   std::vector<ParamRange> ranges_;
   Params start_;
+  Objective objective_;
   std::int64_t searching_;  // tables
   std::int64_t all_;        // tables
   Tuner tuner_;
@@ -67,6 +69,7 @@ class TuneScheduler final : public Scheduler {
   // list is empty once the search has ended.
   std::deque<std::array<Params, 2>> open_;
   PairedScores measured_;
+  PairedMargins measured_margins_;
   ForfeitCount forfeits_in_search_;
   ForfeitsBySide forfeits_in_measurement_;
   // The tuner has heard of so many matches. The path pairs such counts with its answer then.

@@ -35,7 +35,7 @@ LiveRanker::Field LiveRanker::field_of(const Results& results) const {
   Field field{.members = {},
               .scenarios = results.scenarios,
               .notes = results.notes,
-              .counting = results.counting_for(options_.scenario, options_.excluded),
+              .counting = results.counting_for(options_.scenarios, options_.excluded),
               .has_ladder = results.has_ladder};
   for (const Entrant& entrant : results.registry.entrants) {
     field.members.push_back({entrant.name, entrant.listed, entrant.disqualified});

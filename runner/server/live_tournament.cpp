@@ -162,7 +162,7 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   for (Entrant& entrant : snapshot->registry.entrants) {
     entrant.name = snapshot->mask.in_text(entrant.name);
   }
-  snapshot->counting = results.counting_for(options_.scenario, options_.excluded);
+  snapshot->counting = results.counting_for(options_.scenarios, options_.excluded);
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.registry.entrants));
@@ -216,7 +216,13 @@ void LiveTournament::follow_statistics() {
   has_reader_ = false;
   const Clock::time_point start = Clock::now();
   tried_serial_ = before.snapshot->serial;
-  auto report = std::make_shared<std::string>(report_json(open(), options_));
+  const Database database = open();
+  if (const std::string identity = identity_of_results(database, database.registry());
+      identity != kinds_identity_) {
+    known_kinds_ = {};
+    kinds_identity_ = identity;
+  }
+  auto report = std::make_shared<std::string>(report_json(database, options_, &known_kinds_));
   statistics_due_ = Clock::now() + std::max<Clock::duration>(10s, 100 * (Clock::now() - start));
   const std::lock_guard lock(mutex_);
   state_.report = std::move(report);

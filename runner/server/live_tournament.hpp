@@ -81,6 +81,8 @@ class LiveTournament {
   // Only the statistics thread uses these.
   Clock::time_point statistics_due_;
   std::int64_t tried_serial_ = 0;  // a failure is not tried again until something has changed
+  KnownKinds known_kinds_;         // With these, each replay is played only once.
+  std::string kinds_identity_;     // of the results that those kinds belong to
 
   std::jthread ranking_thread_;
   std::jthread statistics_thread_;

@@ -12,9 +12,8 @@ namespace {
 
 class MatchQuery {
  public:
-  MatchQuery(const HttpRequest& request, const LiveTournament::Snapshot& snapshot,
-             std::optional<std::string> scenario)
-      : query_(request.query), snapshot_(snapshot), scenario_(std::move(scenario)) {
+  MatchQuery(const HttpRequest& request, const LiveTournament::Snapshot& snapshot)
+      : query_(request.query), snapshot_(snapshot) {
     constexpr std::array<std::string_view, 7> known{"bot",      "opponent", "outcome", "death",
                                                     "scenario", "limit",    "offset"};
     std::erase_if(query_, [](const auto& pair) { return pair.second.empty(); });
@@ -112,10 +111,20 @@ class MatchQuery {
   }
 
   static std::string_view outcome_of(const MatchIndex::Seat& seat, const MatchIndex::Entry& entry) {
-    if (seat.place > 1) {
+    // As in the ranking, copies of a bot win or draw together, and draw if they have no rival.
+    bool is_at_top = false;
+    bool has_rival = false;
+    bool has_rival_at_top = false;
+    for (const MatchIndex::Seat& other : entry.seats) {
+      const bool is_rival = other.entrant != seat.entrant;
+      has_rival = has_rival || is_rival;
+      is_at_top = is_at_top || (!is_rival && other.place == 1);
+      has_rival_at_top = has_rival_at_top || (is_rival && other.place == 1);
+    }
+    if (!is_at_top) {
       return "loss";
     }
-    return std::ranges::count(entry.seats, 1, &MatchIndex::Seat::place) > 1 ? "draw" : "win";
+    return has_rival_at_top || (!has_rival && entry.seats.size() > 1) ? "draw" : "win";
   }
 
   // The filters on the bot, its outcome and its death must all hold for one and the same seat.
@@ -167,9 +176,8 @@ class MatchQuery {
 
 }  // namespace
 
-std::string match_list_json(const HttpRequest& request, const LiveTournament::Snapshot& snapshot,
-                            std::optional<std::string> scenario) {
-  return MatchQuery(request, snapshot, std::move(scenario)).answer();
+std::string match_list_json(const HttpRequest& request, const LiveTournament::Snapshot& snapshot) {
+  return MatchQuery(request, snapshot).answer();
 }
 
 }  // namespace snakeladder

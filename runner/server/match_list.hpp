@@ -5,9 +5,8 @@
 
 namespace snakeladder {
 
-// Answers /api/matches with the newest matches that pass the request's filters. `scenario` holds
-// unless the request names another. Throws HttpRefusal.
-std::string match_list_json(const HttpRequest& request, const LiveTournament::Snapshot& snapshot,
-                            std::optional<std::string> scenario);
+// Answers /api/matches with the newest matches that pass the request's filters. They are of the
+// scenarios that count, unless the request names another. Throws HttpRefusal.
+std::string match_list_json(const HttpRequest& request, const LiveTournament::Snapshot& snapshot);
 
 }  // namespace snakeladder

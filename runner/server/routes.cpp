@@ -61,7 +61,7 @@ HttpResponse answer_route(LiveTournament& tournament, const HttpRequest& request
                : HttpResponse::error(400, "it takes no filters; `serve` takes those of `rank`");
   }
   if (path == matches_route) {
-    return json_response(match_list_json(request, snapshot, tournament.options().scenario));
+    return json_response(match_list_json(request, snapshot));
   }
   if (path.starts_with("/api/matches/")) {
     return json_response(

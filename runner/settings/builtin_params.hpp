@@ -9,6 +9,6 @@ namespace snakeladder {
 Params default_params(Builtin builtin);
 
 // Throws std::invalid_argument for a parameter that it lacks, or a value that it cannot take.
-FloodSettings settings_for(Builtin builtin, const Params& params);
+std::shared_ptr<const BuiltinSettings> settings_for(Builtin builtin, const Params& params);
 
 }  // namespace snakeladder

@@ -5,6 +5,7 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/stored/previous_version.hpp"
+#include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
@@ -56,26 +57,47 @@ void require_same_previous(const Entrant& latest, std::string_view in_database,
   }
 }
 
+// A database does not know git, so only its config can say which version a revision is.
+std::string version_in_git(const Entrant& latest, std::string_view word, std::string_view source,
+                           const VersionInStore& version_in_store) {
+  std::string version = version_in_store ? version_in_store(std::string(word)) : "";
+  if (version.empty()) {
+    refuse(
+        "{} cannot be looked up without the config of {}. Name the version by its digits, as in "
+        "{}@{}; `snakeladder versions` lists them with their git revisions",
+        word, source.empty() ? "the database" : source, latest.name, latest.version);
+  }
+  return version;
+}
+
 std::vector<const Entrant*> with_version(const Registry& registry, std::string_view word,
                                          std::string_view source,
-                                         const PreviousInStore& previous_in_store) {
-  const std::size_t at = word.rfind('@');
+                                         const VersionInStore& version_in_store) {
+  const std::size_t at = name_before_version(word).size();
   std::vector<const Entrant*> versions = versions_of(registry, word.substr(0, at));
   if (versions.empty()) {
     return versions;
   }
   const Entrant& latest = *versions.front();
   const bool is_previous = word.substr(at + 1) == previous_word;
-  const std::string wanted =
-      is_previous ? previous_version_of(registry, latest) : std::string(word.substr(at + 1));
-  if (is_previous && previous_in_store) {
-    require_same_previous(latest, wanted, previous_in_store(latest.name), source);
+  std::string wanted(word.substr(at + 1));
+  if (is_previous) {
+    wanted = previous_version_of(registry, latest);
+  } else if (git_ref_in(word)) {
+    wanted = version_in_git(latest, word, source, version_in_store);
+  }
+  if (is_previous && version_in_store) {
+    require_same_previous(
+        latest, wanted, version_in_store(fmt::format("{}@{}", latest.name, previous_word)), source);
   }
   std::erase_if(versions, [&](const Entrant* one) {
     return !one->version.starts_with(wanted) || (is_previous && wanted.empty());
   });
   if (versions.empty() && is_previous && !wanted.empty()) {
     refuse("{} is version {}, which has played only outside {}", word, wanted, source);
+  }
+  if (versions.empty() && git_ref_in(word)) {
+    refuse("{} is version {}, which has not played in {}", word, wanted, source);
   }
   if (versions.empty() && !latest.version.empty()) {
     refuse("{} has no bot \"{}\"; the newest version that it has is {}@{}", source, word,
@@ -88,10 +110,10 @@ std::vector<const Entrant*> with_version(const Registry& registry, std::string_v
 
 std::vector<EntrantId> entrants_named(const Registry& registry, std::string_view word,
                                       std::string_view source,
-                                      const PreviousInStore& previous_in_store) {
+                                      const VersionInStore& version_in_store) {
   std::vector<const Entrant*> found = versions_of(registry, word);
   if (found.empty() && word.find('@') != std::string_view::npos) {
-    found = with_version(registry, word, source, previous_in_store);
+    found = with_version(registry, word, source, version_in_store);
   }
   if (found.empty()) {
     std::set<std::string_view> names;

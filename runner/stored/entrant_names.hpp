@@ -12,14 +12,16 @@ inline std::pair<bool, std::int64_t> recency_of(const Entrant& entrant) {
   return {entrant.listed, entrant.listed ? -number(entrant.id) : entrant.listed_order};
 }
 
-// Takes a bot's name, and gives the version that a command that plays would take NAME@prev for at
-// this moment. It gives an empty text if there is none, or if that cannot be known.
-using PreviousInStore = std::function<std::string(const std::string& name)>;
+// Takes NAME@prev or NAME@git/REF, and gives the version that a command that plays would take it
+// for at this moment. It gives an empty text if there is none, or if that cannot be known. If git
+// cannot give the revision, it throws std::invalid_argument.
+using VersionInStore = std::function<std::string(const std::string& word)>;
 
-// Gives the entrants that NAME, NAME@VERSION or NAME@prev stands for, the current one first. Throws
-// std::invalid_argument if there is none, or if the registry and the store disagree on NAME@prev.
+// Gives the entrants that NAME, NAME@VERSION, NAME@prev or NAME@git/REF stands for, the current one
+// first. Throws std::invalid_argument if there is none, or if the registry and the store disagree
+// on NAME@prev.
 std::vector<EntrantId> entrants_named(const Registry& registry, std::string_view word,
                                       std::string_view source,
-                                      const PreviousInStore& previous_in_store = {});
+                                      const VersionInStore& version_in_store = {});
 
 }  // namespace snakeladder

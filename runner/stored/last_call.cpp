@@ -7,6 +7,9 @@
 namespace snakeladder {
 namespace {
 
+// This key of the table `settings` holds the state of the last wanted stage that had one.
+constexpr const char* plan_state_key = "plan_state";
+
 std::size_t number_below(const Database& database, std::string_view text, std::size_t limit) {
   const auto number = static_cast<std::size_t>(parse_integer(text).value_or(-1));
   if (number >= limit) {
@@ -48,6 +51,9 @@ std::string scenario_ids(std::span<const Scenario> scenarios) {
 void save_wanted_plan(Database& database, const WantedPlan& wanted) {
   Editor(database).save_settings(
       {{"format", wanted.stage.kind}, {"rounds", std::to_string(wanted.stage.end_round)}});
+  if (!wanted.stage.state.empty()) {
+    Editor(database).save_settings({{plan_state_key, wanted.stage.state}});
+  }
   Editor(database).save_plan_lists({wanted.stage.roster, ids_of(wanted.scenarios)});
 }
 
@@ -74,6 +80,10 @@ std::optional<WantedPlan> wanted_plan(const Database& database) {
                      .end_round = parse_integer(stored["rounds"]).value_or(0),
                      .roster = lists.roster},
                     scenarios_with_ids(database, lists.scenarios)};
+  if (const Format* format = find_format(wanted.stage.kind);
+      format != nullptr && format->seats_copies()) {
+    wanted.stage.state = stored[plan_state_key];
+  }
   const Numbering numbering = numbering_of(database);
   for (const Scenario& scenario : wanted.scenarios) {
     wanted.stage.scenario = scenario.id;
@@ -82,6 +92,13 @@ std::optional<WantedPlan> wanted_plan(const Database& database) {
     }
   }
   return wanted;
+}
+
+std::vector<std::string> notes_on_samples(const Database& database) {
+  const Format* format = find_format(database.settings()["format"]);
+  const std::optional<WantedPlan> wanted =
+      format != nullptr && format->seats_copies() ? wanted_plan(database) : std::nullopt;
+  return wanted ? notes_on_samples(wanted->stage, wanted->scenarios) : std::vector<std::string>();
 }
 
 std::unique_ptr<Contest> current_contest(const Database& database) {

@@ -21,6 +21,8 @@ void save_current_scenarios(Database& database, std::span<const Scenario> scenar
 
 // Gives nothing if no `run` has played, or if the last was of a contest.
 std::optional<WantedPlan> wanted_plan(const Database& database);
+// Gives a sentence for each size of table at which the last `run` played a sample of the tables.
+std::vector<std::string> notes_on_samples(const Database& database);
 // Gives the contest without its results, or null if another kind of play has followed it.
 std::unique_ptr<Contest> current_contest(const Database& database);
 // Gives the position of the stage of the last contest, whatever has followed it.

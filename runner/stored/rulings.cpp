@@ -11,7 +11,7 @@
 namespace snakeladder {
 namespace {
 
-// One entrant cannot take two seats, in a stored match or in a plan.
+// Two entrants that have met, in a stored match or in a plan, cannot turn out to be one.
 void require_never_together(const Database& database, const Registry& before,
                             const Registry& after) {
   for (const Entrant& later : after.entrants) {

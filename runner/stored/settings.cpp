@@ -1,8 +1,8 @@
 #include "runner/stored/settings.hpp"
 
+#include "engine/board_fields.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/schedule/plan.hpp"
-#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
 namespace {

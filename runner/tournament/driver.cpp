@@ -15,8 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Matches of built-in bots take microseconds, so they travel through the graph together, up to
-// this many possible snake moves. A match with a process in it ends its batch.
+// Matches of instant bots take microseconds, so they travel through the graph together, up to
+// this many possible snake moves. Any other match ends its batch.
 constexpr std::int64_t moves_per_batch = 128'000;
 constexpr std::int64_t most_in_batch = 64;
 
@@ -47,6 +47,8 @@ Driver::Setup with_known_speed(Driver::Setup setup) {
 
 }  // namespace
 
+void RunLimits::require_machines_in(const Config& config) const { launches_for(config, on); }
+
 void RunLimits::choose_machines_of(const Config& config) { machines = choose_machines(config, on); }
 
 Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contestant> contestants)
@@ -64,8 +66,10 @@ Driver::Driver(const Setup& setup, Scheduler& scheduler, std::span<const Contest
   add_contestants(contestants);
   queue_.resume([&](const MatchQueue::MatchVisitor& visit) {
     Progress progress("reading the stored matches", setup.database.count_matches());
-    setup.database.for_each_match_in(counting_of(setup.database, {}).ranges,
-                                     Database::Detail::places, [&](const MatchRecord& match) {
+    const Database::Detail detail =
+        scheduler.needs_figures() ? Database::Detail::results : Database::Detail::places;
+    setup.database.for_each_match_in(counting_of(setup.database, {}).ranges, detail,
+                                     [&](const MatchRecord& match) {
                                        visit(match);
                                        progress.advance();
                                      });
@@ -184,7 +188,7 @@ std::vector<ScheduledMatch> Driver::next_batch() {
       if (!group.trial_params.empty()) {
         match.try_params(seat, group.trial_params[rotation->place_of_seat(seat)]);
       }
-      moves += match.seats[seat]->builtin ? scenario.rules.max_ticks : moves_per_batch;
+      moves += match.seats[seat]->is_instant() ? scenario.rules.max_ticks : moves_per_batch;
     }
     if (remote_) {
       remote_->note_handed_out(match);

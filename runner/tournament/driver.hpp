@@ -22,6 +22,8 @@ struct RunLimits {
   std::vector<std::string> on{};  // the names of the machines that are to play
   std::shared_ptr<const ChosenMachines> machines{};
 
+  // Refuses a name in `on` that the config lacks, for a command that reaches no machine.
+  void require_machines_in(const Config& config) const;
   // Gets ready to reach the machines in `on`. Call it before the sandbox is entered.
   void choose_machines_of(const Config& config);
 };

@@ -7,6 +7,7 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/previous_version.hpp"
+#include "runner/stored/version_word.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
 #include "storage/editor.hpp"
@@ -53,6 +54,9 @@ Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
   database.connection().transaction([&] {
     adopt_settings(database, config);
     stage.kind = command;
+    // A listed version that another follows is taken for NAME@prev. But an experiment lists two
+    // versions of a bot side by side, and neither replaces the other.
+    Editor(database).list_only({});
     for (Contestant& bot : bots) {
       enter_contestant(database, bot);
       stage.roster.push_back(bot.entrant);
@@ -106,7 +110,8 @@ void say_previous_versions(const Config& config, NamedBots& named,
   for (const std::string& word : words) {
     const std::string name = name_in_word(config, word);
     const std::string bot = word.substr(0, word.find(':', name.size()));
-    if (bot != name && folded(bot).ends_with(fmt::format("@{}", previous_word))) {
+    if (bot != name &&
+        (git_ref_in(bot) || folded(bot).ends_with(fmt::format("@{}", previous_word)))) {
       bots.insert(bot);
     }
   }

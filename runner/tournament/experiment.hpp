@@ -33,7 +33,7 @@ struct Experiment {
   Driver::Setup driver_setup(Database& database, const Sandbox& sandbox) const;
 };
 
-// Says on standard error which version each NAME@prev among these words is.
+// Says on standard error which version each NAME@prev or NAME@git/REF among these words is.
 void say_previous_versions(const Config& config, NamedBots& named,
                            std::span<const std::string> words);
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "engine/board_fields.hpp"
 #include "runner/analysis/ranking.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
 #include "runner/config/config_editor.hpp"
-#include "runner/settings/board_fields.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"
 

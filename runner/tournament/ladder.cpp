@@ -32,19 +32,25 @@ class HistoryRecorder {
       : driver_(driver), scheduler_(scheduler), stored_(stored) {}
 
   void record_if_due() {
-    const std::int64_t played = driver_.played();
-    if (played - recorded_at_ > (stored_ + recorded_at_) / 10 || Clock::now() - when_ > 5min) {
+    const std::int64_t new_matches = driver_.played() - recorded_at_;
+    const bool is_long_ago = Clock::now() - when_ > 5min;
+    if (new_matches > (stored_ + recorded_at_) / 10 || (new_matches > 0 && is_long_ago)) {
       record();
     }
   }
 
+  // The scheduler hears of groups that were cut short only when play is over. So the standings may
+  // have changed even if no match was played since the last record.
+  void record_last() {
+    if (driver_.played() > 0) {
+      record();
+    }
+  }
+
+ private:
   void record() {
     when_ = Clock::now();
-    const std::int64_t played = driver_.played();
-    if (played == recorded_at_) {
-      return;
-    }
-    recorded_at_ = played;
+    recorded_at_ = driver_.played();
     std::vector<RatingPoint> points;
     driver_.with_scheduler([&] { points = scheduler_.standings(); });
     const std::time_t now = std::time(nullptr);
@@ -56,7 +62,6 @@ class HistoryRecorder {
     });
   }
 
- private:
   Driver& driver_;
   const LadderScheduler& scheduler_;
   std::int64_t stored_;
@@ -113,7 +118,7 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   following = {};
 
   const bool goal_is_met = scheduler.conclude();
-  history.record();
+  history.record_last();
   writer->transact([&](Database& held, Inserter& /*inserter*/) {
     store_counting(held);
     std::optional<ProgressRecord> progress = held.progress();
@@ -148,18 +153,17 @@ Assessment assess_for_goal(const Results& results) {
 LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
                           const LadderRequest& request) {
   ConfigWatcher watcher(config, request.file, builder);
-  const auto warn_of_broken = [&](const BotBuilder::Field& field) {
+  const auto accept = [&](const BotBuilder::Field& field) {
+    require_ready_bots(config.most_players(), field);
     for (const auto& [name, cause] : field.broken) {
-      if (std::ssize(field.ready) >= config.most_players()) {
-        say("warning: {} cannot play, and joins when it is mended: {}", name, cause);
-      }
+      say("warning: {} cannot play, and joins when it is mended: {}", name, cause);
     }
   };
   const auto add_stage = [&](Database& database, const BotBuilder::Field& /*field*/) {
     open_ladder_stage(database);
   };
-  OpenTournament tournament = open_tournament(
-      config, request.file, builder, Database::Journal::write_ahead, {warn_of_broken, add_stage});
+  OpenTournament tournament = open_tournament(config, request.file, builder,
+                                              Database::Journal::write_ahead, {accept, add_stage});
   const bool goal_is_met = play_and_follow(config, builder, request, watcher, tournament);
   return {std::move(tournament.database), goal_is_met};
 }

@@ -20,8 +20,8 @@ void check_without_writing(const Config& config, const fs::path& file, std::stri
 
 }  // namespace
 
-void require_full_table(const Config& config, const BotBuilder::Field& field) {
-  if (std::ssize(field.ready) < config.most_players()) {
+void require_ready_bots(int needed, const BotBuilder::Field& field) {
+  if (std::ssize(field.ready) < needed) {
     refuse_broken(field.broken, "\nThat leaves fewer bots than seats.");
   }
 }
@@ -50,7 +50,6 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   }
   BotBuilder::Field field = builder.prepare_all(config.bots);
   steps.accept(field);
-  require_full_table(config, field);
   if (!database) {
     open();
   }

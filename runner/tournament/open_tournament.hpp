@@ -7,7 +7,7 @@
 namespace snakeladder {
 
 // Throws std::invalid_argument, naming the broken bots, if too few are ready to fill a table.
-void require_full_table(const Config& config, const BotBuilder::Field& field);
+void require_ready_bots(int needed, const BotBuilder::Field& field);
 
 // Opens or makes the file for a command that plays. It is migrated only if its settings fit.
 Database open_to_play(const Config& config, const fs::path& file, Database::Journal journal,

@@ -1,5 +1,9 @@
 #include "runner/tournament/run.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -13,10 +17,69 @@
 namespace snakeladder {
 namespace {
 
+// Lists and copies multiply, so a study is easily far larger than was meant. A result is one snake
+// of one match, and so many take some hundred gigabytes.
+constexpr std::int64_t most_results_in_study = 2'000'000'000;
+
 StageRecord wanted_stage(const Config& config, std::span<const Contestant> bots) {
   return {.kind = std::string(config.format->name),
           .end_round = config.rounds,
-          .roster = roster_of(config, bots)};
+          .roster = roster_of(config, bots),
+          .state = config.format->seats_copies() ? state_with_max_tables(config.max_tables) : ""};
+}
+
+// The size of a plan depends only on how many bots there are.
+std::vector<Contestant> stand_ins_for_bots(const Config& config) {
+  std::vector<Contestant> bots(config.bots.size());
+  for (std::size_t at = 0; at < bots.size(); ++at) {
+    bots[at].entrant = static_cast<EntrantId>(at);
+  }
+  return bots;
+}
+
+// This counts in floating point, since the plan may be too large for any integer.
+void require_size_within_limits(const Config& config, StageRecord wanted) {
+  const Numbering numbering{config.players, config.seed, config.scenarios()};
+  double matches = 0;
+  double results = 0;
+  for (std::size_t scenario = 0; scenario < numbering.scenarios.size(); ++scenario) {
+    wanted.scenario = static_cast<ScenarioId>(scenario);
+    const int players = numbering.players_in(wanted.scenario);
+    const Pairings pairings = numbering.pairings_of(wanted);
+    if (pairings.is_sample() && pairings.possible_tables() == Pairings::uncountable) {
+      const auto bots = static_cast<double>(wanted.roster.size());
+      const double tables =
+          std::exp(std::lgamma(bots + players) - std::lgamma(bots) - std::lgamma(players + 1));
+      refuse(
+          "{} can form {:.2g} tables of {}, and a sample is taken from at most {:.2g}; use "
+          "fewer bots or players",
+          counted(std::ssize(wanted.roster), "bot"), tables, players,
+          double(Pairings::uncountable));
+    }
+    const double in_scenario =
+        double(pairings.tables_per_round()) * players * double(config.rounds);
+    matches += in_scenario;
+    results += in_scenario * players;
+  }
+  const bool is_study = config.has_design || config.format->seats_copies();
+  if (is_study && results > double(most_results_in_study)) {
+    const auto size = [](double count) {
+      return count < double(id_limit) ? with_commas(std::int64_t(count))
+                                      : fmt::format("{:.2g}", count);
+    };
+    refuse(
+        "the design is too large to store: {} of {} make {} matches with {} results, where the "
+        "most is {}. Take fewer rounds or scenarios, or {}",
+        counted(config.rounds, "round"), counted(std::ssize(numbering.scenarios), "scenario"),
+        size(matches), size(results), with_commas(most_results_in_study),
+        config.format->seats_copies() ? "a lower max_tables" : "use format = \"random\"");
+  }
+  if (matches > double(id_limit)) {
+    refuse(
+        "the plan would have at least {:.2g} matches, and ids end at 2^53; use fewer rounds, or "
+        "format = \"random\"",
+        matches);
+  }
 }
 
 }  // namespace
@@ -35,7 +98,7 @@ void require_playable(const Config& config, const BotBuilder::Field& field, bool
   if (!skip_broken) {
     refuse_broken(field.broken, "\nMend them, or play without them with --skip-broken.");
   }
-  require_full_table(config, field);
+  require_ready_bots(config.bots_needed_for(config.most_players()), field);
   if (config.format->seeding == Format::Seeding::first_then_by_name &&
       field.ready.front().name != config.bots.front().name) {
     refuse_broken(field.broken, "\nA gauntlet cannot do without its first bot.");
@@ -49,20 +112,28 @@ void require_countable(const Config& config) {
   if (config.format->is_contest()) {
     return;
   }
-  std::vector<Contestant> bots(config.bots.size());
-  for (std::size_t at = 0; at < bots.size(); ++at) {
-    bots[at].entrant = static_cast<EntrantId>(at);
-  }
+  const std::vector<Contestant> bots = stand_ins_for_bots(config);
   try {
+    require_size_within_limits(config, wanted_stage(config, bots));
     plan_for(config, bots, {}, {config.players, config.seed});
   } catch (const std::invalid_argument& error) {
     refuse("{}: {}", config.file.string(), error.what());
   }
 }
 
+void tell_of_samples(const Config& config) {
+  if (config.format->seats_copies()) {
+    const StageRecord wanted = wanted_stage(config, stand_ins_for_bots(config));
+    for (const std::string& note : notes_on_samples(wanted, config.scenarios())) {
+      say("note: {}", note);
+    }
+  }
+}
+
 OpenTournament open_for_run(const Config& config, const fs::path& file, const BotBuilder& builder,
                             bool skip_broken, Database::Journal journal) {
   require_countable(config);
+  tell_of_samples(config);
   const auto accept = [&](const BotBuilder::Field& field) {
     require_playable(config, field, skip_broken);
   };

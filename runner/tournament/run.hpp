@@ -6,8 +6,11 @@
 
 namespace snakeladder {
 
-// Throws std::invalid_argument if the config's plan is too large for its ids.
+// Throws std::invalid_argument if the config's plan is too large for its ids or its format.
 void require_countable(const Config& config);
+
+// Prints a note if the config's rounds play only a sample of the tables.
+void tell_of_samples(const Config& config);
 
 // Throws std::invalid_argument if a bot is broken, unless `skip_broken` and the others can play.
 void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken);

@@ -1,5 +1,6 @@
 #include "runner/tournament/sweep.hpp"
 
+#include "runner/analysis/balance.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 
@@ -25,6 +26,35 @@ std::vector<TypedParams> combinations(std::span<const SweptParam> grid) {
     }
   }
   return all;
+}
+
+struct SweepPart {
+  Value name{};
+  SweepScheduler::Scenarios scenarios{};
+};
+
+std::vector<SweepPart> parts_of_sweep(const Grouping& grouping,
+                                      std::span<const Scenario> scenarios) {
+  std::vector<SweepPart> parts;
+  if (grouping.by_scenario) {
+    for (std::size_t at = 0; at < scenarios.size(); ++at) {
+      parts.push_back({scenarios[at].name, {at}});
+    }
+  } else if (grouping.factor != nullptr) {
+    const Balance balance = balance_of(*grouping.factor, scenarios);
+    for (const std::string& caution : cautions_about(*grouping.factor, balance)) {
+      say("note: {}", caution);
+    }
+    for (const int level : balance.levels) {
+      parts.push_back({grouping.factor->value_of(level)});
+    }
+    for (const Balance::Member& member : balance.members) {
+      parts[member.level].scenarios.insert(member.scenario - scenarios.data());
+    }
+  } else {
+    parts.emplace_back();
+  }
+  return parts;
 }
 
 }  // namespace
@@ -81,7 +111,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
       [](const StageRecord& /*stored*/, const StageRecord& /*wanted*/) { return true; });
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
-                           request.rounds);
+                           request.rounds, request.objective);
   named.announce();
   Driver driver(experiment.driver_setup(database, named.sandbox()), scheduler, bots);
   if (scheduler.matches_left() > 0) {
@@ -95,13 +125,11 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
   }
 
   SweepOutcome outcome{.database = database.path()};
-  const std::size_t sections = request.by_scenario ? pool.setup().scenarios.size() : 1;
-  for (std::size_t scenario = 0; scenario < sections; ++scenario) {
+  for (const auto& [part, scenarios] : parts_of_sweep(request.grouping, pool.setup().scenarios)) {
     for (std::size_t candidate = 0; candidate < rows.size(); ++candidate) {
       SweepRow& row = outcome.rows.emplace_back(rows[candidate]);
-      row.scenario = request.by_scenario ? pool.setup().scenarios[scenario].name : "";
-      row.figures = scheduler.figures(candidate,
-                                      request.by_scenario ? std::optional(scenario) : std::nullopt);
+      row.part = part;
+      row.figures = scheduler.figures(candidate, scenarios);
     }
   }
   return outcome;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runner/base/table.hpp"
+#include "runner/config/factors.hpp"
 #include "runner/schedule/sweep_scheduler.hpp"
 #include "runner/tournament/experiment.hpp"
 
@@ -16,7 +18,8 @@ struct SweepRequest {
   std::vector<SweptParam> grid;
   std::vector<std::string> opponents;
   std::int64_t rounds = 1;
-  bool by_scenario = false;
+  Grouping grouping;
+  Objective objective = Objective::score;
 
   // Throws std::invalid_argument, with the size, if it is too large to play.
   void require_playable(const Config& config) const;
@@ -26,7 +29,7 @@ struct SweepRow {
   std::string bot;
   std::string version;
   Params params;
-  std::string scenario;  // empty for all
+  Value part;  // its scenario or level; missing if all scenarios count
   SweepScheduler::Figures figures;
 };
 

@@ -60,11 +60,12 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
   const std::string scenarios = scenario_names_json(experiment.config);
   StageRecord stage{.state = tune_state(request, candidates, scenarios)};
   // The identity has no budget and no range, so that a search with other ones finds the same file.
-  const std::string identity = names_and_versions(bots) + scenarios + joined(request.parameters());
+  const std::string identity =
+      names_and_versions(bots) + scenarios + joined(request.parameters()) +
+      (is_margin(request.objective) ? fmt::format("\n{}", name(request.objective)) : "");
   Database database = experiment.open(bots, stage, identity, continues_tuning);
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
-  const TunePlan plan =
-      TunePlan::of(request, pool, earlier_searches(database, pool, request.ranges));
+  const TunePlan plan = TunePlan::of(request, pool, earlier_searches(database, pool, request));
   TuneScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                           request.ranges, bot.all_params(), plan);
   const std::int64_t stored = database.count_matches();

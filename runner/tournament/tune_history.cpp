@@ -30,8 +30,10 @@ std::optional<TuneState> parse_tune_state(const std::string& text) {
           {range.at("name"), range.at("low"), range.at("high"),
            range.at("whole").get<bool>() ? ParamRange::Kind::integer : ParamRange::Kind::decimal});
     }
+    const auto objective = find_keyword(json.value("objective", "score"), objective_names);
+    state.request.objective = static_cast<Objective>(objective.value_or(0));
     const bool is_sound =
-        state.request.budget > 0 && state.request.budget <= TuneRequest::most_budget;
+        objective && state.request.budget > 0 && state.request.budget <= TuneRequest::most_budget;
     return is_sound ? std::optional(std::move(state)) : std::nullopt;
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
@@ -73,15 +75,15 @@ std::vector<double> values_played(const Database& database, const MatchRecord& m
 
 // Reads a stage's tables in their order, up to the first that was not finished.
 std::vector<StoredTrial> tables_played(const Database& database, const OpponentPool& pool,
-                                       GroupId end, std::span<const ParamRange> ranges) {
+                                       GroupId end, const TuneRequest& request) {
   const int stride = pool.setup().stride;
-  TableResults results(pool, true);
+  TableResults results(pool, true, request.objective);
   std::vector<StoredTrial> trials;
   StoredTrial next;
   GroupGatherer gatherer([&](GroupRecords matches) {
     const Group group = group_of(matches.front(), stride);
     const auto values_of = [&](EntrantId bot) {
-      return values_played(database, matches.front(), bot, ranges);
+      return values_played(database, matches.front(), bot, request.ranges);
     };
     const bool is_first_side = pool.turn_of(group.id).candidate == 0;
     (is_first_side ? next.first : next.second) = values_of(group.seats.front());
@@ -91,7 +93,7 @@ std::vector<StoredTrial> tables_played(const Database& database, const OpponentP
     results.add({group, matches});
     const std::optional<TableResults::Outcome> table = results.take();
     if (table) {
-      trials.push_back({next.first, next.second, table->lead(), table->matches});
+      trials.push_back({next.first, next.second, results.lead_in(*table), table->matches});
     }
   });
   database.for_each_match(
@@ -110,28 +112,40 @@ std::string tune_state(const TuneRequest& request, std::int64_t candidates,
     each.push_back(fmt::format(R"({{"name":"{}","low":{},"high":{},"whole":{}}})", name, low, high,
                                kind != ParamRange::Kind::decimal));
   }
-  return fmt::format(R"({{"candidates":{},"scenarios":{},"budget":{},"ranges":[{}],"tuner":{}}})",
-                     candidates, scenarios_json, request.budget, joined(each, ","), tuner_revision);
+  // A stored search is known by this text, and those for the score were stored without an
+  // objective.
+  const std::string objective = is_margin(request.objective)
+                                    ? fmt::format(R"(,"objective":"{}")", name(request.objective))
+                                    : "";
+  return fmt::format(R"({{"candidates":{},"scenarios":{},"budget":{},"ranges":[{}],"tuner":{}{}}})",
+                     candidates, scenarios_json, request.budget, joined(each, ","), tuner_revision,
+                     objective);
 }
 
 bool continues_tuning(const StageRecord& stored, const StageRecord& wanted) {
   const std::optional<TuneState> before = parse_tune_state(stored.state);
   const std::optional<TuneState> now = parse_tune_state(wanted.state);
-  return stored.roster == wanted.roster && stored.scenario == wanted.scenario && before && now &&
-         before->scenarios == now->scenarios &&
-         before->request.parameters() == now->request.parameters();
+  const bool is_alike = stored.roster == wanted.roster && stored.scenario == wanted.scenario &&
+                        before && now && before->scenarios == now->scenarios &&
+                        before->request.parameters() == now->request.parameters();
+  if (is_alike && before->request.objective != now->request.objective) {
+    refuse(
+        "the database holds a tuning run for --objective {}, not {}; give another file with --db",
+        name(before->request.objective), name(now->request.objective));
+  }
+  return is_alike;
 }
 
 std::vector<EarlierSearch> earlier_searches(const Database& database, const OpponentPool& pool,
-                                            std::span<const ParamRange> ranges) {
+                                            const TuneRequest& request) {
   const std::vector<StageRecord> stages = database.stages();
   std::vector<EarlierSearch> searches;
   for (std::size_t at = 0; at + 1 < stages.size(); ++at) {
     OpponentPool::Setup setup = pool.setup();
     setup.first_group = GroupId{stages[at].first_group};
-    searches.push_back({request_of(database, stages[at], ranges),
+    searches.push_back({request_of(database, stages[at], request.ranges),
                         tables_played(database, OpponentPool(std::move(setup)),
-                                      GroupId{stages[at + 1].first_group}, ranges)});
+                                      GroupId{stages[at + 1].first_group}, request)});
   }
   return searches;
 }

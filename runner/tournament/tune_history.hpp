@@ -5,17 +5,18 @@
 
 namespace snakeladder {
 
-// Each search of a tuning run is a stage, whose state holds its budget and its ranges.
+// Each search of a tuning run is a stage, whose state holds its budget, its ranges and its
+// objective.
 std::string tune_state(const TuneRequest& request, std::int64_t candidates,
                        const std::string& scenarios_json);
 
 // Says whether a search can go on from a stored one: it must have the same bots, scenarios and
-// parameters.
+// parameters. Throws std::invalid_argument if only the objective differs.
 bool continues_tuning(const StageRecord& stored, const StageRecord& wanted);
 
 // Reads what all stages before the last have played. The values come from the matches themselves,
-// so it does not matter how they were chosen. `pool` and `ranges` are those of the last stage.
+// so it does not matter how they were chosen. `pool` and `request` are those of the last stage.
 std::vector<EarlierSearch> earlier_searches(const Database& database, const OpponentPool& pool,
-                                            std::span<const ParamRange> ranges);
+                                            const TuneRequest& request);
 
 }  // namespace snakeladder

@@ -103,7 +103,7 @@ History fitted_history(const Database& database, const Ranking& ranking,
   std::int64_t matches = 0;
   std::vector<Placing> placings;
   const Results results = results_in(database, std::nullopt);
-  const Counting counting = results.counting_for(options.scenario, options.excluded);
+  const Counting counting = results.counting_for(options.scenarios, options.excluded);
   const auto add = [&](const Results::Match& match) {
     if (!counts(counting, match)) {
       return;

@@ -27,7 +27,8 @@ Scripts report_scripts_and(const Scripts& more) {
   Scripts scripts =
       viewer_scripts_and({"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js",
                           "ferret.js", "replays.js", "bot_section.js", "experiments.js",
-                          "contest.js", "machines.js", "statistics.js", "report.js"});
+                          "contest.js", "machines.js", "interval_chart.js", "factors.js",
+                          "payoffs.js", "invasion.js", "statistics.js", "report.js"});
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }

@@ -1,9 +1,12 @@
 #include "runner/web/report_json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ctime>
 #include <set>
 
+#include "engine/board_fields.hpp"
 #include "runner/analysis/conclusion.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/analysis/status.hpp"
@@ -11,13 +14,13 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/settings/board_fields.hpp"
 #include "runner/stored/counted.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/machines_json.hpp"
+#include "runner/web/payoffs_json.hpp"
 #include "runner/web/replay_json.hpp"
 #include "runner/web/table_json.hpp"
 
@@ -29,6 +32,8 @@ constexpr std::size_t most_in_matrix = 300;
 constexpr std::size_t most_replays = 60;
 constexpr std::size_t replay_bytes = 3'000'000;
 constexpr std::size_t most_surprises = 200;
+constexpr std::size_t most_ratings_in_parts = 10'000;  // by scenario, and by factor
+constexpr std::size_t most_ferret_cells = std::size_t{1} << 20U;
 constexpr std::size_t stderr_bytes = 500'000;
 
 // Each pair that has met gives seven numbers: the better ranked bot, the other, their matches, the
@@ -127,19 +132,45 @@ std::string scenarios_json(const Database& database, const TournamentSettings& s
                            const Counting& counting) {
   const std::vector<std::vector<std::int64_t>> steps = counted_ferret_steps(database, counting);
   std::vector<std::string> scenarios;
+  std::size_t cells = 0;
   for (const Scenario& scenario : settings.scenarios) {
     if (counting.leaves_out(scenario.id) || !database.has_played(scenario.id)) {
       continue;
     }
-    std::vector<JsonField> fields{{"name", json_string(scenario.name)},
-                                  {"players", std::to_string(scenario.players)},
-                                  {"visits", json_integers(steps[index(scenario.id)])}};
+    cells += steps[index(scenario.id)].size();
+    std::vector<JsonField> fields{
+        {"name", json_string(scenario.name)},
+        {"players", std::to_string(scenario.players)},
+        {"visits", cells <= most_ferret_cells ? json_integers(steps[index(scenario.id)]) : "[]"}};
     for_each_board_field(scenario.rules, [&](const BoardField& field, auto value) {
       fields.emplace_back(field.name, fmt::format("{}", value));
     });
     scenarios.push_back(json_fields(fields));
   }
   return json_list(scenarios);
+}
+
+// The table must give its bots as numbers. Returns a sentence that tells of the cut, if any.
+std::string keep_best_bots(Table& table, std::size_t bots) {
+  if (table.rows.size() <= most_ratings_in_parts) {
+    return "";
+  }
+  const auto kept = std::int64_t(most_ratings_in_parts * bots / table.rows.size());
+  std::erase_if(table.rows, [&](const Row& row) { return std::get<std::int64_t>(row[0]) >= kept; });
+  return fmt::format("The page has room for the best {}; `stats` gives all. ",
+                     counted(kept, "bot"));
+}
+
+// Where a bot has copies, the link to a loss must say which of them is meant.
+void add_seats_to_losses(Table& losses, const Statistics& statistics) {
+  losses.columns.push_back({"seat"});
+  auto row = losses.rows.begin();
+  for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
+    for (const TellingLosses::Loss& loss : statistics.losses().of(bot)) {
+      row->push_back(statistics.payoffs().has_copies() ? Value(std::int64_t(loss.seat)) : Value());
+      ++row;
+    }
+  }
 }
 
 // Names can be long, so the page's tables give each bot as its number.
@@ -151,9 +182,16 @@ std::string tables_json(const Statistics& statistics) {
   std::vector<NamedTable> tables = statistics.tables();
   std::vector<JsonField> fields;
   for (auto& [name, caption, table, note] : tables) {
-    // The ranking is sent with the leaderboard.
-    if (name == "ranking") {
+    // The ranking is sent with the leaderboard, and the payoffs have a form of their own.
+    if (name == "ranking" || name == "payoffs") {
       continue;
+    }
+    // Without copies, this would only repeat the head-to-head scores.
+    if (name == "invasion" && !statistics.payoffs().has_copies()) {
+      table.rows.clear();
+    }
+    if (name == "losses") {
+      add_seats_to_losses(table, statistics);
     }
     if (name == "surprises") {
       table.rows.resize(std::min(table.rows.size(), most_surprises));
@@ -162,10 +200,17 @@ std::string tables_json(const Statistics& statistics) {
     if (name == "decided_by" && numbers.size() > most_in_matrix) {
       std::erase_if(table.rows, [](const Row& row) { return std::get<double>(row.back()) < 0.1; });
     }
-    if (table.columns.front().name == "bot") {
-      for (Row& row : table.rows) {
-        row.front() = numbers.at(std::get<std::string>(row.front()));
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      const std::string& title = table.columns[column].name;
+      if (title == "bot" || title == "resident" || title == "invader") {
+        for (Row& row : table.rows) {
+          row[column] = numbers.at(std::get<std::string>(row[column]));
+        }
       }
+    }
+    // The page explains the scenarios in its own words.
+    if (name == "scenarios" || name == "factors") {
+      note = keep_best_bots(table, numbers.size()) + (name == "factors" ? note : "");
     }
     fields.emplace_back(name, table_json(table, note));
   }
@@ -242,10 +287,11 @@ std::string reported_machines_json(const Database& database, const PageOptions& 
 
 }  // namespace
 
-std::string report_json(const Database& database, const PageOptions& options) {
+std::string report_json(const Database& database, const PageOptions& options,
+                        KnownKinds* known_kinds) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const Progress progress("making the page");
-  Statistics statistics(database, options);
+  Statistics statistics(database, options, {.known_kinds = known_kinds});
   statistics.find_killers(database);
   const Ranking& ranking = statistics.ranking();
   const std::vector<Entrant> entrants = database.entrants();
@@ -260,6 +306,7 @@ std::string report_json(const Database& database, const PageOptions& options) {
        {"tables", tables_json(statistics)},
        {"forfeitNotes", forfeit_notes_json(database, statistics.ranked(), options.is_public)},
        {"matrix", matrix_json(statistics)},
+       {"payoffs", payoffs_json(statistics.payoffs())},
        {"history", history_json(database, statistics, entrants, options)},
        {"scenarios", scenarios_json(database, settings, statistics.counting())},
        {"curves", curves_json(database)},

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "runner/analysis/deaths.hpp"
 #include "runner/analysis/ranking.hpp"
 
 namespace snakeladder {
@@ -17,7 +18,8 @@ struct PageOptions : RankOptions {
 };
 
 // Gives the data of the page, as page/types.js describes it.
-std::string report_json(const Database& database, const PageOptions& options);
+std::string report_json(const Database& database, const PageOptions& options,
+                        KnownKinds* known_kinds = nullptr);
 // Gives the leaderboard's part of that data, which a served page also fetches on its own.
 std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants);
 

@@ -38,8 +38,10 @@ class MadeUpResults {
     matches_.push_back({0, {{{one, 1}}, {{other, 1}}}});
   }
 
-  void forfeit(std::size_t bot, std::size_t winner, int times) {
-    matches_.insert(matches_.end(), times, {0, {{{winner, 1}}, {{bot, 2}, 0, true}}});
+  void forfeit(std::size_t bot, std::size_t winner, int times, std::size_t copies = 1) {
+    std::vector<Results::Seat> seats{{{winner, 1}}};
+    seats.resize(1 + copies, {{bot, 2}, 0, true});
+    matches_.insert(matches_.end(), times, {0, seats});
   }
 
   Results results() const {
@@ -106,6 +108,13 @@ TEST_F(RankingTest, ABenchedBotIsNoPartOfTheMean) {
   EXPECT_NEAR(standing("ann").elo + standing("ben").elo, 0, 1e-6);
 }
 
+TEST_F(RankingTest, CopiesThatForfeitTogetherCountOnceTowardsTheBench) {
+  const std::size_t shaky = field.enter("shaky");
+  field.duels(shaky, ben, 5, 50);
+  field.forfeit(shaky, ben, 5, 7);
+  EXPECT_NEAR(standing("ann").elo + standing("ben").elo + standing("shaky").elo, 0, 1e-6);
+}
+
 TEST_F(RankingTest, OneDrawLinksTwoPoolsLoosely) {
   const std::size_t cy = field.enter("cy");
   field.duels(cy, field.enter("dee"), 50, 50);
@@ -126,7 +135,7 @@ TEST_F(RankingTest, ARemovedScenarioCountsOnlyWhenItIsAskedFor) {
   Results results = field.results();
   results.counting.scenarios_left_out = {ScenarioId{1}};
   EXPECT_NEAR(standing_of(rank(results, {.prior = Prior{0}}), "ann").elo, lead / 2, 0.01);
-  EXPECT_EQ(standing_of(rank(results, {.scenario = "tried"}), "ben").wins, 2);
+  EXPECT_EQ(standing_of(rank(results, {.scenarios = {.words = {"tried"}}}), "ben").wins, 2);
 }
 
 TEST_F(RankingTest, AWeakNewcomerMovesNobodySinceEarlier) {
@@ -159,7 +168,7 @@ TEST_F(RankingTest, TwoVersionsOfABotNeverShareAName) {
   EXPECT_EQ(rank(field.results(), {.all = true}).names, (Names{"ann@v1", "ben", "ann@v2", "gone"}));
 }
 
-TEST_F(RankingTest, OnlyDuelsGiveAnEquilibrium) {
+TEST_F(RankingTest, WithoutCopiesOnlyDuelsGiveAnEquilibrium) {
   const auto equilibrium = [&] {
     const std::vector<NamedTable> tables = Statistics(field.results(), {}).tables();
     return std::ranges::find(tables, "equilibrium", &NamedTable::name)->table;

@@ -231,7 +231,7 @@ def test_a_running_ladder_forgets_the_matches_of_a_bot_that_it_disqualifies(desk
     assert desk.query("SELECT count(*) FROM ratings WHERE matches = ?", counted) == [(3,)]
 
 
-def test_only_duels_have_an_equilibrium(desk, show):
+def test_without_copies_only_duels_have_an_equilibrium(desk, show):
     melee = {"name": "melee", "players": 4}
     desk.config(FIELD, SMALL, scenarios=[MAIN, melee], seed=1, rounds=5)
     desk.run("run")

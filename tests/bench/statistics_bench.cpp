@@ -1,11 +1,14 @@
 // The figures of docs/validation.md: statistics_bench [PART [WORLDS]], where a part is
-// coverage, hard, fields, order, goals, sprt, pools, tuning, experiments or slots. By default all
-// of them.
+// coverage, copies, hard, fields, order, goals, sprt, pools, tuning, margins, experiments, designs,
+// mixtures or slots. By default all of them.
 #include <fmt/format.h>
 
+#include "tests/analysis/design_simulation.hpp"
 #include "tests/rating/experiment_simulation.hpp"
 #include "tests/rating/hard_fields.hpp"
 #include "tests/rating/ladder_simulation.hpp"
+#include "tests/rating/margin_simulation.hpp"
+#include "tests/rating/mixture_simulation.hpp"
 #include "tests/rating/simulation.hpp"
 #include "tests/rating/tuning_simulation.hpp"
 #include "tests/schedule/timed_ladder.hpp"
@@ -21,6 +24,17 @@ void show_coverage(int worlds) {
     };
     fmt::print("  {} players: independent {:.1f}%, dependent {:.1f}%, seat effect {:.1f}%\n",
                players, coverage({}), coverage({.repeated = 0.7}), coverage({.seat_elo = 50}));
+  }
+}
+
+void show_copies(int worlds) {
+  fmt::print("coverage of 95% intervals: all tables of 4 bots with copies, {} worlds\n",
+             5 * worlds);
+  for (const auto& [players, rounds] :
+       {std::pair(2, 10), std::pair(4, 1), std::pair(4, 10), std::pair(8, 1)}) {
+    fmt::print("  {} players, {} rounds: independent {:.1f}%, dependent {:.1f}%\n", players, rounds,
+               100 * coverage_with_copies(players, {}, rounds, 5 * worlds),
+               100 * coverage_with_copies(players, {.repeated = 0.7}, rounds, 5 * worlds));
   }
 }
 
@@ -107,6 +121,73 @@ void show_experiments(int worlds) {
       100 * coverage_of_equilibrium(100, worlds), 100 * coverage_of_equilibrium(2000, worlds));
 }
 
+void show_designs(int worlds) {
+  fmt::print("coverage (mean) of a spread of 0, 30, 100, 300 and 600 Elo, {} worlds\n", 5 * worlds);
+  for (const SimulatedBoard& board :
+       {SimulatedBoard{2, 2, 200}, SimulatedBoard{2, 2, 20}, SimulatedBoard{8, 2, 100},
+        SimulatedBoard{8, 2, 10}, SimulatedBoard{8, 2, 100, {.repeated = 0.7}},
+        SimulatedBoard{8, 2, 100, {.draws = 0.8}}, SimulatedBoard{8, 4, 50, {.repeated = 0.7}},
+        SimulatedBoard{40, 2, 30}}) {
+    fmt::print("  {} bots, {} players, {} rounds, repeated luck {}, draws {}:", board.bots,
+               board.players, board.rounds, board.luck.repeated, board.luck.draws);
+    std::string of_costs;
+    for (const double deviation : {0, 30, 100, 300, 600}) {
+      const SpreadRecord record = record_of_spread(board, deviation, 5 * worlds);
+      fmt::print(" {:.1f}% ({:.0f})", 100 * record.coverage, record.mean);
+      of_costs += fmt::format(" {:.1f}/{:.1f}%", 100 * record.of_matches, 100 * record.of_cost);
+    }
+    fmt::print("\n");
+    if (board.players == 2 && board.luck.draws == 0) {
+      fmt::print("    matches_needed/cpu_s_needed:{}\n", of_costs);
+    }
+  }
+  fmt::print("coverage at the levels of a factor, {} worlds\n", 2 * worlds);
+  for (const SimulatedFactors& factors :
+       {SimulatedFactors{0, 100, 100}, SimulatedFactors{100, 100, 100},
+        SimulatedFactors{100, 100, 100, false, {.repeated = 0.7}}, SimulatedFactors{100, 100, 5},
+        SimulatedFactors{0, 300, 50, true}}) {
+    const EffectRecord record = record_of_effects(factors, 2 * worlds);
+    fmt::print(
+        "  effects of {} and {} Elo, {} rounds{}, repeated luck {}: ratings {:.1f}%, effects "
+        "{:.1f}%, any significant {:.1f}%\n",
+        factors.of_apples, factors.of_players, factors.rounds, factors.is_uneven ? ", uneven" : "",
+        factors.luck.repeated, 100 * record.ratings, 100 * record.effects,
+        100 * record.any_significant);
+  }
+}
+
+void show_mixtures(int worlds) {
+  fmt::print("{:44} {:>7} {:>7} {:>7} {:>7} {:>9} {:>6}\n",
+             fmt::format("{} worlds each", worlds / 2), "found", "payoffs", "shares", "gains",
+             "true gain", "bound");
+  const auto show = [&](const char* name, const CrowdGame& game, const MixtureDesign& design) {
+    const MixtureRecord record = record_of_mixtures(game, design, worlds / 2);
+    fmt::print("{:44} {:6.1f}% {:6.1f}% {:6.1f}% {:6.1f}% {:9.3f} {:6.3f}\n", name,
+               100 * record.found.share(), 100 * record.payoffs.share(),
+               100 * record.shares.share(), 100 * record.gains.share(), record.true_gain,
+               record.bound);
+  };
+  const CrowdGame smooth{.skill = 0.3, .crowding = 1};
+  const CrowdGame rough{.skill = 0.3, .crowding = 1, .cliffs = 0.7, .whims = 0.3};
+  show("3 bots at 8, 100 rounds, rough", rough, {3, 8, 100});
+  show("4 bots at 4, 100 rounds, smooth", smooth, {4, 4, 100});
+  show("4 bots at 4, 3 rounds, smooth", smooth, {4, 4, 3});
+  show("4 equal bots at 4, 30 rounds", {}, {4, 4, 30});
+  show("6 bots at 6, 100 rounds of 33 tables, smooth", smooth, {6, 6, 100, 33});
+  show("6 bots at 6, 100 rounds of 33 tables, rough", rough, {6, 6, 100, 33});
+  show("4 bots at 6, 300 rounds of invasions, rough", rough, {4, 6, 300, 12});
+  show("6 bots at 6, 6 rounds of 25 tables, rough", rough, {6, 6, 6, 25});
+  for (const int rounds : {8, 30, 200}) {
+    fmt::print("false invasions among 4 equal bots at 4, {} rounds: {:.1f}%\n", rounds,
+               100 * share_of_false_invasions(4, 4, rounds, 5 * worlds));
+  }
+  for (const double spread : {0.0, 0.3}) {
+    fmt::print("gains in duels, scores within {} of 0.5, 20 and 500 matches: {:.1f}%, {:.1f}%\n",
+               spread, 100 * coverage_of_gains_in_duels(spread, 20, worlds),
+               100 * coverage_of_gains_in_duels(spread, 500, worlds));
+  }
+}
+
 void show_tuning(int worlds) {
   fmt::print("{:10} the loss left after 4,000 matches\n", "");
   for (const std::string_view name : tuning_problems) {
@@ -125,6 +206,30 @@ void show_tuning(int worlds) {
   for (const std::int64_t matches : {400, 40'000}) {
     fmt::print("bowl after {} matches: {:.1f} Elo\n", matches,
                record_of_tuning("bowl", matches, 1 + worlds / 10).loss);
+  }
+}
+
+void show_margins(int worlds) {
+  fmt::print("coverage of a gain in margin, from 12, 120 and 1,200 tables\n");
+  std::vector<ShapeAndTables> all;
+  for (const MarginShape& shape : margin_shapes()) {
+    fmt::print("  {:40}", shape.name);
+    for (const int tables : {12, 120, 1200}) {
+      fmt::print(" {:5.1f}%", 100 * coverage_of_margins({{shape, tables}}, 10 * worlds));
+    }
+    fmt::print("\n");
+    all.push_back({shape, 10 << all.size()});
+  }
+  fmt::print("  all as scenarios, with 10 to 160 tables: {:.1f}%\n",
+             100 * coverage_of_margins(all, 10 * worlds));
+  fmt::print(
+      "the loss left in the bowl, the bowl with 40,000 matches, and narrow; false effects\n");
+  for (const auto& [name, draw] : figure_shapes()) {
+    fmt::print("  {:26} {:6.1f} {:6.1f} {:6.1f} {:5.1f}%\n", name,
+               record_of_tuning("bowl", 4000, worlds, 0, draw).loss,
+               record_of_tuning("bowl", 40'000, 1 + worlds / 10, 0, draw).loss,
+               record_of_tuning("narrow", 4000, worlds, 0, draw).loss,
+               100 * record_of_tuning("no effect", 4000, worlds, 0, draw).first_mattered);
   }
 }
 
@@ -202,11 +307,13 @@ int main(int count, char** words) {
   using namespace snakeladder;
   const int worlds = count > 2 ? std::stoi(words[2]) : 200;
   for (const auto& [name, show] :
-       {std::pair("coverage", &show_coverage), std::pair("hard", &show_hard_fields),
-        std::pair("fields", &show_fields), std::pair("order", &show_order),
-        std::pair("goals", &show_goals), std::pair("sprt", &show_sprt),
-        std::pair("pools", &show_pools), std::pair("tuning", &show_tuning),
-        std::pair("experiments", &show_experiments), std::pair("slots", &show_slots)}) {
+       {std::pair("coverage", &show_coverage), std::pair("copies", &show_copies),
+        std::pair("hard", &show_hard_fields), std::pair("fields", &show_fields),
+        std::pair("order", &show_order), std::pair("goals", &show_goals),
+        std::pair("sprt", &show_sprt), std::pair("pools", &show_pools),
+        std::pair("tuning", &show_tuning), std::pair("margins", &show_margins),
+        std::pair("experiments", &show_experiments), std::pair("designs", &show_designs),
+        std::pair("mixtures", &show_mixtures), std::pair("slots", &show_slots)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

@@ -78,7 +78,7 @@ def test_each_commands_help_opens_with_an_example_that_parses(desk):
 
 def test_the_commands_that_take_the_shared_options(desk):
     assert commands_with(desk, "--config") == set(READ_A_CONFIG)
-    assert commands_with(desk, "--format") == {*TABLES, "submit", "check"}
+    assert commands_with(desk, "--format") == {*TABLES, "submit", "check", "replay"}
     assert commands_with(desk, "-o,--output FILE") == {*TABLES, "submit", "report", "replay"}
     assert commands_with(desk, "-o,--output DIR") == {"check"}
 
@@ -219,7 +219,8 @@ def test_o_works_from_the_sandbox_and_is_no_part_of_a_bot(desk, ordinary):
 def test_match_has_the_columns_of_results(played):
     columns = [name for (name,) in played.query("SELECT name FROM pragma_table_info('results')")]
     rows = played.json("match", "flood:sprint=false", "greedy", "greedy", "--width", 14)
-    assert [*rows[0], "time", "counted", "machine"] == columns
+    only_stored = ("time", "counted", "machine")
+    assert list(rows[0]) == [name for name in columns if name not in only_stored]
     conditions = [rows[0][key] for key in ["scenario", "players", "width", "height"]]
     assert conditions == ["default", 3, 14, 10]
     assert rows[0]["params"]["sprint"] is False and rows[1]["params"] == {}

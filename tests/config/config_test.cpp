@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/board_fields.hpp"
 #include "runner/config/config_editor.hpp"
 #include "runner/config/keys.hpp"
-#include "runner/settings/board_fields.hpp"
 
 namespace snakeladder {
 namespace {

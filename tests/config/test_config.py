@@ -41,7 +41,7 @@ def test_a_plan_past_the_ids_is_refused(desk):
         {"width": 99, "height": 99},
         players=32,
     )
-    assert "2^53" in desk.refusal("run")
+    assert "at least 1.5e+21 matches, and ids end at 2^53" in desk.refusal("run")
     assert not (desk.folder / "tournament.db").exists()
 
 

@@ -38,6 +38,7 @@ class Reader:
         actions = {
             "sh": self.run_lines,
             "python": self.save,
+            "cpp": self.save,
             "toml": self.save,
             "diff": self.apply,
             "text": self.expect,
@@ -91,7 +92,7 @@ class Reader:
             return answer.read().decode()
 
     def save(self, content):
-        name = re.match(r"# (\S+)\n", content)[1]
+        name = re.match(r"(?:#|//) (\S+)\n", content)[1]
         (self.folder / name).write_text(content)
 
     def apply(self, diff):
@@ -128,8 +129,8 @@ def test_the_readme_on_writing_a_bot_and_studying_strategies(desk):
     assert len(set(re.findall(r"python@(\w{12})", reader.printed["sprt"]))) == 2
     assert re.search(r"^hug ", reader.printed["tune"], re.MULTILINE)
     assert "flood:sprint=false" in reader.printed["sweep"]
-    # Seven bots make 21 pairs, which play two matches of two rows each.
-    assert len((reader.folder / "results.csv").read_text().splitlines()) == 1 + 21 * 2 * 2
+    # Eight bots make 28 pairs, which play two matches of two rows each.
+    assert len((reader.folder / "results.csv").read_text().splitlines()) == 1 + 28 * 2 * 2
 
 
 def test_the_readme_on_running_a_contest(desk):
@@ -151,6 +152,13 @@ def test_the_guide_to_writing_a_bot(desk):
     assert re.search(r"^caution ", reader.printed["tune"], re.MULTILINE)
 
 
+def test_the_page_on_the_engine_in_cpp(desk):
+    reader = Reader(desk)
+    reader.follow(text_of("docs/library.md"))
+    first, _ = desk.json("match", "./ahead", "builtin:straight")
+    assert first["place"] == 1 and first["apples"] > 0
+
+
 def test_the_guide_to_contests(desk):
     write_uploads(desk)
     reader = Reader(desk, {"check": [1], "ladder": [0, 4]})
@@ -170,7 +178,8 @@ def test_the_guide_to_studying_strategies(desk):
     rows = desk.json("rank", "tournament.db", "--scenario", "open")
     elo = {row["bot"]: row["elo"] for row in rows}
     assert 166 <= elo["flood"] - elo["hunter"] <= 168
-    assert "scores 66% or more" in reader.printed["stats"]
+    cycles = desk.run("stats", "--scenario", "open", "--table", "cycles").stdout
+    assert "scores 66% or more" in cycles
     assert len(reader.printed["sqlite3"].splitlines()) == 5
     with open(desk.folder / "moves.jsonl") as moves:
         first = json.loads(next(moves))

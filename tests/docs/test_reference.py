@@ -1,15 +1,24 @@
 """The examples and lists of the reference pages agree with the program."""
 
+import json
 import re
 import shlex
 
-from harness import PYTHON, builtins
+from harness import PYTHON, ROOT, builtins
 from markdown_pages import first_block, section_of, text_of
 
 
 def test_the_simulate_example(desk):
     command, output = first_block("docs/rules.md", "console").splitlines(keepends=True)
-    assert desk.run("simulate", stdin=command.split("'")[1]).stdout == output
+    printed = desk.run("simulate", stdin=command.split("'")[1]).stdout
+    assert re.sub('"state":.*', '"state":{...}}', printed) == output
+    assert json.loads(printed)["state"] == json.loads(first_block("docs/positions.md", "json"))
+
+
+def test_the_example_of_a_suite(desk):
+    _, suite, command, *output = first_block("docs/positions.md", "console").splitlines()
+    desk.write("suite.jsonl", suite)
+    assert desk.run(*command.split()[2:], status=1).stdout.splitlines() == output
 
 
 def test_the_least_bot(desk):
@@ -38,6 +47,11 @@ def test_the_example_queries_agree_with_rank(desk):
         for entrant, row in ranked.items()
         if row["bot"] == "flood"
     }
+
+
+def test_the_example_of_ticks(desk):
+    desk.write("tournament.db", (ROOT / "tests/data/format-3.db").read_bytes())
+    assert desk.run("export", "--ticks").stdout.startswith(first_block("docs/export.md", "csv"))
 
 
 def test_every_column_of_every_view_is_listed(desk):

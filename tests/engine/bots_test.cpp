@@ -62,7 +62,7 @@ TEST(Bots, DecideFromThePictureAlone) {
     const auto outside = make_bot(kind, game.geometry(), seed);
     const Seat seat = wild.players - 1;
     while (!game.over() && (game.alive() & seat_bit(seat)) != 0) {
-      const Game seen({}, parse_board(draw_rows(game, seat)), Random(0));
+      const Game seen(wild.rules, parse_board(draw_rows(game, seat)), Random(0));
       auto orders = wild.orders(game);
       orders[seat] = {inside->decide(game, seat, &game.ferret().pose())};
       ASSERT_EQ(orders[seat].command, outside->decide(seen, 0, &game.ferret().pose())) << seed;

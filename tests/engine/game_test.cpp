@@ -117,7 +117,7 @@ TEST(Start, SnakesAreApartWithRoomAheadEvenOnAFullBoard) {
       for (const Segment segment : snake.body()) {
         for (const Direction way : all_directions) {
           const Cell beside = geometry.step(segment.cell(), way);
-          ASSERT_EQ(game.occupied().test(beside), snake.holds(beside));
+          ASSERT_EQ(game.occupied().test(beside), game.holds(seat, beside));
         }
       }
     }

@@ -51,6 +51,20 @@ class Reference {
     move_ferret();
   }
 
+  // Whether a segment would be standing in the cell if the next tick had these orders.
+  bool would_stand_in(Cell cell, std::span<const Order> orders) const {
+    Reference next = *this;
+    ++next.now;
+    for (Seat seat = 0; seat < worms.size(); ++seat) {
+      if (worms[seat].score.death == Death::none && orders[seat].forfeit == Death::none &&
+          std::ranges::any_of(next.intend(worms[seat], orders[seat].command).after.parts,
+                              [&](Part part) { return part.cell == cell && part.born <= now; })) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Geometry geometry;
   std::vector<Worm> worms;
   std::set<Cell> apples;

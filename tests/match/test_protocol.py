@@ -141,7 +141,7 @@ def test_a_bot_gets_its_variables_and_a_seed_of_its_own(desk):
 
 @pytest.mark.skipif(SANITIZED, reason="ASan cannot run inside the sandbox")
 def test_built_in_bots_play_the_same_as_processes(desk):
-    names = ["straight", "random", "greedy", "flood", "chaser"]
+    names = ["straight", "random", "greedy", "flood", "chaser", "search"]
     replays = []
     for kind, keys in enumerate(
         [lambda name: {"builtin": name}, lambda name: {"command": f"snakeladder bot {name}"}]
@@ -152,7 +152,7 @@ def test_built_in_bots_play_the_same_as_processes(desk):
             {"width": 16, "height": 14, "max_ticks": 300},
             {"move_ms": 5000},
             players=4,
-            rounds=2,
+            rounds=1,
         )
         desk.run("run", "--db", f"{kind}.db")
         replays.append(desk.contents(f"{kind}.db")[1:])

@@ -36,6 +36,10 @@ TEST(Fit, IntervalsCoverTheTruth) {
   }
 }
 
+TEST(Fit, IntervalsCoverTheTruthAtTablesWithCopies) {
+  EXPECT_NEAR(coverage_with_copies(4, {.repeated = 0.7}, 10, 250), 0.95, 0.025);
+}
+
 TEST(Fit, EstimatesThePriorFromTheSpread) {
   for (const double deviation : {100.0, 700.0}) {
     Random random(1);

@@ -11,11 +11,15 @@
 
 namespace snakeladder {
 
+// Draws a figure, such as the kills in a trial, for a point that has this loss.
+using DrawFigure = std::function<double(double loss, Random& random)>;
+
 struct TuningProblem {
   TuningPoint start;
   std::vector<std::int64_t> steps;
   std::function<double(const TuningPoint&)> loss;  // in Elo
   double draws = 0;
+  DrawFigure figure{};  // if this is set, a trial gives a margin in place of a score
 };
 
 constexpr std::array<std::string_view, 11> tuning_problems{
@@ -101,6 +105,23 @@ struct PlayedTrial {
   double result;
 };
 
+inline double draw_lead(const TuningProblem& problem, const Trial& trial, Random& random) {
+  if (problem.figure) {
+    const double first = problem.figure(problem.loss(trial.first), random);
+    return first - problem.figure(problem.loss(trial.second), random);
+  }
+  const double expected =
+      expected_score((problem.loss(trial.second) - problem.loss(trial.first)) / elo_per_strength);
+  // Draws leave the expected score as it is.
+  const double half_draws = problem.draws * std::min(expected, 1 - expected);
+  const auto score = [&] {
+    const double luck = draw_uniform(random);
+    return (luck < expected - half_draws ? 0.5 : 0) + (luck < expected + half_draws ? 0.5 : 0);
+  };
+  const double first_score = score();
+  return first_score + score() - 1;
+}
+
 // Plays trials of two matches, with as many in play at once as `tune` allows.
 inline std::vector<PlayedTrial> play_trials(Tuner& tuner, const TuningProblem& problem,
                                             std::int64_t trials, Random& random) {
@@ -111,17 +132,7 @@ inline std::vector<PlayedTrial> play_trials(Tuner& tuner, const TuningProblem& p
     while (std::ssize(in_play) < std::min(open, left)) {
       in_play.push_back(tuner.propose());
     }
-    const auto& [first, second, kind] = in_play.front();
-    const double expected =
-        expected_score((problem.loss(second) - problem.loss(first)) / elo_per_strength);
-    // Draws leave the expected score as it is.
-    const double half_draws = problem.draws * std::min(expected, 1 - expected);
-    const auto score = [&] {
-      const double luck = draw_uniform(random);
-      return (luck < expected - half_draws ? 0.5 : 0) + (luck < expected + half_draws ? 0.5 : 0);
-    };
-    const double first_score = score();
-    const double result = first_score + score() - 1;
+    const double result = draw_lead(problem, in_play.front(), random);
     tuner.observe(result);
     played.push_back({in_play.front(), result});
     in_play.pop_front();
@@ -137,18 +148,21 @@ struct TuningRecord {
 
 // The first `earlier_matches` of the matches belong to an earlier search, which the last recalls.
 inline TuningRecord record_of_tuning(std::string_view name, std::int64_t matches, int worlds,
-                                     std::int64_t earlier_matches = 0) {
+                                     std::int64_t earlier_matches = 0,
+                                     const DrawFigure& figure = {}) {
   TuningRecord record;
   for (int world = 0; world < worlds; ++world) {
     Random random(scramble(world));
-    const TuningProblem problem = tuning_problem(name, random);
-    Tuner tuner(problem.start, problem.steps, matches / 2, random.next());
-    Tuner earlier(problem.start, problem.steps, earlier_matches / 2, world);
+    TuningProblem problem = tuning_problem(name, random);
+    problem.figure = figure;
+    const Tuner::Leads leads = figure ? Tuner::Leads::margins : Tuner::Leads::scores;
+    Tuner tuner(problem.start, problem.steps, matches / 2, random.next(), leads);
+    Tuner earlier(problem.start, problem.steps, earlier_matches / 2, world, leads);
     for (const auto& [trial, result] : play_trials(earlier, problem, earlier_matches / 2, random)) {
       tuner.recall(trial, result);
     }
     play_trials(tuner, problem, (matches - earlier_matches) / 2, random);
-    const auto effects = tuner.effects().each();
+    const auto effects = tuner.effects();
     record.loss += problem.loss(tuner.answer()) / worlds;
     record.first_mattered += effects.front().mattered() ? 1.0 / worlds : 0;
     record.any_mattered +=

@@ -31,7 +31,8 @@ std::set<Entrants> tables_of(const Pairings& draw, std::int64_t round) {
     EXPECT_TRUE(draw.has_table(round, table));
     std::ranges::sort(table);
     EXPECT_EQ(draw.position_of(round, table), position);
-    EXPECT_EQ(std::ranges::adjacent_find(table), table.end());
+    EXPECT_TRUE(draw.kind() == Pairings::Kind::with_copies ||
+                std::ranges::adjacent_find(table) == table.end());
     tables.insert(table);
   }
   return tables;
@@ -74,6 +75,41 @@ TEST(Pairings, FavoursNobodyInARoundThatIsCutShort) {
   }
 }
 
+TEST(Pairings, HasEveryTableWithCopiesOnceARound) {
+  EXPECT_EQ(tables_of(Pairings(Pairings::Kind::with_copies, first(9), 4, 1), 3).size(), 495U);
+  EXPECT_EQ(tables_of(Pairings(Pairings::Kind::with_copies, first(2), 64, 1), 0).size(), 65U);
+  EXPECT_EQ(tables_of(Pairings(Pairings::Kind::with_copies, first(1), 5, 1), 0).size(), 1U);
+}
+
+bool is_invasion(const Entrants& table) {
+  const auto residents = std::ranges::count(table, table[1]);
+  return residents == std::ssize(table) - 1;
+}
+
+TEST(Pairings, SamplesEachTableThatIsNoInvasionEquallyOften) {
+  constexpr int seeds = 2000;
+  std::map<Entrants, int> counts;
+  for (int seed = 0; seed < seeds; ++seed) {
+    for (const Entrants& table :
+         tables_of(Pairings(Pairings::Kind::with_copies, first(4), 5, seed, 23), 1)) {
+      ++counts[table];
+    }
+  }
+  // Of the 56 tables 12 are kept, and 11 of the other 44 are drawn.
+  EXPECT_EQ(counts.size(), 56U);
+  for (const auto& [table, count] : counts) {
+    EXPECT_NEAR(count, is_invasion(table) ? seeds : seeds / 4, is_invasion(table) ? 0 : 75);
+  }
+}
+
+TEST(Pairings, SamplesFromAVastNumberOfTables) {
+  const Pairings draw(Pairings::Kind::with_copies, first(20), 64, 1, 500);
+  EXPECT_GT(draw.possible_tables(), std::int64_t{1} << 61U);
+  const std::set<Entrants> tables = tables_of(draw, 999'999'999);
+  EXPECT_EQ(tables.size(), 500U);
+  EXPECT_EQ(std::ranges::count_if(tables, is_invasion), 380);
+}
+
 // Whatever is done to the config, each wanted table of a round has one id, and keeps it.
 TEST(Plan, GivesEachTableOneIdThroughAnyHistoryOfConfigs) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
@@ -85,14 +121,17 @@ TEST(Plan, GivesEachTableOneIdThroughAnyHistoryOfConfigs) {
     for (int change = 0; change < 8; ++change) {
       Entrants roster = first(8);
       random.shuffle<EntrantId>(roster);
-      roster.resize(players + random.below(9 - players));
-      const Format& format = all_formats()[random.below(3)];
+      const Format& format = all_formats()[random.below(4)];
+      const int fewest = format.seats_copies() ? 1 : players;
+      roster.resize(fewest + random.below(9 - fewest));
       std::sort(roster.begin() + (format.name == "gauntlet" ? 1 : 0), roster.end());
-      const StageRecord wanted{std::string(format.name), 0, 0, 1 + random.below(4), roster};
+      StageRecord wanted{std::string(format.name), 0, 0, 1 + random.below(4), roster};
+      const std::int64_t max_tables = std::int64_t{5} << random.below(6);
+      wanted.state = format.seats_copies() ? state_with_max_tables(max_tables) : "";
       const Plan plan = plan_of(stages, wanted, players, 9);
       stages = plan.stages();
 
-      const Pairings draw(format.pairings, roster, players, 9);
+      const Pairings draw(format.pairings, roster, players, 9, max_tables);
       std::set<std::pair<std::int64_t, Entrants>> seen;
       for (std::int64_t index = 0; index < 3; ++index) {
         const Shard shard{index, 3};

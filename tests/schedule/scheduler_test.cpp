@@ -206,7 +206,7 @@ TEST(SweepScheduler, GivesAllCandidatesTheSameTablesThroughKillsAndALongerGrid) 
         {"sweep", opponents, scenarios, candidates, 2, 1, first, entrants_up_to(8)});
     SweepScheduler scheduler(pool, ids_up_to(candidates), 20);
     simulator.play(scheduler, 2, most, most, killed);
-    return scheduler.figures(candidates - 1, std::nullopt);
+    return scheduler.figures(candidates - 1, {});
   };
   for (const std::size_t most : {101, 57, 300}) {
     sweep(2, {}, most, true);
@@ -214,7 +214,7 @@ TEST(SweepScheduler, GivesAllCandidatesTheSameTablesThroughKillsAndALongerGrid) 
   const auto figures = sweep(3, GroupId{100'000}, 100'000, false);
   EXPECT_EQ(figures.matches, 20 * 5 * (2 + 4));
   EXPECT_EQ(simulator.stored.size(), 3U * 600);
-  EXPECT_LT(figures.gain.value().elo + figures.gain.value().error, 0);
+  EXPECT_LT(figures.gain.value().size + figures.gain.value().error, 0);
 
   std::map<EntrantId, std::multiset<std::tuple<Seed, Seat, Entrants>>> met;
   for (const auto& [id, match] : simulator.stored) {

@@ -1,6 +1,7 @@
 """`serve` and `status`, without a browser."""
 
 import contextlib
+import json
 import signal
 import socket
 import urllib.parse
@@ -66,6 +67,30 @@ def test_it_follows_runners_that_come_and_go(either_desk):
         assert get(address, "/api/ranking") != before
     desk.server.send_signal(signal.SIGINT)
     assert desk.server.wait(30) == 130
+
+
+def test_the_kinds_of_deaths_follow_new_matches_and_a_new_file(desk):
+    def is_as_stats():
+        status, text = ask(address, "/page/report")
+        served = json.loads(text)["tables"]["deaths"]["rows"] if status == 200 else []
+        printed = desk.json("stats")["deaths"]
+        get(address, "/page/live")
+        return [(row[2], row[-1]) for row in served] == [
+            (row["matches"], row["kind"]) for row in printed
+        ]
+
+    desk.config(FIELD, SHORT, rounds=20)
+    desk.run("run", "--matches", 150)
+    address = desk.serve()
+    wait_until(is_as_stats)
+    desk.run("run")
+    wait_until(is_as_stats)
+    # The same ids now mean other matches.
+    for file in desk.folder.glob("tournament.db*"):
+        file.unlink()
+    desk.config(FIELD, SHORT, rounds=20, seed=2)
+    desk.run("run")
+    wait_until(is_as_stats)
 
 
 def test_matches_are_listed_newest_first_and_filtered(desk):

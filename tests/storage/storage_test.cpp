@@ -77,6 +77,7 @@ TEST_F(StorageTest, PackingKeepsAllOfAMatch) {
   MatchRecord full = match(id_limit - 1, std::string("\0\xff", 2));
   full.seed = Seed{-5};
   full.seats[0] = {{1, 2, 3, 4, 5, 6, 7, 8, Death::self}, EntrantId{300}, 9, 1'000'000'000'000};
+  full.seats[0].end = {63, Algorithm::forgetful};
   full.metrics = {{{"depth", 3, -0.1, -1e300, 2, 0}, 1}};
   full.logs = {{1, std::string(200, 'x')}};
   full.trial_params = {{0, "{}"}};
@@ -89,8 +90,9 @@ TEST_F(StorageTest, PackingKeepsAllOfAMatch) {
     const SeatRecord& seat = one.seats.at(0);
     const auto& [loser, forfeit, detail, errors] = one.forfeits.at(0);
     return std::tuple(one.id, one.group, one.round, one.seed, one.ticks, one.ended_ms, one.replay,
-                      Score(seat), seat.entrant, seat.place, seat.cpu_us, loser, forfeit.reason,
-                      forfeit.limit, forfeit.slept_us, detail, errors, one.played_in);
+                      Score(seat), seat.entrant, seat.place, seat.cpu_us, seat.end, loser,
+                      forfeit.reason, forfeit.limit, forfeit.slept_us, detail, errors,
+                      one.played_in);
   };
   EXPECT_EQ(fields_of(read[1]), fields_of(full));
   EXPECT_EQ(fields_of(read[2]), fields_of(match(1)));

@@ -46,7 +46,7 @@ def test_the_views_and_the_export_name_each_matchs_machine(desk):
     for db in (DB, "copy.db"):
         assert dict(desk.query(BY_MACHINE, db=db)) == played
         exported = desk.json("export", db)
-        assert list(exported[0])[-1] == "machine"
+        assert list(exported[0])[-5] == "machine"
         assert [(row["match_id"], row["machine"]) for row in exported] == desk.query(
             "SELECT match_id, machine FROM results ORDER BY match_id", db=db
         )

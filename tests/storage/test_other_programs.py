@@ -1,14 +1,17 @@
 """A run shares its database with SQLite's other clients, and with `cp`."""
 
 import contextlib
+import os
 import re
 import shutil
 import signal
 import sqlite3
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
-from harness import ROOT, builtins, wait_until
+from harness import NOBODY, ROOT, builtins, wait_until
 
 JOURNALS = pytest.mark.parametrize("flags", [[], ["--shard", "0/2"]], ids=["wal", "rollback"])
 
@@ -92,6 +95,48 @@ def test_a_vacuum_is_harmless(desk, flags):
     desk.run("replay", "tournament.db", "--verify")
 
 
+def has_runner(desk):
+    """A runner locks a byte past 1 GiB, just before it connects."""
+    inode = (desk.folder / "tournament.db").stat().st_ino
+    return f":{inode} {2**30 + 4096} " in Path("/proc/locks").read_text()
+
+
+def give_companions_to(desk, user):
+    for ending in ("wal", "shm"):
+        os.chown(desk.folder / f"tournament.db-{ending}", user, user)
+
+
+@contextlib.contextmanager
+def root_beginning_to_read(desk):
+    """Holds the moment after root's SQLite has made its files, and before it hands them over."""
+    if os.geteuid() != 0:
+        pytest.skip("needs two users")
+    desk.become_ordinary_user()
+    desk.config(builtins("random", "greedy"), {"max_ticks": 5}, rounds=10)
+    desk.run("run", "--matches", 2)
+    # The desk would otherwise give all files to its user before each command.
+    desk.user = None
+    desk.prefix = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    with browser(desk, "SELECT count(*) FROM matches"):
+        give_companions_to(desk, 0)
+        yield
+
+
+def test_a_run_waits_for_the_files_that_roots_reader_is_about_to_hand_over(desk):
+    with root_beginning_to_read(desk):
+        run = desk.start("run")
+        wait_until(lambda: run.poll() is not None or has_runner(desk))
+        time.sleep(0.3)
+        give_companions_to(desk, NOBODY)
+        run.communicate(timeout=60)
+    assert run.returncode == 0 and desk.count() == 20
+
+
+def test_a_run_names_the_files_that_it_may_never_write(desk):
+    with root_beginning_to_read(desk):
+        assert "any -wal or -shm file" in desk.run("run", status=3).stderr
+
+
 def make_larger_database(desk):
     desk.config(builtins("random", "greedy"), {"max_ticks": 5}, file="other.toml", rounds=3000)
     desk.run("run", "other.toml", "--db", "copied")
@@ -167,3 +212,15 @@ def test_the_manuals_backup_copies_a_live_file(desk, flags):
     assert desk.count(db="backup.db") >= before
     assert (desk.folder / "backup.db").stat().st_mode & 0o077 == 0
     desk.run("replay", "backup.db", "--verify")
+
+
+def test_a_users_trigger_keeps_its_own_way_with_conflicts(desk):
+    desk.config(builtins("random", "flood"), {"max_ticks": 5}, rounds=3)
+    desk.run("run", "--matches", 2)
+    desk.query("CREATE TABLE seen(entrant INTEGER PRIMARY KEY)")
+    desk.query(
+        "CREATE TRIGGER note AFTER INSERT ON seats"
+        " BEGIN INSERT OR IGNORE INTO seen VALUES (new.entrant); END"
+    )
+    desk.run("run")
+    assert desk.count() == 6 and desk.query("SELECT * FROM seen") == [(0,), (1,)]

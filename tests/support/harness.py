@@ -200,10 +200,9 @@ class Desk:
 
     def count(self, where="1", db="tournament.db"):
         """Stored matches; 0 while there is no database yet."""
+        sql = f"SELECT count(DISTINCT match_id) FROM results WHERE {where}"
         try:
-            return self.query(f"SELECT count(DISTINCT match_id) FROM results WHERE {where}", db=db)[
-                0
-            ][0]
+            return self.query(sql, db=db)[0][0]
         except sqlite3.OperationalError as error:
             assert "unable to open" in str(error) or "no such table: results" in str(error)
             return 0

@@ -34,7 +34,7 @@ def test_init_then_run_has_no_forfeit_and_init_overwrites_nothing(desk):
     desk.run("init", "y")
     assert (desk.folder / "y/tournament.toml").read_text() != text
     desk.write("x/tournament.toml", text.replace("rounds = 10", "rounds = 1"))
-    assert {"python", "javascript", "cpp", "java"} < {
+    assert {"python", "javascript", "cpp", "java", "search"} < {
         row["bot"] for row in desk.json("run", "x/tournament.toml")
     }
     assert desk.count("death NOT IN ('self', 'collision', 'head-on')", db="x/tournament.db") == 0
@@ -297,13 +297,13 @@ def test_the_signature_of_the_games_behaviour(desk):
 @pytest.mark.skipif(SANITIZED, reason="it only takes longer there")
 def test_bench_prints_ratios(desk):
     rows = desk.json("bench", "--seconds", 0.05, "--repeats", 1)
-    assert [row["unit"] for row in rows[:8]] == [
-        *["moves/s", "moves/s", "starts/s", "moves/s", "moves/s", "ns/move"],
+    assert [row["unit"] for row in rows[:9]] == [
+        *["moves/s", "moves/s", "starts/s", "moves/s", "moves/s", "ns/move", "ns"],
         *["fills/s"] * 2,
     ]
     # Not a test of speed: a figure in the wrong unit, or of work that was not done, is far outside.
     for row in rows:
-        least, most = (1, 1e5) if row["unit"] == "ns/move" else (5, 1e10)
+        least, most = (1, 1e5) if row["unit"].startswith("ns") else (5, 1e10)
         assert least < row["product"] < most and least < row["reference"] < most, row
     assert rows[4]["reference"] == rows[0]["reference"]
 

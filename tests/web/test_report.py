@@ -198,6 +198,25 @@ def test_among_sixty_a_bot_has_all_its_opponents_its_row_and_each_loss(desk, sho
     assert page.text(".matrix tr.marked th") == last and page.is_in_view(".matrix td.marked")
 
 
+def test_the_kinds_of_deaths_are_charted_and_listed(desk, show, played):
+    deaths = desk.json("stats", DB)["deaths"]
+    page = show("report", DB)
+    page.js("document.querySelector('#kinds').scrollIntoView()")
+    bars = """return Chart.getChart(document.querySelector(arguments[0] + ' canvas'))?.data.datasets
+        .map((set) => [set.label, set.data.reduce((sum, share) => sum + share)])"""
+    for section, column in [("#deaths", "cause"), ("#kinds", "kind")]:
+        charted = dict(wait_until(lambda: page.js(bars, section)))
+        assert charted.pop("forfeit") == pytest.approx(100) and charted.pop("survived") > 0
+        assert len(charted) == 3 and sum(charted.values()) > 50
+        for label, total in charted.items():
+            shares = [row["share"] for row in deaths if row[column] == label]
+            assert total == pytest.approx(100 * sum(shares), abs=0.3)
+    [bot] = [at for at, row in enumerate(played) if row["bot"] == "greedy"]
+    listed = page.texts(f"{open_bot(page, bot)} td")
+    kinds = {row["kind"] for row in deaths if row["bot"] == "greedy"} - {None}
+    assert kinds and kinds <= set(listed)
+
+
 def test_a_melees_loss_names_the_killer(desk, show):
     desk.config(field(8), SMALL, players=8, rounds=4)
     name = desk.json("run")[3]["bot"]
@@ -337,6 +356,13 @@ def test_an_experiments_page_opens_with_the_terminals_answer(desk, show):
         "greedy has the highest gain over the first candidate, random: "
         f"{best['gain']:.1f} +- {best['gain_error']:.1f} Elo"
     )
+    again = ["sweep", "random", "greedy", "--against", "greedy", "--rounds", 60, "--db", "sweep.db"]
+    _, best = desk.json(*again, "--objective", "apples")
+    page = show("report", "sweep.db")
+    assert page.text(".verdict").endswith(" apples per match")
+    assert page.js(CHARTED, "#curve-0")[0][1] == pytest.approx([0, best["gain"]], abs=1e-4)
+    axis = "return Chart.getChart(document.querySelector('#curve-0 canvas')).options.scales.y.title.text"
+    assert page.js(axis) == "Apples per match" and "Elo" not in page.text("#curve-0")
     tune = ["tune", "flood", "--vary", "contested_cost=-3000..-1000", "--budget", 1100]
     gain = desk.run(*tune, "--db", "tune.db").stdout.split("matches: ")[1].splitlines()[0]
     assert "worse" in gain and show("report", "tune.db").text(".verdict").endswith(gain)

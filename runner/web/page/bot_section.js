@@ -75,9 +75,9 @@ function lossTable(tournament, bot) {
   const rows = tournament.rows("losses", bot);
   if (rows.length === 0) return remark("It has not lost.");
   /** @param {Row} row */
-  const replay = ({ match_id: id }) =>
+  const replay = ({ match_id: id, seat }) =>
     tournament.hasReplay(id)
-      ? watchLink(id, tournament.standings[bot].label)
+      ? watchLink(id, tournament.standings[bot].label, seat)
       : element(
           "small",
           {},
@@ -190,6 +190,7 @@ function botParts(tournament, bot, showRow) {
   const part = (title, content) => element("div", {}, element("h3", {}, title), content);
   const deathColumns = [
     textColumn("End", (row) => row.cause),
+    textColumn("Kind", (row) => row.kind ?? ""),
     countColumn("Matches", "matches"),
     ...shareColumns("Share", "share"),
   ];

@@ -152,19 +152,28 @@ function barChart(labels, datasets, x) {
   };
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison */
-function deathChart(tournament, comparison) {
-  const forfeits = ["exit", "crash", "timeout", "memory", "output"];
-  const kinds = [
-    { label: "survived", causes: ["survived"], colour: themeColour("line") },
-    { label: "collision", causes: ["collision"], colour: PALETTE[0] },
-    { label: "self", causes: ["self"], colour: PALETTE[1] },
-    { label: "head-on", causes: ["head-on"], colour: PALETTE[3] },
-    { label: "forfeit", causes: forfeits, colour: themeColour("text") },
-  ];
+/**
+ * Splits each bot's matches by the cause or by the kind of its death.
+ * @param {Tournament} tournament @param {Comparison} comparison @param {"cause" | "kind"} column
+ */
+function deathChart(tournament, comparison, column) {
+  const onTheBoard = {
+    cause: { collision: PALETTE[0], self: PALETTE[1], "head-on": PALETTE[3] },
+    kind: { trapped: PALETTE[4], contested: PALETTE[2], blunder: PALETTE[5] },
+  };
+  /** @param {Row} row */
+  const labelOf = (row) => {
+    if (row.kind !== null) return row[column];
+    return row.cause === "survived" ? "survived" : "forfeit";
+  };
   const configure = () => {
     const bots = comparison.chosen(tournament).map(({ bot }) => bot);
-    const datasets = kinds.map(({ label, causes, colour }) => ({
+    const colours = {
+      survived: themeColour("line"),
+      ...onTheBoard[column],
+      forfeit: themeColour("text"),
+    };
+    const datasets = Object.entries(colours).map(([label, colour]) => ({
       label,
       backgroundColor: colour,
       borderColor: themeColour("card"),
@@ -172,7 +181,7 @@ function deathChart(tournament, comparison) {
       data: bots.map((bot) =>
         tournament
           .rows("deaths", bot)
-          .reduce((sum, row) => sum + (causes.includes(row.cause) ? 100 * row.share : 0), 0),
+          .reduce((sum, row) => sum + (labelOf(row) === label ? 100 * row.share : 0), 0),
       ),
     }));
     return barChart(
@@ -181,5 +190,5 @@ function deathChart(tournament, comparison) {
       axis("% of its matches", { max: 100 }),
     );
   };
-  return chart("Causes of death", configure);
+  return chart(column === "cause" ? "Causes of death" : "Kinds of death", configure);
 }

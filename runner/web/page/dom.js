@@ -119,6 +119,22 @@ function choice(label, options, changed) {
   return made;
 }
 
+/** What the reader chose last, by the label of the choice. @type {Map<string, string>} */
+const lastChoices = new Map();
+
+/** Makes a choice that keeps its value when a served page renews its statistics. @param {string} label @param {[value: string, text: string][]} options @param {() => void} changed */
+function lastingChoice(label, options, changed) {
+  const made = choice(label, options, () => {
+    lastChoices.set(label, made.value);
+    changed();
+  });
+  made.selectedIndex = Math.max(
+    0,
+    options.findIndex(([value]) => value === lastChoices.get(label)),
+  );
+  return made;
+}
+
 /** @param {string} a @param {string} b */
 function byName(a, b) {
   return a.localeCompare(b, "en", { numeric: true });

@@ -12,6 +12,7 @@ function sweepChart(rows) {
     rows.map((row, at) => ({
       x: labels[at],
       y: knownSides[row.series] === -side ? NaN : row.y + side * row.error,
+      note: String(Number((row.y + side * row.error).toPrecision(3))),
     }));
   /** The band has a gap beside a bound, so each end gets a mark too. @param {number} side */
   const edge = (side) => ({
@@ -32,7 +33,7 @@ function sweepChart(rows) {
   const made = lineChart(
     datasets,
     axis("candidate", { type: "category", labels, offset: true }),
-    axis("Elo"),
+    axis(rows[0].chart.split(" over ")[0]),
   );
   Object.assign(made.options.plugins.legend, { display: false });
   return made;

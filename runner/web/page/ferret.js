@@ -36,13 +36,16 @@ function ferretMap({ width, height, visits: steps }) {
 
 /** @param {Tournament} tournament */
 function ferretSections(tournament) {
-  const { scenarios } = tournament.data;
-  const map = element("div", {}, ...ferretMap(scenarios[0]));
-  const picker = choice(
+  const scenarios = tournament.data.scenarios.filter(({ visits }) => visits.length > 0);
+  const left = tournament.data.scenarios.length - scenarios.length;
+  const map = element("div");
+  const draw = () => map.replaceChildren(...ferretMap(scenarios[picker.selectedIndex]));
+  const picker = lastingChoice(
     "Scenario",
     scenarios.map(({ name }) => [name, name]),
-    () => map.replaceChildren(...ferretMap(scenarios[picker.selectedIndex])),
+    draw,
   );
+  draw();
   return sideBySide(
     section(
       "ferret-bots",
@@ -56,6 +59,9 @@ function ferretSections(tournament) {
       "Every step in all matches, whether it scored a visit or not, on a logarithmic scale.",
       scenarios.length > 1 ? picker : "",
       map,
+      left > 0
+        ? remark(`The page has no room for ${counted(left, "more map")}; --scenario chooses one.`)
+        : "",
     ),
   );
 }

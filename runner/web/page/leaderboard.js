@@ -46,12 +46,7 @@ function intervalDrawer(standings) {
   const high = Math.max(...ranked.map((row) => row.elo + (row.bound === "lower" ? 0 : row.error)));
   const span = high - low || 1;
   /** @param {string} kind @param {number} elo */
-  const mark = (kind, elo, width = 0) => {
-    const made = element("span", { class: kind });
-    made.style.left = `${(100 * (elo - low)) / span}%`;
-    if (width > 0) made.style.width = `${(100 * width) / span}%`;
-    return made;
-  };
+  const mark = (kind, elo, width = 0) => intervalMark(kind, (elo - low) / span, width / span);
   return ({ rank, elo, error, bound }) => {
     if (rank === null) return element("span");
     const from = bound === "upper" ? low : elo - error;

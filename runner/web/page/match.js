@@ -22,12 +22,16 @@ function isDead(snake, tick) {
  */
 function nameInMatch(seats, seat) {
   const { bot, version } = seats[seat];
-  return seats.filter((other) => other.bot === bot).length > 1 ? `${bot}@${version}` : bot;
+  return seats.some((other) => other.bot === bot && other.version !== version)
+    ? `${bot}@${version}`
+    : bot;
 }
 
-/** @param {Replay} replay @param {number} seat */
+/** Gives that name, with the seat if the bot has copies. @param {Replay} replay @param {number} seat */
 function snakeName({ snakes }, seat) {
-  return nameInMatch(snakes, seat);
+  const { bot, version } = snakes[seat];
+  const copies = snakes.filter((other) => other.bot === bot && other.version === version).length;
+  return nameInMatch(snakes, seat) + (copies > 1 ? ` (seat ${seat})` : "");
 }
 
 /** @param {Replay} replay @param {number} cell */
@@ -103,6 +107,6 @@ function describeFerret(replay, tick) {
 
 /** @param {Replay} replay */
 function replayTitle(replay) {
-  const names = replay.snakes.map((_, seat) => shortened(snakeName(replay, seat)));
+  const names = replay.snakes.map((_, seat) => shortened(nameInMatch(replay.snakes, seat)));
   return `Match ${replay.match_id}: ${names.length > 4 ? counted(names.length, "snake") : names.join(" v ")}`;
 }

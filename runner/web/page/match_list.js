@@ -139,7 +139,10 @@ function matchColumns(bot) {
       .map(placed)
       .join(",  ");
   return [
-    { title: "Match", cell: (row) => watchLink(row.match_id, bot || null, String(row.match_id)) },
+    {
+      title: "Match",
+      cell: (row) => watchLink(row.match_id, bot || null, null, String(row.match_id)),
+    },
     { title: "Ended, UTC", kind: "muted wide-only", cell: (row) => row.time ?? "" },
     textColumn("Places", result),
     countColumn("Ticks", "ticks"),

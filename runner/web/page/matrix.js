@@ -82,31 +82,31 @@ function describeMeeting(tournament, bot, opponent) {
   const pair = `${names[bot]} against ${names[opponent]}`;
   if (!met) return bot === opponent ? names[bot] : `${pair}: never met`;
   return (
-    `${pair}: ${percent(met.score)} (${rangeOf(met, "score", percent)}) in ` +
+    `${pair}: ${scoreText(met)} in ` +
     `${counted(met.matches, "match", "matches")}; the ratings predict ${percent(met.expected)}`
   );
 }
 
-/** @param {Tournament} tournament @param {number} bot @param {number} opponent */
-function meetingCell(tournament, bot, opponent) {
-  const met = tournament.meeting(bot, opponent);
-  const made = element("td", {}, met ? figure(100 * met.score) : "");
-  if (met) Object.assign(made.style, { background: rgb(scoreColour(met.score)), color: "#000" });
+/** @typedef {(bot: number, opponent: number) => { score: number, isMarked?: boolean } | null} ScoreAt */
+/** @typedef {(bot: number, opponent: number) => string} DescribeCell */
+
+/** @param {ReturnType<ScoreAt>} found */
+function scoreCell(found) {
+  if (!found) return element("td");
+  const text = figure(100 * found.score);
+  const made = element("td", {}, found.isMarked ? element("strong", {}, `▲${text}`) : text);
+  Object.assign(made.style, { background: rgb(scoreColour(found.score)), color: "#000" });
   return made;
 }
 
-/** @param {Tournament} tournament */
-function matrixTable(tournament) {
-  const { size } = tournament.data.matrix;
-  const bots = [...Array(size).keys()];
+/** @param {string[]} names @param {string} label @param {ScoreAt} scoreAt @param {DescribeCell} describe */
+function matrixTable(names, label, scoreAt, describe) {
+  const size = names.length;
+  const bots = [...names.keys()];
   /** @param {number} bot @param {string} scope */
   const heading = (bot, scope) =>
-    element(
-      "th",
-      { scope, title: tournament.names[bot] },
-      element("span", {}, shortened(tournament.names[bot], 18)),
-    );
-  const cells = bots.map((bot) => bots.map((opponent) => meetingCell(tournament, bot, opponent)));
+    element("th", { scope, title: names[bot] }, element("span", {}, shortened(names[bot], 18)));
+  const cells = bots.map((bot) => bots.map((opponent) => scoreCell(scoreAt(bot, opponent))));
   const lines = bots.map((bot) => element("tr", {}, heading(bot, "row"), ...cells[bot]));
   const head = element(
     "thead",
@@ -115,7 +115,7 @@ function matrixTable(tournament) {
   );
   const grid = element(
     "table",
-    { class: "matrix", "aria-label": "Head to head" },
+    { class: "matrix", "aria-label": label },
     head,
     element("tbody", {}, ...lines),
   );
@@ -123,7 +123,7 @@ function matrixTable(tournament) {
     for (const marked of grid.querySelectorAll(".marked")) marked.classList.remove("marked");
     for (const marked of [lines[bot], cells[bot][opponent]]) marked.classList.add("marked");
     if (byKey) cells[bot][opponent].scrollIntoView({ block: "nearest", inline: "nearest" });
-    return describeMeeting(tournament, bot, opponent);
+    return describe(bot, opponent);
   });
   grid.addEventListener("pointermove", ({ target }) => {
     if (
@@ -137,22 +137,31 @@ function matrixTable(tournament) {
   return { root: element("div", { class: "scroll tall" }, grid), grid, readout, goTo };
 }
 
-/** Gives the section's parts, and a function that shows one bot's row. @param {Tournament} tournament */
-function headToHeadMap(tournament) {
-  const { size } = tournament.data.matrix;
+/**
+ * Draws each bot's score against each other: as a table, or as pixels if the bots are many.
+ * @param {string[]} names @param {string} label @param {ScoreAt} scoreAt @param {DescribeCell} describe
+ */
+function scoreGrid(names, label, scoreAt, describe) {
+  const size = names.length;
+  if (size <= MOST_IN_TABLE) return matrixTable(names, label, scoreAt, describe);
   /** @param {number} opponent @param {number} bot */
   const colourAt = (opponent, bot) => {
-    const met = tournament.meeting(bot, opponent);
-    return met && scoreColour(met.score);
+    const found = scoreAt(bot, opponent);
+    return found && scoreColour(found.score);
   };
-  const { root, grid, readout, goTo } =
-    size <= MOST_IN_TABLE
-      ? matrixTable(tournament)
-      : pixelMap(
-          { width: size, height: size, tallest: 600, label: "Head to head" },
-          colourAt,
-          (opponent, bot) => describeMeeting(tournament, bot, opponent),
-        );
+  return pixelMap({ width: size, height: size, tallest: 600, label }, colourAt, (opponent, bot) =>
+    describe(bot, opponent),
+  );
+}
+
+/** Gives the section's parts, and a function that shows one bot's row. @param {Tournament} tournament */
+function headToHeadMap(tournament) {
+  const { root, grid, readout, goTo } = scoreGrid(
+    tournament.names.slice(0, tournament.data.matrix.size),
+    "Head to head",
+    (bot, opponent) => tournament.meeting(bot, opponent),
+    (bot, opponent) => describeMeeting(tournament, bot, opponent),
+  );
   /** @param {number} bot */
   const showRow = (bot) => {
     readout.scrollIntoView();

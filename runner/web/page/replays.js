@@ -7,9 +7,9 @@ function describeLoss({ cause, killed_by: others }) {
   return describeDeath(cause, others);
 }
 
-/** Makes the link that opens a bot's match just before its end. @param {number} id @param {string | null} bot */
-function watchLink(id, bot, text = "Watch") {
-  return element("a", { href: addressOf({ match: id, of: bot }), class: "watch" }, text);
+/** Makes the link that opens a bot's match just before its end. @param {number} id @param {string | null} bot @param {number | null} seat Of the copy that is meant. */
+function watchLink(id, bot, seat, text = "Watch") {
+  return element("a", { href: addressOf({ match: id, of: bot, seat }), class: "watch" }, text);
 }
 
 class ReplaySection {
@@ -50,7 +50,7 @@ class ReplaySection {
       .map(({ loss, bot }) =>
         element(
           "option",
-          { value: addressOf({ match: loss.match_id, of: bot.label }) },
+          { value: addressOf({ match: loss.match_id, of: bot.label, seat: loss.seat }) },
           `${displayName(bot)} lost match ${loss.match_id}: ${describeLoss(loss)} in tick ${loss.tick}`,
         ),
       );
@@ -93,7 +93,7 @@ class ReplaySection {
       keepAddressAt(this.viewer);
     }
     const { snakes } = replay;
-    const named = this.seatCalled(snakes, keys.get("of"));
+    const named = this.seatCalled(snakes, keys);
     const seat = named >= 0 ? named : addressNumber("seat", keys);
     this.viewer.root.hidden = false;
     this.viewer.load(replay, addressNumber("tick", keys), seat);
@@ -101,24 +101,24 @@ class ReplaySection {
     this.pick(
       [...this.picker.options].findIndex((option) => {
         const offered = new URLSearchParams(option.value.slice(1));
-        return (
-          Number(offered.get("match")) === id && this.seatCalled(snakes, offered.get("of")) === seat
-        );
+        return Number(offered.get("match")) === id && this.seatCalled(snakes, offered) === seat;
       }),
     );
   }
 
   /**
-   * Gives the seat that a label means, or -1. Where two versions of a bot play, the name alone means
-   * the listed one.
-   * @param {ReplaySnake[]} snakes @param {string | null} label
+   * Gives the seat that the key `of` means, or -1. Where two versions of a bot play, the name alone
+   * means the listed one. The key `seat` chooses among copies.
+   * @param {ReplaySnake[]} snakes @param {URLSearchParams} keys
    */
-  seatCalled(snakes, label) {
+  seatCalled(snakes, keys) {
+    const label = keys.get("of");
     const called = snakes.filter(
       ({ bot, version }) => label === bot || label === `${bot}@${version}`,
     );
     const listed = called.find(({ version }) => version === this.versions.get(label));
-    return snakes.indexOf(listed ?? called[0]);
+    const copy = called.find((snake) => snakes.indexOf(snake) === addressNumber("seat", keys));
+    return snakes.indexOf(copy ?? listed ?? called[0]);
   }
 
   /** @param {number} at -1 for a match that is not among the losses. */

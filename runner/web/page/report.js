@@ -20,6 +20,10 @@ class TournamentPage {
     this.leaderboard.verdict.after(this.figures);
     const links = {
       leaderboard: "Leaderboard",
+      invasion: "Invasion",
+      payoffs: "Payoffs",
+      factors: "Factors",
+      boards: "Boards",
       history: "Charts",
       "head-to-head": "Head to head",
       ...(served ? { matches: "Matches" } : {}),
@@ -27,7 +31,7 @@ class TournamentPage {
       rules: "Rules",
       bots: "Bots",
     };
-    const nav = element(
+    this.nav = element(
       "nav",
       {},
       ...Object.entries(links).map(([id, text]) => element("a", { href: `#${id}` }, text)),
@@ -36,7 +40,7 @@ class TournamentPage {
       title,
       this.heading,
       this.notes,
-      nav,
+      this.nav,
       this.missing,
       this.leaderboard.root,
       ...(served?.top ?? []),
@@ -46,6 +50,13 @@ class TournamentPage {
       this.below,
     );
     this.listen();
+    this.showLinks();
+  }
+
+  /** Shows the links to those sections that this tournament has. */
+  showLinks() {
+    for (const link of this.nav.querySelectorAll("a"))
+      link.hidden = document.getElementById(link.hash.slice(1)) === null;
   }
 
   listen() {
@@ -105,6 +116,7 @@ class TournamentPage {
     const { above, below, bots } = statisticsSections(tournament, this.comparison);
     this.above.replaceChildren(...above);
     this.below.replaceChildren(...below);
+    this.showLinks();
     this.bots = bots;
     for (const bot of bots) bot.setOpen(open.includes(bot.label));
     this.replays.offer(tournament);

@@ -1,9 +1,9 @@
 // The sections of the report that come from its statistics.
 
 /** @param {Tournament} tournament @param {string} table */
-function noteOn(tournament, table) {
+function noteOn(tournament, table, kind = "muted") {
   const { note } = tournament.data.tables[table];
-  return note ? [remark(note)] : [];
+  return note ? [element("p", { class: kind }, note)] : [];
 }
 
 /** @param {Scenario[]} scenarios */
@@ -31,29 +31,18 @@ function scenarioTable(tournament) {
     cell: ({ number: bot }) => {
       const row = found.get(`${bot} ${name}`);
       if (!row) return "–";
-      const text =
-        row.elo_high === null
-          ? boundText("lower", row.elo_low, 0)
-          : uncertainFigure(row.elo_low === null ? "upper" : null, row.elo, row.elo_high - row.elo);
+      const text = ratingText(row);
       return row.significant
         ? element("strong", {}, `${row.difference > 0 ? "▲" : "▼"} ${text}`)
         : text;
     },
   });
   const columns = [textColumn("Bot", displayName), ...scenarios.map(column)];
-  return dataTable(columns, tournament.standings.slice(0, tournament.ranked), true);
-}
-
-/** @param {Tournament} tournament */
-function equilibriumTable(tournament) {
-  const columns = [
-    textColumn("Bot", (row) => tournament.names[row.bot]),
-    ...shareColumns("Share", "share"),
-    { title: "Score against the mixture", cell: (/** @type {Row} */ row) => percent(row.score) },
-  ];
+  const bots = new Set(tournament.rows("scenarios").map((row) => row.bot));
   return dataTable(
     columns,
-    tournament.rows("equilibrium").filter((row) => row.share > 0 || row.share_high > 0.005),
+    tournament.standings.filter(({ number: bot }) => bots.has(bot)),
+    true,
   );
 }
 
@@ -88,16 +77,9 @@ function headToHeadSection(tournament, map) {
       ? [remark("The third beats the first again."), dataTable(cycleColumns, cycles)]
       : [remark("No three bots clearly beat each other in a circle.")]),
     ...noteOn(tournament, "cycles"),
-    element("h3", {}, "Equilibrium"),
-    ...(tournament.rows("equilibrium").length > 0
-      ? [
-          remark(
-            "The mixture of bots that no bot beats on average. Bots that are not listed have no share.",
-          ),
-          equilibriumTable(tournament),
-        ]
-      : []),
-    ...noteOn(tournament, "equilibrium"),
+    ...(tournament.hasPayoffs
+      ? []
+      : [element("h3", {}, "Equilibrium"), ...equilibriumParts(tournament)]),
   );
 }
 
@@ -151,8 +133,25 @@ function statisticsSections(tournament, comparison) {
       ? section("bracket", "Bracket", seeds, bracket(tournament.rows("bracket")))
       : "",
     curveSections(tournament),
+    ...(tournament.hasPayoffs
+      ? [
+          sideBySide(
+            invasionSection(tournament),
+            section("equilibrium", "Equilibrium", "", ...equilibriumParts(tournament)),
+          ),
+          payoffSection(tournament),
+        ]
+      : []),
+    factorSection(tournament, comparison),
+    boardSection(tournament),
     data.scenarios.length > 1
-      ? section("scenarios", "Scenarios", weights, scenarioTable(tournament))
+      ? section(
+          "scenarios",
+          "Scenarios",
+          weights,
+          scenarioTable(tournament),
+          ...noteOn(tournament, "scenarios"),
+        )
       : "",
     sideBySide(
       section("history", "Ratings over time", charted, historyChart(tournament, comparison)),
@@ -164,12 +163,20 @@ function statisticsSections(tournament, comparison) {
         ...noteOn(tournament, "survival"),
       ),
     ),
-    section(
-      "deaths",
-      "Causes of death",
-      charted,
-      deathChart(tournament, comparison),
-      ...noteOn(tournament, "deaths"),
+    sideBySide(
+      section(
+        "deaths",
+        "Causes of death",
+        charted,
+        deathChart(tournament, comparison, "cause"),
+        ...noteOn(tournament, "deaths"),
+      ),
+      section(
+        "kinds",
+        "Kinds of death",
+        "Trapped: no move would have lived. Contested: a rival took a free cell. Blunder: the cell was not free.",
+        deathChart(tournament, comparison, "kind"),
+      ),
     ),
     headToHeadSection(tournament, map.parts),
     ferretSections(tournament),

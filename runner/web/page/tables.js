@@ -25,6 +25,40 @@ function shareColumns(title, name) {
   ];
 }
 
+/** Writes a score with its interval. @param {Row} row */
+function scoreText(row) {
+  return `${percent(row.score)} (${rangeOf(row, "score", percent)})`;
+}
+
+/**
+ * Gives a column for a figure, with its interval under it. The figure and the upper end may be
+ * infinite, which JSON gives as null.
+ * @param {string} title @param {string} name @param {(value: number) => string} format @returns {Column}
+ */
+function estimateColumn(title, name, format) {
+  /** @param {Row} row */
+  const cell = (row) => {
+    const [value, low, high] = ["", "_low", "_high"].map((ending) => row[name + ending]);
+    const interval =
+      low !== null && high === null ? `${format(low)} or more` : rangeOf(row, name, format);
+    return element(
+      "span",
+      {},
+      value === null ? "–" : format(value),
+      element("small", {}, interval),
+    );
+  };
+  return { title, cell, key: (row) => row[name] };
+}
+
+/** Makes a part of a drawn interval. Its place and width are shares of the cell. @param {string} kind @param {number} left */
+function intervalMark(kind, left, width = 0) {
+  const made = element("span", { class: kind });
+  made.style.left = `${100 * left}%`;
+  if (width > 0) made.style.width = `${100 * width}%`;
+  return made;
+}
+
 /** A table whose rows can be replaced, and that keeps its order when they are. */
 class DataTable {
   /** @param {Column[]} columns @param {boolean} sortable */

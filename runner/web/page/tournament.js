@@ -12,6 +12,7 @@ class Tournament {
     this.standings = standingsOf(data.board);
     this.names = this.standings.map(displayName);
     this.ranked = rankedAmong(this.standings).length;
+    this.hasPayoffs = this.ranked > 1 && data.payoffs.settings.length > 0;
     /** Says where each pair's seven numbers start in the matrix's list. @type {Map<number, number>} */
     this.pairStarts = new Map();
     const { pairs, size } = data.matrix;

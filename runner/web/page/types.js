@@ -49,7 +49,7 @@
  * @property {number} start_length
  * @property {number} max_ticks
  * @property {boolean} play_out
- * @property {number[]} visits The ferret's steps onto each cell.
+ * @property {number[]} visits The ferret's steps onto each cell, or none if the page had no room.
  */
 
 /**
@@ -58,7 +58,13 @@
  */
 
 /**
- * Bots are numbered from 0 by rank. The first column of a table, if it is `bot`, holds that number.
+ * The payoffs of one scenario. A lineup has its number of matches, and then five numbers for each of
+ * its bots: the bot, its copies, and its score with the two ends of its interval, in thousandths.
+ * @typedef {{ scenario: string, players: number, lineups: [number, ...number[][]][] }} TableSetting
+ */
+
+/**
+ * Bots are numbered from 0 by rank. A table's columns `bot`, `resident` and `invader` hold that number.
  * @typedef {object} ReportData
  * @property {string} title
  * @property {string} date
@@ -72,6 +78,7 @@
  * @property {PackedTable} forfeitNotes
  * @property {{ size: number, pairs: number[] }} matrix Each pair has the seven numbers that `matrix_json` lists.
  * @property {{ matches: number[], elos: (number | null)[][], earlierOf: number[] }} history Past the ranked bots come the earlier versions of those in earlierOf.
+ * @property {{ note: string, settings: TableSetting[] }} payoffs It has no setting unless bots sat with their copies.
  * @property {Scenario[]} scenarios
  * @property {Row[]} machines As `status` gives them, if more than one has played.
  * @property {Replay[]} replays

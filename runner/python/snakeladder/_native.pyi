@@ -1,0 +1,133 @@
+from typing import Any, Callable, SupportsIndex, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+__version__: str
+ACTIONS: str
+
+EMPTY: int
+APPLE: int
+BODY: int
+HEAD: int
+OWN_BODY: int
+OWN_HEAD: int
+OWN_NECK: int
+
+@final
+class Snake:
+    @property
+    def alive(self) -> bool: ...
+    @property
+    def body(self) -> list[tuple[int, int]]: ...
+    @property
+    def command(self) -> str: ...
+    @property
+    def death(self) -> str | None: ...
+    @property
+    def died_at(self) -> int | None: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def peak_length(self) -> int: ...
+    @property
+    def apples(self) -> int: ...
+    @property
+    def kills(self) -> int: ...
+    @property
+    def ferret_visits(self) -> int: ...
+    @property
+    def sprints(self) -> int: ...
+    @property
+    def crossings(self) -> int: ...
+
+@final
+class Game:
+    def __init__(
+        self,
+        players: int = 2,
+        seed: int = 1,
+        *,
+        rank_by: list[str] | tuple[str, ...] | None = None,
+        width: int = 32,
+        height: int = 32,
+        apples: int = 8,
+        start_length: int = 5,
+        max_ticks: int = 1000,
+        play_out: bool = False,
+    ) -> None: ...
+    @staticmethod
+    def from_state(
+        state: dict[str, Any], seed: int = 1, *, rank_by: list[str] | tuple[str, ...] | None = None
+    ) -> Game: ...
+    def state(self) -> dict[str, Any]: ...
+    def step(self, moves: str, algorithms: list[str] | tuple[str, ...] | None = None) -> None: ...
+    def copy(self, seed: int | None = None) -> Game: ...
+    def board(self, seat: int = 0) -> list[str]: ...
+    def view(self, seat: int = 0, size: int = 11) -> NDArray[np.uint8]: ...
+    @property
+    def over(self) -> bool: ...
+    @property
+    def tick(self) -> int: ...
+    @property
+    def players(self) -> int: ...
+    @property
+    def places(self) -> list[int]: ...
+    @property
+    def snakes(self) -> list[Snake]: ...
+    @property
+    def apples(self) -> list[tuple[int, int]]: ...
+    @property
+    def ferret(self) -> tuple[int, int]: ...
+    @property
+    def settings(self) -> dict[str, Any]: ...
+
+@final
+class VectorEnv:
+    def __init__(
+        self,
+        games: int = 256,
+        players: int = 2,
+        view: int = 11,
+        seed: int = 1,
+        *,
+        threads: int = 1,
+        rewards: dict[str, float] | None = None,
+        restart: bool = True,
+        width: int = 32,
+        height: int = 32,
+        apples: int = 8,
+        start_length: int = 5,
+        max_ticks: int = 1000,
+        play_out: bool = False,
+    ) -> None: ...
+    def reset(self, seed: int | None = None) -> NDArray[np.uint8]: ...
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_]]: ...
+    def game(self, index: int) -> Game: ...
+    @property
+    def alive(self) -> NDArray[np.bool_]: ...
+    @property
+    def games(self) -> int: ...
+    @property
+    def players(self) -> int: ...
+    @property
+    def view(self) -> int: ...
+
+@final
+class Terms:
+    @property
+    def seed(self) -> int: ...
+    def param(self, name: str) -> str | None: ...
+
+@final
+class Playback:
+    def __init__(self, file: bytes, match_id: int) -> None: ...
+    def next_tick(self) -> tuple[Game, str, list[str], list[str]] | None: ...
+
+def play_through(
+    begin: Callable[[Terms], Callable[[Game, int], str | SupportsIndex]],
+    read: Callable[[], bytes],
+    write: Callable[[bytes], object],
+) -> None: ...
