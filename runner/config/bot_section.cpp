@@ -58,6 +58,7 @@ void read_options(const Section& bot, BotOptions& options) {
 
 void read_rulings(const Section& bot, BotSpec& spec) {
   constexpr std::size_t longest_reason = 500;
+  bot.read("reference", spec.reference);
   bot.read("disqualified", spec.disqualified);
   if (bot.has("disqualified") && (trimmed(spec.disqualified).empty() ||
                                   count_characters(spec.disqualified) > longest_reason)) {

@@ -29,6 +29,7 @@ struct BotSpec {
   std::string from{};  // a stored NAME@VERSION, which replaces the fields above
   BotOptions options{};
   bool gives_keep_alive = false;  // If not, the version in `from` decides.
+  bool reference = false;         // It is rated, but takes no place.
   std::string disqualified{};     // the reason
   std::string was{};              // its former name
   // `add` writes these four. `not_understood` is empty once the bot has a command.

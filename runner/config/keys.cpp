@@ -93,6 +93,8 @@ std::vector<ConfigKey> bot_keys() {
       {"bot", "sees_ferret", "If true, the bot is told the ferret's place before each board"},
       {"bot", "ferret_algorithm",
        "How the ferret moves for this bot: left-wall or forgetful (default: left-wall)"},
+      {"bot", "reference",
+       "If true, the bot plays and is rated, but has no rank and takes no place in a final"},
       {"bot", "disqualified", "A reason to take the bot out of play and out of every rating"},
       {"bot", "was", "The bot's former name, whose results it keeps"},
       {"bot", "submission",
