@@ -30,7 +30,7 @@ optimise_less(g config stored)
 set_source_files_properties(schedule/maximum_matching.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 # Eigen is of no use unoptimised, and then does not even compile after fmt 9.
-set_source_files_properties(rating/intervals.cpp rating/small_system.cpp PROPERTIES
+set_source_files_properties(rating/intervals.cpp rating/plain_covariance.cpp rating/small_system.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(rating/matrix_product.cpp PROPERTIES

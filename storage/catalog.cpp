@@ -130,8 +130,9 @@ std::optional<ProgressRecord> Database::progress() const {
   if (!row.step()) {
     return std::nullopt;
   }
-  ProgressRecord progress{row.text(0), row.integer(1), row.real(2), row.real(3),
-                          row.real(4), row.text(5),    row.text(6), row.integer(7) != 0};
+  ProgressRecord progress{row.text(0), row.integer(1), row.real(2),        row.real(3),
+                          row.real(4), row.text(5),    row.integer(7) != 0};
+  progress.is_resting = row.integer(8) != 0;
   Statement machine = connection_.prepare("SELECT * FROM machine_states ORDER BY rowid");
   while (machine.step()) {
     progress.machines.push_back({machine.text(0), machine.text(1), machine.small(2),
@@ -154,6 +155,7 @@ Catalog::Catalog(const Database& database)
     : settings(database.settings()),
       scenarios(database.scenarios()),
       registry(database.registry()),
+      events(database.events()),
       stages(database.stages()),
       plan_lists(database.plan_lists()),
       current_scenarios(database.current_scenarios()),

@@ -12,6 +12,7 @@ struct Catalog {
   std::vector<Scenario> scenarios;
   std::vector<std::pair<std::string, std::int64_t>> builds;  // each with when it was first seen
   Registry registry;
+  std::vector<BotEvent> events;
   std::vector<StageRecord> stages;
   PlanLists plan_lists;
   std::vector<ScenarioId> current_scenarios;

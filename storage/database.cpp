@@ -152,6 +152,13 @@ Database Database::open_to_write(const fs::path& path, Journal journal, fs::perm
   return database;
 }
 
+Database Database::open_beside_runner(const fs::path& path) {
+  require_tournament(path);
+  SqliteConnection connection = connect_to_write(path);
+  refuse_newer_format(path, connection.integer("PRAGMA user_version"));
+  return {path, std::move(connection)};
+}
+
 void Database::pause_reading(const std::function<void()>& work) const {
   connection_.execute("COMMIT");
   work();

@@ -40,6 +40,8 @@ class Database {
   // and then throws DatabaseBusy.
   static Database open_to_write(const fs::path& path, Journal journal = Journal::write_ahead,
                                 fs::perms mode = fs::perms::all);
+  // Opens a file of the present format as any SQLite client would, so a runner may have it too.
+  static Database open_beside_runner(const fs::path& path);
   static Database open_in_memory();
 
   Database(Database&&) = default;
@@ -81,6 +83,8 @@ class Database {
   // These say who plays.
   Registry registry() const;
   std::vector<Entrant> entrants() const;
+  // Gives them oldest first.
+  std::vector<BotEvent> events() const;
   bool have_met(EntrantId one, EntrantId other) const;
 
   // The rest say what was played.

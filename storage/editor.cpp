@@ -94,6 +94,7 @@ void Editor::save_catalog(const Catalog& catalog) {
     build.run(version, first_seen_ms);
   }
   save_registry(catalog.registry);
+  add_events(catalog.events);
   save_stages(catalog.stages);
   save_plan_lists(catalog.plan_lists);
   save_current_scenarios(catalog.current_scenarios);
@@ -112,8 +113,8 @@ void Editor::copy_match_ids_from(const Database& other) {
 void Editor::forget_plan() {
   for (const char* table :
        {"settings", "rosters", "stages", "planned_entrants", "planned_scenarios",
-        "current_scenarios", "rating_history", "metric_names", "entrants", "builds", "scenarios",
-        "bots", "bot_names"}) {
+        "current_scenarios", "rating_history", "bot_events", "metric_names", "entrants", "builds",
+        "scenarios", "bots", "bot_names"}) {
     connection_.prepare(fmt::format("DELETE FROM {}", table)).run();
   }
 }
@@ -122,13 +123,12 @@ void Editor::save_registry(const Registry& registry) {
   // Names are unique, and two bots may be swapping theirs.
   connection_.execute("UPDATE bots SET name = NULL; DELETE FROM bot_names");
   Statement save_bot = connection_.prepare(
-      "INSERT INTO bots(id, name, disqualified, previous_version) "
-      "VALUES (?1, nullif(?2, ''), nullif(?3, ''), nullif(?4, '')) ON CONFLICT(id) DO UPDATE SET "
-      "name = excluded.name, disqualified = excluded.disqualified, "
-      "previous_version = excluded.previous_version");
+      "INSERT OR REPLACE INTO bots VALUES (?, nullif(?, ''), nullif(?, ''), nullif(?, ''), ?, ?, "
+      "nullif(?, ''), nullif(?, ''))");
   Statement save_name = connection_.prepare("INSERT OR REPLACE INTO bot_names VALUES (?, ?, ?)");
   for (const BotRecord& bot : registry.bots) {
-    save_bot.run(bot.id, bot.name, bot.disqualified, bot.previous_version);
+    save_bot.run(bot.id, bot.name, bot.disqualified, bot.previous_version, bot.is_reference ? 1 : 0,
+                 bot.is_late ? 1 : 0, bot.failure.cause, bot.failure.version);
     for (const std::string& name : bot.former_names) {
       save_name.run(name, 1, bot.id);
     }
@@ -199,7 +199,7 @@ void Editor::save_previous_version(EntrantId current, const std::string& previou
 }
 
 void Editor::list_only(std::span<const EntrantId> entrants) {
-  connection_.execute("UPDATE entrants SET listed = 0");
+  connection_.execute("UPDATE entrants SET listed = 0 WHERE listed");
   const std::int64_t order =
       connection_.integer("SELECT coalesce(max(listed_order), 0) + 1 FROM entrants");
   Statement list =
@@ -209,11 +209,28 @@ void Editor::list_only(std::span<const EntrantId> entrants) {
   }
 }
 
+void Editor::save_failures(const std::map<std::string, BuildFailure>& failures) {
+  connection_.execute("UPDATE bots SET failure = NULL, failed_version = NULL");
+  Statement save = connection_.prepare(
+      "UPDATE bots SET failure = ?, failed_version = nullif(?, '') WHERE name = ?");
+  for (const auto& [name, failure] : failures) {
+    save.run(failure.cause, failure.version, name);
+  }
+}
+
+void Editor::add_events(std::span<const BotEvent> events) {
+  Statement add = connection_.prepare("INSERT INTO bot_events VALUES (NULL, ?, ?, ?, ?, ?)");
+  for (const auto& [time_ms, entrant, version, kind, detail] : events) {
+    add.run(time_ms, entrant, version, name(kind), detail);
+  }
+}
+
 void Editor::save_progress(const ProgressRecord& progress) {
   connection_.execute("DELETE FROM progress; DELETE FROM machine_states");
-  connection_.prepare("INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+  connection_.prepare("INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, '', ?, ?)")
       .run(progress.command, progress.updated_ms, progress.rate, progress.done,
-           progress.seconds_left, progress.summary, progress.benched, progress.is_over ? 1 : 0);
+           progress.seconds_left, progress.summary, progress.is_over ? 1 : 0,
+           progress.is_resting ? 1 : 0);
   Statement save = connection_.prepare("INSERT INTO machine_states VALUES (?, ?, ?, ?, ?, ?, ?)");
   for (const auto& [name, host, cores, slowdown, state, detail, matches] : progress.machines) {
     save.run(name, host, cores, slowdown, state, detail, matches);

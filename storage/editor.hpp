@@ -29,6 +29,9 @@ class Editor {
   // Call it for a bot's new current entrant, before that is listed.
   void save_previous_version(EntrantId current, const std::string& previous);
   void list_only(std::span<const EntrantId> entrants);
+  // The keys are bots' names. All other bots have no failure from now on.
+  void save_failures(const std::map<std::string, BuildFailure>& failures);
+  void add_events(std::span<const BotEvent> events);
 
   // Each of these replaces what was there.
   void save_progress(const ProgressRecord& progress);

@@ -11,6 +11,18 @@ namespace snakeladder {
 // The matches of one group.
 using GroupRecords = std::span<const MatchRecord>;
 
+// Gives each bot of a group once, however many seats it has.
+inline std::vector<EntrantId> bots_in(GroupRecords group) {
+  std::vector<EntrantId> bots;
+  bots.reserve(group.front().seats.size());
+  for (const SeatRecord& seat : group.front().seats) {
+    if (std::ranges::count(bots, seat.entrant) == 0) {
+      bots.push_back(seat.entrant);
+    }
+  }
+  return bots;
+}
+
 // Turns matches that come in the order of their ids into groups.
 class GroupGatherer {
  public:

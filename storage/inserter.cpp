@@ -86,7 +86,9 @@ void Inserter::add(const MatchRecord& match) {
   totals.forfeits += std::ranges::count_if(match.seats, is_forfeit, &SeatRecord::death);
   match_.run(match.id, match.group, match.round, match.seed, match.ticks, match.scenario,
              match.ended_ms, call);
-  replay_.run(match.id, Blob{match.replay});
+  if (!is_pruned(match)) {
+    replay_.run(match.id, Blob{match.replay});
+  }
   add_seats(match);
   std::vector<std::int64_t>& visits = unwritten_visits_[index(match.scenario)];
   for (const int cell : match.ferret_trail) {

@@ -13,6 +13,7 @@
 #include "runner/values/ids.hpp"
 #include "runner/values/metric.hpp"
 #include "runner/values/seat_end.hpp"
+#include "storage/bot_event.hpp"
 #include "storage/registry.hpp"
 
 namespace snakeladder {
@@ -120,6 +121,9 @@ struct MatchRecord {
   std::shared_ptr<const Call> played_in{};
 };
 
+// This holds for a match that was read with its replay, and has lost that to `prune --replays`.
+inline bool is_pruned(const MatchRecord& match) { return match.replay.empty(); }
+
 inline bool has_forfeit(const MatchRecord& match) {
   return std::ranges::any_of(match.seats, is_forfeit, &SeatRecord::death);
 }
@@ -193,9 +197,9 @@ struct ProgressRecord {
   double done = 0;              // a share; 0 if no end is in sight
   double seconds_left = 0;      // if an end is in sight
   std::string summary{};        // such as how near its goal is
-  std::string benched{};        // a name to a line
   bool is_over = false;
   std::vector<MachineState> machines{};
+  bool is_resting = false;  // A ladder has met its goal, and waits for a change.
 };
 
 // One point of a chart that shows the course of a test, a sweep or a tuning run.

@@ -5,9 +5,10 @@ namespace snakeladder {
 
 std::vector<BotRecord> Database::bots() const {
   std::vector<BotRecord> bots;
-  for (Statement row = connection_.prepare(
-           "SELECT id, name, disqualified, previous_version, "
-           "id IN (SELECT bot FROM entrants WHERE listed) FROM bots ORDER BY id");
+  for (Statement row = connection_.prepare("SELECT id, name, disqualified, previous_version, "
+                                           "id IN (SELECT bot FROM entrants WHERE listed), "
+                                           "reference, late, failure, failed_version "
+                                           "FROM bots ORDER BY id");
        row.step();) {
     if (row.integer(0) != std::ssize(bots)) {
       refuse_damaged("the table bots");
@@ -16,7 +17,10 @@ std::vector<BotRecord> Database::bots() const {
                     .name = row.text(1),
                     .disqualified = row.text(2),
                     .previous_version = row.text(3),
-                    .listed = row.integer(4) != 0});
+                    .listed = row.integer(4) != 0,
+                    .is_reference = row.integer(5) != 0,
+                    .is_late = row.integer(6) != 0,
+                    .failure = {row.text(7), row.text(8)}});
   }
   for (Statement row = connection_.prepare("SELECT bot, is_former, name FROM bot_names");
        row.step();) {
@@ -33,8 +37,8 @@ std::vector<Entrant> Database::entrants() const {
   std::vector<Entrant> entrants;
   Statement row = connection_.prepare(
       "SELECT e.id, b.name, version, listed, listed_order, nullif(build, version), params, "
-      "coalesce(variant_of, e.name), b.disqualified, coalesce(b.id, -1), coalesce(same_as, e.id) "
-      "FROM entrants e LEFT JOIN bots b ON b.id = e.bot ORDER BY e.id");
+      "coalesce(variant_of, e.name), b.disqualified, coalesce(b.id, -1), coalesce(same_as, e.id), "
+      "b.reference FROM entrants e LEFT JOIN bots b ON b.id = e.bot ORDER BY e.id");
   while (row.step()) {
     const auto id = row.id<EntrantId>(0);
     const auto same_as = row.id<EntrantId>(10);
@@ -43,7 +47,8 @@ std::vector<Entrant> Database::entrants() const {
     }
     entrants.push_back({id, row.text(1), row.text(2), row.integer(3) != 0, row.integer(4),
                         row.text(5), row.text(6), row.text(7), row.text(8), row.id<BotId>(9),
-                        same_as != id ? std::optional(same_as) : std::nullopt});
+                        same_as != id ? std::optional(same_as) : std::nullopt,
+                        row.integer(11) != 0});
   }
   return entrants;
 }
@@ -56,6 +61,21 @@ Registry Database::registry() const {
     }
   }
   return registry;
+}
+
+std::vector<BotEvent> Database::events() const {
+  std::vector<BotEvent> events;
+  Statement row = connection_.prepare(
+      "SELECT time_ms, entrant, version, event, detail FROM bot_events ORDER BY id");
+  for (const EntrantLookup entrants = entrant_lookup(); row.step();) {
+    const auto* kind = std::ranges::find(event_names, row.bytes(3));
+    if (kind == event_names.end()) {
+      refuse_damaged("the table bot_events");
+    }
+    events.push_back({row.integer(0), checked_entrant(row, 1, entrants, "bot_events"), row.text(2),
+                      static_cast<EventKind>(kind - event_names.begin()), row.text(4)});
+  }
+  return events;
 }
 
 EntrantLookup Database::entrant_lookup() const {

@@ -8,9 +8,19 @@
 
 namespace snakeladder {
 
-// The ratings' intervals need a square matrix with a row for each entrant, and the time to work
-// them out grows with the cube of that number.
-constexpr std::size_t most_entrants = 5000;
+// The intervals of the bots that a ranking lists need a square matrix with a row for each, and the
+// time to work them out grows with the cube of that number.
+constexpr std::size_t most_listed_bots = 5000;
+// Each listed bot also needs a number for each earlier version.
+constexpr std::size_t most_entrants = 50'000;
+
+// Says why a bot's latest files cannot play.
+struct BuildFailure {
+  std::string cause;      // empty if they can. It may quote paths and the build's log
+  std::string version{};  // of those files; empty if they make none
+
+  bool operator==(const BuildFailure&) const = default;
+};
 
 // One author's player, through all its names and versions. Its id never changes.
 struct BotRecord {
@@ -22,6 +32,9 @@ struct BotRecord {
   std::string disqualified{};      // the reason; empty if it is not
   std::string previous_version{};  // what NAME@prev meant when it last played; empty if nothing
   bool listed = false;             // whether one of its entrants is
+  bool is_reference = false;       // It is rated, but takes no place.
+  bool is_late = false;            // Its latest upload was marked as late.
+  BuildFailure failure{};
 };
 
 // One version of one bot. Matches refer to these.
@@ -40,6 +53,7 @@ struct Entrant {
   // If two bots turn out to be one, a version may have been entered twice. Whatever refers to the
   // later entrant is then read as referring to this earlier one.
   std::optional<EntrantId> same_as{};
+  bool is_reference = false;  // a copy of its bot's
 };
 
 // Who is who in a tournament. Both lists are indexed by id.

@@ -275,8 +275,20 @@ CREATE TABLE bots(
   id INTEGER PRIMARY KEY,
   name TEXT UNIQUE,
   disqualified TEXT,
-  previous_version TEXT);
+  previous_version TEXT,
+  reference INTEGER NOT NULL DEFAULT 0,
+  late INTEGER NOT NULL DEFAULT 0,
+  failure TEXT,
+  failed_version TEXT);
 INSERT INTO bots SELECT * FROM bots_of_format_2;
+
+CREATE TABLE bot_events(
+  id INTEGER PRIMARY KEY,
+  time_ms INTEGER NOT NULL,
+  entrant INTEGER NOT NULL REFERENCES entrants,
+  version TEXT NOT NULL,
+  event TEXT NOT NULL,
+  detail TEXT NOT NULL);
 
 -- A name that the bot had before, or else that of its upload.
 CREATE TABLE bot_names(
@@ -338,6 +350,8 @@ CREATE TABLE call_totals(
   call INTEGER PRIMARY KEY REFERENCES calls,
   matches INTEGER NOT NULL,
   forfeits INTEGER NOT NULL);
+
+ALTER TABLE progress ADD COLUMN is_resting INTEGER NOT NULL DEFAULT 0;
 
 -- These belong to the row in `progress`.
 CREATE TABLE machine_states(
@@ -420,6 +434,11 @@ CREATE VIEW ratings AS
 SELECT h.matches, datetime(h.unix_time, 'unixepoch') AS time, b.name AS bot, e.version, h.elo,
        b.disqualified IS NULL AS counted
 FROM rating_history h JOIN entrants e ON e.id = h.entrant JOIN bots b ON b.id = e.bot;
+
+CREATE VIEW events AS
+SELECT datetime(v.time_ms / 1000, 'unixepoch') AS time, b.name AS bot,
+       nullif(v.version, '') AS version, v.event, nullif(v.detail, '') AS detail
+FROM bot_events v JOIN entrants e ON e.id = v.entrant JOIN bots b ON b.id = e.bot ORDER BY v.id;
 )"};
 
 // These two queries end the step to format 3. A reader of an older file has them as views.
@@ -470,10 +489,13 @@ GROUP BY n.entrant, n.death)"}}};
 // The plan's lists are ids with commas between them, and format 1 does not name its one scenario.
 // The scenarios of the last `run` are not known to be current if a ladder has followed.
 constexpr std::array<DerivedTable, 5> tables_of_format_2{
-    {{"bots(id INTEGER PRIMARY KEY, name UNIQUE, disqualified, previous_version)", R"(
+    {{"bots(id INTEGER PRIMARY KEY, name UNIQUE, disqualified, previous_version, reference, late, "
+      "failure, failed_version)",
+      R"(
 SELECT row_number() OVER (ORDER BY first) - 1, name, reason,
        (SELECT version FROM entrants WHERE name = named.name AND version != '' AND id IS NOT current_id
-        ORDER BY listed DESC, listed_order DESC, id DESC LIMIT 1)
+        ORDER BY listed DESC, listed_order DESC, id DESC LIMIT 1),
+       0, 0, NULL, NULL
 FROM (SELECT name, min(id) AS first, max(disqualified) AS reason,
              min(iif(listed, id, NULL)) AS current_id FROM entrants GROUP BY name) AS named)"},
      {"bot_names(name, is_former, bot)", R"(
@@ -535,6 +557,7 @@ SELECT id, kind, first_group, first_round, iif(is_contest, 0, end_round) AS end_
 FROM (SELECT *, kind IN ('swiss', 'knockout') AS is_contest FROM stages);
 DROP VIEW IF EXISTS temp.stages;
 CREATE TEMP VIEW stages AS SELECT * FROM stages_with_ids;
+CREATE TEMP TABLE bot_events(id, time_ms, entrant, version, event, detail);
 CREATE TEMP TABLE uncounted_matches(id);
 CREATE TEMP TABLE uncounted_ferret_steps(scenario, y, x, visits);
 CREATE TEMP VIEW settings AS SELECT * FROM main.settings WHERE key NOT IN ('roster', 'scenarios');
@@ -543,6 +566,9 @@ SELECT id, started_ms, command, release, host, sandbox, '' AS machine, 0 AS core
        1.0 AS slowdown FROM calls;
 DROP TABLE IF EXISTS temp.calls;
 CREATE TEMP VIEW calls AS SELECT * FROM calls_with_machines;
+CREATE TEMP TABLE progress_with_rest AS SELECT *, 0 AS is_resting FROM progress;
+DROP TABLE IF EXISTS temp.progress;
+CREATE TEMP VIEW progress AS SELECT * FROM progress_with_rest;
 CREATE TEMP TABLE machine_states(name, host, cores, slowdown, state, detail, matches))");
   connection.prepare(fmt::format("CREATE TEMP VIEW call_totals AS {}", call_totals_query)).run();
   connection.prepare(fmt::format("CREATE TEMP VIEW machines AS {}", machines_query)).run();

@@ -25,7 +25,8 @@ RankOptions with_spread_if(bool is_wanted, RankOptions options) {
 
 Comparisons::Comparisons(const Results& results, const RankOptions& options,
                          const WantedTables& wanted)
-    : compares_pairs_(wanted.has_any({"head_to_head", "surprises", "cycles", "equilibrium"})),
+    : compares_pairs_(
+          wanted.has_any({"head_to_head", "surprises", "cycles", "equilibrium", "entries"})),
       scenario_names_(results.scenarios_chosen(options.scenarios)),
       ranker_(results, with_spread_if(wanted.has("boards") && scenario_names_.size() < 2, options)),
       factors_(results, options_for_parts(options),

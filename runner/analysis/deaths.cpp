@@ -35,7 +35,8 @@ bool Deaths::is_counted(EntrantId entrant) const {
 }
 
 bool Deaths::needs_replay(const MatchRecord& match) const {
-  return finds_kinds_ && std::ranges::any_of(match.seats, [&](const SeatRecord& seat) {
+  return finds_kinds_ && !is_pruned(match) &&
+         std::ranges::any_of(match.seats, [&](const SeatRecord& seat) {
            return died_on_the_board(seat) && is_counted(seat.entrant);
          });
 }

@@ -14,7 +14,7 @@ constexpr std::size_t most_cycles = 100;
 
 RankedBots::RankedBots(const Ranking& ranking) : ranking_(&ranking), numbers_(ranking.elos.size()) {
   for (const Standing& standing : ranking.standings) {
-    if (standing.rank > 0) {
+    if (standing.is_rated()) {
       numbers_[index(standing.entrant.id)] = size_++;
     }
   }

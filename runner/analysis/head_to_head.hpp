@@ -6,7 +6,7 @@
 
 namespace snakeladder {
 
-// The ranked bots of a ranking, numbered from 0 by rank. The statistics are of these alone.
+// The rated bots of a ranking, numbered from 0 in its order. The statistics are of these alone.
 class RankedBots {
  public:
   RankedBots() = default;

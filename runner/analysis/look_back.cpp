@@ -1,6 +1,9 @@
 #include "runner/analysis/look_back.hpp"
 
-#include "runner/analysis/ranker.hpp"
+#include <map>
+#include <numbers>
+#include <numeric>
+
 #include "runner/base/strings.hpp"
 
 namespace snakeladder {
@@ -34,26 +37,52 @@ double rating_to_compare(const Standing& then, double shift, double elo_now) {
   return then.elo + shift;
 }
 
+// A version's present rating rests on its earlier matches too, so the two are not independent: the
+// variance of the change is what the rating has lost since. Both errors are estimates, so their
+// difference is kept above what the new matches alone would make it.
+double squared_error_of_change(const Standing& then, const Standing& now) {
+  // rating_to_compare has already allowed for the distance to an earlier bound.
+  const double earlier = then.bound == Bound::none ? then.error * then.error : 0;
+  const double present = now.error * now.error;
+  if (then.entrant.id != now.entrant.id || then.bound != Bound::none || now.bound != Bound::none) {
+    return earlier + present;
+  }
+  const double share_of_new_matches =
+      1 - double(then.matches) / double(std::max<std::int64_t>(now.matches, 1));
+  return std::max(earlier - present, earlier * share_of_new_matches);
+}
+
+// The shift of the scale is a median, which has about pi / 2 times the variance of a mean. The
+// errors are against a mean, so they lack the difference.
+double squared_error_of_shift(std::span<const double> squared_errors) {
+  const auto bots = double(std::max<std::size_t>(squared_errors.size(), 1));
+  return (std::numbers::pi / 2 - 1) * std::reduce(squared_errors.begin(), squared_errors.end()) /
+         (bots * bots);
+}
+
+// Two fits of the same results differ by less than this many Elo.
+constexpr double least_change = 0.5;
+
+// A bot with a bound may be any distance beyond it, so only a change towards that side is known.
+bool passes_its_error(const Standing& bot) {
+  const double change = bot.elo - bot.before.value().elo;
+  const double needed = std::max(bot.before->change_error, least_change);
+  return (change > needed && bot.bound != Bound::upper) ||
+         (change < -needed && bot.bound != Bound::lower);
+}
+
 }  // namespace
 
 Ranking rank_as_played(const Results& results, RankOptions options) {
   options.lists_last_played = true;
-  Ranker ranker(results, options);
-  results.for_each_match([&](const Results::Match& match) { ranker.count(match); });
-  ranker.fit();
-  // Errors are slow to work out, and only a bound needs one. A quick refit goes without.
-  const auto has_bound = [](const Standing& bot) { return bot.bound != Bound::none; };
-  if (options.earlier_fit != nullptr ||
-      std::ranges::none_of(ranker.ranking().standings, has_bound)) {
-    return ranker.ranking();
-  }
-  results.for_each_match([&](const Results::Match& match) { ranker.weigh(match); });
-  return ranker.finish();
+  options.scope = Intervals::Scope::ratings;
+  return rank(results, options);
 }
 
 void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
                std::int64_t until_ms) {
   ranking.looks_back = true;
+  ranking.news = news_since(database, until_ms);
   const std::string when = describe_time(until_ms / 1000);
   Ranking earlier;
   try {
@@ -75,7 +104,7 @@ void compare_with(Ranking& ranking, const Ranking& earlier) {
   std::map<EntrantId, const Standing*> by_version;
   std::map<std::string_view, const Standing*> by_name;
   for (const Standing& bot : earlier.standings) {
-    if (bot.rank > 0) {
+    if (bot.is_rated()) {
       by_version[bot.entrant.id] = &bot;
       if (bot.entrant.listed) {
         by_name[bot.entrant.name] = &bot;
@@ -83,6 +112,7 @@ void compare_with(Ranking& ranking, const Ranking& earlier) {
     }
   }
   const double shift = shift_of_scale(ranking, earlier);
+  std::vector<double> of_unchanged_versions;
   for (Standing& bot : ranking.standings) {
     const Standing* then =
         bot.entrant.listed ? by_name[bot.entrant.name] : by_version[bot.entrant.id];
@@ -94,7 +124,20 @@ void compare_with(Ranking& ranking, const Ranking& earlier) {
     // although nothing about the bot has changed.
     const bool only_drifted =
         then->entrant.id == bot.entrant.id && bot.bound != Bound::none && then->bound == bot.bound;
-    bot.before = {then->rank, only_drifted ? bot.elo : rating_to_compare(*then, shift, bot.elo)};
+    const double squared_error = squared_error_of_change(*then, bot);
+    bot.before = {then->rank, only_drifted ? bot.elo : rating_to_compare(*then, shift, bot.elo),
+                  std::sqrt(squared_error)};
+    if (then->entrant.id == bot.entrant.id &&
+        std::ranges::binary_search(earlier.centre.members(), index(bot.entrant.id))) {
+      of_unchanged_versions.push_back(squared_error);
+    }
+  }
+  const double shift_error = std::sqrt(squared_error_of_shift(of_unchanged_versions));
+  for (Standing& bot : ranking.standings) {
+    if (bot.before && bot.is_rated()) {
+      bot.before->change_error = std::hypot(bot.before->change_error, shift_error);
+      bot.before->has_moved = passes_its_error(bot);
+    }
   }
 }
 

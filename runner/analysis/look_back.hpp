@@ -4,7 +4,8 @@
 
 namespace snakeladder {
 
-// Adds each bot's rank and rating as they were from the matches that had ended by then.
+// Adds each bot's rank and rating as they were from the matches that had ended by then, and the
+// news since.
 void look_back(Ranking& ranking, const Database& database, const RankOptions& options,
                std::int64_t until_ms);
 

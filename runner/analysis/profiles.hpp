@@ -15,18 +15,6 @@ inline std::string cause_of(Death death) {
   return death == Death::none ? "survived" : std::string(name(death));
 }
 
-// Gives each bot of a group once, however many seats it has.
-inline std::vector<EntrantId> bots_in(GroupRecords group) {
-  std::vector<EntrantId> bots;
-  bots.reserve(group.front().seats.size());
-  for (const SeatRecord& seat : group.front().seats) {
-    if (std::ranges::count(bots, seat.entrant) == 0) {
-      bots.push_back(seat.entrant);
-    }
-  }
-  return bots;
-}
-
 // Calls visit(match, seat) for each seat of a bot in each match of a group. Returns how many those
 // were.
 template <typename Visit>

@@ -18,11 +18,15 @@ Ranker::Ranker(const Results& results, RankOptions options)
     : source_(results.source),
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
+      has_ladder_(results.has_ladder),
       counting_(results.counting_for(options_.scenarios, options_.excluded)),
       by_scenario_(results.registry.entrants.size()),
       attendance_(results.registry.entrants.size()) {
   for (const Entrant& entrant : results.registry.entrants) {
     all_.push_back({entrant, entrant.name});
+    if (entrant.listed && !results.registry.bots.empty()) {
+      all_.back().failure = results.registry.bots[index(entrant.bot)].failure.cause;
+    }
   }
   ranking_.notes = results.notes;
   ranking_.knows_forfeits = results.knows_forfeits;
@@ -161,8 +165,9 @@ void Ranker::fit() {
     list_last_played();
   }
   mark_provisional();
-  for (const Standing& bot : all_) {
+  for (Standing& bot : all_) {
     ranking_.played.push_back(bot.matches);
+    bot.is_benched = has_ladder_ && forfeits_everything(index(bot.entrant.id));
   }
   centre_on(candidates_for_centre());
 }
@@ -210,7 +215,11 @@ void Ranker::weigh_in(std::size_t scenario, const Results::Match& match) {
 
 Intervals Ranker::intervals() {
   scatter_.value().close_group();
-  return {*totals_, ranking_.fit, *scatter_, ranking_.centre, options_.scope};
+  std::vector<bool> is_listed(all_.size());
+  for (const Standing& bot : ranking_.standings) {
+    is_listed[index(bot.entrant.id)] = true;
+  }
+  return {*totals_, ranking_.fit, *scatter_, ranking_.centre, options_.scope, is_listed};
 }
 
 Ranking Ranker::finish_with(const Intervals& intervals) {
@@ -289,7 +298,7 @@ void Ranker::list_last_played() {
   std::map<std::string_view, Standing*> last_by_name;
   for (Standing& bot : all_) {
     Standing*& last = last_by_name[bot.entrant.name];
-    if (is_ranked(bot) && (last == nullptr || when(*last) < when(bot))) {
+    if (bot.is_rated() && (last == nullptr || when(*last) < when(bot))) {
       last = &bot;
     }
   }
@@ -310,7 +319,7 @@ void Ranker::mark_provisional() {
   };
   std::vector<std::int64_t> groups;
   for (const Standing& bot : all_) {
-    if (bot.entrant.listed && is_ranked(bot)) {
+    if (bot.entrant.listed && bot.is_rated()) {
       groups.push_back(groups_of(bot));
     }
   }
@@ -319,6 +328,10 @@ void Ranker::mark_provisional() {
     bot.provisional = !ranking_.contest && !counting_.leaves_out(bot.entrant.id) &&
                       double(groups_of(bot)) < enough;
   }
+}
+
+bool Ranker::forfeits_everything(std::size_t entrant) const {
+  return attendance_[entrant].forfeits_in_a_row >= ForfeitBench::forfeits_in_a_row;
 }
 
 std::vector<std::size_t> Ranker::candidates_for_centre() const {
@@ -337,11 +350,10 @@ std::vector<std::size_t> Ranker::established_bots() const {
   std::vector<std::size_t> current;
   for (std::size_t at = 0; at < all_.size(); ++at) {
     const Standing& bot = all_[at];
-    const bool is_benched = attendance_[at].forfeits_in_a_row >= ForfeitBench::forfeits_in_a_row;
     if (has_played(bot)) {
       played.push_back(at);
     }
-    if (has_played(bot) && bot.entrant.listed && !bot.provisional && !is_benched) {
+    if (has_played(bot) && bot.entrant.listed && !bot.provisional && !forfeits_everything(at)) {
       current.push_back(at);
     }
   }
@@ -355,8 +367,12 @@ void Ranker::list_standings() {
     // A disqualified bot keeps its row, but one that the user has excluded does not.
     const bool is_excluded =
         counting_.leaves_out(bot.entrant.id) && bot.entrant.disqualified.empty();
-    return !is_excluded && (bot.entrant.listed || (options_.all && is_ranked(bot)));
+    return !is_excluded && (bot.entrant.listed || (options_.all && bot.is_rated()));
   });
+  if (options_.all && listed.size() > most_listed_bots) {
+    refuse("--all: {} has {} bots and versions, and a ranking can list at most {}", source_,
+           with_commas(std::ssize(listed)), with_commas(most_listed_bots));
+  }
   put_in_order(listed);
   std::map<std::string, int> uses;
   for (const Standing& standing : listed) {

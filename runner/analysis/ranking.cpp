@@ -13,6 +13,16 @@ Estimate Standing::estimate() const {
           bound == Bound::lower ? INFINITY : elo + error};
 }
 
+std::string_view Standing::status() const {
+  if (!entrant.listed || entrant.version.empty() || !entrant.disqualified.empty()) {
+    return "";
+  }
+  if (is_benched) {
+    return name(EventKind::benched);
+  }
+  return failure.empty() ? "" : name(EventKind::build_failed);
+}
+
 std::vector<Ranking> rank_each(const Results& results, std::span<const RankOptions> ways) {
   std::deque<Ranker> rankers;
   for (const RankOptions& options : ways) {

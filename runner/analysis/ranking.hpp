@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/analysis/news.hpp"
 #include "runner/analysis/results.hpp"
 #include "runner/base/table.hpp"
 #include "runner/rating/best_bots.hpp"
@@ -28,10 +29,12 @@ struct RankOptions {
   bool measures_spread = false;
 };
 
+inline Value rank_or_missing(std::int64_t rank) { return rank > 0 ? Value(rank) : Value(); }
+
 struct Standing {
   Entrant entrant;
   std::string label;      // its name, with its version if another listed bot has that name
-  std::int64_t rank = 0;  // 0 if it has no matches to be ranked by
+  std::int64_t rank = 0;  // 0 for a reference, and for a bot that is not rated
   double elo = 0;
   double error = 0;  // with a bound, the distance to it
   Bound bound = Bound::none;
@@ -43,21 +46,29 @@ struct Standing {
   std::int64_t ferret_visits = 0;
   RankRange range{};
   bool provisional = false;
+  bool is_benched = false;  // A ladder has played, and this version forfeited its last matches.
+  std::string failure{};    // why the bot's latest files cannot play
 
   struct Lead {
     double elo;
     double error;
     Bound bound;
   };
-  std::optional<Lead> lead{};  // over the next row
+  std::optional<Lead> lead{};  // over the next bot that has a rank
 
   struct Earlier {
     std::int64_t rank;
     double elo;
+    double change_error = 0;  // that of the difference from the present rating
+    bool has_moved = false;   // That difference passes its error.
   };
   std::optional<Earlier> before{};
   std::optional<ContestStandings::Achievement> place{};
 
+  // A bot is rated once it has played. A bye also earns a place, with the prior's rating.
+  bool is_rated() const { return matches > 0 || (place && place->points > 0); }
+  // Gives the ranking's column `status`.
+  std::string_view status() const;
   // Gives the rating with its interval, whose open end is infinite if it has a bound.
   Estimate estimate() const;
 };
@@ -75,6 +86,7 @@ struct Ranking {
   std::size_t largest_table = 0;
   bool knows_forfeits = false;
   bool looks_back = false;
+  std::vector<News> news{};                   // of the time that it looks back over
   std::optional<ContestStandings> contest{};  // if the order is a contest's
   // This says what to call each entrant, by id. A listed one is called by its label.
   std::vector<std::string> names{};
@@ -84,7 +96,7 @@ struct Ranking {
   Table table(const std::optional<std::string>& scenario = {}) const;
   // This has fewer columns, to fit a terminal.
   Table table_for_people() const;
-  // Gives the reasons for disqualifications, and a contest's bracket.
+  // Gives the reasons for disqualifications and statuses, the news, and a contest's bracket.
   std::vector<std::string> lines_below_table() const;
 };
 

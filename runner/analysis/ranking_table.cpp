@@ -2,6 +2,7 @@
 #include "runner/analysis/bracket.hpp"
 #include "runner/analysis/ranking.hpp"
 #include "runner/base/console.hpp"
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 
@@ -10,20 +11,30 @@ namespace {
 
 constexpr std::size_t terminal_width = 100;
 
+JsonObject events_of(const Standing& bot, std::span<const News> all) {
+  std::vector<std::string> own;
+  for (const News& news : all) {
+    if (news.bot == bot.entrant.bot) {
+      own.push_back(news.as_json());
+    }
+  }
+  return {json_list(own)};
+}
+
 Row row_of(const Standing& bot, const Ranking& ranking,
            const std::optional<std::string>& scenario) {
-  const auto if_ranked = [&](auto value) { return bot.rank > 0 ? Value(value) : Value(); };
-  Row row{if_ranked(bot.rank),
+  const auto if_rated = [&](double value) { return bot.is_rated() ? Value(value) : Value(); };
+  Row row{rank_or_missing(bot.rank),
           bot.entrant.name,
           text_or_missing(bot.entrant.version),
-          if_ranked(bot.elo),
-          if_ranked(bot.error),
+          if_rated(bot.elo),
+          if_rated(bot.error),
           bot.matches,
           bot.wins,
           bot.draws,
           bot.ferret_visits,
-          if_ranked(bot.range.best),
-          if_ranked(bot.range.worst),
+          rank_or_missing(bot.range.best),
+          rank_or_missing(bot.range.worst),
           bot.lead ? Value(bot.lead->elo) : Value(),
           bot.lead ? Value(bot.lead->error) : Value(),
           bot.provisional,
@@ -34,7 +45,7 @@ Row row_of(const Standing& bot, const Ranking& ranking,
     row.resize(row.size() + ranking.contest->format->columns.size());
   }
   if (ranking.looks_back) {
-    row.push_back(bot.before ? Value(bot.before->rank) : Value());
+    row.push_back(bot.before ? rank_or_missing(bot.before->rank) : Value());
     row.push_back(bot.before ? Value(bot.before->elo) : Value());
   }
   if (scenario) {
@@ -43,6 +54,15 @@ Row row_of(const Standing& bot, const Ranking& ranking,
   row.push_back(text_or_missing(name(bot.bound)));
   row.push_back(bot.lead ? text_or_missing(name(bot.lead->bound)) : Value());
   row.push_back(ranking.knows_forfeits ? Value(bot.forfeits) : Value());
+  row.push_back(text_or_missing(bot.status()));
+  row.emplace_back(bot.entrant.is_reference);
+  if (ranking.looks_back) {
+    const bool has_change = bot.before && bot.is_rated();
+    row.push_back(has_change ? Value(bot.elo - bot.before->elo) : Value());
+    row.push_back(has_change ? Value(bot.before->change_error) : Value());
+    row.emplace_back(has_change && bot.before->has_moved);
+    row.emplace_back(events_of(bot, ranking.news));
+  }
   return row;
 }
 
@@ -61,10 +81,19 @@ std::string name_with_remark(const Standing& bot) {
   if (!bot.entrant.disqualified.empty()) {
     return bot.entrant.name + " (disqualified)";
   }
-  if (bot.rank == 0) {
-    return bot.entrant.name + " (unranked)";
+  std::vector<std::string_view> remarks;
+  if (bot.entrant.is_reference) {
+    remarks.emplace_back("reference");
   }
-  return bot.entrant.name + (bot.provisional ? " (provisional)" : "");
+  if (!bot.is_rated()) {
+    remarks.emplace_back("unranked");
+  } else if (bot.provisional) {
+    remarks.emplace_back("provisional");
+  }
+  if (!bot.status().empty()) {
+    remarks.push_back(bot.status());
+  }
+  return bot.entrant.name + (remarks.empty() ? "" : " (" + joined(remarks) + ")");
 }
 
 // Puts the named columns straight after the bot's name.
@@ -90,7 +119,7 @@ bool is_too_wide(const Table& table) {
 void explain_remarks(const Ranking& ranking) {
   const auto first_that = [&](auto is_meant) {
     const auto found = std::ranges::find_if(
-        ranking.standings, [&](const Standing& bot) { return bot.rank > 0 && is_meant(bot); });
+        ranking.standings, [&](const Standing& bot) { return bot.is_rated() && is_meant(bot); });
     return found != ranking.standings.end() ? &*found : nullptr;
   };
   if (const Standing* bot = first_that([](const Standing& one) { return one.provisional; })) {
@@ -101,6 +130,19 @@ void explain_remarks(const Ranking& ranking) {
           first_that([](const Standing& one) { return one.bound != Bound::none; })) {
     say("note: a bot or set of bots that won or lost everything has only a bound: {} is {} Elo",
         bot->label, bound_text(bot->bound, bot->elo, bot->error));
+  }
+}
+
+// CSV and JSON give each bot's events in its row.
+void tell_of_bots_without_rows(const Ranking& ranking) {
+  std::set<BotId> with_rows;
+  for (const Standing& bot : ranking.standings) {
+    with_rows.insert(bot.entrant.bot);
+  }
+  for (const News& news : ranking.news) {
+    if (!with_rows.contains(news.bot)) {
+      say("note: {}", news.in_words());
+    }
   }
 }
 
@@ -122,7 +164,12 @@ Table Ranking::table(const std::optional<std::string>& scenario) const {
   if (scenario) {
     result.columns.push_back({"scenario"});
   }
-  result.columns.insert(result.columns.end(), {{"bound"}, {"lead_bound"}, {"forfeits"}});
+  result.columns.insert(result.columns.end(),
+                        {{"bound"}, {"lead_bound"}, {"forfeits"}, {"status"}, {"reference"}});
+  if (looks_back) {
+    result.columns.insert(result.columns.end(),
+                          {{"change"}, {"change_error"}, {"moved"}, {"events"}});
+  }
   for (const Standing& bot : standings) {
     result.rows.push_back(row_of(bot, *this, scenario));
   }
@@ -131,8 +178,8 @@ Table Ranking::table(const std::optional<std::string>& scenario) const {
 
 Table Ranking::table_for_people() const {
   Table result = table();
-  for (const char* merged :
-       {"rank_high", "lead_error", "provisional", "disqualified", "bound", "lead_bound"}) {
+  for (const char* merged : {"rank_high", "lead_error", "provisional", "disqualified", "bound",
+                             "lead_bound", "status", "reference"}) {
     erase_column(result, merged);
   }
   if (std::ranges::count(standings, 0, &Standing::forfeits) == std::ssize(standings)) {
@@ -153,8 +200,22 @@ Table Ranking::table_for_people() const {
       cell("ranks") = best == worst ? std::to_string(best) : fmt::format("{}-{}", best, worst);
     }
     // A provisional bot comes last whatever its rating, so a lead over it would only puzzle.
-    const bool shows_lead = bot.lead && (bot.provisional || !standings[at + 1].provisional);
+    const auto next = std::find_if(standings.begin() + std::ptrdiff_t(at) + 1, standings.end(),
+                                   [](const Standing& other) { return other.rank > 0; });
+    const bool shows_lead = bot.lead && (bot.provisional || !next->provisional);
     cell("lead") = shows_lead ? Value(lead_text(*bot.lead)) : Value();
+    if (looks_back && bot.before && bot.is_rated()) {
+      const double change = bot.elo - bot.before->elo;
+      cell("change") = fmt::format("{:+}+-{:.0f}", std::llround(change), bot.before->change_error);
+      cell("moved") = bot.before->has_moved ? Value(change > 0 ? "up" : "down") : Value();
+    } else if (looks_back) {
+      cell("moved") = Value();
+    }
+  }
+  if (looks_back) {
+    for (const char* merged : {"elo_before", "change_error", "events"}) {
+      erase_column(result, merged);
+    }
   }
 
   if (contest) {
@@ -179,7 +240,18 @@ std::vector<std::string> Ranking::lines_below_table() const {
     if (!bot.entrant.disqualified.empty()) {
       lines.push_back(
           printable(fmt::format("{} is disqualified: {}", bot.label, bot.entrant.disqualified)));
+      continue;
     }
+    if (bot.status() == name(EventKind::benched)) {
+      lines.push_back(printable(fmt::format("{} is benched: {}", bot.label, reason_for_bench)));
+    }
+    if (!bot.failure.empty()) {
+      lines.push_back(describe_failure(bot.entrant, bot.failure));
+    }
+  }
+  if (!news.empty()) {
+    lines.emplace_back();
+    std::ranges::transform(news, std::back_inserter(lines), &News::in_words);
   }
   if (contest && !contest->bracket.empty()) {
     lines.emplace_back();
@@ -193,6 +265,7 @@ void print_ranking(const Ranking& ranking, OutputFormat format) {
     say("note: {}", note);
   }
   if (format != OutputFormat::table) {
+    tell_of_bots_without_rows(ranking);
     print_table(ranking.table(), format);
     return;
   }

@@ -102,7 +102,7 @@ Results::Match result_of(const MatchRecord& match, const std::optional<RankBy>& 
 Results results_in(const Database& database, const std::optional<RankBy>& rank_by,
                    std::int64_t until_ms) {
   const std::unique_ptr<Contest> contest = current_contest(database);
-  auto [registry, warning] = registry_for_reading(database);
+  auto [registry, warning, specs] = registry_for_reading(database);
   const Counting counting = counting_of(database, registry.entrants);
   const bool has_ladder = !contest && holds_ladder_matches(database);
   const auto detail = rank_by ? Database::Detail::results : Database::Detail::places;

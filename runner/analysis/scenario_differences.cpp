@@ -104,7 +104,7 @@ Table differences_between(std::span<const PartRanking> parts, const RankedBots& 
   std::vector<std::vector<double>> supposed;
   for (const PartRanking& part : parts) {
     for (const Standing& standing : part.ranking.standings) {
-      if (const auto bot = ranked.find(standing.entrant.id); bot && standing.rank > 0) {
+      if (const auto bot = ranked.find(standing.entrant.id); bot && standing.is_rated()) {
         by_bot[*bot].push_back({supposed.size(), &standing});
       }
     }
@@ -141,8 +141,8 @@ Table differences_between(std::span<const PartRanking> parts, const RankedBots& 
       const double distance =
           is_zero ? NAN : distance_of(own, defiance[own.part][entrant], ranking.dispersion);
       const double chance = tests * std::erfc(distance / std::numbers::sqrt2);
-      Row& row = table.rows.emplace_back(
-          Row{ranked[bot].label, parts[own.part].name, standing.matches, standing.rank});
+      Row& row = table.rows.emplace_back(Row{ranked[bot].label, parts[own.part].name,
+                                             standing.matches, rank_or_missing(standing.rank)});
       add_estimate(row, standing.estimate());
       add_estimate(row, is_zero ? Estimate{NAN, NAN, NAN} : difference_of(own));
       row.insert(row.end(), {chance > 1 ? 1 : chance, chance < 0.05});

@@ -21,24 +21,22 @@ Bound bound_of_lead(const Standing& bot, const Standing& next, const Tiers& tier
 
 }  // namespace
 
-bool is_ranked(const Standing& bot) {
-  return bot.matches > 0 || (bot.place && bot.place->points > 0);
-}
-
 void put_in_order(std::vector<Standing>& bots) {
   const auto precedence = [](const Standing& bot) {
     const ContestStandings::Achievement place =
         bot.place.value_or(ContestStandings::Achievement{-1});
-    return std::tuple(!is_ranked(bot), !bot.entrant.disqualified.empty(), bot.provisional,
-                      is_ranked(bot) ? -place.points : 0, is_ranked(bot) ? -place.tiebreak : 0);
+    return std::tuple(!bot.is_rated(), !bot.entrant.disqualified.empty(), bot.provisional,
+                      bot.is_rated() ? -place.points : 0, bot.is_rated() ? -place.tiebreak : 0);
   };
   std::ranges::sort(bots, {}, [&](const Standing& bot) {
-    return std::pair(precedence(bot), is_ranked(bot) ? -bot.elo : 0);
+    return std::pair(precedence(bot), bot.is_rated() ? -bot.elo : 0);
   });
   const auto differ = [&](const Standing& one, const Standing& next) {
     return precedence(one) != precedence(next) ||
-           (is_ranked(one) && one.elo - next.elo > rounding_in_elo);
+           (one.is_rated() && one.elo - next.elo > rounding_in_elo);
   };
+  std::int64_t placed = 0;
+  std::int64_t rank = 0;
   // Each turn takes a run of equal bots.
   for (auto first = bots.begin(); first != bots.end();) {
     const auto last = std::adjacent_find(first, bots.end(), differ);
@@ -48,31 +46,33 @@ void put_in_order(std::vector<Standing>& bots) {
     });
     const bool shares_place_in_contest =
         first->place && first != bots.begin() && precedence(*first) == precedence(first[-1]);
-    const std::int64_t rank = shares_place_in_contest ? first[-1].rank : first - bots.begin() + 1;
+    rank = shares_place_in_contest ? rank : placed + 1;
     for (Standing& bot : equals) {
-      bot.rank = is_ranked(bot) ? rank : 0;
+      bot.rank = bot.is_rated() && !bot.entrant.is_reference ? rank : 0;
+      placed += bot.rank > 0 ? 1 : 0;
     }
     first += std::ssize(equals);
   }
 }
 
 void add_ranges_and_leads(Ranking& ranking, const Intervals& intervals) {
-  std::vector<Standing>& bots = ranking.standings;
+  std::vector<Standing*> bots;
   std::vector<std::size_t> ranked;
   std::size_t established = 0;
-  for (const Standing& bot : bots) {
-    if (is_ranked(bot)) {
+  for (Standing& bot : ranking.standings) {
+    if (bot.rank > 0) {
+      bots.push_back(&bot);
       ranked.push_back(index(bot.entrant.id));
       established += bot.provisional ? 0 : 1;
     }
   }
   for_each_in_parallel(ranked.size(), [&](std::size_t at) {
-    Standing& bot = bots[at];
+    Standing& bot = *bots[at];
     const auto rivals = std::span(ranked).first(bot.provisional ? ranked.size() : established);
     const RankRange range = rank_range(ranked[at], rivals, ranking.fit, intervals);
     bot.range = {std::min(range.best, bot.rank), std::max(range.worst, bot.rank)};
     if (at + 1 < ranked.size()) {
-      const Standing& next = bots[at + 1];
+      const Standing& next = *bots[at + 1];
       bot.lead = {bot.elo - next.elo, intervals.gap_error(ranked[at], ranked[at + 1]),
                   bound_of_lead(bot, next, ranking.centre.tiers())};
     }
@@ -84,7 +84,7 @@ double doubt_about_order(const BestBots& claim, const Ranking& ranking, const Pa
   constexpr std::size_t draws = 4000;
   std::vector<std::size_t> order;
   for (const Standing& bot : ranking.standings) {
-    if (is_ranked(bot)) {
+    if (bot.rank > 0) {
       order.push_back(index(bot.entrant.id));
     }
   }

@@ -4,11 +4,9 @@
 
 namespace snakeladder {
 
-// A bot is ranked once it has played. A bye also earns a place, with the prior's rating.
-bool is_ranked(const Standing& bot);
-
 // Sorts the bots and gives them their ranks: best first, and equals by name. In a contest its
-// places come before the ratings, which only order the bots that share one.
+// places come before the ratings, which only order the bots that share one. A reference stands
+// among the others, but takes no rank.
 void put_in_order(std::vector<Standing>& bots);
 
 // Gives each bot the range of ranks that it may truly have, and its lead over the next. An

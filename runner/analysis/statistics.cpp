@@ -81,7 +81,7 @@ std::span<const std::string_view> statistics_table_names() {
       "ranking", "head_to_head", "surprises", "cycles",    "profiles",    "habits",
       "deaths",  "survival",     "orders",    "seats",     "fairness",    "forfeits",
       "losses",  "decided_by",   "metrics",   "scenarios", "equilibrium", "bracket",
-      "boards",  "factors",      "payoffs",   "invasion"};
+      "boards",  "factors",      "payoffs",   "invasion",  "entries"};
   return names;
 }
 
@@ -95,7 +95,8 @@ Statistics::Play::Play(const Database& database, const RankOptions& options,
       decided_by(ranked, settings.rank_by),
       own_figures(ranked, settings.scenarios),
       losses(ranked),
-      boards(settings.scenarios) {}
+      boards(settings.scenarios),
+      entries(database) {}
 
 Statistics::Statistics(const Results& results, const RankOptions& options,
                        const WantedTables& wanted)
@@ -188,8 +189,9 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   feed({"metrics"}, [&](GroupRecords group) { play.own_figures.add(group); });
   feed({"losses"}, [&](GroupRecords group) { play.losses.add(group); });
   feed({"boards"}, [&](GroupRecords group) { play.boards.add(group); });
-  const bool needs_replays = wanted_.has("deaths");
-  if (!needs_replays) {
+  // Only a loss that still has its replay is worth listing.
+  const bool needs_replays = wanted_.has_any({"deaths", "losses"});
+  if (!wanted_.has("deaths")) {
     play.deaths.do_without_kinds();
   }
   read(needs_replays ? Database::Detail::replays : Database::Detail::results,
@@ -217,17 +219,17 @@ void Statistics::find_killers(const Database& database) {
 Table Statistics::orders(const Play& play) const {
   Table result{{{"bot"}, {"rank"}}};
   for (std::size_t bot = 0; bot < ranked().size(); ++bot) {
-    result.rows.push_back({ranked()[bot].label, ranked()[bot].rank});
+    result.rows.push_back({ranked()[bot].label, rank_or_missing(ranked()[bot].rank)});
   }
   for (std::size_t at = 0; at < single_keys.size(); ++at) {
     const std::string key = describe({single_keys[at]});
     result.columns.push_back({"by_" + key});
     add_estimate_columns(result.columns, key + "_elo", 0);
     for (const Standing& standing : play.by_single_keys[at].standings) {
-      if (const auto bot = ranked().find(standing.entrant.id); bot && standing.rank == 0) {
+      if (const auto bot = ranked().find(standing.entrant.id); bot && !standing.is_rated()) {
         result.rows[*bot].resize(result.columns.size());
       } else if (bot) {
-        result.rows[*bot].emplace_back(standing.rank);
+        result.rows[*bot].push_back(rank_or_missing(standing.rank));
         add_estimate(result.rows[*bot], standing.estimate());
       }
     }
@@ -317,6 +319,9 @@ std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows) const 
   if (wanted_.has("invasion")) {
     all.push_back(comparisons_.payoffs().invasion(payoff_rows));
   }
+  if (play_ && wanted_.has("entries")) {
+    all.push_back(play_->entries.table(ranking(), ranked(), head_to_head()));
+  }
   return all;
 }
 
@@ -349,6 +354,7 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
       return (one.name == "scenarios" && !comparisons_.has_several_scenarios()) ||
              ((one.name == "payoffs" || one.name == "invasion") &&
               !comparisons_.payoffs().has_copies()) ||
+             (one.name == "entries" && !wanted_.only && !play_->entries.are_for_marking()) ||
              ((one.name == "metrics" || one.name == "factors") && one.table.rows.empty());
     });
   }

@@ -3,6 +3,7 @@
 #include "runner/analysis/boards.hpp"
 #include "runner/analysis/comparisons.hpp"
 #include "runner/analysis/deaths.hpp"
+#include "runner/analysis/entries.hpp"
 #include "runner/analysis/fairness.hpp"
 #include "runner/analysis/outcomes.hpp"
 #include "runner/analysis/profiles.hpp"
@@ -64,6 +65,7 @@ class Statistics {
     OwnFigures own_figures;
     TellingLosses losses;
     Boards boards;
+    Entries entries;
     std::vector<Ranking> by_single_keys;
   };
 

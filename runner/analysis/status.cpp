@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 
@@ -95,17 +96,35 @@ PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
         fs::file_size(fs::canonical(database.path(), none).concat(ending), none);
     status.bytes += none ? 0 : static_cast<std::int64_t>(size);
   }
+  const Registry registry = database.registry();
+  std::vector<News> news = news_since(database, 0);
+  std::map<std::pair<BotId, std::string>, bool> is_benched;
+  for (const News& one : news) {
+    if (one.kind == EventKind::benched || (one.kind == EventKind::back && !one.detail.empty())) {
+      is_benched[{one.bot, one.version}] = one.kind == EventKind::benched;
+    }
+  }
+  for (const Entrant& entrant : registry.entrants) {
+    if (!entrant.listed || !entrant.disqualified.empty()) {
+      continue;
+    }
+    if (is_benched[{entrant.bot, entrant.version}]) {
+      status.benched.push_back(entrant.name);
+    }
+    if (const std::string& cause = registry.bots[index(entrant.bot)].failure.cause;
+        !cause.empty()) {
+      status.failures.emplace_back(entrant, cause);
+    }
+  }
+  constexpr std::ptrdiff_t most_news = 10;
+  status.latest_news.assign(news.end() - std::min(most_news, std::ssize(news)), news.end());
   return status;
 }
 
 Table PlayStatus::table() const {
   const ProgressRecord* now = current_progress(*this);
   const bool has_end = now != nullptr && now->done > 0;
-  std::vector<std::string> benched;
-  for (const std::string_view name :
-       split(now != nullptr ? std::string_view(now->benched) : "", '\n')) {
-    benched.push_back(json_text(std::string(name)));
-  }
+  const auto name_in_json = [](const auto& failure) { return json_string(failure.first.name); };
   return {{{"playing"},
            {"command"},
            {"matches"},
@@ -115,36 +134,51 @@ Table PlayStatus::table() const {
            {"seconds_left"},
            {"goal"},
            {"benched"},
-           {"last_played"}},
+           {"last_played"},
+           {"resting"},
+           {"build_failed"}},
           {{is_playing, progress ? Value(progress->command) : Value(), matches, bytes,
             now != nullptr ? Value(now->rate) : Value(), has_end ? Value(now->done) : Value(),
             has_end ? Value(seconds_left_of(*now)) : Value(),
             progress && !progress->summary.empty() ? Value(progress->summary) : Value(),
-            JsonObject{'[' + joined(benched) + ']'},
-            progress ? Value(describe_utc_time(progress->updated_ms / 1000)) : Value()}}};
+            JsonObject{json_array(benched, json_string)},
+            progress ? Value(describe_utc_time(progress->updated_ms / 1000)) : Value(),
+            now != nullptr && now->is_resting, JsonObject{json_array(failures, name_in_json)}}}};
 }
 
 std::string PlayStatus::in_words() const {
   std::string text = is_playing ? "being played" : "not being played";
-  if (const ProgressRecord* now = current_progress(*this)) {
+  const ProgressRecord* now = current_progress(*this);
+  if (now != nullptr && now->is_resting) {
+    text += " by `ladder`, which has met its goal, and waits for a change";
+  } else if (now != nullptr) {
     text += fmt::format(" by `{}`, at {:.{}f} matches/s\n", now->command, now->rate,
                         now->rate < 100 ? 1 : 0);
     text += now->done > 0 ? fmt::format("{:.0f}% done, about {} left", 100 * now->done,
                                         describe_duration(seconds_left_of(*now)))
                           : "no end is in sight";
-    text += "\nbenched: " + (now->benched.empty() ? "none" : joined(split(now->benched, '\n')));
   } else if (is_playing) {
     text += ", but the runner tells of no progress: it may be building its bots";
   } else if (progress) {
     text += fmt::format("; `{}` last played at {}", progress->command,
                         describe_time(progress->updated_ms / 1000));
   }
+  if (now != nullptr || !benched.empty()) {
+    text += "\nbenched: " + (benched.empty() ? "none" : joined(benched));
+  }
+  for (const auto& [entrant, cause] : failures) {
+    text += '\n' + describe_failure(entrant, cause);
+  }
   if (progress && !progress->summary.empty()) {
     text += '\n' + progress->summary;
   }
-  return printable_lines(fmt::format("{}\n{}, {:.1f} MiB\n", text,
-                                     counted(matches, "match", "matches"),
-                                     double(bytes) / (1 << 20)));
+  text += fmt::format("\n{}, {:.1f} MiB\n", counted(matches, "match", "matches"),
+                      double(bytes) / (1 << 20));
+  text += latest_news.empty() ? "" : "\nthe latest events:\n";
+  for (const News& news : latest_news) {
+    text += news.in_words() + '\n';
+  }
+  return printable_lines(text);
 }
 
 }  // namespace snakeladder

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "runner/analysis/news.hpp"
 #include "runner/base/table.hpp"
 #include "storage/database.hpp"
 
@@ -12,7 +13,7 @@ namespace snakeladder {
 struct PlayStatus {
   static PlayStatus of(const Database& database, bool is_playing);
 
-  // The table has one row.
+  // The table has one row, and nothing that the public may not see.
   Table table() const;
   std::string in_words() const;
 
@@ -20,6 +21,11 @@ struct PlayStatus {
   std::int64_t matches = 0;
   std::int64_t bytes = 0;
   std::optional<ProgressRecord> progress{};
+  std::vector<std::string> benched{};  // by the stored events
+  // These are the bots whose latest files cannot play, each with the cause. That may quote paths
+  // and a build's log, and so may the news.
+  std::vector<std::pair<Entrant, std::string>> failures{};
+  std::vector<News> latest_news{};
 };
 
 // Gives a row for each machine that has stored matches, or was part of the last call that played.

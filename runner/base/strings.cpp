@@ -134,6 +134,32 @@ std::chrono::duration<double> parse_duration(std::string_view text) {
   return std::chrono::duration<double>(*count * seconds[unit]);
 }
 
+std::int64_t parse_past_time(const std::string& text) {
+  const std::int64_t now_ms = milliseconds_since_1970();
+  if (!text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0 &&
+      parse_number(text.substr(0, text.size() - 1))) {
+    return now_ms - std::llround(1000 * parse_duration(text).count());
+  }
+  for (const char* form : {"%F", "%F %R", "%F %T", "%FT%R", "%FT%T"}) {
+    std::tm typed{.tm_isdst = -1};
+    const char* end = strptime(text.c_str(), form, &typed);
+    // mktime takes the 30th of February for a day in March, and changes the fields to match.
+    std::tm taken = typed;
+    const std::time_t time = std::mktime(&taken);
+    if (end == nullptr || *end != '\0' || taken.tm_mday != typed.tm_mday || time < 0) {
+      continue;
+    }
+    if (time > now_ms / 1000) {
+      refuse("{} lies in the future: it is {} here", text, describe_time(now_ms / 1000));
+    }
+    return std::int64_t{time} * 1000;
+  }
+  refuse(
+      "\"{}\" is neither a duration, such as 24h or 7d, nor a date, such as 2030-01-31 or "
+      "\"2030-01-31 18:00\"",
+      text);
+}
+
 std::string describe_duration(double seconds) {
   if (seconds < 59.95) {
     return fmt::format("{:.1f} s", seconds);

@@ -65,6 +65,9 @@ std::string describe_duration(double seconds);
 inline std::int64_t milliseconds_since_1970() {
   return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
 }
+// Reads a time in the past, and gives it in milliseconds since 1970. It is either a duration, which
+// counts back from now, or a local date such as 2030-01-31 or 2030-01-31 18:00.
+std::int64_t parse_past_time(const std::string& text);
 // These write 2030-01-31 23:59:59, the first in the local time zone.
 std::string describe_time(std::time_t time);
 std::string describe_utc_time(std::time_t time);

@@ -1,6 +1,7 @@
 #include "runner/bots/bot_builder.hpp"
 
 #include "runner/base/console.hpp"
+#include "runner/base/interrupts.hpp"
 #include "runner/base/parallel.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -84,6 +85,29 @@ fs::path find_executable(const std::string& word, const fs::path& working_folder
   }
   return program;
 }
+
+// Lists a build among those under way, for as long as it lives.
+class UnderWay {
+ public:
+  using Builds = std::map<std::string, std::stop_source>;
+
+  UnderWay(Builds& builds, std::mutex& mutex, std::string name, const std::stop_source& stop)
+      : builds_(builds), mutex_(mutex), name_(std::move(name)) {
+    const std::lock_guard lock(mutex_);
+    builds_[name_] = stop;
+  }
+  UnderWay(const UnderWay&) = delete;
+  UnderWay& operator=(const UnderWay&) = delete;
+  ~UnderWay() {
+    const std::lock_guard lock(mutex_);
+    builds_.erase(name_);
+  }
+
+ private:
+  Builds& builds_;
+  std::mutex& mutex_;
+  std::string name_;
+};
 
 }  // namespace
 
@@ -176,10 +200,37 @@ BotStore::Builder BotBuilder::build_step(const std::string& name,
                                          const TournamentPaths& paths) const {
   return [this, name, &paths](const Manifest& manifest, const fs::path& folder) {
     say("building {}", name);
-    run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
-                         read_grants(manifest, paths), boundaries_of(paths), limits_,
-                         cancellation_.get_token()});
+    std::stop_source own_stop;
+    const std::stop_callback pass_on(cancellation_.get_token(), [&] { own_stop.request_stop(); });
+    const UnderWay listed(builds_, builds_mutex_, name, own_stop);
+    try {
+      run_build(sandbox_, {manifest.build, folder / frozen_dir, folder / "build.log",
+                           read_grants(manifest, paths), boundaries_of(paths), limits_,
+                           own_stop.get_token()});
+    } catch (const Interrupted&) {
+      if (!own_stop.stop_requested() || cancellation_.stop_requested()) {
+        throw;
+      }
+      throw BuildGivenUp();
+    }
   };
+}
+
+std::vector<std::string> BotBuilder::builds_under_way() const {
+  const std::lock_guard lock(builds_mutex_);
+  std::vector<std::string> names;
+  names.reserve(builds_.size());
+  for (const auto& [name, stop] : builds_) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+void BotBuilder::give_up_build(const std::string& name) const {
+  const std::lock_guard lock(builds_mutex_);
+  if (const auto build = builds_.find(name); build != builds_.end()) {
+    build->second.request_stop();
+  }
 }
 
 Contestant BotBuilder::recall(const std::string& name, const std::string& version) const {
@@ -195,7 +246,7 @@ Contestant BotBuilder::recall_with_present_files(const std::string& name,
 
 Contestant BotBuilder::recall(const std::string& name, const Variant& variant,
                               const TournamentPaths& paths) const {
-  store_.hold();
+  store_.hold(variant.build);
   const auto manifest = store_.find(variant.build);
   if (!manifest) {
     throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing, as after `prune`", name,
@@ -324,15 +375,30 @@ void BotBuilder::take_read_files(Contestant& contestant, const std::vector<std::
   };
 }
 
+Contestant BotBuilder::prepare_latest(const BotSpec& spec) const {
+  while (true) {
+    try {
+      return prepare(spec, paths_);
+    } catch (const BuildGivenUp&) {
+      continue;
+    }
+  }
+}
+
+const Contestant* BotBuilder::Field::find(std::string_view name) const {
+  const auto found = std::ranges::find(ready, name, &Contestant::name);
+  return found != ready.end() ? &*found : nullptr;
+}
+
 BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const {
   std::vector<std::optional<Contestant>> prepared(specs.size());
-  std::vector<std::string> causes(specs.size());
+  std::vector<BuildFailure> failures(specs.size());
   Progress progress("preparing the bots", std::ssize(specs));
   const auto prepare_one = [&](std::size_t at) {
     try {
-      prepared[at] = prepare(specs[at], paths_);
+      prepared[at] = prepare_latest(specs[at]);
     } catch (const BrokenBot& error) {
-      causes[at] = error.what();
+      failures[at] = {error.what(), VersionFinder(store_, paths_).current_if_whole(specs[at])};
     }
     progress.advance();
   };
@@ -343,7 +409,7 @@ BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const 
     if (auto& contestant = prepared[at]) {
       field.ready.push_back(std::move(*contestant));
     } else {
-      field.broken.emplace_back(specs[at].name, causes[at]);
+      field.broken[specs[at].name] = failures[at];
     }
   }
   return field;

@@ -11,6 +11,11 @@ namespace snakeladder {
 // Each build may take build_memory_mb, so only a few run at once.
 constexpr int most_builds_at_once = 4;
 
+// This is thrown out of a build that was given up, since the bot has changed meanwhile.
+struct BuildGivenUp : BrokenBot {
+  BuildGivenUp() : BrokenBot("its build was given up") {}
+};
+
 // Turns a config's bots into contestants. Each is frozen in the store, built, granted the paths
 // that it may read, and started once as a trial.
 class BotBuilder {
@@ -47,19 +52,29 @@ class BotBuilder {
 
   struct Field {
     std::vector<Contestant> ready;
-    std::vector<std::pair<std::string, std::string>> broken;  // names and causes
+    // These are the bots whose present files cannot play, by name. One that is also ready plays
+    // with an earlier version.
+    std::map<std::string, BuildFailure> broken;
     std::vector<Contestant> set_aside{};  // A ladder puts here the bots whose files are missing.
+
+    // Gives null unless a version of that bot is ready.
+    const Contestant* find(std::string_view name) const;
   };
-  // Prepares several bots at a time.
+  // Prepares several bots at a time. A bot whose build is given up is prepared again.
   Field prepare_all(std::span<const BotSpec> specs) const;
 
   // Ends the builds that other threads have under way, and all later ones.
   void cancel_builds() const { cancellation_.request_stop(); }
+  // Gives the names of the bots that other threads are building.
+  std::vector<std::string> builds_under_way() const;
+  // Makes that bot's build throw BuildGivenUp.
+  void give_up_build(const std::string& name) const;
 
   // Notes that this version now plays under its name, and says so if another did before.
   void announce(const Contestant& contestant) const;
 
  private:
+  Contestant prepare_latest(const BotSpec& spec) const;
   BotStore::Builder build_step(const std::string& name, const TournamentPaths& paths) const;
   ReadWatch& watch_of(const std::vector<std::string>& read, const TournamentPaths& paths) const;
   Contestant recall_from(BotSpec spec, const TournamentPaths& paths) const;
@@ -75,6 +90,8 @@ class BotBuilder {
   BotStore store_;
   Sandbox sandbox_;
   mutable std::stop_source cancellation_;
+  mutable std::mutex builds_mutex_;
+  mutable std::map<std::string, std::stop_source> builds_;  // those under way, by the bot's name
   mutable std::atomic<bool> awaits_new_versions_ = false;
   mutable std::mutex watches_mutex_;
   mutable std::map<std::pair<fs::path, std::vector<std::string>>, ReadWatch> watches_;

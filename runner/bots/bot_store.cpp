@@ -73,7 +73,9 @@ void BotStore::make() const {
 Descriptor BotStore::wait_for_lock(const std::string& name, Sharing sharing) const {
   const fs::path file = root_ / "locks" / name;
   const int kind = sharing == Sharing::shared ? LOCK_SH : LOCK_EX;
-  Descriptor lock = Descriptor::open(file, O_RDWR | O_CREAT);
+  // Another user may have made the file. Only on NFS does a lock need the right to write.
+  const bool is_read_only = access(file.c_str(), W_OK) != 0 && errno != ENOENT;
+  Descriptor lock = Descriptor::open(file, O_CREAT | (is_read_only ? O_RDONLY : O_RDWR));
   while (flock(lock.get(), kind | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) {
       throw_errno("cannot lock " + file.string());
@@ -100,13 +102,6 @@ std::int64_t BotStore::seed() const {
     refuse("{} holds no seed; remove it to have another drawn", seed_file().string());
   }
   return seed;
-}
-
-void BotStore::hold() const {
-  const std::lock_guard lock(mutex_);
-  if (!held_ && faccessat(AT_FDCWD, (root_ / "locks").c_str(), W_OK, AT_EACCESS) == 0) {
-    held_ = wait_for_lock("in-use", Sharing::shared);
-  }
 }
 
 // Replaces each file by a hard link to an equal file of an earlier build, to save space. Only
@@ -169,14 +164,14 @@ Manifest BotStore::freeze(const BotSpec& spec, const TournamentPaths& paths, con
 
 bool BotStore::add_build(const std::string& name, const Manifest& manifest, const Fill& fill,
                          const Builder& build) const {
-  hold();
   const std::string version = manifest.version();
+  hold(version);
   if (is_intact(version)) {
     return true;
   }
   make();
   // The first call could not hold a store that did not exist yet.
-  hold();
+  hold(version);
   const Descriptor lock = wait_for_lock(version);
   if (is_intact(version)) {
     return true;
@@ -310,8 +305,8 @@ std::optional<fs::file_time_type> BotStore::first_seen(const std::string& versio
 
 void BotStore::import_version(const BotStore& other, const std::string& name,
                               const std::string& version) const {
-  other.hold();
   const Variant wanted = other.variant(version);
+  other.hold(wanted.build);
   const std::optional<Manifest> manifest = other.find(wanted.build);
   if (!manifest) {
     throw BrokenBot(fmt::format("{}@{} is not in the store: {} is missing", name, version,

@@ -118,16 +118,17 @@ class BotStore {
   void note_jobs_folder(const fs::path& folder) const;
   std::vector<fs::path> jobs_folders() const;
 
-  // Keeps prune() off the store for as long as this object lives.
-  void hold() const;
+  // Keeps prune() off a build, for as long as this object lives or until it is let go.
+  void hold(const std::string& build) const;
+  void let_go_of_all_but(const std::set<std::string>& builds) const;
 
   struct Pruned {
     std::vector<std::string> versions;
     std::int64_t bytes = 0;
   };
-  // Removes all but the last few versions of each history, and the `needed` ones. A version that
-  // was only ever taken from git is in no history, and can be taken from there again.
-  // Throws std::runtime_error if a runner holds the store.
+  // Removes all but the last few versions of each history, the `needed` ones, and those that a
+  // runner holds. A version that was only ever taken from git is in no history, and can be taken
+  // from there again.
   Pruned prune(std::size_t keep, const std::set<std::string>& needed, bool only_count) const;
 
  private:
@@ -137,6 +138,8 @@ class BotStore {
   enum class Sharing : std::uint8_t { exclusive, shared };
   // The lock is held until the descriptor is closed.
   Descriptor wait_for_lock(const std::string& name, Sharing sharing = Sharing::exclusive) const;
+
+  bool is_held_by_a_runner(const std::string& build) const;
 
   void share_files(const fs::path& folder, const std::string& name) const;
   bool is_intact(const std::string& build) const;
@@ -148,7 +151,8 @@ class BotStore {
   fs::path root_;
   bool sealed_;
   mutable std::mutex mutex_;
-  mutable Descriptor held_;
+  mutable Descriptor holds_;  // It has a lock on one byte for each held build.
+  mutable std::set<std::string> held_builds_;
 };
 
 }  // namespace snakeladder

@@ -171,12 +171,12 @@ Contestant NamedBots::prepare(const std::string& word) {
 
 std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> words) {
   std::vector<Contestant> contestants;
-  std::vector<std::pair<std::string, std::string>> broken;
+  std::map<std::string, BuildFailure> broken;
   for (const std::string& word : words) {
     try {
       contestants.push_back(resolve(word));
     } catch (const BrokenBot& error) {
-      broken.emplace_back(word, error.what());
+      broken[word] = {error.what()};
     }
   }
   if (!broken.empty()) {
@@ -208,11 +208,10 @@ void NamedBots::announce() const {
   }
 }
 
-void refuse_broken(std::span<const std::pair<std::string, std::string>> broken,
-                   std::string_view advice) {
+void refuse_broken(const std::map<std::string, BuildFailure>& broken, std::string_view advice) {
   std::string list;
-  for (const auto& [name, cause] : broken) {
-    list += fmt::format("\n  {}: {}", name, cause);
+  for (const auto& [name, failure] : broken) {
+    list += fmt::format("\n  {}: {}", name, failure.cause);
   }
   refuse("{} cannot play:{}{}", counted(std::ssize(broken), "bot"), list, advice);
 }

@@ -45,7 +45,7 @@ std::string name_in_word(const Config& config, const std::string& word);
 // Whether any of these words may stand for a process.
 bool runs_processes(const Config& config, std::span<const std::string> words);
 
-[[noreturn]] void refuse_broken(std::span<const std::pair<std::string, std::string>> broken,
+[[noreturn]] void refuse_broken(const std::map<std::string, BuildFailure>& broken,
                                 std::string_view advice);
 
 }  // namespace snakeladder

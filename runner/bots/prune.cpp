@@ -1,5 +1,3 @@
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -122,14 +120,8 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
     return {};
   }
   make();
-  // Another user may have made the file. Only on NFS does a lock need the right to write.
-  const fs::path lock_file = root_ / "locks" / "in-use";
-  const Descriptor lock = Descriptor::open(
-      lock_file, O_CREAT | (access(lock_file.c_str(), W_OK) == 0 ? O_RDWR : O_RDONLY));
-  if (!only_count && flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
-    throw std::runtime_error(
-        fmt::format("{} is in use by a runner; prune it when that has ended", root_.string()));
-  }
+  const Descriptor no_new_holds = wait_for_lock("in-use");
+  const Descriptor no_new_versions = wait_for_lock("history");
 
   const Histories histories = read_histories(root_ / "history");
   std::set<std::string> kept = needed;
@@ -153,10 +145,12 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   std::erase_if(from_git, [&](const std::string& version) { return !first_seen(version); });
 
   // The manifests go first, so that a copy which is half removed is not taken for whole. A build
-  // whose manifest cannot be removed stays whole, and its versions stay in the histories.
+  // that a runner holds, or whose manifest cannot be removed, stays whole. Its versions stay in the
+  // histories.
   std::set<std::string> stuck;
   for (const fs::path& folder : going) {
-    const bool can_go = only_count || remove_or_warn(folder / manifest_name, folder);
+    const bool can_go = !is_held_by_a_runner(folder.filename()) &&
+                        (only_count || remove_or_warn(folder / manifest_name, folder));
     if (!can_go) {
       stuck.insert(folder.filename());
       builds.insert(folder.filename());
@@ -196,7 +190,9 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   // What could not be removed has not come free.
   pruned.bytes -= bytes_only_in(going);
   for (const fs::path& file : entries_of(root_ / "variants")) {
-    if (!builds.contains(variant(file.filename()).build)) {
+    // A runner may be writing a draft of such a file, whose name has a dot.
+    const bool is_draft = file.filename().native().find('.') != std::string::npos;
+    if (!is_draft && !builds.contains(variant(file.filename()).build)) {
       remove_or_warn(file, file);
     }
   }

@@ -46,7 +46,7 @@ class Export final : public Subcommand {
     wanted_bots_ = bot_ ? results.find_entrants(*bot_) : Entrants();
     exported_ = matches_to_export(std::move(results));
     if (match_) {
-      require_rows_of(database.match(*match_));
+      require_rows_of(database, database.match(*match_));
     } else if (positions_ && bot_ && !all_) {
       keep_current_version(*bot_, database.entrants());
     }
@@ -95,15 +95,15 @@ class Export final : public Subcommand {
   }
 
   // Whoever names a match expects its rows, so an empty answer would hide a mistake.
-  void require_rows_of(const MatchRecord& match) const {
+  void require_rows_of(const Database& database, const MatchRecord& match) const {
     if (!exported_.counts(match)) {
       refuse("--scenario or --exclude leaves out match {}", number(match.id));
     }
     if (wanted_seats(match) == 0) {
       refuse("{} did not play in match {}", bot_.value_or(""), number(match.id));
     }
-    if (plays_replays() && match.replay.empty()) {
-      refuse("{} has no replay of match {}", database_.string(), number(match.id));
+    if (plays_replays()) {
+      require_replay(database, match);
     }
   }
 
@@ -207,7 +207,7 @@ class Export final : public Subcommand {
   void print_replays(const Database& database, Printer printer) const {
     std::int64_t without_replay = 0;
     for_each_match(database, [&](const MatchRecord& match, SeatSet seats, const Names& names) {
-      if (match.replay.empty()) {
+      if (is_pruned(match)) {
         ++without_replay;
         return;
       }
@@ -219,7 +219,8 @@ class Export final : public Subcommand {
     });
     database.pause_reading([&] { printer.finish(); });
     if (without_replay > 0) {
-      say("note: left out {} without a replay", counted(without_replay, "match", "matches"));
+      say("note: left out {} whose replays were pruned",
+          counted(without_replay, "match", "matches"));
     }
   }
 

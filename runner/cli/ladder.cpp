@@ -4,6 +4,7 @@
 #include "runner/bots/venue.hpp"
 #include "runner/cli/estimate_options.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/tournament/last_good.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "runner/tournament/seed.hpp"
 
@@ -18,9 +19,11 @@ class Ladder final : public Subcommand {
     parameters.real("--until-error", "ELO", "Stop when no playing bot's error is larger", error_,
                     0.01, 1e5);
     parameters.integer("--top", "Play for the best N, and stop when 95% sure of them", top_, 1,
-                       most_entrants);
+                       most_listed_bots);
     parameters.real("--within", "ELO", "With --top: the lead of another bot that is let pass (20)",
                     within_, 0, 1e5);
+    parameters.flag("--stay",
+                    "At the goal, wait for a bot to change, and play until it holds again", stays_);
     estimate_.declare(parameters);
     declare_table_output(parameters, format_);
   }
@@ -28,7 +31,8 @@ class Ladder final : public Subcommand {
   int run() override {
     estimate_.require_sense();
     Config config = load_tournament(config_);
-    LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config)};
+    LadderRequest request{database_.value_or(config.default_database()), limits_, goal_for(config),
+                          stays_};
     if (estimate_.is_wanted) {
       limits_.require_machines_in(config);
       take_seed_from(request.file, config);
@@ -52,9 +56,10 @@ class Ladder final : public Subcommand {
     }
     const BotBuilder builder = Venue(config, request.file, Venue::Guests::bots_of_config).builder();
     BotBuilder::Field field = build_for_preview(config, builder);
+    LastGoodVersions(config, request.file).fall_back(field, builder);
     require_ready_bots(config.most_players(), field);
-    for (const auto& [name, cause] : field.broken) {
-      say("warning: {} cannot play, and is left out: {}", name, cause);
+    for (const auto& [name, failure] : field.broken) {
+      warn_of_broken(name, field, "is left out");
     }
     const Preview preview(config, request.file, std::move(field.ready));
     return estimate_.print(
@@ -69,9 +74,14 @@ class Ladder final : public Subcommand {
     if ((top_ || error_) && config.most_players() < 2) {
       refuse("{}: with players = 1 bots never meet, so no goal can be met", config.file.string());
     }
-    if (top_ >= config.bots.size()) {
-      refuse("--top {} leaves nobody out: {} has {}", top_.value_or(0), config.file.string(),
-             counted(std::ssize(config.bots), "bot"));
+    if (stays_ && !top_ && !error_) {
+      refuse("--stay needs a goal to wait at: give --top or --until-error");
+    }
+    const std::int64_t contenders = std::ranges::count(config.bots, false, &BotSpec::reference);
+    if (top_ >= std::size_t(contenders)) {
+      refuse("--top {} leaves nobody out: {} has {}{}", top_.value_or(0), config.file.string(),
+             counted(contenders, "bot"),
+             contenders < std::ssize(config.bots) ? " besides its references" : "");
     }
     Goal goal{error_};
     if (top_) {
@@ -83,6 +93,7 @@ class Ladder final : public Subcommand {
   std::optional<double> error_;
   std::optional<std::size_t> top_;
   std::optional<double> within_;
+  bool stays_ = false;
   std::optional<std::string> config_;
   std::optional<std::string> database_;
   RunLimits limits_;

@@ -18,8 +18,9 @@ class Rank final : public Subcommand {
                    "Place the stored matches again by " + joined(rank_key_names),
                    [this](const std::string& given) { options_.rank_by = parse_rank_by(given); });
     declare_rating(parameters, options_);
-    parameters.add("--since", "TIME", "Add each bot's rank and rating of this long ago, as in 24h",
-                   [this](const std::string& given) { since_ = parse_duration(given); });
+    parameters.add("--since", "TIME",
+                   "Add the changes and events since then, as in 24h or 2030-01-31",
+                   [this](const std::string& given) { since_ = parse_past_time(given); });
     declare_grouping(parameters, grouping_);
     declare_csv(parameters, csv_);
     declare_table_output(parameters, format_);
@@ -58,7 +59,7 @@ class Rank final : public Subcommand {
     std::vector<Ranking> rankings = rank_each(results, ways);
     if (since_) {
       for (std::size_t way = 0; way < ways.size(); ++way) {
-        look_back(rankings[way], database, ways[way], time_looked_back_to());
+        look_back(rankings[way], database, ways[way], *since_);
       }
     }
     return rankings;
@@ -73,13 +74,9 @@ class Rank final : public Subcommand {
     auto ranking =
         std::make_unique<FactorRanking>(results_in(database, options_.rank_by), options_, factor);
     if (since_) {
-      ranking->look_back(database, options_, time_looked_back_to());
+      ranking->look_back(database, options_, *since_);
     }
     return ranking;
-  }
-
-  std::int64_t time_looked_back_to() const {
-    return started_ms_ - std::llround(1000 * since_.value().count());
   }
 
   std::vector<RankOptions> ways_to_rank(const Results& results) {
@@ -95,10 +92,9 @@ class Rank final : public Subcommand {
     return ways;
   }
 
-  std::int64_t started_ms_ = milliseconds_since_1970();
   Grouping grouping_;
   std::vector<std::string> scenarios_;
-  std::optional<std::chrono::duration<double>> since_;
+  std::optional<std::int64_t> since_;  // in milliseconds since 1970
   std::string source_ = default_database_name;
   CsvOptions csv_;
   RankOptions options_;

@@ -119,10 +119,11 @@ class Run final : public Subcommand {
   }
 
  private:
-  std::vector<Contestant> built_bots(const Config& config, const BotBuilder& builder) const {
-    BotBuilder::Field field = build_for_preview(config, builder);
-    require_playable(config, field, skip_broken_);
-    return std::move(field.ready);
+  std::vector<Contestant> built_bots(const Config& config, const fs::path& file,
+                                     const BotBuilder& builder) const {
+    return playable_field(config, builder, build_for_preview(config, builder), {config, file},
+                          skip_broken_)
+        .ready;
   }
 
   int print_count(const Config& config, const fs::path& file) const {
@@ -130,7 +131,7 @@ class Run final : public Subcommand {
     const Preview preview(
         config, file,
         skip_broken_
-            ? built_bots(config, Venue(config, file, Venue::Guests::bots_of_config).builder())
+            ? built_bots(config, file, Venue(config, file, Venue::Guests::bots_of_config).builder())
             : unbuilt_bots(config, file));
     const std::int64_t missing = preview.missing_matches(shard_.value_or(Shard()));
     print_text(fmt::format("{}\n", std::min(missing, limits_.matches.value_or(missing))));
@@ -139,7 +140,7 @@ class Run final : public Subcommand {
 
   int print_estimate(const Config& config, const fs::path& file) const {
     const BotBuilder builder = Venue(config, file, Venue::Guests::bots_of_config).builder();
-    const Preview preview(config, file, built_bots(config, builder));
+    const Preview preview(config, file, built_bots(config, file, builder));
     return estimate_.print(forecast_run({preview, builder.sandbox(), limits_, estimate_.cores},
                                         shard_.value_or(Shard())),
                            format_);

@@ -29,6 +29,8 @@ class Status final : public Subcommand {
       };
       Table record = status.table();
       add_field(record, "machines", JsonObject{json_array(machines.rows, as_object)});
+      add_field(record, "events",
+                JsonObject{json_array(status.latest_news, std::mem_fn(&News::as_json))});
       print_record(record, format_);
     }
     return status_yes;

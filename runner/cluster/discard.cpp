@@ -116,7 +116,9 @@ CopiedMatches copy_matches_of(const CallsById& calls, const Database& from, Data
     if (const auto call = calls.find(stored.call); call != calls.end()) {
       MatchRecord match = stored;
       match.played_in = call->second;
-      played_out(from, settings, stored, [&](int cell) { match.ferret_trail.push_back(cell); });
+      if (!is_pruned(stored)) {
+        played_out(from, settings, stored, [&](int cell) { match.ferret_trail.push_back(cell); });
+      }
       inserter.add(match);
       copied.ids.push_back(match.id);
     }

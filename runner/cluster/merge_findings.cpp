@@ -39,7 +39,8 @@ std::string UnlikeForfeits::describe() const {
 }
 
 bool Disagreements::differ(const MatchRecord& one, const MatchRecord& other) {
-  return one.replay != other.replay || !have_same_places(one, other);
+  const bool can_compare_moves = !is_pruned(one) && !is_pruned(other);
+  return (can_compare_moves && one.replay != other.replay) || !have_same_places(one, other);
 }
 
 void Disagreements::add(Copy kept, Copy dropped, std::span<const Entrant> entrants) {

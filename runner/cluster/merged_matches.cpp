@@ -96,8 +96,8 @@ class Merger {
   void write(std::vector<Candidate>& window) {
     std::ranges::sort(window, {}, [&](const Candidate& one) {
       const MatchRecord& match = one.match;
-      return std::tuple(match.id, !is_output(one.source), std::string_view(match.replay),
-                        match.ended_ms, match.seats[0].cpu_us);
+      return std::tuple(match.id, !is_output(one.source), is_pruned(match),
+                        std::string_view(match.replay), match.ended_ms, match.seats[0].cpu_us);
     });
     std::size_t kept = 0;
     for (std::size_t at = 0; at < window.size(); ++at) {
@@ -134,8 +134,17 @@ class Merger {
                                   {file_of(duplicate.source), match}, result_entrants_);
     }
     // The ferret's visits are stored only as sums, so the duplicate's share is found by replay.
+    // If it was pruned, the kept copy serves, provided that it is of the same playing.
+    const bool kept_serves = is_pruned(match) && kept.match.ended_ms == match.ended_ms;
+    const MatchRecord& with_moves = kept_serves ? kept.match : match;
+    if (is_pruned(with_moves)) {
+      refuse(
+          "match {} is in both {} and {}, and was pruned, so the ferret's steps in it would count "
+          "twice",
+          number(match.id), file_of(kept.source).string(), file_of(duplicate.source).string());
+    }
     try {
-      settings_.play_out(match,
+      settings_.play_out(with_moves,
                          [&](int cell) { inserter_.add_ferret_visits(match.scenario, cell, -1); });
     } catch (const std::invalid_argument&) {
       sources_[duplicate.source].database.refuse_damaged(fmt::format("match {}", number(match.id)));

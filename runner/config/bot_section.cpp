@@ -88,6 +88,7 @@ BotSpec read_bot(const Section& bot) {
   read_options(bot, spec.options);
   read_rulings(bot, spec);
   bot.read("submission", spec.submission);
+  bot.read("late", spec.late);
   bot.read("fingerprint", spec.fingerprint);
   bot.read("replaced", spec.replaced);
   spec.gives_keep_alive = bot.has("keep_alive");

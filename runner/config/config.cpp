@@ -118,8 +118,8 @@ class ConfigReader {
       }
       std::vector<BotSpec>& list = spec.is_sidelined() ? config_.sidelined : config_.bots;
       list.push_back(std::move(spec));
-      if (config_.bots.size() + config_.sidelined.size() > most_entrants) {
-        bot.fail("name", fmt::format("more than {} bots", most_entrants));
+      if (config_.bots.size() + config_.sidelined.size() > most_listed_bots) {
+        bot.fail("name", fmt::format("more than {} bots", most_listed_bots));
       }
     }
   }

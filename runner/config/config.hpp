@@ -32,8 +32,9 @@ struct BotSpec {
   bool reference = false;         // It is rated, but takes no place.
   std::string disqualified{};     // the reason
   std::string was{};              // its former name
-  // `add` writes these four. `not_understood` is empty once the bot has a command.
+  // `add` writes these five. `not_understood` is empty once the bot has a command.
   std::string submission{};
+  bool late = false;
   std::string not_understood{};
   std::string fingerprint{};
   std::string replaced{};

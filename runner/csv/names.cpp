@@ -10,15 +10,15 @@
 namespace snakeladder {
 
 std::uint16_t CsvNames::entrant(CsvRole name, CsvRole version) {
-  static_assert(most_entrants <= UINT16_MAX);
+  static_assert(most_listed_bots <= UINT16_MAX);
   const std::string_view bot = without_formula_guard(file_.cell(name));
   const std::string_view digits = without_formula_guard(file_.cell(version));
   const auto [found, is_new] =
       numbers_.try_emplace(std::string(digits) + '\n' + composed(with_plain_spaces(bot)),
                            static_cast<std::uint16_t>(entrants_.size()));
   if (is_new) {
-    if (entrants_.size() == most_entrants) {
-      file_.fail(fmt::format("more than {} bots and versions", most_entrants));
+    if (entrants_.size() == most_listed_bots) {
+      file_.fail(fmt::format("more than {} bots and versions", most_listed_bots));
     }
     const std::string& alike = spellings_.try_emplace(skeleton(bot), bot).first->second;
     if (alike != bot) {

@@ -26,8 +26,9 @@ GoalTracker::GoalTracker(const Goal& goal, Matchmaker& matchmaker)
 
 bool GoalTracker::check_is_due() const {
   const std::int64_t matches = matchmaker_.ratings().matches();
-  const bool may_be_met = goal_.best && matchmaker_.claim_is_settled() && errors_are_small() &&
-                          double(matches) > double(checked_at_) * (1 + least_growth);
+  const bool may_be_met =
+      goal_.best && matchmaker_.claim_is_settled() && errors_are_small() &&
+      double(matches - checked_at_) > double(checked_at_ - begun_at_) * least_growth;
   return goal_.is_set() && (matches >= next_check_ || may_be_met);
 }
 
@@ -47,17 +48,19 @@ bool GoalTracker::check(std::span<const Figures> figures, double dispersion) {
   const double forecast =
       errors_are_small() ? most_growth : (std::pow(least_sure_.error / *goal_.error, 2) - 1) / 2;
   checked_at_ = matchmaker_.ratings().matches();
-  const double stretch = double(checked_at_) * std::clamp(forecast, least_growth, most_growth);
+  begun_at_ = all_rated ? begun_at_ : checked_at_;
+  const double stretch =
+      double(checked_at_ - begun_at_) * std::clamp(forecast, least_growth, most_growth);
   next_check_ =
       checked_at_ + std::max(std::llround(stretch), all_rated ? 1LL : 2 * std::ssize(figures));
-  return errors_are_small() && (!goal_.best || matchmaker_.claim_is_settled());
+  return all_rated && errors_are_small() && (!goal_.best || matchmaker_.claim_is_settled());
 }
 
 std::optional<double> GoalTracker::matches_left() const {
-  const auto matches = static_cast<double>(matchmaker_.ratings().matches());
+  const auto matches = static_cast<double>(matchmaker_.ratings().matches() - begun_at_);
   double needed = matches;
   if (!errors_are_small()) {
-    needed = double(checked_at_) * std::pow(least_sure_.error / *goal_.error, 2);
+    needed = double(checked_at_ - begun_at_) * std::pow(least_sure_.error / *goal_.error, 2);
   }
   if (goal_.best) {
     // Matches go to the few bots in doubt, so their errors shrink faster than by the root.

@@ -46,6 +46,9 @@ class GoalTracker {
   Goal goal_;
   Matchmaker& matchmaker_;
   Figures least_sure_{0, std::numeric_limits<double>::infinity()};
+  // These three are numbers of matches. The first is that at which some bot was last found without
+  // a rating. What came before says nothing of how long that newcomer will take.
+  std::int64_t begun_at_ = 0;
   std::int64_t checked_at_ = 0;
   std::int64_t next_check_ = 0;
 };

@@ -1,6 +1,6 @@
-// The covariance of docs/ratings.md is R' S R. S is the groups' scatter, and column i of R is
-// H^-1 (e_i - centre): how the centred strength of bot i follows the results. Only R is ever a
-// whole matrix. All else is worked out a panel of columns at a time, on every core.
+// The covariance of docs/ratings.md is R' S R. S is the groups' scatter, and R is the response of a
+// PlainCovariance. Only R is ever a whole matrix. All else is worked out a panel of columns at a
+// time, on every core.
 #include "runner/rating/intervals.hpp"
 
 #include <numbers>
@@ -9,6 +9,7 @@
 #include "runner/rating/estimate.hpp"
 #include "runner/rating/information.hpp"
 #include "runner/rating/panels.hpp"
+#include "runner/rating/plain_covariance.hpp"
 
 namespace snakeladder {
 namespace {
@@ -26,34 +27,20 @@ constexpr std::int64_t groups_to_trust_alone = 100;
 // Few games decide a figure if its plain variance is above that of a gap from 20 even games.
 constexpr double variance_of_few_games = 4.0 / 20;
 
-MatrixXd lower_triangle_of(const Information& information, Positions positions) {
-  const Index size = std::ssize(information.played());
-  MatrixXd matrix = MatrixXd::Constant(size, size, information.pin());
-  for (const std::size_t bot : information.played()) {
-    matrix(positions[bot], positions[bot]) += information.of(bot);
-  }
-  for (const auto& [first, second, amount] : information.links()) {
-    matrix(positions[second], positions[first]) -= amount;
-  }
-  return matrix;
-}
-
 // A pair is a thin link if its gap is far less sure than its two bots' own games would make it:
 // little else joins their sides of the field. The fit then follows that pair's few games, whose
 // scatter says nothing. So this gives the variance that each such pair's scatter lacks of the
 // model's own, in full where few games decide the link.
 std::vector<Information::Link> lacking_in_thin_links(const Information& information,
                                                      const GroupScatter& scatter,
-                                                     const MatrixXd& inverse, Positions positions,
+                                                     std::span<const double> of_gaps,
                                                      double dispersion) {
   constexpr double least_thinness = 0.01;
   std::vector<Information::Link> lacking;
-  for (const auto& [first, second, amount] : information.links()) {
-    const Index one = positions[first];
-    const Index other = positions[second];
-    const double of_gap = inverse(one, one) + inverse(other, other) - 2 * inverse(one, other);
+  for (std::size_t at = 0; at < of_gaps.size(); ++at) {
+    const auto& [first, second, amount] = information.links()[at];
     const double of_own_games = 1 / information.of(first) + 1 / information.of(second);
-    const double thinness = std::min(1.0, (of_gap - of_own_games) / variance_of_few_games);
+    const double thinness = std::min(1.0, (of_gaps[at] - of_own_games) / variance_of_few_games);
     if (thinness > least_thinness) {
       const double seen = std::max(0.0, -scatter.between(first, second));
       const double expected = std::max(1.0, dispersion) * amount;
@@ -170,39 +157,12 @@ class SampleSize {
   double factor_;
 };
 
-// Gives each bot that has a bound the plain error of its rating against the mean of its own tier.
-std::vector<double> errors_in_tiers(const Centre& centre, const MatrixXd& inverse,
-                                    Positions positions, double dispersion) {
-  std::vector<double> errors(positions.size());
-  for (std::size_t tier = 0; tier < centre.tiers().count(); ++tier) {
-    const std::span<const std::size_t> members = centre.tiers().members(tier);
-    if (centre.bound(members[0]) == Bound::none) {
-      continue;
-    }
-    std::vector<double> with_mean(members.size());
-    double of_mean = 0;
-    for (std::size_t at = 0; at < members.size(); ++at) {
-      for (const std::size_t other : members) {
-        with_mean[at] += inverse(positions[other], positions[members[at]]) / double(members.size());
-      }
-      of_mean += with_mean[at] / double(members.size());
-    }
-    for (std::size_t at = 0; at < members.size(); ++at) {
-      const Index position = positions[members[at]];
-      const double variance = inverse(position, position) - 2 * with_mean[at] + of_mean;
-      errors[members[at]] = elo_per_strength * normal_95 *
-                            std::sqrt(std::max(1.0, dispersion) * std::max(0.0, variance));
-    }
-  }
-  return errors;
-}
-
 }  // namespace
 
 Intervals::Intervals(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
-                     const Centre& centre, Scope scope)
-    : errors_(totals.size()), positions_(totals.size(), -1) {
-  work_out_two_sided_errors(totals, fit, scatter, centre, scope);
+                     const Centre& centre, Scope scope, const std::vector<bool>& wanted)
+    : errors_(totals.size()), errors_in_tier_(totals.size()) {
+  work_out_two_sided_errors(totals, fit, scatter, centre, scope, wanted);
 
   const CleanSweeps sweeps(totals, fit, scatter, centre);
   sweeps.set_bounds(errors_, errors_in_tier_);
@@ -229,73 +189,71 @@ Intervals::Intervals(const PairTotals& totals, const Fit& fit, const GroupScatte
 
 void Intervals::work_out_two_sided_errors(const PairTotals& totals, const Fit& fit,
                                           const GroupScatter& scatter, const Centre& centre,
-                                          Scope scope) {
+                                          Scope scope, const std::vector<bool>& wanted) {
   const Information information(totals, fit.strengths, fit.penalty());
-  const std::span<const std::size_t> played = information.played();
-  const Index size = std::ssize(played);
-  const bool with_gaps = scope == Scope::ratings_and_gaps;
-  Progress progress("working out the intervals", 2 * size);
+  Progress progress("working out the intervals", 2 * std::ssize(information.played()));
+  const PlainCovariance plain(information, centre, wanted, progress);
+  const MatrixXd& response = plain.response;
+  const Index exact = response.cols();
+  positions_ = plain.positions;
+  exact_bots_.assign(plain.bots.begin(), plain.bots.begin() + exact);
+
   std::vector<SampleSize> samples;
   double all_scatter = 0;
   double all_information = 0;
-  for (Index at = 0; at < size; ++at) {
-    const std::size_t bot = played[at];
-    positions_[bot] = at;
+  for (const std::size_t bot : plain.bots) {
     samples.emplace_back(scatter, bot);
     const auto groups = static_cast<double>(samples.back().groups());
     all_scatter += scatter.of(bot) * groups / (groups - 1) + fit.penalty();
     all_information += information.of(bot);
   }
-  dispersion_ = size > 0 ? all_scatter / all_information : 1;
-  VectorXd weights = VectorXd::Zero(size);
-  for (const std::size_t bot : centre.members()) {
-    if (positions_[bot] >= 0) {
-      weights[positions_[bot]] = 1 / double(centre.members().size());
-    }
+  dispersion_ = plain.bots.empty() ? 1 : all_scatter / all_information;
+  const auto error_by_plain = [&](double variance) {
+    return elo_per_strength * normal_95 *
+           std::sqrt(std::max(1.0, dispersion_) * std::max(0.0, variance));
+  };
+  for (const std::size_t bot : plain.bots) {
+    errors_[bot] = error_by_plain(plain.against_centre[positions_[bot]]);
+    errors_in_tier_[bot] = error_by_plain(plain.against_tier[positions_[bot]]);
   }
 
-  // This matrix is first H, then its inverse, and then R.
-  MatrixXd response = lower_triangle_of(information, positions_);
-  panels::invert(response, progress);
   const ScatterMatrix scatter_matrix(
       scatter, information,
-      lacking_in_thin_links(information, scatter, response, positions_, dispersion_), fit.penalty(),
+      lacking_in_thin_links(information, scatter, plain.of_links, dispersion_), fit.penalty(),
       positions_);
-  errors_in_tier_ = errors_in_tiers(centre, response, positions_, dispersion_);
-  const VectorXd of_centre = response * weights;
-  const VectorXd plain = response.diagonal();
-  response.colwise() -= of_centre;
-
-  VectorXd variances(size);
-  gap_errors_.resize(with_gaps ? size : 0);
-  for_each_panel(size, [&](Index first, Index count) {
+  const bool with_gaps = scope == Scope::ratings_and_gaps;
+  VectorXd variances(exact);
+  gap_errors_.resize(with_gaps ? exact : 0);
+  for_each_panel(exact, [&](Index first, Index count) {
     const MatrixXd scattered = scatter_matrix.times(response.middleCols(first, count));
     const MatrixXd covariances =
         with_gaps
-            ? MatrixXd(product(MatrixXd(scattered.transpose()), response.rightCols(size - first))
+            ? MatrixXd(product(MatrixXd(scattered.transpose()), response.rightCols(exact - first))
                            .transpose())
             : MatrixXd();
     for (Index at = first; at < first + count; ++at) {
       variances[at] = response.col(at).dot(scattered.col(at - first));
-      errors_[played[at]] =
-          samples[at].error(variances[at], response(at, at) - weights.dot(response.col(at)));
+      errors_[plain.bots[at]] = samples[at].error(variances[at], plain.against_centre[at]);
       if (with_gaps) {
-        const auto later = covariances.col(at - first).tail(size - at - 1);
+        const auto later = covariances.col(at - first).tail(exact - at - 1);
         gap_errors_[at].assign(later.data(), later.data() + later.size());
       }
     }
-    progress.advance(count);
+    progress.advance(count * response.rows() / exact);
   });
 
   // The covariances become errors in place.
+  const VectorXd own = response.diagonal();
   for_each_panel(std::ssize(gap_errors_), [&](Index first, Index count) {
+    const MatrixXd rows = response.middleRows(first, count).transpose();
     for (Index one = first; one < first + count; ++one) {
-      for (Index other = one + 1; other < size; ++other) {
+      for (Index other = one + 1; other < exact; ++other) {
         double& entry = gap_errors_[one][other - one - 1];
-        const double inverse = response(other, one) + of_centre[other];
+        const double plain_gap =
+            own[one] + own[other] - response(other, one) - rows(other, one - first);
         const Index less_played = samples[one].groups() < samples[other].groups() ? one : other;
-        entry = samples[less_played].error(variances[one] + variances[other] - 2 * entry,
-                                           plain[one] + plain[other] - 2 * inverse);
+        entry =
+            samples[less_played].error(variances[one] + variances[other] - 2 * entry, plain_gap);
       }
     }
   });
@@ -304,15 +262,14 @@ void Intervals::work_out_two_sided_errors(const PairTotals& totals, const Fit& f
 // A gap is at least that between the low end of the leader and the high end of the other, if they
 // have those ends. This serves for two bots that have seldom met, or never.
 void Intervals::narrow_gaps_by_bounds(const Fit& fit, const Centre& centre) {
-  for (std::size_t bot = 0; bot < errors_.size(); ++bot) {
+  for (const std::size_t bot : exact_bots_) {
     const Bound bound = centre.bound(bot);
     if (bound == Bound::none) {
       continue;
     }
-    for (std::size_t other = 0; other < errors_.size(); ++other) {
+    for (const std::size_t other : exact_bots_) {
       const bool leads = fit.strengths[bot] > fit.strengths[other];
-      if (positions_[other] >= 0 && centre.bound(other) != bound &&
-          leads == (bound == Bound::lower)) {
+      if (centre.bound(other) != bound && leads == (bound == Bound::lower)) {
         narrow_gap(bot, other, errors_[bot] + errors_[other]);
       }
     }
@@ -321,14 +278,17 @@ void Intervals::narrow_gaps_by_bounds(const Fit& fit, const Centre& centre) {
 
 void Intervals::narrow_gap(std::size_t one, std::size_t other, double error) {
   const auto [first, second] = std::minmax(positions_[one], positions_[other]);
-  double& entry = gap_errors_[first][second - first - 1];
-  entry = std::min(entry, error);
+  if (second < std::ssize(gap_errors_)) {
+    double& entry = gap_errors_[first][second - first - 1];
+    entry = std::min(entry, error);
+  }
 }
 
 double Intervals::gap_error(std::size_t one, std::size_t other) const {
   const auto [first, second] = std::minmax(positions_[one], positions_[other]);
-  return std::min(widest_gap_error_, first < 0 ? std::hypot(errors_[one], errors_[other])
-                                               : gap_errors_[first][second - first - 1]);
+  const bool is_known = first >= 0 && second < std::ssize(gap_errors_);
+  return std::min(widest_gap_error_, is_known ? gap_errors_[first][second - first - 1]
+                                              : std::hypot(errors_[one], errors_[other]));
 }
 
 RankRange rank_range(std::size_t bot, std::span<const std::size_t> rivals, const Fit& fit,

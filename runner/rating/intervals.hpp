@@ -12,8 +12,10 @@ class Intervals {
   // The errors of gaps take as long again to work out.
   enum class Scope : std::uint8_t { ratings, ratings_and_gaps };
 
+  // Only the errors of the `wanted` bots, and of the gaps between them, need be exact. That spares
+  // most of the work if they are few among many. An empty list wants all.
   Intervals(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
-            const Centre& centre, Scope scope);
+            const Centre& centre, Scope scope, const std::vector<bool>& wanted = {});
 
   // Gives the error of a bot's rating against the centre. If the bot has a bound, this is the
   // distance to it, and the interval has no other end.
@@ -29,7 +31,8 @@ class Intervals {
 
  private:
   void work_out_two_sided_errors(const PairTotals& totals, const Fit& fit,
-                                 const GroupScatter& scatter, const Centre& centre, Scope scope);
+                                 const GroupScatter& scatter, const Centre& centre, Scope scope,
+                                 const std::vector<bool>& wanted);
   void narrow_gaps_by_bounds(const Fit& fit, const Centre& centre);
   void narrow_gap(std::size_t one, std::size_t other, double error);
 
@@ -37,8 +40,10 @@ class Intervals {
   std::vector<double> errors_in_tier_;
   double widest_gap_error_ = 0;
   double dispersion_ = 1;
-  std::vector<std::ptrdiff_t> positions_;        // among the bots that have played, or -1
-  std::vector<std::vector<double>> gap_errors_;  // by position, to each later position
+  std::vector<std::ptrdiff_t> positions_;  // as in PlainCovariance
+  std::vector<std::size_t> exact_bots_;    // by position
+  // These are by position, to each later position. Only the exact bots have them.
+  std::vector<std::vector<double>> gap_errors_;
 };
 
 // The places that a bot may have, from 1.

@@ -58,11 +58,12 @@ void Matchmaker::recall(GroupPlacings group, std::size_t scenario) {
 }
 
 void Matchmaker::forget_results() {
-  const std::size_t entrants = bots_.size();
   ratings_ = {};
+  ratings_.grow(bots_.size());
   meetings_ = {};
-  bots_.clear();
-  grow(entrants);
+  for (Bot& bot : bots_) {
+    bot = {.is_reference = bot.is_reference};
+  }
   fitted_ = false;
   doubt_ = {};
 }
@@ -91,8 +92,9 @@ void Matchmaker::refit(std::size_t draws) {
   weigh_bots();
   sample_drift(information);
   if (claim_) {
-    doubt_ = doubt_about(*claim_, active_, ratings_.last_fit(), information, dispersion_, draws,
-                         random_);
+    list_bots_to_test();
+    doubt_ = doubt_about(*claim_, contenders(), ratings_.last_fit(), information, dispersion_,
+                         draws, random_);
   }
 }
 
@@ -179,8 +181,18 @@ double Matchmaker::allowance(std::size_t bot) const {
   return bots_[bot].free_from <= double(tables_) ? 1 : past_its_share;
 }
 
-std::span<const std::size_t> Matchmaker::leaders() const {
-  return std::span(active_).first(std::min(active_.size(), claim_.value().count));
+std::vector<std::size_t> Matchmaker::contenders() const {
+  std::vector<std::size_t> bots = active_;
+  std::erase_if(bots, [&](std::size_t bot) { return bots_[bot].is_reference; });
+  return bots;
+}
+
+// A reference must be rated, although no doubt would ever get it a table.
+void Matchmaker::list_bots_to_test() {
+  to_test_ = contenders();
+  to_test_.resize(std::min(to_test_.size(), claim_.value().count));
+  std::ranges::copy_if(active_, std::back_inserter(to_test_),
+                       [&](std::size_t bot) { return bots_[bot].is_reference; });
 }
 
 std::size_t Matchmaker::least_seated_of(std::span<const std::size_t> bots) const {
@@ -191,7 +203,7 @@ std::int64_t Matchmaker::matches_to_test_leaders() const {
   const auto seats = std::int64_t(fewest_players_);
   std::int64_t most = 0;
   std::int64_t sum = 0;
-  for (const std::size_t bot : leaders()) {
+  for (const std::size_t bot : to_test_) {
     const std::int64_t lacking = groups_to_test_a_leader * seats - bots_[bot].seated;
     most = std::max(most, lacking);
     sum += std::max<std::int64_t>(lacking, 0);
@@ -209,7 +221,7 @@ std::vector<std::size_t> Matchmaker::first_seats(Aim aim) {
   };
   if (claim_is_open()) {
     if (doubt_.share <= Doubt::tolerated) {
-      return {least_seated_of(leaders())};
+      return {least_seated_of(to_test_)};
     }
     const auto [insider, outsider] = doubt_.pairs[any_below(doubt_.pairs.size())];
     return {insider, outsider};

@@ -18,6 +18,10 @@ class Matchmaker {
   // Sets the entrants that may be seated. There must be enough for a table.
   void set_active(std::vector<std::size_t> entrants);
   std::span<const std::size_t> active() const { return active_; }
+  // A claim says nothing of such a bot. Call this before set_active().
+  void set_is_reference(std::size_t bot, bool is_reference) {
+    bots_[bot].is_reference = is_reference;
+  }
 
   // Takes a group that was played before this matchmaker was made.
   void recall(GroupPlacings group, std::size_t scenario = 0);
@@ -40,7 +44,7 @@ class Matchmaker {
   // This is the doubt about the claim at the last fit.
   const Doubt& doubt() const { return doubt_; }
   bool claim_is_settled() const;
-  // Estimates how many more matches the best bots need before they count as tested.
+  // Estimates how many more matches the best bots and the references need to count as tested.
   std::int64_t matches_to_test_leaders() const;
   // Sets the factor by which the plain covariance is too small, which Intervals finds.
   void set_dispersion(double dispersion) { dispersion_ = dispersion; }
@@ -61,7 +65,8 @@ class Matchmaker {
     double closeness = 1;
     // Its share of the tables allows it no table with a lower number than this.
     double free_from = 0;
-    std::optional<double> urgency;
+    std::optional<double> urgency{};
+    bool is_reference = false;
     // These are samples of how its rating follows the others' luck. Two bots differ in these if
     // little ties them together.
     std::array<float, lane_count> drift{};
@@ -82,7 +87,8 @@ class Matchmaker {
 
   Aim next_aim();
   std::vector<std::size_t> first_seats(Aim aim);
-  std::span<const std::size_t> leaders() const;
+  std::vector<std::size_t> contenders() const;
+  void list_bots_to_test();
   void fill(std::vector<std::size_t>& table, std::size_t seats, Aim aim);
   void count_seats(std::span<const std::size_t> table, std::int64_t matches);
   void book(std::span<const std::size_t> table);
@@ -94,7 +100,9 @@ class Matchmaker {
   std::vector<Bot> bots_;
   PairTable<std::int64_t> meetings_;  // matches played or in play
   std::vector<std::size_t> active_;   // best first, as of the last fit
-  bool fitted_ = false;               // since the active bots last changed
+  // These are the references, and the best bots of the claim as of the last fit.
+  std::vector<std::size_t> to_test_;
+  bool fitted_ = false;  // since the active bots last changed
   // This share of the tables goes to the pairs that have met least.
   double even_share_ = 0;
   double even_tables_owed_ = 0;

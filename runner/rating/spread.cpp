@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "runner/rating/information.hpp"
-#include "runner/rating/scenario_totals.hpp"
 #include "runner/rating/tiers.hpp"
 
 namespace snakeladder {

@@ -91,7 +91,9 @@ std::string position_line(const Database& database, MatchId id, int tick) {
 }
 
 void show_logs(const Database& database, MatchId id) {
-  const std::string text = logs_of(database.match(id), database, std::nullopt);
+  const MatchRecord match = database.match(id);
+  require_replay(database, match);
+  const std::string text = logs_of(match, database, std::nullopt);
   database.pause_reading([&] {
     print_text(
         text.empty()

@@ -1,5 +1,6 @@
 #include "runner/replay/verify.hpp"
 
+#include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
@@ -37,9 +38,14 @@ std::int64_t verify_matches(const Database& database, std::optional<MatchId> onl
   }
   std::int64_t matches = 0;
   Progress progress("playing the matches again", database.count_matches());
+  std::int64_t pruned = 0;
   const auto check = [&](const MatchRecord& match) {
-    ++matches;
     progress.advance();
+    if (is_pruned(match)) {
+      ++pruned;
+      return;
+    }
+    ++matches;
     std::string fault;
     try {
       fault = difference(match, settings, visits[index(match.scenario)]);
@@ -51,7 +57,9 @@ std::int64_t verify_matches(const Database& database, std::optional<MatchId> onl
     }
   };
   if (only) {
-    check(database.match(*only));
+    const MatchRecord match = database.match(*only);
+    require_replay(database, match);
+    check(match);
     return matches;
   }
   try {
@@ -60,9 +68,15 @@ std::int64_t verify_matches(const Database& database, std::optional<MatchId> onl
     report(damage.what());
     return matches;
   }
+  if (pruned > 0) {
+    say("note: {} pruned, and cannot be played again",
+        counted(pruned, "match was", "matches were"));
+  }
+  // The steps of pruned matches are left over.
+  const auto is_off = [&](std::int64_t left) { return left < 0 || (left > 0 && pruned == 0); };
   std::int64_t off = 0;
   for (const std::vector<std::int64_t>& cells : visits) {
-    off += std::ssize(cells) - std::ranges::count(cells, 0);
+    off += std::ranges::count_if(cells, is_off);
   }
   if (off != 0) {
     report(fmt::format("ferret_cells differs from the matches in {}", counted(off, "cell")));

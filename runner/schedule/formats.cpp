@@ -19,9 +19,7 @@ std::span<const Format> all_formats() {
        .seeding = Format::Seeding::first_then_by_name,
        .pairings = Pairings::Kind::sets_with_first},
       {.name = "random", .pairings = Pairings::Kind::dealt},
-      {.name = "mixtures",
-
-       .pairings = Pairings::Kind::with_copies},
+      {.name = "mixtures", .pairings = Pairings::Kind::with_copies},
       swiss_format(),
       knockout_format(),
       double_elimination_format(),

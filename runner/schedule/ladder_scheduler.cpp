@@ -6,8 +6,22 @@
 #include "runner/rating/centre.hpp"
 #include "runner/rating/provisional.hpp"
 #include "runner/schedule/stages.hpp"
+#include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
+namespace {
+
+// Pages show the detail to anybody, so it has none of the bot's output.
+BotEvent bench_event(const Entrant& bot, Death death) {
+  if (!is_forfeit(death)) {
+    return {0, bot.id, bot.version, EventKind::back, "it has finished a match"};
+  }
+  return {0, bot.id, bot.version, EventKind::benched,
+          fmt::format("it forfeited {} matches in a row, the last by {}",
+                      ForfeitBench::forfeits_in_a_row, name(death))};
+}
+
+}  // namespace
 
 LadderScheduler::LadderScheduler(Setup setup)
     : setup_(std::move(setup)),
@@ -23,6 +37,11 @@ void LadderScheduler::set_field(std::vector<Entrant> entrants, std::vector<Entra
   field_ = std::move(field);
   groups_.resize(entrants_.size());
   matchmaker_.grow(entrants_.size());
+  for (const EntrantId bot : field_) {
+    matchmaker_.set_is_reference(index(bot), entrants_[index(bot)].is_reference);
+  }
+  // If the goal held, the next call of next() looks at it again.
+  goal_is_met_ = false;
   seat_field();
 }
 
@@ -128,11 +147,8 @@ bool LadderScheduler::counts(std::span<const MatchRecord> group) const {
 
 // Counts the group for each of its bots, and gives its places.
 GroupPlacings LadderScheduler::take_in(std::span<const MatchRecord> group) {
-  const std::vector<SeatRecord>& seats = group.front().seats;
-  for (auto seat = seats.begin(); seat != seats.end(); ++seat) {
-    const bool is_first_copy =
-        std::ranges::find(seats, seat->entrant, &SeatRecord::entrant) == seat;
-    groups_[index(seat->entrant)] += is_first_copy ? 1 : 0;
+  for (const EntrantId bot : bots_in(group)) {
+    ++groups_[index(bot)];
   }
   placings_.resize(group.size());
   for (std::size_t at = 0; at < group.size(); ++at) {
@@ -159,7 +175,12 @@ void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) 
       bench_.recall(record.entrant, is_forfeit(record.death));
       continue;
     }
+    const bool had_forfeited_too_often = bench_.has_forfeited_too_often(record.entrant);
     const auto change = bench_.observe(record.entrant, is_forfeit(record.death), setup_.now());
+    // A bot is benched again after each start of the ladder, but that is no event.
+    if (bench_.has_forfeited_too_often(record.entrant) != had_forfeited_too_often) {
+      events_.push_back(bench_event(entrants_[index(record.entrant)], record.death));
+    }
     if (change == ForfeitBench::Change::none || std::ranges::count(field_, record.entrant) == 0) {
       continue;
     }
@@ -272,7 +293,7 @@ Scheduler::Status LadderScheduler::status() const {
   if (setup_.goal.is_set()) {
     status.matches_left = tracker_.matches_left();
   }
-  std::vector<std::string>& benched = status.benched;
+  std::vector<std::string> benched;
   for (const EntrantId bot : field_) {
     if (bench_.has(bot)) {
       benched.emplace_back(entrants_[index(bot)].name);

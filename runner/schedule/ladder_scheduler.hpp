@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "runner/rating/goal.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
@@ -54,6 +55,11 @@ class LadderScheduler final : public Scheduler {
   std::int64_t most_at_once() const override;
   Status status() const override;
 
+  // While this holds, next() says Done. A change of the field ends it.
+  bool goal_is_met() const { return goal_is_met_; }
+  // Gives the bots that were benched or came back since the last call. The events have no time yet.
+  std::vector<BotEvent> take_events() { return std::exchange(events_, {}); }
+
   // Call it after play has ended. Returns whether the goal is met, and true if there is none.
   bool conclude();
   // Says how near the ladder is to its goal.
@@ -79,6 +85,7 @@ class LadderScheduler final : public Scheduler {
   Matchmaker matchmaker_;
   GoalTracker tracker_;
   ForfeitBench bench_;
+  std::vector<BotEvent> events_;
   Counting counting_;
   std::vector<Entrant> entrants_;
   std::vector<EntrantId> field_;

@@ -72,7 +72,6 @@ class Scheduler {
     std::string summary;
     std::vector<std::string> details;    // shown only on a terminal
     std::optional<double> matches_left;  // a forecast
-    std::vector<std::string> benched{};
   };
   virtual Status status() const { return {}; }
   // Gives the course of play from its start, for the page. That may take as long as reading all

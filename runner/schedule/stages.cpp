@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "runner/base/strings.hpp"
@@ -9,16 +10,13 @@
 namespace snakeladder {
 namespace {
 
-constexpr std::string_view before_max_tables = R"({"max_tables":)";
-
 // Gives nothing unless the state is one that state_with_max_tables gives.
 std::optional<std::int64_t> max_tables_in(std::string_view state) {
-  if (!state.starts_with(before_max_tables) || !state.ends_with('}')) {
+  const nlohmann::json parsed = nlohmann::json::parse(state, nullptr, false);
+  if (!parsed.contains("max_tables") || !parsed["max_tables"].is_number_integer()) {
     return std::nullopt;
   }
-  state.remove_prefix(before_max_tables.size());
-  state.remove_suffix(1);
-  const std::int64_t tables = parse_integer(state).value_or(0);
+  const std::int64_t tables = parsed["max_tables"];
   return tables >= 1 && tables <= largest_max_tables ? std::optional(tables) : std::nullopt;
 }
 
@@ -41,7 +39,7 @@ bool has_pairings(const StageRecord& stage) {
 }
 
 std::string state_with_max_tables(std::int64_t max_tables) {
-  return fmt::format("{}{}}}", before_max_tables, max_tables);
+  return nlohmann::json{{"max_tables", max_tables}}.dump();
 }
 
 std::vector<std::string> notes_on_samples(const StageRecord& stage,

@@ -38,7 +38,9 @@ LiveRanker::Field LiveRanker::field_of(const Results& results) const {
               .counting = results.counting_for(options_.scenarios, options_.excluded),
               .has_ladder = results.has_ladder};
   for (const Entrant& entrant : results.registry.entrants) {
-    field.members.push_back({entrant.name, entrant.listed, entrant.disqualified});
+    field.members.push_back(
+        {entrant.name, entrant.listed, entrant.disqualified, entrant.is_reference,
+         entrant.listed ? results.registry.bots[index(entrant.bot)].failure.cause : ""});
   }
   return field;
 }

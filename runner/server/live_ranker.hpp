@@ -33,6 +33,8 @@ class LiveRanker {
       std::string name;
       bool listed = false;
       std::string disqualified;
+      bool is_reference = false;
+      std::string failure;
 
       bool operator==(const Member&) const = default;
     };

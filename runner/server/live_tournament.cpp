@@ -173,7 +173,7 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   state_.snapshot = std::move(snapshot);
 }
 
-// Gives two entries, for an hour ago and a day ago. Each lists the bots' ranks and ratings at that
+// Gives two entries, for an hour ago and a day ago. Each lists the bots' Standing::Earlier for that
 // time, or is null if nothing had been played.
 std::string LiveTournament::movers_json(const Database& database, const Snapshot& snapshot,
                                         Ranking ranking) {
@@ -201,7 +201,9 @@ std::string LiveTournament::movers_json(const Database& database, const Snapshot
   return json_array(earlier_, [&](const Ranking& earlier) -> std::string {
     compare_with(ranking, earlier);
     return earlier.matches == 0 ? "null" : json_array(ranking.standings, [](const Standing& bot) {
-      return bot.before ? json_list({json_text(bot.before->rank), json_text(bot.before->elo)})
+      return bot.before ? json_list({json_text(bot.before->rank), json_text(bot.before->elo),
+                                     json_text(bot.before->change_error),
+                                     json_text(bot.before->has_moved)})
                         : "null";
     });
   });

@@ -36,6 +36,9 @@ std::string one_match(const LiveTournament& tournament, std::string_view word) {
   if (database.count_matches({MatchId{id}, MatchId{id + 1}}) == 0) {
     throw HttpRefusal(404, fmt::format("there is no match {}", id));
   }
+  if (is_pruned(database.match(MatchId{id}))) {
+    throw HttpRefusal(410, fmt::format("match {} was pruned, so its moves are gone", id));
+  }
   const std::vector<Entrant> entrants = database.entrants();
   const bool is_public = tournament.options().is_public;
   auto json = replay_json(database, TournamentSettings::of(database), entrants, MatchId{id},

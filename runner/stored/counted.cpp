@@ -51,7 +51,7 @@ bool is_stored(const Database& database, const Counting& counting) {
 }
 
 // This starts from the stored answer. Only the matches that come to count, or cease to, are played
-// again for their ferret's steps.
+// again for their ferret's steps. Those of a pruned match cannot be found, and stay where they are.
 UncountedMatches uncounted_by(const Counting& counting, const Database& database) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const UncountedMatches before = database.uncounted_matches();
@@ -63,7 +63,7 @@ UncountedMatches uncounted_by(const Counting& counting, const Database& database
       now.ids.push_back(match.id);
     }
     const bool counted_before = !std::ranges::binary_search(before.ids, match.id);
-    if (counts != counted_before) {
+    if (counts != counted_before && !is_pruned(match)) {
       std::vector<std::int64_t>& steps = now.ferret_steps[index(match.scenario)];
       played_out(database, settings, match, [&](int cell) { steps[cell] += counts ? -1 : 1; });
     }

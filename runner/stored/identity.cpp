@@ -63,6 +63,7 @@ void update_entrants(Registry& registry) {
     const BotRecord& bot = registry.bots[index(entrant.bot)];
     entrant.name = bot.name;
     entrant.disqualified = bot.disqualified;
+    entrant.is_reference = bot.is_reference;
     Entrant& first = *first_entered.try_emplace({bot.id, entrant.version}, &entrant).first->second;
     if (&first != &entrant) {
       entrant.same_as = first.id;
@@ -79,7 +80,7 @@ std::vector<BotClaim> claims_of(std::span<const BotSpec> specs) {
   std::vector<BotClaim> claims;
   for (const BotSpec& spec : specs) {
     claims.push_back({spec.name, spec.was, spec.submission != spec.name ? spec.submission : "",
-                      spec.disqualified});
+                      spec.disqualified, spec.reference, spec.late});
   }
   return claims;
 }
@@ -117,12 +118,26 @@ Registry identify(Registry known, std::span<const BotClaim> claims) {
     const BotId bot = settle(known, claim, claims);
     give_name(known.bots, bot, &BotRecord::former_names, claim.was);
     give_name(known.bots, bot, &BotRecord::upload_names, claim.upload);
-    if (claim.disqualified) {
-      known.bots[index(bot)].disqualified = *claim.disqualified;
-    }
+    BotRecord& record = known.bots[index(bot)];
+    record.disqualified = claim.disqualified.value_or(record.disqualified);
+    record.is_reference = claim.is_reference.value_or(record.is_reference);
+    record.is_late = claim.is_late.value_or(record.is_late);
   }
   update_entrants(known);
   return known;
+}
+
+std::vector<const Entrant*> last_versions_in(const Registry& registry) {
+  std::vector<const Entrant*> versions(registry.bots.size());
+  for (const Entrant& entrant : registry.entrants) {
+    const Entrant*& last = versions[index(entrant.bot)];
+    const bool was_in_play = entrant.listed || entrant.listed_order > 0;
+    if (was_in_play && !entrant.version.empty() && !entrant.same_as &&
+        (last == nullptr || last->listed_order <= entrant.listed_order)) {
+      last = &entrant;
+    }
+  }
+  return versions;
 }
 
 }  // namespace snakeladder

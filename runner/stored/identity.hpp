@@ -12,9 +12,11 @@ struct BotClaim {
   std::string name;
   std::string was{};
   std::string upload{};
-  // This is the reason, or an empty text if the bot is not disqualified. If the claim does not say,
-  // it has no value.
+  // These three have no value if the claim does not say. The first is the reason, or an empty text
+  // if the bot is not disqualified.
   std::optional<std::string> disqualified{};
+  std::optional<bool> is_reference{};
+  std::optional<bool> is_late{};
 };
 
 std::vector<BotClaim> claims_of(std::span<const BotSpec> specs);
@@ -26,6 +28,10 @@ Registry identify(Registry known, std::span<const BotClaim> claims);
 // Gives the known bots that the claim's `was` stands for. One may have the claim's name already.
 std::vector<BotId> earlier_selves(std::span<const BotRecord> bots, const BotClaim& claim,
                                   std::span<const BotClaim> all_claims);
+
+// Gives the version that each bot last had in play, by the bot's id. It is null for a bot that
+// never had one.
+std::vector<const Entrant*> last_versions_in(const Registry& registry);
 
 // Gives the id under which the entrant's matches are read.
 inline EntrantId id_for_matches(const Entrant& entrant) {

@@ -74,22 +74,22 @@ RuledRegistry registry_for_reading(const Database& database) {
   }
   std::vector<Entrant>& entrants = ruled.registry.entrants;
   const Registry now = identify(ruled.registry, claims_of(config.all_bots()));
-  if (std::ranges::equal(entrants, now.entrants, {}, &Entrant::disqualified,
-                         &Entrant::disqualified)) {
-    return ruled;
-  }
   const TournamentSettings stored = TournamentSettings::of(database);
   config.seed = config.gives_seed ? config.seed : stored.seed;
   if (!TournamentSettings::of(config).conflict_with(stored).empty()) {
     // Pages show this, so it must not say how the two differ: that may be by the seed.
-    ruled.warning =
-        "the config is not this tournament's, so disqualifications are as in the last "
-        "run";
+    if (!std::ranges::equal(entrants, now.entrants, {}, &Entrant::disqualified,
+                            &Entrant::disqualified)) {
+      ruled.warning =
+          "the config is not this tournament's, so disqualifications are as in the last run";
+    }
     return ruled;
   }
   for (Entrant& entrant : entrants) {
     entrant.disqualified = now.entrants[index(entrant.id)].disqualified;
+    entrant.is_reference = now.entrants[index(entrant.id)].is_reference;
   }
+  ruled.specs = config.all_bots();
   return ruled;
 }
 

@@ -5,18 +5,21 @@
 
 namespace snakeladder {
 
-// A ruling is what a config says about a bot that may have played: that it was renamed, or is
-// disqualified.
+// A ruling is what a config says about a bot that may have played: that it was renamed, is
+// disqualified, or is a reference.
 
 // Gives the database's bots under the config's rulings, and stores nothing. It warns of a `was`
 // that names no bot, and throws std::invalid_argument if two bots that have met are said to be one.
 Registry registry_under(const Config& config, const Database& database);
 
 // A reader takes disqualifications from the database's config as that is now, so that they need no
-// run. Names stay as they were last run, and so does all else if the config is not there.
+// run. It does the same with the keys `reference` and `late`. Names stay as they were last run, and
+// so does all else if the config is not there.
 struct RuledRegistry {
   Registry registry;
   std::string warning;  // if the config is there but cannot be used
+  // These are all the bots of the config, if it can be used. Some may not have been entered yet.
+  std::vector<BotSpec> specs{};
 };
 RuledRegistry registry_for_reading(const Database& database);
 

@@ -143,8 +143,16 @@ Game TournamentSettings::play_out(const MatchRecord& record,
   return std::move(played).release();
 }
 
+void require_replay(const Database& database, const MatchRecord& match) {
+  if (is_pruned(match)) {
+    refuse("{}: match {} was pruned, so its moves and logs are gone; its result stays",
+           database.path().string(), number(match.id));
+  }
+}
+
 Game played_out(const Database& database, const TournamentSettings& settings,
                 const MatchRecord& match, const std::function<void(int)>& ferret_steps) {
+  require_replay(database, match);
   try {
     return settings.play_out(match, ferret_steps);
   } catch (const std::invalid_argument& why) {

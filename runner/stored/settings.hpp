@@ -44,7 +44,9 @@ std::vector<Scenario> find_or_add_scenarios(std::vector<Scenario>& known,
 // Gives the config's scenarios with their ids, once the database has adopted its settings.
 std::vector<Scenario> scenarios_to_play(const Database& database, const Config& config);
 
-// These two throw, naming the file and the match, if its replay does not play.
+// These three throw, naming the file and the match, if its replay was pruned. The last two also do
+// if it does not play.
+void require_replay(const Database& database, const MatchRecord& match);
 Game played_out(
     const Database& database, const TournamentSettings& settings, const MatchRecord& match,
     const std::function<void(int)>& ferret_steps = [](int /*cell*/) {});

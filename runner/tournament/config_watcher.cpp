@@ -8,6 +8,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/stored/settings.hpp"
+#include "runner/tournament/last_good.hpp"
 
 namespace snakeladder {
 
@@ -159,52 +160,129 @@ bool ConfigWatcher::reload_config(const Hooks& hooks) {
   }
 }
 
+void ConfigWatcher::give_up_outdated_builds() {
+  for (const std::string& name : builder_.builds_under_way()) {
+    const auto found = watched_.find(name);
+    if (found == watched_.end() || Clock::now() < found->second.next_look) {
+      continue;
+    }
+    const auto spec = std::ranges::find(config_.bots, name, &BotSpec::name);
+    if (spec == config_.bots.end()) {
+      builder_.give_up_build(name);
+      continue;
+    }
+    Watched& watched = found->second;
+    const bool has_stopped_changing = look_at(*spec, watched);
+    if (has_stopped_changing && (watched.last_seen.spec != watched.last_prepared.spec ||
+                                 watched.last_seen.own_files != watched.last_prepared.own_files)) {
+      builder_.give_up_build(name);
+      watched.last_prepared = watched.last_seen;
+    }
+  }
+}
+
+// A build keeps its place until its outcome has been taken, so that its fix can have that place.
+bool ConfigWatcher::has_room_for_a_build() {
+  const auto is_building = [&](const BotSpec& spec) {
+    return !spec.build.empty() && watched_[spec.name].preparing.valid();
+  };
+  return std::ranges::count_if(config_.bots, is_building) < most_builds_at_once;
+}
+
 void ConfigWatcher::prepare_if_changed(const BotSpec& spec, Watched& watched) {
   const bool at_rest = watched.stamps_suffice && watched.last_prepared == watched.last_seen;
   if (watched.preparing.valid() || at_rest || Clock::now() < watched.next_look) {
     return;
   }
   const bool has_stopped_changing = look_at(spec, watched);
-  if (has_stopped_changing && watched.last_prepared != watched.last_seen) {
+  if (has_stopped_changing && watched.last_prepared != watched.last_seen &&
+      (spec.build.empty() || has_room_for_a_build())) {
     watched.preparing = std::async(
         std::launch::async, [this, spec, paths = paths_] { return builder_.prepare(spec, paths); });
     watched.last_prepared = watched.last_seen;
   }
 }
 
-bool ConfigWatcher::admit_if_prepared(const BotSpec& spec, std::vector<Contestant>& field,
+bool ConfigWatcher::admit_if_prepared(const BotSpec& spec, BotBuilder::Field& field,
                                       const Hooks& hooks) {
   using namespace std::chrono_literals;
   Watched& watched = watched_[spec.name];
   if (!watched.preparing.valid() || watched.preparing.wait_for(10ms) != std::future_status::ready) {
     return false;
   }
-  const auto playing = std::ranges::find(field, spec.name, &Contestant::name);
   try {
     Contestant fresh = watched.preparing.get();
     hooks.admit(fresh);
     watched.has_lost_files = false;
     builder_.announce(fresh);
-    if (playing == field.end()) {
+    const bool was_broken = field.broken.erase(spec.name) > 0;
+    const auto playing = std::ranges::find(field.ready, spec.name, &Contestant::name);
+    if (playing == field.ready.end()) {
       say("{} joins the ladder", spec.name);
-      field.push_back(std::move(fresh));
+      field.ready.push_back(std::move(fresh));
       return true;
     }
     const bool is_other_version = playing->version != fresh.version;
     *playing = std::move(fresh);
-    return is_other_version;
-  } catch (const std::exception& error) {
-    say("warning: {} cannot play as it is now{}: {}", spec.name,
-        playing != field.end() && !watched.has_lost_files ? ", so its last version plays on" : "",
-        error.what());
+    return is_other_version || was_broken;
+  } catch (const BuildGivenUp&) {
+    prepare_again(spec.name);
+    watched.next_look = {};
+    prepare_if_changed(spec, watched);
     return false;
+  } catch (const std::exception& error) {
+    // A failure of files that have been replaced meanwhile is no news.
+    look_at(spec, watched);
+    if (watched.last_seen != watched.last_prepared) {
+      prepare_again(spec.name);
+      return false;
+    }
+    field.broken[spec.name] = {error.what(),
+                               VersionFinder(builder_.store(), paths_).current_if_whole(spec)};
+    warn_of_broken(spec.name, field, fate_of_broken);
+    return true;
   }
 }
 
+bool ConfigWatcher::note_not_understood(BotBuilder::Field& field) {
+  bool changed = false;
+  for (const auto& [name, failure] : not_understood_in(config_)) {
+    if (field.broken[name] != failure) {
+      field.broken[name] = failure;
+      warn_of_broken(name, field, fate_of_broken);
+      prepare_again(name);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+// The builds of the field before this one stay held too, since their matches may still be in play.
+void ConfigWatcher::let_go_of_old_builds(const BotBuilder::Field& field) {
+  // A build that is under way, or waits to be admitted, must stay held as well.
+  const auto is_preparing = [&](const BotSpec& spec) {
+    return watched_[spec.name].preparing.valid();
+  };
+  if (!may_hold_old_builds_ || std::ranges::any_of(config_.bots, is_preparing)) {
+    return;
+  }
+  std::set<std::string> held = std::exchange(builds_of_field_, {});
+  for (const std::vector<Contestant>* bots : {&field.ready, &field.set_aside}) {
+    for (const Contestant& bot : *bots) {
+      builds_of_field_.insert(bot.build);
+      held.insert(bot.build);
+    }
+  }
+  builder_.store().let_go_of_all_but(held);
+  may_hold_old_builds_ = false;
+}
+
 bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
-  std::set<std::string_view> wanted;
-  for (const BotSpec& spec : config_.bots) {
-    wanted.insert(spec.name);
+  std::set<std::string> wanted;
+  for (const BotSpec& spec : config_.all_bots()) {
+    if (spec.disqualified.empty()) {
+      wanted.insert(spec.name);
+    }
   }
   bool changed = false;
   // A bot that is needed to fill a table stays until another has joined.
@@ -217,16 +295,20 @@ bool ConfigWatcher::drop_removed(BotBuilder::Field& field) {
     const BotSpec* spec = config_.find_bot(bot->name);
     say("{} leaves the ladder; {}", bot->name,
         spec != nullptr && !spec->disqualified.empty() ? "it is disqualified" : "its results stay");
-    watched_[bot->name].last_prepared = {};
     bot = field.ready.erase(bot);
     changed = true;
   }
-  const auto has_joined_or_left = [&](const std::string& name) {
-    return !wanted.contains(name) || std::ranges::count(field.ready, name, &Contestant::name) != 0;
+  for (const auto& [name, watched] : watched_) {
+    if (!wanted.contains(name)) {
+      prepare_again(name);
+    }
+  }
+  const auto has_joined_or_left = [&](const Contestant& bot) {
+    return !wanted.contains(bot.name) || field.find(bot.name) != nullptr;
   };
   const std::size_t gone =
-      std::erase_if(field.broken, [&](const auto& bot) { return has_joined_or_left(bot.first); }) +
-      std::erase_if(field.set_aside, [&](const auto& bot) { return has_joined_or_left(bot.name); });
+      std::erase_if(field.broken, [&](const auto& bot) { return !wanted.contains(bot.first); }) +
+      std::erase_if(field.set_aside, has_joined_or_left);
   return gone > 0 || changed;
 }
 
@@ -234,7 +316,9 @@ bool ConfigWatcher::update(BotBuilder::Field& field, const Hooks& hooks, bool af
   const std::vector<BotSpec> sidelined = config_.sidelined;
   const bool reloaded = reload_config(hooks);
   bool changed = sidelined != config_.sidelined;
+  changed |= reloaded && note_not_understood(field);
   changed |= set_aside_unplayable(field, after_fault);
+  give_up_outdated_builds();
   for (const BotSpec& spec : config_.bots) {
     Watched& watched = watched_[spec.name];
     if (reloaded) {
@@ -244,11 +328,13 @@ bool ConfigWatcher::update(BotBuilder::Field& field, const Hooks& hooks, bool af
       watched.next_look = {};
     }
     prepare_if_changed(spec, watched);
-    changed |= admit_if_prepared(spec, field.ready, hooks);
+    changed |= admit_if_prepared(spec, field, hooks);
   }
   if (reloaded || changed) {
     changed |= drop_removed(field);
   }
+  may_hold_old_builds_ = may_hold_old_builds_ || changed;
+  let_go_of_old_builds(field);
   return changed;
 }
 

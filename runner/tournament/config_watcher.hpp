@@ -24,6 +24,8 @@ class ConfigWatcher {
   ConfigWatcher& operator=(const ConfigWatcher&) = delete;
   ~ConfigWatcher() { builder_.cancel_builds(); }
 
+  static constexpr std::string_view fate_of_broken = "joins when it is mended";
+
   const Config& config() const { return config_; }
 
   // Either hook may throw, to keep out what it is given.
@@ -34,10 +36,16 @@ class ConfigWatcher {
     std::function<void(Contestant&)> admit;
   };
 
-  // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone or
-  // changed. Builds go on in the background meanwhile. If the host has failed a match, give
-  // `after_fault`, and every frozen file is looked at.
+  // Call it a few times a second. Changes `field`, and returns true, if a bot has come, gone,
+  // changed or broken. Builds go on in the background meanwhile. If the host has failed a match,
+  // give `after_fault`, and every frozen file is looked at.
   bool update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault);
+
+  // Ends each build whose bot has changed since it began, so that one which hangs does not hold up
+  // its fix. update() does this too.
+  void give_up_outdated_builds();
+  // Makes the next update() prepare the bot, even if it has not changed.
+  void prepare_again(const std::string& name) { watched_[name].last_prepared = {}; }
 
  private:
   // All that makes a bot's version. The two texts only serve to be compared.
@@ -63,12 +71,15 @@ class ConfigWatcher {
   // Returns whether the bot is as it was at the last look.
   bool look_at(const BotSpec& spec, Watched& watched) const;
   std::set<std::string> with_changed_read_files(std::span<const Contestant> bots, bool after_fault);
+  bool has_room_for_a_build();
   void prepare_if_changed(const BotSpec& spec, Watched& watched);
+  void let_go_of_old_builds(const BotBuilder::Field& field);
 
   // Each of these returns whether it has changed the config or the field.
   bool reload_config(const Hooks& hooks);
   bool set_aside_unplayable(BotBuilder::Field& field, bool after_fault);
-  bool admit_if_prepared(const BotSpec& spec, std::vector<Contestant>& field, const Hooks& hooks);
+  bool admit_if_prepared(const BotSpec& spec, BotBuilder::Field& field, const Hooks& hooks);
+  bool note_not_understood(BotBuilder::Field& field);
   bool drop_removed(BotBuilder::Field& field);
 
   Config config_;
@@ -80,6 +91,8 @@ class ConfigWatcher {
   std::string config_stamp_loaded_;
   std::map<std::string, Watched> watched_;
   Clock::time_point next_stamp_check_;
+  std::set<std::string> builds_of_field_;  // as of the last let_go_of_old_builds()
+  bool may_hold_old_builds_ = true;
 };
 
 }  // namespace snakeladder

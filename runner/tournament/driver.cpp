@@ -81,8 +81,10 @@ Driver::~Driver() = default;
 
 void Driver::add_contestants(std::span<const Contestant> contestants) {
   const std::lock_guard lock(mutex_);
+  current_.clear();
   for (const Contestant& contestant : contestants) {
     contestants_.try_emplace(contestant.entrant, contestant);
+    current_.push_back(contestant.entrant);
   }
 }
 
@@ -97,11 +99,25 @@ double Driver::seconds() const {
 
 void Driver::play(std::optional<std::int64_t> matches_planned) {
   matches_planned_ = matches_planned;
+  play_spell();
+  finish_play();
+}
+
+void Driver::play_and_stay(const std::function<bool()>& may_rest) {
+  do {
+    play_spell();
+  } while (rest_while(may_rest));
+  finish_play();
+}
+
+void Driver::play_spell() {
   if (setup_.limits.machines) {
     begin_remote_play();
   }
   finish_work_on_first_interrupt();
-  start_ = Clock::now();
+  spell_start_ = Clock::now();
+  start_ = start_ == Clock::time_point() ? spell_start_ : start_;
+  played_before_spell_ = played_;
   const std::int64_t most =
       std::min(matches_planned_.value_or(id_limit), setup_.limits.matches.value_or(id_limit));
   try {
@@ -130,6 +146,42 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
     writer_.finish();
     throw;
   }
+}
+
+bool Driver::has_reached_limit() const {
+  return should_stop() || played_ >= setup_.limits.matches.value_or(id_limit);
+}
+
+// Returns whether there is more to play.
+bool Driver::rest_while(const std::function<bool()>& may_rest) {
+  const Clock::time_point rest_start = Clock::now();
+  const auto is_resting = [&] {
+    const std::lock_guard lock(mutex_);
+    done_ = may_rest();
+    return done_;
+  };
+  std::optional<Clock::time_point> noted_at;
+  while (!has_reached_limit() && is_resting()) {
+    // `status` takes a runner that has said nothing for a minute to be building its bots.
+    if (!noted_at || Clock::now() - *noted_at > 20s) {
+      const Scheduler::Status status = outlook().status;
+      if (!noted_at) {
+        say("the goal is met, so the ladder waits for a change: {}", status.summary);
+      }
+      noted_at = Clock::now();
+      writer_.note_progress({.command = setup_.command,
+                             .updated_ms = milliseconds_since_1970(),
+                             .summary = status.summary,
+                             .machines = machine_states(true),
+                             .is_resting = true});
+    }
+    std::this_thread::sleep_for(200ms);
+  }
+  rested_ += Clock::now() - rest_start;
+  return !has_reached_limit();
+}
+
+void Driver::finish_play() {
   note_progress(true);
   play_nothing();
   abandon_if_interrupted();
@@ -141,9 +193,9 @@ void Driver::play(std::optional<std::int64_t> matches_planned) {
 void Driver::begin_remote_play() {
   const std::lock_guard lock(mutex_);
   std::vector<Contestant> bots;
-  bots.reserve(contestants_.size());
-  for (const auto& [entrant, contestant] : contestants_) {
-    bots.push_back(contestant);
+  bots.reserve(current_.size());
+  for (const EntrantId entrant : current_) {
+    bots.push_back(contestants_.at(entrant));
   }
   const ChosenMachines& machines = *setup_.limits.machines;
   const Limits& limits = settings_.match.limits;
@@ -273,17 +325,30 @@ Driver::Outlook Driver::outlook() {
   total = matches ? std::min(*matches, total.value_or(id_limit)) : total;
   const double by_count = total && *total > 0 ? played / double(*total) : 0;
   const double by_time = time ? elapsed / std::max(time->count(), 1e-9) : 0;
-  const double by_goal = status_.matches_left ? played / (played + *status_.matches_left + 1) : 0;
-  const double done = std::min(1.0, std::max({by_count, by_time, by_goal}));
-  const double left = done > 0 ? elapsed / done - elapsed : 0;
-  return {total, done, played / elapsed, left, done == by_goal, status_};
+  const double by_limit = std::min(1.0, std::max(by_count, by_time));
+  const double until_limit = by_limit > 0 ? elapsed / by_limit - elapsed : 0;
+
+  const double in_spell = played - double(played_before_spell_);
+  const double spell_seconds =
+      std::max(std::chrono::duration<double>(Clock::now() - spell_start_).count(), 1e-9);
+  const double rate = in_spell / spell_seconds;
+  if (status_.matches_left && in_spell > 0) {
+    const double until_goal = (*status_.matches_left + 1) / rate;
+    if (by_limit == 0 || until_goal < until_limit) {
+      return {total, spell_seconds / (spell_seconds + until_goal), rate, until_goal, true, status_};
+    }
+  }
+  return {total, by_limit, rate, until_limit, false, status_};
+}
+
+std::vector<MachineState> Driver::machine_states(bool is_over) const {
+  return remote_ ? remote_->states(is_over) : std::vector<MachineState>();
 }
 
 void Driver::note_progress(bool is_over) {
   const auto [total, done, rate, seconds_left, is_forecast, status] = outlook();
   writer_.note_progress({setup_.command, milliseconds_since_1970(), rate, done, seconds_left,
-                         status.summary, joined(status.benched, "\n"), is_over,
-                         remote_ ? remote_->states(is_over) : std::vector<MachineState>()});
+                         status.summary, is_over, machine_states(is_over)});
 }
 
 std::vector<std::string> Driver::describe_progress(bool live) {
@@ -323,8 +388,9 @@ std::string Driver::name_of(EntrantId entrant) const {
 }
 
 void Driver::sum_up() const {
+  const double in_play = seconds() - std::chrono::duration<double>(rested_).count();
   say("played {} in {} ({:.1f} matches/s) into {}", counted(played_, "match", "matches"),
-      describe_duration(seconds()), double(played_) / seconds(), setup_.database.path().string());
+      describe_duration(in_play), double(played_) / in_play, setup_.database.path().string());
   if (!forfeits_.empty()) {
     say("forfeits, each with the end of the bot's stderr in the last of them:");
   }

@@ -55,11 +55,17 @@ class Driver final : private MatchFeed {
   // `matches_planned`: those that are still to play, if that is known.
   void play(std::optional<std::int64_t> matches_planned = {});
 
+  // Call this in place of play() for a scheduler that may have more to play after it has said Done.
+  // Play rests for as long as `may_rest` holds, and other machines are given back meanwhile.
+  // `may_rest` may use the scheduler.
+  void play_and_stay(const std::function<bool()>& may_rest);
+
   // Call this in place of play() if the scheduler needs no more matches. It stores the curves.
   void play_nothing();
 
   // Any thread may call the rest, also during play.
 
+  // These are the bots that play from now on. Earlier ones may still end their matches.
   void add_contestants(std::span<const Contestant> contestants);
   // The scheduler may be used inside `work`, and at no other time during play. `work` may use the
   // writer.
@@ -82,6 +88,10 @@ class Driver final : private MatchFeed {
   bool withdraw(const ScheduledMatch& match) override;
   bool should_stop() const override;
   bool may_play_here() const override;
+  void play_spell();
+  bool rest_while(const std::function<bool()>& may_rest);
+  void finish_play();
+  bool has_reached_limit() const;
   void begin_remote_play();
   std::string name_of(EntrantId entrant) const;
 
@@ -94,6 +104,7 @@ class Driver final : private MatchFeed {
     Scheduler::Status status;
   };
   Outlook outlook();
+  std::vector<MachineState> machine_states(bool is_over) const;
   std::vector<std::string> describe_progress(bool live);
   void note_progress(bool is_over);
   void note_curves();
@@ -110,6 +121,10 @@ class Driver final : private MatchFeed {
   std::unique_ptr<RemotePlay> remote_;  // null unless other machines play
   std::optional<std::int64_t> matches_planned_;
   Clock::time_point start_;
+  // A spell is a stretch of play without a rest. These say how the latest one began.
+  Clock::time_point spell_start_;
+  std::int64_t played_before_spell_ = 0;
+  Duration rested_{};
   std::atomic<std::int64_t> played_ = 0;
   std::atomic<bool> decided_ = false;
   std::atomic<bool> host_fault_ = false;
@@ -118,6 +133,7 @@ class Driver final : private MatchFeed {
   Scheduler& scheduler_;
   MatchQueue queue_;
   std::map<EntrantId, Contestant> contestants_;  // matches in play point at them, so none goes
+  Entrants current_;                             // those of the last add_contestants()
   std::int64_t scheduled_ = 0;
   bool done_ = false;
   Clock::time_point curves_due_;

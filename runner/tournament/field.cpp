@@ -4,23 +4,6 @@
 #include "storage/editor.hpp"
 
 namespace snakeladder {
-namespace {
-
-// Gives the entrant under which a bot that does not play is listed. A disqualified bot has the
-// version that it last had, and any other has none.
-EntrantId stand_in_for(const BotSpec& sidelined, Database& database,
-                       std::span<const Entrant> entrants) {
-  const Entrant* last = nullptr;
-  for (const Entrant& entrant : entrants) {
-    if (entrant.name == sidelined.name && !entrant.same_as && !sidelined.disqualified.empty() &&
-        (last == nullptr || entrant.listed_order >= last->listed_order)) {
-      last = &entrant;
-    }
-  }
-  return last != nullptr ? last->id : Editor(database).enter({.name = sidelined.name});
-}
-
-}  // namespace
 
 void keep_seed_names(std::span<Contestant> bots, std::span<const Entrant> entrants) {
   std::map<std::string_view, std::vector<const Entrant*>> versions;
@@ -51,13 +34,23 @@ void enter_field(Database& database, BotBuilder::Field& field, const Config& con
   for (const Contestant& contestant : field.set_aside) {
     listed.push_back(contestant.entrant);
   }
-  for (const auto& [name, cause] : field.broken) {
-    listed.push_back(Editor(database).enter({.name = name}));
-    Editor(database).save_previous_version(listed.back(), "");
+  for (const auto& [name, failure] : field.broken) {
+    if (field.find(name) == nullptr &&
+        std::ranges::count(field.set_aside, name, &Contestant::name) == 0) {
+      listed.push_back(Editor(database).enter({.name = name}));
+      Editor(database).save_previous_version(listed.back(), "");
+    }
   }
-  const std::vector<Entrant> entrants = database.entrants();
+  Editor(database).save_failures(field.broken);
+  // A disqualified bot is listed with the version that it last had, if it had any.
+  const Registry registry = database.registry();
+  const std::vector<const Entrant*> last_versions = last_versions_in(registry);
   for (const BotSpec& spec : config.sidelined) {
-    listed.push_back(stand_in_for(spec, database, entrants));
+    if (!spec.disqualified.empty()) {
+      const auto bot = std::ranges::find(registry.bots, spec.name, &BotRecord::name);
+      const Entrant* last = bot != registry.bots.end() ? last_versions[index(bot->id)] : nullptr;
+      listed.push_back(last != nullptr ? last->id : Editor(database).enter({.name = spec.name}));
+    }
   }
   Editor(database).list_only(listed);
 }

@@ -1,7 +1,10 @@
 #include "runner/tournament/field_keeper.hpp"
 
 #include "runner/base/console.hpp"
+#include "runner/base/strings.hpp"
 #include "runner/stored/counted.hpp"
+#include "runner/stored/events.hpp"
+#include "storage/editor.hpp"
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
@@ -44,10 +47,22 @@ void FieldKeeper::follow_config() {
   }
 }
 
+void FieldKeeper::store_bench_events() {
+  std::vector<BotEvent> events;
+  driver_.with_scheduler([&] { events = scheduler_.take_events(); });
+  for (BotEvent& event : events) {
+    event.time_ms = milliseconds_since_1970();
+  }
+  if (!events.empty()) {
+    driver_.writer().transact(
+        [&](Database& held, Inserter& /*inserter*/) { Editor(held).add_events(events); });
+  }
+}
+
 void FieldKeeper::take_rulings(const Config& config) {
   std::vector<std::pair<std::string, std::string>> renamed;
   driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-    renamed = follow_rulings(held, field_, config);
+    noting_events(held, [&] { renamed = follow_rulings(held, field_, config); });
   });
   for (const auto& [before, now] : renamed) {
     say("{} joins the ladder in place of {}, and keeps its results", now, before);
@@ -65,7 +80,7 @@ void FieldKeeper::admit(Contestant& bot) {
 void FieldKeeper::seat_field() {
   std::vector<Entrant> entrants;
   driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
-    enter_field(held, field_, watcher_.config());
+    noting_events(held, [&] { enter_field(held, field_, watcher_.config()); });
     entrants = held.entrants();
   });
   scheduler_.set_field(entrants, ids_of(field_.ready));

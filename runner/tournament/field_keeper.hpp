@@ -17,6 +17,8 @@ class FieldKeeper {
 
   // If this fails, the next call makes up for it.
   void follow_config();
+  // Stores which bots have been benched, or have come back, since the last call.
+  void store_bench_events();
 
  private:
   // While a ladder runs, only these decide which matches count, and for whom.

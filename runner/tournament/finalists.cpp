@@ -50,6 +50,36 @@ std::string settings_for_final(const Database& database, int finalists) {
   return text;
 }
 
+// A team's latest upload may be too new to have a rank, or may not have built. Nobody should find
+// that out only from the list of finalists.
+void warn_of_missing_leaders(const Database& database, const Ranking& ranking, std::size_t count) {
+  const double elo_at_cut = ranking.standings[count - 1].elo;
+  std::map<BotId, const Entrant*> last_rated;
+  const std::vector<Entrant> entrants = database.entrants();
+  for (const Entrant& entrant : entrants) {
+    const Entrant*& last = last_rated[entrant.bot];
+    if (!entrant.listed && ranking.played[index(entrant.id)] > 0 &&
+        (last == nullptr || last->listed_order <= entrant.listed_order)) {
+      last = &entrant;
+    }
+  }
+  for (const Standing& bot : std::span(ranking.standings).subspan(count)) {
+    const Entrant* earlier = last_rated[bot.entrant.bot];
+    const bool is_in_doubt =
+        bot.entrant.disqualified.empty() && (bot.provisional || !bot.is_rated());
+    if (is_in_doubt && earlier != nullptr && ranking.elos[index(earlier->id)] >= elo_at_cut) {
+      say("warning: {0} is left out, although {0}@{1} would be in the final: its latest files {2}",
+          bot.label, earlier->version,
+          bot.entrant.version.empty() ? "cannot play" : "have played too little");
+    }
+  }
+  for (const Standing& bot : std::span(ranking.standings).first(count)) {
+    if (!bot.failure.empty()) {
+      say("note: {}", describe_failure(bot.entrant, bot.failure));
+    }
+  }
+}
+
 // The first `count` bots of the ranking are in the final, and all of them are ranked.
 void warn_of_doubtful_cut(const Database& database, const Ranking& ranking, std::int64_t count) {
   std::vector<std::string_view> in;
@@ -109,7 +139,8 @@ void warn_of_relative_paths(const std::string& name, const Manifest& manifest) {
 
 std::string config_of_finalists(const fs::path& file, std::size_t count, const fs::path& folder) {
   const Database database = Database::open_to_read(file);
-  const Ranking ranking = rank(database, {.claim = BestBots{count}});
+  Ranking ranking = rank(database, {.claim = BestBots{count}});
+  std::erase_if(ranking.standings, [](const Standing& bot) { return bot.entrant.is_reference; });
   const auto ranked =
       std::ranges::count_if(ranking.standings, [](const Standing& bot) { return bot.rank > 0; });
   if (std::int64_t(count) > ranked) {
@@ -134,6 +165,7 @@ std::string config_of_finalists(const fs::path& file, std::size_t count, const f
     text += fmt::format("\n[[bot]]\n{}{}", key_line("name", entrant.name),
                         key_line("from", entrant.name + '@' + entrant.version));
   }
+  warn_of_missing_leaders(database, ranking, count);
   warn_of_doubtful_cut(database, ranking, std::int64_t(count));
   return text;
 }

@@ -7,6 +7,7 @@
 #include "runner/stored/last_call.hpp"
 #include "runner/tournament/config_watcher.hpp"
 #include "runner/tournament/field_keeper.hpp"
+#include "runner/tournament/last_good.hpp"
 #include "runner/tournament/open_tournament.hpp"
 #include "storage/editor.hpp"
 
@@ -86,6 +87,29 @@ std::jthread repeat(std::function<void()> chore) {
   });
 }
 
+// A build that ran out of time before would hold up every start for as long again. So the watcher
+// tries it while the others play.
+BotBuilder::Field first_field(const Config& config, const BotBuilder& builder,
+                              const LastGoodVersions& last_good, ConfigWatcher& watcher) {
+  std::map<std::string, BuildFailure> hanging = last_good.with_hanging_builds();
+  std::vector<BotSpec> specs = config.bots;
+  std::erase_if(specs, [&](const BotSpec& spec) { return hanging.contains(spec.name); });
+  for (const auto& [name, failure] : hanging) {
+    watcher.prepare_again(name);
+  }
+  std::jthread watching = repeat([&] { watcher.give_up_outdated_builds(); });
+  BotBuilder::Field field = builder.prepare_all(specs);
+  watching = {};
+
+  field.broken.merge(hanging);
+  last_good.fall_back(field, builder);
+  require_ready_bots(config.most_players(), field);
+  for (const auto& [name, failure] : field.broken) {
+    warn_of_broken(name, field, ConfigWatcher::fate_of_broken);
+  }
+  return field;
+}
+
 bool play_and_follow(const Config& config, const BotBuilder& builder, const LadderRequest& request,
                      ConfigWatcher& watcher, OpenTournament& tournament) {
   Database& database = tournament.database;
@@ -112,13 +136,19 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   FieldKeeper keeper(tournament, watcher, driver, scheduler);
   std::jthread following = repeat([&] {
     history.record_if_due();
+    keeper.store_bench_events();
     keeper.follow_config();
   });
-  driver.play();
+  if (request.stays) {
+    driver.play_and_stay([&] { return scheduler.goal_is_met(); });
+  } else {
+    driver.play();
+  }
   following = {};
 
   const bool goal_is_met = scheduler.conclude();
   history.record_last();
+  keeper.store_bench_events();
   writer->transact([&](Database& held, Inserter& /*inserter*/) {
     store_counting(held);
     std::optional<ProgressRecord> progress = held.progress();
@@ -143,7 +173,7 @@ Assessment assess_for_goal(const Results& results) {
     if (bot.bound != Bound::none) {
       assessment.errors[bot.entrant.id] = error_for_goal(bot.matches, bot.error_in_tier);
       assessment.with_bounds.insert(bot.entrant.id);
-    } else if (bot.rank > 0) {
+    } else if (bot.is_rated()) {
       assessment.errors[bot.entrant.id] = bot.error;
     }
   }
@@ -153,17 +183,13 @@ Assessment assess_for_goal(const Results& results) {
 LadderOutcome play_ladder(const Config& config, const BotBuilder& builder,
                           const LadderRequest& request) {
   ConfigWatcher watcher(config, request.file, builder);
-  const auto accept = [&](const BotBuilder::Field& field) {
-    require_ready_bots(config.most_players(), field);
-    for (const auto& [name, cause] : field.broken) {
-      say("warning: {} cannot play, and joins when it is mended: {}", name, cause);
-    }
-  };
+  const LastGoodVersions last_good(config, request.file);
+  const auto prepare = [&] { return first_field(config, builder, last_good, watcher); };
   const auto add_stage = [&](Database& database, const BotBuilder::Field& /*field*/) {
     open_ladder_stage(database);
   };
   OpenTournament tournament = open_tournament(config, request.file, builder,
-                                              Database::Journal::write_ahead, {accept, add_stage});
+                                              Database::Journal::write_ahead, {prepare, add_stage});
   const bool goal_is_met = play_and_follow(config, builder, request, watcher, tournament);
   return {std::move(tournament.database), goal_is_met};
 }

@@ -11,6 +11,7 @@ struct LadderRequest {
   fs::path file;
   RunLimits limits;
   Goal goal;
+  bool stays = false;  // At its goal it waits for the field to change.
 };
 
 struct LadderOutcome {

@@ -1,9 +1,9 @@
 #include "runner/tournament/open_tournament.hpp"
 
-#include "runner/base/console.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/bots/named_bots.hpp"
 #include "runner/stored/counted.hpp"
+#include "runner/stored/events.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/rulings.hpp"
 #include "storage/editor.hpp"
@@ -48,8 +48,7 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   } else if (kind_of_file(file) != FileKind::missing_or_empty) {
     open();
   }
-  BotBuilder::Field field = builder.prepare_all(config.bots);
-  steps.accept(field);
+  BotBuilder::Field field = steps.prepare();
   if (!database) {
     open();
   }
@@ -57,17 +56,14 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
   opened.database.connection().transaction([&] {
     adopt_settings(opened.database, config);
     save_current_scenarios(opened.database, scenarios_to_play(opened.database, config));
-    Editor(opened.database).save_registry(registry_under(config, opened.database));
-    keep_seed_names(opened.field.ready, opened.database.entrants());
-    enter_field(opened.database, opened.field, config);
+    noting_events(opened.database, [&] {
+      Editor(opened.database).save_registry(registry_under(config, opened.database));
+      keep_seed_names(opened.field.ready, opened.database.entrants());
+      enter_field(opened.database, opened.field, config);
+    });
     steps.add_stage(opened.database, opened.field);
     store_counting(opened.database);
   });
-  for (const BotSpec& spec : config.sidelined) {
-    if (spec.disqualified.empty()) {
-      say("warning: {} was not understood, and is unranked: {}", spec.name, spec.not_understood);
-    }
-  }
   for (const Contestant& contestant : opened.field.ready) {
     builder.announce(contestant);
   }

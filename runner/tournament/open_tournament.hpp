@@ -20,8 +20,9 @@ struct OpenTournament {
 };
 
 struct OpeningSteps {
-  // This throws if the bots that are ready will not do. It is called before a database is made.
-  std::function<void(const BotBuilder::Field&)> accept;
+  // This builds the bots, and throws if those that are ready will not do. It is called before a
+  // database is made.
+  std::function<BotBuilder::Field()> prepare;
   // This is called in the transaction that enters the bots.
   std::function<void(Database&, const BotBuilder::Field&)> add_stage;
 };

@@ -37,6 +37,8 @@ Preview::Preview(const Config& of_config, const fs::path& file, std::vector<Cont
     bot.entrant = known != ids.end() ? known->second : EntrantId{std::ssize(entrants)};
     if (known == ids.end()) {
       entrants.push_back(entrant_of(bot));
+      const BotSpec* spec = config.find_bot(bot.name);
+      entrants.back().is_reference = spec != nullptr && spec->reference;
     }
   }
 }
@@ -70,6 +72,12 @@ std::vector<Contestant> unbuilt_bots(const Config& config, const fs::path& file)
       bot.version = VersionFinder(store, paths).current(spec);
     } catch (const BrokenBot& error) {
       say("warning: {}: {}", spec.name, error.what());
+    }
+  }
+  const LastGoodVersions last_good(config, file);
+  for (const BotSpec& spec : config.sidelined) {
+    if (const auto versions = last_good.of(spec); spec.disqualified.empty() && !versions.empty()) {
+      bots.push_back({.name = spec.name, .version = versions.front(), .seed_name = spec.was});
     }
   }
   return bots;

@@ -91,21 +91,24 @@ Plan plan_for(const Config& config, std::span<const Contestant> bots,
   return {std::move(stages), wanted_stage(config, bots), ids, std::move(numbering)};
 }
 
-void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken) {
-  if (field.broken.empty()) {
-    return;
+BotBuilder::Field playable_field(const Config& config, const BotBuilder& builder,
+                                 BotBuilder::Field field, const LastGoodVersions& last_good,
+                                 bool skip_broken) {
+  if (!field.broken.empty() && !skip_broken) {
+    refuse_broken(field.broken,
+                  "\nMend them, or give --skip-broken, which plays their last good versions, or "
+                  "does without them.");
   }
-  if (!skip_broken) {
-    refuse_broken(field.broken, "\nMend them, or play without them with --skip-broken.");
-  }
+  last_good.fall_back(field, builder);
   require_ready_bots(config.bots_needed_for(config.most_players()), field);
   if (config.format->seeding == Format::Seeding::first_then_by_name &&
       field.ready.front().name != config.bots.front().name) {
     refuse_broken(field.broken, "\nA gauntlet cannot do without its first bot.");
   }
-  for (const auto& [name, cause] : field.broken) {
-    say("warning: skipping {}: {}", name, cause);
+  for (const auto& [name, failure] : field.broken) {
+    warn_of_broken(name, field, "is unranked");
   }
+  return field;
 }
 
 void require_countable(const Config& config) {
@@ -134,8 +137,10 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
                             bool skip_broken, Database::Journal journal) {
   require_countable(config);
   tell_of_samples(config);
-  const auto accept = [&](const BotBuilder::Field& field) {
-    require_playable(config, field, skip_broken);
+  const LastGoodVersions last_good(config, file);
+  const auto prepare = [&] {
+    return playable_field(config, builder, builder.prepare_all(config.bots), last_good,
+                          skip_broken);
   };
   const auto extend_plan = [&](Database& database, const BotBuilder::Field& field) {
     if (config.format->is_contest()) {
@@ -147,7 +152,7 @@ OpenTournament open_for_run(const Config& config, const fs::path& file, const Bo
     save_wanted_plan(database,
                      {wanted_stage(config, field.ready), scenarios_to_play(database, config)});
   };
-  return open_tournament(config, file, builder, journal, {accept, extend_plan});
+  return open_tournament(config, file, builder, journal, {prepare, extend_plan});
 }
 
 std::optional<Plan> stored_plan(const Database& database) {

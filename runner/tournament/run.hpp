@@ -2,6 +2,7 @@
 
 #include "runner/schedule/plan.hpp"
 #include "runner/tournament/driver.hpp"
+#include "runner/tournament/last_good.hpp"
 #include "runner/tournament/open_tournament.hpp"
 
 namespace snakeladder {
@@ -12,8 +13,11 @@ void require_countable(const Config& config);
 // Prints a note if the config's rounds play only a sample of the tables.
 void tell_of_samples(const Config& config);
 
-// Throws std::invalid_argument if a bot is broken, unless `skip_broken` and the others can play.
-void require_playable(const Config& config, const BotBuilder::Field& field, bool skip_broken);
+// Throws std::invalid_argument if a bot is broken, unless `skip_broken` and the others can play. A
+// broken bot then plays with its last good version, if it has one.
+BotBuilder::Field playable_field(const Config& config, const BotBuilder& builder,
+                                 BotBuilder::Field field, const LastGoodVersions& last_good,
+                                 bool skip_broken);
 
 // Extends the stages to what the config wants of these bots. The config's scenarios are added to
 // the numbering if it lacks them.

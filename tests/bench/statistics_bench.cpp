@@ -1,9 +1,10 @@
 // The figures of docs/validation.md: statistics_bench [PART [WORLDS]], where a part is
 // coverage, copies, hard, fields, order, goals, sprt, pools, tuning, margins, experiments, designs,
-// mixtures or slots. By default all of them.
+// mixtures, moves or slots. By default all of them.
 #include <fmt/format.h>
 
 #include "tests/analysis/design_simulation.hpp"
+#include "tests/analysis/league_simulation.hpp"
 #include "tests/rating/experiment_simulation.hpp"
 #include "tests/rating/hard_fields.hpp"
 #include "tests/rating/ladder_simulation.hpp"
@@ -24,6 +25,20 @@ void show_coverage(int worlds) {
     };
     fmt::print("  {} players: independent {:.1f}%, dependent {:.1f}%, seat effect {:.1f}%\n",
                players, coverage({}), coverage({.repeated = 0.7}), coverage({.seat_elo = 50}));
+  }
+}
+
+void show_moves(int worlds) {
+  fmt::print("bots that --since marks as moved, after 60 earlier rounds, {} leagues\n", 5 * worlds);
+  for (const int bots : {4, 12, 40}) {
+    for (const int later_rounds : {3, 60, 600}) {
+      const MovedShares idle = simulate_moves({bots, later_rounds}, 5 * worlds);
+      const MovedShares better = simulate_moves({bots, later_rounds, 100}, 5 * worlds);
+      fmt::print(
+          "  {} bots, {} later rounds: unchanged {:.1f}%, edited in vain {:.1f}%, edited to gain "
+          "100 Elo {:.1f}%\n",
+          bots, later_rounds, 100 * idle.unchanged, 100 * idle.edited, 100 * better.edited);
+    }
   }
 }
 
@@ -313,7 +328,8 @@ int main(int count, char** words) {
         std::pair("sprt", &show_sprt), std::pair("pools", &show_pools),
         std::pair("tuning", &show_tuning), std::pair("margins", &show_margins),
         std::pair("experiments", &show_experiments), std::pair("designs", &show_designs),
-        std::pair("mixtures", &show_mixtures), std::pair("slots", &show_slots)}) {
+        std::pair("mixtures", &show_mixtures), std::pair("moves", &show_moves),
+        std::pair("slots", &show_slots)}) {
     if (count < 2 || std::string_view(words[1]) == name) {
       show(worlds);
     }

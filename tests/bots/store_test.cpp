@@ -173,11 +173,15 @@ TEST_F(BotsInStore, PruningKeepsTheBuildOfAVariant) {
   EXPECT_EQ(store.variant(version).options, variant.options);
 }
 
-TEST_F(BotsInStore, AStoreThatIsHeldIsNotPruned) {
-  const std::string version = play(bot("ann"), "one");
-  store.hold();
-  EXPECT_THROW(prune(0), std::runtime_error);
-  EXPECT_TRUE(store.find(version));
+TEST_F(BotsInStore, OnlyTheBuildsThatAreHeldEscapePruning) {
+  const std::string held = play(bot("ann"), "one");
+  const std::string other = play(bot("ann"), "two");
+  store.hold(held);
+  store.hold(other);
+  EXPECT_EQ(prune(0), Words());
+  store.let_go_of_all_but({held});
+  EXPECT_EQ(prune(0), Words{other});
+  EXPECT_TRUE(store.find(held));
 }
 
 TEST_F(BotsInStore, ADamagedCopyIsFrozenAgain) {

@@ -180,10 +180,3 @@ def test_a_bot_without_a_sandbox_cannot_change_another_versions_files(desk, reca
         file.read_text() for file in desk.folder.glob(".snakeladder/versions/*/files/model")
     )
     assert models[0] == "weights" and models[1].startswith("weights!")
-
-
-def test_prune_leaves_a_store_that_is_in_use(desk):
-    edit_and_play(desk, 1, builtins("straight"))
-    desk.start("ladder")
-    wait_until(desk.count)
-    assert "in use by a runner" in desk.run("prune", status=3).stderr

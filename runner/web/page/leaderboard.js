@@ -47,8 +47,8 @@ function intervalDrawer(standings) {
   const span = high - low || 1;
   /** @param {string} kind @param {number} elo */
   const mark = (kind, elo, width = 0) => intervalMark(kind, (elo - low) / span, width / span);
-  return ({ rank, elo, error, bound }) => {
-    if (rank === null) return element("span");
+  return ({ elo, error, bound }) => {
+    if (elo === null) return element("span");
     const from = bound === "upper" ? low : elo - error;
     const to = bound === "lower" ? high : elo + error;
     const title =
@@ -69,8 +69,9 @@ function rankRange({ rank_low: best, rank_high: worst }) {
 }
 
 /** Says who won, and how surely. @param {Row[]} standings */
-function verdictOn([first, second]) {
-  if (!second || second.rank === null) return "";
+function verdictOn(standings) {
+  const [first, second] = standings.filter((row) => row.rank !== null);
+  if (!second) return "";
   const [one, other] = [first, second].map(displayName);
   const { lead, lead_error: error, lead_bound: bound } = first;
   if (bound !== null) {
@@ -93,7 +94,9 @@ function verdictOn([first, second]) {
 
 /** Gives the small print under a bot's name. @param {Row} row */
 function remarkOn({
-  rank,
+  elo: rating,
+  reference,
+  status,
   version: own,
   disqualified,
   provisional,
@@ -104,9 +107,12 @@ function remarkOn({
 }) {
   const remarks = [];
   if (disqualified !== null) remarks.push(`disqualified: ${disqualified}`);
-  else if (rank === null)
+  else if (rating === null)
     remarks.push(`unranked: ${own === null ? "it cannot be built or started" : "no match counts"}`);
   else if (provisional) remarks.push("provisional");
+  if (reference) remarks.push("reference");
+  if (status === "benched") remarks.push("benched");
+  if (status === "build_failed") remarks.push("its latest upload cannot play, so this is an earlier one");
   if (forfeits > 0) remarks.push(counted(forfeits, "forfeit"));
   if (version !== null && disqualified === null) {
     remarks.push(
@@ -114,6 +120,21 @@ function remarkOn({
     );
   }
   return remarks.length > 0 ? element("small", {}, remarks.join(" · ")) : "";
+}
+
+/** Only a change that passes its error gets an arrow. @param {number} change @param {number} error @param {boolean} moved */
+function changeText(change, error, moved) {
+  const arrow = change > 0 ? "▲ " : "▼ ";
+  return `${moved ? arrow : ""}${change >= 0.5 ? "+" : ""}${figure(change)} ± ${figure(error)}`;
+}
+
+/** @returns {Column} */
+function changeColumn() {
+  return {
+    title: "Change",
+    cell: (row) => (row.change === null ? "" : changeText(row.change, row.change_error, row.moved)),
+    key: (row) => row.change,
+  };
 }
 
 class Leaderboard {
@@ -134,7 +155,7 @@ class Leaderboard {
     this.found = element("span", { class: "muted", "aria-live": "polite" });
     this.finder = element("p", {}, this.search, " ", this.found);
     const explanation =
-      "A lead of 100 Elo means a score of 64%. ± is the 95% error. A bot that won or lost everything has only a bound, such as > 725. Ranks are the places that a bot may truly have, and Lead is its gap to the next. A provisional bot has played too little, and comes last.";
+      "A lead of 100 Elo means a score of 64%. ± is the 95% error. A bot that won or lost everything has only a bound, such as > 725. Ranks are the places that a bot may truly have, and Lead is its gap to the next. A provisional bot has played too little, and comes last. A reference is rated, but takes no rank.";
     this.root = section(
       "leaderboard",
       "Leaderboard",
@@ -159,7 +180,7 @@ class Leaderboard {
   columns(names) {
     /** @param {Row} row */
     const name = (row) =>
-      element("span", {}, row.rank === null ? displayName(row) : botLink(row), remarkOn(row));
+      element("span", {}, row.elo === null ? displayName(row) : botLink(row), remarkOn(row));
     /** @param {Row} row */
     const lead = (row) =>
       row.lead === null ? "" : uncertainFigure(row.lead_bound, row.lead, row.lead_error);
@@ -172,6 +193,7 @@ class Leaderboard {
       ...contestColumns(names),
       { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
       { title: "±", kind: "muted", cell: error, key: (row) => row.error },
+      ...(names.includes("change") ? [changeColumn()] : []),
       { title: "95% range", kind: "drawn wide-only", cell: (row) => this.drawInterval(row) },
       {
         title: "Ranks",
@@ -184,7 +206,7 @@ class Leaderboard {
       countColumn("Matches", "matches", "wide-only"),
       countColumn("Wins", "wins", "wide-only"),
       countColumn("Draws", "draws", "wide-only"),
-      { title: "Chart", cell: (row) => (row.rank === null ? "" : this.tickBox(row)) },
+      { title: "Chart", cell: (row) => (row.elo === null ? "" : this.tickBox(row)) },
     ];
   }
 

@@ -23,6 +23,7 @@ function statusParts({
   seconds_left: left,
   goal,
   benched,
+  resting,
   last_played: last,
   problem,
 }) {
@@ -30,6 +31,7 @@ function statusParts({
   if (!playing)
     facts.push(last === null ? "Not being played" : `Not being played; last at ${last} UTC`);
   else if (rate === null) facts.push("A runner is getting ready");
+  else if (resting) facts.push("The ladder has met its goal, and waits for a change");
   else facts.push(`Being played by ${command}`, `${figure(rate, rate < 100 ? 1 : 0)} matches/s`);
   if (left !== null) facts.push(`about ${duration(left)} left`);
   return [
@@ -47,7 +49,7 @@ function statusParts({
   ];
 }
 
-/** @param {string} period @param {Row[]} standings @param {([number, number] | null)[] | null} before */
+/** @param {string} period @param {Row[]} standings @param {([rank: number, elo: number, error: number, moved: boolean] | null)[] | null} before */
 function moversIn(period, standings, before) {
   const id = `movers-${period}`;
   const title = `Moved in the last ${period}`;
@@ -57,23 +59,13 @@ function moversIn(period, standings, before) {
       title,
       `Nothing had been played ${period === "hour" ? "an" : "a"} ${period} ago.`,
     );
-  const ranked = rankedAmong(standings);
-  // A newcomer pushes others down, and they have not moved for that. So ranks are compared only
-  // among the bots that were there before.
-  const known = ranked.filter((row) => before[row.number] !== null);
-  /** @param {Row} row */
-  const rankBefore = (row) => before[row.number]?.[0] ?? 0;
-  const inEarlierOrder = [...known].sort((a, b) => rankBefore(a) - rankBefore(b));
-  const reordered = new Set(known.filter((row, at) => row !== inEarlierOrder[at]));
-  const rows = ranked
+  const rows = rankedAmong(standings)
     .map((row) => ({
       standing: row,
       then: before[row.number],
       gain: row.elo - (before[row.number]?.[1] ?? NaN),
     }))
-    .filter(
-      ({ standing, then, gain }) => then === null || reordered.has(standing) || Math.abs(gain) >= 5,
-    )
+    .filter(({ then }) => then === null || then[3])
     .sort(
       (a, b) =>
         Number(a.then !== null) - Number(b.then !== null) ||
@@ -84,13 +76,16 @@ function moversIn(period, standings, before) {
   /** @type {Column[]} */
   const columns = [
     { title: "Bot", kind: "text", cell: (row) => botLink(row.standing) },
-    { title: "Rank", cell: (row) => `${row.then?.[0] ?? "new"} → ${row.standing.rank}` },
+    {
+      title: "Rank",
+      cell: ({ then, standing }) => standing.rank === null ? "" : `${then?.[0] ?? "new"} → ${standing.rank}`,
+    },
     {
       title: "Elo",
-      cell: (row) => (row.then ? `${row.gain > 0 ? "▲" : "▼"} ${figure(Math.abs(row.gain))}` : ""),
+      cell: (row) => (row.then ? changeText(row.gain, row.then[2], true) : ""),
     },
   ];
   return rows.length > 0
     ? section(id, title, "", dataTable(columns, rows))
-    : section(id, title, "Nobody.");
+    : section(id, title, "Nobody, beyond what luck explains.");
 }

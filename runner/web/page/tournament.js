@@ -61,9 +61,9 @@ function standingsOf(board) {
   return unpack(board.ranking).map((row, number) => ({ ...row, number }));
 }
 
-/** Leaves out the bots that are listed without a rank. @param {Row[]} standings */
+/** Leaves out the bots that are listed without a rating. A reference has one, but no rank. @param {Row[]} standings */
 function rankedAmong(standings) {
-  return standings.filter((row) => row.rank !== null);
+  return standings.filter((row) => row.elo !== null);
 }
 
 /** Where a bot has several versions, words tell them apart better than hashes. @param {Row} standing */

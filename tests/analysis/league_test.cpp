@@ -1,0 +1,39 @@
+// Checks by simulation the two figures that only a long league needs.
+#include <gtest/gtest.h>
+
+#include "tests/analysis/league_simulation.hpp"
+
+namespace snakeladder {
+namespace {
+
+TEST(League, ErrorsOfAFewAmongManyVersionsAreThoseOfTheWholeInverse) {
+  SimulatedLeague league(20, 1);
+  for (int edit = 0; edit < 600; ++edit) {
+    league.edit_and_play(edit % 20, 10);
+  }
+  const Ranking listed = rank(league.results(), {});
+  const Ranking all = rank(league.results(), {.all = true});
+  ASSERT_EQ(listed.standings.size(), 20);
+  ASSERT_EQ(all.standings.size(), 620);
+  for (const Standing& bot : listed.standings) {
+    const auto same = std::ranges::find(all.standings, bot.entrant.id,
+                                        [](const Standing& one) { return one.entrant.id; });
+    EXPECT_DOUBLE_EQ(bot.elo, same->elo);
+    EXPECT_NEAR(bot.error, same->error, (bot.bound == Bound::none ? 0.02 : 0.1) * same->error);
+  }
+}
+
+TEST(League, ABotThatHasNotChangedSeldomCountsAsMoved) {
+  for (const auto& [bots, later_rounds] : {std::pair(4, 60), std::pair(12, 3), std::pair(12, 60)}) {
+    const MovedShares shares = simulate_moves({.bots = bots, .later_rounds = later_rounds}, 60);
+    EXPECT_LT(shares.unchanged, 0.08) << bots << " bots, " << later_rounds << " rounds";
+    EXPECT_GT(shares.unchanged, 0.005) << bots << " bots, " << later_rounds << " rounds";
+  }
+}
+
+TEST(League, ABotThatHasGainedMuchCountsAsMoved) {
+  EXPECT_GT(simulate_moves({.bots = 12, .later_rounds = 60, .gain = 200}, 30).edited, 0.9);
+}
+
+}  // namespace
+}  // namespace snakeladder
