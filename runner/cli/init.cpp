@@ -4,13 +4,11 @@
 #include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
+#include "runner/cli/kit.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/config/config.hpp"
-#include "runner/config/config_editor.hpp"
 #include "runner/config/config_turn.hpp"
 #include "runner/embedded/files.hpp"
-#include "runner/sandbox/toolchain.hpp"
-#include "runner/settings/builtin_params.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/submissions/intake.hpp"
 #include "runner/tournament/finalists.hpp"
@@ -19,48 +17,6 @@
 namespace snakeladder {
 namespace {
 
-// `tool` is the program that a starter bot needs, and `keys` are the lines of its [[bot]] that say
-// how it is run.
-struct Starter {
-  const char* name;
-  const char* tool;
-  std::vector<const char*> files;
-  const char* keys;
-  std::string params = "{ room = 2, caution = 100, hug = 0 }";
-};
-
-std::vector<Starter> starters() {
-  return {
-      {"python", "python3", {"bot.py"}, "command = \"python3 bot.py\""},
-      {"javascript", "node", {"bot.js"}, "command = \"node bot.js\""},
-      {"cpp",
-       "g++",
-       {"bot.cpp"},
-       "build = \"g++ -std=c++17 -O2 -o bot bot.cpp\"\ncommand = \"./bot\""},
-      {"java", "javac", {"Bot.java"}, "build = \"javac Bot.java\"\ncommand = \"java -cp . Bot\""},
-      {"search",
-       "g++",
-       {"bot.cpp", "search.hpp", "snakeladder.hpp"},
-       "build = \"g++ -std=c++20 -O2 -o bot bot.cpp\"\ncommand = \"./bot\"",
-       params_toml(default_params(Builtin::search))}};
-}
-
-std::string starter_entries() {
-  std::string text;
-  for (const Starter& starter : starters()) {
-    const std::string entry = fmt::format(
-        "[[bot]]\nname = \"{0}\"\ndir = \"bots/{0}\"\n{1}\nparams = {2}\nkeep_alive = true\n",
-        starter.name, starter.keys, starter.params);
-    text += find_program(starter.tool)
-                ? "\n" + entry
-                : fmt::format("\n# This one needs {}.\n{}", starter.tool, commented_out(entry));
-  }
-  for (const char* builtin : {"random", "greedy", "flood"}) {
-    text += fmt::format("\n[[bot]]\nname = \"{0}\"\nbuiltin = \"{0}\"\n", builtin);
-  }
-  return text;
-}
-
 // The seed is random, because whoever knows it knows where the apples will fall.
 std::string seed_line() { return fmt::format("seed = {}\n", random_seed()); }
 
@@ -68,6 +24,27 @@ std::string config_head() {
   constexpr std::string_view placeholder = "seed = 1\n";
   std::string text(embedded_file("configs/starter/tournament.toml"));
   return text.replace(text.find(placeholder), placeholder.size(), seed_line());
+}
+
+std::string starter_config() {
+  std::string text = config_head() + starter_entries();
+  for (const char* builtin : first_opponents) {
+    text += fmt::format("\n[[bot]]\nname = \"{0}\"\nbuiltin = \"{0}\"\n", builtin);
+  }
+  return text;
+}
+
+// A kit's folder is handed out whole, so it must not hold a contest's config, store or database.
+void require_fit_for_kit(const fs::path& folder, const Config& contest) {
+  const fs::path kit = fs::weakly_canonical(fs::absolute(folder));
+  const bool holds_contest = *contest.folder.lexically_relative(kit).begin() != "..";
+  if (holds_contest || fs::exists(Config{.folder = kit}.store()) ||
+      fs::exists(kit / default_database_name)) {
+    refuse(
+        "{} holds a tournament's own files, which authors must not get; give the kit a new folder, "
+        "as in `snakeladder init kit --like {}`",
+        folder.string(), shell_quoted(contest.file.string()));
+  }
 }
 
 void write_new(const fs::path& file, std::string_view text) {
@@ -90,6 +67,8 @@ class Init final : public Subcommand {
         from_);
     parameters.integer("--top", "Enter that tournament's best N, at the versions that played", top_,
                        2, most_entrants);
+    parameters.input("--like", "CONFIG",
+                     "Write a kit for authors, with that config's board and limits", like_);
     declare_rulings(parameters);
   }
 
@@ -97,6 +76,10 @@ class Init final : public Subcommand {
     const fs::path file = folder_ / default_config_name;
     if (folder_.empty() || (fs::exists(folder_) && !fs::is_directory(folder_))) {
       refuse("\"{}\" is not a folder", folder_.string());
+    }
+    if (like_ && (from_ || top_)) {
+      refuse("--like writes a kit for authors, and does not go with {}",
+             from_ ? "--from" : "--top");
     }
     if (named_config() && !top_) {
       refuse("--config goes with --top; init always writes {}", default_config_name);
@@ -112,6 +95,9 @@ class Init final : public Subcommand {
           "a final needs both a tournament's database and a number, as in --from tournament.db "
           "--top 8");
     }
+    if (like_) {
+      require_fit_for_kit(folder_, contest_.emplace(load_config(*like_, Need::settings)));
+    }
     catch_interrupts();
     const ConfigTurn turn(file, ConfigTurn::Folder::make);
     if (fs::exists(fs::symlink_status(file))) {
@@ -126,6 +112,10 @@ class Init final : public Subcommand {
       }
       throw;
     }
+    if (like_) {
+      say("next: give {} to the authors; its README.md tells them how to begin", folder_.string());
+      return status_yes;
+    }
     say("next: snakeladder {} {}", from_ && !top_ ? "check --config" : "run",
         shell_quoted(file.string()));
     return status_yes;
@@ -137,23 +127,29 @@ class Init final : public Subcommand {
       return write_new(file, "# Keep the seed from the bots' authors.\n" + seed_line() +
                                  config_of_finalists(*from_, *top_, folder_));
     }
+    if (contest_) {
+      return write_files(kit_for(*contest_));
+    }
     if (from_) {
       return enter_submissions(parse_config(config_head(), file, Need::settings),
                                {{*from_}, PathsHold::many_submissions},
                                [&](const std::string& text) { write_new(file, text); });
     }
-    write_new(file, config_head() + starter_entries());
-    for (const Starter& starter : starters()) {
-      for (const char* name : starter.files) {
-        const fs::path part = fs::path(starter.name) / name;
-        write_new(folder_ / "bots" / part, embedded_file(("configs/starter" / part).string()));
-      }
+    write_new(file, starter_config());
+    write_files(starter_files());
+  }
+
+  void write_files(const std::vector<NewFile>& files) const {
+    for (const auto& [path, text] : files) {
+      write_new(folder_ / path, text);
     }
   }
 
   std::optional<std::size_t> top_;
   fs::path folder_ = ".";
   std::optional<fs::path> from_;
+  std::optional<fs::path> like_;
+  std::optional<Config> contest_;  // This is what --like names.
 };
 
 }  // namespace
