@@ -20,6 +20,7 @@ class Replay final : public Subcommand {
     parameters.text("-o,--output", "FILE", "Write a page with a viewer instead, or the JSON",
                     output_);
     declare_privacy(parameters, [this](bool is_public) { is_public_ = is_public; });
+    declare_author(parameters, author_);
     parameters.real("--speed", "N", "Ticks a second in the terminal (20)", speed_, 0.1, 1e6);
     parameters.integer("--tick", "Show only this tick, with the stderr that goes with it", tick_, 0,
                        max_ticks_limit);
@@ -42,12 +43,17 @@ class Replay final : public Subcommand {
 
   int run() override {
     require_one_action();
+    require_fit_for_author();
     take_lone_number_as_match();
     if (verify_) {
       return verify();
     }
     if (!id_) {
       refuse("give a MATCH_ID; only --verify can do without");
+    }
+    std::optional<Author> author;
+    if (author_) {
+      author = Author::named(Database::open_to_read(database_), *author_);
     }
     if (format_ == OutputFormat::json) {
       export_position(*id_);
@@ -56,11 +62,11 @@ class Replay final : public Subcommand {
     } else if (output_) {
       require_writable_output(*output_, {&database_, 1});
       const std::string page =
-          replay_page(Database::open_to_read(database_), *id_, is_public_.value_or(true));
+          replay_page(Database::open_to_read(database_), *id_, is_public_.value_or(true), author);
       write_output(*output_, page);
       say("wrote {}", output_->string());
     } else if (explain_) {
-      const std::string text = explain_match(Database::open_to_read(database_), *id_);
+      const std::string text = explain_match(Database::open_to_read(database_), *id_, author);
       print_text(text);
     } else if (logs_ && !tick_) {
       show_logs(Database::open_to_read(database_), *id_);
@@ -94,7 +100,7 @@ class Replay final : public Subcommand {
     const bool exports_position = format_ == OutputFormat::json;
     if (exports_position &&
         (!tick_ || verify_ || explain_ || logs_ || bot_ || is_public_.has_value())) {
-      refuse("--format json goes with --tick N, and besides that only with -o FILE");
+      refuse("--format json goes with --tick N, and besides that only with -o FILE and --as");
     }
     if (output_ && tick_ && !exports_position) {
       refuse(
@@ -116,6 +122,19 @@ class Replay final : public Subcommand {
     }
     if (is_public_.has_value() && !output_) {
       refuse("--{} goes with -o FILE", *is_public_ ? "public" : "private");
+    }
+  }
+
+  void require_fit_for_author() const {
+    if (author_ && (verify_ || bot_)) {
+      refuse("--as shows what is stored of one match, and does not go with {}",
+             bot_ ? "--bot" : "--verify");
+    }
+    if (author_ && (logs_ || tick_) && format_ != OutputFormat::json) {
+      refuse("--logs and --tick show every bot's stderr, and do not go with --as");
+    }
+    if (author_ && is_public_ == false) {
+      refuse("--private shows every bot's stderr, and does not go with --as");
     }
   }
 
@@ -147,6 +166,7 @@ class Replay final : public Subcommand {
   std::optional<MatchId> id_;
   std::optional<fs::path> output_;
   double speed_ = 20;
+  std::optional<std::string> author_;
   std::optional<std::string> bot_;
   std::optional<fs::path> log_;
   std::optional<std::string> config_;

@@ -90,6 +90,11 @@ void declare_privacy(Parameters& parameters, const std::function<void(bool)>& se
   parameters.add("--public", "", "Leave them out, as is the default", choose(true));
 }
 
+void declare_author(Parameters& parameters, std::optional<std::string>& name) {
+  parameters.text("--as", "NAME", "Show what this bot's author may see: its stderr, and no other's",
+                  name);
+}
+
 void declare_page(Parameters& parameters, PageOptions& options) {
   parameters.text("--title", "TEXT", "By default the database's name", options.title);
   declare_privacy(parameters, [&options](bool is_public) { options.is_public = is_public; });

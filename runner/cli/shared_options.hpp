@@ -25,6 +25,8 @@ void declare_rating(Parameters& parameters, RankOptions& options);
 void declare_scenarios(Parameters& parameters, ScenarioChoice& choice);
 // Declares --public and --private, and refuses the two together.
 void declare_privacy(Parameters& parameters, const std::function<void(bool)>& set_public);
+// Declares --as.
+void declare_author(Parameters& parameters, std::optional<std::string>& name);
 // Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
 // Declares --config for a command that reads results.

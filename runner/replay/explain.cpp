@@ -56,8 +56,9 @@ std::string describe_escape(const EscapeSearch& search, int died_at,
 
 class Explanation {
  public:
-  Explanation(const Database& database, MatchId id)
-      : match_(database.match(id)),
+  Explanation(const Database& database, MatchId id, std::optional<Author> author)
+      : author_(std::move(author)),
+        match_(database.match(id)),
         settings_(TournamentSettings::of(database)),
         entrants_(database.entrants()),
         names_(distinct_seat_names(match_, database)),
@@ -97,11 +98,12 @@ class Explanation {
  private:
   std::string heading() const {
     const auto call = std::ranges::find(calls_, match_.call, &Call::id);
+    const bool names_host = !author_ && call != calls_.end() && !call->host.empty();
     return fmt::format("match {}: {}{}{}\n", number(match_.id), counted(match_.ticks, "tick"),
                        match_.ended_ms > 0
                            ? ", ended at " + describe_utc_time(match_.ended_ms / 1000) + " UTC"
                            : "",
-                       call != calls_.end() && !call->host.empty() ? " on " + call->host : "");
+                       names_host ? " on " + call->host : "");
   }
 
   std::string crash_of(Seat seat) const {
@@ -148,6 +150,9 @@ class Explanation {
   std::string forfeit_of(Seat seat) const {
     const SeatRecord& record = match_.seats[seat];
     std::string text = fmt::format("  {} in tick {}: ", name(record.death), record.died_at);
+    if (author_ && !author_->owns(entrants_[index(record.entrant)])) {
+      return text + "only its own author is shown the evidence.\n";
+    }
     const auto evidence = std::ranges::find(match_.forfeits, seat, &ForfeitRecord::seat);
     if (evidence == match_.forfeits.end()) {
       return text + "release 1.0 kept no evidence of this forfeit.\n";
@@ -172,9 +177,11 @@ class Explanation {
     } else if (reason == ForfeitReason::too_many_processes) {
       text += fmt::format("  It had {}.\n", figure);
     }
-    return text + (evidence->errors.empty()
+    const std::string errors =
+        author_ ? author_->without_paths(evidence->errors) : evidence->errors;
+    return text + (errors.empty()
                        ? "  It wrote nothing to stderr.\n"
-                       : fmt::format("  Its stderr ends:{}\n", quoted_tail(evidence->errors, 100)));
+                       : fmt::format("  Its stderr ends:{}\n", quoted_tail(errors, 100)));
   }
 
   // Compares the seat with the worst of the others that are placed at least as high.
@@ -198,6 +205,7 @@ class Explanation {
                : fmt::format("  It is behind {} by {}.\n", names_[*above], describe({keys[key]}));
   }
 
+  std::optional<Author> author_;
   MatchRecord match_;
   TournamentSettings settings_;
   std::vector<Entrant> entrants_;
@@ -209,8 +217,9 @@ class Explanation {
 
 }  // namespace
 
-std::string explain_match(const Database& database, MatchId id) {
-  return Explanation(database, id).text();
+std::string explain_match(const Database& database, MatchId id,
+                          const std::optional<Author>& author) {
+  return Explanation(database, id, author).text();
 }
 
 }  // namespace snakeladder

@@ -28,7 +28,7 @@ Scripts report_scripts_and(const Scripts& more) {
       viewer_scripts_and({"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js",
                           "ferret.js", "replays.js", "bot_section.js", "experiments.js",
                           "contest.js", "machines.js", "interval_chart.js", "factors.js",
-                          "payoffs.js", "invasion.js", "statistics.js", "report.js"});
+                          "payoffs.js", "invasion.js", "statistics.js", "author.js", "report.js"});
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }
@@ -66,15 +66,16 @@ std::string assemble(const Scripts& scripts, bool with_charts, const std::string
 
 }  // namespace
 
-std::string report_page(const Database& database, const PageOptions& options) {
-  return assemble(report_scripts_and({"start_report.js"}), true, report_json(database, options));
+std::string report_page(const std::string& data) {
+  return assemble(report_scripts_and({"start_report.js"}), true, data);
 }
 
-std::string replay_page(const Database& database, MatchId match_id, bool is_public) {
+std::string replay_page(const Database& database, MatchId match_id, bool is_public,
+                        const std::optional<Author>& author) {
   const std::vector<Entrant> entrants = database.entrants();
   const std::string data =
       replay_json(database, TournamentSettings::of(database), entrants, match_id,
-                  {std::numeric_limits<std::size_t>::max(), !is_public})
+                  {std::numeric_limits<std::size_t>::max(), !is_public || author, author})
           .value();
   return assemble(viewer_scripts_and({"start_replay.js"}), false,
                   is_public ? FolderMask(entrants).in_json(data) : data);

@@ -27,7 +27,7 @@ struct Track {
 };
 
 // Gives an entry for each tick in which the bot wrote: the tick, the text, and its `stat:` figures.
-std::string log_json(const MatchRecord& match, Seat seat, bool with_stderr) {
+std::string log_json(const MatchRecord& match, Seat seat, const ReplayOptions& options) {
   const auto log = std::ranges::find(match.logs, seat, &SeatText::seat);
   if (log == match.logs.end()) {
     return "null";
@@ -38,8 +38,10 @@ std::string log_json(const MatchRecord& match, Seat seat, bool with_stderr) {
     const std::string figures = json_array(reader.metrics(), [](const Metric& metric) {
       return json_list({json_string(metric.name), json_text_in({"", -1}, metric.last)});
     });
+    const std::string text =
+        options.author ? options.author->without_paths(entry.text) : entry.text;
     return json_list({std::to_string(entry.tick),
-                      json_string(with_stderr ? printable_lines(entry.text) : ""), figures});
+                      json_string(options.with_stderr ? printable_lines(text) : ""), figures});
   });
 }
 
@@ -66,21 +68,24 @@ class Recorder {
   }
 
   std::string snake(Seat seat, const MatchRecord& match, const Entrant& entrant,
-                    bool with_stderr) const {
+                    const ReplayOptions& options) const {
     const SeatRecord& record = match.seats[seat];
     const auto forfeit = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
     const Track& track = tracks_[seat];
     const Score& score = game_.player(seat).score;
+    const bool is_rival = options.author && !options.author->owns(entrant);
+    const bool shows_forfeit = forfeit != match.forfeits.end() && !is_rival;
     return json_fields(
         {{"bot", json_string(entrant.name)},
          {"version", json_string(entrant.version)},
          {"place", std::to_string(record.place)},
          {"death", score.death == Death::none ? "null" : json_string(name(score.death))},
          {"died_at", std::to_string(score.died_at)},
-         {"forfeit", forfeit != match.forfeits.end() ? json_string(forfeit->detail) : "null"},
+         {"forfeit", shows_forfeit ? json_string(forfeit->detail) : "null"},
          {"crash", crash_json(seat)},
-         {"log", log_json(match, seat, with_stderr)},
-         {"metrics", metrics_json(match, seat)},
+         {"is_rival", json_text(is_rival)},
+         {"log", is_rival ? "null" : log_json(match, seat, options)},
+         {"metrics", is_rival ? "[]" : metrics_json(match, seat)},
          {"path", json_integers(track.path)},
          {"heads", json_integers(track.heads)},
          {"tails", json_integers(track.tails)},
@@ -173,7 +178,7 @@ class Recorder {
 };
 
 std::string record_replay(const MatchRecord& match, const TournamentSettings& settings,
-                          std::span<const Entrant> entrants, bool with_stderr) {
+                          std::span<const Entrant> entrants, const ReplayOptions& options) {
   Playback playback = settings.playback(match);
   const Game& game = playback.game();
   Recorder recorder(game);
@@ -183,10 +188,10 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
   std::vector<std::string> snakes;
   for (Seat seat = 0; seat < game.seats(); ++seat) {
     snakes.push_back(
-        recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)], with_stderr));
+        recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)], options));
   }
   return json_fields({{"match_id", std::to_string(number(match.id))},
-                      {"is_public", json_text(!with_stderr)},
+                      {"is_public", json_text(!options.with_stderr)},
                       {"claim_delay", std::to_string(Ferret::claim_delay)},
                       {"focuses", json_integers(recorder.focuses)},
                       {"width", std::to_string(game.geometry().width())},
@@ -202,7 +207,7 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
 
 std::optional<std::string> replay_json(const Database& database, const TournamentSettings& settings,
                                        std::span<const Entrant> entrants, MatchId id,
-                                       ReplayOptions options) {
+                                       const ReplayOptions& options) {
   const MatchRecord match = database.match(id);
   // Each move writes a cell, a head and a tail, and the last two have about as many digits as the
   // tick. So a match that is far too long can be refused without playing it.
@@ -215,7 +220,7 @@ std::optional<std::string> replay_json(const Database& database, const Tournamen
     return std::nullopt;
   }
   try {
-    std::string json = record_replay(match, settings, entrants, options.with_stderr);
+    std::string json = record_replay(match, settings, entrants, options);
     return json.size() <= options.most_bytes ? std::optional(std::move(json)) : std::nullopt;
   } catch (const std::invalid_argument& why) {
     database.refuse_damaged(fmt::format("match {} ({})", number(id), why.what()));

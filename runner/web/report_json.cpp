@@ -17,7 +17,6 @@
 #include "runner/stored/counted.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
-#include "runner/web/folder_mask.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/machines_json.hpp"
 #include "runner/web/payoffs_json.hpp"
@@ -55,10 +54,8 @@ std::string matrix_json(const Statistics& statistics) {
   return json_fields({{"size", std::to_string(size)}, {"pairs", json_integers(numbers)}});
 }
 
-// Chooses the replays that fit into the page. Each bot's most telling loss comes before anyone's
-// second, and the best bots come first.
-std::string replays_json(const Database& database, const Statistics& statistics,
-                         const TournamentSettings& settings, const PageOptions& options) {
+// Each bot's most telling loss comes before anyone's second, and the best bots come first.
+std::vector<MatchId> matches_for_anyone(const Database& database, const Statistics& statistics) {
   std::vector<MatchId> wanted;
   for (std::size_t nth = 0; nth < TellingLosses::most_kept; ++nth) {
     for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
@@ -67,28 +64,7 @@ std::string replays_json(const Database& database, const Statistics& statistics,
       }
     }
   }
-  if (wanted.empty()) {
-    wanted = database.match_ids({}, 3);
-  }
-  const std::vector<Entrant> entrants = database.entrants();
-  std::set<MatchId> tried;
-  std::vector<std::string> replays;
-  std::size_t bytes = 0;
-  for (const MatchId id : wanted) {
-    if (replays.size() == most_replays || tried.size() == 2 * most_replays) {
-      break;
-    }
-    if (tried.contains(id)) {
-      continue;
-    }
-    tried.insert(id);
-    if (auto replay = replay_json(database, settings, entrants, id,
-                                  {replay_bytes - bytes, !options.is_public})) {
-      bytes += replay->size();
-      replays.push_back(std::move(*replay));
-    }
-  }
-  return json_list(replays);
+  return wanted.empty() ? database.match_ids({}, 3) : wanted;
 }
 
 std::string forfeit_notes_json(const Database& database, const RankedBots& ranked, bool is_public) {
@@ -104,6 +80,17 @@ std::string forfeit_notes_json(const Database& database, const RankedBots& ranke
            printable_lines(
                note.errors.substr(note.errors.size() - std::min(note.errors.size(), kept)))});
     }
+  }
+  return table_json(table);
+}
+
+std::string own_forfeits_json(const AuthorFacts& facts, const Author& author,
+                              std::span<const Entrant> entrants) {
+  Table table{{{"version"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
+  for (const ForfeitExample& note : facts.forfeits_of(author)) {
+    table.rows.push_back({entrants[index(note.entrant)].version, std::string(name(note.death)),
+                          number(note.match), note.detail,
+                          printable_lines(author.without_paths(note.errors))});
   }
   return table_json(table);
 }
@@ -174,18 +161,16 @@ void add_seats_to_losses(Table& losses, const Statistics& statistics) {
 }
 
 // Names can be long, so the page's tables give each bot as its number.
-std::string tables_json(const Statistics& statistics) {
+std::vector<NamedTable> tables_of_page(const Statistics& statistics) {
   std::map<std::string, std::int64_t> numbers;
   for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
     numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
   }
   std::vector<NamedTable> tables = statistics.tables();
-  std::vector<JsonField> fields;
+  // The ranking is sent with the leaderboard, and the payoffs have a form of their own.
+  std::erase_if(
+      tables, [](const NamedTable& one) { return one.name == "ranking" || one.name == "payoffs"; });
   for (auto& [name, caption, table, note] : tables) {
-    // The ranking is sent with the leaderboard, and the payoffs have a form of their own.
-    if (name == "ranking" || name == "payoffs") {
-      continue;
-    }
     // Without copies, this would only repeat the head-to-head scores.
     if (name == "invasion" && !statistics.payoffs().has_copies()) {
       table.rows.clear();
@@ -212,9 +197,8 @@ std::string tables_json(const Statistics& statistics) {
     if (name == "scenarios" || name == "factors") {
       note = keep_best_bots(table, numbers.size()) + (name == "factors" ? note : "");
     }
-    fields.emplace_back(name, table_json(table, note));
   }
-  return json_fields(fields);
+  return tables;
 }
 
 std::string date_of(const Database& database) {
@@ -287,33 +271,91 @@ std::string reported_machines_json(const Database& database, const PageOptions& 
 
 }  // namespace
 
+ReportData::ReportData(const Database& database, PageOptions options, KnownKinds* known_kinds)
+    : database_(database),
+      options_(std::move(options)),
+      settings_(TournamentSettings::of(database)),
+      entrants_(database.entrants()),
+      mask_(options_.is_public ? FolderMask(entrants_) : FolderMask()),
+      statistics_(database, options_, {.known_kinds = known_kinds}) {
+  const Progress progress("making the page");
+  statistics_.find_killers(database);
+  shared_fields_ = {{"title", json_string(options_.title_for(database.path()))},
+                    {"date", json_string(date_of(database))},
+                    {"database", json_string(shell_quoted(database.path().filename().string()))},
+                    {"isPublic", json_text(options_.is_public)},
+                    {"conclusion", json_array(conclusion_of(database), json_string)},
+                    {"board", board_json(statistics_.ranking(), entrants_)},
+                    {"settings", settings_json(database, settings_)},
+                    {"matrix", matrix_json(statistics_)},
+                    {"payoffs", payoffs_json(statistics_.payoffs())},
+                    {"history", history_json(database, statistics_, entrants_, options_)},
+                    {"scenarios", scenarios_json(database, settings_, statistics_.counting())},
+                    {"curves", curves_json(database)}};
+  for (auto& [name, caption, table, note] : tables_of_page(statistics_)) {
+    if (name == "metrics") {
+      metrics_ = std::move(table);
+    } else {
+      shared_tables_[name] = table_json(table, note);
+    }
+  }
+}
+
+std::string ReportData::for_anyone() const {
+  return whole_json(
+      {{"author", "null"},
+       {"forfeitNotes", forfeit_notes_json(database_, statistics_.ranked(), options_.is_public)},
+       {"machines", reported_machines_json(database_, options_)},
+       {"replays", options_.is_served
+                       ? "[]"
+                       : replays_json(matches_for_anyone(database_, statistics_), std::nullopt)}},
+      metrics_);
+}
+
+std::string ReportData::for_author(const Author& author) {
+  const AuthorFacts& facts =
+      author_facts_ ? *author_facts_ : author_facts_.emplace(database_, statistics_);
+  return whole_json({{"author", json_string(author.name())},
+                     {"forfeitNotes", own_forfeits_json(facts, author, entrants_)},
+                     {"machines", "[]"},
+                     {"replays", replays_json(facts.matches_of(author), author)}},
+                    facts.own_rows(metrics_, author));
+}
+
+// Gives as many of the wanted replays as fit into a page.
+std::string ReportData::replays_json(std::span<const MatchId> wanted,
+                                     const std::optional<Author>& author) const {
+  std::set<MatchId> tried;
+  std::vector<std::string> replays;
+  ReplayOptions options{replay_bytes, !options_.is_public || author, author};
+  for (const MatchId id : wanted) {
+    if (replays.size() == most_replays || tried.size() == 2 * most_replays) {
+      break;
+    }
+    if (tried.contains(id)) {
+      continue;
+    }
+    tried.insert(id);
+    if (auto replay = replay_json(database_, settings_, entrants_, id, options)) {
+      options.most_bytes -= replay->size();
+      replays.push_back(std::move(*replay));
+    }
+  }
+  return json_list(replays);
+}
+
+std::string ReportData::whole_json(std::vector<JsonField> fields, const Table& metrics) const {
+  std::vector<JsonField> tables(shared_tables_.begin(), shared_tables_.end());
+  tables.emplace_back("metrics", table_json(metrics));
+  fields.emplace_back("tables", json_fields(tables));
+  fields.insert(fields.begin(), shared_fields_.begin(), shared_fields_.end());
+  return mask_.in_json(json_fields(fields));
+}
+
 std::string report_json(const Database& database, const PageOptions& options,
                         KnownKinds* known_kinds) {
-  const TournamentSettings settings = TournamentSettings::of(database);
   const Progress progress("making the page");
-  Statistics statistics(database, options, {.known_kinds = known_kinds});
-  statistics.find_killers(database);
-  const Ranking& ranking = statistics.ranking();
-  const std::vector<Entrant> entrants = database.entrants();
-  std::string data = json_fields(
-      {{"title", json_string(options.title_for(database.path()))},
-       {"date", json_string(date_of(database))},
-       {"database", json_string(shell_quoted(database.path().filename().string()))},
-       {"isPublic", json_text(options.is_public)},
-       {"conclusion", json_array(conclusion_of(database), json_string)},
-       {"board", board_json(ranking, entrants)},
-       {"settings", settings_json(database, settings)},
-       {"tables", tables_json(statistics)},
-       {"forfeitNotes", forfeit_notes_json(database, statistics.ranked(), options.is_public)},
-       {"matrix", matrix_json(statistics)},
-       {"payoffs", payoffs_json(statistics.payoffs())},
-       {"history", history_json(database, statistics, entrants, options)},
-       {"scenarios", scenarios_json(database, settings, statistics.counting())},
-       {"curves", curves_json(database)},
-       {"machines", reported_machines_json(database, options)},
-       {"replays",
-        options.is_served ? "[]" : replays_json(database, statistics, settings, options)}});
-  return options.is_public ? FolderMask(entrants).in_json(std::move(data)) : data;
+  return ReportData(database, options, known_kinds).for_anyone();
 }
 
 std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants) {

@@ -4,8 +4,9 @@
 #include <span>
 #include <string>
 
-#include "runner/analysis/deaths.hpp"
-#include "runner/analysis/ranking.hpp"
+#include "runner/base/json.hpp"
+#include "runner/web/author_facts.hpp"
+#include "runner/web/folder_mask.hpp"
 
 namespace snakeladder {
 
@@ -17,7 +18,36 @@ struct PageOptions : RankOptions {
   std::string title_for(const fs::path& database) const { return title.value_or(database.stem()); }
 };
 
-// Gives the data of the page, as page/types.js describes it.
+// Gives the data of pages, as page/types.js describes it. It ranks once, for any number of readers.
+class ReportData {
+ public:
+  // The database must outlive this object.
+  ReportData(const Database& database, PageOptions options, KnownKinds* known_kinds = nullptr);
+
+  // This page has every bot's stderr if the options make it private, and otherwise none.
+  std::string for_anyone() const;
+  // The options must be those of a public page.
+  std::string for_author(const Author& author);
+
+ private:
+  std::string replays_json(std::span<const MatchId> wanted,
+                           const std::optional<Author>& author) const;
+  // Joins the parts that depend on the reader with those that do not.
+  std::string whole_json(std::vector<JsonField> fields, const Table& metrics) const;
+
+  const Database& database_;
+  PageOptions options_;
+  TournamentSettings settings_;
+  std::vector<Entrant> entrants_;
+  FolderMask mask_;
+  Statistics statistics_;
+  // Every author gets these two, so they must hold nothing that a bot wrote.
+  std::vector<JsonField> shared_fields_;
+  std::map<std::string, std::string> shared_tables_;
+  Table metrics_;  // These figures come from the bots' stderr.
+  std::optional<AuthorFacts> author_facts_;
+};
+
 std::string report_json(const Database& database, const PageOptions& options,
                         KnownKinds* known_kinds = nullptr);
 // Gives the leaderboard's part of that data, which a served page also fetches on its own.

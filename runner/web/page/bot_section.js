@@ -75,15 +75,13 @@ function lossTable(tournament, bot) {
   const rows = tournament.rows("losses", bot);
   if (rows.length === 0) return remark("It has not lost.");
   /** @param {Row} row */
-  const replay = ({ match_id: id, seat }) =>
-    tournament.hasReplay(id)
-      ? watchLink(id, tournament.standings[bot].label, seat)
-      : element(
-          "small",
-          {},
-          "No room on this page: ",
-          element("code", {}, tournament.commandFor(id)),
-        );
+  const replay = ({ match_id: id, seat }) => {
+    if (tournament.hasReplay(id)) return watchLink(id, tournament.standings[bot].label, seat);
+    // An author has no database to run the command on.
+    if (tournament.data.author !== null) return element("small", {}, "Not on this page");
+    const command = element("code", {}, tournament.commandFor(id));
+    return element("small", {}, "No room on this page: ", command);
+  };
   /** @type {Column[]} */
   const columns = [
     { title: "Match", cell: (row) => String(row.match_id) },
@@ -216,6 +214,6 @@ function botParts(tournament, bot, showRow) {
     tournament.rows("metrics", bot).length > 0
       ? part("Its own figures", metricTable(tournament, bot))
       : "",
-    ...forfeitNotes(tournament, bot),
+    ...(tournament.data.author === null ? forfeitNotes(tournament, bot) : []),
   ];
 }

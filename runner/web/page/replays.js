@@ -12,6 +12,24 @@ function watchLink(id, bot, seat, text = "Watch") {
   return element("a", { href: addressOf({ match: id, of: bot, seat }), class: "watch" }, text);
 }
 
+/** Offers the telling losses that can be watched, by the losers' names. @param {Tournament} tournament */
+function lossOptions(tournament) {
+  return tournament
+    .rows("losses")
+    .filter((loss) => tournament.hasReplay(loss.match_id))
+    .map((loss) => ({ loss, bot: tournament.standings[loss.bot] }))
+    .sort(
+      (a, b) => byName(displayName(a.bot), displayName(b.bot)) || a.loss.match_id - b.loss.match_id,
+    )
+    .map(({ loss, bot }) =>
+      element(
+        "option",
+        { value: addressOf({ match: loss.match_id, of: bot.label, seat: loss.seat }) },
+        `${displayName(bot)} lost match ${loss.match_id}: ${describeLoss(loss)} in tick ${loss.tick}`,
+      ),
+    );
+}
+
 class ReplaySection {
   /** @param {ReplaySource} source */
   constructor(source) {
@@ -36,24 +54,11 @@ class ReplaySection {
     );
   }
 
-  /** Lists the telling losses that can be watched, by the losers' names. @param {Tournament} tournament */
+  /** Lists the matches that can be watched. @param {Tournament} tournament */
   offer(tournament) {
     this.versions = new Map(tournament.standings.map((bot) => [bot.label, bot.version]));
-    const options = tournament
-      .rows("losses")
-      .filter((loss) => tournament.hasReplay(loss.match_id))
-      .map((loss) => ({ loss, bot: tournament.standings[loss.bot] }))
-      .sort(
-        (a, b) =>
-          byName(displayName(a.bot), displayName(b.bot)) || a.loss.match_id - b.loss.match_id,
-      )
-      .map(({ loss, bot }) =>
-        element(
-          "option",
-          { value: addressOf({ match: loss.match_id, of: bot.label, seat: loss.seat }) },
-          `${displayName(bot)} lost match ${loss.match_id}: ${describeLoss(loss)} in tick ${loss.tick}`,
-        ),
-      );
+    const { author } = tournament.data;
+    const options = author === null ? lossOptions(tournament) : ownMatchOptions(tournament, author);
     const chosen = this.picker.value;
     this.picker.replaceChildren(...options);
     this.picker.hidden = options.length === 0;
@@ -62,6 +67,7 @@ class ReplaySection {
     const first =
       options[0]?.value ?? addressOf({ match: tournament.data.replays[0]?.match_id ?? null });
     if (first !== "#") this.load(new URLSearchParams(first.slice(1)));
+    else if (author !== null) this.title.textContent = "This page has no match of your bot.";
     else if (!tournament.isServed)
       this.title.textContent = `These matches are too long to fit here. ${tournament.commandFor("MATCH_ID")} writes a page for one.`;
   }

@@ -9,6 +9,7 @@ class TournamentPage {
     this.replays = new ReplaySection(source);
     this.heading = remark("");
     this.notes = element("div");
+    this.own = element("div");
     this.above = element("div");
     this.below = element("div");
     this.missing = element("p", { class: "warning", hidden: "" });
@@ -19,6 +20,7 @@ class TournamentPage {
     this.figures = element("div", { id: "figures" });
     this.leaderboard.verdict.after(this.figures);
     const links = {
+      own: "Your bot",
       leaderboard: "Leaderboard",
       invasion: "Invasion",
       payoffs: "Payoffs",
@@ -42,6 +44,7 @@ class TournamentPage {
       this.notes,
       this.nav,
       this.missing,
+      this.own,
       this.leaderboard.root,
       ...(served?.top ?? []),
       this.above,
@@ -116,13 +119,21 @@ class TournamentPage {
     const { above, below, bots } = statisticsSections(tournament, this.comparison);
     this.above.replaceChildren(...above);
     this.below.replaceChildren(...below);
-    this.showLinks();
     this.bots = bots;
     for (const bot of bots) bot.setOpen(open.includes(bot.label));
+    if (tournament.data.author !== null) this.showAuthor(tournament, tournament.data.author);
+    this.showLinks();
     this.replays.offer(tournament);
     this.comparison.dispatchEvent(new Event("change"));
     if (isFirst && (history.state || location.hash)) this.followAddress();
     else if (!isFirst) scrollTo(0, scroll);
+  }
+
+  /** Puts the author's bot first, and into the charts. @param {Tournament} tournament @param {string} author */
+  showAuthor(tournament, author) {
+    this.own.replaceChildren(authorSection(tournament, author, this.bots));
+    const own = tournament.standings.slice(0, this.bots.length).find(({ bot }) => bot === author);
+    if (own && !this.comparison.slots.includes(own.label)) this.comparison.toggle(own.label);
   }
 
   /** A link made before an edit, or with --all, still finds the bot. @param {string} label */
