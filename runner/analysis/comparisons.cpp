@@ -113,12 +113,16 @@ NamedTable Comparisons::scenarios() const {
     notes = {
         "The same bots have the mean 0 in each scenario, so one that spreads the bots further "
         "makes a difference too. `significant` allows for the number of rows.",
-        note_on_zero(parts.front().ranking)};
+        note_on_zero_of_scenarios()};
     std::erase(notes, "");
   }
   return {"scenarios",
           "Scenarios: the rating in each, and its difference from the bot's mean in the others",
           differences_between(parts, ranked_, "scenario", "difference"), joined(notes, " ")};
+}
+
+std::string Comparisons::note_on_zero_of_scenarios() const {
+  return has_several_scenarios() ? note_on_zero(by_scenario().front().ranking) : "";
 }
 
 NamedTable Comparisons::equilibrium() const {

@@ -35,6 +35,7 @@ class Comparisons {
   bool has_several_scenarios() const { return !weights_.empty(); }
   std::vector<PartRanking> by_scenario() const;
   NamedTable scenarios() const;
+  std::string note_on_zero_of_scenarios() const;
   const FactorRatings& factors() const { return factors_; }
   NamedTable equilibrium() const;
 

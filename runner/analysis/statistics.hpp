@@ -38,6 +38,7 @@ class Statistics {
   const RankedBots& ranked() const { return comparisons_.ranked(); }
   const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
   const Payoffs& payoffs() const { return comparisons_.payoffs(); }
+  std::string note_on_zero_of_scenarios() const { return comparisons_.note_on_zero_of_scenarios(); }
   // These two need statistics of a database. The losses name their killers only after
   // find_killers(), which plays their replays.
   void find_killers(const Database& database);

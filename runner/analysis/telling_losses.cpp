@@ -20,6 +20,9 @@ bool has_first_place(EntrantId bot, const MatchRecord& match) {
 void TellingLosses::add(GroupRecords group) {
   losses_.resize(ranked_.size());
   for (const MatchRecord& match : group) {
+    if (is_pruned(match)) {
+      continue;
+    }
     const SeatRecord& winner = *std::ranges::min_element(match.seats, {}, &SeatRecord::place);
     for (const SeatRecord& seat : match.seats) {
       const auto bot = ranked_.find(seat.entrant);

@@ -66,7 +66,7 @@ class Init final : public Subcommand {
         "Enter the submissions in this folder or archive; with --top, a database (tournament.db)",
         from_);
     parameters.integer("--top", "Enter that tournament's best N, at the versions that played", top_,
-                       2, most_entrants);
+                       2, most_listed_bots);
     parameters.input("--like", "CONFIG",
                      "Write a kit for authors, with that config's board and limits", like_);
     declare_rulings(parameters);

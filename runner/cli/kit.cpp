@@ -2,7 +2,6 @@
 
 #include <regex>
 
-#include "engine/board_fields.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/config/config_editor.hpp"
@@ -12,14 +11,6 @@ namespace snakeladder {
 namespace {
 
 constexpr std::array<std::string_view, 3> kit_pages{"rules.md", "protocol.md", "library.md"};
-
-std::string board_lines(const Rules& rules) {
-  std::string lines;
-  for_each_board_field(rules, [&](const BoardField& field, const auto& value) {
-    lines += fmt::format("{} = {}\n", field.name, value);
-  });
-  return lines;
-}
 
 // The key `sandbox` is left out, so that a kit never turns off an author's protection.
 std::string limit_lines(const Limits& limits) {

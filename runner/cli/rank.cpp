@@ -18,9 +18,7 @@ class Rank final : public Subcommand {
                    "Place the stored matches again by " + joined(rank_key_names),
                    [this](const std::string& given) { options_.rank_by = parse_rank_by(given); });
     declare_rating(parameters, options_);
-    parameters.add("--since", "TIME",
-                   "Add the changes and events since then, as in 24h or 2030-01-31",
-                   [this](const std::string& given) { since_ = parse_past_time(given); });
+    declare_since(parameters, since_);
     declare_grouping(parameters, grouping_);
     declare_csv(parameters, csv_);
     declare_table_output(parameters, format_);

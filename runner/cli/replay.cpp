@@ -69,9 +69,9 @@ class Replay final : public Subcommand {
       const std::string text = explain_match(Database::open_to_read(database_), *id_, author);
       print_text(text);
     } else if (logs_ && !tick_) {
-      show_logs(Database::open_to_read(database_), *id_);
+      show_logs(Database::open_to_read(database_), *id_, author);
     } else if (tick_) {
-      show_tick(Database::open_to_read(database_), *id_, *tick_);
+      show_tick(Database::open_to_read(database_), *id_, *tick_, author);
     } else {
       show_match(Database::open_to_read(database_), *id_, speed_);
     }
@@ -129,9 +129,6 @@ class Replay final : public Subcommand {
     if (author_ && (verify_ || bot_)) {
       refuse("--as shows what is stored of one match, and does not go with {}",
              bot_ ? "--bot" : "--verify");
-    }
-    if (author_ && (logs_ || tick_) && format_ != OutputFormat::json) {
-      refuse("--logs and --tick show every bot's stderr, and do not go with --as");
     }
     if (author_ && is_public_ == false) {
       refuse("--private shows every bot's stderr, and does not go with --as");

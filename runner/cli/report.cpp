@@ -17,6 +17,7 @@ class Report final : public Subcommand {
     declare_author(parameters, author_);
     parameters.text("--each", "DIR", "Write such a page for every bot, as DIR/NAME.html", folder_);
     declare_page(parameters, options_);
+    declare_since(parameters, options_.since_ms);
   }
 
   int run() override {

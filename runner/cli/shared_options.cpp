@@ -101,6 +101,12 @@ void declare_page(Parameters& parameters, PageOptions& options) {
   declare_rating(parameters, options);
 }
 
+void declare_since(Parameters& parameters, std::optional<std::int64_t>& since_ms) {
+  parameters.add("--since", "TIME",
+                 "Add the changes and events since then, as in 24h or 2030-01-31",
+                 [&since_ms](const std::string& given) { since_ms = parse_past_time(given); });
+}
+
 void declare_rulings(Parameters& parameters) {
   const auto take = [](const std::string& given) {
     // A reader passes over a faulty config, but not over one that was asked for.

@@ -29,6 +29,7 @@ void declare_privacy(Parameters& parameters, const std::function<void(bool)>& se
 void declare_author(Parameters& parameters, std::optional<std::string>& name);
 // Declares the options of ratings and of privacy, and --title.
 void declare_page(Parameters& parameters, PageOptions& options);
+void declare_since(Parameters& parameters, std::optional<std::int64_t>& since_ms);
 // Declares --config for a command that reads results.
 void declare_rulings(Parameters& parameters);
 // Declares --exclude and --config, which are the two ways to leave bots out.

@@ -7,8 +7,9 @@ std::span<const SubcommandEntry> all_commands() {
   constexpr std::string_view organiser = "Run a contest or league";
   constexpr std::string_view researcher = "Study strategies";
   static const std::vector<SubcommandEntry> commands{
-      {author, "init", "Write a config: with starter bots, for submissions, or for a final",
-       "my-bots", init_command},
+      {author, "init",
+       "Write a config: with starter bots, for submissions, for a final, or as a kit", "my-bots",
+       init_command},
       {author, "check", "Try a bot, or all of the config's, and say what is wrong", "python",
        check_command},
       {author, "match", "Play one match, and store nothing", "python flood --watch", match_command},
@@ -20,7 +21,8 @@ std::span<const SubcommandEntry> all_commands() {
        "python --vary room=1..8", tune_command},
       {author, "versions", "List the stored versions of the bots, and what changed", "python",
        versions_command},
-      {author, "prune", "Free the store of old versions", "--keep 5 --dry-run", prune_command},
+      {author, "prune", "Remove old versions, and old replays", "--keep 5 --dry-run",
+       prune_command},
       {author, "bot", "Be a built-in bot that speaks the protocol", "greedy", bot_command},
       {organiser, "add", "Enter submissions into the config, or update those that it has",
        "submissions.zip", add_command},

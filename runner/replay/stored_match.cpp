@@ -14,15 +14,21 @@
 namespace snakeladder {
 namespace {
 
-std::string logs_of(const MatchRecord& match, const Database& database, std::optional<int> tick) {
+std::string logs_of(const MatchRecord& match, const Database& database, std::optional<int> tick,
+                    const std::optional<Author>& author) {
   const std::vector<std::string> names = seat_names(match, database);
+  const std::vector<Entrant> entrants = database.entrants();
   std::string text;
   for (const auto& [seat, packed] : match.logs) {
+    if (author && !author->owns(entrants[index(match.seats[seat].entrant)])) {
+      continue;
+    }
     std::string lines;
     try {
       for (const LogEntry& entry : BotLog::unpack(packed)) {
         if (!tick || entry.tick == *tick) {
-          lines += labelled_lines(entry.tick, entry.text);
+          lines +=
+              labelled_lines(entry.tick, author ? author->without_paths(entry.text) : entry.text);
         }
       }
     } catch (const std::invalid_argument&) {
@@ -71,12 +77,13 @@ void show_match(const Database& database, MatchId id, double ticks_per_second) {
   });
 }
 
-void show_tick(const Database& database, MatchId id, int tick) {
+void show_tick(const Database& database, MatchId id, int tick,
+               const std::optional<Author>& author) {
   const MatchRecord match = playable_match(database, id);
   const Game game = game_after(match, database, tick);
   const std::string text =
       BoardView(distinct_seat_names(match, database), stdout, 1).in_plain(game, true) +
-      logs_of(match, database, tick);
+      logs_of(match, database, tick, author);
   database.pause_reading([&] { print_text(text); });
 }
 
@@ -90,16 +97,17 @@ std::string position_line(const Database& database, MatchId id, int tick) {
          '\n';
 }
 
-void show_logs(const Database& database, MatchId id) {
+void show_logs(const Database& database, MatchId id, const std::optional<Author>& author) {
   const MatchRecord match = database.match(id);
   require_replay(database, match);
-  const std::string text = logs_of(match, database, std::nullopt);
-  database.pause_reading([&] {
-    print_text(
-        text.empty()
-            ? "no log is stored with this match: its bots wrote none, or keep_logs left them out\n"
-            : text);
-  });
+  std::string text = logs_of(match, database, std::nullopt, author);
+  if (text.empty()) {
+    text =
+        author
+            ? fmt::format("no log of {} is stored with this match\n", printable(author->name()))
+            : "no log is stored with this match: its bots wrote none, or keep_logs left them out\n";
+  }
+  database.pause_reading([&] { print_text(text); });
 }
 
 }  // namespace snakeladder

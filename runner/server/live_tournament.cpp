@@ -14,6 +14,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/web/machines_json.hpp"
+#include "runner/web/news_json.hpp"
 #include "runner/web/table_json.hpp"
 
 namespace snakeladder {
@@ -143,7 +144,10 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   Results results = results_in(database, std::nullopt);
   auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
   const std::string identity = identity_of_results(database, results.registry);
-  const bool has_changed = identity != identity_ || ranker_.has_other_field(results) ||
+  const Counting counting = results.counting_for(options_.scenarios, options_.excluded);
+  const std::string news = news_json(database, counting, std::nullopt, options_.is_public);
+  const bool has_changed = identity != identity_ || news != snapshot->news ||
+                           ranker_.has_other_field(results) ||
                            results.matches != snapshot->index.size();
   if (!has_changed && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact())) {
     return;
@@ -162,10 +166,11 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   for (Entrant& entrant : snapshot->registry.entrants) {
     entrant.name = snapshot->mask.in_text(entrant.name);
   }
-  snapshot->counting = results.counting_for(options_.scenarios, options_.excluded);
+  snapshot->counting = counting;
+  snapshot->news = news;
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
-  snapshot->board = shown(board_json(ranking, results.registry.entrants));
+  snapshot->board = shown(board_json(ranking, results.registry.entrants, news));
   snapshot->movers = shown(movers_json(database, *snapshot, ranking));
   snapshot->serial += has_changed ? 1 : 0;
   identity_ = identity;

@@ -35,6 +35,7 @@ class LiveTournament {
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page
     std::string movers = "[]";
+    std::string news;         // It is part of the board, and kept only to be compared.
     std::int64_t serial = 0;  // It rises whenever the results have changed.
   };
   struct State {

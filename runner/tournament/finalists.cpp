@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/board_fields.hpp"
 #include "runner/analysis/ranking.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/shell_words.hpp"
@@ -15,14 +14,6 @@
 namespace snakeladder {
 namespace {
 
-std::string board_keys(const Rules& rules) {
-  std::string keys;
-  for_each_board_field(rules, [&](const BoardField& field, const auto& value) {
-    keys += fmt::format("{} = {}\n", field.name, value);
-  });
-  return keys;
-}
-
 std::string settings_for_final(const Database& database, int finalists) {
   const TournamentSettings settings = TournamentSettings::of(database);
   const Limits& limits = settings.match.limits;
@@ -31,7 +22,7 @@ std::string settings_for_final(const Database& database, int finalists) {
       "players = {}\nrounds = 100\nrank_by = [\"{}\"]\n\n[board]\n{}\n[limits]\n"
       "move_ms = {}\nreserve_ms = {}\nstartup_ms = {}\nmemory_mb = {}\nprocesses = {}\n",
       std::min(settings.players, finalists),
-      joined(split(describe(settings.rank_by), ','), "\", \""), board_keys(settings.match.rules),
+      joined(split(describe(settings.rank_by), ','), "\", \""), board_lines(settings.match.rules),
       limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes);
   std::vector<Scenario> played = settings.scenarios;
   const std::set<ScenarioId> removed = removed_scenarios(database);
@@ -44,7 +35,7 @@ std::string settings_for_final(const Database& database, int finalists) {
   for (const Scenario& scenario : played) {
     if (played.size() > 1 || scenario.name != default_scenario) {
       text += fmt::format("\n[[scenario]]\n{}players = {}\n{}", key_line("name", scenario.name),
-                          std::min(scenario.players, finalists), board_keys(scenario.rules));
+                          std::min(scenario.players, finalists), board_lines(scenario.rules));
     }
   }
   return text;

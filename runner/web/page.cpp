@@ -24,11 +24,11 @@ Scripts viewer_scripts_and(const Scripts& more) {
 }
 
 Scripts report_scripts_and(const Scripts& more) {
-  Scripts scripts =
-      viewer_scripts_and({"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js",
-                          "ferret.js", "replays.js", "bot_section.js", "experiments.js",
-                          "contest.js", "machines.js", "interval_chart.js", "factors.js",
-                          "payoffs.js", "invasion.js", "statistics.js", "author.js", "report.js"});
+  Scripts scripts = viewer_scripts_and(
+      {"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js", "ferret.js",
+       "replays.js", "bot_section.js", "experiments.js", "contest.js", "machines.js",
+       "interval_chart.js", "factors.js", "payoffs.js", "invasion.js", "statistics.js", "author.js",
+       "news.js", "report.js"});
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }
@@ -72,6 +72,7 @@ std::string report_page(const std::string& data) {
 
 std::string replay_page(const Database& database, MatchId match_id, bool is_public,
                         const std::optional<Author>& author) {
+  require_replay(database, database.match(match_id));
   const std::vector<Entrant> entrants = database.entrants();
   const std::string data =
       replay_json(database, TournamentSettings::of(database), entrants, match_id,

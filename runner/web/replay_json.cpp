@@ -209,6 +209,9 @@ std::optional<std::string> replay_json(const Database& database, const Tournamen
                                        std::span<const Entrant> entrants, MatchId id,
                                        const ReplayOptions& options) {
   const MatchRecord match = database.match(id);
+  if (is_pruned(match)) {
+    return std::nullopt;
+  }
   // Each move writes a cell, a head and a tail, and the last two have about as many digits as the
   // tick. So a match that is far too long can be refused without playing it.
   std::size_t least_bytes = 0;

@@ -18,7 +18,7 @@ struct ReplayOptions {
 };
 
 // Gives all that the viewer draws of a stored match, as page/types.js describes it. Gives nothing
-// if that would take more than `most_bytes`.
+// if that would take more than `most_bytes`, or if the match was pruned.
 std::optional<std::string> replay_json(const Database& database, const TournamentSettings& settings,
                                        std::span<const Entrant> entrants, MatchId id,
                                        const ReplayOptions& options);

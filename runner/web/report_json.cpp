@@ -8,6 +8,7 @@
 
 #include "engine/board_fields.hpp"
 #include "runner/analysis/conclusion.hpp"
+#include "runner/analysis/look_back.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/analysis/status.hpp"
 #include "runner/base/progress.hpp"
@@ -19,6 +20,7 @@
 #include "runner/stored/settings.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/machines_json.hpp"
+#include "runner/web/news_json.hpp"
 #include "runner/web/payoffs_json.hpp"
 #include "runner/web/replay_json.hpp"
 #include "runner/web/table_json.hpp"
@@ -167,9 +169,11 @@ std::vector<NamedTable> tables_of_page(const Statistics& statistics) {
     numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
   }
   std::vector<NamedTable> tables = statistics.tables();
-  // The ranking is sent with the leaderboard, and the payoffs have a form of their own.
-  std::erase_if(
-      tables, [](const NamedTable& one) { return one.name == "ranking" || one.name == "payoffs"; });
+  // The ranking is sent with the leaderboard, and the payoffs have a form of their own. The
+  // entries are for the organiser alone.
+  std::erase_if(tables, [](const NamedTable& one) {
+    return one.name == "ranking" || one.name == "payoffs" || one.name == "entries";
+  });
   for (auto& [name, caption, table, note] : tables) {
     // Without copies, this would only repeat the head-to-head scores.
     if (name == "invasion" && !statistics.payoffs().has_copies()) {
@@ -195,7 +199,8 @@ std::vector<NamedTable> tables_of_page(const Statistics& statistics) {
     }
     // The page explains the scenarios in its own words.
     if (name == "scenarios" || name == "factors") {
-      note = keep_best_bots(table, numbers.size()) + (name == "factors" ? note : "");
+      note = keep_best_bots(table, numbers.size()) +
+             (name == "factors" ? note : statistics.note_on_zero_of_scenarios());
     }
   }
   return tables;
@@ -280,12 +285,18 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
       statistics_(database, options_, {.known_kinds = known_kinds}) {
   const Progress progress("making the page");
   statistics_.find_killers(database);
+  Ranking ranking = statistics_.ranking();
+  if (options_.since_ms) {
+    look_back(ranking, database, options_, *options_.since_ms);
+  }
+  const std::string news =
+      news_json(database, statistics_.counting(), options_.since_ms, options_.is_public);
   shared_fields_ = {{"title", json_string(options_.title_for(database.path()))},
                     {"date", json_string(date_of(database))},
                     {"database", json_string(shell_quoted(database.path().filename().string()))},
                     {"isPublic", json_text(options_.is_public)},
                     {"conclusion", json_array(conclusion_of(database), json_string)},
-                    {"board", board_json(statistics_.ranking(), entrants_)},
+                    {"board", board_json(ranking, entrants_, news)},
                     {"settings", settings_json(database, settings_)},
                     {"matrix", matrix_json(statistics_)},
                     {"payoffs", payoffs_json(statistics_.payoffs())},
@@ -358,7 +369,8 @@ std::string report_json(const Database& database, const PageOptions& options,
   return ReportData(database, options, known_kinds).for_anyone();
 }
 
-std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants) {
+std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants,
+                       const std::string& news) {
   const std::vector<const Entrant*> earlier = earlier_versions(ranking, entrants);
   std::map<std::string_view, const Entrant*> newest;
   for (const Standing& bot : ranking.standings) {
@@ -368,6 +380,10 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
     }
   }
   Table table = ranking.table();
+  // This column may quote a build's log.
+  if (ranking.looks_back) {
+    erase_column(table, "events");
+  }
   table.columns.insert(table.columns.end(),
                        {{"label"}, {"age"}, {"old_version"}, {"old_elo"}, {"old_matches"}});
   for (std::size_t at = 0; at < table.rows.size(); ++at) {
@@ -385,6 +401,7 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
   }
   return json_fields({{"matches", std::to_string(ranking.matches)},
                       {"notes", json_array(ranking.notes, json_string)},
+                      {"news", news},
                       {"ranking", table_json(table)}});
 }
 

@@ -14,6 +14,7 @@ struct PageOptions : RankOptions {
   std::optional<std::string> title{};
   bool is_public = true;   // A public page lacks bots' stderr and the machine's paths.
   bool is_served = false;  // A served page fetches replays as they are wanted.
+  std::optional<std::int64_t> since_ms{};  // The page shows the changes since then.
 
   std::string title_for(const fs::path& database) const { return title.value_or(database.stem()); }
 };
@@ -50,7 +51,9 @@ class ReportData {
 
 std::string report_json(const Database& database, const PageOptions& options,
                         KnownKinds* known_kinds = nullptr);
-// Gives the leaderboard's part of that data, which a served page also fetches on its own.
-std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants);
+// Gives the leaderboard's part of that data, which a served page also fetches on its own. `news` is
+// what news_json gives.
+std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants,
+                       const std::string& news);
 
 }  // namespace snakeladder

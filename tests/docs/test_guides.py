@@ -1,5 +1,6 @@
 """The README and the guides work when they are followed from top to bottom."""
 
+import csv
 import json
 import re
 import shlex
@@ -8,6 +9,7 @@ import urllib.request
 
 from harness import TIMEOUT
 from markdown_pages import blocks_in, first_block, section_of, text_of
+from services import Service
 from uploads import zipped
 
 # These options would play for minutes or days, so the tests put smaller ones in their place.
@@ -32,6 +34,7 @@ class Reader:
         self.statuses = statuses or {}
         self.printed = {}
         self.last_printed = ""
+        self.service = Service(desk)
         desk.environment["PATH"] = f"{desk.program.parent}:{desk.environment['PATH']}"
 
     def follow(self, text):
@@ -40,6 +43,7 @@ class Reader:
             "python": self.save,
             "cpp": self.save,
             "toml": self.save,
+            "ini": self.save,
             "diff": self.apply,
             "text": self.expect,
         }
@@ -55,7 +59,9 @@ class Reader:
         words = shlex.split(command, comments=True)
         name = words[1] if words[0] == "snakeladder" else words[0]
         if name == "cd":
-            self.folder /= words[1]
+            self.folder = (self.folder / words[1]).resolve()
+        elif name == "systemctl":
+            self.service.obey(words[2], self.folder / "league.service")
         elif name == "serve":
             self.printed[name] = self.fetch_served_page(words[1:])
         else:
@@ -168,7 +174,28 @@ def test_the_guide_to_contests(desk):
     champion = desk.json("rank", "final/tournament.db")[0]
     assert (champion["bot"], champion["reached"]) == ("al", "champion")
     assert "Winter cup" in (desk.folder / "final.html").read_text()
-    assert "</html>" in reader.printed["serve"] and "elo_before" in reader.printed["rank"]
+    assert "</html>" in reader.printed["serve"]
+
+
+def test_the_guide_to_seasons(desk):
+    write_uploads(desk)
+    (desk.folder / "submissions.zip").rename(desk.folder / "week1.zip")
+    moves = 'echo ascii; while read -r line; do [ -z "$line" ] && echo .; done'
+    uploads = {"al_LATE_100_3000_bot-1.sh": moves, "bea_101_3001_bot-1.sh": "exit 1"}
+    desk.write("week2.zip", zipped(uploads))
+    reader = Reader(desk, {"check": [1], "add": [0, 1]})
+    reader.follow(text_of("docs/guides/run-a-season.md"))
+    assert reader.service.starts == 2 and "change" in reader.printed["rank"]
+    with open(reader.folder / "marks.csv") as marks:
+        rows = {row["bot"]: row for row in csv.DictReader(marks)}
+    assert len(rows) == 8 and rows["al"]["late"] == "true" and rows["al"]["score_vs_pass"] != ""
+    assert desk.query(
+        "SELECT bot FROM events WHERE event = 'new_version'", db="league/tournament.db"
+    ) == [("al",)]
+    assert len(list((reader.folder / "pages").iterdir())) == 8
+    assert {"pass", "honours"}.isdisjoint(
+        row["bot"] for row in desk.json("rank", "final/tournament.db")
+    )
 
 
 def test_the_guide_to_studying_strategies(desk):

@@ -104,6 +104,8 @@ def test_each_page_has_its_own_bots_words_and_no_others(season):
     "words, shows_own",
     [
         (["--explain"], True),
+        (["--logs"], True),
+        (["--tick", 2], True),
         (["-o", "match.html"], True),
         (["--tick", 2, "--format", "json"], False),
         ([], False),
@@ -161,6 +163,8 @@ def test_a_page_opens_on_its_bot(season, show):
     page.press(",")
     assert "viper" in page.text(".snakes [aria-pressed=true]")
     assert marks_in(page.text("#replays .logs")) == {"FIRST"}
+    page.click(".snakes [aria-pressed=false]")
+    assert "Only its own author" in page.text("#replays .logs")
 
 
 def test_every_kind_of_bot_gets_a_page(desk, show):

@@ -10,6 +10,7 @@ class TournamentPage {
     this.heading = remark("");
     this.notes = element("div");
     this.own = element("div");
+    this.news = element("div");
     this.above = element("div");
     this.below = element("div");
     this.missing = element("p", { class: "warning", hidden: "" });
@@ -22,6 +23,7 @@ class TournamentPage {
     const links = {
       own: "Your bot",
       leaderboard: "Leaderboard",
+      news: "News",
       invasion: "Invasion",
       payoffs: "Payoffs",
       factors: "Factors",
@@ -46,6 +48,7 @@ class TournamentPage {
       this.missing,
       this.own,
       this.leaderboard.root,
+      this.news,
       ...(served?.top ?? []),
       this.above,
       served?.matches.root ?? "",
@@ -94,6 +97,8 @@ class TournamentPage {
     // The boxes that are ticked must be those of the charts, which come with the statistics.
     if (this.bots.length === 0) this.comparison.suggest(standings);
     this.leaderboard.show(board);
+    this.news.replaceChildren(...newsSection(board.news));
+    this.showLinks();
     if (this.answer !== null) this.leaderboard.verdict.textContent = this.answer;
   }
 

@@ -65,8 +65,9 @@ function figuresText(figures) {
 
 /** @param {Replay} replay @param {number} seat @param {number} tick @returns {(Node | string)[]} */
 function logAt(replay, seat, tick) {
-  const { log, metrics } = replay.snakes[seat];
+  const { log, metrics, is_rival: isRival } = replay.snakes[seat];
   const heading = element("h3", {}, `${snakeName(replay, seat)} in tick ${tick}`);
+  if (isRival) return [heading, remark("Only its own author is shown its stderr.")];
   const means = metrics.length > 0 ? remark(`Means of this match: ${figuresText(metrics)}`) : "";
   if (log === null)
     return [heading, remark("No log is stored: it wrote none, or keep_logs left it out."), means];

@@ -11,6 +11,7 @@
  * @property {number} died_at
  * @property {string | null} forfeit How, in a few words.
  * @property {{ cells: number[], others: number[] } | null} crash Its fatal move, and the seats that it hit in the last cell.
+ * @property {boolean} is_rival On another author's page, it has no forfeit, log or metrics.
  * @property {[tick: number, text: string, figures: [string, number][]][] | null} log
  * @property {[string, number][]} metrics Means of its own figures.
  * @property {number[]} path
@@ -54,7 +55,7 @@
 
 /**
  * The ranking has the columns of `rank`, and label, age, old_version, old_elo and old_matches.
- * @typedef {{ matches: number, notes: string[], ranking: PackedTable }} Board
+ * @typedef {{ matches: number, notes: string[], news: { note: string, events: Row[] }, ranking: PackedTable }} Board
  */
 
 /**
@@ -70,6 +71,7 @@
  * @property {string} date
  * @property {string} database As a word of a command.
  * @property {boolean} isPublic
+ * @property {string | null} author The bot whose author the page is for. Then forfeitNotes has only that bot's, with `version` in place of `bot`.
  * @property {string[]} conclusion An experiment's answer, and then its figures. A tournament has no line.
  * @property {Board} board
  * @property {PackedTable} curves
