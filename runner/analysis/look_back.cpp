@@ -37,16 +37,27 @@ double rating_to_compare(const Standing& then, double shift, double elo_now) {
   return then.elo + shift;
 }
 
+// A rating's error is against a mean that may include the bot itself. This gives the error against
+// the rest of that mean, which is what a new version is compared with.
+double error_against_others(const Standing& bot, const Ranking& ranking) {
+  const std::span<const std::size_t> members = ranking.centre.members();
+  const auto count = double(members.size());
+  const bool is_part = count > 1 && std::ranges::binary_search(members, index(bot.entrant.id));
+  return is_part ? bot.error * count / (count - 1) : bot.error;
+}
+
 // A version's present rating rests on its earlier matches too, so the two are not independent: the
 // variance of the change is what the rating has lost since. Both errors are estimates, so their
 // difference is kept above what the new matches alone would make it.
-double squared_error_of_change(const Standing& then, const Standing& now) {
-  // rating_to_compare has already allowed for the distance to an earlier bound.
-  const double earlier = then.bound == Bound::none ? then.error * then.error : 0;
-  const double present = now.error * now.error;
+double squared_error_of_change(const Standing& then, const Ranking& ranking_then,
+                               const Standing& now, const Ranking& ranking_now) {
   if (then.entrant.id != now.entrant.id || then.bound != Bound::none || now.bound != Bound::none) {
-    return earlier + present;
+    // rating_to_compare has already allowed for the distance to an earlier bound.
+    const double earlier = then.bound == Bound::none ? error_against_others(then, ranking_then) : 0;
+    return std::pow(earlier, 2) + std::pow(error_against_others(now, ranking_now), 2);
   }
+  const double earlier = then.error * then.error;
+  const double present = now.error * now.error;
   const double share_of_new_matches =
       1 - double(then.matches) / double(std::max<std::int64_t>(now.matches, 1));
   return std::max(earlier - present, earlier * share_of_new_matches);
@@ -124,7 +135,7 @@ void compare_with(Ranking& ranking, const Ranking& earlier) {
     // although nothing about the bot has changed.
     const bool only_drifted =
         then->entrant.id == bot.entrant.id && bot.bound != Bound::none && then->bound == bot.bound;
-    const double squared_error = squared_error_of_change(*then, bot);
+    const double squared_error = squared_error_of_change(*then, earlier, bot, ranking);
     bot.before = {then->rank, only_drifted ? bot.elo : rating_to_compare(*then, shift, bot.elo),
                   std::sqrt(squared_error)};
     if (then->entrant.id == bot.entrant.id &&

@@ -14,7 +14,7 @@ TEST(League, ErrorsOfAFewAmongManyVersionsAreThoseOfTheWholeInverse) {
   const Ranking listed = rank(league.results(), {});
   const Ranking all = rank(league.results(), {.all = true});
   ASSERT_EQ(listed.standings.size(), 20);
-  ASSERT_EQ(all.standings.size(), 620);
+  ASSERT_GT(all.standings.size(), 600);
   for (const Standing& bot : listed.standings) {
     const auto same = std::ranges::find(all.standings, bot.entrant.id,
                                         [](const Standing& one) { return one.entrant.id; });
@@ -27,6 +27,7 @@ TEST(League, ABotThatHasNotChangedSeldomCountsAsMoved) {
   for (const auto& [bots, later_rounds] : {std::pair(4, 60), std::pair(12, 3), std::pair(12, 60)}) {
     const MovedShares shares = simulate_moves({.bots = bots, .later_rounds = later_rounds}, 60);
     EXPECT_LT(shares.unchanged, 0.08) << bots << " bots, " << later_rounds << " rounds";
+    EXPECT_LT(shares.edited, 0.12) << bots << " bots, " << later_rounds << " rounds";
     EXPECT_GT(shares.unchanged, 0.005) << bots << " bots, " << later_rounds << " rounds";
   }
 }

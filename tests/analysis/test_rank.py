@@ -182,7 +182,7 @@ def test_ranges_leads_and_ties(desk):
     lines = desk.run("rank", "results.csv", "--format", "csv").stdout.splitlines()
     assert lines[0].endswith(
         ",ferret_visits,rank_low,rank_high,lead,lead_error,provisional,disqualified"
-        ",bound,lead_bound,forfeits"
+        ",bound,lead_bound,forfeits,status,reference"
     )
 
 
@@ -293,7 +293,7 @@ def test_since_gives_the_ranking_as_it_was(desk):
     assert [before[bot][0] for bot in then] == [rank for rank, _ in then.values()]
     gaps = [ratings["random"][1] - ratings["me"][1] for ratings in (then, before)]
     assert gaps[0] == pytest.approx(gaps[1], abs=1e-4)
-    assert rows == now
+    assert [{key: row[key] for key in now[0]} for row in rows] == now
     early = desk.run("rank", "tournament.db", "--since", "2d", "--format", "csv")
     assert "no match had been played" in early.stderr
     assert [row["elo_before"] for row in csv.DictReader(io.StringIO(early.stdout))] == [""] * 4

@@ -16,6 +16,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
 from harness import BUILD, PYTHON, ROOT, Desk, builtins, descendants, processes_with  # noqa: E402
+from long_league import make_long_league  # noqa: E402
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -253,6 +254,48 @@ def million(desk):
     print(f"{(desk.folder / 'all.db').stat().st_size / 999_000:.0f} bytes a match of 10 ticks")
 
 
+def versions(home):
+    for bots, fewer in [(30, 10), (30, 100), (200, 10)]:
+        seconds = []
+        for each in (fewer, 10 * fewer):
+            desk = Desk(Path(tempfile.mkdtemp(dir=home.folder)))
+            make_long_league(desk, bots, each)
+            _, processor, memory = min(measured(desk, "rank") for _ in range(3))
+            seconds.append(processor)
+            print(
+                f"rank, {bots} bots with {each} versions each: {processor:.2f} s, {memory:.0f} MiB"
+            )
+        print(f"  {seconds[1] / seconds[0]:.1f} times the processor time")
+
+
+def processor_seconds(pid):
+    fields = [
+        Path(f"/proc/{one}/stat").read_text().rsplit(")")[-1].split() for one in descendants(pid)
+    ]
+    return sum(int(own[11]) + int(own[12]) for own in fields) / os.sysconf("SC_CLK_TCK")
+
+
+def staying(desk, bots=200, seconds=30):
+    teams = []
+    for team in range(bots):
+        for file in range(10):
+            desk.write(f"bots/{team}/{file}.txt", f"{team} {file}")
+        teams.append(
+            {"name": f"team{team}", "dir": f"bots/{team}", "command": "snakeladder bot random"}
+        )
+    desk.config(teams, {"width": 8, "height": 8, "max_ticks": 20})
+    ladder = desk.start("ladder", "--stay", "--until-error", 400)
+    try:
+        next(line for line in ladder.stderr if "waits for a change" in line)
+        time.sleep(5)
+        before = processor_seconds(ladder.pid)
+        time.sleep(seconds)
+        share = (processor_seconds(ladder.pid) - before) / seconds
+        print(f"ladder --stay, {bots} bots of 10 files: {share:.2%} of a core")
+    finally:
+        desk.end_processes()
+
+
 for part in sys.argv[1:] or [
     "languages",
     "waiting",
@@ -262,6 +305,8 @@ for part in sys.argv[1:] or [
     "ladder",
     "million",
     "serving",
+    "versions",
+    "staying",
 ]:
     with tempfile.TemporaryDirectory() as folder:
         globals()[part](Desk(Path(folder)))

@@ -284,7 +284,7 @@ def test_status_tells_of_a_ladder_and_of_its_end(either_desk):
     assert "no such file" in desk.refusal("status")
     ladder = desk.start("ladder", "--for", "10m", "--until-error", 0.01)
     wait_until(desk.count)
-    status = wait_until(lambda: (now := desk.json("status", DB))["benched"] and now)
+    status = wait_until(lambda: (now := desk.json("status", DB))["benched"] and now["rate"] and now)
     assert (status["playing"], status["benched"]) == (True, ["broken"]) and "(goal 0.01)" in status[
         "goal"
     ]
@@ -296,4 +296,8 @@ def test_status_tells_of_a_ladder_and_of_its_end(either_desk):
     ladder.kill()
     wait_until(lambda: not desk.json("status")["playing"])
     status = desk.json("status")
-    assert (status["matches"], status["rate"], status["benched"]) == (desk.count(), None, [])
+    assert (status["matches"], status["rate"], status["benched"]) == (
+        desk.count(),
+        None,
+        ["broken"],
+    )

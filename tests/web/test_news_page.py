@@ -26,7 +26,7 @@ def week(desk):
 def test_a_report_since_yesterday(desk, week, show):
     page = show("report", "--since", "24h")
     rows = page.texts("#leaderboard tbody tr")
-    assert [row for row in rows if "▲" in row] == [row for row in rows if "ann" in row]
+    assert [row for row in rows if "▲" in row] == [row for row in rows if row[1:].startswith("ann")]
     assert "reference" in next(row for row in rows if "staff" in row)
     assert "cannot play" in next(row for row in rows if "bo" in row)
     assert "staff" not in page.text(".verdict") and "staff (reference)" in page.text("#bots")
