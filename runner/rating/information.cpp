@@ -10,7 +10,8 @@ namespace snakeladder {
 namespace {
 
 constexpr std::size_t most_for_exact_variance = 256;
-constexpr std::size_t batches_for_estimated_variance = 4;
+// The more bots there are, the more their probes' luck evens out.
+constexpr std::size_t batches_to_estimate_variance(std::size_t bots) { return bots > 5000 ? 1 : 4; }
 
 // Gives `lane_count` normal numbers from a fixed pool. They serve as well as fresh ones, and are
 // far cheaper.
@@ -192,8 +193,8 @@ std::vector<Lanes> Information::draw_errors(Random& random) const {
 // and a large one with random signs (Hutchinson's estimator).
 double Information::total_variance() const {
   const bool exact = played_.size() <= most_for_exact_variance;
-  const std::size_t batches =
-      exact ? (played_.size() + lane_count - 1) / lane_count : batches_for_estimated_variance;
+  const std::size_t batches = exact ? (played_.size() + lane_count - 1) / lane_count
+                                    : batches_to_estimate_variance(played_.size());
   Random random(0);
   double trace = 0;
   for (std::size_t batch = 0; batch < batches; ++batch) {

@@ -260,7 +260,7 @@ def versions(home):
         for each in (fewer, 10 * fewer):
             desk = Desk(Path(tempfile.mkdtemp(dir=home.folder)))
             make_long_league(desk, bots, each)
-            _, processor, memory = min(measured(desk, "rank") for _ in range(3))
+            _, processor, _ = min(measured(desk, "rank") for _ in range(3))
             seconds.append(processor)
             print(
                 f"rank, {bots} bots with {each} versions each: {processor:.2f} s, {memory:.0f} MiB"
