@@ -10,8 +10,8 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/cmake_hook.hpp"
 #include "runner/bots/leftovers.hpp"
-#include "runner/bots/manifest.hpp"
 #include "runner/match/move_clock.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 
@@ -28,6 +28,10 @@ Program shell_for(const BuildRequest& request, bool confined) {
   // Without this mark, .NET's first run takes a lock in /tmp, whatever TMPDIR says.
   if (confined && mentions(request.command, {"dotnet"})) {
     script += "mkdir -p ~/.local/share/NuGet/Migrations && : > ~/.local/share/NuGet/Migrations/1\n";
+  }
+  if (mentions(request.command, {cmake_hook_variable})) {
+    script += fmt::format("export {0}=\"$TMPDIR/hook.cmake\"; printf %s {1} > \"${0}\"\n",
+                          cmake_hook_variable, shell_quoted(cmake_hook));
   }
   // Without namespaces, Mono's compiler runs only as a build's first process.
   if (request.command.starts_with("mcs ") && !mentions(request.command, {";", "&", "|", "\n"})) {
@@ -77,7 +81,8 @@ std::string watch_build(Child& child, const BuildRequest& request, bool confined
       if (const ssize_t size = read(output.fd, buffer.data(), buffer.size()); size > 0) {
         log.append(buffer.data(), size);
         if (log.size() > 2 * log_kept) {
-          log.erase(0, log.size() - log_kept);
+          // The start has the first error, and the end says how the build stopped.
+          log.erase(log_kept / 2, log.size() - log_kept);
         }
       } else if (size == 0) {
         child.output.close();
@@ -142,7 +147,14 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
   Launcher launcher(sandbox, Purpose::build);
   const Allowance allowance{std::int64_t{request.limits.build_memory_mb} << 20U,
                             std::max(request.limits.processes, least_threads)};
-  const auto child = launcher.start(shell_for(request, launcher.confines()), allowance, {});
+  // Without this, CMake 4 refuses a project that asks for a version before 3.5.
+  std::vector<std::string> variables{"CMAKE_POLICY_VERSION_MINIMUM=3.5"};
+  if (launcher.confines()) {
+    // Go then names the module that it lacks, and does not complain of the network.
+    variables.emplace_back("GOPROXY=off");
+  }
+  const auto child =
+      launcher.start(shell_for(request, launcher.confines()), allowance, std::move(variables));
   child->input.close();
   std::string log;
   std::string failure = watch_build(*child, request, launcher.confines(), log);
@@ -158,8 +170,13 @@ void run_build(const Sandbox& sandbox, const BuildRequest& request) {
     if (const auto limit = low_inherited_limit(allowance, seconds)) {
       failure += fmt::format(", perhaps because `{}` is too low", *limit);
     }
-    throw BrokenBot(fmt::format("its build {}; the log is {}{}", failure, request.log.string(),
-                                quoted_tail(log)));
+    // An author knows the files by their paths in the bot's folder.
+    replace_everywhere(log, (request.folder / "").native(), "");
+    const std::string error = first_error(log);
+    throw FailedBuild(
+        fmt::format("its build {}{}{}; the log is {}{}", failure, error.empty() ? "" : ": ", error,
+                    request.log.string(), quoted_from_first_error(log)),
+        log);
   }
   try {
     take_over(request.folder);

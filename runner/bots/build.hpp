@@ -2,6 +2,8 @@
 
 #include <stop_token>
 
+#include "runner/bots/build_log.hpp"
+#include "runner/bots/manifest.hpp"
 #include "runner/match/contestant.hpp"
 #include "runner/sandbox/toolchain.hpp"
 
@@ -17,7 +19,15 @@ struct BuildRequest {
   std::stop_token stop;  // A request to stop makes the build throw Interrupted.
 };
 
-// Throws BrokenBot, with the end of the log, if the build fails or passes a limit.
+// Its message quotes the log from the first error on, or else the log's end.
+struct FailedBuild : BrokenBot {
+  FailedBuild(const std::string& message, std::string whole_log)
+      : BrokenBot(message), log(std::move(whole_log)) {}
+
+  std::string log;
+};
+
+// Throws FailedBuild if the build fails or passes a limit, and BrokenBot if it leaves bad files.
 void run_build(const Sandbox& sandbox, const BuildRequest& request);
 
 }  // namespace snakeladder
