@@ -138,7 +138,8 @@ provide_boost() {
 install_for_build() {
   install g++:g++ cmake:cmake ninja:ninja-build pkg-config:pkgconf libtbb-dev libsqlite3-dev \
     libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libeigen3-dev libseccomp-dev \
-    libsodium-dev libzstd-dev libarchive-dev libpugixml-dev libutf8proc-dev libjs-chart.js "$@"
+    libsodium-dev libzstd-dev zlib1g-dev libarchive-dev libpugixml-dev libutf8proc-dev \
+    libjs-chart.js "$@"
   provide_boost
 }
 

@@ -103,6 +103,22 @@ GitRepository::GitRepository(const fs::path& inside) {
   refuse_borrowed_files(inside);
 }
 
+GitRepository GitRepository::bare(const fs::path& git_dir) {
+  GitRepository repository;
+  repository.top_ = repository.asked_in_ = git_dir;
+  repository.is_bare_ = true;
+  repository.refuse_borrowed_files(git_dir);
+  return repository;
+}
+
+CommandOutput GitRepository::ask(std::vector<std::string> words) const {
+  // Git must not search upwards from a damaged repository, where it might find another.
+  if (is_bare_) {
+    words.insert(words.begin(), "--git-dir=.");
+  }
+  return run_git(asked_in_, words);
+}
+
 // A repository that came with a bot's dir may be a stranger's. If it could lead git into another
 // one, the bot would get the files of a rival.
 void GitRepository::refuse_borrowed_files(const fs::path& dir) const {
@@ -122,7 +138,7 @@ void GitRepository::refuse_borrowed_files(const fs::path& dir) const {
   std::getline(std::ifstream(git_dir / "gitdir"), back_link);
   const bool is_claimed =
       is_within(git_dir, dir) || (git_dir / back_link).lexically_normal() == entry ||
-      run_git(asked_in_, {"config", "--local", "--no-includes", "core.worktree"}).exit_code == 0;
+      ask({"config", "--local", "--no-includes", "core.worktree"}).exit_code == 0;
   const fs::path common = fs::canonical(rev_parse({"--git-common-dir"}));
   if (!is_claimed || !is_within(git_dir, common) ||
       (is_within(git_dir, dir) && !is_within(common, dir))) {
@@ -139,12 +155,12 @@ void GitRepository::refuse_borrowed_files(const fs::path& dir) const {
 
 std::string GitRepository::rev_parse(std::vector<std::string> words) const {
   words.insert(words.begin(), {"rev-parse", "--path-format=absolute"});
-  return without_line_end(output_of_git(run_git(asked_in_, words)));
+  return without_line_end(output_of_git(ask(std::move(words))));
 }
 
 std::optional<std::string> GitRepository::find_commit(const std::string& ref) const {
-  const CommandOutput answer = run_git(
-      asked_in_, {"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
+  const CommandOutput answer =
+      ask({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
   const std::string id = without_line_end(answer.output);
   // git also answers ^main, which stands for the commits that are not in main.
   const bool is_id = !id.empty() && id.find_first_not_of("0123456789abcdef") == std::string::npos;
@@ -165,10 +181,23 @@ std::string GitRepository::commit_named(const std::string& ref) const {
       fmt::format("the git repository {} has no commit \"{}\"{}", top_.string(), ref, advice));
 }
 
+std::string GitRepository::main_commit() const {
+  if (const std::optional<std::string> head = find_commit("HEAD")) {
+    return *head;
+  }
+  const std::string branches = rev_parse({"--branches"});
+  if (branches.empty() || mentions(branches, {"\n"})) {
+    throw BrokenBot(branches.empty()
+                        ? "its git repository has no commit"
+                        : "its git repository has several branches, and HEAD names none of them");
+  }
+  return commit_named(branches);
+}
+
 std::vector<std::string> GitRepository::line_end_options() const {
   // git fails if none of them is set. Each answer is a key, a line break and a value.
-  const CommandOutput answer = run_git(
-      asked_in_, {"config", "--null", "--get-regexp", R"(^core\.(autocrlf|eol|attributesfile)$)"});
+  const CommandOutput answer =
+      ask({"config", "--null", "--get-regexp", R"(^core\.(autocrlf|eol|attributesfile)$)"});
   std::vector<std::string> options;
   for (const std::string_view answered : split(answer.output, '\0')) {
     std::string setting(answered);

@@ -1,12 +1,12 @@
-// Runs git for NAME@git/REF. A repository may be a stranger's, and its config can name programs for
-// git to run. So git is only asked a few questions there. Files are listed and written by a
-// repository of our own, which borrows the other's objects.
+// Runs git for NAME@git/REF and for uploads. A repository may be a stranger's, and its config can
+// name programs for git to run. So git is only asked a few questions there. Files are listed and
+// written by a repository of our own, which borrows the other's objects.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "runner/base/descriptor.hpp"
+#include "runner/sandbox/launcher.hpp"
 
 namespace snakeladder {
 
@@ -16,15 +16,23 @@ class GitRepository {
  public:
   // Finds the nearest repository whose work tree holds a canonical path, which need not exist.
   explicit GitRepository(const fs::path& inside);
+  // Opens a bare repository, or a folder .git by itself, by its canonical path.
+  static GitRepository bare(const fs::path& git_dir);
 
   // Gives the top folder of the work tree.
   const fs::path& top() const { return top_; }
   // Gives the id of the commit that a branch, a tag or any other revision stands for.
   std::string commit_named(const std::string& ref) const;
+  // Gives the commit of HEAD. A bare repository's HEAD may name a branch that was never pushed, and
+  // then its only branch stands in.
+  std::string main_commit() const;
 
  private:
   friend class BorrowingRepository;
 
+  GitRepository() = default;
+
+  CommandOutput ask(std::vector<std::string> words) const;
   void refuse_borrowed_files(const fs::path& dir) const;
   std::optional<std::string> find_commit(const std::string& ref) const;
   std::string rev_parse(std::vector<std::string> words) const;
@@ -33,6 +41,7 @@ class GitRepository {
 
   fs::path top_;
   fs::path asked_in_;  // From this folder git finds the repository.
+  bool is_bare_ = false;
 };
 
 // A file, a link, a folder or a submodule in a commit.

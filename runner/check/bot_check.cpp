@@ -82,10 +82,8 @@ class BotChecker {
     if (auto finding = sanitizers_finding(shown->errors + '\n' + shown->report.last_errors)) {
       findings_.remarks.push_back(std::move(*finding));
     }
-    for (std::string& advice : explain_refusals(shown->errors + '\n' + shown->report.last_errors,
-                                                contestant_, config_, sandbox_)) {
-      findings_.problems.push_back(std::move(advice));
-    }
+    explain_refusals(shown->errors + '\n' + shown->report.last_errors, contestant_, config_,
+                     sandbox_, findings_);
     if (contestant_.options.keep_alive && !is_forfeit(shown->score.death)) {
       check_kept_bot(contestant_, settings, launcher_, findings_);
     } else if (contestant_.options.keep_alive && shown->score.died_at == 1) {

@@ -1,5 +1,6 @@
 #include "runner/check/refusals.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "runner/base/strings.hpp"
@@ -44,15 +45,16 @@ fs::path whole_installation_or(const fs::path& path) {
 
 }  // namespace
 
-std::vector<std::string> explain_refusals(std::string_view errors, const Contestant& contestant,
-                                          const Config& config, const Sandbox& sandbox) {
+void explain_refusals(std::string_view errors, const Contestant& contestant, const Config& config,
+                      const Sandbox& sandbox, Findings& findings) {
   if (!sandbox.layers().confined()) {
-    return {};
+    return;
   }
   const BotSpec* spec = config.find_bot(contestant.name);
   const bool has_dir = spec != nullptr && spec->dir;
   const fs::path home = has_dir ? config.folder / *spec->dir : contestant.program.working_folder;
   std::set<std::string> advice;
+  std::set<std::string> paths;
   for (const std::string_view line : split(errors, '\n')) {
     const bool denied =
         mentions(line, {"ermission denied", "EACCES", "AccessDenied", "Read-only file"});
@@ -75,7 +77,6 @@ std::vector<std::string> explain_refusals(std::string_view errors, const Contest
     if (!denied && !missing) {
       continue;
     }
-    const std::size_t advice_before = advice.size();
     for (const std::string& word : possible_paths(line)) {
       std::error_code error;
       fs::path path = fs::canonical(home / word, error);
@@ -87,7 +88,7 @@ std::vector<std::string> explain_refusals(std::string_view errors, const Contest
       }
       path = whole_installation_or(path);
       const bool is_beside = !has_dir && is_within(path, home);
-      advice.insert(
+      paths.insert(
           fmt::format("the sandbox refused {0}: allow it with read = [{1}] in its [[bot]]{2}",
                       path.string(), json_text(path.string()),
                       is_beside ? ", or give it its folder with dir"
@@ -95,14 +96,16 @@ std::vector<std::string> explain_refusals(std::string_view errors, const Contest
                           ? ", and open it by that path, since it runs in a frozen copy of dir"
                           : ""));
     }
-    if (denied && advice.size() == advice_before) {
+    if (denied) {
       advice.insert(
           "the sandbox refused it a file: it may write only under $TMPDIR, and read only its "
           "dir and the paths in its read key");
     }
   }
-  return {advice.begin(),
-          std::next(advice.begin(), std::ptrdiff_t(std::min(advice.size(), most_named)))};
+  std::copy_n(advice.begin(), std::min(advice.size(), most_named),
+              std::back_inserter(findings.problems));
+  std::copy_n(paths.begin(), std::min(paths.size(), most_named),
+              std::back_inserter(findings.refused_paths));
 }
 
 }  // namespace snakeladder

@@ -1,56 +1,18 @@
 #include <algorithm>
 #include <cstdio>
-#include <set>
 
 #include "runner/base/console.hpp"
-#include "runner/base/files.hpp"
 #include "runner/base/json.hpp"
-#include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/bots/venue.hpp"
-#include "runner/check/bot_check.hpp"
+#include "runner/check/feedback.hpp"
 #include "runner/check/position_check.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/submissions/upload_records.hpp"
 
 namespace snakeladder {
 namespace {
-
-struct CheckedBot {
-  std::string text() const {
-    std::string text = fmt::format("{}: {}\n", bot,
-                                   status == "problems" || status == "broken"
-                                       ? counted(std::ssize(findings.problems), "problem")
-                                       : status);
-    for (const std::string& problem : findings.problems) {
-      text += fmt::format("  ! {}\n", problem);
-    }
-    for (const std::string& remark : findings.remarks) {
-      text += fmt::format("  - {}\n", remark);
-    }
-    return printable_lines(text);
-  }
-
-  std::string bot;
-  std::string status{};
-  Findings findings{};
-};
-
-// Feedback goes to a bot's author, who knows its files by their own names. So this removes the
-// store's STORE/versions/HASH/files/ and the config's folder from paths.
-std::string without_own_paths(std::string text, const Config& config) {
-  const std::string versions = (config.store() / "versions/").string();
-  for (std::size_t at = text.find(versions); at != std::string::npos;
-       at = text.find(versions, at)) {
-    const std::size_t end = text.find_first_not_of("0123456789abcdef", at + versions.size());
-    text.erase(at, end - at + (text.compare(end, 7, "/files/") == 0 ? 7 : 1));
-  }
-  replace_everywhere(text, "; the log is build.log", "");
-  if (config.folder != "/") {
-    replace_everywhere(text, (config.folder / "").string(), "");
-  }
-  return text;
-}
 
 void print_failed_positions(std::string_view bot, std::span<const PositionTest> tests,
                             std::span<const PositionAnswer> answers) {
@@ -91,10 +53,12 @@ Table table_of_positions(std::span<const PositionTest> tests,
 class Check final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
-    parameters.text("BOT", "", "A name in the config, or a command; by default all of the config's",
-                    bot_);
+    parameters.texts("BOT", "",
+                     "A name in the config, or a command; by default all of the config's", bots_);
     parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
     parameters.text("-o,--output", "DIR", "Write a file of feedback for each bot there", output_);
+    parameters.integer("-j,--jobs", "Bots at once; by default, and at most, one for each core",
+                       jobs_, 1, most_workers);
     parameters.input("--positions", "FILE", "Only see whether it moves as these positions demand",
                      positions_);
     declare_format(parameters, format_);
@@ -107,94 +71,107 @@ class Check final : public Subcommand {
     if (positions_) {
       return check_positions(*positions_, config);
     }
-    std::vector<std::string> words;
-    for (const BotSpec& spec : config.all_bots()) {
-      words.push_back(spec.name);
-    }
-    if (bot_) {
-      words = {*bot_};
-    } else if (words.empty()) {
-      refuse("name a bot to check, or a config that has some");
-    }
+    const std::vector<std::string> words = words_to_check(config);
+    std::optional<FeedbackFolder> feedback;
     if (output_) {
-      std::error_code error;
-      fs::create_directories(*output_, error);
-      if (!fs::is_directory(*output_)) {
-        refuse("{} is no folder, and cannot be made one: {}", output_->string(), error.message());
-      }
+      feedback.emplace(*output_, config);
     }
-    NamedBots named = named_bots(config, words);
-    std::vector<CheckedBot> verdicts;
-    for (const std::string& word : words) {
-      const CheckedBot& verdict = verdicts.emplace_back(examine(word, config, named));
+    const auto show = [&](const CheckedBot& checked) {
+      const BotSpec* spec = config.find_bot(checked.bot);
+      const std::string refusal = spec != nullptr ? UploadRecords(config).refusal_of(*spec) : "";
       if (format_ == OutputFormat::table) {
-        print_text(verdict.text());
+        print_text(
+            checked.text() +
+            (refusal.empty() ? "" : "  - its latest upload was refused, as its feedback says\n"));
         std::fflush(stdout);
       }
-      if (output_) {
-        write_output(*output_ / file_for(verdict.bot), without_own_paths(verdict.text(), config));
+      if (feedback) {
+        feedback->write(checked.bot, refusal + (refusal.empty() ? "" : "\n") +
+                                         feedback_on(checked, spec, config));
       }
-    }
+    };
+    const std::vector<CheckedBot> verdicts = check_words(words, config, show);
     sum_up(verdicts);
     return std::ranges::all_of(verdicts,
-                               [](const CheckedBot& one) { return one.findings.problems.empty(); })
+                               [](const CheckedBot& one) { return one.all_problems().empty(); })
                ? status_yes
                : status_no;
   }
 
  private:
-  static NamedBots named_bots(const Config& config, const std::vector<std::string>& words) {
-    const fs::path database = config.file.empty() ? "" : config.default_database();
-    return Venue(config, database, words).named_bots();
+  static fs::path database_of(const Config& config) {
+    return config.file.empty() ? "" : config.default_database();
+  }
+
+  std::vector<std::string> words_to_check(const Config& config) const {
+    if (!bots_.empty()) {
+      return bots_;
+    }
+    std::vector<std::string> words;
+    for (const BotSpec& spec : config.all_bots()) {
+      words.push_back(spec.name);
+    }
+    if (words.empty()) {
+      refuse("name a bot to check, or a config that has some");
+    }
+    return words;
+  }
+
+  std::vector<CheckedBot> check_words(const std::vector<std::string>& words, const Config& config,
+                                      const std::function<void(const CheckedBot&)>& show) const {
+    const Venue venue(config, database_of(config), words);
+    std::vector<CheckTask> tasks;
+    for (const std::string& word : words) {
+      const BotSpec* spec = config.find_bot(word);
+      tasks.push_back({spec != nullptr ? spec->name : word, spec, {}});
+    }
+    if (std::ranges::count(tasks, nullptr, &CheckTask::spec) == 0) {
+      const BotBuilder builder = venue.builder();
+      for (CheckTask& task : tasks) {
+        task.prepare = [&builder, spec = task.spec] {
+          return builder.prepare(*spec, builder.paths());
+        };
+      }
+      return check_bots(tasks, config, builder.sandbox(), jobs_, show);
+    }
+    NamedBots named = venue.named_bots();
+    for (CheckTask& task : tasks) {
+      task.prepare = resolve_now(task.bot, named);
+    }
+    return check_bots(tasks, config, named.sandbox(), jobs_, show);
+  }
+
+  // Only one thread may resolve words, and a word that means nothing must be refused before any
+  // check. The function that is returned gives the bot, or throws why it is broken.
+  std::function<Contestant()> resolve_now(const std::string& word, NamedBots& named) const {
+    try {
+      return [bot = named.resolve(word)] { return bot; };
+    } catch (const BrokenBot&) {
+      return [error = std::current_exception()]() -> Contestant { std::rethrow_exception(error); };
+    } catch (const std::invalid_argument& error) {
+      refuse("{}{}", error.what(),
+             bots_.size() > 1 ? ". A bot's command goes in quotes, as one argument" : "");
+    }
   }
 
   int check_positions(const fs::path& file, const Config& config) const {
-    if (!bot_) {
-      refuse("--positions needs the BOT that is to move");
+    if (bots_.size() != 1) {
+      refuse("--positions needs the BOT that is to move, and no other");
     }
     if (output_) {
       refuse("-o writes a folder of feedback, and does not go with --positions");
     }
     const std::vector<PositionTest> tests = read_position_tests(file, config.match.rules);
-    NamedBots named = named_bots(config, {*bot_});
+    NamedBots named = Venue(config, database_of(config), bots_).named_bots();
     const Contestant bot = named.resolve_all().front();
     const std::vector<PositionAnswer> answers =
         answer_positions(tests, bot, config.match, named.sandbox());
     if (format_ == OutputFormat::table) {
-      print_failed_positions(*bot_, tests, answers);
+      print_failed_positions(bots_.front(), tests, answers);
     } else {
       print_table(table_of_positions(tests, answers), format_);
     }
     return std::ranges::all_of(answers, &PositionAnswer::ok) ? status_yes : status_no;
-  }
-
-  static CheckedBot examine(const std::string& word, const Config& config, NamedBots& named) {
-    const BotSpec* spec = config.find_bot(word);
-    CheckedBot verdict{spec != nullptr ? spec->name : word};
-    if (spec != nullptr && !spec->disqualified.empty()) {
-      return {verdict.bot, "disqualified", {{}, {spec->disqualified}}};
-    }
-    try {
-      const Progress progress("checking " + word);
-      verdict.findings = check_bot(named.resolve(word), config, named.sandbox());
-      verdict.status = verdict.findings.problems.empty() ? "ok" : "problems";
-    } catch (const BrokenBot& error) {
-      verdict.findings.problems.emplace_back(error.what());
-      verdict.status = spec != nullptr && spec->is_sidelined() ? "not understood" : "broken";
-    }
-    return verdict;
-  }
-
-  // Gives each bot a file name of its own, even where upper and lower case are the same.
-  std::string file_for(std::string bot) {
-    std::ranges::replace(bot, '/', '_');
-    bot = (bot.starts_with('.') ? "_" : "") + std::string(cut_to_width(printable(bot), 60));
-    std::string name = bot;
-    for (int number = 2; files_.contains(folded(name)); ++number) {
-      name = fmt::format("{}-{}", bot, number);
-    }
-    files_.insert(folded(name));
-    return name + ".txt";
   }
 
   void sum_up(std::span<const CheckedBot> verdicts) const {
@@ -217,9 +194,9 @@ class Check final : public Subcommand {
       return print_text(verdicts.size() > 1 ? '\n' + summary + '\n' : "");
     }
     Table table{{{"bot"}, {"ok"}, {"status"}, {"problems"}, {"remarks"}}};
-    for (const auto& [bot, status, findings] : verdicts) {
-      table.rows.push_back(
-          {bot, status == "ok", status, listed(findings.problems), listed(findings.remarks)});
+    for (const CheckedBot& one : verdicts) {
+      table.rows.push_back({one.bot, one.status == "ok", one.status, listed(one.all_problems()),
+                            listed(one.findings.remarks)});
     }
     print_table(table, format_);
     say_text(summary);
@@ -233,12 +210,12 @@ class Check final : public Subcommand {
     return is_json ? Value(JsonObject{'[' + joined(lines) + ']'}) : Value(joined(lines, "\n"));
   }
 
-  std::optional<std::string> bot_;
+  std::vector<std::string> bots_;
+  std::size_t jobs_ = most_workers;
   std::optional<std::string> config_;
   std::optional<fs::path> output_;
   std::optional<fs::path> positions_;
   OutputFormat format_ = OutputFormat::table;
-  std::set<std::string> files_;
 };
 
 }  // namespace

@@ -47,12 +47,18 @@ ConfigEditor::ConfigEditor(std::string text) : text_(std::move(text)) {
 }
 
 void ConfigEditor::set(const std::string& bot, const std::string& key, const std::string& value) {
+  set_literal(bot, key, value.empty() ? "" : json_string(value));
+}
+
+void ConfigEditor::set_literal(const std::string& bot, const std::string& key,
+                               const std::string& literal) {
   const std::map<std::string, Key>& keys = bots_.at(bot);
   const auto found = keys.find(key);
-  if (found == keys.end() && !value.empty()) {
-    edits_.push_back({keys.at("name").line_ends, keys.at("name").line_ends, key_line(key, value)});
-  } else if (found != keys.end() && !value.empty()) {
-    edits_.push_back({found->second.value_begins, found->second.value_ends, json_string(value)});
+  if (found == keys.end() && !literal.empty()) {
+    edits_.push_back(
+        {keys.at("name").line_ends, keys.at("name").line_ends, key + " = " + literal + '\n'});
+  } else if (found != keys.end() && !literal.empty()) {
+    edits_.push_back({found->second.value_begins, found->second.value_ends, literal});
   } else if (found != keys.end()) {
     // A comment at the end of the line stays.
     const std::size_t next = text_.find_first_not_of(" \t", found->second.value_ends);

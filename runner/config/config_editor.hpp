@@ -15,6 +15,8 @@ class ConfigEditor {
 
   // Call this at most once for each bot and key. An empty value removes the key.
   void set(const std::string& bot, const std::string& key, const std::string& value);
+  // Works like set, for a value that is written as TOML already, such as true.
+  void set_literal(const std::string& bot, const std::string& key, const std::string& literal);
   void append(std::string_view lines) { appended_ += lines; }
   std::string text() const;
 

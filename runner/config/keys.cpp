@@ -99,6 +99,7 @@ std::vector<ConfigKey> bot_keys() {
       {"bot", "was", "The bot's former name, whose results it keeps"},
       {"bot", "submission",
        "The name that the bot was uploaded under. Commands find it by this name too"},
+      {"bot", "late", "If true, the bot's latest upload came late. The table entries shows it"},
       {"bot", "not_understood",
        "Why the command add could not tell how to start the bot. The bot is unranked until it has "
        "a command"},

@@ -4,11 +4,11 @@
 #include <iterator>
 #include <utility>
 
+#include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/submissions/fingerprint.hpp"
 #include "runner/submissions/recipe.hpp"
-#include "runner/submissions/staging.hpp"
 
 namespace snakeladder {
 namespace {
@@ -37,7 +37,8 @@ std::vector<BotSpec> made_of_upload(const Claim& claim) {
   std::vector<BotSpec> made;
   std::ranges::copy_if(claim.bots, std::back_inserter(made), [&](const BotSpec& bot) {
     return std::ranges::any_of(claim.bots, [&](const BotSpec& other) {
-      return is_made_of(other, claim.hash) && (&other == &bot || share_a_folder({bot, other}));
+      return is_made_of(other, claim.upload.hash) &&
+             (&other == &bot || share_a_folder({bot, other}));
     });
   });
   return made;
@@ -66,7 +67,7 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
   std::vector<Claim> claims;
   claims.reserve(uploads.size());
   for (const Upload& upload : uploads) {
-    claims.push_back({upload, hash_of_upload(upload)});
+    claims.push_back({upload});
   }
   std::vector<BotSpec> unclaimed = config.all_bots();
   const auto try_to_settle = [&](Claim& claim, bool exactly, bool name_will_do) {
@@ -92,6 +93,28 @@ std::vector<Claim> claims_of(const std::vector<Upload>& uploads, const Config& c
     }
   }
   return claims;
+}
+
+Claim claim_by_name(const Upload& upload, const std::string& name, const Config& config) {
+  Claim claim{.upload = upload, .is_sure = true};
+  const BotSpec* named = config.find_bot(name);
+  if (named != nullptr && named->builtin) {
+    refuse("--name: {} is a built-in bot, and takes no upload", name);
+  }
+  if (const std::string why = why_name_is_bad(name); named == nullptr && !why.empty()) {
+    refuse("--name: {}", why);
+  }
+  for (const BotSpec& bot : config.all_bots()) {
+    if (named == nullptr && (folded(bot.name) == folded(name) || folded(bot.was) == folded(name))) {
+      refuse("--name: there is no bot \"{}\"; did you mean \"{}\"?", name, bot.name);
+    }
+    const bool is_copy = named != nullptr && !bot.submission.empty() &&
+                         bot.submission == named->submission && share_a_folder({*named, bot});
+    if (is_copy || (named != nullptr && bot.name == named->name)) {
+      claim.bots.push_back(bot);
+    }
+  }
+  return claim;
 }
 
 bool plays_in(const BotSpec& bot, const Upload& upload, const Config& config) {

@@ -1,7 +1,10 @@
 #include "runner/submissions/finding.hpp"
 
+#include <algorithm>
+
 #include "runner/base/unicode.hpp"
 #include "runner/config/config_editor.hpp"
+#include "runner/submissions/authors_config.hpp"
 
 namespace snakeladder {
 namespace {
@@ -15,17 +18,18 @@ std::string as_remark(std::string_view text) {
 // This stays well within the limit on a config's lines, so that there is room for edits.
 bool fits_a_line(const std::string& value) { return key_line("", value).size() <= 7000; }
 
-Recipe recipe_that_fits(const Project& project) {
-  Recipe recipe = recipe_for(project);
+// `given` is what the author's own config says, which may be nothing.
+Recipe recipe_that_fits(const Project& project, const Recipe& given) {
+  Recipe recipe = given.command.empty() ? recipe_for(project) : given;
+  recipe.params = given.params;
   const std::string both = recipe.build + recipe.command;
-  if (!fits_a_line(both)) {
+  if (!fits_a_line(both + params_toml(recipe.params))) {
     throw NotUnderstood(
         "its build and command are too long for a config; many source files need a Makefile");
   }
   if (printable(both) != both) {
     throw NotUnderstood("its build or command would not be printable text");
   }
-  recipe.doubt = as_remark(recipe.doubt);
   return recipe;
 }
 
@@ -37,7 +41,13 @@ Finding examine(const Location& location, bool unwrap) {
   }
   Finding finding{.dir = location.dir};
   try {
-    const fs::path inner = unwrap ? unwrapped(location.folder) : location.folder;
+    fs::path inner = unwrap ? unwrapped(location.folder) : location.folder;
+    const AuthorsConfig own = read_authors_config(Project(inner));
+    finding.warnings = own.passed_over;
+    const bool is_own_dir_taken = own.dir && (unwrap || own.dir->empty());
+    if (is_own_dir_taken && !own.dir->empty()) {
+      inner /= *own.dir;
+    }
     const std::string dir = inner == location.folder
                                 ? location.dir
                                 : location.dir / inner.lexically_relative(location.folder);
@@ -48,10 +58,12 @@ Finding examine(const Location& location, bool unwrap) {
     finding.dir = dir;
     const Project project(inner);
     finding.files = project.files();
-    finding.recipe = recipe_that_fits(project);
+    finding.recipe = recipe_that_fits(project, is_own_dir_taken ? own.recipe : Recipe());
   } catch (const NotUnderstood& why) {
     finding.not_understood = as_remark(why.what());
   }
+  std::ranges::copy(finding.recipe.doubts, std::back_inserter(finding.warnings));
+  std::ranges::transform(finding.warnings, finding.warnings.begin(), as_remark);
   return finding;
 }
 

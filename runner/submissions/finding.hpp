@@ -21,6 +21,7 @@ struct Finding {
   Recipe recipe;
   std::string not_understood;
   std::vector<std::string> files{};
+  std::vector<std::string> warnings{};
 };
 
 // With `unwrap`, it looks through folders that only wrap the project.

@@ -7,14 +7,16 @@
 
 namespace snakeladder {
 
-// A fingerprint is three short hashes: of an upload, and of the dir and the recipe that were found
-// for it. It tells a new upload from the user's edits of the config. `hash` is from hash_of_upload.
+// A fingerprint is a row of short hashes: of an upload, of the dir that was found for it, of its
+// params if it has any, and of its build and command. It tells a new upload from the user's edits
+// of the config. `hash` is from hash_of_upload.
 std::string fingerprint_of(const std::string& hash, const std::string& dir, const Recipe& recipe);
 
 bool is_made_of(const BotSpec& bot, const std::string& hash);
 bool has_edited_dir(const BotSpec& bot);
 // Whether the user has edited the bot's build or its command.
 bool has_edited_recipe(const BotSpec& bot);
+bool has_edited_params(const BotSpec& bot);
 
 // Whether the bot had these files, and a later upload has replaced them.
 bool has_replaced(const BotSpec& bot, const std::string& hash);

@@ -64,8 +64,10 @@ Recipe c_recipe(const Project& project, const std::string& start) {
   }
   const bool is_c =
       std::ranges::all_of(sources, [](const auto& file) { return ending_of(file) == ".c"; });
-  return {"./bot", fmt::format("{} -O2{} -o bot {}{}", is_c ? "gcc" : "g++ -std=c++20",
-                               joined(includes, ""), as_arguments(sources), is_c ? " -lm" : "")};
+  const std::string program = project.name_for_output("bot");
+  return {as_program(program),
+          fmt::format("{} -O2{} -o {} {}{}", is_c ? "gcc" : "g++ -std=c++20", joined(includes, ""),
+                      program, as_arguments(sources), is_c ? " -lm" : "")};
 }
 
 Recipe java_recipe(const Project& project, const std::string& start) {
@@ -80,24 +82,37 @@ Recipe java_recipe(const Project& project, const std::string& start) {
     throw NotUnderstood(fmt::format("the package of {} is no name", start));
   }
   std::vector<std::string> path = project.sources({".jar"});
-  std::erase_if(path, [](const std::string& jar) { return !jar.starts_with("lib"); });
-  path.insert(path.begin(), "classes");
-  if (project.has_folder("src/main/resources")) {
-    path.emplace_back("src/main/resources");
+  // A course site puts all of an author's files side by side, libraries too.
+  std::erase_if(path, [](const std::string& jar) {
+    return !mentions('/' + jar, {"/lib"}) && mentions(jar, {"/"});
+  });
+  const std::string out = project.name_for_output("classes");
+  path.insert(path.begin(), out);
+  // Gradle keeps a project's sources in a folder such as app.
+  const std::size_t sources = start.find("src/main/");
+  const std::string module = sources == std::string::npos ? "" : start.substr(0, sources);
+  if (project.has_folder(module + "src/main/resources")) {
+    path.push_back(module + "src/main/resources");
   }
   const std::string classes = shell_quoted(joined(path, ":"));
   return {fmt::format("java -cp {} {}", classes, as_argument(name)),
-          fmt::format("rm -rf classes && javac -encoding UTF-8 -cp {} -d classes {}", classes,
+          fmt::format("javac -encoding UTF-8 -cp {} -d {} {}", classes, out,
                       as_arguments(project.sources({".java"})))};
 }
 
-Recipe csharp_recipe(const Project& project) {
-  if (const auto projects = project.sources({".csproj"});
-      projects.size() == 1 && find_program("dotnet")) {
-    // A native launcher is written through a shared mapping, which the sandbox refuses.
-    return {"dotnet out/bot.dll",
-            "dotnet build -c Release -o out -p:AssemblyName=bot -p:UseAppHost=false " +
-                as_argument(projects.front())};
+Recipe csharp_recipe(const Project& project, const std::string& start) {
+  // Of a solution's projects, the one that holds the main file is the program.
+  if (const auto file = nearest_above(start, project.sources({".csproj"}));
+      file && find_program("dotnet")) {
+    // MSBuild names the program, and says which it is by a file of settings beside it. A native
+    // launcher is written through a shared mapping, which the sandbox refuses.
+    const std::string out = project.name_for_output("out");
+    return {fmt::format("dotnet {}/bot.run.dll", out),
+            fmt::format("dotnet build -c Release -o {0} -p:UseAppHost=false {1} && cd {0} && "
+                        "for made in *.runtimeconfig.json; do "
+                        "cp \"$made\" bot.run.runtimeconfig.json && "
+                        "cp \"${{made%.runtimeconfig.json}}.dll\" bot.run.dll; done",
+                        out, as_argument(*file))};
   }
   return {"mono bot.exe", "mcs -optimize+ -out:bot.exe " + as_arguments(project.sources({".cs"}))};
 }
@@ -107,19 +122,11 @@ Recipe go_recipe(const Project& project, const std::string& start) {
   std::vector<std::string> sources = project.sources({".go"});
   std::erase_if(sources,
                 [&](const std::string& file) { return fs::path(file).parent_path() != folder; });
-  return {"./bot",
-          "go build -o bot " + (project.named({"go.mod"})
-                                    ? shell_quoted("./" + folder.string())
-                                    : as_arguments(compiled_with(project, start, sources)))};
-}
-
-// Node's own types are a download, so type errors do not stop the build.
-Recipe typescript_recipe(const std::string& start) {
-  const std::string made = shell_quoted(fs::path("out/" + start).replace_extension(".js").string());
-  return {"node " + made, fmt::format("rm -rf out; tsc --target es2020 --module commonjs "
-                                      "--esModuleInterop --rootDir . --outDir out {}; "
-                                      "test -f {} && echo {{}} > out/package.json",
-                                      as_argument(start), made)};
+  const std::string program = project.name_for_output("bot");
+  return {as_program(program),
+          "go build -o " + program + ' ' +
+              (project.named({"go.mod"}) ? shell_quoted("./" + folder.string())
+                                         : as_arguments(compiled_with(project, start, sources)))};
 }
 
 Recipe interpreted_recipe(const Project& project, const std::string& start) {
@@ -156,6 +163,12 @@ Recipe interpreted_recipe(const Project& project, const std::string& start) {
 
 bool is_script(const std::string& file) { return interpreter_for(file).has_value(); }
 
+bool is_interpreter(std::string_view program) {
+  constexpr std::array interpreters{"python3", "node", "java", "mono",
+                                    "ruby",    "perl", "lua",  "php"};
+  return std::ranges::count(interpreters, program) != 0;
+}
+
 bool is_source(const std::string& file) {
   constexpr std::array compiled{".c", ".cpp", ".cc", ".cxx", ".rs", ".go", ".java", ".cs", ".ts"};
   return is_script(file) ||
@@ -179,16 +192,18 @@ Recipe recipe_to_start_in(const Project& project, const std::string& file) {
     return {"java -jar " + as_argument(file)};
   }
   if (ending == ".cs") {
-    return csharp_recipe(project);
+    return csharp_recipe(project, file);
   }
   if (ending == ".go") {
     return go_recipe(project, file);
   }
   if (ending == ".ts") {
-    return typescript_recipe(file);
+    return typescript_recipe(project, file);
   }
   if (ending == ".rs") {
-    return {"./bot", "rustc --edition 2021 -O --crate-name bot -o bot " + as_argument(file)};
+    const std::string program = project.name_for_output("bot");
+    return {as_program(program), fmt::format("rustc --edition 2021 -O --crate-name bot -o {} {}",
+                                             program, as_argument(file))};
   }
   return is_source(file) && !is_script(file) ? c_recipe(project, file)
                                              : interpreted_recipe(project, file);

@@ -61,6 +61,36 @@ Files files_with_code(const Project& project) {
   return files;
 }
 
+// Keeps the main files that shake hands and read their input, as far as any does.
+Files like_bots(const Project& project, Files starts) {
+  const Files code = files_with_code(project);
+  // Prefers the files that do something themselves, or in a file that they import.
+  const auto prefer_those_that = [&](auto does) {
+    prefer(starts, [&](const std::string& file) {
+      const std::set<std::string> imports = imports_of(project, file);
+      return does(project, file) || std::ranges::any_of(code, [&](const std::string& other) {
+               return imports.contains(fs::path(other).stem()) && does(project, other);
+             });
+    });
+  };
+  prefer_those_that(shakes_hands);
+  prefer_those_that(reads_input);
+  return starts;
+}
+
+// Narrows the main files by weaker signs, such as their names and places.
+Files best_named(const Project& project, Files starts) {
+  prefer(starts, [](const std::string& file) { return file.ends_with("__main__.py"); });
+  prefer(starts, [](const std::string& file) {
+    return !mentions(file, {"/"}) || file.starts_with("src/");
+  });
+  prefer(starts, has_usual_name);
+  prefer(starts, [&](const std::string& file) { return reads_input(project, file); });
+  prefer(starts, [&](const std::string& file) { return has_main(project, file); });
+  prefer(starts, [](const std::string& file) { return fs::path(file).stem() == "bot"; });
+  return starts;
+}
+
 }  // namespace
 
 bool has_usual_name(const std::string& file) {
@@ -80,7 +110,8 @@ Files main_files(const Project& project) {
   std::ranges::copy_if(code, std::back_inserter(starts), [&](const std::string& file) {
     const bool starts_at_top = is_script(file) || ending_of(file) == ".ts";
     return has_main(project, file) || (starts_at_top && importers[fs::path(file).stem()] == 0) ||
-           (ending_of(file) == ".cs" && code.size() == 1);
+           (ending_of(file) == ".cs" &&
+            (code.size() == 1 || fs::path(file).filename() == "Program.cs"));
   });
   if (code.empty()) {
     std::ranges::copy_if(project.files(), std::back_inserter(starts), [&](const std::string& file) {
@@ -91,33 +122,18 @@ Files main_files(const Project& project) {
   return starts;
 }
 
+Files likeliest_main_files(const Project& project) {
+  return best_named(project, like_bots(project, main_files(project)));
+}
+
 std::optional<Recipe> recipe_from_main_file(const Project& project) {
-  Files starts = main_files(project);
-  if (starts.empty()) {
+  const Files all = main_files(project);
+  if (all.empty()) {
     return std::nullopt;
   }
-  const Files code = files_with_code(project);
-  // Prefers the files that do something themselves, or in a file that they import.
-  const auto prefer_those_that = [&](auto does) {
-    prefer(starts, [&](const std::string& file) {
-      const std::set<std::string> imports = imports_of(project, file);
-      return does(project, file) || std::ranges::any_of(code, [&](const std::string& other) {
-               return imports.contains(fs::path(other).stem()) && does(project, other);
-             });
-    });
-  };
-  const bool is_only = starts.size() == 1;
-  prefer_those_that(shakes_hands);
-  prefer_those_that(reads_input);
-  const Files likely = starts;
-  prefer(starts, [](const std::string& file) { return file.ends_with("__main__.py"); });
-  prefer(starts, [](const std::string& file) {
-    return !mentions(file, {"/"}) || file.starts_with("src/");
-  });
-  prefer(starts, has_usual_name);
-  prefer(starts, [&](const std::string& file) { return reads_input(project, file); });
-  prefer(starts, [&](const std::string& file) { return has_main(project, file); });
-  prefer(starts, [](const std::string& file) { return fs::path(file).stem() == "bot"; });
+  const bool is_only = all.size() == 1;
+  const Files likely = like_bots(project, all);
+  const Files starts = best_named(project, likely);
   if (starts.size() > 1) {
     throw NotUnderstood(fmt::format("it could start in any of {:.300}", joined(starts)));
   }
@@ -129,8 +145,8 @@ std::optional<Recipe> recipe_from_main_file(const Project& project) {
       fmt::format("{} is {}", starts.front(),
                   is_only ? "its only main file" : "the main file that looks like a bot");
   if (likely.size() > 1) {
-    recipe.doubt = fmt::format("it could start in any of {:.300}, and {} is a guess",
-                               joined(likely), starts.front());
+    recipe.doubts.push_back(fmt::format("it could start in any of {:.300}, and {} is a guess",
+                                        joined(likely), starts.front()));
   }
   return recipe;
 }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 
@@ -12,8 +11,6 @@ namespace {
 
 // Takes the recipe from the target `run`, if that has one plain command.
 std::optional<Recipe> recipe_from_run_target(const Makefile& makefile) {
-  constexpr std::array interpreters{"python3", "node", "java", "mono",
-                                    "ruby",    "perl", "lua",  "php"};
   const auto rule = makefile.rule_for("run");
   if (!rule || rule->commands.size() != 1) {
     return std::nullopt;
@@ -27,7 +24,7 @@ std::optional<Recipe> recipe_from_run_target(const Makefile& makefile) {
     words[0] = "python3";
   }
   const bool is_own_program = words[0].starts_with("./");
-  if (!is_own_program && std::ranges::count(interpreters, words[0]) == 0) {
+  if (!is_own_program && !is_interpreter(words[0])) {
     return std::nullopt;
   }
   Recipe recipe{joined(words, " ")};

@@ -63,16 +63,34 @@ std::optional<Recipe> recipe_from_main_class(const Project& project, const std::
   return std::nullopt;
 }
 
-std::optional<Recipe> recipe_from_cargo(const Project& project, const std::string& file) {
-  const std::string program =
-      toml_in(project, file)["package"]["default-run"].value_or(std::string());
-  const auto is_in_src = [](const std::string& main) { return main.starts_with("src/"); };
-  if (program.empty() && std::ranges::count_if(main_files(project), is_in_src) > 1) {
-    throw NotUnderstood("its Cargo.toml makes several programs, and has no default-run");
+// `cargo run` picks the program, and hands its path to a runner, which here only copies it.
+std::optional<Recipe> recipe_from_cargo(const Project& project, const std::string& /*file*/) {
+  const std::string program = project.name_for_output("bot");
+  std::vector<std::string> manifests = project.sources({".toml"});
+  std::erase_if(manifests, [](const fs::path& file) { return file.filename() != "Cargo.toml"; });
+  const bool has_test_packages = std::ranges::any_of(manifests, [&](const std::string& file) {
+    return mentions(project.text(file), {"dev-dependencies", "optional"});
+  });
+  std::vector<std::string> mains = main_files(project);
+  std::erase_if(mains, [](const std::string& file) {
+    return !mentions(file, {"src/"}) || ending_of(file) != ".rs";
+  });
+  const auto package = mains.empty() ? std::nullopt : nearest_above(mains.front(), manifests);
+  if (!has_test_packages || !package) {
+    // Nothing is downloaded, so a lock file can only be too new for this cargo.
+    return Recipe{as_program(program),
+                  fmt::format("rm -f Cargo.lock && cargo run --release --offline --config "
+                              "'target.\"cfg(all())\".runner = \"cp\"' -- {}",
+                              program)};
   }
-  return Recipe{"./bot",
-                fmt::format("cargo install --offline --path . --root out{} && cp out/bin/* bot",
-                            program.empty() ? "" : " --bin " + as_argument(program))};
+  // `cargo run` wants to know even the packages that it does not build, and `install` does not.
+  const std::string chosen =
+      toml_in(project, *package)["package"]["default-run"].value_or(std::string());
+  return Recipe{
+      as_program(program),
+      fmt::format("cargo install --offline --path {0} --root {1}{2} && cp {1}/bin/* {3}",
+                  as_program(fs::path(*package).parent_path()), project.name_for_output("out"),
+                  chosen.empty() ? "" : " --bin " + as_argument(chosen), program)};
 }
 
 std::optional<Recipe> recipe_from_pyproject(const Project& project, const std::string& file) {

@@ -68,10 +68,17 @@ bool Project::has_folder(std::string_view name) const {
   return fs::is_directory(fs::symlink_status(folder_ / name, none));
 }
 
+std::string Project::name_for_output(std::string wanted) const {
+  while (has_folder(wanted)) {
+    wanted += ".built";
+  }
+  return wanted;
+}
+
 const std::string& Project::text(const std::string& file) const {
   const auto [known, is_new] = texts_.try_emplace(file);
   if (is_new && texts_.size() <= most_texts && std::ranges::binary_search(files_, file)) {
-    std::string text(std::size_t{1} << 18U, '\0');
+    std::string text(most_text, '\0');
     text.resize(std::ifstream(folder_ / file).read(text.data(), std::ssize(text)).gcount());
     // PowerShell writes UTF-16. The text is only searched for hints, so a part of it will do.
     if (const std::string encoding(encoding_declared_by(text)); !encoding.empty()) {
@@ -105,13 +112,29 @@ bool is_document(const fs::path& file) {
   return std::ranges::count(endings, ending_of(file)) != 0 || stem == "readme" || stem == "license";
 }
 
+bool is_project_file(const fs::path& file) {
+  constexpr std::array names{"run.sh",
+                             "start.sh",
+                             "makefile",
+                             "cmakelists.txt",
+                             "cargo.toml",
+                             "go.mod",
+                             "pom.xml",
+                             "build.gradle",
+                             "build.gradle.kts",
+                             "settings.gradle",
+                             "settings.gradle.kts",
+                             "package.json",
+                             "tsconfig.json",
+                             "pyproject.toml",
+                             "requirements.txt"};
+  constexpr std::array of_visual_studio{".sln", ".slnx", ".csproj", ".vcxproj"};
+  return std::ranges::count(names, folded(file.filename().native())) != 0 ||
+         std::ranges::count(of_visual_studio, ending_of(file)) != 0;
+}
+
 bool has_project_file(const fs::path& folder) {
-  return std::ranges::any_of(entries_of(folder), [](const fs::path& entry) {
-    constexpr std::array names{
-        "run.sh",  "start.sh",     "makefile",     "cmakelists.txt", "cargo.toml",      "go.mod",
-        "pom.xml", "build.gradle", "package.json", "pyproject.toml", "requirements.txt"};
-    return std::ranges::count(names, folded(entry.filename().native())) != 0;
-  });
+  return std::ranges::any_of(entries_of(folder), is_project_file);
 }
 
 fs::path unwrapped(fs::path folder) {
@@ -133,6 +156,19 @@ fs::path unwrapped(fs::path folder) {
     folder = inside[0];
   }
   return folder;
+}
+
+std::optional<std::string> nearest_above(const std::string& file,
+                                         const std::vector<std::string>& others) {
+  for (fs::path folder = file; !folder.empty();) {
+    folder = folder.parent_path();
+    for (const std::string& other : others) {
+      if (fs::path(other).parent_path() == folder) {
+        return other;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 bool stays_inside(std::string_view path) {

@@ -15,6 +15,8 @@ namespace snakeladder {
 // The files of one submission. Paths are relative to its folder, and links are never followed.
 class Project {
  public:
+  static constexpr std::int64_t most_text = 256 << 10;
+
   explicit Project(fs::path folder);
 
   const fs::path& folder() const { return folder_; }
@@ -25,7 +27,9 @@ class Project {
   // Returns the first of these paths that is a file of the project, in any letter case.
   std::optional<std::string> named(std::initializer_list<std::string_view> names) const;
   bool has_folder(std::string_view name) const;
-  // Returns a file's first 256 KiB, without a byte order mark and carriage returns.
+  // Returns `wanted`, or a name like it if the project has a folder of that name.
+  std::string name_for_output(std::string wanted) const;
+  // Returns a file's first `most_text` bytes, without a byte order mark and carriage returns.
   const std::string& text(const std::string& file) const;
 
  private:
@@ -39,10 +43,14 @@ std::string ending_of(const std::string& file);
 bool is_test(const std::string& path);
 // Whether the file is a report, a picture or the like, which cannot be a part of a program.
 bool is_document(const fs::path& file);
-// Whether a run script, a build file or a manifest lies in the folder.
+// Whether the name is that of a run script, a build file or a manifest.
+bool is_project_file(const fs::path& file);
 bool has_project_file(const fs::path& folder);
 // Descends through folders that hold only one other folder, as archives often do.
 fs::path unwrapped(fs::path folder);
+// Of these files, returns the one in the deepest folder that also holds `file`, at any depth.
+std::optional<std::string> nearest_above(const std::string& file,
+                                         const std::vector<std::string>& others);
 // Whether a path that a stranger wrote stays inside the folder.
 bool stays_inside(std::string_view path);
 // Whether it stays inside, and has nothing that a shell or a build tool would expand.

@@ -17,11 +17,13 @@ std::optional<Recipe> recipe_without_run_script(const Project& project) {
 }
 
 Recipe recipe_for(const Project& project) {
-  require_no_downloads(project);
-  if (const auto script = project.named({"run.sh", "start.sh", "run"})) {
-    return recipe_from_run_script(project, *script);
-  }
-  if (const std::optional<Recipe> recipe = recipe_without_run_script(project)) {
+  const std::string doubt = check_packages(project);
+  const auto script = project.named({"run.sh", "start.sh", "run"});
+  if (std::optional<Recipe> recipe =
+          script ? recipe_from_run_script(project, *script) : recipe_without_run_script(project)) {
+    if (!doubt.empty()) {
+      recipe->doubts.push_back(doubt);
+    }
     return *recipe;
   }
   std::vector<std::string> some = project.files();

@@ -125,15 +125,16 @@ std::string build_for(const Project& project, std::span<const std::string> words
                        as_argument(stays_inside(folder) ? folder : "."), as_arguments(java));
   }
   const std::optional<Recipe> plain = recipe_from_main_file(project);
-  if (missing && (!plain || plain->command != "./bot")) {
+  const std::string program = project.name_for_output("bot");
+  if (missing && (!plain || plain->command != as_program(program))) {
     throw NotUnderstood(
         fmt::format("its run script starts ./{}, and nothing says how to build that", *missing));
   }
-  if (!missing || *missing == "bot") {
+  if (!missing || *missing == program) {
     return plain ? plain->build : "";
   }
-  return fmt::format("{} && mkdir -p {} && mv bot {}", plain->build,
-                     shell_quoted(fs::path("./" + *missing).parent_path().string()),
+  return fmt::format("{} && mkdir -p {} && mv {} {}", plain->build,
+                     shell_quoted(fs::path("./" + *missing).parent_path().string()), program,
                      as_argument(*missing));
 }
 
@@ -147,7 +148,7 @@ Recipe recipe_from_run_script(const Project& project, const std::string& script)
     if (!recipe || mentions(recipe->command, {script})) {
       throw NotUnderstood(why);
     }
-    recipe->doubt = why + ", so it is not used";
+    recipe->doubts.push_back(why + ", so it is not used");
     return *recipe;
   }
   if (builder) {

@@ -10,6 +10,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/submissions/recipe.hpp"
+#include "runner/submissions/repository.hpp"
 
 namespace snakeladder {
 namespace {
@@ -47,17 +48,32 @@ std::optional<std::string> mended_text(const Project& project, const std::string
   return text != saved ? std::optional(text) : std::nullopt;
 }
 
-void note_left_out(const fs::path& part, const std::vector<std::string>& files) {
-  if (!files.empty()) {
-    say("note: of {}, later files replace {:.300}", part.filename().string(), joined(files));
+void note_left_out(const fs::path& part, const NotCopied& files) {
+  if (!files.present.empty()) {
+    say("note: of {}, later files replace {:.300}", part.filename().string(),
+        joined(files.present));
   }
+  warn_of_links(part, files.links);
+}
+
+// An archive may have held a bare repository, whose latest commit then takes its place.
+void check_out_if_bare(const fs::path& folder) {
+  const fs::path repository = unwrapped(folder);
+  if (!is_bare_repository(repository)) {
+    return;
+  }
+  const TemporaryFolder aside(folder.parent_path(), "commit-");
+  UnpackBudget budget = UnpackBudget::for_submission();
+  check_out_repository(repository, aside.path() / "files", budget);
+  remove_tree(folder);
+  fs::rename(aside.path() / "files", folder);
 }
 
 // Adds an archive that is one of several files of an upload. Returns whether it holds code.
 bool add_archive_of_code(const fs::path& archive, const fs::path& folder, bool has_later,
                          UnpackBudget& budget) {
   const TemporaryFolder aside(folder.parent_path(), "part-");
-  unpack_archive(archive, aside.path(), budget);
+  warn_of_links(archive, unpack_archive(archive, aside.path(), budget));
   const Project project(unwrapped(aside.path()));
   if (std::ranges::none_of(project.files(), is_source) && archives_to_open(project).empty()) {
     return false;
@@ -106,9 +122,17 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
   bool has_archive = false;
   // The latest part comes first, since a file that is there already is not replaced.
   for (auto part = upload.parts.rbegin(); part != upload.parts.rend(); ++part) {
-    const auto& [path, name] = *part;
+    const fs::path& path = part->path;
+    const std::string& name = part->name;
+    if (!part->failure.empty()) {
+      throw NotUnderstood(part->failure);
+    }
     if (upload.parts.size() > 1 && is_archive(path) && !fs::is_directory(path)) {
-      has_archive = add_archive_of_code(path, folder, has_archive, budget) || has_archive;
+      const bool has_code = add_archive_of_code(path, folder, has_archive, budget);
+      has_archive = has_archive || has_code;
+      if (!has_code) {
+        say("note: {} has no code, and is left out", path.filename().string());
+      }
     } else if (!name.empty() && name != "." && name != "..") {
       note_left_out(path,
                     copy_plain(path, fs::is_directory(path) ? folder : folder / name, budget));
@@ -130,9 +154,10 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
     const fs::path aside = folder.parent_path() / "archive" / fs::path(archives[0]).filename();
     fs::create_directories(aside.parent_path());
     fs::rename(folder / archives[0], aside);
-    unpack_archive(aside, (folder / archives[0]).parent_path(), budget);
+    warn_of_links(aside, unpack_archive(aside, (folder / archives[0]).parent_path(), budget));
     fs::remove(aside);
   }
+  check_out_if_bare(folder);
   const Project project(folder);
   for (const std::string& file : project.files()) {
     if (const auto text = mended_text(project, file)) {
@@ -148,9 +173,10 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
 }
 
 std::string hash_of_upload(const Upload& upload) {
-  std::string hash = hash_of_text("");
-  for (const auto& [path, name] : upload.parts) {
-    add_to_hash(path, fs::is_directory(path) || is_archive(path) ? "" : name, hash);
+  std::string hash = hash_of_text(upload.commit);
+  for (const Upload::Part& part : upload.parts) {
+    const fs::path& path = part.path;
+    add_to_hash(path, fs::is_directory(path) || is_archive(path) ? "" : part.name, hash);
   }
   return hash;
 }

@@ -14,7 +14,7 @@ bool can_stay(const Upload& upload);
 // NotUnderstood.
 void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& budget);
 
-// Hashes the names and contents of all the upload's files.
+// Hashes the names and contents of all the upload's files, and its commit if it has one.
 std::string hash_of_upload(const Upload& upload);
 // Hashes a folder as if it were an upload. The hash is empty if there is no such folder.
 std::string hash_of_folder(const fs::path& folder);

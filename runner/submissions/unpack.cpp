@@ -1,19 +1,21 @@
 #include "runner/submissions/unpack.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 
 #include <algorithm>
 #include <array>
 #include <clocale>
-#include <memory>
+#include <fstream>
 #include <utility>
 
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/interrupts.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/base/text_decoder.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/submissions/archive_damage.hpp"
+#include "runner/submissions/open_archive.hpp"
 
 namespace snakeladder {
 namespace {
@@ -50,27 +52,34 @@ class Utf8Locale {
   locale_t before_ = uselocale(locale_);
 };
 
+OpenArchive open_upload(const fs::path& file) {
+  // libarchive would take a rar that ends with a zip or a jar for that zip.
+  std::string start(4, '\0');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  if (start == "Rar!") {
+    return open_archive(file, {archive_read_support_format_rar, archive_read_support_format_rar5});
+  }
+  // The zip reader that needs no central directory would take half a file for a whole one.
+  return open_archive(file,
+                      {archive_read_support_format_tar, archive_read_support_format_zip_seekable,
+                       archive_read_support_format_7zip});
+}
+
 class ArchiveReader {
  public:
-  ArchiveReader(const fs::path& file, UnpackBudget& budget)
-      : name_(file.filename()), budget_(budget) {
-    // The formats are named one by one, because "all" would start other programs.
-    for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                               archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                               archive_read_support_format_tar, archive_read_support_format_zip,
-                               archive_read_support_format_7zip, archive_read_support_format_rar,
-                               archive_read_support_format_rar5}) {
-      support(archive_.get());
-    }
-    check(archive_read_open_filename(archive_.get(), file.c_str(), 65536));
-  }
+  ArchiveReader(const fs::path& file, UnpackBudget& budget, const BytesToKeep& bytes_to_keep)
+      : archive_(open_upload(file)),
+        file_(file),
+        name_(file.filename()),
+        budget_(budget),
+        bytes_to_keep_(bytes_to_keep) {}
 
-  void unpack_to(const fs::path& folder) {
+  std::vector<std::string> unpack_to(const fs::path& folder) {
     fs::create_directories(folder);
-    for (archive_entry* entry = nullptr;
-         check(archive_read_next_header(archive_.get(), &entry)) != ARCHIVE_EOF;) {
-      abandon_if_interrupted();
-      budget_.spend(0, 1);
+    std::vector<std::string> links;
+    while (archive_entry* entry = next_entry()) {
+      // No more than its stated size is written of an entry, so this limits what goes to the disk.
+      budget_.spend(std::max<std::int64_t>(archive_entry_size(entry), 0), 1);
       const fs::path path = safe_path(entry);
       const bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
       if (archive_entry_is_encrypted(entry) != 0) {
@@ -78,12 +87,15 @@ class ArchiveReader {
       }
       if (!is_folder &&
           (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr)) {
-        warn_of_link(path);
-        read_data(-1);
+        links.push_back(path);
       } else if (!path.empty()) {
         write_entry(entry, folder, path, is_folder);
       }
     }
+    if (const std::string damage = unnoticed_damage(); !damage.empty()) {
+      refuse_as_damaged(file_, damage);
+    }
+    return links;
   }
 
  private:
@@ -91,33 +103,59 @@ class ArchiveReader {
     throw NotUnderstood(fmt::format("the archive {} {}", name_, what));
   }
 
-  template <typename Status>
-  Status check(Status status) const {
-    if (status < ARCHIVE_WARN) {
-      fail_to_read();
+  int format() const { return archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK; }
+
+  // Returns null after the last entry.
+  archive_entry* next_entry() const {
+    abandon_if_interrupted();
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(archive_.get(), &entry);
+    if (status == ARCHIVE_EOF) {
+      return nullptr;
     }
-    return status;
-  }
-
-  [[noreturn]] void fail_to_read() const {
-    const char* why = archive_error_string(archive_.get());
-    fail(fmt::format("is damaged, or is none: {}", trimmed(why != nullptr ? why : "cut short")));
-  }
-
-  void warn_of_link(const fs::path& path) {
-    if (!has_warned_) {
-      has_warned_ = true;
-      say("warning: {}: links and devices, such as {}, are left out", name_, path.string());
+    // Of all warnings, only that of a name in another encoding is no sign of damage.
+    const std::string why = last_error_of(archive_.get(), file_);
+    if (status != ARCHIVE_OK && (status != ARCHIVE_WARN || !mentions(why, {"be converted"}))) {
+      refuse_as_damaged(file_, why);
     }
+    return entry;
   }
 
-  fs::path safe_path(archive_entry* entry) const {
+  std::string unnoticed_damage() const {
+    archive* reader = archive_.get();
+    if (format() == ARCHIVE_FORMAT_TAR) {
+      // A download that never began is all zeros, which is also a tar of no files.
+      return archive_file_count(reader) == 0
+                 ? "it has no files"
+                 : damage_of_tar(file_, archive_filter_code(reader, 0) == ARCHIVE_FILTER_GZIP,
+                                 archive_read_header_position(reader));
+    }
+    if (format() == ARCHIVE_FORMAT_ZIP) {
+      return damage_of_zip(file_);
+    }
+    const bool is_rar_5 = format() == ARCHIVE_FORMAT_RAR_V5;
+    return is_rar_5 || format() == ARCHIVE_FORMAT_RAR ? damage_of_rar(file_, is_rar_5) : "";
+  }
+
+  std::string decoded_path(archive_entry* entry) const {
     const char* stored = archive_entry_pathname(entry);
     if (stored == nullptr) {
       fail("has a file name that cannot be decoded");
     }
+    std::string bytes = stored;
+    if (is_utf8(bytes) || format() != ARCHIVE_FORMAT_ZIP) {
+      return bytes;
+    }
+    // Windows Explorer writes names in a DOS code page, and does not say in which. This one has
+    // the accented letters of the zip format's own page 437, and more in place of its box parts.
+    std::string text;
+    TextDecoder("CP850").decode(bytes, text, true);
+    return text;
+  }
+
+  fs::path safe_path(archive_entry* entry) const {
     // Windows' archivers may write backslashes.
-    std::string text = stored;
+    std::string text = decoded_path(entry);
     std::ranges::replace(text, '\\', '/');
     fs::path path;
     std::size_t depth = 0;
@@ -136,8 +174,6 @@ class ArchiveReader {
 
   void write_entry(archive_entry* entry, const fs::path& folder, const fs::path& path,
                    bool is_folder) {
-    // The stated size may be a lie, so it only serves to refuse early.
-    UnpackBudget(budget_).spend(std::max<std::int64_t>(archive_entry_size(entry), 0), 0);
     try {
       fs::path parent = folder;
       const fs::path folders_to_make = is_folder ? path : path.parent_path();
@@ -148,8 +184,9 @@ class ArchiveReader {
       }
       if (!is_folder) {
         const unsigned mode = (archive_entry_perm(entry) & 0100U) != 0 ? 0777 : 0666;
-        read_data(
-            Descriptor::open(folder / path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode).get());
+        const std::int64_t size = archive_entry_size(entry);
+        write_data(Descriptor::open(folder / path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode),
+                   size, bytes_to_keep_ ? bytes_to_keep_(path, size) : size);
       }
     } catch (const std::system_error& error) {
       if (const int code = error.code().value();
@@ -160,30 +197,38 @@ class ArchiveReader {
     }
   }
 
-  // With a negative descriptor, the data is only counted.
-  void read_data(int file) {
+  // What is not kept is still read, for the sake of its checksum.
+  void write_data(const Descriptor& file, std::int64_t stated_size, std::int64_t kept) {
     std::array<char, 65536> buffer;
-    while (const la_ssize_t size =
-               archive_read_data(archive_.get(), buffer.data(), buffer.size())) {
+    std::int64_t position = 0;
+    while (position <= stated_size) {
+      abandon_if_interrupted();
+      const la_ssize_t size = archive_read_data(archive_.get(), buffer.data(), buffer.size());
       if (size < 0) {
-        fail_to_read();
+        refuse_as_damaged(file_, last_error_of(archive_.get(), file_));
       }
-      budget_.spend(size, 0);
-      if (file >= 0) {
-        write_all(file, {buffer.data(), static_cast<std::size_t>(size)}, "a file of " + name_);
+      if (size == 0) {
+        break;
       }
+      const std::size_t wanted = std::clamp<std::int64_t>(kept - position, 0, size);
+      write_all(file.get(), {buffer.data(), wanted}, "a file of " + name_);
+      position += size;
+    }
+    if (position != stated_size) {
+      refuse_as_damaged(file_, "a file in it does not have its stated size");
     }
   }
 
   Utf8Locale locale_;
-  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+  OpenArchive archive_;
+  fs::path file_;
   std::string name_;
   UnpackBudget& budget_;
-  bool has_warned_ = false;
+  const BytesToKeep& bytes_to_keep_;
 };
 
 void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& budget,
-                   std::size_t depth, std::vector<std::string>& left_out) {
+                   std::size_t depth, NotCopied& not_copied) {
   const fs::file_status status = fs::symlink_status(source);
   if (depth > deepest_path) {
     throw NotUnderstood(fmt::format("it has folders over {} deep", deepest_path));
@@ -194,16 +239,18 @@ void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& b
         fmt::format("it has both a file and a folder called {}", copy.filename().string()));
   }
   if (fs::is_regular_file(status) && fs::exists(copy)) {
-    left_out.push_back(copy.filename());
+    not_copied.present.push_back(copy.filename());
   } else if (fs::is_regular_file(status)) {
     budget.spend(static_cast<std::int64_t>(fs::file_size(source)), 1);
     fs::copy_file(source, copy);
     fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
-  } else if (fs::is_directory(status) && source.filename() != ".git") {
+  } else if (!fs::is_directory(status)) {
+    not_copied.links.push_back(copy.filename());
+  } else if (source.filename() != ".git") {
     budget.spend(0, 1);
     fs::create_directories(copy);
     for (const fs::path& entry : entries_of(source)) {
-      copy_at_depth(entry, copy / entry.filename(), budget, depth + 1, left_out);
+      copy_at_depth(entry, copy / entry.filename(), budget, depth + 1, not_copied);
     }
   }
 }
@@ -237,16 +284,23 @@ bool is_clutter(const fs::path& entry) {
          name == "Thumbs.db" || name == "desktop.ini";
 }
 
-void unpack_archive(const fs::path& archive, const fs::path& folder, UnpackBudget& budget) {
-  ArchiveReader(archive, budget).unpack_to(folder);
+std::vector<std::string> unpack_archive(const fs::path& archive, const fs::path& folder,
+                                        UnpackBudget& budget, const BytesToKeep& bytes_to_keep) {
+  return ArchiveReader(archive, budget, bytes_to_keep).unpack_to(folder);
 }
 
-std::vector<std::string> copy_plain(const fs::path& source, const fs::path& copy,
-                                    UnpackBudget& budget) {
+void warn_of_links(const fs::path& upload, const std::vector<std::string>& links) {
+  if (!links.empty()) {
+    say("warning: {}: links and devices are left out: {:.300}", upload.filename().string(),
+        joined(links));
+  }
+}
+
+NotCopied copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget) {
   try {
-    std::vector<std::string> left_out;
-    copy_at_depth(source, copy, budget, 0, left_out);
-    return left_out;
+    NotCopied not_copied;
+    copy_at_depth(source, copy, budget, 0, not_copied);
+    return not_copied;
   } catch (const fs::filesystem_error& error) {
     if (error.code() == std::errc::permission_denied) {
       throw NotUnderstood(fmt::format("{} cannot be read", error.path1().filename().string()));

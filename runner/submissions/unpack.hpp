@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -37,12 +38,22 @@ std::string without_ending(std::string_view name);
 // Clutter is what archivers, editors and version control leave about.
 bool is_clutter(const fs::path& entry);
 
-// These write nothing but plain files and folders, inside `folder`. Links and devices are left out.
-// They throw NotUnderstood for a fault of the source.
-void unpack_archive(const fs::path& archive, const fs::path& folder, UnpackBudget& budget);
-// A file, or a folder with all in it, becomes `copy`. Files that are there stay, and their names
-// are returned.
-std::vector<std::string> copy_plain(const fs::path& source, const fs::path& copy,
-                                    UnpackBudget& budget);
+// Says how many bytes to write from the start of a file with this path and size.
+using BytesToKeep = std::function<std::int64_t(const fs::path&, std::int64_t)>;
+
+// Writes nothing but plain files and folders, inside `folder`, and returns the links and devices
+// that it has left out. Throws NotUnderstood for a fault of the archive.
+std::vector<std::string> unpack_archive(const fs::path& archive, const fs::path& folder,
+                                        UnpackBudget& budget,
+                                        const BytesToKeep& bytes_to_keep = {});
+void warn_of_links(const fs::path& upload, const std::vector<std::string>& links);
+
+struct NotCopied {
+  std::vector<std::string> present;  // The copy had files of these names already.
+  std::vector<std::string> links;    // Devices count as links.
+};
+// A file, or a folder with all in it, becomes `copy`. Throws NotUnderstood for a fault of the
+// source.
+NotCopied copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget);
 
 }  // namespace snakeladder

@@ -28,6 +28,36 @@ std::string sortable_date(const std::string& date) {
 
 bool names_a_file(const std::string& name) { return is_archive(name) || is_source(name); }
 
+// Canvas renames a second Bot.java to Bot-1.java, and after a few more it puts a UUID there.
+std::string without_count_of_canvas(const std::string& file) {
+  static const std::regex count(
+      R"((.)-(?:[1-9]\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[A-Za-z]\w*|\.7z)*)$)");
+  return std::regex_replace(file, count, "$1$2");
+}
+
+std::optional<UploadName> from_canvas(const std::string& name) {
+  // Both have the author, the author's id and the file's number, and then the file's name.
+  static const std::regex anonymous(
+      R"((?:LATE_)?(anon)_(?:LATE_)?([A-Za-z0-9]{5})_([1-9]\d{3,})(?:_(.+)|\.[\w.]+|))");
+  static const std::regex named(
+      R"((.+?)_(?:(?:LATE|late)_)?([1-9]\d{2,})_([1-9]\d{3,})(?:_(.+)|\.[\w.]+|))");
+  std::smatch part;
+  const bool is_anonymous = std::regex_match(name, part, anonymous);
+  if (!is_anonymous && !std::regex_match(name, part, named)) {
+    return std::nullopt;
+  }
+  // Nothing but that word can make the id start later than right after the author.
+  const bool is_late = part.position(2) > part.length(1) + 1;
+  // Canvas numbers files, not attempts.
+  return UploadName{.author = is_anonymous ? "anon_" + part.str(2) : part.str(1),
+                    .key = fmt::format("canvas {} {}", part.str(1), part.str(2)),
+                    .attempt = fmt::format("{:0>20}", part.str(3)),
+                    .file = part[4].matched ? without_count_of_canvas(part[4]) : name,
+                    .is_from_site = true,
+                    .is_late = is_late,
+                    .file_on_canvas = part[4]};
+}
+
 std::optional<UploadName> from_site(const std::string& name) {
   // docs/submissions.md has an example of each.
   static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_(file|onlinetext)_?(.*))");
@@ -35,9 +65,6 @@ std::optional<UploadName> from_site(const std::string& name) {
       R"([^_]+_(?:\d+_)?(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|))");
   static const std::regex brightspace(
       R"((\d+)-\d+ - (.+?) ?- (\w+ \d+, \d{4} [\d:]+ ?[AP]M)(?: - (.+)|\.\w+|))");
-  static const std::regex canvas(
-      R"((.+?)_(?:(?:LATE|late)_)?([1-9]\d{2,})_([1-9]\d{3,})(?:_(.+)|(\.[\w.]+)|))");
-  static const std::regex count_of_canvas(R"(-\d{1,2}((\.\w+)+)$)");
   std::smatch part;
   if (std::regex_match(name, part, moodle)) {
     const std::string file = part[4].length() > 0 ? part.str(4) : name;
@@ -52,14 +79,7 @@ std::optional<UploadName> from_site(const std::string& name) {
     return UploadName{part[2], "brightspace " + part.str(1), sortable_date(part[3]),
                       part[4].matched ? part.str(4) : name, true};
   }
-  if (std::regex_match(name, part, canvas)) {
-    // Canvas numbers files, not attempts. It renames a second Bot.java to Bot-1.java.
-    return UploadName{
-        part[1], fmt::format("canvas {} {}", part.str(1), part.str(2)),
-        fmt::format("{:0>20}", part.str(3)),
-        part[4].matched ? std::regex_replace(part.str(4), count_of_canvas, "$1") : name, true};
-  }
-  return std::nullopt;
+  return from_canvas(name);
 }
 
 }  // namespace
@@ -73,7 +93,7 @@ UploadName parse_plain_name(const std::string& name, bool is_file) {
   if (name.size() > longest_file_name) {
     return {name, name, "", name};
   }
-  static const std::regex additions(R"((-main|-master)?( ?\(\d+\))?$)");
+  static const std::regex additions(R"((-main|-master|\.git)?( ?\(\d+\))?$)");
   const std::string stem = is_file ? without_ending(name) : name;
   const std::string author = std::regex_replace(stem, additions, "");
   return {author.empty() ? stem : author, author.empty() ? stem : author, "", name};
@@ -88,12 +108,11 @@ std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names)
   std::set<std::string> keys;
   std::map<std::pair<std::string, std::string>, std::string> files;
   for (const std::string& name : names) {
-    if (const UploadName upload = parse_upload_name(name, true);
-        upload.key.starts_with("canvas ") && upload.is_from_site) {
+    if (const UploadName upload = parse_upload_name(name, true); upload.is_from_canvas()) {
       // One file may also come unpacked, as a browser's second copy, or marked as late.
-      static const std::regex late("_(LATE|late)_");
+      static const std::regex late("(^|_)(LATE|late)_");
       const std::string file =
-          parse_plain_name(std::regex_replace(name, late, "_"), names_a_file(name)).key;
+          parse_plain_name(std::regex_replace(name, late, "$1"), names_a_file(name)).key;
       const auto [first, is_new] = files.try_emplace({upload.key, upload.attempt}, file);
       if (!is_new && first->second != file) {
         keys.insert(upload.key);

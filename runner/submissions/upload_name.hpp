@@ -13,6 +13,11 @@ struct UploadName {
   std::string attempt;  // Later attempts sort later. It is empty if the site does not say.
   std::string file;     // This is the author's name for it, and empty for the site's own receipt.
   bool is_from_site = false;
+  bool is_late = false;  // Only Canvas says so.
+  std::string
+      file_on_canvas{};  // This still has the number that may be Canvas's, as in Bot-1.java.
+
+  bool is_from_canvas() const { return is_from_site && key.starts_with("canvas "); }
 };
 
 // Knows Canvas, Moodle, Blackboard and Brightspace, and what browsers and GitHub add.

@@ -4,13 +4,15 @@
 #include <array>
 #include <regex>
 #include <set>
-#include <tuple>
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/sandbox/grants.hpp"
+#include "runner/submissions/joining.hpp"
 #include "runner/submissions/recipe.hpp"
+#include "runner/submissions/repository.hpp"
+#include "runner/submissions/staging.hpp"
 
 namespace snakeladder {
 namespace {
@@ -30,15 +32,19 @@ UploadName name_of_entry(const fs::path& entry) {
   return parse_upload_name(entry.filename(), !is_folder(entry));
 }
 
+bool holds_uploads_of_a_site(const fs::path& folder) {
+  return std::ranges::any_of(listed_entries(folder), [](const fs::path& entry) {
+    return name_of_entry(entry).is_from_site;
+  });
+}
+
 // Whether the folder is one author's work, and not a folder of several submissions.
 bool is_one_project(const fs::path& folder) {
-  const std::vector<fs::path> entries = listed_entries(folder);
-  if (std::ranges::any_of(
-          entries, [](const fs::path& entry) { return name_of_entry(entry).is_from_site; })) {
+  if (holds_uploads_of_a_site(folder)) {
     return false;
   }
   const Project project(folder);
-  if (project.has_folder("src") || has_project_file(folder)) {
+  if (project.has_folder("src") || has_project_file(folder) || is_bare_repository(folder)) {
     return true;
   }
   // Loose files of several authors each have a main, and none is called as a program's parts are.
@@ -110,27 +116,20 @@ bool UploadFinder::is_named_after_author(const fs::path& folder) const {
           std::ranges::any_of(listed_entries(folder.parent_path()), has_one_of_that_name));
 }
 
-fs::path UploadFinder::contents_of(const fs::path& path) {
+// A folder is no download. Throws NotUnderstood for an archive that cannot be unpacked.
+std::optional<Download> UploadFinder::download_at(const fs::path& path) {
   if (fs::is_directory(path)) {
-    return fs::canonical(path);
+    return std::nullopt;
   }
   if (!fs::is_regular_file(path) || !is_archive(path)) {
     refuse("{} is {}", path.string(),
            fs::exists(path) ? "neither a folder nor an archive" : "missing");
   }
-  fs::path folder = workspace_ / fmt::format("all-{}", archive_count_++);
-  UnpackBudget budget = UnpackBudget::for_all();
   try {
-    unpack_archive(path, folder, budget);
+    return Download(path, workspace_ / fmt::format("all-{}", folder_count_++));
   } catch (const NotUnderstood& why) {
-    refuse("{}: {}", path.string(), why.what());
+    throw NotUnderstood(fmt::format("{}: {}", path.string(), why.what()));
   }
-  // An archive may be of a folder, or of what is in it.
-  if (const auto entries = listed_entries(folder);
-      entries.size() == 1 && is_folder(entries[0]) && !name_of_entry(entries[0]).is_from_site) {
-    return entries[0];
-  }
-  return folder;
 }
 
 std::vector<fs::path> UploadFinder::known_among(std::vector<fs::path> entries,
@@ -146,15 +145,23 @@ std::vector<fs::path> UploadFinder::known_among(std::vector<fs::path> entries,
 void UploadFinder::add_many(const fs::path& path) {
   origin_ = path;
   const std::size_t before = found_.size();
-  const fs::path contents = contents_of(path);
+  const std::optional<Download> download = download_at(path);
+  const fs::path contents = download ? download->contents() : fs::canonical(path);
   // The folder that an archive was made of may be its only submission.
-  const bool is_one = !fs::is_directory(path) && contents.parent_path() != workspace_ &&
-                      std::ranges::none_of(listed_entries(contents), is_folder_or_archive) &&
-                      is_one_project(contents);
-  if (is_one) {
-    add_entry(contents, false);
+  const bool is_wrapped_project =
+      download && download->is_wrapped() &&
+      std::ranges::none_of(listed_entries(contents), is_folder_or_archive) &&
+      is_one_project(contents);
+  if (is_wrapped_project) {
+    add_entry(fs::canonical(path), true);
+    // Such an archive is named after the folder in it.
+    found_.back().full_name = contents.filename();
+    found_.back().name = name_of_entry(contents);
+  } else if (is_repository(contents) && is_one_project(contents) &&
+             !is_within(config_folder_, contents)) {
+    add_entry(fs::canonical(path), true);
   } else {
-    add_entries_of(contents, fs::is_directory(path));
+    add_entries_of(contents, download);
   }
   if (found_.size() == before) {
     refuse("{} holds no submissions; it needs a folder, an archive or a source file for each bot",
@@ -162,22 +169,50 @@ void UploadFinder::add_many(const fs::path& path) {
   }
 }
 
-void UploadFinder::add_one_or_many(const fs::path& path) {
+void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
   if (!fs::exists(path)) {
     refuse("{} is missing", path.string());
   }
   origin_ = path;
-  const fs::path real = fs::canonical(path);
-  if (const fs::path folder = real.parent_path(); !is_known(real) && !is_document(real) &&
-                                                  is_named_after_author(folder) &&
-                                                  is_among_known_folders(folder)) {
+  fs::path real = fs::canonical(path);
+  if (real.filename() == ".git") {
+    real = real.parent_path();
+  }
+  if (const fs::path folder = real.parent_path();
+      hint != PathHint::is_one && !is_known(real) && !is_document(real) &&
+      is_named_after_author(folder) && is_among_known_folders(folder)) {
     return add_entry(folder, true);
   }
   if (name_of_entry(real).is_from_site ||
       (fs::is_directory(real) ? is_named_after_author(real) : !is_archive(real))) {
     return add_entry(real, true);
   }
-  const fs::path contents = contents_of(path);
+  std::optional<Download> download;
+  try {
+    download = download_at(path);
+  } catch (const NotUnderstood&) {
+    if (hint == PathHint::is_one || (hint == PathHint::known_is_one && is_known(real))) {
+      return add_entry(real, true);
+    }
+    throw;
+  }
+  const fs::path contents = download ? download->contents() : real;
+  if (is_one_upload(real, contents, hint)) {
+    add_entry(real, true);
+  } else {
+    add_entries_of(contents, download);
+  }
+}
+
+// `real` is the path that the user has named, and `contents` is what it holds.
+bool UploadFinder::is_one_upload(const fs::path& real, const fs::path& contents,
+                                 PathHint hint) const {
+  if (is_within(config_folder_, real)) {
+    return false;
+  }
+  if (is_bare_repository(contents)) {
+    return true;
+  }
   const std::vector<fs::path> entries = listed_entries(contents);
   const auto is_loose = [](const fs::path& entry) {
     return is_source(entry) && !name_of_entry(entry).is_from_site;
@@ -194,29 +229,42 @@ void UploadFinder::add_one_or_many(const fs::path& path) {
       known.size() > 1 || std::ranges::any_of(known, [](const fs::path& entry) {
         return is_folder_or_archive(entry) && !has_usual_name(entry);
       });
+  const bool is_said_to_be_one =
+      (hint == PathHint::is_one || is_repository(contents) || (is_known(real) && known.empty())) &&
+      !holds_uploads_of_a_site(contents);
   // An author may keep a rival's bot to spar with.
-  const bool is_project =
-      (is_known(real) || !holds_known) && (is_lone_file || is_one_project(contents));
+  const bool is_project = (is_known(real) || !holds_known) &&
+                          (is_lone_file || is_said_to_be_one || is_one_project(contents));
   const bool is_authors_folder =
       is_known(real) && !entries.empty() && std::ranges::all_of(entries, [](const fs::path& entry) {
         return is_document(entry) || names_no_author(entry);
       });
-  const bool is_one = (is_project || is_authors_folder) && !is_within(config_folder_, real);
-  if (is_one && (!known.empty() || std::ranges::count_if(entries, is_folder_or_archive) > 1)) {
+  const bool is_one = is_project || is_authors_folder;
+  const bool is_plainly_one =
+      hint == PathHint::is_one ||
+      (known.empty() && std::ranges::count_if(entries, is_folder_or_archive) <= 1);
+  if (is_one && !is_plainly_one) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
-        path.string());
+        origin_.string());
   }
-  if (is_one) {
-    add_entry(real, true);
-  } else {
-    add_entries_of(contents, fs::is_directory(real));
-  }
+  return is_one;
 }
 
-void UploadFinder::add_entries_of(const fs::path& folder, bool is_users_own) {
+void UploadFinder::add_entries_of(const fs::path& folder, const std::optional<Download>& download) {
+  if (download) {
+    too_large_.merge(download->unpack_uploads());
+  }
+  for (const fs::path& entry : entries_of(folder)) {
+    // The names that macOS starts with ._ are of its own notes on other files.
+    if (is_clutter(entry) && (is_archive(entry) || is_source(entry)) &&
+        !entry.filename().native().starts_with("._")) {
+      say("warning: {} is hidden, and is left out", entry.filename().string());
+    }
+  }
   for (const fs::path& entry : listed_entries(folder)) {
-    if (!is_within(config_folder_, entry) && entry != config_folder_ / unpacked_folder) {
-      add_entry(entry, is_users_own);
+    if (!is_within(config_folder_, entry) && entry != config_folder_ / unpacked_folder &&
+        entry != config_folder_ / feedback_folder) {
+      add_entry(entry, !download);
     }
   }
 }
@@ -235,7 +283,29 @@ void UploadFinder::add_entry(const fs::path& entry, bool is_users_own) {
       (is_document(entry) || std::ranges::count(of_the_organiser, ending_of(entry)) != 0)) {
     return say("warning: {} is no program, folder or archive, and is left out", full_name);
   }
-  found_.push_back({full_name, name, {{entry, name.file}}, is_users_own, origin_});
+  Upload upload{full_name, name, {{entry, name.file}}, is_users_own, origin_};
+  if (too_large_.contains(entry)) {
+    upload.parts.front().failure = too_large_.at(entry);
+  } else if (is_bare_repository(entry)) {
+    take_latest_commit(upload);
+  }
+  found_.push_back(std::move(upload));
+}
+
+// A bare repository's own files change without a push, so the upload is what its commit holds.
+void UploadFinder::take_latest_commit(Upload& upload) {
+  Upload::Part& part = upload.parts.front();
+  const fs::path folder = workspace_ / fmt::format("commit-{}", folder_count_++) / upload.full_name;
+  UnpackBudget budget = UnpackBudget::for_submission();
+  upload.is_users_own = false;
+  try {
+    upload.commit = check_out_repository(part.path, folder, budget);
+    part.path = folder;
+  } catch (const NotUnderstood& why) {
+    part.failure = why.what();
+    return;
+  }
+  commits_budget_.spend(budget.bytes, budget.files);
 }
 
 std::vector<Upload> UploadFinder::found_without_false_ids() const {
@@ -256,36 +326,9 @@ std::vector<Upload> UploadFinder::found_without_false_ids() const {
 }
 
 std::vector<Upload> UploadFinder::uploads() const {
-  std::vector<Upload> in_order = found_without_false_ids();
-  std::ranges::stable_sort(in_order, {}, [](const Upload& upload) {
-    return std::tuple(folded(upload.name.author), upload.name.key, upload.name.attempt,
-                      upload.full_name.size());
-  });
-  std::vector<Upload> uploads;
-  for (Upload& upload : in_order) {
-    Upload* earlier =
-        !uploads.empty() && uploads.back().name.key == upload.name.key ? &uploads.back() : nullptr;
-    const Upload::Part& part = upload.parts.front();
-    if (earlier != nullptr && (earlier->parts.front().path == part.path || part.name.empty())) {
-      continue;
-    }
-    // Without a site's id, two uploads of one name may be two authors'.
-    if (earlier == nullptr || !upload.name.is_from_site) {
-      uploads.push_back(std::move(upload));
-      continue;
-    }
-    const bool is_new_attempt = upload.name.attempt != earlier->name.attempt &&
-                                (!upload.name.key.starts_with("canvas") || is_folder(part.path));
-    std::erase_if(earlier->parts, [&](const Upload::Part& old) {
-      const bool is_replaced = is_new_attempt || old.name == part.name;
-      if (is_replaced && !old.name.empty()) {
-        say("note: {} is left out for the later {}", old.path.filename().string(),
-            upload.full_name);
-      }
-      return is_replaced || old.name.empty();
-    });
-    upload.parts.insert(upload.parts.begin(), earlier->parts.begin(), earlier->parts.end());
-    *earlier = std::move(upload);
+  std::vector<Upload> uploads = joined_by_author(found_without_false_ids());
+  for (Upload& upload : uploads) {
+    upload.hash = hash_of_upload(upload);
   }
   return uploads;
 }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "runner/base/files.hpp"
+#include "runner/bots/build_log.hpp"
 #include "runner/submissions/fingerprint.hpp"
 #include "runner/submissions/recipe.hpp"
 #include "runner/submissions/upload_name.hpp"
@@ -16,7 +17,6 @@ std::string recipe_of_files(const std::map<std::string, std::string>& files) {
   }
   try {
     const Project project(folder.path());
-    require_no_downloads(project);
     const Recipe recipe = recipe_for(project);
     return recipe.build + "; " + recipe.command;
   } catch (const NotUnderstood& why) {
@@ -34,6 +34,18 @@ TEST(UploadName, KnowsTheAuthorAndTheFileOnEachSite) {
     EXPECT_TRUE(upload.is_from_site) << name;
     EXPECT_EQ(upload.author, "al") << name;
     EXPECT_EQ(upload.file, "Bot.java") << name;
+  }
+}
+
+TEST(UploadName, UndoesOnlyWhatCanvasAddsToAFileName) {
+  const std::map<std::string, std::string> files{
+      {"Bot-0b7c2f6e-1d34-4a8b-9c55-3e2f7a61d9c0.java", "Bot.java"},
+      {"Makefile-1", "Makefile"},
+      {"bot-2.tar.gz", "bot.tar.gz"},
+      {"gson-2.10.1.jar", "gson-2.10.1.jar"},
+      {"book-01.txt", "book-01.txt"}};
+  for (const auto& [sent, meant] : files) {
+    EXPECT_EQ(parse_upload_name("al_123_45678_" + sent, true).file, meant);
   }
 }
 
@@ -91,16 +103,31 @@ TEST(Recipe, FollowsAMakefile) {
             "its Makefile makes several programs, such as p and q");
 }
 
-TEST(Recipe, NamesThePackagesThatAnXmlManifestNeeds) {
-  const char* pom = R"(<project xmlns="http://maven.apache.org/POM/4.0.0"><dependencies>
-      <!-- <dependency><artifactId>old</artifactId></dependency> -->
-      <dependency><artifactId>mockito</artifactId><scope> test </scope></dependency>
-      <dependency ><artifactId> gson </artifactId>
-        <exclusions><exclusion><artifactId>junit</artifactId></exclusion></exclusions>
-      </dependency></dependencies></project>)";
-  EXPECT_TRUE(recipe_of_files({{"pom.xml", pom}}).ends_with("have: gson (in pom.xml)"));
-  const char* project = "<Project><PackageReference Version='1' Include='Some.Json'/></Project>";
-  EXPECT_TRUE(recipe_of_files({{"a.csproj", project}}).ends_with("have: Some.Json (in a.csproj)"));
+TEST(Recipe, RefusesAScriptOnlyForAMissingPackageThatItImports) {
+  const auto recipe = [](const char* requirements, const char* code) {
+    return recipe_of_files({{"requirements.txt", requirements}, {"bot.py", code}});
+  };
+  EXPECT_TRUE(
+      recipe("no-such==1", "import no_such.part").ends_with("no-such (in requirements.txt)"));
+  EXPECT_EQ(recipe("no-such==1", "import sys"), "; python3 bot.py");
+  EXPECT_EQ(recipe("no-such==1", "try:\n  import no_such"), "; python3 bot.py");
+  EXPECT_EQ(recipe("no-such; sys_platform == 'win32'", "import no_such"), "; python3 bot.py");
+}
+
+TEST(BuildLog, PicksTheFirstErrorOfEachTool) {
+  const std::string noise =
+      "cc -Werror -c error.c\na.c:1:2: warning: error: unused\n    1 | puts(\"x: error: y\");\n";
+  for (const std::string error :
+       {"a.c:3:1: error: expected ';'", "a.c:1:10: fatal error: b.h: No such file or directory",
+        "Bot.java:2: error: cannot find symbol", "error[E0425]: cannot find value `x`",
+        "Bot.cs(1,9): error CS1525: Unexpected symbol", "a.ts(1,1): error TS1005: ';' expected.",
+        "a.c:(.text+0x5): undefined reference to `f'", "./main.go:3:2: undefined: x",
+        "sh: 2: gradle: not found", "make: *** No rule to make target 'a.o'.  Stop."}) {
+    EXPECT_EQ(first_error(noise + error + "\nmake: *** [Makefile:2: bot] Error 1\n"), error);
+  }
+  EXPECT_EQ(first_error("CMake Error at CMakeLists.txt:2 (x):\n  Unknown\n  command\n\n  More"),
+            "CMake Error at CMakeLists.txt:2 (x): Unknown command");
+  EXPECT_EQ(first_error(noise + std::string(1 << 20, 'a')), "");
 }
 
 TEST(Recipe, StartsInTheMainClassThatAManifestNames) {

@@ -124,12 +124,13 @@ def test_an_edit_while_add_runs_is_kept(desk):
 def test_an_upload_is_entered_once_its_package_is_installed(desk, packed):
     subprocess.run([PYTHON, "-m", "venv", "--without-pip", desk.folder / "v"], check=True)
     desk.environment["PATH"] = f"{desk.folder}/v/bin:{os.environ['PATH']}"
-    hand_in(desk, {"bot.py": BOT, "requirements.txt": "foopkg"}, packed)
+    hand_in(desk, {"bot.py": "import foopkg", "requirements.txt": "foopkg"}, packed)
     assert "foopkg" in desk.run("init", "--from", "in").stderr
-    (desk.folder / bots(desk)["al"]["dir"] / "bot.py").write_text(NEW)
+    (desk.folder / bots(desk)["al"]["dir"] / "bot.py").write_text("import foopkg\n" + NEW)
+    assert "1 not understood" in desk.run("add", "in").stderr
     (next(desk.folder.glob("v/lib/*/site-packages")) / "foopkg").mkdir()
     assert "1 updated, 0 not understood" in desk.run("add", "in").stderr
-    assert "not_understood" not in bots(desk)["al"] and source_of(desk, "al") == NEW
+    assert "not_understood" not in bots(desk)["al"] and source_of(desk, "al").endswith(NEW)
 
 
 def test_earlier_files_do_not_pass_for_a_damaged_upload(desk):
@@ -244,10 +245,10 @@ def test_an_edited_dir_lasts_through_an_attempt_that_changed_nothing(desk):
 def test_an_earlier_attempt_stands_in_for_one_not_understood_with_a_warning(desk):
     hand_in(desk, {"bot.py": BOT}, True, "al_101_1000_p")
     desk.run("init", "--from", "in")
-    hand_in(
-        desk, {"bot.py": NEW, "requirements.txt": "no-such-package"}, True, "al_101_2000_p", "late"
-    )
-    desk.run("add", "late", status=None)
+    hand_in(desk, {"a.py": NEW, "b.py": NEW}, True, "al_101_2000_p", "late")
+    assert "its earlier upload plays on" in desk.run("add", "late").stderr and plays(desk, "al")
+    desk.run("add", "--force", "late")
+    assert "not_understood" in bots(desk)["al"]
     assert "the earlier attempt al_101_1000_p.zip replaces" in desk.run("add", "in").stderr
 
 
@@ -360,3 +361,60 @@ def test_newcomers_beside_a_known_folder_do_not_replace_each_other(desk, path):
     }
     deliver(desk, {"late/gus/bot.py": BOT})
     assert "entered gus" in desk.run("add", "in/late/gus").stderr
+
+
+def test_an_upload_that_is_passed_over_is_not_counted_as_unchanged(desk):
+    deliver(desk, {"al_101_1000_bot.py": BOT})
+    desk.run("init", "--from", "in")
+    version = desk.json("match", "al")[0]["version"]
+    edit(desk, 'dir = "unpacked/al"\ncommand = "python3 bot.py"', f'from = "al@{version}"')
+    assert desk.run("add", "in").stderr.endswith("0 not understood, 1 unchanged\n")
+    deliver(desk, {"al_101_2000_bot.py": NEW}, "late")
+    said = desk.run("add", "late").stderr
+    assert "fixes its version" in said and said.endswith("0 not understood, 1 left out\n")
+
+
+def test_canvas_says_who_is_late_and_other_keys_stay(desk):
+    deliver(desk, {"al_LATE_101_1000_bot.py": BOT, "late_102_1001_bot.py": BOT})
+    desk.run("init", "--from", "in")
+    assert [bot.get("late") for bot in bots(desk).values()] == [True, None]
+    edit(desk, 'name = "al"', 'name = "al"\nreference = true')
+    # An extension changes only the name.
+    deliver(desk, {"al_101_1000_bot.py": BOT, "late_LATE_102_2001_bot.py": NEW}, "second")
+    desk.run("add", "second")
+    assert [bot.get("late") for bot in bots(desk).values()] == [None, True]
+    deliver(desk, {"al_101_3000_bot.py": NEW}, "third")
+    desk.run("add", "third")
+    assert bots(desk)["al"]["reference"] and source_of(desk, "al") == NEW
+
+
+def test_name_says_whose_an_upload_is(desk):
+    deliver(desk, {"al_101_1000_bot.py": BOT})
+    desk.run("init", "--from", "in")
+    for name in ("al", "Bo B", "cy"):
+        desk.write("hook/a/x.py", f"{BOT}# {name}")
+        desk.write("hook/b/notes.txt", "")
+        desk.run("add", "--name", name, "hook")
+    assert [source_of(desk, name, "a/x.py").split("# ")[1] for name in bots(desk)] == list(
+        bots(desk)
+    )
+    assert list(bots(desk)) == ["al", "Bo B", "cy"]
+    # Later uploads still find their bots without it.
+    deliver(desk, {"al_101_2000_bot.py": NEW, "cy.py": NEW}, "late")
+    assert "0 entered, 2 updated" in desk.run("add", "late").stderr
+
+    before = bots(desk)
+    assert "this call has 2" in desk.refusal("add", "--name", "al", "late")
+    assert 'did you mean "al"' in desk.refusal("add", "--name", "AL", "hook")
+    assert "--name" in desk.refusal("add", "--name", "a@b", "hook") and bots(desk) == before
+
+
+def test_what_is_passed_over_is_named(desk):
+    receipt = "Snake_al_attempt_2030-01-06-09-00-00.txt"
+    files = {".ann.zip": zipped({"bot.py": BOT}), receipt: "", receipt[:-4] + "_bot.py": BOT}
+    files |= {"bo_101_1000_bot.py": BOT, "bo_101_1001_pictures.zip": zipped({"a.png": ""})}
+    deliver(desk, files | {"cy/run.sh": "python3 b.py\r\n", "cy/b.py": BOT})
+    (desk.folder / "in/cy/weights").symlink_to("b.py")
+    said = desk.run("init", "--from", "in").stderr
+    for name in (".ann.zip", receipt, "pictures.zip", "weights"):
+        assert any(name in line and "left out" in line for line in said.splitlines()), name

@@ -1,12 +1,11 @@
 """From a course site's download to a config: `init --from`, `add` and `check`."""
 
-import io
 import re
 import tarfile
 
 import pytest
 from languages import CMAKE, CSHARP, JAVA, MOVES, RUST, C, plays, require
-from uploads import BOT, bots, deliver, source_of, zipped
+from uploads import BOT, bots, deliver, source_of, tarred, zipped
 
 READS = 'import sys\ndef play():\n    print("ascii", flush=True)\n'
 READS += '    for line in sys.stdin:\n        line == "\\n" and print(".", flush=True)\n'
@@ -134,6 +133,7 @@ PROJECTS = {
             "bot.py": "x",
         },
     ),
+    "a folder called bot": ("gcc", {"main.c": '#include "bot/a.h"\n' + C, "bot/a.h": ""}),
     "c#": ("mcs", {"Program.cs": CSHARP, "Help.cs": "class Help {}"}),
     "go": ("go", {"go.mod": "module viper\ngo 1.19\n", "cmd/viper/main.go": GO}),
     "cargo": (
@@ -145,17 +145,14 @@ PROJECTS = {
 NOT_UNDERSTOOD = {
     "one.py, two.py": {"one.py": BOT, "two.py": BOT},
     "only report.pdf": {"report.pdf": "%PDF"},
-    "network.*: rand": {"Cargo.toml": '[dependencies]\nrand = "0.8"', "src/main.rs": RUST},
-    "network.*: lodash": {"package.json": '{"dependencies": {"lodash": "4"}}', "bot.js": ""},
-    "network.*: no-such-thing": {"requirements.txt": "pytest\nno-such-thing==1", "bot.py": BOT},
-    "network.*: example.org/x": {"go.mod": "require (\n example.org/x v1.0.0\n)", "a.go": GO},
-    "network.*: gson": {"pom.xml": "<dependency><artifactId>gson</artifactId></dependency>"},
-    "network.*: Some.Json": {
-        "a.csproj": '<PackageReference Include="Some.Json" />',
-        "a.cs": CSHARP,
+    "network.*: lodash": {
+        "package.json": '{"dependencies": {"lodash": "4"}}',
+        "bot.js": "const _ = require('lodash');",
     },
-    "json from the network": {"CMakeLists.txt": "FetchContent_Declare(json URL x)", "a.c": C},
-    "several programs: a, b": {"CMakeLists.txt": "add_executable(a a.c)\nadd_executable(b b.c)"},
+    "network.*: no-such-thing": {
+        "requirements.txt": "pytest\nno-such-thing==1",
+        "bot.py": "import no_such_thing",
+    },
     "network.*: pip install numpy": {"run.sh": "python3 a.py", "setup.sh": "pip install numpy"},
     "bot.py is empty": {"bot.py": ""},
     "starts ./bot": {"run.sh": RUN},
@@ -163,20 +160,6 @@ NOT_UNDERSTOOD = {
     "several archives": {"a.zip": "", "b.zip": ""},
     "a.zip is damaged": {"a.zip": "PK\3\4 and no more"},
 }
-
-
-def tarred(files, mode="w:gz", **links):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode=mode) as archive:
-        for name, target in links.items():
-            entry = tarfile.TarInfo(name)
-            entry.type, entry.linkname = tarfile.SYMTYPE, str(target)
-            archive.addfile(entry)
-        for name, text in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(text.encode())
-            archive.addfile(entry, io.BytesIO(text.encode()))
-    return packed.getvalue()
 
 
 @pytest.mark.parametrize("kind", PROJECTS)
@@ -294,14 +277,14 @@ def test_of_an_authors_files_the_later_wins(desk):
 
 
 def test_one_upload_cannot_spoil_the_intake_or_the_config(desk):
-    programs = "".join(f"add_executable(program_number_{n} a.c)\n" for n in range(900))
     with_data = zipped({"bot.py": BOT, "data/x": ""})
-    cargo = '[package]\ndefault-run = "%s"'
+    cargo = '[package]\ndefault-run = "%s"\n[dev-dependencies]'
     odd = {
-        "programs/CMakeLists.txt": programs,
         "long/run.sh": "./" + "é" * 9000,
         "escapes/Cargo.toml": cargo % ("<" * 3000),
+        "escapes/src/main.rs": RUST,
         "nul/Cargo.toml": cargo % "\\u0000",
+        "nul/src/main.rs": RUST,
         "deep.zip": zipped({("<" * 250 + "/") * 12 + "bot.py": BOT}),
         "sm_1234_50001_bot.zip": with_data,
         "sm_1234_50002_data": "",
@@ -312,7 +295,7 @@ def test_one_upload_cannot_spoil_the_intake_or_the_config(desk):
     twins = {"a" * 60 + "\u0301" * 40 + ending: BOT for ending in (".py", " (1).py")}
     deliver(desk, odd | twins | {"good.zip": zipped({"bot.py": BOT, "a" * 252 + ".sh": "\r\n"})})
     said = desk.run("init", "--from", "in").stderr
-    assert "3 entered, 0 updated, 7 not understood" in said
+    assert "3 entered, 0 updated, 6 not understood" in said
     assert said.count("both a file and a folder called data") == 2 and plays(desk, "good")
 
 

@@ -1,6 +1,7 @@
 """Makes uploads, and reads back what was entered."""
 
 import io
+import tarfile
 import tomllib
 import zipfile
 from languages import MOVES
@@ -16,6 +17,20 @@ def zipped(files):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o600 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def tarred(files, mode="w:gz", **links):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=mode) as archive:
+        for name, target in links.items():
+            entry = tarfile.TarInfo(name)
+            entry.type, entry.linkname = tarfile.SYMTYPE, str(target)
+            archive.addfile(entry)
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text.encode())
+            archive.addfile(entry, io.BytesIO(text.encode()))
     return packed.getvalue()
 
 

@@ -1,0 +1,56 @@
+#include "runner/submissions/upload_records.hpp"
+
+#include <algorithm>
+
+#include "runner/base/hash.hpp"
+#include "runner/base/strings.hpp"
+#include "runner/bots/bot_store.hpp"
+
+namespace snakeladder {
+
+void UploadRecords::note_taken(const std::string& bot, std::int64_t time) const {
+  write(bot, "taken", {time});
+}
+
+void UploadRecords::note_refused(const std::string& bot, std::int64_t time,
+                                 const std::string& feedback) const {
+  write(bot, "refused", {time, feedback});
+}
+
+bool UploadRecords::was_taken_after(const BotSpec& bot, std::int64_t time) const {
+  return latest(bot, "taken").time > time;
+}
+
+std::string UploadRecords::refusal_of(const BotSpec& bot) const {
+  const Record refusal = latest(bot, "refused");
+  return was_taken_after(bot, refusal.time) ? "" : refusal.text;
+}
+
+fs::path UploadRecords::file_of(const std::string& bot, std::string_view kind) const {
+  return store_ / "uploads" / fmt::format("{}.{}", hash_of_text(bot), kind);
+}
+
+// The file has the time on its first line, and then the text.
+UploadRecords::Record UploadRecords::read(const std::string& bot, std::string_view kind) const {
+  const std::string saved = read_if_present(file_of(bot, kind).c_str()).value_or("");
+  const std::size_t line_end = saved.find('\n');
+  const std::int64_t time = parse_integer(saved.substr(0, line_end)).value_or(0);
+  // A time to come is from before the clock was put back, and must not outrank the present.
+  return {time <= milliseconds_since_1970() ? time : 0, saved.substr(line_end + 1)};
+}
+
+UploadRecords::Record UploadRecords::latest(const BotSpec& bot, std::string_view kind) const {
+  return std::ranges::max({read(bot.name, kind), read(bot.was, kind)}, {}, &Record::time);
+}
+
+void UploadRecords::write(const std::string& bot, std::string_view kind,
+                          const Record& record) const {
+  if (read(bot, kind).time > record.time) {
+    return;
+  }
+  BotStore(store_).make();
+  fs::create_directories(file_of(bot, kind).parent_path());
+  write_file_whole(file_of(bot, kind), fmt::format("{}\n{}", record.time, record.text));
+}
+
+}  // namespace snakeladder
