@@ -17,11 +17,16 @@ std::optional<Recipe> recipe_from_cmake(const Project& project) {
     return std::nullopt;
   }
   const std::string out = project.name_for_output("out");
+  // CMake 4 insists on this line. At the end of the file it leaves the author's line numbers alone.
+  const char* mending =
+      mentions(folded(project.text("CMakeLists.txt")), {"cmake_minimum_required"})
+          ? ""
+          : R"(printf '\ncmake_minimum_required(VERSION 3.5)\n' >> CMakeLists.txt && )";
   return Recipe{as_program(out + "/bot.run"),
-                fmt::format("cmake -B {0} -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF "
+                fmt::format("{2}cmake -B {0} -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF "
                             "-DCMAKE_PROJECT_INCLUDE=\"${1}\" && "
                             "cmake --build {0} --target snakeladder_bot",
-                            out, cmake_hook_variable),
+                            out, cmake_hook_variable, mending),
                 "by its CMakeLists.txt"};
 }
 

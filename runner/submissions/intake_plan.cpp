@@ -269,9 +269,12 @@ bool IntakePlan::has_failed_check(const Upload& upload) const {
 
 void IntakePlan::refuse_for_check(const BotSpec& bot, const Upload& upload) {
   const std::string& problems = verdicts_.at(&upload);
+  // A build's whole log follows an empty line, and is for its author alone.
+  const std::string summary =
+      problems.substr(0, std::min(problems.find("\n\n"), problems.size() - 1));
   report_.failed_check.push_back(bot.name);
   report_.tell("warning: {}: {} is refused, since it does not pass check:\n{}", bot.name,
-               upload.full_name, problems.substr(0, problems.find('\n')));
+               upload.full_name, summary);
   note_refusal(bot, upload, problems);
 }
 

@@ -40,7 +40,9 @@ UploadRecords::Record UploadRecords::read(const std::string& bot, std::string_vi
 }
 
 UploadRecords::Record UploadRecords::latest(const BotSpec& bot, std::string_view kind) const {
-  return std::ranges::max({read(bot.name, kind), read(bot.was, kind)}, {}, &Record::time);
+  const Record present = read(bot.name, kind);
+  const Record former = read(bot.was, kind);
+  return former.time > present.time ? former : present;
 }
 
 void UploadRecords::write(const std::string& bot, std::string_view kind,
