@@ -33,7 +33,7 @@ fi
 
 needed=(libgtest-dev python3-pytest python3-pytest-xdist python3-selenium python3-venv sqlite3:sqlite3 node:nodejs
   "${python_packages[@]}" rustc cargo javac:default-jdk-headless make:make go:golang-go mcs:mono-mcs ruby:ruby
-  lua:lua5.4 php:php-cli tsc:node-typescript openssh-client git:git)
+  lua:lua5.4 php:php-cli tsc:node-typescript openssh-client git:git systemd-analyze:systemd)
 servers=(openssh-server)
 # Only root can start Slurm and make networks. For other users, those tests are skipped.
 if ((EUID == 0)); then

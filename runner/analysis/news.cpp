@@ -36,7 +36,8 @@ std::vector<News> news_since(const Database& database, std::int64_t since_ms) {
 }
 
 std::string gist_of_failure(std::string_view cause) {
-  return std::string(cause.substr(0, cause.find('\n')));
+  const std::string_view line = cause.substr(0, cause.find('\n'));
+  return std::string(line.substr(0, line.rfind("; the log is ")));
 }
 
 std::string describe_failure(const Entrant& listed, std::string_view cause) {

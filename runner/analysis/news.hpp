@@ -19,7 +19,7 @@ struct News : BotEvent {
 // Gives the events after that time, oldest first.
 std::vector<News> news_since(const Database& database, std::int64_t since_ms);
 
-// Shortens the cause of a failed build to one line.
+// Shortens the cause of a failed build to one line, without the path of its log.
 std::string gist_of_failure(std::string_view cause);
 
 // Says in one line that a bot's latest files cannot play. `listed` is what stands for it instead.

@@ -4,8 +4,8 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/base/unicode.hpp"
 #include "runner/bots/inventory.hpp"
+#include "runner/check/file_names.hpp"
 #include "runner/sandbox/grants.hpp"
 
 namespace snakeladder {
@@ -106,33 +106,21 @@ void FeedbackFolder::make(const fs::path& folder) {
 FeedbackFolder::FeedbackFolder(fs::path folder, const Config& config) : folder_(std::move(folder)) {
   make(folder_);
   // A bot's file must not depend on which bots are checked, or one could get another's feedback.
-  std::vector<BotSpec> bots = config.all_bots();
-  std::ranges::sort(bots, {}, &BotSpec::name);
-  for (const BotSpec& bot : bots) {
-    file_of(bot.name);
+  std::vector<std::string> bots;
+  for (const BotSpec& bot : config.all_bots()) {
+    bots.push_back(bot.name);
+  }
+  const std::vector<std::string> files = file_names_for(bots);
+  for (std::size_t at = 0; at < bots.size(); ++at) {
+    files_[bots[at]] = files[at];
   }
 }
 
-void FeedbackFolder::write(const std::string& bot, std::string_view feedback) {
-  write_output(folder_ / (file_of(bot) + ".txt"), feedback);
-}
-
-// Gives each bot a file name of its own, even where upper and lower case are the same.
-const std::string& FeedbackFolder::file_of(const std::string& bot) {
-  const auto [known, is_new] = files_.try_emplace(bot);
-  std::string& file = known->second;
-  if (!is_new) {
-    return file;
-  }
-  std::string wanted =
-      (bot.starts_with('.') ? "_" : "") + std::string(cut_to_width(printable(bot), 60));
-  std::ranges::replace(wanted, '/', '_');
-  file = wanted;
-  for (int number = 2; folded_files_.contains(folded(file)); ++number) {
-    file = fmt::format("{}-{}", wanted, number);
-  }
-  folded_files_.insert(folded(file));
-  return file;
+void FeedbackFolder::write(const std::string& bot, std::string_view feedback) const {
+  const auto known = files_.find(bot);
+  const std::string file =
+      known != files_.end() ? known->second : file_names_for({&bot, 1}).front();
+  write_output(folder_ / (file + ".txt"), feedback);
 }
 
 }  // namespace snakeladder

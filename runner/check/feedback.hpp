@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "runner/check/checked_bot.hpp"
 
@@ -18,14 +17,11 @@ class FeedbackFolder {
   static void make(const fs::path& folder);
   FeedbackFolder(fs::path folder, const Config& config);
 
-  void write(const std::string& bot, std::string_view feedback);
+  void write(const std::string& bot, std::string_view feedback) const;
 
  private:
-  const std::string& file_of(const std::string& bot);
-
   fs::path folder_;
   std::map<std::string, std::string> files_;  // The keys are bots.
-  std::set<std::string> folded_files_;
 };
 
 }  // namespace snakeladder

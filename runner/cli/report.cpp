@@ -1,7 +1,8 @@
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
 #include "runner/base/progress.hpp"
-#include "runner/cli/bot_files.hpp"
+#include "runner/check/feedback.hpp"
+#include "runner/check/file_names.hpp"
 #include "runner/cli/output_file.hpp"
 #include "runner/cli/shared_options.hpp"
 #include "runner/web/page.hpp"
@@ -61,11 +62,7 @@ class Report final : public Subcommand {
     const std::vector<Author> authors = Author::each_in(database, options_.all);
     ReportData data(database, options_);
 
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) {
-      refuse("\"{}\" is no folder, and cannot be made one: {}", folder.string(), error.message());
-    }
+    FeedbackFolder::make(folder);
     std::vector<std::string> names(authors.size());
     std::ranges::transform(authors, names.begin(), &Author::name);
     const std::vector<std::string> stems = file_names_for(names);

@@ -191,7 +191,10 @@ bool ConfigWatcher::has_room_for_a_build() {
 
 void ConfigWatcher::prepare_if_changed(const BotSpec& spec, Watched& watched) {
   const bool at_rest = watched.stamps_suffice && watched.last_prepared == watched.last_seen;
-  if (watched.preparing.valid() || at_rest || Clock::now() < watched.next_look) {
+  // `add` replaces a bot's files and its command together, so new files wait for the config.
+  const bool config_is_changing = config_stamp_seen_ != config_stamp_loaded_;
+  if (watched.preparing.valid() || at_rest || config_is_changing ||
+      Clock::now() < watched.next_look) {
     return;
   }
   const bool has_stopped_changing = look_at(spec, watched);

@@ -1,7 +1,8 @@
 #include "runner/tournament/last_good.hpp"
 
+#include <regex>
+
 #include "runner/base/console.hpp"
-#include "runner/base/strings.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/stored/identity.hpp"
 #include "runner/tournament/locked_settings.hpp"
@@ -65,11 +66,15 @@ void LastGoodVersions::fall_back(BotBuilder::Field& field, const BotBuilder& bui
 }
 
 std::map<std::string, BuildFailure> LastGoodVersions::with_hanging_builds() const {
-  const std::string out_of_time = fmt::format("build_ms = {};", config_.match.limits.build_ms);
+  // Under another limit, the build may well succeed.
+  const std::regex out_of_time(
+      fmt::format(R"(its build took over build_ms = {}\D)", config_.match.limits.build_ms));
   std::map<std::string, BuildFailure> hanging;
   for (const BotSpec& spec : config_.bots) {
     const auto failure = failures_.find(spec.name);
-    if (failure != failures_.end() && mentions(failure->second.cause, {out_of_time}) &&
+    if (failure != failures_.end() &&
+        std::regex_search(failure->second.cause, out_of_time,
+                          std::regex_constants::match_continuous) &&
         failure->second.version == VersionFinder(store_, paths_).current_if_whole(spec)) {
       hanging.insert(*failure);
     }

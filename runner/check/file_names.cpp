@@ -1,4 +1,4 @@
-#include "runner/cli/bot_files.hpp"
+#include "runner/check/file_names.hpp"
 
 #include <fmt/format.h>
 
