@@ -5,11 +5,11 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/upload_records.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/check/feedback.hpp"
 #include "runner/check/position_check.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/submissions/upload_records.hpp"
 
 namespace snakeladder {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/upload_records.hpp"
 #include "runner/submissions/intake_plan.hpp"
-#include "runner/submissions/upload_records.hpp"
 
 namespace snakeladder {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/submissions/upload_records.hpp"
+#include "runner/bots/upload_records.hpp"
 
 #include <algorithm>
 
