@@ -68,7 +68,7 @@ add_folder(runner/bots PUBLIC match stored)
 include(embedded/embed.cmake)
 add_folder(runner/submissions PUBLIC config
   PRIVATE bots embedded PkgConfig::archive PkgConfig::pugixml PkgConfig::toml ZLIB::ZLIB)
-add_folder(runner/analysis PUBLIC stored PRIVATE bots)
+add_folder(runner/analysis PUBLIC bots)
 add_folder(runner/play PUBLIC bots)
 add_folder(runner/remote PUBLIC play analysis)
 add_folder(runner/tournament PUBLIC remote PRIVATE TBB::tbb)

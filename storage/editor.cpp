@@ -137,15 +137,15 @@ void Editor::save_registry(const Registry& registry) {
     }
   }
   Statement update = connection_.prepare(
-      "UPDATE entrants SET bot = ?2, same_as = nullif(?3, ?1), listed = ?4, listed_order = ?5 "
-      "WHERE id = ?1");
+      "UPDATE entrants SET bot = ?2, same_as = nullif(?3, ?1), listed = ?4, listed_order = ?5, "
+      "benched = ?6 WHERE id = ?1");
   const std::int64_t stored = connection_.integer("SELECT count(*) FROM entrants");
   for (const Entrant& entrant : registry.entrants) {
     if (number(entrant.id) >= stored) {
       insert(entrant, 0);
     }
     update.run(entrant.id, entrant.bot, entrant.same_as.value_or(entrant.id),
-               entrant.listed ? 1 : 0, entrant.listed_order);
+               entrant.listed ? 1 : 0, entrant.listed_order, entrant.is_benched ? 1 : 0);
   }
 }
 
@@ -216,6 +216,11 @@ void Editor::save_failures(const std::map<std::string, BuildFailure>& failures) 
   for (const auto& [name, failure] : failures) {
     save.run(failure.cause, failure.version, name);
   }
+}
+
+void Editor::save_benched(EntrantId entrant, bool is_benched) {
+  connection_.prepare("UPDATE entrants SET benched = ? WHERE id = ?")
+      .run(is_benched ? 1 : 0, entrant);
 }
 
 void Editor::add_events(std::span<const BotEvent> events) {

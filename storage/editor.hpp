@@ -31,6 +31,7 @@ class Editor {
   void list_only(std::span<const EntrantId> entrants);
   // The keys are bots' names. All other bots have no failure from now on.
   void save_failures(const std::map<std::string, BuildFailure>& failures);
+  void save_benched(EntrantId entrant, bool is_benched);
   void add_events(std::span<const BotEvent> events);
 
   // Each of these replaces what was there.

@@ -38,7 +38,7 @@ std::vector<Entrant> Database::entrants() const {
   Statement row = connection_.prepare(
       "SELECT e.id, b.name, version, listed, listed_order, nullif(build, version), params, "
       "coalesce(variant_of, e.name), b.disqualified, coalesce(b.id, -1), coalesce(same_as, e.id), "
-      "b.reference FROM entrants e LEFT JOIN bots b ON b.id = e.bot ORDER BY e.id");
+      "b.reference, benched FROM entrants e LEFT JOIN bots b ON b.id = e.bot ORDER BY e.id");
   while (row.step()) {
     const auto id = row.id<EntrantId>(0);
     const auto same_as = row.id<EntrantId>(10);
@@ -47,8 +47,8 @@ std::vector<Entrant> Database::entrants() const {
     }
     entrants.push_back({id, row.text(1), row.text(2), row.integer(3) != 0, row.integer(4),
                         row.text(5), row.text(6), row.text(7), row.text(8), row.id<BotId>(9),
-                        same_as != id ? std::optional(same_as) : std::nullopt,
-                        row.integer(11) != 0});
+                        same_as != id ? std::optional(same_as) : std::nullopt, row.integer(11) != 0,
+                        row.integer(12) != 0});
   }
   return entrants;
 }

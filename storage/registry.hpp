@@ -54,6 +54,7 @@ struct Entrant {
   // later entrant is then read as referring to this earlier one.
   std::optional<EntrantId> same_as{};
   bool is_reference = false;  // a copy of its bot's
+  bool is_benched = false;    // by the last ladder that it was in
 };
 
 // Who is who in a tournament. Both lists are indexed by id.

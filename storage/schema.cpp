@@ -302,6 +302,7 @@ INSERT INTO bot_names SELECT * FROM bot_names_of_format_2;
 -- seeds are made from `variant_of`, or else from that `name`.
 ALTER TABLE entrants ADD COLUMN bot INTEGER REFERENCES bots;
 ALTER TABLE entrants ADD COLUMN same_as INTEGER REFERENCES entrants;
+ALTER TABLE entrants ADD COLUMN benched INTEGER NOT NULL DEFAULT 0;
 UPDATE entrants SET bot = (SELECT id FROM bots WHERE name = entrants.name), disqualified = NULL;
 CREATE INDEX entrants_by_bot ON entrants(bot, version);
 
@@ -548,7 +549,7 @@ void present_format_2_as_3(const SqliteConnection& connection) {
   connection.execute(R"(
 CREATE TEMP TABLE entrants_with_bots AS
 SELECT e.id, e.name, version, listed, listed_order, build, params, variant_of, b.id AS bot,
-       NULL AS same_as FROM entrants e JOIN bots b USING (name);
+       NULL AS same_as, 0 AS benched FROM entrants e JOIN bots b USING (name);
 DROP VIEW IF EXISTS temp.entrants;
 CREATE TEMP VIEW entrants AS SELECT * FROM entrants_with_bots;
 CREATE TEMP TABLE stages_with_ids AS

@@ -4,25 +4,48 @@
 #include <set>
 
 #include "runner/base/strings.hpp"
+#include "runner/base/unicode.hpp"
+#include "runner/stored/settings.hpp"
 
 namespace snakeladder {
-namespace {
 
-struct EntryStatus {
-  std::string word;
-  std::string reason{};
-};
+Entries::Entries(const Database& database)
+    : known_(registry_for_reading(database)),
+      uploads_(Config{.folder = config_folder_of(database)}) {
+  if (std::ranges::none_of(known_.registry.entrants, &Entrant::is_benched)) {
+    return;
+  }
+  std::vector<ForfeitExample> forfeits = database.forfeit_examples();
+  std::ranges::sort(forfeits, {}, &ForfeitExample::match);
+  for (const ForfeitExample& forfeit : forfeits) {
+    // A traceback ends with the error itself.
+    const std::vector<std::string_view> lines = split(trimmed(forfeit.errors), '\n');
+    last_forfeits_[forfeit.entrant] =
+        forfeit.detail +
+        (lines.empty() ? "" : fmt::format(": {}", cut_to_width(printable(lines.back()), 300)));
+  }
+}
 
 // The config may be newer than the database, so it is asked first. It may also be missing.
-EntryStatus status_of_entry(const Standing& bot, const BotSpec* spec) {
+Entries::Status Entries::status_of(const Standing& bot, const BotSpec* spec) const {
   if (!bot.entrant.disqualified.empty()) {
     return {"disqualified", bot.entrant.disqualified};
   }
   if (spec != nullptr && !spec->not_understood.empty()) {
     return {"not_understood", spec->not_understood};
   }
-  if (bot.is_benched) {
-    return {"benched", std::string(reason_for_bench)};
+  if (const std::string refusal = spec != nullptr ? uploads_.refusal_of(*spec) : "";
+      !refusal.empty()) {
+    // Its first line names the upload, and the second gives the first problem.
+    std::vector<std::string_view> lines = split(refusal, '\n');
+    lines.resize(2);
+    return {"refused", fmt::format("{} {}", lines[0], trimmed(lines[1]))};
+  }
+  if (bot.entrant.is_benched) {
+    const auto last = last_forfeits_.find(bot.entrant.id);
+    return {"benched",
+            fmt::format("{}{}", reason_for_bench,
+                        last != last_forfeits_.end() ? "; the last: " + last->second : "")};
   }
   if (!bot.failure.empty()) {
     return {"build_failed", gist_of_failure(bot.failure)};
@@ -35,8 +58,6 @@ EntryStatus status_of_entry(const Standing& bot, const BotSpec* spec) {
   }
   return {bot.entrant.is_reference ? "reference" : "ranked"};
 }
-
-}  // namespace
 
 bool Entries::are_for_marking() const {
   return std::ranges::any_of(known_.registry.entrants, &Entrant::is_reference) ||
@@ -52,7 +73,7 @@ Row Entries::start_of_row(const Standing& bot, const BotSpec* spec) const {
     stored.late = record.is_late;
   }
   const BotSpec& upload = spec != nullptr ? *spec : stored;
-  const auto [status, reason] = status_of_entry(bot, spec);
+  const auto [status, reason] = status_of(bot, spec);
   return {bot.label,
           text_or_missing(upload.submission),
           upload.late,

@@ -3,11 +3,8 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/schedule/forfeit_bench.hpp"
 
 namespace snakeladder {
-
-static_assert(ForfeitBench::forfeits_in_a_row == 20, "reason_for_bench gives this number");
 
 std::string News::as_json() const {
   return json_fields({{"time", json_string(describe_utc_time(time_ms / 1000))},

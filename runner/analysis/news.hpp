@@ -25,6 +25,6 @@ std::string gist_of_failure(std::string_view cause);
 // Says in one line that a bot's latest files cannot play. `listed` is what stands for it instead.
 std::string describe_failure(const Entrant& listed, std::string_view cause);
 
-constexpr std::string_view reason_for_bench = "it has forfeited its last 20 matches";
+constexpr std::string_view reason_for_bench = "it kept forfeiting its matches";
 
 }  // namespace snakeladder

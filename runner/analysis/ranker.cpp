@@ -18,7 +18,6 @@ Ranker::Ranker(const Results& results, RankOptions options)
     : source_(results.source),
       options_(std::move(options)),
       prior_(options_.prior.value_or(results.default_prior)),
-      has_ladder_(results.has_ladder),
       counting_(results.counting_for(options_.scenarios, options_.excluded)),
       by_scenario_(results.registry.entrants.size()),
       attendance_(results.registry.entrants.size()) {
@@ -165,9 +164,8 @@ void Ranker::fit() {
     list_last_played();
   }
   mark_provisional();
-  for (Standing& bot : all_) {
+  for (const Standing& bot : all_) {
     ranking_.played.push_back(bot.matches);
-    bot.is_benched = has_ladder_ && forfeits_everything(index(bot.entrant.id));
   }
   centre_on(candidates_for_centre());
 }
@@ -330,10 +328,6 @@ void Ranker::mark_provisional() {
   }
 }
 
-bool Ranker::forfeits_everything(std::size_t entrant) const {
-  return attendance_[entrant].forfeits_in_a_row >= ForfeitBench::forfeits_in_a_row;
-}
-
 std::vector<std::size_t> Ranker::candidates_for_centre() const {
   if (anchor_) {
     if (!has_played(all_[index(*anchor_)])) {
@@ -350,10 +344,11 @@ std::vector<std::size_t> Ranker::established_bots() const {
   std::vector<std::size_t> current;
   for (std::size_t at = 0; at < all_.size(); ++at) {
     const Standing& bot = all_[at];
+    const bool is_benched = attendance_[at].forfeits_in_a_row >= ForfeitBench::forfeits_in_a_row;
     if (has_played(bot)) {
       played.push_back(at);
     }
-    if (has_played(bot) && bot.entrant.listed && !bot.provisional && !forfeits_everything(at)) {
+    if (has_played(bot) && bot.entrant.listed && !bot.provisional && !is_benched) {
       current.push_back(at);
     }
   }

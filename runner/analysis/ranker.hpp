@@ -50,7 +50,6 @@ class Ranker {
   void check_connections();
   void list_last_played();
   void mark_provisional();
-  bool forfeits_everything(std::size_t entrant) const;
   std::vector<std::size_t> established_bots() const;
   std::vector<std::size_t> candidates_for_centre() const;
   void list_standings();
@@ -60,7 +59,6 @@ class Ranker {
   std::string source_;
   RankOptions options_;
   Prior prior_;
-  bool has_ladder_;
   std::optional<EntrantId> anchor_;
   std::vector<Standing> all_;  // by entrant, whether it is listed or not
   Counting counting_;

@@ -17,7 +17,7 @@ std::string_view Standing::status() const {
   if (!entrant.listed || entrant.version.empty() || !entrant.disqualified.empty()) {
     return "";
   }
-  if (is_benched) {
+  if (entrant.is_benched) {
     return name(EventKind::benched);
   }
   return failure.empty() ? "" : name(EventKind::build_failed);

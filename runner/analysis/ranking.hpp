@@ -46,8 +46,7 @@ struct Standing {
   std::int64_t ferret_visits = 0;
   RankRange range{};
   bool provisional = false;
-  bool is_benched = false;  // A ladder has played, and this version forfeited its last matches.
-  std::string failure{};    // why the bot's latest files cannot play
+  std::string failure{};  // why the bot's latest files cannot play
 
   struct Lead {
     double elo;

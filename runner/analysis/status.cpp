@@ -97,18 +97,11 @@ PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
     status.bytes += none ? 0 : static_cast<std::int64_t>(size);
   }
   const Registry registry = database.registry();
-  std::vector<News> news = news_since(database, 0);
-  std::map<std::pair<BotId, std::string>, bool> is_benched;
-  for (const News& one : news) {
-    if (one.kind == EventKind::benched || (one.kind == EventKind::back && !one.detail.empty())) {
-      is_benched[{one.bot, one.version}] = one.kind == EventKind::benched;
-    }
-  }
   for (const Entrant& entrant : registry.entrants) {
     if (!entrant.listed || !entrant.disqualified.empty()) {
       continue;
     }
-    if (is_benched[{entrant.bot, entrant.version}]) {
+    if (entrant.is_benched) {
       status.benched.push_back(entrant.name);
     }
     if (const std::string& cause = registry.bots[index(entrant.bot)].failure.cause;
@@ -117,6 +110,7 @@ PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
     }
   }
   constexpr std::ptrdiff_t most_news = 10;
+  const std::vector<News> news = news_since(database, 0);
   status.latest_news.assign(news.end() - std::min(most_news, std::ssize(news)), news.end());
   return status;
 }

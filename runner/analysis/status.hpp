@@ -21,7 +21,7 @@ struct PlayStatus {
   std::int64_t matches = 0;
   std::int64_t bytes = 0;
   std::optional<ProgressRecord> progress{};
-  std::vector<std::string> benched{};  // by the stored events
+  std::vector<std::string> benched{};
   // These are the bots whose latest files cannot play, each with the cause. That may quote paths
   // and a build's log, and so may the news.
   std::vector<std::pair<Entrant, std::string>> failures{};

@@ -375,16 +375,6 @@ void BotBuilder::take_read_files(Contestant& contestant, const std::vector<std::
   };
 }
 
-Contestant BotBuilder::prepare_latest(const BotSpec& spec) const {
-  while (true) {
-    try {
-      return prepare(spec, paths_);
-    } catch (const BuildGivenUp&) {
-      continue;
-    }
-  }
-}
-
 const Contestant* BotBuilder::Field::find(std::string_view name) const {
   const auto found = std::ranges::find(ready, name, &Contestant::name);
   return found != ready.end() ? &*found : nullptr;
@@ -396,7 +386,9 @@ BotBuilder::Field BotBuilder::prepare_all(std::span<const BotSpec> specs) const 
   Progress progress("preparing the bots", std::ssize(specs));
   const auto prepare_one = [&](std::size_t at) {
     try {
-      prepared[at] = prepare_latest(specs[at]);
+      prepared[at] = prepare(specs[at], paths_);
+    } catch (const BuildGivenUp& error) {
+      failures[at] = {error.what()};
     } catch (const BrokenBot& error) {
       failures[at] = {error.what(), VersionFinder(store_, paths_).current_if_whole(specs[at])};
     }

@@ -13,7 +13,7 @@ constexpr int most_builds_at_once = 4;
 
 // This is thrown out of a build that was given up, since the bot has changed meanwhile.
 struct BuildGivenUp : BrokenBot {
-  BuildGivenUp() : BrokenBot("its build was given up") {}
+  BuildGivenUp() : BrokenBot("its build was given up for the change that followed it") {}
 };
 
 // Turns a config's bots into contestants. Each is frozen in the store, built, granted the paths
@@ -60,7 +60,7 @@ class BotBuilder {
     // Gives null unless a version of that bot is ready.
     const Contestant* find(std::string_view name) const;
   };
-  // Prepares several bots at a time. A bot whose build is given up is prepared again.
+  // Prepares several bots at a time.
   Field prepare_all(std::span<const BotSpec> specs) const;
 
   // Ends the builds that other threads have under way, and all later ones.
@@ -74,7 +74,6 @@ class BotBuilder {
   void announce(const Contestant& contestant) const;
 
  private:
-  Contestant prepare_latest(const BotSpec& spec) const;
   BotStore::Builder build_step(const std::string& name, const TournamentPaths& paths) const;
   ReadWatch& watch_of(const std::vector<std::string>& read, const TournamentPaths& paths) const;
   Contestant recall_from(BotSpec spec, const TournamentPaths& paths) const;

@@ -77,11 +77,15 @@ class Ladder final : public Subcommand {
     if (stays_ && !top_ && !error_) {
       refuse("--stay needs a goal to wait at: give --top or --until-error");
     }
-    const std::int64_t contenders = std::ranges::count(config.bots, false, &BotSpec::reference);
+    // A bot that is not understood may still play, with its last good version.
+    const std::int64_t contenders = std::ranges::count_if(
+        config.all_bots(),
+        [](const BotSpec& bot) { return bot.disqualified.empty() && !bot.reference; });
     if (top_ >= std::size_t(contenders)) {
-      refuse("--top {} leaves nobody out: {} has {}{}", top_.value_or(0), config.file.string(),
-             counted(contenders, "bot"),
-             contenders < std::ssize(config.bots) ? " besides its references" : "");
+      refuse(
+          "--top {} leaves nobody out: {} has {}{}", top_.value_or(0), config.file.string(),
+          counted(contenders, "bot"),
+          std::ranges::any_of(config.bots, &BotSpec::reference) ? " besides its references" : "");
     }
     Goal goal{error_};
     if (top_) {

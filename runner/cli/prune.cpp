@@ -73,7 +73,7 @@ class Prune final : public Subcommand {
   OldReplays prune_replays(const fs::path& file, std::int64_t before_ms) const {
     const Progress progress("dropping old replays");
     const OldReplays old = count_old_replays(Database::open_to_read(file), before_ms);
-    if (dry_run_ || old.matches == 0) {
+    if (dry_run_ || (old.matches == 0 && has_older_format(file))) {
       return old;
     }
     // The migration of an older file needs the replays, so it comes first.

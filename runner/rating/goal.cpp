@@ -49,8 +49,11 @@ bool GoalTracker::check(std::span<const Figures> figures, double dispersion) {
       errors_are_small() ? most_growth : (std::pow(least_sure_.error / *goal_.error, 2) - 1) / 2;
   checked_at_ = matchmaker_.ratings().matches();
   begun_at_ = all_rated ? begun_at_ : checked_at_;
-  const double stretch =
-      double(checked_at_ - begun_at_) * std::clamp(forecast, least_growth, most_growth);
+  basis_ = double(checked_at_ - begun_at_);
+  if (by_error) {
+    basis_ = std::min(basis_, matchmaker_.matches_if_all_were_like(least_sure_.entrant));
+  }
+  const double stretch = basis_ * std::clamp(forecast, least_growth, most_growth);
   next_check_ =
       checked_at_ + std::max(std::llround(stretch), all_rated ? 1LL : 2 * std::ssize(figures));
   return all_rated && errors_are_small() && (!goal_.best || matchmaker_.claim_is_settled());
@@ -60,7 +63,8 @@ std::optional<double> GoalTracker::matches_left() const {
   const auto matches = static_cast<double>(matchmaker_.ratings().matches() - begun_at_);
   double needed = matches;
   if (!errors_are_small()) {
-    needed = double(checked_at_ - begun_at_) * std::pow(least_sure_.error / *goal_.error, 2);
+    needed = double(checked_at_ - begun_at_) +
+             basis_ * (std::pow(least_sure_.error / *goal_.error, 2) - 1);
   }
   if (goal_.best) {
     // Matches go to the few bots in doubt, so their errors shrink faster than by the root.

@@ -51,6 +51,9 @@ class GoalTracker {
   std::int64_t begun_at_ = 0;
   std::int64_t checked_at_ = 0;
   std::int64_t next_check_ = 0;
+  // The largest error shrinks as if it rested on this many matches. After a long history that may
+  // be far fewer than there are, since it is a new version's.
+  double basis_ = 0;
 };
 
 }  // namespace snakeladder

@@ -36,6 +36,10 @@ class Matchmaker {
   std::vector<std::size_t> next_table(std::optional<std::size_t> guest = {});
 
   const LadderRatings& ratings() const { return ratings_; }
+  // Gives the matches that there would be if each active bot had played as many as this one.
+  double matches_if_all_were_like(std::size_t bot) const {
+    return double(ratings_[bot].matches) * double(active_.size()) / double(fewest_players_);
+  }
   // next_table() calls it when it is due. More draws make doubt() surer.
   void refit(std::size_t draws = 400);
 

@@ -9,19 +9,6 @@
 #include "storage/group_gatherer.hpp"
 
 namespace snakeladder {
-namespace {
-
-// Pages show the detail to anybody, so it has none of the bot's output.
-BotEvent bench_event(const Entrant& bot, Death death) {
-  if (!is_forfeit(death)) {
-    return {0, bot.id, bot.version, EventKind::back, "it has finished a match"};
-  }
-  return {0, bot.id, bot.version, EventKind::benched,
-          fmt::format("it forfeited {} matches in a row, the last by {}",
-                      ForfeitBench::forfeits_in_a_row, name(death))};
-}
-
-}  // namespace
 
 LadderScheduler::LadderScheduler(Setup setup)
     : setup_(std::move(setup)),
@@ -33,15 +20,19 @@ LadderScheduler::LadderScheduler(Setup setup)
       next_group_(number(setup_.first_free)) {}
 
 void LadderScheduler::set_field(std::vector<Entrant> entrants, std::vector<EntrantId> field) {
+  const auto has_other_role = [&](EntrantId bot) {
+    return entrants[index(bot)].is_reference != entrants_[index(bot)].is_reference;
+  };
+  // If the goal held for another field, the next call of next() looks at it again.
+  goal_is_met_ = goal_is_met_ && field == field_ && std::ranges::none_of(field, has_other_role);
   entrants_ = std::move(entrants);
   field_ = std::move(field);
+  last_deaths_.resize(entrants_.size());
   groups_.resize(entrants_.size());
   matchmaker_.grow(entrants_.size());
   for (const EntrantId bot : field_) {
     matchmaker_.set_is_reference(index(bot), entrants_[index(bot)].is_reference);
   }
-  // If the goal held, the next call of next() looks at it again.
-  goal_is_met_ = false;
   seat_field();
 }
 
@@ -162,6 +153,7 @@ GroupPlacings LadderScheduler::take_in(std::span<const MatchRecord> group) {
 
 void LadderScheduler::count_afresh(Counting counting) {
   counting_ = std::move(counting);
+  goal_is_met_ = false;
   matchmaker_.forget_results();
   std::ranges::fill(groups_, 0);
 }
@@ -169,18 +161,14 @@ void LadderScheduler::count_afresh(Counting counting) {
 void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) {
   for (Seat seat = 0; seat < match.seats.size(); ++seat) {
     const SeatRecord& record = match.seats[seat];
+    last_deaths_[index(record.entrant)] = record.death;
     const auto evidence = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
     // A group that this call finished may begin with stored matches, which come without evidence.
     if (is_earlier || (is_forfeit(record.death) && evidence == match.forfeits.end())) {
       bench_.recall(record.entrant, is_forfeit(record.death));
       continue;
     }
-    const bool had_forfeited_too_often = bench_.has_forfeited_too_often(record.entrant);
     const auto change = bench_.observe(record.entrant, is_forfeit(record.death), setup_.now());
-    // A bot is benched again after each start of the ladder, but that is no event.
-    if (bench_.has_forfeited_too_often(record.entrant) != had_forfeited_too_often) {
-      events_.push_back(bench_event(entrants_[index(record.entrant)], record.death));
-    }
     if (change == ForfeitBench::Change::none || std::ranges::count(field_, record.entrant) == 0) {
       continue;
     }
@@ -194,6 +182,23 @@ void LadderScheduler::watch_forfeits(const MatchRecord& match, bool is_earlier) 
                           evidence->detail, quoted_tail(evidence->errors)));
     seat_field();
   }
+}
+
+// Pages show an event's detail to anybody, so it has none of the bot's output.
+std::vector<BotEvent> LadderScheduler::changes_of_bench() const {
+  std::vector<BotEvent> events;
+  for (const EntrantId id : field_) {
+    const Entrant& bot = entrants_[index(id)];
+    if (bench_.has_forfeited_too_often(id) && !bot.is_benched) {
+      events.push_back(
+          {0, id, bot.version, EventKind::benched,
+           fmt::format("it forfeited {} matches in a row, the last by {}",
+                       ForfeitBench::forfeits_in_a_row, name(last_deaths_[index(id)]))});
+    } else if (!bench_.has_forfeited_too_often(id) && bot.is_benched) {
+      events.push_back({0, id, bot.version, EventKind::back, "it has finished a match"});
+    }
+  }
+  return events;
 }
 
 // Built-in bots would otherwise play hundreds of matches on the ratings of the first dozen.

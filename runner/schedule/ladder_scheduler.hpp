@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <set>
-#include <utility>
 
 #include "runner/rating/goal.hpp"
 #include "runner/schedule/forfeit_bench.hpp"
@@ -57,8 +56,12 @@ class LadderScheduler final : public Scheduler {
 
   // While this holds, next() says Done. A change of the field ends it.
   bool goal_is_met() const { return goal_is_met_; }
-  // Gives the bots that were benched or came back since the last call. The events have no time yet.
-  std::vector<BotEvent> take_events() { return std::exchange(events_, {}); }
+  // Gives an event, without a time, for each bot of the field whose Entrant::is_benched is no
+  // longer true to its results. Call set_is_benched() once that is stored.
+  std::vector<BotEvent> changes_of_bench() const;
+  void set_is_benched(EntrantId bot, bool is_benched) {
+    entrants_[index(bot)].is_benched = is_benched;
+  }
 
   // Call it after play has ended. Returns whether the goal is met, and true if there is none.
   bool conclude();
@@ -85,7 +88,7 @@ class LadderScheduler final : public Scheduler {
   Matchmaker matchmaker_;
   GoalTracker tracker_;
   ForfeitBench bench_;
-  std::vector<BotEvent> events_;
+  std::vector<Death> last_deaths_;  // by entrant
   Counting counting_;
   std::vector<Entrant> entrants_;
   std::vector<EntrantId> field_;

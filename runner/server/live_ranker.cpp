@@ -40,6 +40,7 @@ LiveRanker::Field LiveRanker::field_of(const Results& results) const {
   for (const Entrant& entrant : results.registry.entrants) {
     field.members.push_back(
         {entrant.name, entrant.listed, entrant.disqualified, entrant.is_reference,
+         entrant.is_benched,
          entrant.listed ? results.registry.bots[index(entrant.bot)].failure.cause : ""});
   }
   return field;

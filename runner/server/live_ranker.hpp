@@ -34,6 +34,7 @@ class LiveRanker {
       bool listed = false;
       std::string disqualified;
       bool is_reference = false;
+      bool is_benched = false;
       std::string failure;
 
       bool operator==(const Member&) const = default;

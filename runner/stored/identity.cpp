@@ -133,7 +133,8 @@ std::vector<const Entrant*> last_versions_in(const Registry& registry) {
     const Entrant*& last = versions[index(entrant.bot)];
     const bool was_in_play = entrant.listed || entrant.listed_order > 0;
     if (was_in_play && !entrant.version.empty() && !entrant.same_as &&
-        (last == nullptr || last->listed_order <= entrant.listed_order)) {
+        (last == nullptr || std::pair(last->listed, last->listed_order) <=
+                                std::pair(entrant.listed, entrant.listed_order))) {
       last = &entrant;
     }
   }

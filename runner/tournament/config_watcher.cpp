@@ -160,23 +160,23 @@ bool ConfigWatcher::reload_config(const Hooks& hooks) {
   }
 }
 
-void ConfigWatcher::give_up_outdated_builds() {
+void ConfigWatcher::give_up_outdated_builds(const Config& latest) {
+  const auto is_outdated = [&](const std::string& name, Watched& watched) {
+    const auto spec = std::ranges::find(latest.bots, name, &BotSpec::name);
+    if (spec == latest.bots.end()) {
+      return true;
+    }
+    const bool has_stopped_changing = look_at(*spec, watched);
+    return has_stopped_changing && (watched.last_seen.spec != watched.last_prepared.spec ||
+                                    watched.last_seen.own_files != watched.last_prepared.own_files);
+  };
   for (const std::string& name : builder_.builds_under_way()) {
     const auto found = watched_.find(name);
-    if (found == watched_.end() || Clock::now() < found->second.next_look) {
-      continue;
-    }
-    const auto spec = std::ranges::find(config_.bots, name, &BotSpec::name);
-    if (spec == config_.bots.end()) {
+    if (found != watched_.end() && Clock::now() >= found->second.next_look &&
+        is_outdated(name, found->second)) {
+      say("the build of {} is given up, since the bot has changed", name);
       builder_.give_up_build(name);
-      continue;
-    }
-    Watched& watched = found->second;
-    const bool has_stopped_changing = look_at(*spec, watched);
-    if (has_stopped_changing && (watched.last_seen.spec != watched.last_prepared.spec ||
-                                 watched.last_seen.own_files != watched.last_prepared.own_files)) {
-      builder_.give_up_build(name);
-      watched.last_prepared = watched.last_seen;
+      prepare_again(name);
     }
   }
 }
@@ -229,11 +229,10 @@ bool ConfigWatcher::admit_if_prepared(const BotSpec& spec, BotBuilder::Field& fi
     *playing = std::move(fresh);
     return is_other_version || was_broken;
   } catch (const BuildGivenUp&) {
-    prepare_again(spec.name);
     watched.next_look = {};
     prepare_if_changed(spec, watched);
     return false;
-  } catch (const std::exception& error) {
+  } catch (const BrokenBot& error) {
     // A failure of files that have been replaced meanwhile is no news.
     look_at(spec, watched);
     if (watched.last_seen != watched.last_prepared) {
@@ -244,6 +243,13 @@ bool ConfigWatcher::admit_if_prepared(const BotSpec& spec, BotBuilder::Field& fi
                                VersionFinder(builder_.store(), paths_).current_if_whole(spec)};
     warn_of_broken(spec.name, field, fate_of_broken);
     return true;
+  } catch (const std::exception& error) {
+    // This fault is the host's or the database's, such as a full disk, so the team is not marked.
+    say("warning: {} cannot be entered now, and is tried again in a minute: {}", spec.name,
+        error.what());
+    prepare_again(spec.name);
+    watched.next_look = Clock::now() + 1min;
+    return false;
   }
 }
 
@@ -321,7 +327,7 @@ bool ConfigWatcher::update(BotBuilder::Field& field, const Hooks& hooks, bool af
   bool changed = sidelined != config_.sidelined;
   changed |= reloaded && note_not_understood(field);
   changed |= set_aside_unplayable(field, after_fault);
-  give_up_outdated_builds();
+  give_up_outdated_builds(config_);
   for (const BotSpec& spec : config_.bots) {
     Watched& watched = watched_[spec.name];
     if (reloaded) {

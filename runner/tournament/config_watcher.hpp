@@ -42,8 +42,8 @@ class ConfigWatcher {
   bool update(BotBuilder::Field& field, const Hooks& hooks, bool after_fault);
 
   // Ends each build whose bot has changed since it began, so that one which hangs does not hold up
-  // its fix. update() does this too.
-  void give_up_outdated_builds();
+  // its fix. update() does this too, and then prepares the bot again.
+  void give_up_outdated_builds(const Config& latest);
   // Makes the next update() prepare the bot, even if it has not changed.
   void prepare_again(const std::string& name) { watched_[name].last_prepared = {}; }
 

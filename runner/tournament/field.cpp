@@ -60,6 +60,15 @@ std::vector<std::pair<std::string, std::string>> follow_rulings(Database& databa
                                                                 const Config& config) {
   const Registry registry = registry_under(config, database);
   Editor(database).save_registry(registry);
+  for (const BotSpec& spec : config.all_bots()) {
+    // Another bot may have taken the former name.
+    const auto former = field.broken.find(spec.was);
+    if (former != field.broken.end() && config.find_bot(spec.was)->name == spec.name &&
+        spec.was != spec.name) {
+      field.broken.try_emplace(spec.name, former->second);
+      field.broken.erase(former);
+    }
+  }
   std::vector<std::pair<std::string, std::string>> renamed;
   for (std::vector<Contestant>* contestants : {&field.ready, &field.set_aside}) {
     for (Contestant& bot : *contestants) {

@@ -16,8 +16,8 @@ void enter_contestant(Database& database, Contestant& contestant);
 // Enters the contestants, and lists them as the config's, with its broken and sidelined bots.
 void enter_field(Database& database, BotBuilder::Field& field, const Config& config);
 
-// Stores the config's rulings, and gives each contestant that has been renamed its new name.
-// Returns the old and the new name of each of those.
+// Stores the config's rulings, and gives each bot of the field that has been renamed its new name.
+// Returns the old and the new name of each such contestant.
 std::vector<std::pair<std::string, std::string>> follow_rulings(Database& database,
                                                                 BotBuilder::Field& field,
                                                                 const Config& config);

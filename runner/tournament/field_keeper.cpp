@@ -49,14 +49,22 @@ void FieldKeeper::follow_config() {
 
 void FieldKeeper::store_bench_events() {
   std::vector<BotEvent> events;
-  driver_.with_scheduler([&] { events = scheduler_.take_events(); });
-  for (BotEvent& event : events) {
-    event.time_ms = milliseconds_since_1970();
+  driver_.with_scheduler([&] { events = scheduler_.changes_of_bench(); });
+  if (events.empty()) {
+    return;
   }
-  if (!events.empty()) {
-    driver_.writer().transact(
-        [&](Database& held, Inserter& /*inserter*/) { Editor(held).add_events(events); });
-  }
+  driver_.writer().transact([&](Database& held, Inserter& /*inserter*/) {
+    for (BotEvent& event : events) {
+      event.time_ms = milliseconds_since_1970();
+      Editor(held).save_benched(event.entrant, event.kind == EventKind::benched);
+    }
+    Editor(held).add_events(events);
+  });
+  driver_.with_scheduler([&] {
+    for (const BotEvent& event : events) {
+      scheduler_.set_is_benched(event.entrant, event.kind == EventKind::benched);
+    }
+  });
 }
 
 void FieldKeeper::take_rulings(const Config& config) {

@@ -56,15 +56,19 @@ void warn_of_missing_leaders(const Database& database, const Ranking& ranking, s
   }
   for (const Standing& bot : std::span(ranking.standings).subspan(count)) {
     const Entrant* earlier = last_rated[bot.entrant.bot];
-    const bool is_in_doubt =
-        bot.entrant.disqualified.empty() && (bot.provisional || !bot.is_rated());
-    if (is_in_doubt && earlier != nullptr && ranking.elos[index(earlier->id)] >= elo_at_cut) {
-      say("warning: {0} is left out, although {0}@{1} would be in the final: its latest files {2}",
-          bot.label, earlier->version,
-          bot.entrant.version.empty() ? "cannot play" : "have played too little");
+    const bool is_in_doubt = bot.provisional || !bot.is_rated() || bot.entrant.is_benched;
+    if (!is_in_doubt || !bot.entrant.disqualified.empty() || earlier == nullptr ||
+        ranking.elos[index(earlier->id)] < elo_at_cut) {
+      continue;
     }
+    const bool cannot_play = bot.entrant.version.empty() || bot.entrant.is_benched;
+    say("warning: {0} is left out, although {0}@{1} would be in the final: its latest files {2}",
+        bot.label, earlier->version, cannot_play ? "cannot play" : "have played too little");
   }
   for (const Standing& bot : std::span(ranking.standings).first(count)) {
+    if (bot.entrant.is_benched) {
+      say("warning: {} is in the final, although it is benched: {}", bot.label, reason_for_bench);
+    }
     if (!bot.failure.empty()) {
       say("note: {}", describe_failure(bot.entrant, bot.failure));
     }

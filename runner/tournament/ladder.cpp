@@ -97,7 +97,11 @@ BotBuilder::Field first_field(const Config& config, const BotBuilder& builder,
   for (const auto& [name, failure] : hanging) {
     watcher.prepare_again(name);
   }
-  std::jthread watching = repeat([&] { watcher.give_up_outdated_builds(); });
+  std::jthread watching = repeat([&] {
+    if (!builder.builds_under_way().empty()) {
+      watcher.give_up_outdated_builds(load_config(config.file, Need::full_table));
+    }
+  });
   BotBuilder::Field field = builder.prepare_all(specs);
   watching = {};
 

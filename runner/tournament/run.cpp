@@ -113,6 +113,13 @@ BotBuilder::Field playable_field(const Config& config, const BotBuilder& builder
 
 void require_countable(const Config& config) {
   if (config.format->is_contest()) {
+    const auto reference = std::ranges::find_if(config.bots, &BotSpec::reference);
+    if (reference != config.bots.end()) {
+      refuse(
+          "{}: in a {} the reference {} would decide the others' places; take it out, or use "
+          "another format",
+          config.file.string(), config.format->name, reference->name);
+    }
     return;
   }
   const std::vector<Contestant> bots = stand_ins_for_bots(config);

@@ -7,7 +7,8 @@
 
 namespace snakeladder {
 
-// Throws std::invalid_argument if the config's plan is too large for its ids or its format.
+// Throws std::invalid_argument if the config's plan is too large for its ids or its format, or is
+// a contest with a reference.
 void require_countable(const Config& config);
 
 // Prints a note if the config's rounds play only a sample of the tables.

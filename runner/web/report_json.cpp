@@ -274,6 +274,20 @@ std::string reported_machines_json(const Database& database, const PageOptions& 
   return machines_json(machine_table(database), options.is_public);
 }
 
+std::vector<std::string> troubles_of(const Author& author, const Ranking& ranking) {
+  std::vector<std::string> troubles;
+  for (const Standing& bot : ranking.standings) {
+    if (author.owns(bot.entrant) && !bot.failure.empty()) {
+      troubles.push_back(author.without_paths(describe_failure(bot.entrant, bot.failure)));
+    }
+    if (author.owns(bot.entrant) && bot.status() == name(EventKind::benched)) {
+      troubles.push_back(
+          fmt::format("{} is benched until it changes: {}", bot.label, reason_for_bench));
+    }
+  }
+  return troubles;
+}
+
 }  // namespace
 
 ReportData::ReportData(const Database& database, PageOptions options, KnownKinds* known_kinds)
@@ -315,6 +329,7 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
 std::string ReportData::for_anyone() const {
   return whole_json(
       {{"author", "null"},
+       {"troubles", "[]"},
        {"forfeitNotes", forfeit_notes_json(database_, statistics_.ranked(), options_.is_public)},
        {"machines", reported_machines_json(database_, options_)},
        {"replays", options_.is_served
@@ -326,11 +341,13 @@ std::string ReportData::for_anyone() const {
 std::string ReportData::for_author(const Author& author) {
   const AuthorFacts& facts =
       author_facts_ ? *author_facts_ : author_facts_.emplace(database_, statistics_);
-  return whole_json({{"author", json_string(author.name())},
-                     {"forfeitNotes", own_forfeits_json(facts, author, entrants_)},
-                     {"machines", "[]"},
-                     {"replays", replays_json(facts.matches_of(author), author)}},
-                    facts.own_rows(metrics_, author));
+  return whole_json(
+      {{"author", json_string(author.name())},
+       {"troubles", json_array(troubles_of(author, statistics_.ranking()), json_string)},
+       {"forfeitNotes", own_forfeits_json(facts, author, entrants_)},
+       {"machines", "[]"},
+       {"replays", replays_json(facts.matches_of(author), author)}},
+      facts.own_rows(metrics_, author));
 }
 
 // Gives as many of the wanted replays as fit into a page.

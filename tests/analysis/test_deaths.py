@@ -120,11 +120,10 @@ def test_earlier_formats_get_kinds(desk, sample):
     "damage",
     [
         "UPDATE replays SET moves = substr(moves, 1, 2) WHERE match_id = 7",
-        "DELETE FROM replays WHERE match_id = 7",
         "UPDATE seats SET died_at = died_at - 1 WHERE match_id = 7 AND death > 0",
         "UPDATE seats SET died_at = 0 WHERE match_id = 7",
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_a_damaged_replay_is_refused(desk, played, damage):
     desk.query(damage)

@@ -51,6 +51,12 @@ def test_top_is_settled_among_the_others_and_still_rates_the_references(desk):
     assert "2 bots besides its references" in desk.refusal("ladder", "--top", 2)
 
 
+@pytest.mark.parametrize("contest", ["swiss", "knockout", "double-elimination"])
+def test_a_contest_has_no_reference(desk, contest):
+    desk.config([STAFF[0], *CLASS], BOARD, format=contest, rounds=2)
+    assert "the reference hard would decide" in desk.refusal("run")
+
+
 def test_entries_has_a_row_for_every_submission(desk):
     bots = [
         *STAFF,

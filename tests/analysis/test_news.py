@@ -70,6 +70,26 @@ def test_a_benched_bot_is_shown_after_the_ladder_has_ended(desk):
     assert "dead: benched, it forfeited 20 matches in a row" in desk.run("status").stdout
 
 
+def test_status_and_rank_agree_on_the_bench_whatever_plays_next(desk):
+    desk.config([*FIELD, desk.python_bot("dead", "def (")], BOARD, PATIENT, rounds=4)
+
+    def benched():
+        by_rank = [row["bot"] for row in desk.json("rank") if row["status"] == "benched"]
+        assert by_rank == desk.json("status")["benched"]
+        return by_rank
+
+    desk.run("ladder", "--matches", 2)
+    desk.run("run")
+    assert benched() == []
+    desk.run("ladder", "--matches", 0)
+    assert benched() == ["dead"]
+    assert "SyntaxError" in rows_by_bot(desk.json("stats", "--table", "entries"))["dead"]["reason"]
+    assert (
+        "dead is in the final, although it is benched"
+        in desk.run("init", "final", "--top", 4).stderr
+    )
+
+
 def age_everything(desk, hours):
     desk.query("UPDATE matches SET ended_ms = ended_ms - ?", hours * 3_600_000)
     desk.query("UPDATE bot_events SET time_ms = time_ms - ?", hours * 3_600_000)

@@ -159,12 +159,12 @@ def test_options_that_cannot_give_rows_are_refused(sample):
 
 
 @pytest.mark.parametrize("export, flag", [(ticks, "--ticks"), (positions, "--positions")])
-def test_a_missing_replay_is_left_out_and_a_damaged_one_is_refused(sample, export, flag):
+def test_a_pruned_replay_is_left_out_and_a_damaged_one_is_refused(sample, export, flag):
     rows = export(sample)
     sample.query("DELETE FROM replays WHERE match_id IN (2, 5)")
     assert export(sample) == [row for row in rows if row["match_id"] not in (2, 5)]
-    assert "left out 2 matches without a replay" in sample.run("export", flag).stderr
-    assert "has no replay of match 5" in sample.refusal("export", flag, "--match", 5)
+    assert "left out 2 matches whose replays were pruned" in sample.run("export", flag).stderr
+    assert "match 5 was pruned" in sample.refusal("export", flag, "--match", 5)
     sample.query("UPDATE replays SET moves = substr(moves, 1, 2) WHERE match_id = 7")
     assert "match 7 (the replay ends before" in sample.refusal("export", flag, "-o", "rows")
     assert not (sample.folder / "rows").exists()

@@ -107,13 +107,13 @@ def test_a_database_takes_no_more_entrants_than_can_be_ranked(desk):
     ranking = desk.json("run")
     more = "WITH RECURSIVE n(id) AS (SELECT 3 UNION ALL SELECT id + 1 FROM n WHERE id < ?)"
     add = f"{more} INSERT OR IGNORE INTO entrants(id, bot, name, version) SELECT id, 0, 'old', id FROM n"
-    desk.query(add, 4999)
+    desk.query(add, 49999)
     desk.config(BOTS + builtins("random"), {"max_ticks": 5}, rounds=1)
     for command in ("run", "ladder"):
         assert "no room for random" in desk.refusal(command)
     assert desk.json("rank", "tournament.db") == ranking
     # The first release could leave one so.
-    desk.query(add, 5001)
+    desk.query(add, 50001)
     assert desk.json("rank", "tournament.db") == ranking
 
 

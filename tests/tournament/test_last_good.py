@@ -112,7 +112,28 @@ def test_a_fix_does_not_wait_for_the_hanging_build_before_it(desk, when):
     team(desk, "ann", "true # mended")
     wait_for_event(desk, "ann", "new_version")
     stop(ladder)
-    assert events_of(desk, "ann") == ["joined", "new_version"]
+    given_up = ["build_failed"] if when == "at the start" else []
+    assert events_of(desk, "ann") == ["joined", *given_up, "new_version"]
+
+
+def test_a_fix_in_the_config_does_not_wait_for_a_start_that_hangs(desk):
+    ann = team(desk, "ann", "sleep 200")
+    enter(desk, ann)
+    ladder = desk.start("ladder", "--stay", "--until-error", 400)
+    assert any("building ann" in line for line in ladder.stderr)
+    enter(desk, ann | {"build": "true"})
+    wait_for_event(desk, "ann", "joined")
+    stop(ladder)
+
+
+def test_renaming_a_broken_bot_is_one_event(desk):
+    enter(desk, team(desk, "ann", BROKEN))
+    ladder = desk.start("ladder", "--stay", "--until-error", 400)
+    wait_for_event(desk, "ann", "build_failed")
+    enter(desk, team(desk, "ann", BROKEN) | {"name": "viper", "was": "ann"})
+    assert any("viper cannot play" in line for line in ladder.stderr)
+    stop(ladder)
+    assert events_of(desk, "viper") == ["build_failed", "renamed"]
 
 
 def test_a_build_that_has_run_out_of_time_does_not_hold_up_the_next_start(desk):

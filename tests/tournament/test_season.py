@@ -66,7 +66,7 @@ class Course:
 
     def start(self):
         with self.log.open("a") as log:
-            self.ladder = self.desk.start("ladder", "--stay", "--until-error", 250, stderr=log)
+            self.ladder = self.desk.start("ladder", "--stay", "--until-error", 400, stderr=log)
         self.desk.wait_for_matches()
 
     def events(self):
@@ -84,7 +84,9 @@ class Course:
             if not self.desk.json("status")["resting"]:
                 return False
             rows = self.desk.json("rank")
-            return all(row["elo"] is not None for row in rows if row["version"] and not row["disqualified"])
+            return all(
+                row["elo"] is not None for row in rows if row["version"] and not row["disqualified"]
+            )
 
         wait_until(has_happened, 200)
         wait_until(is_settled, 200)
@@ -105,7 +107,9 @@ def test_a_season(desk):
 
     # Week 1. ann leads by far, bo's code does not compile, and cy sends only a report.
     first = {name: shell_bot(name, 1 + at // 2) for at, name in enumerate(TEAMS)}
-    said = course.upload(first | {"ann": c_bot(100), "bo": broken, "cy": ("report.pdf", "%PDF")}, status=None)
+    said = course.upload(
+        first | {"ann": c_bot(100), "bo": broken, "cy": ("report.pdf", "%PDF")}, status=None
+    )
     assert "29 entered" in said and "1 not understood (cy)" in said
     desk.run("init", "kit", "--like", "tournament.toml")
     course.start()
@@ -114,11 +118,15 @@ def test_a_season(desk):
     good = ranking["ann"]["version"]
 
     # Week 2. bo and cy mend theirs, the leader's no longer builds, and di's quits at once.
-    course.upload({"bo": c_bot(60), "cy": shell_bot("cy", 5), "ann": broken, "di": ("bot.sh", "exit 3")})
+    course.upload(
+        {"bo": c_bot(60), "cy": shell_bot("cy", 5), "ann": broken, "di": ("bot.sh", "exit 3")}
+    )
     ranking = course.wait_for(bo="joined", cy="joined", ann="build_failed", di="new_version")
     assert (ranking["ann"]["version"], ranking["ann"]["status"]) == (good, "build_failed")
     desk.run("check", "-o", "feedback", status=1)
-    assert "undeclared_thing" in "".join((desk.folder / "feedback/ann.txt").read_text().splitlines()[:3])
+    assert "undeclared_thing" in "".join(
+        (desk.folder / "feedback/ann.txt").read_text().splitlines()[:3]
+    )
 
     # Week 3. The machine loses its power, and a team takes another name.
     course.ladder.kill()
@@ -162,7 +170,11 @@ def test_a_season(desk):
     sheet = desk.run("stats", "--table", "entries", "--format", "csv").stdout
     marks = rows_by_bot(csv.DictReader(io.StringIO(sheet)))
     assert set(marks) == set(TEAMS) - {"teamb"} | {"vipers", "staff"}
-    assert {name for name, row in marks.items() if row["score_vs_staff"] == ""} == {"staff", "teamc"}
+    assert {name for name, row in marks.items() if row["score_vs_staff"] == ""} == {
+        "staff",
+        "teamc",
+    }
+    assert marks["bo"]["status"] == "refused" and "undeclared_thing" in marks["bo"]["reason"]
     assert (marks["ann"]["status"], marks["teamc"]["status"]) == ("build_failed", "disqualified")
 
     # No author is given the seed, a path of this machine, or another team's stderr.

@@ -28,6 +28,15 @@ def test_it_rests_at_its_goal_and_plays_until_that_holds_again(desk):
     assert 20100 < desk.count() < 21500
 
 
+def test_a_restart_soon_after_a_newcomer_does_not_play_far_past_the_goal(desk):
+    desk.config(FIELD, BOARD)
+    desk.run("ladder", "--matches", 20000)
+    desk.config([*FIELD, *builtins("greedy2")], BOARD)
+    desk.run("ladder", "--matches", 20, "-j", 1)
+    desk.run("ladder", "--until-error", 40, "-j", 1)
+    assert desk.count() < 21500
+
+
 def test_its_limits_hold_across_its_rests(desk):
     desk.config(FIELD, BOARD)
     assert "--top or --until-error" in desk.refusal("ladder", "--stay")

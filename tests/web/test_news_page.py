@@ -37,6 +37,7 @@ def test_a_report_since_yesterday(desk, week, show):
         desk.run("report", *words, "-o", "page.html")
         text = (desk.folder / "page.html").read_text()
         assert "SECRET" not in text and "UPLOAD" not in text and str(desk.folder) not in text
+    assert "SECRET" in show("report", "--as", "bo").text("#own")
     assert "SECRET" in show("report", "--private").text("#news")
 
 

@@ -425,7 +425,7 @@ def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
     desk.run("run")
     desk.query("UPDATE matches SET ended_ms = ended_ms - 7200000 WHERE round = 0")
     page = show("report", DB)
-    assert "Not being played" in page.text("#status") and "→" in page.text("#movers-hour")
+    assert "Not being played" in page.text("#status") and "Nobody" in page.text("#movers-hour")
     assert "Nothing had been played" in page.text("#movers-day")
     page.click("#leaderboard th:nth-child(2) button")
 

@@ -62,6 +62,7 @@ function authorSection(tournament, author, bots) {
     "own",
     `Your bot: ${author}`,
     "This page is for its author. It holds what this bot wrote on stderr, so think before you pass it on.",
+    ...tournament.data.troubles.map((trouble) => element("p", { class: "warning" }, trouble)),
     ...(own.length > 0 ? own.map(({ root }) => root) : [element("p", {}, whyNotRanked(standing))]),
     ...ownForfeits(tournament, author),
   );

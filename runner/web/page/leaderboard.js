@@ -114,7 +114,7 @@ function remarkOn({
   if (status === "benched") remarks.push("benched");
   if (status === "build_failed") remarks.push("its latest upload cannot play, so this is an earlier one");
   if (forfeits > 0) remarks.push(counted(forfeits, "forfeit"));
-  if (version !== null && disqualified === null) {
+  if (version !== null && disqualified === null && status !== "build_failed") {
     remarks.push(
       `new version; the old one has ${figure(elo)} Elo from ${counted(matches, "match", "matches")}`,
     );

@@ -73,6 +73,7 @@
  * @property {boolean} isPublic
  * @property {string | null} author The bot whose author the page is for. Then forfeitNotes has only that bot's, with `version` in place of `bot`.
  * @property {string[]} conclusion An experiment's answer, and then its figures. A tournament has no line.
+ * @property {string[]} troubles On an author's page, why the bot's latest upload does not play.
  * @property {Board} board
  * @property {PackedTable} curves
  * @property {[string, string][]} settings
