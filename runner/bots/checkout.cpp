@@ -1,7 +1,5 @@
 #include "runner/bots/checkout.hpp"
 
-#include <climits>
-
 #include "runner/base/strings.hpp"
 #include "runner/bots/git.hpp"
 #include "runner/stored/version_word.hpp"
@@ -68,17 +66,6 @@ void require_folder_in(std::span<const GitEntry> entries, const fs::path& dir,
   }
 }
 
-// git makes no such path, but a commit that was put together by hand can hold any.
-void require_plain_path(const std::string& path) {
-  const auto is_name = [](std::string_view part) {
-    return !part.empty() && part != "." && part != ".." && part.size() <= NAME_MAX;
-  };
-  if (path.size() > PATH_MAX / 2 || !std::ranges::all_of(split(path, '/'), is_name)) {
-    throw BrokenBot(
-        fmt::format("its revision holds the path \"{:.200}\", which cannot be checked out", path));
-  }
-}
-
 void require_contents_of(const GitEntry& entry) {
   if (entry.is_submodule()) {
     throw BrokenBot(
@@ -107,7 +94,7 @@ std::vector<GitEntry> entries_needed_by(const BotSpec& bot, std::span<const GitE
     if (!folder_left_out.empty() && entry.path.starts_with(folder_left_out)) {
       continue;
     }
-    require_plain_path(entry.path);
+    entry.require_plain_path();
     const bool is_in_dir = entry.path.starts_with(prefix);
     if (is_in_dir && !entry.is_attributes() &&
         is_left_out_by_name(bot, entry.path.substr(prefix.size()), top / entry.path, paths)) {

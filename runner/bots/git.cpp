@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <climits>
 #include <fstream>
 
 #include "runner/base/console.hpp"
@@ -43,15 +44,17 @@ std::vector<std::string> git_environment(UsersSettings settings) {
 
 CommandOutput run_git(const fs::path& folder, const std::vector<std::string>& words,
                       std::vector<std::string> environment = git_environment(UsersSettings::kept),
-                      const fs::path& input = "/dev/null") {
+                      const fs::path& input = "/dev/null",
+                      std::size_t most_output = most_git_output) {
   std::vector<std::string> command{
       "git", "-C", folder, "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"};
   command.insert(command.end(), words.begin(), words.end());
   try {
-    CommandOutput answer = run_tool(command, {std::move(environment), input, most_git_output});
+    CommandOutput answer = run_tool(command, {std::move(environment), input, most_output});
     abandon_if_interrupted();
     if (answer.was_cut_short) {
-      throw BrokenBot("git's list of its files is longer than 64 MiB");
+      throw BrokenBot(
+          fmt::format("git's answer about its files is longer than {} MiB", most_output >> 20U));
     }
     return answer;
   } catch (const Unrunnable& error) {
@@ -83,7 +86,46 @@ GitEntry parse_git_entry(std::string_view line) {
           std::string(line.substr(tab + 1))};
 }
 
+std::vector<GitEntry> parse_git_listing(std::string_view listing) {
+  std::vector<GitEntry> entries;
+  std::ranges::transform(split(listing, '\0'), std::back_inserter(entries), parse_git_entry);
+  return entries;
+}
+
+// Git would follow a link or a list of alternates into a rival's repository, and wait on a FIFO.
+void require_own_plain_files(const fs::path& git_dir) {
+  std::error_code error;
+  fs::recursive_directory_iterator one(git_dir, error);
+  for (; !error && one != fs::recursive_directory_iterator(); one.increment(error)) {
+    const fs::path part = one->path().lexically_relative(git_dir);
+    const fs::file_status status = one->symlink_status(error);
+    if (part == "hooks") {
+      one.disable_recursion_pending();
+    } else if (part == "objects/info/alternates" || part == "commondir" || fs::is_symlink(status)) {
+      throw BrokenBot(
+          fmt::format("{} leads out of the repository, to files that may not be this bot's",
+                      one->path().string()));
+    } else if (!error && !fs::is_regular_file(status) && !fs::is_directory(status)) {
+      throw BrokenBot(fmt::format("{} is neither a file nor a folder", one->path().string()));
+    }
+  }
+  if (error) {
+    throw BrokenBot("its git repository cannot be read: " + error.message());
+  }
+}
+
 }  // namespace
+
+void GitEntry::require_plain_path() const {
+  const auto is_name = [](std::string_view part) {
+    return !part.empty() && part != "." && part != ".." && part != ".git" &&
+           part.size() <= NAME_MAX;
+  };
+  if (path.size() > PATH_MAX / 2 || !std::ranges::all_of(split(path, '/'), is_name)) {
+    throw BrokenBot(
+        fmt::format("its revision holds the path \"{:.200}\", which cannot be checked out", path));
+  }
+}
 
 GitRepository::GitRepository(const fs::path& inside) {
   fs::path folder = inside;
@@ -103,19 +145,7 @@ GitRepository::GitRepository(const fs::path& inside) {
   refuse_borrowed_files(inside);
 }
 
-GitRepository GitRepository::bare(const fs::path& git_dir) {
-  GitRepository repository;
-  repository.top_ = repository.asked_in_ = git_dir;
-  repository.is_bare_ = true;
-  repository.refuse_borrowed_files(git_dir);
-  return repository;
-}
-
-CommandOutput GitRepository::ask(std::vector<std::string> words) const {
-  // Git must not search upwards from a damaged repository, where it might find another.
-  if (is_bare_) {
-    words.insert(words.begin(), "--git-dir=.");
-  }
+CommandOutput GitRepository::ask(const std::vector<std::string>& words) const {
   return run_git(asked_in_, words);
 }
 
@@ -155,7 +185,7 @@ void GitRepository::refuse_borrowed_files(const fs::path& dir) const {
 
 std::string GitRepository::rev_parse(std::vector<std::string> words) const {
   words.insert(words.begin(), {"rev-parse", "--path-format=absolute"});
-  return without_line_end(output_of_git(ask(std::move(words))));
+  return without_line_end(output_of_git(ask(words)));
 }
 
 std::optional<std::string> GitRepository::find_commit(const std::string& ref) const {
@@ -179,19 +209,6 @@ std::string GitRepository::commit_named(const std::string& ref) const {
   }
   throw BrokenBot(
       fmt::format("the git repository {} has no commit \"{}\"{}", top_.string(), ref, advice));
-}
-
-std::string GitRepository::main_commit() const {
-  if (const std::optional<std::string> head = find_commit("HEAD")) {
-    return *head;
-  }
-  const std::string branches = rev_parse({"--branches"});
-  if (branches.empty() || mentions(branches, {"\n"})) {
-    throw BrokenBot(branches.empty()
-                        ? "its git repository has no commit"
-                        : "its git repository has several branches, and HEAD names none of them");
-  }
-  return commit_named(branches);
 }
 
 std::vector<std::string> GitRepository::line_end_options() const {
@@ -236,10 +253,7 @@ std::string BorrowingRepository::run(const std::vector<std::string>& words,
 std::vector<GitEntry> BorrowingRepository::list(const std::string& commit,
                                                 std::vector<std::string> paths) const {
   paths.insert(paths.begin(), {"ls-tree", "-r", "-t", "-z", "--long", commit, "--"});
-  const std::string listing = run(paths);
-  std::vector<GitEntry> entries;
-  std::ranges::transform(split(listing, '\0'), std::back_inserter(entries), parse_git_entry);
-  return entries;
+  return parse_git_listing(run(paths));
 }
 
 void BorrowingRepository::check_out(std::span<const GitEntry> files) const {
@@ -271,6 +285,85 @@ void BorrowingRepository::refuse_filtered(std::span<const GitEntry> files) const
           "bot's ignore, and also in its read list if the bot needs it",
           words[at], filter));
     }
+  }
+}
+
+UploadedRepository::UploadedRepository(const fs::path& git_dir, fs::path scratch)
+    : own_(std::move(scratch)) {
+  require_own_plain_files(git_dir);
+  // Its objects and branches cannot be read without knowing their formats.
+  std::vector<std::string> init{"init", "--bare", "--template="};
+  for (const auto& [key, option] : {std::pair("extensions.objectformat", "--object-format="),
+                                    std::pair("extensions.refstorage", "--ref-format=")}) {
+    const CommandOutput format =
+        ask({"config", "--no-includes", "--file", git_dir / "config", key});
+    if (format.exit_code == 0) {
+      init.push_back(option + without_line_end(format.output));
+    }
+  }
+  output_of_git(ask(init));
+  for (const char* part : {"objects", "refs", "packed-refs", "reftable"}) {
+    if (fs::exists(git_dir / part)) {
+      remove_tree(own_ / part);
+      fs::create_symlink(git_dir / part, own_ / part);
+    }
+  }
+  // Git takes no link for HEAD.
+  std::string head(PATH_MAX, '\0');
+  head.resize(std::ifstream(git_dir / "HEAD").read(head.data(), PATH_MAX).gcount());
+  write_file_whole(own_ / "HEAD", head);
+}
+
+CommandOutput UploadedRepository::ask(std::vector<std::string> words, const fs::path& input,
+                                      std::size_t more_output) const {
+  words.insert(words.begin(), {"--git-dir=.", "--no-replace-objects"});
+  return run_git(own_, words, git_environment(UsersSettings::dropped), input,
+                 most_git_output + more_output);
+}
+
+std::string UploadedRepository::main_commit() const {
+  const CommandOutput head = ask({"rev-parse", "--verify", "--quiet", "HEAD^{commit}"});
+  if (head.exit_code == 0) {
+    return without_line_end(head.output);
+  }
+  const std::string branches = without_line_end(output_of_git(ask({"rev-parse", "--branches"})));
+  if (branches.empty() || mentions(branches, {"\n"})) {
+    throw BrokenBot(branches.empty()
+                        ? "its git repository has no commit"
+                        : "its git repository has several branches, and HEAD names none of them");
+  }
+  return without_line_end(output_of_git(ask({"rev-parse", "--verify", branches + "^{commit}"})));
+}
+
+std::vector<GitEntry> UploadedRepository::list(const std::string& commit) const {
+  return parse_git_listing(output_of_git(ask({"ls-tree", "-r", "-t", "-z", "--long", commit})));
+}
+
+void UploadedRepository::read(std::span<const GitEntry> files, const TakeFile& take) const {
+  // One call of git reads many files, but no more than are easily held in memory.
+  constexpr std::int64_t enough = std::int64_t{16} << 20U;
+  while (!files.empty()) {
+    std::string ids;
+    std::int64_t bytes = 0;
+    std::size_t count = 0;
+    for (; count < files.size() && bytes < enough; ++count) {
+      ids += files[count].id + '\n';
+      bytes += files[count].bytes.value_or(0);
+    }
+    write_file_whole(own_ / "input", ids);
+    const std::string answers = output_of_git(ask({"cat-file", "--batch"}, own_ / "input", bytes));
+    std::string_view rest = answers;
+    for (const GitEntry& file : files.first(count)) {
+      const std::size_t size = file.bytes.value_or(0);
+      const std::string header = fmt::format("{} blob {}\n", file.id, size);
+      const std::size_t end = header.size() + size;
+      if (!rest.starts_with(header) || end >= rest.size() || rest[end] != '\n') {
+        throw BrokenBot(fmt::format("its git repository lacks the contents of {:.200}", file.path));
+      }
+      take(file, rest.substr(header.size(), size));
+      rest.remove_prefix(end + 1);
+    }
+    files = files.subspan(count);
   }
 }
 

@@ -1,8 +1,9 @@
 // Runs git for NAME@git/REF and for uploads. A repository may be a stranger's, and its config can
-// name programs for git to run. So git is only asked a few questions there. Files are listed and
+// name programs for git to run. So git is asked at most a few questions there. Files are listed and
 // written by a repository of our own, which borrows the other's objects.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,23 +17,16 @@ class GitRepository {
  public:
   // Finds the nearest repository whose work tree holds a canonical path, which need not exist.
   explicit GitRepository(const fs::path& inside);
-  // Opens a bare repository, or a folder .git by itself, by its canonical path.
-  static GitRepository bare(const fs::path& git_dir);
 
   // Gives the top folder of the work tree.
   const fs::path& top() const { return top_; }
   // Gives the id of the commit that a branch, a tag or any other revision stands for.
   std::string commit_named(const std::string& ref) const;
-  // Gives the commit of HEAD. A bare repository's HEAD may name a branch that was never pushed, and
-  // then its only branch stands in.
-  std::string main_commit() const;
 
  private:
   friend class BorrowingRepository;
 
-  GitRepository() = default;
-
-  CommandOutput ask(std::vector<std::string> words) const;
+  CommandOutput ask(const std::vector<std::string>& words) const;
   void refuse_borrowed_files(const fs::path& dir) const;
   std::optional<std::string> find_commit(const std::string& ref) const;
   std::string rev_parse(std::vector<std::string> words) const;
@@ -41,7 +35,6 @@ class GitRepository {
 
   fs::path top_;
   fs::path asked_in_;  // From this folder git finds the repository.
-  bool is_bare_ = false;
 };
 
 // A file, a link, a folder or a submodule in a commit.
@@ -57,6 +50,9 @@ struct GitEntry {
   bool is_attributes() const {
     return !is_folder() && (path == ".gitattributes" || path.ends_with("/.gitattributes"));
   }
+  // git makes only paths that are safe to write, but a commit that was put together by hand can
+  // hold any.
+  void require_plain_path() const;
 };
 
 // A new repository, which reads the objects of another and has no hook, filter or remote.
@@ -79,6 +75,29 @@ class BorrowingRepository {
   fs::path top_;
   std::vector<std::string> options_;
   std::vector<std::string> environment_;
+};
+
+// An author's bare repository. Git never runs in it, so its config and attributes have no effect.
+class UploadedRepository {
+ public:
+  // `git_dir` is canonical. `scratch` is an empty folder, which becomes the repository that git
+  // runs in.
+  UploadedRepository(const fs::path& git_dir, fs::path scratch);
+
+  // Gives the commit of HEAD. That may name a branch that was never pushed, and then the only
+  // branch stands in.
+  std::string main_commit() const;
+  // Lists each folder before its contents.
+  std::vector<GitEntry> list(const std::string& commit) const;
+  // Passes on the contents of each file as they are stored, which have the size that was listed.
+  using TakeFile = std::function<void(const GitEntry&, std::string_view)>;
+  void read(std::span<const GitEntry> files, const TakeFile& take) const;
+
+ private:
+  CommandOutput ask(std::vector<std::string> words, const fs::path& input = "/dev/null",
+                    std::size_t more_output = 0) const;
+
+  fs::path own_;
 };
 
 }  // namespace snakeladder

@@ -86,8 +86,7 @@ class Check final : public Subcommand {
         std::fflush(stdout);
       }
       if (feedback) {
-        feedback->write(checked.bot, refusal + (refusal.empty() ? "" : "\n") +
-                                         feedback_on(checked, spec, config));
+        feedback->write(checked.bot, after_refusal(refusal, feedback_on(checked, spec, config)));
       }
     };
     const std::vector<CheckedBot> verdicts = check_words(words, config, show);
@@ -99,6 +98,16 @@ class Check final : public Subcommand {
   }
 
  private:
+  // An author must not take the check for one of the upload that was refused.
+  static std::string after_refusal(const std::string& refusal, const std::string& check) {
+    if (refusal.empty()) {
+      return check;
+    }
+    const bool has_earlier = refusal.substr(0, refusal.find('\n')).ends_with("plays on");
+    return fmt::format("{}\nWhat follows is about {}.\n{}", refusal,
+                       has_earlier ? "the earlier upload" : "the bot as it is entered now", check);
+  }
+
   static fs::path database_of(const Config& config) {
     return config.file.empty() ? "" : config.default_database();
   }

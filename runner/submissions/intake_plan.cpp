@@ -328,9 +328,15 @@ std::string IntakePlan::new_name(const Upload& upload) {
   return take_free_name(why_name_is_bad(name).empty() ? name : "bot", bot_names_);
 }
 
-// Later calls find the bot by this key. An upload that needed --name has a name that would not do.
+// Later calls find the bot by this key. An upload that needed --name has a name that would not do,
+// unless a course site gave it, and to nobody else.
 std::string IntakePlan::submission_of(const BotSpec& bot, const Upload& upload) const {
-  if (!request_.name || upload.name.is_from_site) {
+  const auto has_that_author = [&](const BotSpec& other) {
+    return name_of_submission(other.submission, upload.name).key == upload.name.key;
+  };
+  if (!request_.name ||
+      (upload.name.is_from_site &&
+       (has_that_author(bot) || std::ranges::none_of(config_.all_bots(), has_that_author)))) {
     return printable(upload.full_name);
   }
   return bot.submission.empty() ? bot.name : bot.submission;

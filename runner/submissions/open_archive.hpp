@@ -15,7 +15,7 @@ using OpenArchive = std::unique_ptr<archive, int (*)(archive*)>;
 
 [[noreturn]] inline void refuse_as_damaged(const fs::path& file, std::string_view why) {
   throw NotUnderstood(
-      fmt::format("the archive {} is damaged, or is none: {}", file.filename().string(), why));
+      fmt::format("{} is damaged, or is not an archive: {}", file.filename().string(), why));
 }
 
 // Gives libarchive's last error. An author may be shown it, so it has no folder of the file.

@@ -12,7 +12,8 @@ bool is_repository(const fs::path& folder);
 bool is_bare_repository(const fs::path& folder);
 
 // Writes the files of a bare repository's latest commit into `folder`, which must not exist, and
-// returns the commit's id. Throws NotUnderstood.
+// returns the commit's id. The files are as git stores them. Throws NotUnderstood, and then leaves
+// none of them.
 std::string check_out_repository(const fs::path& repository, const fs::path& folder,
                                  UnpackBudget& budget);
 

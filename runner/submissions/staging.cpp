@@ -56,14 +56,15 @@ void note_left_out(const fs::path& part, const NotCopied& files) {
   warn_of_links(part, files.links);
 }
 
-// An archive may have held a bare repository, whose latest commit then takes its place.
-void check_out_if_bare(const fs::path& folder) {
+// An archive may have held a bare repository, whose latest commit then takes its place, in the
+// budget too.
+void check_out_if_bare(const fs::path& folder, UnpackBudget& budget) {
   const fs::path repository = unwrapped(folder);
   if (!is_bare_repository(repository)) {
     return;
   }
   const TemporaryFolder aside(folder.parent_path(), "commit-");
-  UnpackBudget budget = UnpackBudget::for_submission();
+  budget = UnpackBudget::for_submission();
   check_out_repository(repository, aside.path() / "files", budget);
   remove_tree(folder);
   fs::rename(aside.path() / "files", folder);
@@ -157,7 +158,7 @@ void stage_upload(const Upload& upload, const fs::path& folder, UnpackBudget& bu
     warn_of_links(aside, unpack_archive(aside, (folder / archives[0]).parent_path(), budget));
     fs::remove(aside);
   }
-  check_out_if_bare(folder);
+  check_out_if_bare(folder, budget);
   const Project project(folder);
   for (const std::string& file : project.files()) {
     if (const auto text = mended_text(project, file)) {

@@ -78,18 +78,25 @@ class ArchiveReader {
     fs::create_directories(folder);
     std::vector<std::string> links;
     while (archive_entry* entry = next_entry()) {
-      // No more than its stated size is written of an entry, so this limits what goes to the disk.
-      budget_.spend(std::max<std::int64_t>(archive_entry_size(entry), 0), 1);
-      const fs::path path = safe_path(entry);
-      const bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
+      const ArchivedFile file{safe_path(entry),
+                              std::max<std::int64_t>(archive_entry_size(entry), 0),
+                              archive_entry_filetype(entry) == AE_IFDIR};
       if (archive_entry_is_encrypted(entry) != 0) {
         fail("is protected by a password");
       }
-      if (!is_folder &&
+      if (!file.is_folder &&
           (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr)) {
-        links.push_back(path);
-      } else if (!path.empty()) {
-        write_entry(entry, folder, path, is_folder);
+        budget_.spend(file.size, 1);
+        links.push_back(file.path);
+      } else if (file.path.empty()) {
+        budget_.spend(file.size, 1);
+      } else if (const auto kept = bytes_to_keep_ ? bytes_to_keep_(file) : file.size) {
+        // No more than its stated size is written of an entry, so this limits what goes to the
+        // disk.
+        budget_.spend(file.size, 1);
+        write_entry(entry, folder, file, *kept);
+      } else {
+        pass_over(file);
       }
     }
     if (const std::string damage = unnoticed_damage(); !damage.empty()) {
@@ -172,8 +179,28 @@ class ArchiveReader {
     return path;
   }
 
-  void write_entry(archive_entry* entry, const fs::path& folder, const fs::path& path,
-                   bool is_folder) {
+  // Only in a zip can the next file be reached without decompressing this one.
+  void pass_over(const ArchivedFile& file) {
+    passed_over_.spend(0, 1);
+    while (format() != ARCHIVE_FORMAT_ZIP && !file.is_folder) {
+      abandon_if_interrupted();
+      const void* block = nullptr;
+      std::size_t size = 0;
+      la_int64_t offset = 0;
+      const int status = archive_read_data_block(archive_.get(), &block, &size, &offset);
+      if (status == ARCHIVE_EOF) {
+        return;
+      }
+      if (status != ARCHIVE_OK) {
+        refuse_as_damaged(file_, last_error_of(archive_.get(), file_));
+      }
+      passed_over_.spend(static_cast<std::int64_t>(size), 0);
+    }
+  }
+
+  void write_entry(archive_entry* entry, const fs::path& folder, const ArchivedFile& file,
+                   std::int64_t kept) {
+    const auto& [path, size, is_folder] = file;
     try {
       fs::path parent = folder;
       const fs::path folders_to_make = is_folder ? path : path.parent_path();
@@ -184,9 +211,8 @@ class ArchiveReader {
       }
       if (!is_folder) {
         const unsigned mode = (archive_entry_perm(entry) & 0100U) != 0 ? 0777 : 0666;
-        const std::int64_t size = archive_entry_size(entry);
         write_data(Descriptor::open(folder / path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode),
-                   size, bytes_to_keep_ ? bytes_to_keep_(path, size) : size);
+                   size, kept);
       }
     } catch (const std::system_error& error) {
       if (const int code = error.code().value();
@@ -224,6 +250,7 @@ class ArchiveReader {
   fs::path file_;
   std::string name_;
   UnpackBudget& budget_;
+  UnpackBudget passed_over_ = UnpackBudget::for_passing_over();
   const BytesToKeep& bytes_to_keep_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ struct UnpackBudget {
   static UnpackBudget for_submission() { return {512, 20'000}; }
   // This applies to an archive of many, and again to all the submissions of one call together.
   static UnpackBudget for_all() { return {16'384, 500'000}; }
+  // This limits the time that it takes to get past the files of an archive that are passed over.
+  static UnpackBudget for_passing_over() { return {65'536, 2'000'000}; }
 
   // Throws NotUnderstood.
   void spend(std::int64_t more_bytes, std::int64_t more_files);
@@ -38,8 +41,15 @@ std::string without_ending(std::string_view name);
 // Clutter is what archivers, editors and version control leave about.
 bool is_clutter(const fs::path& entry);
 
-// Says how many bytes to write from the start of a file with this path and size.
-using BytesToKeep = std::function<std::int64_t(const fs::path&, std::int64_t)>;
+// A file or a folder in an archive.
+struct ArchivedFile {
+  fs::path path;
+  std::int64_t size;
+  bool is_folder;
+};
+// Says how many bytes to write from the start of a file. Without an answer, the file or folder is
+// passed over: it is neither made nor counted in the budget.
+using BytesToKeep = std::function<std::optional<std::int64_t>(const ArchivedFile&)>;
 
 // Writes nothing but plain files and folders, inside `folder`, and returns the links and devices
 // that it has left out. Throws NotUnderstood for a fault of the archive.

@@ -38,11 +38,8 @@ bool holds_uploads_of_a_site(const fs::path& folder) {
   });
 }
 
-// Whether the folder is one author's work, and not a folder of several submissions.
-bool is_one_project(const fs::path& folder) {
-  if (holds_uploads_of_a_site(folder)) {
-    return false;
-  }
+// Whether the folder has the marks of a project, apart from what a course site has named.
+bool looks_like_a_project(const fs::path& folder) {
   const Project project(folder);
   if (project.has_folder("src") || has_project_file(folder) || is_bare_repository(folder)) {
     return true;
@@ -51,8 +48,27 @@ bool is_one_project(const fs::path& folder) {
   const std::vector<std::string> mains = main_files(project);
   return std::ranges::any_of(project.files(), [&](const std::string& file) {
     return is_source(file) && !mentions(file, {"/"}) &&
-           (has_usual_name(file) || std::ranges::count(mains, file) == 0);
+           (has_usual_name(file) || std::ranges::count(mains, file) == 0) &&
+           !parse_upload_name(file, true).is_from_site;
   });
+}
+
+// Whether the folder is one author's work, and not a folder of several submissions.
+bool is_one_project(const fs::path& folder) {
+  return !holds_uploads_of_a_site(folder) && looks_like_a_project(folder);
+}
+
+void warn_of_hidden_uploads(const fs::path& folder) {
+  for (const fs::path& entry : entries_of(folder)) {
+    const std::string name = entry.filename();
+    // The names that macOS starts with ._ are of its own notes on other files.
+    const bool is_of_a_tool =
+        name.starts_with("._") || name == ".git" || name.starts_with(".snakeladder");
+    if (name.starts_with('.') && !is_of_a_tool &&
+        (is_folder_or_archive(entry) || is_source(entry))) {
+      say("warning: {} is hidden, and is left out", name);
+    }
+  }
 }
 
 // Returns the folder's only entry that is no document, unless a course site has named it.
@@ -80,6 +96,24 @@ bool UploadFinder::is_known(const fs::path& entry) const {
   });
 }
 
+// Whether the name says whose upload this is. The author has then chosen all the names inside it.
+bool UploadFinder::is_one_authors(const fs::path& path) const {
+  return !is_within(config_folder_, path) && (is_known(path) || name_of_entry(path).is_from_site);
+}
+
+// Counts the authors other than that of `whole` who seem to have an upload in the folder.
+std::size_t UploadFinder::other_authors_in(const fs::path& folder, const fs::path& whole) const {
+  std::set<std::string> authors;
+  for (const fs::path& entry : listed_entries(folder)) {
+    if (const UploadName name = name_of_entry(entry);
+        name.is_from_site || (!is_document(entry) && is_known(entry) && !names_no_author(entry))) {
+      authors.insert(name.key);
+    }
+  }
+  authors.erase(name_of_entry(whole).key);
+  return authors.size();
+}
+
 // Whether the folder, or one beside it, was entered as an author's. The folders beside the config
 // are the organiser's own, so they say nothing of each other.
 bool UploadFinder::is_among_known_folders(const fs::path& folder) const {
@@ -99,11 +133,11 @@ bool UploadFinder::is_named_after_author(const fs::path& folder) const {
   if (!upload || is_within(config_folder_, folder)) {
     return false;
   }
-  if (is_known(*upload)) {
-    return is_known(folder) && names_no_author(*upload);
+  if (is_one_authors(folder) || is_known(*upload)) {
+    return is_one_authors(folder);
   }
   // Among authors' folders, inbox/late/bob is likelier to be bob's than a project of that name.
-  if (is_known(folder) || (!is_folder(*upload) && is_among_known_folders(folder))) {
+  if (!is_folder(*upload) && is_among_known_folders(folder)) {
     return true;
   }
   // The folders beside the config are the organiser's own, such as one for each download.
@@ -117,7 +151,7 @@ bool UploadFinder::is_named_after_author(const fs::path& folder) const {
 }
 
 // A folder is no download. Throws NotUnderstood for an archive that cannot be unpacked.
-std::optional<Download> UploadFinder::download_at(const fs::path& path) {
+std::optional<Download> UploadFinder::download_at(const fs::path& path, bool is_of_one_author) {
   if (fs::is_directory(path)) {
     return std::nullopt;
   }
@@ -126,7 +160,9 @@ std::optional<Download> UploadFinder::download_at(const fs::path& path) {
            fs::exists(path) ? "neither a folder nor an archive" : "missing");
   }
   try {
-    return Download(path, workspace_ / fmt::format("all-{}", folder_count_++));
+    return Download(path, workspace_ / fmt::format("all-{}", folder_count_++), is_of_one_author);
+  } catch (const OversizedUpload& why) {
+    throw OversizedUpload(fmt::format("{}: {}", path.string(), why.what()));
   } catch (const NotUnderstood& why) {
     throw NotUnderstood(fmt::format("{}: {}", path.string(), why.what()));
   }
@@ -145,7 +181,7 @@ std::vector<fs::path> UploadFinder::known_among(std::vector<fs::path> entries,
 void UploadFinder::add_many(const fs::path& path) {
   origin_ = path;
   const std::size_t before = found_.size();
-  const std::optional<Download> download = download_at(path);
+  const std::optional<Download> download = download_at(path, false);
   const fs::path contents = download ? download->contents() : fs::canonical(path);
   // The folder that an archive was made of may be its only submission.
   const bool is_wrapped_project =
@@ -153,11 +189,8 @@ void UploadFinder::add_many(const fs::path& path) {
       std::ranges::none_of(listed_entries(contents), is_folder_or_archive) &&
       is_one_project(contents);
   if (is_wrapped_project) {
-    add_entry(fs::canonical(path), true);
-    // Such an archive is named after the folder in it.
-    found_.back().full_name = contents.filename();
-    found_.back().name = name_of_entry(contents);
-  } else if (is_repository(contents) && is_one_project(contents) &&
+    add_wrapped_folder(fs::canonical(path), contents);
+  } else if (is_repository(contents) && looks_like_a_project(contents) &&
              !is_within(config_folder_, contents)) {
     add_entry(fs::canonical(path), true);
   } else {
@@ -169,6 +202,14 @@ void UploadFinder::add_many(const fs::path& path) {
   }
 }
 
+// Takes an archive whose only upload is the folder that it was made of, under that folder's name.
+void UploadFinder::add_wrapped_folder(const fs::path& archive, const fs::path& folder) {
+  warn_of_hidden_uploads(folder.parent_path());
+  add_entry(archive, true);
+  found_.back().full_name = folder.filename();
+  found_.back().name = name_of_entry(folder);
+}
+
 void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
   if (!fs::exists(path)) {
     refuse("{} is missing", path.string());
@@ -178,10 +219,17 @@ void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
   if (real.filename() == ".git") {
     real = real.parent_path();
   }
-  if (const fs::path folder = real.parent_path();
-      hint != PathHint::is_one && !is_known(real) && !is_document(real) &&
-      is_named_after_author(folder) && is_among_known_folders(folder)) {
-    return add_entry(folder, true);
+  if (const fs::path folder = real.parent_path(); hint != PathHint::is_one && !is_document(real)) {
+    const bool is_in_an_upload = is_one_authors(folder);
+    if (is_named_after_author(folder) && (is_in_an_upload || is_among_known_folders(folder))) {
+      return add_entry(folder, true);
+    }
+    if (is_in_an_upload && is_one_authors(real) &&
+        name_of_entry(real).key != name_of_entry(folder).key) {
+      refuse(
+          "{} is named as one author's upload, but lies in that of {}. Say whose it is with --name",
+          path.string(), name_of_entry(folder).author);
+    }
   }
   if (name_of_entry(real).is_from_site ||
       (fs::is_directory(real) ? is_named_after_author(real) : !is_archive(real))) {
@@ -189,7 +237,9 @@ void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
   }
   std::optional<Download> download;
   try {
-    download = download_at(path);
+    download = download_at(path, hint == PathHint::is_one || is_known(real));
+  } catch (const OversizedUpload&) {
+    return add_entry(real, true);
   } catch (const NotUnderstood&) {
     if (hint == PathHint::is_one || (hint == PathHint::known_is_one && is_known(real))) {
       return add_entry(real, true);
@@ -199,6 +249,8 @@ void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
   const fs::path contents = download ? download->contents() : real;
   if (is_one_upload(real, contents, hint)) {
     add_entry(real, true);
+  } else if (download && download->is_wrapped() && is_known(contents) && hint != PathHint::is_one) {
+    add_wrapped_folder(real, contents);
   } else {
     add_entries_of(contents, download);
   }
@@ -214,6 +266,21 @@ bool UploadFinder::is_one_upload(const fs::path& real, const fs::path& contents,
     return true;
   }
   const std::vector<fs::path> entries = listed_entries(contents);
+  const std::size_t others = other_authors_in(contents, real);
+  if (hint == PathHint::is_one) {
+    // A folder of one author's files from a course site is split only to be joined again.
+    const bool is_from_site = fs::is_directory(real) && others > 0 &&
+                              std::ranges::all_of(entries, [](const fs::path& entry) {
+                                return is_document(entry) || name_of_entry(entry).is_from_site;
+                              });
+    return is_known(real) || is_repository(contents) || (others <= 1 && !is_from_site);
+  }
+  if (is_repository(contents) && !is_known(real) && others > 0 && !looks_like_a_project(contents)) {
+    refuse(
+        "{0} is a git repository with other authors' uploads in it. If it is one upload, say whose "
+        "with --name. If it holds several, name each of them, as in {0}/*",
+        origin_.string());
+  }
   const auto is_loose = [](const fs::path& entry) {
     return is_source(entry) && !name_of_entry(entry).is_from_site;
   };
@@ -229,20 +296,11 @@ bool UploadFinder::is_one_upload(const fs::path& real, const fs::path& contents,
       known.size() > 1 || std::ranges::any_of(known, [](const fs::path& entry) {
         return is_folder_or_archive(entry) && !has_usual_name(entry);
       });
-  const bool is_said_to_be_one =
-      (hint == PathHint::is_one || is_repository(contents) || (is_known(real) && known.empty())) &&
-      !holds_uploads_of_a_site(contents);
-  // An author may keep a rival's bot to spar with.
-  const bool is_project = (is_known(real) || !holds_known) &&
-                          (is_lone_file || is_said_to_be_one || is_one_project(contents));
-  const bool is_authors_folder =
-      is_known(real) && !entries.empty() && std::ranges::all_of(entries, [](const fs::path& entry) {
-        return is_document(entry) || names_no_author(entry);
-      });
-  const bool is_one = is_project || is_authors_folder;
+  // An author may keep a rival's bot to spar with, or to pass it off as the rival's upload.
+  const bool is_one = is_known(real) || is_repository(contents) ||
+                      (!holds_known && (is_lone_file || is_one_project(contents)));
   const bool is_plainly_one =
-      hint == PathHint::is_one ||
-      (known.empty() && std::ranges::count_if(entries, is_folder_or_archive) <= 1);
+      known.empty() && others == 0 && std::ranges::count_if(entries, is_folder_or_archive) <= 1;
   if (is_one && !is_plainly_one) {
     say("warning: {} is taken as one submission; if it holds several, name each of them",
         origin_.string());
@@ -254,13 +312,10 @@ void UploadFinder::add_entries_of(const fs::path& folder, const std::optional<Do
   if (download) {
     too_large_.merge(download->unpack_uploads());
   }
-  for (const fs::path& entry : entries_of(folder)) {
-    // The names that macOS starts with ._ are of its own notes on other files.
-    if (is_clutter(entry) && (is_archive(entry) || is_source(entry)) &&
-        !entry.filename().native().starts_with("._")) {
-      say("warning: {} is hidden, and is left out", entry.filename().string());
-    }
+  if (download && download->is_wrapped()) {
+    warn_of_hidden_uploads(folder.parent_path());
   }
+  warn_of_hidden_uploads(folder);
   for (const fs::path& entry : listed_entries(folder)) {
     if (!is_within(config_folder_, entry) && entry != config_folder_ / unpacked_folder &&
         entry != config_folder_ / feedback_folder) {
@@ -303,7 +358,6 @@ void UploadFinder::take_latest_commit(Upload& upload) {
     part.path = folder;
   } catch (const NotUnderstood& why) {
     part.failure = why.what();
-    return;
   }
   commits_budget_.spend(budget.bytes, budget.files);
 }

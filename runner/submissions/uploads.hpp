@@ -61,13 +61,16 @@ class UploadFinder {
 
  private:
   bool is_known(const fs::path& entry) const;
+  bool is_one_authors(const fs::path& path) const;
+  std::size_t other_authors_in(const fs::path& folder, const fs::path& whole) const;
   bool is_among_known_folders(const fs::path& folder) const;
   bool is_named_after_author(const fs::path& folder) const;
-  std::optional<Download> download_at(const fs::path& path);
+  std::optional<Download> download_at(const fs::path& path, bool is_of_one_author);
   bool is_one_upload(const fs::path& real, const fs::path& contents, PathHint hint) const;
   std::vector<fs::path> known_among(std::vector<fs::path> entries, const fs::path& whole) const;
   std::vector<Upload> found_without_false_ids() const;
   void add_entries_of(const fs::path& folder, const std::optional<Download>& download);
+  void add_wrapped_folder(const fs::path& archive, const fs::path& folder);
   void add_entry(const fs::path& entry, bool is_users_own);
   void take_latest_commit(Upload& upload);
 

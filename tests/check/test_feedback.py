@@ -42,7 +42,8 @@ def test_only_an_upload_that_passes_replaces_a_bot(either_desk):
         refusal = feedback(desk, "al")
         assert reason in refusal and "the earlier one plays on" in refusal
         assert "upload was refused" in desk.run("check", "-o", "feedback").stdout
-        assert feedback(desk, "al").startswith(refusal + "\nal: ok")
+        then = "\nWhat follows is about the earlier upload.\nal: ok"
+        assert feedback(desk, "al").startswith(refusal + then)
     assert "1 updated" in send(desk, {"bot.py": GOOD + "# mended"})
     assert feedback(desk, "al").startswith("al: ok") and source_of(desk, "al").endswith("mended")
     desk.run("check", "-o", "feedback")
@@ -131,7 +132,7 @@ def test_a_bots_file_does_not_depend_on_who_else_is_checked(desk):
     desk.config([{"name": name, "builtin": "flood"} for name in ("a/b", "a_b")])
     for name in ("a/b", "a_b"):
         desk.run("check", name, "-o", "feedback")
-    assert [feedback(desk, file)[:3] for file in ("a_b", "a_b-2")] == ["a/b", "a_b"]
+    assert [feedback(desk, file)[:3] for file in ("a%2Fb", "a_b")] == ["a/b", "a_b"]
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")

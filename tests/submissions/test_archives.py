@@ -129,6 +129,10 @@ def test_names_from_windows_explorer_are_decoded(desk):
     assert "víbora.py" in bots(desk)["bob"]["command"] and plays(desk, "bob")
 
 
+def allow_only_small_files():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (16 << 20, 16 << 20))
+
+
 def test_an_oversized_upload_is_refused_before_it_is_written(desk):
     def with_weights(files, folder):
         packed = io.BytesIO(zipped(files))
@@ -138,9 +142,6 @@ def test_an_oversized_upload_is_refused_before_it_is_written(desk):
                     weights.write(bytes(1 << 20))
         return packed.getvalue()
 
-    def allow_only_small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (16 << 20, 16 << 20))
-
     desk.config([])
     desk.write("al.zip", with_weights({"bot.py": BOT}, ""))
     desk.write("all.zip", with_weights({"bo/bot.py": BOT, "cy/bot.py": BOT}, "cy/"))
@@ -148,3 +149,27 @@ def test_an_oversized_upload_is_refused_before_it_is_written(desk):
     reasons = {name: bot.get("not_understood") for name, bot in bots(desk).items()}
     too_large = "it unpacks to over 512 MiB"
     assert reasons == {"al": too_large, "bo": None, "cy": too_large} and plays(desk, "bo")
+
+
+@pytest.mark.parametrize("wrapper", ["", "class/"])
+def test_an_upload_that_states_more_than_a_whole_download_spoils_only_itself(desk, wrapper):
+    packed = io.BytesIO(zipped({f"{wrapper}{name}/bot.py": BOT for name in ("bo", "cy")}))
+    with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
+        with archive.open(f"{wrapper}cy/weights.bin", "w", force_zip64=True):
+            pass
+        # Only its two headers claim so much.
+        weights = archive.filelist[-1]
+        weights.file_size = 17 << 30
+        packed.seek(weights.header_offset)
+        packed.write(weights.FileHeader(zip64=True))
+    desk.write("all.zip", packed.getvalue())
+    desk.run("init", "--from", "all.zip", preexec_fn=allow_only_small_files)
+    assert bots(desk)["cy"]["not_understood"] == "it unpacks to over 512 MiB" and plays(desk, "bo")
+
+
+def test_the_files_of_an_upload_that_has_too_many_are_not_made(desk):
+    # Making the last file would fail, and the whole archive would be refused.
+    names = [f"cy/{number}" for number in range(20_001)] + ["cy/0/beneath-a-file"]
+    desk.write("all.zip", zipped({"bo/bot.py": BOT} | dict.fromkeys(names, "")))
+    desk.run("init", "--from", "all.zip")
+    assert "over 20,000 files" in bots(desk)["cy"]["not_understood"] and plays(desk, "bo")

@@ -1,5 +1,6 @@
 """Uploads as course sites, git, build tools and the starter kit leave them."""
 
+import os
 import shutil
 import subprocess
 
@@ -164,6 +165,57 @@ def test_a_repository_without_files_of_its_own_is_not_understood(desk, repositor
     desk.run("add", "hub")
     assert "has no commit" in bots(desk)["new"]["not_understood"]
     assert bots(desk)["copy"]["not_understood"].startswith("copy.git/objects/info/alternates leads")
+
+
+def test_a_bare_repositorys_files_are_written_as_they_are_stored(desk, repositories):
+    text = BOT + "# $Id$\n"
+    desk.write("zed/.gitattributes", "*.py ident eol=crlf\n")
+    desk.write("hub/zed.git/info/attributes", "*.py working-tree-encoding=UTF-32\n")
+    push(desk, text)
+    desk.run("add", "hub/zed.git")
+    assert (desk.folder / "unpacked/zed/player/a.py").read_bytes() == text.encode()
+
+
+def test_a_bare_repositorys_config_has_no_effect(desk, repositories):
+    # Git would fail if it read the first, and would change or refuse the files by the second.
+    broken, attributes = desk.write("broken", "["), desk.write("attributes", "* filter=secret")
+    with open(desk.folder / "hub/zed.git/config", "a") as config:
+        config.write(f"[core]\nautocrlf = true\nattributesfile = {attributes}\n")
+        config.write(f"[include]\npath = {broken}\n")
+    desk.run("add", "hub/zed.git")
+    assert (desk.folder / "unpacked/zed/player/a.py").read_bytes() == BOT.encode()
+    # Git has no use for this name, so it would not wait on it.
+    os.mkfifo(desk.folder / "hub/zed.git/pipe")
+    assert "zed.git/pipe is neither a file nor a folder" in desk.run("add", "hub/zed.git").stderr
+
+
+def test_a_bare_repository_may_have_longer_hashes(desk):
+    desk.config([])
+    git(desk, "init", "--object-format=sha256", "zed")
+    git(desk, "init", "--object-format=sha256", "--bare", "hub/zed.git")
+    push(desk, BOT)
+    desk.run("add", "hub/zed.git")
+    assert source_of(desk, "zed", "player/a.py") == BOT
+
+
+def test_a_checkout_that_fails_late_is_removed_at_once(desk, repositories):
+    desk.write("zed/weights.bin", "version https://git-lfs.github.com/spec/v1\n")
+    push(desk, BOT)
+    # This bot's build holds the call while the test looks.
+    gate = desk.write("gate/closed", "")
+    waits = f"for n in $(seq 900); do test -e {gate} || break; sleep 0.1; done"
+    deliver(desk, {"al/bot.py": BOT})
+    desk.run("add", "in/al")
+    config = desk.folder / "tournament.toml"
+    config.write_text(config.read_text() + 'read = ["gate"]\n')
+    deliver(desk, {"al/run.sh": "exec python3 bot.py", "al/build.sh": waits})
+    adding = desk.start("add", "--check", "hub/zed.git", "in/al")
+    assert any("building al" in line for line in adding.stderr)
+    left = list(desk.folder.glob(".snakeladder-add-*/**/a.py"))
+    gate.unlink()
+    adding.communicate()
+    assert not left
+    assert "Git LFS, outside the repository. Commit" in bots(desk)["zed"]["not_understood"]
 
 
 def replace_in(file, old, new):

@@ -311,10 +311,10 @@ def test_a_folder_with_one_late_upload_is_not_an_author(desk):
         hand_in(desk, {"bot.py": f"{BOT}# {week}"}, True, name, f"downloads/{week}")
         desk.run("add", f"downloads/{week}")
     assert {name: source_of(desk, name)[-1] for name in bots(desk)} == {"al": "2", "bo": "1"}
-    # Nor is one that shares its name with a bot.
+    # One with a bot's name is that bot's, whatever its author has called the file.
     hand_in(desk, {"bot.py": f"{BOT}# 3"}, True, "bo", "downloads/al")
     desk.run("add", "downloads/al")
-    assert {name: source_of(desk, name)[-1] for name in bots(desk)} == {"al": "2", "bo": "3"}
+    assert {name: source_of(desk, name)[-1] for name in bots(desk)} == {"al": "3", "bo": "1"}
 
 
 @pytest.mark.parametrize("name", ["al", "Al Wu_31_assignsubmission_file_"])

@@ -1,0 +1,80 @@
+"""What lies inside one author's upload is never another's, and no upload is lost without a word."""
+
+import pytest
+from uploads import BOT, bots, deliver, source_of, zipped
+
+NEW = BOT + "# new"
+OF_SMITHJO = "smithjo_1234_99999_bot.py"
+BAITS = [
+    {"bot.py": NEW, OF_SMITHJO: NEW},
+    {OF_SMITHJO: NEW},
+    {"bob.zip": zipped({"bot.py": NEW})},
+    {"mine/bot.py": NEW, "bob/other.py": NEW},
+]
+
+
+@pytest.fixture
+def league(desk):
+    deliver(desk, {"ann/bot.py": BOT, "bob/bot.py": BOT, "smithjo_1234_5000_bot.py": BOT})
+    desk.run("init", "--from", "in")
+    return desk
+
+
+def rivals(desk):
+    return {name: (bots(desk)[name], source_of(desk, name)) for name in ("bob", "smithjo")}
+
+
+@pytest.mark.parametrize("files", BAITS)
+@pytest.mark.parametrize("sent", ["ann.zip", "new/ann", "late.zip", "--name ann snakebot.zip"])
+def test_a_known_upload_is_its_authors_whatever_it_holds(league, sent, files):
+    before = rivals(league)
+    for archive in ("ann.zip", "snakebot.zip"):
+        league.write(archive, zipped(files))
+    league.write("late.zip", zipped({f"ann/{name}": file for name, file in files.items()}))
+    deliver(league, files, "new/ann")
+    said = league.run("add", *sent.split()).stderr
+    assert rivals(league) == before, said
+    if sent != "late.zip" or OF_SMITHJO in files:
+        assert "updated ann" in said and len(bots(league)) == 3
+
+
+def test_a_path_in_an_authors_folder_is_not_a_rivals_upload(league):
+    before = rivals(league)
+    deliver(league, {"bob.zip": zipped({"bot.py": NEW})}, "new/ann")
+    assert "updated ann" in league.run("add", "new/ann/bob.zip").stderr
+    deliver(league, {OF_SMITHJO: NEW}, "new/ann")
+    for file in ("bob.zip", OF_SMITHJO):
+        assert "lies in that of ann" in league.refusal("add", f"new/ann/{file}")
+    assert rivals(league) == before
+
+
+def test_a_newcomers_repository_is_not_split(league):
+    before = rivals(league)
+    deliver(league, {".git/HEAD": "", "bob/bot.py": NEW, OF_SMITHJO: NEW}, "new/dan")
+    assert "is a git repository" in league.refusal("add", "new/dan")
+    deliver(league, {"bot.py": NEW}, "new/dan")
+    assert "entered dan" in league.run("add", "new/dan").stderr and rivals(league) == before
+
+
+def test_name_takes_an_upload_with_a_sparring_partner(league):
+    before = rivals(league)
+    league.write("snakebot.zip", zipped({"bot.py": NEW, "bob/bot.py": NEW}))
+    league.run("add", "--name", "ann", "snakebot.zip")
+    assert source_of(league, "ann") == NEW and rivals(league) == before
+
+
+def test_name_does_not_give_a_bot_its_rivals_later_uploads(league):
+    deliver(league, {OF_SMITHJO: NEW}, "hook")
+    league.run("add", "--name", "ann", "hook")
+    deliver(league, {"smithjo_1234_100000_bot.py": NEW + "er"}, "late")
+    league.run("add", "late")
+    assert (source_of(league, "ann"), source_of(league, "smithjo")) == (NEW, NEW + "er")
+
+
+@pytest.mark.parametrize("bots_in_class", [["al/bot.py", "bo/bot.py"], ["bot.py"]])
+def test_hidden_uploads_are_named(desk, bots_in_class):
+    files = {f"class/{name}": BOT for name in bots_in_class}
+    desk.write("all.zip", zipped(files | {".fay.zip": zipped({"bot.py": BOT})}))
+    assert ".fay.zip is hidden" in desk.run("init", "--from", "all.zip").stderr
+    deliver(desk, {".carl/bot.py": BOT, "di/bot.py": BOT, "ed/bot.py": BOT}, "subs")
+    assert ".carl is hidden" in desk.run("add", "subs").stderr
