@@ -79,6 +79,10 @@ def test_migrating_format_2_keeps_names_rulings_and_additions(desk):
     before = all_readings(desk, db), [desk.query(query, db=db) for query in queries]
     desk.run("ladder", "format-2-full.toml", "--matches", 0)
     assert version_of(desk, db) == 3
+    # The ladder finds that this bot has forfeited all its matches, which format 2 did not store.
+    assert desk.query("SELECT bot, event FROM events", db=db) == [("talker", "benched")]
+    desk.query("UPDATE entrants SET benched = 0", db=db)
+    desk.query("DELETE FROM bot_events", db=db)
     assert (all_readings(desk, db), [desk.query(query, db=db) for query in queries]) == before
     assert desk.json("export", db, "--bot", "runner") == desk.json("export", db, "--bot", "walker")
     assert desk.count("counted", db=db) == desk.count(db=db) - desk.count("bot = 'random'", db=db)

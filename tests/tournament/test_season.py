@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import time
 
 from harness import wait_until
 from teams import rows_by_bot, stop
@@ -77,10 +78,12 @@ class Course:
         """Returns the ranking once these teams have had these events, and the goal holds again."""
 
         def has_happened():
+            time.sleep(0.3)
             events = self.events()
             return all(events.get(name, [])[-1:] == [last] for name, last in last_events.items())
 
         def is_settled():
+            time.sleep(0.3)
             if not self.desk.json("status")["resting"]:
                 return False
             rows = self.desk.json("rank")
@@ -108,7 +111,7 @@ def test_a_season(desk):
     # Week 1. ann leads by far, bo's code does not compile, and cy sends only a report.
     first = {name: shell_bot(name, 1 + at // 2) for at, name in enumerate(TEAMS)}
     said = course.upload(
-        first | {"ann": c_bot(100), "bo": broken, "cy": ("report.pdf", "%PDF")}, status=None
+        first | {"ann": c_bot(110), "bo": broken, "cy": ("report.pdf", "%PDF")}, status=None
     )
     assert "29 entered" in said and "1 not understood (cy)" in said
     desk.run("init", "kit", "--like", "tournament.toml")
@@ -119,7 +122,7 @@ def test_a_season(desk):
 
     # Week 2. bo and cy mend theirs, the leader's no longer builds, and di's quits at once.
     course.upload(
-        {"bo": c_bot(60), "cy": shell_bot("cy", 5), "ann": broken, "di": ("bot.sh", "exit 3")}
+        {"bo": c_bot(75), "cy": shell_bot("cy", 5), "ann": broken, "di": ("bot.sh", "exit 3")}
     )
     ranking = course.wait_for(bo="joined", cy="joined", ann="build_failed", di="new_version")
     assert (ranking["ann"]["version"], ranking["ann"]["status"]) == (good, "build_failed")
