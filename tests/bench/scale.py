@@ -262,9 +262,7 @@ def versions(home):
             make_long_league(desk, bots, each)
             _, processor, _ = min(measured(desk, "rank") for _ in range(3))
             seconds.append(processor)
-            print(
-                f"rank, {bots} bots with {each} versions each: {processor:.2f} s, {memory:.0f} MiB"
-            )
+            print(f"rank, {bots} bots with {each} versions each: {processor:.2f} s")
         print(f"  {seconds[1] / seconds[0]:.1f} times the processor time")
 
 
