@@ -165,7 +165,13 @@ class BotSection {
     const summary = element(
       "summary",
       {},
-      element("strong", {}, rank === null ? `${tournament.names[bot]} (reference)` : `#${rank} ${tournament.names[bot]}`),
+      element(
+        "strong",
+        {},
+        rank === null
+          ? `${tournament.names[bot]} (reference)`
+          : `#${rank} ${tournament.names[bot]}`,
+      ),
       element("span", { class: "muted" }, ` · ${uncertainFigure(bound, elo, error, 1)}`),
     );
     this.label = label;

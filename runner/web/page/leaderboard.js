@@ -112,7 +112,8 @@ function remarkOn({
   else if (provisional) remarks.push("provisional");
   if (reference) remarks.push("reference");
   if (status === "benched") remarks.push("benched");
-  if (status === "build_failed") remarks.push("its latest upload cannot play, so this is an earlier one");
+  if (status === "build_failed")
+    remarks.push("its latest upload cannot play, so this is an earlier one");
   if (forfeits > 0) remarks.push(counted(forfeits, "forfeit"));
   if (version !== null && disqualified === null && status !== "build_failed") {
     remarks.push(

@@ -78,7 +78,8 @@ function moversIn(period, standings, before) {
     { title: "Bot", kind: "text", cell: (row) => botLink(row.standing) },
     {
       title: "Rank",
-      cell: ({ then, standing }) => standing.rank === null ? "" : `${then?.[0] ?? "new"} → ${standing.rank}`,
+      cell: ({ then, standing }) =>
+        standing.rank === null ? "" : `${then?.[0] ?? "new"} → ${standing.rank}`,
     },
     {
       title: "Elo",

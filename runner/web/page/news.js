@@ -19,7 +19,12 @@ function newsSection({ note, events }) {
     textColumn("Time (UTC)", (row) => row.time.slice(0, 16)),
     textColumn("Bot", (row) => row.bot),
     textColumn("Event", (row) =>
-      element("span", {}, EVENT_WORDS[row.event], row.detail === null ? "" : element("small", {}, row.detail)),
+      element(
+        "span",
+        {},
+        EVENT_WORDS[row.event],
+        row.detail === null ? "" : element("small", {}, row.detail),
+      ),
     ),
   ];
   return [section("news", "News", note, dataTable(columns, events))];
