@@ -266,13 +266,6 @@ def versions(home):
         print(f"  {seconds[1] / seconds[0]:.1f} times the processor time")
 
 
-def processor_seconds(pid):
-    fields = [
-        Path(f"/proc/{one}/stat").read_text().rsplit(")")[-1].split() for one in descendants(pid)
-    ]
-    return sum(int(own[11]) + int(own[12]) for own in fields) / os.sysconf("SC_CLK_TCK")
-
-
 def staying(desk, bots=200, seconds=30):
     teams = []
     for team in range(bots):

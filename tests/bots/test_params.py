@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from harness import PYTHON, SANITIZED, builtins, wait_until
+from harness import PYTHON, SANITIZED, builtins
 
 SHORT = {"max_ticks": 3, "apples": 0}
 TELLS = """
