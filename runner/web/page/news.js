@@ -15,17 +15,13 @@ const EVENT_WORDS = {
 /** Gives no section if nothing has happened. @param {Board["news"]} news @returns {Node[]} */
 function newsSection({ note, events }) {
   if (events.length === 0) return [];
+  /** @param {Row} row */
+  const words = ({ event, detail }) =>
+    element("span", {}, EVENT_WORDS[event], detail === null ? "" : element("small", {}, detail));
   const columns = [
     textColumn("Time (UTC)", (row) => row.time.slice(0, 16)),
     textColumn("Bot", (row) => row.bot),
-    textColumn("Event", (row) =>
-      element(
-        "span",
-        {},
-        EVENT_WORDS[row.event],
-        row.detail === null ? "" : element("small", {}, row.detail),
-      ),
-    ),
+    { title: "Event", kind: "text name", cell: words },
   ];
   return [section("news", "News", note, dataTable(columns, events))];
 }
