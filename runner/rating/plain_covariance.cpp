@@ -16,6 +16,7 @@ constexpr std::size_t most_to_invert = 5000;
 
 // So many draws give a variance to within about 18%, and an error to within 9%.
 constexpr std::size_t batches_of_draws = 4;
+constexpr double draws = batches_of_draws * lane_count;
 
 // Visits the members of each tier that has a bound.
 template <typename Visit>
@@ -24,6 +25,32 @@ void for_each_tier_with_bound(const Centre& centre, Visit visit) {
     const std::span<const std::size_t> members = centre.tiers().members(tier);
     if (centre.bound(members[0]) != Bound::none) {
       visit(members);
+    }
+  }
+}
+
+// Adds one batch's part of the variance of each link's gap. Most of that variance would remain if
+// all other bots were known exactly, and that much needs no draws. Only the rest is estimated: how
+// far the two bots' other opponents pull the gap.
+void add_variances_of_links(const Information& information, std::span<const Lanes> errors,
+                            std::span<double> variances) {
+  std::vector<Lanes> pulls(information.size());
+  for (const auto& [first, second, amount] : information.links()) {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      pulls[first][lane] += amount * errors[second][lane];
+      pulls[second][lane] += amount * errors[first][lane];
+    }
+  }
+  for (std::size_t at = 0; at < variances.size(); ++at) {
+    const auto& [first, second, amount] = information.links()[at];
+    const double rest_of_first = information.of(first) - amount;
+    const double rest_of_second = information.of(second) - amount;
+    const double determinant = information.of(first) * information.of(second) - amount * amount;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      const double on_first = pulls[first][lane] - amount * errors[second][lane];
+      const double on_second = pulls[second][lane] - amount * errors[first][lane];
+      const double pulled = (rest_of_second * on_first - rest_of_first * on_second) / determinant;
+      variances[at] += ((rest_of_first + rest_of_second) / determinant + pulled * pulled) / draws;
     }
   }
 }
@@ -133,7 +160,6 @@ void PlainCovariance::solve(const Information& information, const Centre& centre
 }
 
 void PlainCovariance::estimate_from_draws(const Information& information, const Centre& centre) {
-  constexpr double draws = batches_of_draws * lane_count;
   std::array<std::vector<Lanes>, batches_of_draws> batches;
   for_each_in_parallel(batches.size(), [&](std::size_t batch) {
     Random random(batch);
@@ -165,10 +191,7 @@ void PlainCovariance::estimate_from_draws(const Information& information, const 
     for_each_tier_with_bound(centre, [&](std::span<const std::size_t> members) {
       add_variances(members, members, against_tier);
     });
-    for (std::size_t at = 0; at < of_links.size(); ++at) {
-      const Information::Link& link = information.links()[at];
-      of_links[at] += part_of_variance(errors[link.first], errors[link.second]);
-    }
+    add_variances_of_links(information, errors, of_links);
   }
 }
 

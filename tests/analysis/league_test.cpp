@@ -6,10 +6,10 @@
 namespace snakeladder {
 namespace {
 
-TEST(League, ErrorsOfAFewAmongManyVersionsAreThoseOfTheWholeInverse) {
-  SimulatedLeague league(20, 1);
+void expect_errors_of_the_whole_inverse(int groups_of_a_new_version, double share) {
+  SimulatedLeague league(20, groups_of_a_new_version);
   for (int edit = 0; edit < 600; ++edit) {
-    league.edit_and_play(edit % 20, 10);
+    league.edit_and_play(edit % 20, groups_of_a_new_version);
   }
   const Ranking listed = rank(league.results(), {});
   const Ranking all = rank(league.results(), {.all = true});
@@ -19,7 +19,16 @@ TEST(League, ErrorsOfAFewAmongManyVersionsAreThoseOfTheWholeInverse) {
     const auto same = std::ranges::find(all.standings, bot.entrant.id,
                                         [](const Standing& one) { return one.entrant.id; });
     EXPECT_DOUBLE_EQ(bot.elo, same->elo);
-    EXPECT_NEAR(bot.error, same->error, (bot.bound == Bound::none ? 0.02 : 0.1) * same->error);
+    EXPECT_NEAR(bot.error, same->error,
+                (bot.bound == Bound::none ? share : 4 * share) * same->error);
+  }
+}
+
+TEST(League, ErrorsOfAFewAmongManyVersionsAreThoseOfTheWholeInverse) {
+  for (const auto& [groups, share] :
+       {std::pair(2, 0.05), std::pair(3, 0.05), std::pair(10, 0.02), std::pair(100, 0.02)}) {
+    SCOPED_TRACE(groups);
+    expect_errors_of_the_whole_inverse(groups, share);
   }
 }
 
