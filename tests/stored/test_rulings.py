@@ -17,6 +17,8 @@ DB = "tournament.db"
 
 def readings(desk, *flags, db=DB):
     stats = desk.json("stats", db, *flags)
+    # This table has a row for a disqualified bot too, which test_marks.py checks.
+    del stats["entries"]
     return stats.pop("ranking"), stats, desk.json("export", db, *flags)
 
 

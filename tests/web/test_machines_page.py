@@ -1,6 +1,8 @@
 """The machines on a page, in real browsers."""
 
+import os
 import signal
+from pathlib import Path
 
 import pytest
 from harness import builtins, wait_until
@@ -88,6 +90,17 @@ def test_the_live_page_follows_a_machine_until_its_runner_is_killed(desk, show):
     wait_until(lambda: page.js(ROWS)[0][-1].startswith("lost"))
 
 
+def stop_without_a_lock(process):
+    """Suspends the process, unless it has a file locked at that moment. Says whether it did."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    holders = [line.split()[4] for line in Path("/proc/locks").read_text().splitlines()]
+    if str(process.pid) not in holders:
+        return True
+    process.send_signal(signal.SIGCONT)
+    return False
+
+
 def test_the_server_forgets_discarded_matches_though_as_many_others_have_come(desk):
     desk.config(BOTS, SMALL, rounds=2)
     play_on(desk, "lab/a", 2)
@@ -96,7 +109,7 @@ def test_the_server_forgets_discarded_matches_though_as_many_others_have_come(de
     before = [match["match_id"] for match in get(address, "/api/matches")]
     # The server must not see the file between the two commands. It is stopped once it is at rest.
     wait_until(lambda: ask(address, "/page/report")[0] == 200)
-    desk.server.send_signal(signal.SIGSTOP)
+    wait_until(lambda: stop_without_a_lock(desk.server))
     try:
         desk.run("discard", "--machine", "lab/a")
         desk.run("run")
