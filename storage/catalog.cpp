@@ -130,8 +130,12 @@ std::optional<ProgressRecord> Database::progress() const {
   if (!row.step()) {
     return std::nullopt;
   }
-  ProgressRecord progress{row.text(0), row.integer(1), row.real(2),        row.real(3),
-                          row.real(4), row.text(5),    row.integer(7) != 0};
+  ProgressRecord progress{row.text(0), row.integer(1), row.real(2),
+                          row.real(3), row.real(4),    row.text(5)};
+  const auto ending = static_cast<std::uint64_t>(row.integer(7));
+  progress.ending = ending <= static_cast<std::uint64_t>(CallEnd::failed)
+                        ? static_cast<CallEnd>(ending)
+                        : CallEnd::not_kept;
   progress.is_resting = row.integer(8) != 0;
   Statement machine = connection_.prepare("SELECT * FROM machine_states ORDER BY rowid");
   while (machine.step()) {

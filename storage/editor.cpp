@@ -234,7 +234,7 @@ void Editor::save_progress(const ProgressRecord& progress) {
   connection_.execute("DELETE FROM progress; DELETE FROM machine_states");
   connection_.prepare("INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, '', ?, ?)")
       .run(progress.command, progress.updated_ms, progress.rate, progress.done,
-           progress.seconds_left, progress.summary, progress.is_over ? 1 : 0,
+           progress.seconds_left, progress.summary, static_cast<int>(progress.ending),
            progress.is_resting ? 1 : 0);
   Statement save = connection_.prepare("INSERT INTO machine_states VALUES (?, ?, ?, ?, ?, ?, ?)");
   for (const auto& [name, host, cores, slowdown, state, detail, matches] : progress.machines) {

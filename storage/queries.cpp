@@ -138,8 +138,8 @@ std::vector<ForfeitExample> Database::forfeit_examples() const {
   std::vector<ForfeitExample> examples;
   // Beside max(), SQLite takes the other columns from the row that has the maximum.
   Statement row = connection_.prepare(R"(
-    SELECT entrant, death, match_id, d.text, e.text
-    FROM (SELECT entrant, death, max(match_id) AS match_id, detail, errors
+    SELECT entrant, death, match_id, d.text, e.text, seat
+    FROM (SELECT entrant, death, max(match_id) AS match_id, seat, detail, errors
           FROM forfeit_evidence CROSS JOIN seats USING (match_id, seat) GROUP BY entrant, death)
     CROSS JOIN texts d ON d.id = detail CROSS JOIN texts e ON e.id = errors
     ORDER BY entrant, death)");
@@ -149,7 +149,7 @@ std::vector<ForfeitExample> Database::forfeit_examples() const {
     }
     examples.push_back({checked_entrant(row, 0, entrants, "seats"),
                         static_cast<Death>(row.integer(1)), row.id<MatchId>(2), row.text(3),
-                        row.text(4)});
+                        row.text(4), static_cast<Seat>(row.small(5))});
   }
   return examples;
 }

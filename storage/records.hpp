@@ -135,6 +135,7 @@ struct ForfeitExample {
   MatchId match{};
   std::string detail;
   std::string errors;
+  Seat seat = 0;
 };
 
 // The stored matches that do not count, for the SQL views.
@@ -189,6 +190,17 @@ struct MachineState {
   bool operator==(const MachineState&) const = default;
 };
 
+// How a call that played came to its end. The column `is_over` holds these numbers, so they must
+// never change.
+enum class CallEnd : std::uint8_t {
+  none,      // It still plays, or it was killed.
+  not_kept,  // Format 2 knew only that a call was over.
+  finished,
+  at_limit,  // --for or --matches ended it before its plan or its goal did.
+  interrupted,
+  failed,
+};
+
 // How far a call that plays has come.
 struct ProgressRecord {
   std::string command;
@@ -197,9 +209,11 @@ struct ProgressRecord {
   double done = 0;              // a share; 0 if no end is in sight
   double seconds_left = 0;      // if an end is in sight
   std::string summary{};        // such as how near its goal is
-  bool is_over = false;
+  CallEnd ending = CallEnd::none;
   std::vector<MachineState> machines{};
   bool is_resting = false;  // A ladder has met its goal, and waits for a change.
+
+  bool is_over() const { return ending != CallEnd::none; }
 };
 
 // One point of a chart that shows the course of a test, a sweep or a tuning run.

@@ -102,13 +102,26 @@ void OwnFigures::add(GroupRecords group) {
   }
 }
 
-Table OwnFigures::table() const {
+OwnFigures::RowCounts OwnFigures::row_counts() const {
+  RowCounts counts;
+  for (const auto& [key, by_outcome] : sums_) {
+    const auto& [bot, name, scenario] = key;
+    counts[{bot, scenario}] +=
+        std::ranges::count_if(by_outcome, [](const Sums& sums) { return sums.matches > 0; });
+  }
+  return counts;
+}
+
+Table OwnFigures::table(const Choice& is_wanted) const {
   constexpr int digits = -5;
   Table result{{{"bot"}, {"name"}, {"scenario"}, {"outcome"}, {"matches"}, {"count"}}};
   add_estimate_columns(result.columns, "mean", digits);
   result.columns.insert(result.columns.end(), {{"min", digits}, {"max", digits}});
   for (const auto& [key, by_outcome] : sums_) {
     const auto& [bot, name, scenario] = key;
+    if (is_wanted && !is_wanted(bot, scenario)) {
+      continue;
+    }
     for (std::size_t at = 0; at < by_outcome.size(); ++at) {
       if (const Sums& sums = by_outcome[at]; sums.matches > 0) {
         Row& row = result.rows.emplace_back(Row{

@@ -35,7 +35,14 @@ class OwnFigures {
       : ranked_(ranked), scenarios_(std::move(scenarios)) {}
 
   void add(GroupRecords group);
-  Table table() const;
+
+  // Says whether the rows of a ranked bot in a scenario are wanted. All rows may take far more
+  // memory than the sums do. An empty choice wants all.
+  using Choice = std::function<bool(std::size_t bot, ScenarioId scenario)>;
+  Table table(const Choice& is_wanted) const;
+  // Counts the rows that each bot has in each scenario.
+  using RowCounts = std::map<std::pair<std::size_t, ScenarioId>, std::size_t>;
+  RowCounts row_counts() const;
 
  private:
   struct Sums {

@@ -29,6 +29,7 @@ Ranker::Ranker(const Results& results, RankOptions options)
   }
   ranking_.notes = results.notes;
   ranking_.knows_forfeits = results.knows_forfeits;
+  ranking_.is_of_experiment = results.is_experiment;
   if (!options_.scenarios.is_made()) {
     for (const ScenarioId removed : results.counting.scenarios_left_out) {
       // A scenario that has gained a list leaves its name to the scenarios that the list makes.
@@ -164,6 +165,7 @@ void Ranker::fit() {
     list_last_played();
   }
   mark_provisional();
+  find_old_versions();
   for (const Standing& bot : all_) {
     ranking_.played.push_back(bot.matches);
   }
@@ -213,11 +215,20 @@ void Ranker::weigh_in(std::size_t scenario, const Results::Match& match) {
 
 Intervals Ranker::intervals() {
   scatter_.value().close_group();
-  std::vector<bool> is_listed(all_.size());
+  std::vector<bool> is_exact(all_.size());
   for (const Standing& bot : ranking_.standings) {
-    is_listed[index(bot.entrant.id)] = true;
+    is_exact[index(bot.entrant.id)] = true;
   }
-  return {*totals_, ranking_.fit, *scatter_, ranking_.centre, options_.scope, is_listed};
+  // The gap to an old version needs that one's exact errors too, for as many as there is room for.
+  std::size_t exact = ranking_.standings.size();
+  for (const Standing& bot : ranking_.standings) {
+    if (bot.old_version && options_.scope == Intervals::Scope::ratings_and_gaps &&
+        exact < most_listed_bots) {
+      is_exact[index(*bot.old_version)] = true;
+      ++exact;
+    }
+  }
+  return {*totals_, ranking_.fit, *scatter_, ranking_.centre, options_.scope, is_exact};
 }
 
 Ranking Ranker::finish_with(const Intervals& intervals) {
@@ -227,6 +238,7 @@ Ranking Ranker::finish_with(const Intervals& intervals) {
   }
   if (options_.scope == Intervals::Scope::ratings_and_gaps) {
     add_ranges_and_leads(ranking_, intervals);
+    add_leads_over_old_versions(ranking_, intervals);
   }
   ranking_.dispersion = intervals.dispersion();
   if (options_.measures_spread) {
@@ -306,6 +318,27 @@ void Ranker::list_last_played() {
       bot.entrant.listed = false;
       last->entrant.listed = true;
       anchor_ = anchor_ == bot.entrant.id ? last->entrant.id : anchor_;
+    }
+  }
+}
+
+// An experiment lists versions side by side, and none of them replaces another.
+void Ranker::find_old_versions() {
+  if (ranking_.is_of_experiment) {
+    return;
+  }
+  std::map<std::string_view, const Entrant*> latest;
+  for (const Standing& bot : all_) {
+    if (!bot.entrant.listed && has_played(bot)) {
+      const Entrant*& known = latest[bot.entrant.name];
+      if (known == nullptr || known->listed_order <= bot.entrant.listed_order) {
+        known = &bot.entrant;
+      }
+    }
+  }
+  for (Standing& bot : all_) {
+    if (const auto old = latest.find(bot.entrant.name); bot.entrant.listed && old != latest.end()) {
+      bot.old_version = old->second->id;
     }
   }
 }

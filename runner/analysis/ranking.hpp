@@ -64,6 +64,10 @@ struct Standing {
   std::optional<Earlier> before{};
   std::optional<ContestStandings::Achievement> place{};
 
+  // This is the version that played before it, if that has matches which count.
+  std::optional<EntrantId> old_version{};
+  std::optional<Lead> lead_over_old{};
+
   // A bot is rated once it has played. A bye also earns a place, with the prior's rating.
   bool is_rated() const { return matches > 0 || (place && place->points > 0); }
   // Gives the ranking's column `status`.
@@ -84,6 +88,7 @@ struct Ranking {
   std::int64_t matches = 0;
   std::size_t largest_table = 0;
   bool knows_forfeits = false;
+  bool is_of_experiment = false;  // Then its order answers nobody's question.
   bool looks_back = false;
   std::vector<News> news{};                   // of the time that it looks back over
   std::optional<ContestStandings> contest{};  // if the order is a contest's
@@ -95,7 +100,8 @@ struct Ranking {
   Table table(const std::optional<std::string>& scenario = {}) const;
   // This has fewer columns, to fit a terminal.
   Table table_for_people() const;
-  // Gives the reasons for disqualifications and statuses, the news, and a contest's bracket.
+  // Gives the reasons for disqualifications and statuses, whether edits helped, the news, and a
+  // contest's bracket or rounds.
   std::vector<std::string> lines_below_table() const;
 };
 

@@ -1,6 +1,8 @@
 // How a ranking is shown: its columns, for programs and for people.
 #include "runner/analysis/bracket.hpp"
 #include "runner/analysis/ranking.hpp"
+#include "runner/analysis/rounds.hpp"
+#include "runner/analysis/verdict.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
@@ -146,6 +148,27 @@ void tell_of_bots_without_rows(const Ranking& ranking) {
   }
 }
 
+// In a long season nearly every bot has been edited, so only the newest versions get a line.
+std::vector<std::string> lines_on_edits(const Ranking& ranking) {
+  constexpr std::size_t most_edits = 10;
+  std::vector<const Standing*> edited;
+  for (const Standing& bot : ranking.standings) {
+    if (bot.lead_over_old) {
+      edited.push_back(&bot);
+    }
+  }
+  std::ranges::sort(edited, std::greater(), [](const Standing* bot) { return bot->entrant.id; });
+  std::vector<std::string> lines;
+  for (const Standing* bot : std::span(edited).first(std::min(edited.size(), most_edits))) {
+    lines.push_back(printable(fmt::format("{} was edited; {}", bot->label, verdict_on_edit(*bot))));
+  }
+  if (edited.size() > most_edits) {
+    lines.push_back(fmt::format("the page of `snakeladder report` tells of {}",
+                                counted(std::int64_t(edited.size() - most_edits), "earlier edit")));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Table Ranking::table(const std::optional<std::string>& scenario) const {
@@ -249,6 +272,7 @@ std::vector<std::string> Ranking::lines_below_table() const {
       lines.push_back(describe_failure(bot.entrant, bot.failure));
     }
   }
+  std::ranges::move(lines_on_edits(*this), std::back_inserter(lines));
   if (!news.empty()) {
     lines.emplace_back();
     std::ranges::transform(news, std::back_inserter(lines), &News::in_words);
@@ -256,6 +280,10 @@ std::vector<std::string> Ranking::lines_below_table() const {
   if (contest && !contest->bracket.empty()) {
     lines.emplace_back();
     std::ranges::copy(draw_bracket(*contest, names), std::back_inserter(lines));
+  }
+  if (contest && contest->sittings && !contest->sittings->empty()) {
+    lines.emplace_back();
+    std::ranges::move(draw_rounds(*contest->sittings, names), std::back_inserter(lines));
   }
   return lines;
 }
@@ -273,6 +301,9 @@ void print_ranking(const Ranking& ranking, OutputFormat format) {
   print_table(ranking.table_for_people(), format);
   for (const std::string& line : ranking.lines_below_table()) {
     print_text(line + '\n');
+  }
+  if (const std::string verdict = verdict_of(ranking); !verdict.empty()) {
+    print_text(fmt::format("\n{}\n", printable(verdict)));
   }
 }
 

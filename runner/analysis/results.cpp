@@ -135,7 +135,9 @@ Results results_in(const Database& database, const std::optional<RankBy>& rank_b
     results.notes.push_back(warning);
   }
   std::ranges::move(notes_on_samples(database), std::back_inserter(results.notes));
-  if (const auto stages = database.stages(); !stages.empty() && stages.back().kind == tune_kind) {
+  const std::vector<StageRecord> stages = database.stages();
+  results.is_experiment = !stages.empty() && is_experiment(stages.back());
+  if (results.is_experiment && stages.back().kind == tune_kind) {
     const std::optional<ProgressRecord> progress = database.progress();
     results.notes.push_back(
         "this is a tuning run: each row pools all the values that were tried, so the lead says "

@@ -42,6 +42,7 @@ struct Results {
   Counting counting{};
   bool knows_forfeits = false;
   bool has_ladder = false;
+  bool is_experiment = false;
   std::optional<ContestStandings> contest{};
   std::vector<std::string> notes{};
   VersionInStore version_in_store{};  // empty for a CSV

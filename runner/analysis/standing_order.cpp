@@ -11,12 +11,19 @@ namespace {
 constexpr double rounding_in_elo = 1e-6;
 
 // A gap to or from a bot with a bound may be any amount wider, unless the two share their tier.
-Bound bound_of_lead(const Standing& bot, const Standing& next, const Tiers& tiers) {
-  if ((bot.bound == Bound::none && next.bound == Bound::none) ||
-      tiers.of(index(bot.entrant.id)) == tiers.of(index(next.entrant.id))) {
+Bound bound_of_lead(std::size_t bot, std::size_t other, const Ranking& ranking) {
+  const Centre& centre = ranking.centre;
+  if ((centre.bound(bot) == Bound::none && centre.bound(other) == Bound::none) ||
+      centre.tiers().of(bot) == centre.tiers().of(other)) {
     return Bound::none;
   }
-  return bot.elo + rounding_in_elo >= next.elo ? Bound::lower : Bound::upper;
+  return ranking.elos[bot] + rounding_in_elo >= ranking.elos[other] ? Bound::lower : Bound::upper;
+}
+
+Standing::Lead lead_between(std::size_t bot, std::size_t other, const Ranking& ranking,
+                            const Intervals& intervals) {
+  return {ranking.elos[bot] - ranking.elos[other], intervals.gap_error(bot, other),
+          bound_of_lead(bot, other, ranking)};
 }
 
 }  // namespace
@@ -72,11 +79,19 @@ void add_ranges_and_leads(Ranking& ranking, const Intervals& intervals) {
     const RankRange range = rank_range(ranked[at], rivals, ranking.fit, intervals);
     bot.range = {std::min(range.best, bot.rank), std::max(range.worst, bot.rank)};
     if (at + 1 < ranked.size()) {
-      const Standing& next = *bots[at + 1];
-      bot.lead = {bot.elo - next.elo, intervals.gap_error(ranked[at], ranked[at + 1]),
-                  bound_of_lead(bot, next, ranking.centre.tiers())};
+      bot.lead = lead_between(ranked[at], ranked[at + 1], ranking, intervals);
     }
   });
+}
+
+// A bot whose latest files cannot play is rated by an earlier version, which is no edit's result.
+void add_leads_over_old_versions(Ranking& ranking, const Intervals& intervals) {
+  for (Standing& bot : ranking.standings) {
+    if (bot.old_version && bot.matches > 0 && bot.failure.empty()) {
+      bot.lead_over_old =
+          lead_between(index(bot.entrant.id), index(*bot.old_version), ranking, intervals);
+    }
+  }
 }
 
 // No claim holds for an order that is not that of the strengths, as a contest's may not be.

@@ -4,6 +4,7 @@
 
 #include "runner/analysis/bracket.hpp"
 #include "runner/analysis/ranker.hpp"
+#include "runner/analysis/rounds.hpp"
 #include "runner/base/parallel.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
@@ -81,7 +82,7 @@ std::span<const std::string_view> statistics_table_names() {
       "ranking", "head_to_head", "surprises", "cycles",    "profiles",    "habits",
       "deaths",  "survival",     "orders",    "seats",     "fairness",    "forfeits",
       "losses",  "decided_by",   "metrics",   "scenarios", "equilibrium", "bracket",
-      "boards",  "factors",      "payoffs",   "invasion",  "entries"};
+      "boards",  "factors",      "payoffs",   "invasion",  "entries",     "rounds"};
   return names;
 }
 
@@ -280,11 +281,10 @@ void Statistics::add_tables_of(const Play& play, std::vector<NamedTable>& all) c
       all, "decided_by",
       "Decided by: the key that set it apart from the best of the others, and how it had ended",
       [&] { return play.decided_by.table(); });
-  add_if_wanted(all, "metrics", "The bots' own figures, from their stat: lines",
-                [&] { return play.own_figures.table(); });
 }
 
-std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows) const {
+std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows,
+                                           const OwnFigures::Choice& own_figures_wanted) const {
   std::vector<NamedTable> all;
   add_if_wanted(all, "ranking", "Ranking", [&] { return ranking().table(); });
   add_if_wanted(all, "surprises",
@@ -296,6 +296,8 @@ std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows) const 
   }
   if (play_) {
     add_tables_of(*play_, all);
+    add_if_wanted(all, "metrics", "The bots' own figures, from their stat: lines",
+                  [&] { return own_figures().table(own_figures_wanted); });
   }
   if (wanted_.has("scenarios")) {
     all.push_back(comparisons_.scenarios());
@@ -322,6 +324,11 @@ std::vector<NamedTable> Statistics::tables(const PayoffRows& payoff_rows) const 
   if (play_ && wanted_.has("entries")) {
     all.push_back(play_->entries.table(ranking(), ranked(), head_to_head()));
   }
+  if (const auto& contest = ranking().contest;
+      contest && contest->sittings && wanted_.has("rounds")) {
+    all.push_back({"rounds", "Rounds: each bot's table, and the points that it gained there",
+                   rounds_table(*contest->sittings, ranking().names)});
+  }
   return all;
 }
 
@@ -340,7 +347,9 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
              *bot);
     }
   }
-  std::vector<NamedTable> all = tables(PayoffRows::printed_as(format, wanted_, subject));
+  std::vector<NamedTable> all =
+      tables(PayoffRows::printed_as(format, wanted_, subject),
+             [&](std::size_t one, ScenarioId /*scenario*/) { return !subject || one == *subject; });
   const bool has_ranking = wanted_.has("ranking");
   if (format == OutputFormat::table && has_ranking) {
     all.front().table = ranking().table_for_people();
@@ -376,9 +385,10 @@ std::vector<NamedTable> Statistics::tables_for(const std::optional<std::string>&
   }
   for (auto& [name, caption, table, note] : std::span(all).subspan(has_ranking ? 1 : 0)) {
     const bool any_column = name == "surprises" || name == "cycles" || name == "bracket";
-    if (any_column || table.columns.front().name == "bot") {
+    const std::ptrdiff_t own_column = name == "rounds" ? column_named(table, "bot") : 0;
+    if (any_column || table.columns[own_column].name == "bot") {
       std::erase_if(table.rows, [&](const Row& row) {
-        return any_column ? std::ranges::count(row, label) == 0 : row.front() != label;
+        return any_column ? std::ranges::count(row, label) == 0 : row[own_column] != label;
       });
     }
   }

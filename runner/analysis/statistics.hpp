@@ -39,13 +39,15 @@ class Statistics {
   const HeadToHead& head_to_head() const { return comparisons_.head_to_head(); }
   const Payoffs& payoffs() const { return comparisons_.payoffs(); }
   std::string note_on_zero_of_scenarios() const { return comparisons_.note_on_zero_of_scenarios(); }
-  // These two need statistics of a database. The losses name their killers only after
+  // These three need statistics of a database. The losses name their killers only after
   // find_killers(), which plays their replays.
   void find_killers(const Database& database);
   const TellingLosses& losses() const { return play_.value().losses; }
+  const OwnFigures& own_figures() const { return play_.value().own_figures; }
 
   // Gives all wanted tables but the head-to-head one, which grows with the square of the bots.
-  std::vector<NamedTable> tables(const PayoffRows& payoff_rows = {}) const;
+  std::vector<NamedTable> tables(const PayoffRows& payoff_rows = {},
+                                 const OwnFigures::Choice& own_figures_wanted = {}) const;
   // This includes the head-to-head table. With a `bot`, the tables have only that bot's rows.
   std::vector<NamedTable> tables_for(const std::optional<std::string>& bot,
                                      OutputFormat format) const;

@@ -6,6 +6,7 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/schedule/stages.hpp"
 
 namespace snakeladder {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 // one's.
 const ProgressRecord* current_progress(const PlayStatus& status) {
   constexpr std::int64_t longest_silence_ms = 60'000;
-  return status.is_playing && status.progress && !status.progress->is_over &&
+  return status.is_playing && status.progress && !status.progress->is_over() &&
                  milliseconds_since_1970() - status.progress->updated_ms < longest_silence_ms
              ? &*status.progress
              : nullptr;
@@ -25,18 +26,59 @@ double seconds_left_of(const ProgressRecord& progress) {
       0.0, progress.seconds_left - double(milliseconds_since_1970() - progress.updated_ms) / 1000);
 }
 
+// The column `state` has the keyword, and the column `headline` the sentence.
+struct StateOfPlay {
+  std::string keyword;
+  std::string headline;
+};
+
+StateOfPlay state_after(const ProgressRecord& last) {
+  const auto state = [&](const char* keyword, std::string_view how) {
+    return StateOfPlay{keyword, fmt::format("not being played; `{}` {}", last.command, how)};
+  };
+  const bool is_ladder = last.command == ladder_kind;
+  switch (last.ending) {
+    case CallEnd::finished: return state("finished", "has finished");
+    case CallEnd::at_limit:
+      return state("stopped", is_ladder ? "stopped at its limit, with its goal unmet"
+                                        : "stopped at its limit, with more to play");
+    case CallEnd::interrupted: return state("interrupted", "was interrupted");
+    case CallEnd::not_kept: return state("ended", "has ended, but this file does not store how");
+    case CallEnd::none:
+    case CallEnd::failed: break;
+  }
+  return state("failed", "was killed, or failed");
+}
+
+StateOfPlay state_of(const PlayStatus& status) {
+  if (!status.is_playing) {
+    return status.progress ? state_after(*status.progress)
+                           : StateOfPlay{"idle", "not being played"};
+  }
+  const ProgressRecord* now = current_progress(status);
+  if (now == nullptr) {
+    return {"starting",
+            "being played, but the runner tells of no progress: it may be building its bots"};
+  }
+  if (now->is_resting) {
+    return {"resting", "being played by `ladder`, which has met its goal, and waits for a change"};
+  }
+  return {"playing", fmt::format("being played by `{}`, at {:.{}f} matches/s", now->command,
+                                 now->rate, now->rate < 100 ? 1 : 0)};
+}
+
 // A runner that is killed leaves its machines in the states that they last had.
 std::vector<MachineState> present_states(const Database& database) {
   ProgressRecord progress = database.progress().value_or(ProgressRecord());
   keep_open(database.path());
-  const bool was_cut_short = !progress.is_over && !has_runner(database.path());
+  const bool was_cut_short = !progress.is_over() && !has_runner(database.path());
   for (MachineState& machine : progress.machines) {
     const bool was_at_work =
         machine.state == MachineState::starting || machine.state == MachineState::playing;
     if (was_at_work && was_cut_short) {
       machine.state = MachineState::lost;
       machine.detail = "the runner was killed, or failed";
-    } else if (was_at_work && progress.is_over) {
+    } else if (was_at_work && progress.is_over()) {
       machine.state = MachineState::finished;
     }
   }
@@ -118,6 +160,7 @@ PlayStatus PlayStatus::of(const Database& database, bool is_playing) {
 Table PlayStatus::table() const {
   const ProgressRecord* now = current_progress(*this);
   const bool has_end = now != nullptr && now->done > 0;
+  const StateOfPlay state = state_of(*this);
   const auto name_in_json = [](const auto& failure) { return json_string(failure.first.name); };
   return {{{"playing"},
            {"command"},
@@ -130,31 +173,28 @@ Table PlayStatus::table() const {
            {"benched"},
            {"last_played"},
            {"resting"},
-           {"build_failed"}},
+           {"build_failed"},
+           {"state"},
+           {"headline"}},
           {{is_playing, progress ? Value(progress->command) : Value(), matches, bytes,
             now != nullptr ? Value(now->rate) : Value(), has_end ? Value(now->done) : Value(),
             has_end ? Value(seconds_left_of(*now)) : Value(),
             progress && !progress->summary.empty() ? Value(progress->summary) : Value(),
             JsonObject{json_array(benched, json_string)},
             progress ? Value(describe_utc_time(progress->updated_ms / 1000)) : Value(),
-            now != nullptr && now->is_resting, JsonObject{json_array(failures, name_in_json)}}}};
+            now != nullptr && now->is_resting, JsonObject{json_array(failures, name_in_json)},
+            state.keyword, state.headline}}};
 }
 
 std::string PlayStatus::in_words() const {
-  std::string text = is_playing ? "being played" : "not being played";
+  std::string text = state_of(*this).headline;
   const ProgressRecord* now = current_progress(*this);
-  if (now != nullptr && now->is_resting) {
-    text += " by `ladder`, which has met its goal, and waits for a change";
-  } else if (now != nullptr) {
-    text += fmt::format(" by `{}`, at {:.{}f} matches/s\n", now->command, now->rate,
-                        now->rate < 100 ? 1 : 0);
-    text += now->done > 0 ? fmt::format("{:.0f}% done, about {} left", 100 * now->done,
+  if (now != nullptr && !now->is_resting) {
+    text += now->done > 0 ? fmt::format("\n{:.0f}% done, about {} left", 100 * now->done,
                                         describe_duration(seconds_left_of(*now)))
-                          : "no end is in sight";
-  } else if (is_playing) {
-    text += ", but the runner tells of no progress: it may be building its bots";
-  } else if (progress) {
-    text += fmt::format("; `{}` last played at {}", progress->command,
+                          : "\nno end is in sight";
+  } else if (!is_playing && progress) {
+    text += fmt::format("\n`{}` last played at {}", progress->command,
                         describe_time(progress->updated_ms / 1000));
   }
   if (now != nullptr || !benched.empty()) {

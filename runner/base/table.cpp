@@ -131,6 +131,13 @@ std::string json_object(std::span<const Column> columns, const Row& row) {
   return '{' + joined(json_members(columns, row)) + '}';
 }
 
+std::string text_for_people(const Column& column, const Value& value) {
+  const std::string* text = text_in(value);
+  std::string shown =
+      text != nullptr ? printable(*text) : number_text(value, column.decimals, true);
+  return shown.empty() ? "-" : std::move(shown);
+}
+
 std::vector<std::string> aligned_lines(const Table& table) {
   std::vector<std::string> lines(table.rows.size() + 1);
   for (std::size_t at = 0; at < table.columns.size(); ++at) {
@@ -142,8 +149,7 @@ std::vector<std::string> aligned_lines(const Table& table) {
     for (const Row& row : table.rows) {
       const std::string* text = text_in(row[at]);
       is_text = is_text || (text != nullptr && !table.columns[at].holds_numbers);
-      cells.push_back(text != nullptr ? printable(*text) : number_text(row[at], decimals, true));
-      cells.back().append(cells.back().empty() ? "-" : "");
+      cells.push_back(text_for_people(table.columns[at], row[at]));
       if (has_interval) {
         cells.back() += interval_text(row[at + 1], row[at + 2], decimals);
       }

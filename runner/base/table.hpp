@@ -74,6 +74,8 @@ void print_table(const Table& table, OutputFormat format);
 // a line with its name. In these two formats the notes go to standard error.
 void print_tables(std::span<const NamedTable> tables, OutputFormat format);
 
+// Gives a cell as people see it.
+std::string text_for_people(const Column& column, const Value& value);
 // Lays a table out for people. Columns named x, x_low and x_high are shown as one.
 std::vector<std::string> aligned_lines(const Table& table);
 

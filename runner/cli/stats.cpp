@@ -44,6 +44,13 @@ bool names_bot(const std::string& word) {
   return !(looks_like_file || fs::exists(path)) || has_bot_named(default_database_name, word);
 }
 
+std::string_view source_needed_for(std::string_view table) {
+  if (table == "bracket") {
+    return "the database of a knockout or a double elimination";
+  }
+  return table == "rounds" ? "the database of a Swiss" : "a database";
+}
+
 class Stats final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
@@ -96,9 +103,7 @@ class Stats final : public Subcommand {
   // As CSV or JSON, one table is printed as by any other command, without its name.
   void print_alone(const std::string& name, std::span<const NamedTable> tables) const {
     if (tables.empty()) {
-      refuse(
-          "{} gives no table {}, which needs {}", source_, name,
-          name == "bracket" ? "the database of a knockout or a double elimination" : "a database");
+      refuse("{} gives no table {}, which needs {}", source_, name, source_needed_for(name));
     }
     if (format_ == OutputFormat::table) {
       print_tables(tables, format_);

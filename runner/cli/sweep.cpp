@@ -57,8 +57,13 @@ class Sweep final : public Subcommand {
     const SweepOutcome outcome =
         play_sweep({sweep_kind, config, options_.database, options_.limits}, *named, request_);
     say("database: {}", outcome.database.string());
-    say_doubts(outcome.rows);
-    print(outcome.rows);
+    for (const std::string& doubt : doubts_about_sweep(outcome.rows, request_.objective)) {
+      say("note: {}", doubt);
+    }
+    print_table(sweep_table(outcome.rows, request_.objective, part_name(), format_), format_);
+    if (format_ == OutputFormat::table && request_.bots.size() + request_.grid.size() > 1) {
+      say_text(outcome.best_candidate);
+    }
     return interrupt_arrived() ? interrupted_status : status_yes;
   }
 
@@ -77,108 +82,11 @@ class Sweep final : public Subcommand {
     return others;
   }
 
-  void say_doubts(std::span<const SweepRow> rows) const {
-    const auto is_lopsided = [](const SweepRow& row) {
-      return std::abs(row.figures.score - 0.5) > 0.47;
-    };
-    const auto has_forfeited = [](const SweepRow& row) {
-      return row.figures.forfeits.first.total() > 0;
-    };
-    if (request_.objective == Objective::score || request_.objective == Objective::win) {
-      if (std::ranges::all_of(rows, is_lopsided)) {
-        say("note: these opponents win or lose nearly every match, so they tell the candidates "
-            "apart badly; name closer ones with --against");
-      }
-    } else if (request_.objective != Objective::survival &&
-               std::ranges::any_of(rows, has_forfeited)) {
-      say("note: a forfeit cuts a match short, which can flatter the margin of a candidate that "
-          "would have fallen behind; see the column forfeits");
-    }
-  }
-
-  Row row_of(const SweepRow& candidate) const {
-    const auto& [bot, version, params, part, figures] = candidate;
-    const std::optional<Gain>& gain = figures.gain;
-    return {bot,
-            JsonObject{params_json(params)},
-            figures.matches,
-            figures.score,
-            gain ? Value(gain->size) : Value(),
-            gain ? Value(gain->error) : Value(),
-            part,
-            gain ? text_or_missing(name(gain->bound)) : Value(),
-            figures.forfeits.first.total(),
-            figures.forfeits.opponents.total(),
-            version,
-            is_margin(request_.objective) ? Value(figures.margin) : Value(),
-            std::string(name(request_.objective)),
-            std::string(unit_of(request_.objective))};
-  }
-
-  static void show_digits_of_errors(Table& table, std::span<const SweepRow> rows) {
-    double largest_error = 0;
-    for (const SweepRow& row : rows) {
-      largest_error = std::max(largest_error, row.figures.gain.value_or(Gain()).error);
-    }
-    for (const char* column : {"gain", "gain_error", "margin"}) {
-      table.columns[column_named(table, column)].decimals =
-          largest_error > 0 ? decimals_for_margin(largest_error) : 3;
-    }
-  }
-
-  // The names show what was varied, and a bound takes the place of a gain and its error.
-  void shorten_for_people(Table& table, std::span<const SweepRow> rows) const {
-    bool has_forfeits = false;
-    for (std::size_t at = 0; at < rows.size(); ++at) {
-      const SweepScheduler::Figures& figures = rows[at].figures;
-      has_forfeits = has_forfeits || figures.forfeits.all().total() > 0;
-      if (figures.gain && figures.gain->bound != Bound::none) {
-        table.rows[at][column_named(table, "gain")] = describe(advantage_in_elo(*figures.gain));
-        table.rows[at][column_named(table, "gain_error")] = Value();
-      }
-    }
-    for (const char* column : {"params", "bound", "version", "objective"}) {
-      erase_column(table, column);
-    }
-    if (is_margin(request_.objective)) {
-      show_digits_of_errors(table, rows);
-    } else {
-      erase_column(table, "margin");
-      erase_column(table, "unit");
-    }
-    if (!has_forfeits) {
-      erase_column(table, "forfeits");
-      erase_column(table, "opponent_forfeits");
-    }
-  }
-
-  void print(std::span<const SweepRow> rows) const {
-    Table table{{{"bot"},
-                 {"params"},
-                 {"matches"},
-                 {"score", 3},
-                 {"gain"},
-                 {"gain_error"},
-                 {"scenario"},
-                 {"bound"},
-                 {"forfeits"},
-                 {"opponent_forfeits"},
-                 {"version"},
-                 {"margin"},
-                 {"objective"},
-                 {"unit"}}};
-    for (const SweepRow& row : rows) {
-      table.rows.push_back(row_of(row));
-    }
+  std::string_view part_name() const {
     if (const Factor* factor = request_.grouping.factor) {
-      table.columns[column_named(table, "scenario")].name = factor->name;
-    } else if (!request_.grouping.by_scenario) {
-      erase_column(table, "scenario");
+      return factor->name;
     }
-    if (format_ == OutputFormat::table) {
-      shorten_for_people(table, rows);
-    }
-    print_table(table, format_);
+    return request_.grouping.by_scenario ? "scenario" : "";
   }
 
   SweepRequest request_;

@@ -58,19 +58,21 @@ class Tune final : public Subcommand {
     options_.board.apply(config);
     require_opponents_at_every_table(config);
     const auto named = options_.prepare_bots(config, {bot_});
-    const TuneOutcome outcome =
+    const TunedBot tuned =
         play_tune({tune_kind, config, options_.database, options_.limits}, *named, request_);
-    say("database: {}", outcome.database.string());
+    say("database: {}", tuned.database.string());
     if (format_ == OutputFormat::table) {
-      print_for_people(outcome);
+      print_for_people(tuned);
     } else {
-      print_for_programs(outcome);
+      print_for_programs(tuned);
     }
-    if (outcome.is_done) {
-      say_doubts(outcome);
+    if (tuned.outcome.is_done) {
+      for (const std::string& doubt : tuned.outcome.doubts()) {
+        say("note: {}", doubt);
+      }
       return status_yes;
     }
-    say("the budget is not played yet; the same command goes on from here");
+    say("{}", unplayed_budget);
     return interrupt_arrived() ? interrupted_status : status_undecided;
   }
 
@@ -86,84 +88,32 @@ class Tune final : public Subcommand {
     request_.ranges.push_back(std::move(range));
   }
 
-  std::vector<ParamRange> ranges_at_edge(const TuneOutcome& outcome) const {
-    std::vector<ParamRange> ranges;
-    std::ranges::copy_if(request_.ranges, std::back_inserter(ranges), [&](const ParamRange& range) {
-      return !range.edge_at(outcome.params.at(range.name)).empty();
-    });
-    return ranges;
-  }
-
-  void say_doubts(const TuneOutcome& outcome) const {
-    for (const ParamRange& range : ranges_at_edge(outcome)) {
-      const ParamValue& value = outcome.params.at(range.name);
-      say("note: {} = {} is at or near the {} edge of its range, so the best value may lie beyond "
-          "it. A wider range goes on from these matches",
-          range.name, value.text, range.edge_at(value));
+  static void print_for_people(const TunedBot& tuned) {
+    print_table(tuned.outcome.effects_table(OutputFormat::table), OutputFormat::table);
+    std::vector<std::string> lines = tuned.outcome.lines_on_gain();
+    if (tuned.outcome.gain.verdict != TuneGain::Verdict::worse) {
+      lines.push_back("params = " + params_toml(tuned.params));
     }
-    if (std::ranges::none_of(outcome.effects, &Effects::Effect::was_tested)) {
-      say("note: the search had too few matches to test which parameters matter, so these values "
-          "may be luck. A larger --budget goes on from these matches");
-    } else if (std::ranges::none_of(outcome.effects, &Effects::Effect::mattered)) {
-      say("note: no parameter was shown to matter, so these values may be luck. Does the bot read "
-          "them? A larger --budget goes on from these matches, and shows smaller effects");
-    }
-  }
-
-  Table effects_in(const TuneOutcome& outcome) const {
-    Table table{
-        {{"parameter"}, {"start"}, {"value"}, {"effect", 0}, {"p", 4}, {"mattered"}, {"edge"}}};
-    for (std::size_t at = 0; at < request_.ranges.size(); ++at) {
-      const ParamRange& range = request_.ranges[at];
-      const ParamValue& value = outcome.params.at(range.name);
-      const Effects::Effect& effect = outcome.effects[at];
-      table.rows.push_back({range.name, JsonObject{outcome.start.at(range.name).text},
-                            JsonObject{value.text}, effect.size, effect.chance, effect.mattered(),
-                            text_or_missing(range.edge_at(value))});
-    }
-    return table;
-  }
-
-  void print_for_people(const TuneOutcome& outcome) const {
-    Table effects = effects_in(outcome);
-    if (is_margin(request_.objective)) {
-      const double largest = std::ranges::max(outcome.effects, {}, &Effects::Effect::size).size;
-      effects.columns[column_named(effects, "effect")].decimals = decimals_for_margin(largest);
-    }
-    if (ranges_at_edge(outcome).empty()) {
-      erase_column(effects, "edge");
-    }
-    print_table(effects, format_);
-    const TuneGain& gain = outcome.gain;
-    std::vector lines{
-        fmt::format("gain after {}: {}", counted(outcome.matches, "match", "matches"),
-                    describe(gain, request_.objective)),
-        describe_forfeits({{outcome.forfeits_in_search, "in the search"},
-                           {gain.forfeits.first, "by these values in the measurement"},
-                           {gain.forfeits.second, "by the start in the measurement"},
-                           {gain.forfeits.opponents, "by opponents in the measurement"}}),
-        gain.verdict == TuneGain::Verdict::worse ? "keep the values that it started with"
-                                                 : "params = " + params_toml(outcome.params)};
-    std::erase(lines, "");
     print_text(printable_lines(fmt::format("\n{}\n", joined(lines, "\n"))));
   }
 
-  void print_for_programs(const TuneOutcome& outcome) const {
+  void print_for_programs(const TunedBot& tuned) const {
+    const TuneOutcome& outcome = tuned.outcome;
     const auto& [verdict, gain, forfeits] = outcome.gain;
     const bool is_measured = verdict != TuneGain::Verdict::unmeasured;
     const bool is_in_elo = is_measured && !is_margin(request_.objective);
     std::vector<std::string> at_edge;
-    for (const ParamRange& range : ranges_at_edge(outcome)) {
+    for (const ParamRange& range : outcome.ranges_at_edge()) {
       at_edge.push_back(range.name);
     }
     Table table = empty_record();
-    add_field(table, "params", JsonObject{params_json(outcome.params)});
+    add_field(table, "params", JsonObject{params_json(tuned.params)});
     add_field(table, "elo", is_in_elo ? Value(gain.size) : Value());
     add_field(table, "error", is_in_elo ? Value(gain.error) : Value());
     add_field(table, "matches", outcome.matches);
-    add_field(table, "database", outcome.database.string());
+    add_field(table, "database", tuned.database.string());
     if (format_ == OutputFormat::json) {
-      const Table effects = effects_in(outcome);
+      const Table effects = outcome.effects_table(format_);
       std::vector<std::string> objects;
       for (const Row& row : effects.rows) {
         objects.push_back(json_object(effects.columns, row));
@@ -177,7 +127,7 @@ class Tune final : public Subcommand {
     add_field(table, "forfeits", outcome.forfeits_in_search.total() + forfeits.all().total());
     add_field(table, "value_forfeits", forfeits.first.total());
     add_field(table, "start_forfeits", forfeits.second.total());
-    add_field(table, "version", outcome.version);
+    add_field(table, "version", tuned.version);
     add_field(table, "gain", is_measured ? Value(gain.size) : Value());
     add_field(table, "gain_error", is_measured ? Value(gain.error) : Value());
     add_field(table, "objective", std::string(name(request_.objective)));

@@ -44,6 +44,14 @@ struct ContestStandings {
     std::string decided_by{};  // "score", "forfeits", "seed" or "bye"
   };
 
+  // This is one table that has ended, or one bye, in a format that counts points. Both numbers
+  // start at 0, and a bye has no table.
+  struct Sitting {
+    std::int64_t round = 0;
+    std::optional<std::int64_t> table{};
+    std::vector<std::pair<EntrantId, double>> points{};
+  };
+
   const Format* format = nullptr;
   Entrants roster;
   std::map<EntrantId, Achievement> places{};
@@ -51,6 +59,10 @@ struct ContestStandings {
   bool bracket_is_one_tree = false;
   std::int64_t rounds_ended = 0;
   std::int64_t rounds = 0;
+  // These come round by round. A format with a bracket has none, and gives no list.
+  std::optional<std::vector<Sitting>> sittings{};
+
+  bool is_finished() const { return rounds_ended == rounds; }
 };
 
 // A tournament of rounds whose tables follow from the results of the rounds before. It keeps

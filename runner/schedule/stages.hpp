@@ -18,6 +18,9 @@ constexpr std::string_view tune_kind = "tune";
 // A test's stage has this state if its two bots meet opponents, and not each other.
 constexpr std::string_view sprt_against_pool = R"({"candidates":2})";
 
+inline bool is_experiment(const StageRecord& stage) {
+  return stage.kind == sprt_kind || stage.kind == sweep_kind || stage.kind == tune_kind;
+}
 bool is_contest(const StageRecord& stage);
 bool has_pairings(const StageRecord& stage);
 

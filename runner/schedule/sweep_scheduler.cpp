@@ -19,7 +19,6 @@ std::string sweep_chart_title(Objective objective) {
   return title;
 }
 
-// A database knows a sweep's latest objective only from its chart.
 Objective objective_of_chart(std::string_view title) {
   for (std::size_t at = 0; at < objective_names.size(); ++at) {
     if (title == sweep_chart_title(static_cast<Objective>(at))) {
@@ -227,22 +226,13 @@ std::vector<CurvePoint> SweepScheduler::curves() const {
   return points;
 }
 
-std::string describe_best_candidate(std::span<const CurvePoint> curves) {
-  if (curves.size() < 2) {
-    return "This sweep has compared no two candidates yet";
+ChartedSweep sweep_in(std::span<const CurvePoint> curves) {
+  ChartedSweep sweep{curves.empty() ? Objective::score : objective_of_chart(curves.front().chart)};
+  for (const CurvePoint& point : curves) {
+    const auto bound = static_cast<Bound>(find_keyword(point.series, series_by_bound).value_or(0));
+    sweep.gains.emplace_back(point.label, Gain{point.y, point.error, bound});
   }
-  const std::string& first = curves.front().label;
-  const CurvePoint& best = *std::ranges::max_element(curves, {}, &CurvePoint::y);
-  if (&best == &curves.front()) {
-    return fmt::format("No candidate has a gain over the first, {}", first);
-  }
-  const Gain gain{
-      .size = best.y,
-      .error = best.error,
-      .bound = static_cast<Bound>(find_keyword(best.series, series_by_bound).value_or(0))};
-  return fmt::format("{} has the highest gain over the first candidate, {}: {}{}", best.label,
-                     first, describe(gain, objective_of_chart(best.chart)),
-                     gain.size > gain.error ? "" : ", which is not shown to be better");
+  return sweep;
 }
 
 }  // namespace snakeladder

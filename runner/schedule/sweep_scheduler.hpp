@@ -10,6 +10,9 @@
 
 namespace snakeladder {
 
+// The scheduler keeps a score for each match in memory.
+constexpr std::int64_t most_swept_matches = 20'000'000;
+
 // Plays each candidate at every table of a pool's first rounds. It knows a stored group by its seed
 // and its bots, so what an earlier sweep with other candidates or another objective has played
 // counts too.
@@ -70,7 +73,11 @@ class SweepScheduler final : public Scheduler {
   std::size_t walked_ = 0;
 };
 
-// Says which candidate has the highest gain in a sweep's curves, and whether that is shown.
-std::string describe_best_candidate(std::span<const CurvePoint> curves);
+// What a sweep's curves say of it. A file of format 2 keeps no more than this.
+struct ChartedSweep {
+  Objective objective = Objective::score;
+  std::vector<std::pair<std::string, Gain>> gains{};  // by the candidates' names
+};
+ChartedSweep sweep_in(std::span<const CurvePoint> curves);
 
 }  // namespace snakeladder

@@ -1,6 +1,7 @@
 // In a Swiss, each round seats bots with like points together, and avoids rematches.
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "runner/schedule/contest.hpp"
@@ -47,6 +48,7 @@ class Swiss final : public Contest {
   ContestStandings standings() const override {
     ContestStandings all = empty_standings();
     const std::vector<Record> records = records_after(rounds());
+    all.sittings = sittings();
     for (std::size_t bot = 0; bot < records.size(); ++bot) {
       const double points = double(records[bot].points) / double(point_);
       const double tiebreak =
@@ -67,6 +69,35 @@ class Swiss final : public Contest {
 
   std::int64_t tables_played_in(std::int64_t /*round*/) const override {
     return std::ssize(setup().roster) / setup().players();
+  }
+
+  // Many may sit out at larger tables, where a whole point is rarely won.
+  std::int64_t for_bye() const { return setup().players() == 2 ? point_ : point_ / 2; }
+
+  // A bye counts only once its round has ended, as it does in the standings.
+  std::vector<ContestStandings::Sitting> sittings() const {
+    std::vector<ContestStandings::Sitting> all;
+    for (std::int64_t round = 0; round < rounds(); ++round) {
+      std::set<EntrantId> seated;
+      for (std::int64_t table = 0; table < tables_played_in(round); ++table) {
+        if (const TableResult* result = result_at(round, table)) {
+          all.push_back({round, table});
+          for (const auto& [bot, tally] : *result) {
+            all.back().points.emplace_back(bot, double(tally.half_points) / double(point_));
+            seated.insert(bot);
+          }
+        }
+      }
+      if (!has_ended(round)) {
+        break;
+      }
+      for (const EntrantId bot : setup().roster) {
+        if (!seated.contains(bot)) {
+          all.push_back({round, std::nullopt, {{bot, double(for_bye()) / double(point_)}}});
+        }
+      }
+    }
+    return all;
   }
 
   void count_table(const TableResult& result, std::vector<Record>& records,
@@ -99,8 +130,7 @@ class Swiss final : public Contest {
       for (std::size_t bot = 0; bot < records.size(); ++bot) {
         if (!has_played[bot]) {
           ++records[bot].byes;
-          // Many may sit out at larger tables, where a whole point is rarely won.
-          records[bot].points += setup().players() == 2 ? point_ : point_ / 2;
+          records[bot].points += for_bye();
         }
       }
     }

@@ -40,6 +40,10 @@ std::string describe(const TuneGain& gain, Objective objective) {
   return measured;
 }
 
+std::string describe_best_guess(const Params& values, const TuneGain& gain, Objective objective) {
+  return params_text(values, " ") + ", gain: " + describe(gain, objective);
+}
+
 TuneScheduler::TuneScheduler(const OpponentPool& pool, Entrants candidates,
                              std::vector<ParamRange> ranges, const Params& start,
                              const TunePlan& plan)
@@ -173,8 +177,8 @@ TuneGain TuneScheduler::gain() const {
 }
 
 Scheduler::Status TuneScheduler::status() const {
-  return {params_text(answer(), " ") +
-          (open_.empty() ? ", gain: " + describe(gain(), objective_) : "")};
+  return {open_.empty() ? describe_best_guess(answer(), gain(), objective_)
+                        : params_text(answer(), " ")};
 }
 
 std::vector<CurvePoint> TuneScheduler::curves() const {

@@ -18,6 +18,7 @@ struct TuneGain {
 
 // The terminal and the page both use these words.
 std::string describe(const TuneGain& gain, Objective objective);
+std::string describe_best_guess(const Params& values, const TuneGain& gain, Objective objective);
 
 // A trial is one table of the pool, with the tuner's first point on one side and its second on the
 // other. The last trials instead measure the answer against the start, unless the two are equal.

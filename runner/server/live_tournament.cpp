@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "runner/analysis/look_back.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/json.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/stored/settings.hpp"
+#include "runner/web/board_json.hpp"
 #include "runner/web/machines_json.hpp"
 #include "runner/web/news_json.hpp"
 #include "runner/web/table_json.hpp"
@@ -53,6 +53,16 @@ std::string identity_of_results(const Database& database, const Registry& regist
     identity += entrant.same_as ? fmt::format(" {}", number(entrant.id)) : "";
   }
   return identity;
+}
+
+auto rated_in(const Ranking& ranking) {
+  decltype(LiveTournament::Snapshot::rated) rated;
+  for (const Standing& bot : ranking.standings) {
+    if (bot.is_rated()) {
+      rated.emplace(bot.label, bot.entrant.version);
+    }
+  }
+  return rated;
 }
 
 }  // namespace
@@ -102,6 +112,7 @@ void LiveTournament::follow() {
   if (std::error_code none; !fs::is_regular_file(file_, none) || fs::file_size(file_, none) == 0) {
     const std::lock_guard lock(mutex_);
     state_.status.is_playing = false;
+    state_.status.progress.reset();
     state_.problem = "the database is not there";
     stamps_.clear();
     return;
@@ -111,10 +122,10 @@ void LiveTournament::follow() {
   // A runner that is killed writes nothing, and yet its machines are lost.
   const std::string stamps = stamps_of(file_, config_) + (is_playing ? " playing" : "");
   const bool is_current =
-      stamps == stamps_ && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact());
+      stamps == stamps_ && !movers_.is_due() && (is_playing || ranker_.is_exact());
   {
     const std::lock_guard lock(mutex_);
-    state_.status.is_playing = is_playing;
+    state_.status.is_playing = state_.status.is_playing || is_playing;
     state_.current_at_ms = is_current ? now_ms : state_.current_at_ms;
   }
   if (is_current || (is_playing && Clock::now() < ranking_due_)) {
@@ -126,7 +137,13 @@ void LiveTournament::follow() {
   config_ = config_file_of(database);
   const PlayStatus status = PlayStatus::of(database, is_playing);
   std::string machines = machines_json(machine_table(database), options_.is_public);
-  rank_again(database, is_playing);
+  {
+    // The end of play is told only with the runner's last word, or it would seem to be killed.
+    const std::lock_guard lock(mutex_);
+    state_.status.is_playing = is_playing;
+    state_.status.progress = status.progress;
+  }
+  rank_again(database, is_playing, !is_playing && stamps != stamps_);
   stamps_ = stamps;
   // Ranking may use a twentieth of one core. To keep the ranking under 4 s old, it may use up to a
   // quarter.
@@ -140,23 +157,27 @@ void LiveTournament::follow() {
   state_.problem.clear();
 }
 
-void LiveTournament::rank_again(const Database& database, bool is_playing) {
+// `is_new_rest` says that play has stopped, or that the file has changed with no runner in sight.
+// Even without a new match, an experiment's answer and its charts may then be others.
+void LiveTournament::rank_again(const Database& database, bool is_playing, bool is_new_rest) {
   Results results = results_in(database, std::nullopt);
   auto snapshot = std::make_shared<Snapshot>(*state().snapshot);
   const std::string identity = identity_of_results(database, results.registry);
   const Counting counting = results.counting_for(options_.scenarios, options_.excluded);
   const std::string news = news_json(database, counting, std::nullopt, options_.is_public);
-  const bool has_changed = identity != identity_ || news != snapshot->news ||
+  const bool has_changed = is_new_rest || identity != identity_ || news != snapshot->news ||
                            ranker_.has_other_field(results) ||
                            results.matches != snapshot->index.size();
-  if (!has_changed && Clock::now() < movers_due_ && (is_playing || ranker_.is_exact())) {
+  if (!has_changed && !movers_.is_due() && (is_playing || ranker_.is_exact())) {
     return;
   }
   if (identity != identity_ || results.matches < snapshot->index.size()) {
     snapshot->index = {};
     ranker_ = LiveRanker(options_);
-    movers_due_ = {};
-    earlier_ = {};
+    movers_ = {};
+  }
+  if (is_new_rest) {
+    movers_.make_due();
   }
   snapshot->index.update(database, results.matches);
   const Ranking ranking = ranker_.rank(results, snapshot->index, is_playing);
@@ -171,53 +192,25 @@ void LiveTournament::rank_again(const Database& database, bool is_playing) {
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
   snapshot->board = shown(board_json(ranking, results.registry.entrants, news));
-  snapshot->movers = shown(movers_json(database, *snapshot, ranking));
-  snapshot->serial += has_changed ? 1 : 0;
+  if (movers_.is_due()) {
+    movers_.renew(database, snapshot->index, options_, ranker_.is_exact());
+  }
+  snapshot->movers = movers_.json(ranking);
+  snapshot->rated = rated_in(ranking);
+  if (has_changed) {
+    snapshot->serial = std::max(snapshot->serial + 1, milliseconds_since_1970());
+  }
   identity_ = identity;
   const std::lock_guard lock(mutex_);
   state_.snapshot = std::move(snapshot);
 }
 
-// Gives two entries, for an hour ago and a day ago. Each lists the bots' Standing::Earlier for that
-// time, or is null if nothing had been played.
-std::string LiveTournament::movers_json(const Database& database, const Snapshot& snapshot,
-                                        Ranking ranking) {
-  if (Clock::now() >= movers_due_) {
-    const Duration work_before = own_processor_time();
-    for (const auto& [earlier, ago] :
-         {std::pair(&earlier_.front(), 1h), std::pair(&earlier_.back(), 24h)}) {
-      const std::int64_t until_ms = milliseconds_since_1970() - ago / 1ms;
-      Results results = results_in(database, std::nullopt, until_ms);
-      results.for_each_match = [&](const Results::Visitor& visit) {
-        snapshot.index.for_each_match(results.counting.ranges, {}, visit, until_ms);
-      };
-      try {
-        RankOptions options = options_;
-        options.earlier_fit = earlier->matches > 0 && !ranker_.is_exact() ? &earlier->fit : nullptr;
-        *earlier = rank_as_played(results, options);
-      } catch (const std::invalid_argument&) {
-        // There was no ranking then, for example because the anchor had not played.
-        *earlier = {};
-      }
-    }
-    movers_due_ =
-        Clock::now() + std::max<Clock::duration>(60s, 200 * (own_processor_time() - work_before));
-  }
-  return json_array(earlier_, [&](const Ranking& earlier) -> std::string {
-    compare_with(ranking, earlier);
-    return earlier.matches == 0 ? "null" : json_array(ranking.standings, [](const Standing& bot) {
-      return bot.before ? json_list({json_text(bot.before->rank), json_text(bot.before->elo),
-                                     json_text(bot.before->change_error),
-                                     json_text(bot.before->has_moved)})
-                        : "null";
-    });
-  });
-}
-
 void LiveTournament::follow_statistics() {
   const State before = state();
+  const Clock::time_point due =
+      before.snapshot->rated != rated_in_report_ ? due_for_new_bots_ : statistics_due_;
   if (before.snapshot->serial == tried_serial_ || !has_reader_ || !before.problem.empty() ||
-      (before.status.is_playing && Clock::now() < statistics_due_)) {
+      (before.status.is_playing && Clock::now() < due)) {
     return;
   }
   has_reader_ = false;
@@ -230,7 +223,10 @@ void LiveTournament::follow_statistics() {
     kinds_identity_ = identity;
   }
   auto report = std::make_shared<std::string>(report_json(database, options_, &known_kinds_));
-  statistics_due_ = Clock::now() + std::max<Clock::duration>(10s, 100 * (Clock::now() - start));
+  const Clock::duration work = Clock::now() - start;
+  statistics_due_ = Clock::now() + std::max<Clock::duration>(10s, 100 * work);
+  due_for_new_bots_ = Clock::now() + 3 * work;
+  rated_in_report_ = before.snapshot->rated;
   const std::lock_guard lock(mutex_);
   state_.report = std::move(report);
   state_.report_serial = tried_serial_;

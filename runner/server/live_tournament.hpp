@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -12,6 +12,7 @@
 #include "runner/analysis/status.hpp"
 #include "runner/base/clocks.hpp"
 #include "runner/server/live_ranker.hpp"
+#include "runner/server/movers.hpp"
 #include "runner/web/folder_mask.hpp"
 #include "runner/web/report_json.hpp"
 
@@ -19,7 +20,8 @@ namespace snakeladder {
 
 // Follows a database that a runner may be writing, and keeps answers ready. One thread keeps the
 // ranking a few seconds old at most. Another works out the statistics, which takes far longer, so
-// while a runner plays it rests a hundred times as long as it has worked. The file is open only
+// while a runner plays it rests a hundred times as long as it has worked, or three times if they
+// lack a bot. The file is open only
 // while it is being read.
 class LiveTournament {
  public:
@@ -35,8 +37,11 @@ class LiveTournament {
     Text ranking = std::make_shared<std::string>("[]");  // as `rank` prints it
     std::string board = "null";                          // for the page
     std::string movers = "[]";
-    std::string news;         // It is part of the board, and kept only to be compared.
-    std::int64_t serial = 0;  // It rises whenever the results have changed.
+    std::string news;  // It is part of the board, and kept only to be compared.
+    std::set<std::pair<std::string, std::string>> rated;  // the bots' labels and versions
+    // It rises whenever the results have changed. It is a time, since a page that stays open must
+    // not get one number from two servers.
+    std::int64_t serial = 0;
   };
   struct State {
     std::shared_ptr<const Snapshot> snapshot = std::make_shared<Snapshot>();
@@ -60,8 +65,7 @@ class LiveTournament {
 
  private:
   void follow();
-  void rank_again(const Database& database, bool is_playing);
-  std::string movers_json(const Database& database, const Snapshot& snapshot, Ranking ranking);
+  void rank_again(const Database& database, bool is_playing, bool is_new_rest);
   void follow_statistics();
   void repeat(const std::stop_token& stop, void (LiveTournament::*step)());
 
@@ -77,10 +81,11 @@ class LiveTournament {
   std::string identity_;  // of the results in the index
   LiveRanker ranker_{options_};
   Clock::time_point ranking_due_;
-  Clock::time_point movers_due_;
-  std::array<Ranking, 2> earlier_;  // an hour ago, and a day ago
+  Movers movers_;
   // Only the statistics thread uses these.
   Clock::time_point statistics_due_;
+  Clock::time_point due_for_new_bots_;
+  decltype(Snapshot::rated) rated_in_report_;
   std::int64_t tried_serial_ = 0;  // a failure is not tried again until something has changed
   KnownKinds known_kinds_;         // With these, each replay is played only once.
   std::string kinds_identity_;     // of the results that those kinds belong to

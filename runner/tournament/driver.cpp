@@ -131,15 +131,15 @@ void Driver::play_spell() {
     });
     const std::jthread noting([this](const std::stop_token& stop) {
       do {
-        note_progress(false);
+        note_progress(CallEnd::none);
       } while (rest(stop, 1s));
     });
     const auto workers = static_cast<int>(std::clamp<std::int64_t>(most, 1, setup_.limits.workers));
     play_all(*this, setup_.sandbox, settings_, may_play_here() ? workers : 0,
              remote_ ? &remote_->fleet() : nullptr);
   } catch (const std::exception&) {
-    if (remote_) {
-      note_progress(true);
+    if (remote_ || interrupt_arrived()) {
+      note_progress(interrupt_arrived() ? CallEnd::interrupted : CallEnd::failed);
     }
     // The writer's failure is the cause, if it has one: a folder that has moved takes the bots with
     // it.
@@ -150,6 +150,18 @@ void Driver::play_spell() {
 
 bool Driver::has_reached_limit() const {
   return should_stop() || played_ >= setup_.limits.matches.value_or(id_limit);
+}
+
+// A limit or an interrupt that comes with the last match has cut nothing short.
+CallEnd Driver::ending() const {
+  const bool has_played_all = matches_planned_ > 0 && played_.load() >= matches_planned_;
+  if (decided_ || has_played_all || !has_reached_limit()) {
+    return CallEnd::finished;
+  }
+  if (writer_.in_trouble()) {
+    return CallEnd::failed;
+  }
+  return interrupt_arrived() ? CallEnd::interrupted : CallEnd::at_limit;
 }
 
 // Returns whether there is more to play.
@@ -182,7 +194,7 @@ bool Driver::rest_while(const std::function<bool()>& may_rest) {
 }
 
 void Driver::finish_play() {
-  note_progress(true);
+  note_progress(ending());
   play_nothing();
   abandon_if_interrupted();
   const std::lock_guard lock(mutex_);
@@ -345,10 +357,10 @@ std::vector<MachineState> Driver::machine_states(bool is_over) const {
   return remote_ ? remote_->states(is_over) : std::vector<MachineState>();
 }
 
-void Driver::note_progress(bool is_over) {
+void Driver::note_progress(CallEnd ending) {
   const auto [total, done, rate, seconds_left, is_forecast, status] = outlook();
   writer_.note_progress({setup_.command, milliseconds_since_1970(), rate, done, seconds_left,
-                         status.summary, is_over, machine_states(is_over)});
+                         status.summary, ending, machine_states(ending != CallEnd::none)});
 }
 
 std::vector<std::string> Driver::describe_progress(bool live) {

@@ -92,6 +92,7 @@ class Driver final : private MatchFeed {
   bool rest_while(const std::function<bool()>& may_rest);
   void finish_play();
   bool has_reached_limit() const;
+  CallEnd ending() const;
   void begin_remote_play();
   std::string name_of(EntrantId entrant) const;
 
@@ -106,7 +107,7 @@ class Driver final : private MatchFeed {
   Outlook outlook();
   std::vector<MachineState> machine_states(bool is_over) const;
   std::vector<std::string> describe_progress(bool live);
-  void note_progress(bool is_over);
+  void note_progress(CallEnd ending);
   void note_curves();
   void refresh_status();
   double seconds() const;

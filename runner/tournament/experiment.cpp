@@ -48,11 +48,13 @@ fs::path settle_seed_and_file(const Experiment& experiment, const std::string& i
 }  // namespace
 
 Database Experiment::open(std::span<Contestant> bots, StageRecord& stage,
-                          const std::string& identity, const MayFollow& may_follow) const {
+                          const std::string& identity, const MayFollow& may_follow,
+                          const StoredSettings& asked) const {
   Database database = open_to_play(config, settle_seed_and_file(*this, identity),
                                    Database::Journal::write_ahead, command);
   database.connection().transaction([&] {
     adopt_settings(database, config);
+    Editor(database).save_settings(asked);
     stage.kind = command;
     // A listed version that another follows is taken for NAME@prev. But an experiment lists two
     // versions of a bot side by side, and neither replaces the other.

@@ -24,8 +24,9 @@ struct Experiment {
   // `identity` tells this experiment from others of the same settings. A database whose last stage
   // is another one is refused, unless `may_follow` allows the new stage after it.
   using MayFollow = std::function<bool(const StageRecord& stored, const StageRecord& wanted)>;
+  // `asked` is stored with the settings: see stored_experiment.hpp.
   Database open(std::span<Contestant> bots, StageRecord& stage, const std::string& identity,
-                const MayFollow& may_follow = {}) const;
+                const MayFollow& may_follow = {}, const StoredSettings& asked = {}) const;
 
   // The last `opponents` of the stage's roster are the pool.
   OpponentPool pool_of(const Database& database, const StageRecord& stage, PoolSize opponents,

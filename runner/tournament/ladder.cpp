@@ -114,6 +114,13 @@ BotBuilder::Field first_field(const Config& config, const BotBuilder& builder,
   return field;
 }
 
+// The last results may meet the goal, whatever had ended play. Without a goal, a limit is the end
+// that was asked for.
+CallEnd ending_of_ladder(CallEnd of_play, const Goal& goal, bool goal_is_met) {
+  const bool is_finished = goal.is_set() ? goal_is_met : of_play == CallEnd::at_limit;
+  return is_finished ? CallEnd::finished : of_play;
+}
+
 bool play_and_follow(const Config& config, const BotBuilder& builder, const LadderRequest& request,
                      ConfigWatcher& watcher, OpenTournament& tournament) {
   Database& database = tournament.database;
@@ -156,8 +163,9 @@ bool play_and_follow(const Config& config, const BotBuilder& builder, const Ladd
   writer->transact([&](Database& held, Inserter& /*inserter*/) {
     store_counting(held);
     std::optional<ProgressRecord> progress = held.progress();
-    if (progress && request.goal.is_set()) {
-      progress->summary = scheduler.describe_goal();
+    if (progress) {
+      progress->summary = request.goal.is_set() ? scheduler.describe_goal() : progress->summary;
+      progress->ending = ending_of_ladder(progress->ending, request.goal, goal_is_met);
       Editor(held).save_progress(*progress);
     }
   });

@@ -1,6 +1,7 @@
 #include "runner/tournament/sweep.hpp"
 
 #include "runner/analysis/balance.hpp"
+#include "runner/analysis/stored_experiment.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
 
@@ -8,8 +9,6 @@ namespace snakeladder {
 namespace {
 
 constexpr std::int64_t most_candidates = 1000;
-// The scheduler keeps a score for each match in memory.
-constexpr std::int64_t most_swept_matches = 20'000'000;
 
 std::string large_count(double count) {
   return count < 1e18 ? with_commas(std::llround(count)) : fmt::format("{:.1e}", count);
@@ -108,7 +107,8 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
                                          scenario_names_json(experiment.config))};
   Database database = experiment.open(
       bots, stage, identity + names_and_versions(std::span(bots).last(opponents.all)),
-      [](const StageRecord& /*stored*/, const StageRecord& /*wanted*/) { return true; });
+      [](const StageRecord& /*stored*/, const StageRecord& /*wanted*/) { return true; },
+      settings_of_sweep(opponents.copies, request.rounds, request.objective));
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   SweepScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
                            request.rounds, request.objective);
@@ -120,8 +120,7 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
     driver.play_nothing();
   }
   if (const std::int64_t left = scheduler.matches_left(); left > 0) {
-    say("up to {} still to play; the same command goes on from here",
-        counted(left, "match is", "matches are"));
+    say_text(describe_unplayed_sweep(left));
   }
 
   SweepOutcome outcome{.database = database.path()};
@@ -132,6 +131,10 @@ SweepOutcome play_sweep(const Experiment& experiment, NamedBots& named,
       row.figures = scheduler.figures(candidate, scenarios);
     }
   }
+  for (std::size_t candidate = 0; candidate < rows.size(); ++candidate) {
+    rows[candidate].figures = scheduler.figures(candidate, {});
+  }
+  outcome.best_candidate = describe_best_candidate(rows, request.objective);
   return outcome;
 }
 

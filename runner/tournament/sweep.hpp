@@ -1,8 +1,7 @@
 #pragma once
 
-#include "runner/base/table.hpp"
+#include "runner/analysis/sweep_table.hpp"
 #include "runner/config/factors.hpp"
-#include "runner/schedule/sweep_scheduler.hpp"
 #include "runner/tournament/experiment.hpp"
 
 namespace snakeladder {
@@ -25,17 +24,10 @@ struct SweepRequest {
   void require_playable(const Config& config) const;
 };
 
-struct SweepRow {
-  std::string bot;
-  std::string version;
-  Params params;
-  Value part;  // its scenario or level; missing if all scenarios count
-  SweepScheduler::Figures figures;
-};
-
 struct SweepOutcome {
   std::vector<SweepRow> rows;
   fs::path database;
+  std::string best_candidate{};  // a sentence on all scenarios together
 };
 
 // Plays each bot with each combination of values, the last parameter changing fastest. Goes on from

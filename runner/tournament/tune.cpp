@@ -2,9 +2,10 @@
 
 #include <cmath>
 
+#include "runner/analysis/stored_experiment.hpp"
+#include "runner/analysis/tune_history.hpp"
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/tournament/tune_history.hpp"
 
 namespace snakeladder {
 namespace {
@@ -31,7 +32,7 @@ void require_tunable(Contestant bot, const ParamRange& range) {
 
 }  // namespace
 
-TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const TuneRequest& request) {
+TunedBot play_tune(const Experiment& experiment, NamedBots& named, const TuneRequest& request) {
   if (request.budget < 11) {
     refuse("--budget {} leaves no match to measure the result with; it takes 11 at the least",
            request.budget);
@@ -63,7 +64,8 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
   const std::string identity =
       names_and_versions(bots) + scenarios + joined(request.parameters()) +
       (is_margin(request.objective) ? fmt::format("\n{}", name(request.objective)) : "");
-  Database database = experiment.open(bots, stage, identity, continues_tuning);
+  Database database = experiment.open(bots, stage, identity, continues_tuning,
+                                      settings_of_search(opponents.copies, bot.all_params()));
   const OpponentPool pool = experiment.pool_of(database, stage, opponents, candidates);
   const TunePlan plan = TunePlan::of(request, pool, earlier_searches(database, pool, request));
   TuneScheduler scheduler(pool, {stage.roster.begin(), stage.roster.begin() + candidates},
@@ -83,15 +85,8 @@ TuneOutcome play_tune(const Experiment& experiment, NamedBots& named, const Tune
   } else {
     driver.play(plan.matches - of_this_search);
   }
-  return {scheduler.is_done(),
-          bot.all_params(),
-          overlaid(bot.options.params, scheduler.answer()),
-          bot.version,
-          scheduler.gain(),
-          scheduler.forfeits_in_search(),
-          stored + driver.played(),
-          scheduler.effects(),
-          database.path()};
+  return {TuneOutcome::of(scheduler, request, bot.all_params(), stored + driver.played()),
+          overlaid(bot.options.params, scheduler.answer()), bot.version, database.path()};
 }
 
 }  // namespace snakeladder

@@ -57,8 +57,10 @@ std::vector<MatchId> AuthorFacts::matches_of(const Author& author) const {
       matches.push_back(id);
     }
   }
+  // The page links to each forfeit, so only the most telling loss comes before those.
+  auto place = matches.begin() + (matches.empty() ? 0 : 1);
   for (const ForfeitExample& forfeit : forfeits_of(author)) {
-    matches.push_back(forfeit.match);
+    place = matches.insert(place, forfeit.match) + 1;
   }
   return matches;
 }
@@ -66,14 +68,6 @@ std::vector<MatchId> AuthorFacts::matches_of(const Author& author) const {
 std::vector<ForfeitExample> AuthorFacts::forfeits_of(const Author& author) const {
   const auto found = forfeits_.find(author.bot());
   return found != forfeits_.end() ? found->second : std::vector<ForfeitExample>();
-}
-
-Table AuthorFacts::own_rows(const Table& table, const Author& author) const {
-  Table own{table.columns};
-  std::ranges::copy_if(table.rows, std::back_inserter(own.rows), [&](const Row& row) {
-    return author.owns(statistics_.ranked()[std::get<std::int64_t>(row.front())].entrant);
-  });
-  return own;
 }
 
 }  // namespace snakeladder

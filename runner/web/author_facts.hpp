@@ -16,8 +16,6 @@ class AuthorFacts {
   std::vector<MatchId> matches_of(const Author& author) const;
   // Gives the bot's last forfeit by each cause in each version, the newest version's first.
   std::vector<ForfeitExample> forfeits_of(const Author& author) const;
-  // Keeps only the rows of the author's bot. The table's first column must hold bots' numbers.
-  Table own_rows(const Table& table, const Author& author) const;
 
  private:
   using TimedMatch = std::pair<std::int64_t, MatchId>;

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "engine/board_fields.hpp"
-#include "runner/analysis/conclusion.hpp"
 #include "runner/analysis/look_back.hpp"
 #include "runner/analysis/statistics.hpp"
 #include "runner/analysis/status.hpp"
@@ -18,9 +17,12 @@
 #include "runner/stored/counted.hpp"
 #include "runner/stored/entrant_names.hpp"
 #include "runner/stored/settings.hpp"
+#include "runner/web/answer_json.hpp"
+#include "runner/web/board_json.hpp"
 #include "runner/web/history.hpp"
 #include "runner/web/machines_json.hpp"
 #include "runner/web/news_json.hpp"
+#include "runner/web/page_tables.hpp"
 #include "runner/web/payoffs_json.hpp"
 #include "runner/web/replay_json.hpp"
 #include "runner/web/table_json.hpp"
@@ -29,11 +31,8 @@ namespace snakeladder {
 namespace {
 
 // These keep the page of any tournament small enough to send.
-constexpr std::size_t most_in_matrix = 300;
 constexpr std::size_t most_replays = 60;
 constexpr std::size_t replay_bytes = 3'000'000;
-constexpr std::size_t most_surprises = 200;
-constexpr std::size_t most_ratings_in_parts = 10'000;  // by scenario, and by factor
 constexpr std::size_t most_ferret_cells = std::size_t{1} << 20U;
 constexpr std::size_t stderr_bytes = 500'000;
 
@@ -56,16 +55,27 @@ std::string matrix_json(const Statistics& statistics) {
   return json_fields({{"size", std::to_string(size)}, {"pairs", json_integers(numbers)}});
 }
 
-// Each bot's most telling loss comes before anyone's second, and the best bots come first.
+// Each bot's most telling loss comes before anyone's second, and the best bots come first. Bots
+// that forfeit rank last, so in a large field their examples come half way, or they would find no
+// room.
 std::vector<MatchId> matches_for_anyone(const Database& database, const Statistics& statistics) {
   std::vector<MatchId> wanted;
+  std::size_t before_forfeits = 0;
   for (std::size_t nth = 0; nth < TellingLosses::most_kept; ++nth) {
     for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
       if (const auto losses = statistics.losses().of(bot); nth < losses.size()) {
         wanted.push_back(losses[nth].match_id);
+        before_forfeits += nth == 0 && before_forfeits < most_replays / 2 ? 1 : 0;
       }
     }
   }
+  std::vector<MatchId> forfeits;
+  for (const ForfeitExample& example : database.forfeit_examples()) {
+    if (statistics.ranked().find(example.entrant)) {
+      forfeits.push_back(example.match);
+    }
+  }
+  wanted.insert(wanted.begin() + std::ptrdiff_t(before_forfeits), forfeits.begin(), forfeits.end());
   return wanted.empty() ? database.match_ids({}, 3) : wanted;
 }
 
@@ -74,13 +84,14 @@ std::string forfeit_notes_json(const Database& database, const RankedBots& ranke
   // A byte of stderr can take six in JSON.
   const std::size_t kept =
       is_public ? 0 : stderr_bytes / std::max<std::size_t>(notes.size(), 1) / 6;
-  Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
+  Table table{{{"bot"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}, {"seat"}}};
   for (const ForfeitExample& note : notes) {
     if (const auto bot = ranked.find(note.entrant)) {
       table.rows.push_back(
           {ranked[*bot].label, std::string(name(note.death)), number(note.match), note.detail,
            printable_lines(
-               note.errors.substr(note.errors.size() - std::min(note.errors.size(), kept)))});
+               note.errors.substr(note.errors.size() - std::min(note.errors.size(), kept))),
+           std::int64_t(note.seat)});
     }
   }
   return table_json(table);
@@ -88,11 +99,11 @@ std::string forfeit_notes_json(const Database& database, const RankedBots& ranke
 
 std::string own_forfeits_json(const AuthorFacts& facts, const Author& author,
                               std::span<const Entrant> entrants) {
-  Table table{{{"version"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}}};
+  Table table{{{"version"}, {"cause"}, {"match_id"}, {"how"}, {"stderr"}, {"seat"}}};
   for (const ForfeitExample& note : facts.forfeits_of(author)) {
-    table.rows.push_back({entrants[index(note.entrant)].version, std::string(name(note.death)),
-                          number(note.match), note.detail,
-                          printable_lines(author.without_paths(note.errors))});
+    table.rows.push_back(
+        {entrants[index(note.entrant)].version, std::string(name(note.death)), number(note.match),
+         note.detail, printable_lines(author.without_paths(note.errors)), std::int64_t(note.seat)});
   }
   return table_json(table);
 }
@@ -139,112 +150,24 @@ std::string scenarios_json(const Database& database, const TournamentSettings& s
   return json_list(scenarios);
 }
 
-// The table must give its bots as numbers. Returns a sentence that tells of the cut, if any.
-std::string keep_best_bots(Table& table, std::size_t bots) {
-  if (table.rows.size() <= most_ratings_in_parts) {
-    return "";
-  }
-  const auto kept = std::int64_t(most_ratings_in_parts * bots / table.rows.size());
-  std::erase_if(table.rows, [&](const Row& row) { return std::get<std::int64_t>(row[0]) >= kept; });
-  return fmt::format("The page has room for the best {}; `stats` gives all. ",
-                     counted(kept, "bot"));
-}
-
-// Where a bot has copies, the link to a loss must say which of them is meant.
-void add_seats_to_losses(Table& losses, const Statistics& statistics) {
-  losses.columns.push_back({"seat"});
-  auto row = losses.rows.begin();
-  for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
-    for (const TellingLosses::Loss& loss : statistics.losses().of(bot)) {
-      row->push_back(statistics.payoffs().has_copies() ? Value(std::int64_t(loss.seat)) : Value());
-      ++row;
-    }
-  }
-}
-
-// Names can be long, so the page's tables give each bot as its number.
-std::vector<NamedTable> tables_of_page(const Statistics& statistics) {
-  std::map<std::string, std::int64_t> numbers;
-  for (std::size_t bot = 0; bot < statistics.ranked().size(); ++bot) {
-    numbers[statistics.ranked()[bot].label] = static_cast<std::int64_t>(bot);
-  }
-  std::vector<NamedTable> tables = statistics.tables();
-  // The ranking is sent with the leaderboard, and the payoffs have a form of their own. The
-  // entries are for the organiser alone.
-  std::erase_if(tables, [](const NamedTable& one) {
-    return one.name == "ranking" || one.name == "payoffs" || one.name == "entries";
-  });
-  for (auto& [name, caption, table, note] : tables) {
-    // Without copies, this would only repeat the head-to-head scores.
-    if (name == "invasion" && !statistics.payoffs().has_copies()) {
-      table.rows.clear();
-    }
-    if (name == "losses") {
-      add_seats_to_losses(table, statistics);
-    }
-    if (name == "surprises") {
-      table.rows.resize(std::min(table.rows.size(), most_surprises));
-    }
-    // In a large field, the page keeps only the commonest kinds of each bot's matches.
-    if (name == "decided_by" && numbers.size() > most_in_matrix) {
-      std::erase_if(table.rows, [](const Row& row) { return std::get<double>(row.back()) < 0.1; });
-    }
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      const std::string& title = table.columns[column].name;
-      if (title == "bot" || title == "resident" || title == "invader") {
-        for (Row& row : table.rows) {
-          row[column] = numbers.at(std::get<std::string>(row[column]));
-        }
-      }
-    }
-    // The page explains the scenarios in its own words.
-    if (name == "scenarios" || name == "factors") {
-      note = keep_best_bots(table, numbers.size()) +
-             (name == "factors" ? note : statistics.note_on_zero_of_scenarios());
-    }
-  }
-  return tables;
-}
-
 std::string date_of(const Database& database) {
   const std::int64_t ended = database.last_match_time();
   return ended > 0 ? fmt::format("played until {:.16} UTC", describe_utc_time(ended / 1000))
                    : fmt::format("written on {:.10}", describe_utc_time(std::time(nullptr)));
 }
 
-// Gives, for each standing, the version that played before it. That is null if there is none, or if
-// it has a standing of its own.
-std::vector<const Entrant*> earlier_versions(const Ranking& ranking,
-                                             std::span<const Entrant> entrants) {
-  std::map<std::string_view, const Entrant*> latest;
-  for (const Entrant& entrant : entrants) {
-    const Entrant*& known = latest[entrant.name];
-    if (!entrant.listed && ranking.played[index(entrant.id)] > 0 &&
-        (known == nullptr || known->listed_order <= entrant.listed_order)) {
-      known = &entrant;
-    }
-  }
-  std::vector<const Entrant*> earlier;
-  for (const Standing& bot : ranking.standings) {
-    earlier.push_back(bot.entrant.listed && bot.label == bot.entrant.name ? latest[bot.entrant.name]
-                                                                          : nullptr);
-  }
-  return earlier;
-}
-
 // The history has a line for each ranked bot, and then one for each of their earlier versions.
 std::string history_json(const Database& database, const Statistics& statistics,
-                         std::span<const Entrant> entrants, const RankOptions& options) {
+                         const RankOptions& options) {
   const RankedBots& ranked = statistics.ranked();
   std::vector<EntrantId> shown;
   for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
     shown.push_back(ranked[bot].entrant.id);
   }
-  const std::vector<const Entrant*> earlier = earlier_versions(statistics.ranking(), entrants);
   std::vector<std::size_t> earlier_of;
   for (std::size_t bot = 0; bot < ranked.size(); ++bot) {
-    if (earlier[bot] != nullptr) {
-      shown.push_back(earlier[bot]->id);
+    if (const std::optional<EntrantId> old = old_version_without_row(ranked[bot])) {
+      shown.push_back(*old);
       earlier_of.push_back(bot);
     }
   }
@@ -309,20 +232,16 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
                     {"date", json_string(date_of(database))},
                     {"database", json_string(shell_quoted(database.path().filename().string()))},
                     {"isPublic", json_text(options_.is_public)},
-                    {"conclusion", json_array(conclusion_of(database), json_string)},
+                    {"answer", answer_json(answer_in(database, ranking.names))},
                     {"board", board_json(ranking, entrants_, news)},
                     {"settings", settings_json(database, settings_)},
                     {"matrix", matrix_json(statistics_)},
                     {"payoffs", payoffs_json(statistics_.payoffs())},
-                    {"history", history_json(database, statistics_, entrants_, options_)},
+                    {"history", history_json(database, statistics_, options_)},
                     {"scenarios", scenarios_json(database, settings_, statistics_.counting())},
                     {"curves", curves_json(database)}};
-  for (auto& [name, caption, table, note] : tables_of_page(statistics_)) {
-    if (name == "metrics") {
-      metrics_ = std::move(table);
-    } else {
-      shared_tables_[name] = table_json(table, note);
-    }
+  for (const auto& [name, caption, table, note] : tables_of_page(statistics_)) {
+    shared_tables_[name] = table_json(table, note);
   }
 }
 
@@ -335,7 +254,7 @@ std::string ReportData::for_anyone() const {
        {"replays", options_.is_served
                        ? "[]"
                        : replays_json(matches_for_anyone(database_, statistics_), std::nullopt)}},
-      metrics_);
+      std::nullopt);
 }
 
 std::string ReportData::for_author(const Author& author) {
@@ -347,7 +266,7 @@ std::string ReportData::for_author(const Author& author) {
        {"forfeitNotes", own_forfeits_json(facts, author, entrants_)},
        {"machines", "[]"},
        {"replays", replays_json(facts.matches_of(author), author)}},
-      facts.own_rows(metrics_, author));
+      author);
 }
 
 // Gives as many of the wanted replays as fit into a page.
@@ -372,9 +291,12 @@ std::string ReportData::replays_json(std::span<const MatchId> wanted,
   return json_list(replays);
 }
 
-std::string ReportData::whole_json(std::vector<JsonField> fields, const Table& metrics) const {
+std::string ReportData::whole_json(std::vector<JsonField> fields,
+                                   const std::optional<Author>& author) const {
   std::vector<JsonField> tables(shared_tables_.begin(), shared_tables_.end());
-  tables.emplace_back("metrics", table_json(metrics));
+  // These figures come from the bots' stderr, so an author sees only their own.
+  const NamedTable own_figures = own_figures_of_page(statistics_, author);
+  tables.emplace_back(own_figures.name, table_json(own_figures.table, own_figures.note));
   fields.emplace_back("tables", json_fields(tables));
   fields.insert(fields.begin(), shared_fields_.begin(), shared_fields_.end());
   return mask_.in_json(json_fields(fields));
@@ -384,42 +306,6 @@ std::string report_json(const Database& database, const PageOptions& options,
                         KnownKinds* known_kinds) {
   const Progress progress("making the page");
   return ReportData(database, options, known_kinds).for_anyone();
-}
-
-std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants,
-                       const std::string& news) {
-  const std::vector<const Entrant*> earlier = earlier_versions(ranking, entrants);
-  std::map<std::string_view, const Entrant*> newest;
-  for (const Standing& bot : ranking.standings) {
-    const Entrant*& known = newest[bot.entrant.name];
-    if (known == nullptr || recency_of(*known) < recency_of(bot.entrant)) {
-      known = &bot.entrant;
-    }
-  }
-  Table table = ranking.table();
-  // This column may quote a build's log.
-  if (ranking.looks_back) {
-    erase_column(table, "events");
-  }
-  table.columns.insert(table.columns.end(),
-                       {{"label"}, {"age"}, {"old_version"}, {"old_elo"}, {"old_matches"}});
-  for (std::size_t at = 0; at < table.rows.size(); ++at) {
-    const Standing& bot = ranking.standings[at];
-    const Entrant* old = earlier[at];
-    const bool has_versions = old != nullptr || bot.label != bot.entrant.name;
-    const char* age = newest[bot.entrant.name] == &bot.entrant ? "new" : "old";
-    Row& row = table.rows[at];
-    row.insert(row.end(), {bot.label, text_or_missing(has_versions ? age : "")});
-    if (old != nullptr) {
-      row.insert(row.end(),
-                 {old->version, ranking.elos[index(old->id)], ranking.played[index(old->id)]});
-    }
-    row.resize(table.columns.size());
-  }
-  return json_fields({{"matches", std::to_string(ranking.matches)},
-                      {"notes", json_array(ranking.notes, json_string)},
-                      {"news", news},
-                      {"ranking", table_json(table)}});
 }
 
 }  // namespace snakeladder

@@ -34,7 +34,7 @@ class ReportData {
   std::string replays_json(std::span<const MatchId> wanted,
                            const std::optional<Author>& author) const;
   // Joins the parts that depend on the reader with those that do not.
-  std::string whole_json(std::vector<JsonField> fields, const Table& metrics) const;
+  std::string whole_json(std::vector<JsonField> fields, const std::optional<Author>& author) const;
 
   const Database& database_;
   PageOptions options_;
@@ -45,15 +45,10 @@ class ReportData {
   // Every author gets these two, so they must hold nothing that a bot wrote.
   std::vector<JsonField> shared_fields_;
   std::map<std::string, std::string> shared_tables_;
-  Table metrics_;  // These figures come from the bots' stderr.
   std::optional<AuthorFacts> author_facts_;
 };
 
 std::string report_json(const Database& database, const PageOptions& options,
                         KnownKinds* known_kinds = nullptr);
-// Gives the leaderboard's part of that data, which a served page also fetches on its own. `news` is
-// what news_json gives.
-std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants,
-                       const std::string& news);
 
 }  // namespace snakeladder

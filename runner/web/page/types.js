@@ -54,14 +54,25 @@
  */
 
 /**
- * The ranking has the columns of `rank`, and label, age, old_version, old_elo and old_matches.
- * @typedef {{ matches: number, notes: string[], news: { note: string, events: Row[] }, ranking: PackedTable }} Board
+ * The ranking has the columns of `rank`, and label, age, old_version and edit. The last is a sentence
+ * on whether the bot's edit helped. The verdict is empty for an experiment, and for fewer than two bots.
+ * @typedef {{ matches: number, verdict: string, notes: string[], news: { note: string, events: Row[] }, ranking: PackedTable }} Board
  */
 
 /**
  * The payoffs of one scenario. A lineup has its number of matches, and then five numbers for each of
  * its bots: the bot, its copies, and its score with the two ends of its interval, in thousandths.
  * @typedef {{ scenario: string, players: number, lineups: [number, ...number[][]][] }} TableSetting
+ */
+
+/**
+ * What an experiment has found, in the terminal's words.
+ * @typedef {object} Answer
+ * @property {"sprt" | "sweep" | "tune"} kind
+ * @property {string[]} lines The first is the headline.
+ * @property {{ title: string, note: string, columns: string[], rows: string[][] }[]} tables
+ * @property {Record<string, string>} roles By label: NEW, OLD, copy of OLD, candidate, tuned, copy or opponent.
+ * @property {number} matches The answer rests on so many. More may be stored.
  */
 
 /**
@@ -72,7 +83,7 @@
  * @property {string} database As a word of a command.
  * @property {boolean} isPublic
  * @property {string | null} author The bot whose author the page is for. Then forfeitNotes has only that bot's, with `version` in place of `bot`.
- * @property {string[]} conclusion An experiment's answer, and then its figures. A tournament has no line.
+ * @property {Answer | null} answer A tournament has none.
  * @property {string[]} troubles On an author's page, why the bot's latest upload does not play.
  * @property {Board} board
  * @property {PackedTable} curves

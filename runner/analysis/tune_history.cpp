@@ -1,4 +1,4 @@
-#include "runner/tournament/tune_history.hpp"
+#include "runner/analysis/tune_history.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,13 +18,14 @@ constexpr int tuner_revision = 3;
 struct TuneState {
   TuneRequest request;
   std::string scenarios;
+  int revision = 0;
 };
 
 // A boolean's range reads as the whole numbers 0 and 1. A damaged state gives nothing.
 std::optional<TuneState> parse_tune_state(const std::string& text) {
   try {
     const auto json = nlohmann::json::parse(text);
-    TuneState state{{{}, json.at("budget")}, json.at("scenarios").dump()};
+    TuneState state{{{}, json.at("budget")}, json.at("scenarios").dump(), json.value("tuner", 0)};
     for (const nlohmann::json& range : json.at("ranges")) {
       state.request.ranges.push_back(
           {range.at("name"), range.at("low"), range.at("high"),
@@ -120,6 +121,11 @@ std::string tune_state(const TuneRequest& request, std::int64_t candidates,
   return fmt::format(R"({{"candidates":{},"scenarios":{},"budget":{},"ranges":[{}],"tuner":{}{}}})",
                      candidates, scenarios_json, request.budget, joined(each, ","), tuner_revision,
                      objective);
+}
+
+std::optional<TuneRequest> repeatable_search(const StageRecord& stage) {
+  const std::optional<TuneState> state = parse_tune_state(stage.state);
+  return state && state->revision == tuner_revision ? std::optional(state->request) : std::nullopt;
 }
 
 bool continues_tuning(const StageRecord& stored, const StageRecord& wanted) {

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runner/analysis/statistics.hpp"
+#include "runner/stored/author.hpp"
+
+namespace snakeladder {
+
+// This file cuts the tables of `stats` to the size that a page has room for. Names can be long, so
+// the tables give each bot as its number.
+
+constexpr std::size_t most_in_matrix = 300;
+
+// Gives the tables that every reader may see, which are all but the bots' own figures.
+std::vector<NamedTable> tables_of_page(const Statistics& statistics);
+
+// Gives the own figures of the author's bot, or of all bots if there is no author.
+NamedTable own_figures_of_page(const Statistics& statistics, const std::optional<Author>& author);
+
+}  // namespace snakeladder
