@@ -259,3 +259,31 @@ def test_a_cut_after_few_matches_is_never_called_settled(desk):
         desk.run("run", "--db", f"{seed}.db")
         said = desk.run("init", f"final{seed}", "--from", f"{seed}.db", "--top", 2).stderr
         assert "within the noise" in said
+
+
+@pytest.mark.parametrize("bots, players", [(5, 2), (8, 3)])
+def test_a_swiss_lists_its_rounds_tables_and_byes(desk, bots, players):
+    desk.config(field(bots), SHORT, format="swiss", players=players, rounds=3)
+    # A bye is not known until its round has ended.
+    desk.run("run", "--matches", players)
+    assert [row["bye"] for row in desk.json("stats", "--table", "rounds")] == [False] * players
+
+    ranking = desk.json("run")
+    rows = desk.json("stats")["rounds"]
+    seated = collections.defaultdict(set)
+    totals = collections.Counter()
+    for row in rows:
+        seated[row["round"], row["table"]].add(row["bot"])
+        totals[row["bot"]] += row["points"]
+        assert row["total"] == pytest.approx(totals[row["bot"]], abs=1e-5)
+    for number, played in enumerate(tables(desk), 1):
+        assert [seated[number, table + 1] for table in range(len(played))] == played
+        assert len(seated[number, None]) == bots % players
+    for row in rows:
+        others = seated[row["round"], row["table"]] - {row["bot"]}
+        assert row["bye"] == (row["table"] is None) == (row["opponents"] is None)
+        assert row["bye"] or set(row["opponents"].split(", ")) == others
+    assert totals == pytest.approx({row["bot"]: row["points"] for row in ranking}, abs=1e-5)
+    own = desk.json("stats", "flood0", "--table", "rounds")
+    assert own == [row for row in rows if row["bot"] == "flood0"]
+    assert desk.run("rank").stdout.count(" bye ") == 3 * (bots % players)
