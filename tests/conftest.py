@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import served
 from browsers import Chromium, Firefox
 from harness import Desk, wait_until
 
@@ -60,13 +61,11 @@ def show(browsers, way, desk):
     def open_page(command, *words, at="", **size):
         if command == "report" and source == "served":
             homes.append(desk.serve(*words))
+            wait_until(lambda: served.get(homes[-1], "/page/live")["report"])
         else:
             desk.run(command, *words, "-o", file)
             homes.append(file.as_uri())
         browser.open(homes[-1] + at, **size)
-        wait_until(lambda: browser.texts("#bots, #empty, .viewer"))
-        # A served page asks for its first match only once it has been drawn.
-        browser.wait_for_match()
         return browser
 
     if name == "chromium":
@@ -74,6 +73,8 @@ def show(browsers, way, desk):
     yield open_page
     errors = browser.errors()
     browser.go("about:blank")
+    if name == "chromium":
+        browser.set_scheme("light")
     file.unlink(missing_ok=True)
     assert errors == []
     if name == "chromium":

@@ -53,13 +53,14 @@ void MatchIndex::read_chunk_if_changed(const Database& database, std::int64_t ch
   const auto take = [&](const MatchRecord& match) {
     fresh->matches.push_back(
         {match.id, match.ended_ms, std::uint32_t(fresh->seats.size()), match.ticks,
-         std::uint32_t(index(match.scenario)),
+         std::uint32_t(match.round), std::uint16_t(index(match.scenario)),
          std::uint8_t(number(match.id) - number(first_match_of(match.group, stride_))),
          std::uint8_t(match.seats.size())});
     for (const SeatRecord& seat : match.seats) {
       fresh->seats.push_back({std::uint32_t(seat.ferret_visits), std::uint16_t(index(seat.entrant)),
                               std::uint8_t(seat.place), seat.death});
     }
+    fresh->first_ended_ms = std::min(fresh->first_ended_ms, match.ended_ms);
     fresh->last_ended_ms = std::max(fresh->last_ended_ms, match.ended_ms);
   };
   database.for_each_match(Database::Detail::places, take, range);
@@ -94,17 +95,31 @@ void MatchIndex::for_each_match(const MatchRanges& counted, MatchRange part,
   }
 }
 
-std::vector<MatchIndex::Entry> MatchIndex::newest(
-    std::size_t most, const std::function<bool(const Entry&)>& is_wanted) const {
-  std::vector<const Chunk*> chunks;
-  for (auto chunk = chunks_.rbegin(); chunk != chunks_.rend(); ++chunk) {
-    chunks.push_back(chunk->second.get());
+const MatchIndex::Match* MatchIndex::find(MatchId id) const {
+  const auto chunk = chunks_.find(number(id) / ids_in_chunk);
+  if (chunk == chunks_.end()) {
+    return nullptr;
   }
-  std::ranges::stable_sort(chunks, std::greater(), &Chunk::last_ended_ms);
+  const auto match = std::ranges::find(chunk->second->matches, id, &Match::id);
+  return match != chunk->second->matches.end() ? &*match : nullptr;
+}
+
+std::vector<MatchIndex::Entry> MatchIndex::list(
+    Order order, std::size_t most, const std::function<bool(const Entry&)>& is_wanted) const {
+  const bool is_newest_first = order == Order::newest_first;
+  const auto precedes = [&](const auto& one, const auto& other) {
+    return is_newest_first ? one > other : one < other;
+  };
+  const auto start_of = is_newest_first ? &Chunk::last_ended_ms : &Chunk::first_ended_ms;
+  std::vector<const Chunk*> chunks;
+  for (const auto& [place, chunk] : chunks_) {
+    chunks.push_back(chunk.get());
+  }
+  std::ranges::sort(chunks, precedes, start_of);
   std::vector<Entry> found;
   for (const Chunk* chunk : chunks) {
     if (found.size() == most &&
-        (most == 0 || chunk->last_ended_ms < found.back().match->ended_ms)) {
+        (most == 0 || precedes(found.back().match->ended_ms, chunk->*start_of))) {
       break;
     }
     for (const Match& match : chunk->matches) {
@@ -113,9 +128,8 @@ std::vector<MatchIndex::Entry> MatchIndex::newest(
       }
     }
     const auto end = found.begin() + std::ptrdiff_t(std::min(most, found.size()));
-    std::ranges::partial_sort(found, end, std::greater(), [](const Entry& entry) {
-      return std::pair(entry.match->ended_ms, entry.match->id);
-    });
+    std::ranges::partial_sort(found, end, precedes,
+                              [](const Entry& entry) { return entry.match->recency(); });
     found.erase(end, found.end());
   }
   return found;

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runner/analysis/results.hpp"
@@ -30,14 +31,19 @@ class MatchIndex {
     std::int64_t ended_ms;
     std::uint32_t first_seat;  // in its chunk
     std::int32_t ticks;
-    std::uint32_t scenario;
+    std::uint32_t round;
+    std::uint16_t scenario;
     std::uint8_t past_first;  // its id less the first of its group
     std::uint8_t players;
+
+    // Matches are listed in the order of this key.
+    std::pair<std::int64_t, MatchId> recency() const { return {ended_ms, id}; }
   };
   struct Entry {
     const Match* match;
     std::span<const Seat> seats;
   };
+  enum class Order : std::uint8_t { newest_first, oldest_first };
 
   // The database holds `total` matches. Those that were read before must not have changed.
   void update(const Database& database, std::int64_t total);
@@ -49,14 +55,17 @@ class MatchIndex {
   // Visits the matches that lie both in `counted` and in `part`, and had ended by `until_ms`.
   void for_each_match(const MatchRanges& counted, MatchRange part, const Results::Visitor& visit,
                       std::int64_t until_ms = std::numeric_limits<std::int64_t>::max()) const;
-  // Lists the wanted matches that ended last, the newest first.
-  std::vector<Entry> newest(std::size_t most,
-                            const std::function<bool(const Entry&)>& is_wanted) const;
+  // Gives null if there is no such match.
+  const Match* find(MatchId id) const;
+  // Lists the wanted matches that come first in that order.
+  std::vector<Entry> list(Order order, std::size_t most,
+                          const std::function<bool(const Entry&)>& is_wanted) const;
 
  private:
   struct Chunk {
     std::vector<Match> matches;
     std::vector<Seat> seats;
+    std::int64_t first_ended_ms = std::numeric_limits<std::int64_t>::max();
     std::int64_t last_ended_ms = 0;
 
     Entry entry(const Match& match) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
@@ -14,8 +15,9 @@ class MatchQuery {
  public:
   MatchQuery(const HttpRequest& request, const LiveTournament::Snapshot& snapshot)
       : query_(request.query), snapshot_(snapshot) {
-    constexpr std::array<std::string_view, 7> known{"bot",      "opponent", "outcome", "death",
-                                                    "scenario", "limit",    "offset"};
+    constexpr std::array<std::string_view, 10> known{"bot",      "opponent", "outcome", "death",
+                                                     "scenario", "round",    "before",  "after",
+                                                     "limit",    "offset"};
     std::erase_if(query_, [](const auto& pair) { return pair.second.empty(); });
     for (const auto& [key, value] : query_) {
       if (std::ranges::count(known, key) == 0) {
@@ -29,6 +31,11 @@ class MatchQuery {
     if (outcome_ && !query_.contains("bot")) {
       throw HttpRefusal(400, "outcome needs a bot");
     }
+    if (query_.contains("round")) {
+      round_ = number_for("round", 0, std::numeric_limits<std::uint32_t>::max());
+    }
+    before_ = match_for("before");
+    after_ = match_for("after");
     if (const auto name = query_.find("scenario"); name != query_.end()) {
       scenario_ = name->second;
       if (std::ranges::count(snapshot.scenarios, name->second) == 0) {
@@ -39,9 +46,11 @@ class MatchQuery {
 
   std::string answer() const {
     const std::size_t offset = number_for("offset", 0, 10'000);
+    const auto order =
+        after_ != nullptr ? MatchIndex::Order::oldest_first : MatchIndex::Order::newest_first;
     const auto found =
-        snapshot_.index.newest(offset + number_for("limit", 50, 1000),
-                               [&](const MatchIndex::Entry& entry) { return wants(entry); });
+        snapshot_.index.list(order, offset + number_for("limit", 50, 1000),
+                             [&](const MatchIndex::Entry& entry) { return wants(entry); });
     return json_array(std::span(found).subspan(std::min(offset, found.size())),
                       [&](const MatchIndex::Entry& entry) { return json_of(entry); });
   }
@@ -97,6 +106,18 @@ class MatchQuery {
     return number;
   }
 
+  const MatchIndex::Match* match_for(const char* key) const {
+    if (!query_.contains(key)) {
+      return nullptr;
+    }
+    const auto id = std::int64_t(number_for(key, 0, id_limit));
+    const MatchIndex::Match* match = snapshot_.index.find(MatchId{id});
+    if (match == nullptr) {
+      throw HttpRefusal(404, fmt::format("there is no match {}", id));
+    }
+    return match;
+  }
+
   // A bot that is left out of the ranking has its matches when it is asked for, as in `export`.
   bool counts(const MatchIndex::Entry& entry) const {
     const auto is_left_out = [&](const MatchIndex::Seat& seat) {
@@ -139,8 +160,15 @@ class MatchQuery {
            (!query_.contains("opponent") || std::ranges::any_of(entry.seats, is_opponent));
   }
 
+  bool is_in_period(const MatchIndex::Match& match) const {
+    return (!round_ || match.round == *round_) &&
+           (before_ == nullptr || match.recency() < before_->recency()) &&
+           (after_ == nullptr || match.recency() > after_->recency());
+  }
+
   bool wants(const MatchIndex::Entry& entry) const {
-    return std::ranges::any_of(entry.seats, [&](const auto& seat) { return fits(seat, entry); }) &&
+    return is_in_period(*entry.match) &&
+           std::ranges::any_of(entry.seats, [&](const auto& seat) { return fits(seat, entry); }) &&
            counts(entry) &&
            (scenario_ ? snapshot_.scenarios[entry.match->scenario] == scenario_
                       : !snapshot_.counting.leaves_out(ScenarioId{entry.match->scenario}));
@@ -161,6 +189,7 @@ class MatchQuery {
          {"time",
           match.ended_ms > 0 ? json_string(describe_utc_time(match.ended_ms / 1000)) : "null"},
          {"scenario", json_string(snapshot_.scenarios[match.scenario])},
+         {"round", std::to_string(match.round)},
          {"ticks", std::to_string(match.ticks)},
          {"seats", json_array(entry.seats, seat_json)}});
   }
@@ -172,6 +201,9 @@ class MatchQuery {
   std::optional<std::size_t> outcome_;
   std::optional<std::size_t> death_;
   std::optional<std::string> scenario_;
+  std::optional<std::size_t> round_;
+  const MatchIndex::Match* before_ = nullptr;
+  const MatchIndex::Match* after_ = nullptr;
 };
 
 }  // namespace

@@ -17,18 +17,36 @@ namespace {
 using Scripts = std::vector<std::string_view>;
 
 Scripts viewer_scripts_and(const Scripts& more) {
-  Scripts scripts{"dom.js",   "colours.js",    "address.js", "match.js",
-                  "scene.js", "snake_list.js", "viewer.js"};
+  Scripts scripts{"dom.js",   "colours.js", "address.js",    "place.js", "match_view.js",
+                  "match.js", "scene.js",   "snake_list.js", "viewer.js"};
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }
 
 Scripts report_scripts_and(const Scripts& more) {
-  Scripts scripts = viewer_scripts_and(
-      {"tournament.js", "tables.js", "leaderboard.js", "charts.js", "matrix.js", "ferret.js",
-       "replays.js", "bot_section.js", "experiments.js", "contest.js", "machines.js",
-       "interval_chart.js", "factors.js", "payoffs.js", "invasion.js", "statistics.js", "author.js",
-       "news.js", "report.js"});
+  Scripts scripts = viewer_scripts_and({"tournament.js",
+                                        "tables.js",
+                                        "charts.js",
+                                        "interval_chart.js",
+                                        "matrix.js",
+                                        "contest.js",
+                                        "machines.js",
+                                        "news.js",
+                                        "live.js",
+                                        "factors.js",
+                                        "payoffs.js",
+                                        "invasion.js",
+                                        "bot_tables.js",
+                                        "bot_view.js",
+                                        "charts_view.js",
+                                        "ferret_view.js",
+                                        "head_to_head_view.js",
+                                        "leaderboard_view.js",
+                                        "matches_view.js",
+                                        "result_view.js",
+                                        "rules_view.js",
+                                        "study_view.js",
+                                        "page.js"});
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }
@@ -83,8 +101,7 @@ std::string replay_page(const Database& database, MatchId match_id, bool is_publ
 }
 
 std::string served_page(const std::string& title) {
-  std::string page = assemble(report_scripts_and({"live.js", "match_list.js", "start_served.js"}),
-                              true, json_string(title));
+  std::string page = assemble(report_scripts_and({"start_served.js"}), true, json_string(title));
   constexpr std::string_view policy = "default-src 'none';";
   return page.insert(page.find(policy) + policy.size(), " connect-src 'self';");
 }

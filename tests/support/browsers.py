@@ -33,11 +33,25 @@ class Browser:
         self.resize(width, height)
         self.go(address)
         self.js(WATCH_ERRORS)
-        self.wait_for_match()
+        self.wait_for_view()
 
-    def wait_for_match(self):
-        """A server's matches arrive some time after they are asked for."""
-        wait_until(lambda: not self.texts("[aria-busy=true]"))
+    def wait_for_view(self):
+        """A view from a server arrives some time after it is asked for."""
+        wait_until(lambda: self.texts("section") and not self.texts("[aria-busy=true]"))
+
+    def view(self, name):
+        """Follows one of the links at the top of the page."""
+        self.click(f"nav a[href='#{name}']")
+
+    def address(self):
+        """Gives the part after #, once the page has written its latest change."""
+        wait_until(lambda: self.js("return window.eval('waitingAddress') === null"))
+        return self.js("return location.hash")
+
+    def focused(self):
+        script = """const field = document.activeElement;
+            return field.getAttribute("aria-label") ?? field.textContent"""
+        return self.js(script)
 
     def texts(self, selector):
         return self.js(
@@ -48,7 +62,7 @@ class Browser:
     def text(self, selector):
         return "".join(self.texts(selector))
 
-    def click(self, selector):
+    def click(self, selector, pointer="mouse"):
         middle = """const target = document.querySelector(arguments[0]);
             target.scrollIntoView({block: "center", inline: "center"});
             const box = target.getClientRects()[0];
@@ -58,8 +72,11 @@ class Browser:
         x, y = self.js(middle, selector)
         steps = [{"type": "pointerMove", "x": x, "y": y}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.act({"type": "pointer", "id": "mouse", "actions": steps})
-        self.wait_for_match()
+        self.act({"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": steps})
+        self.wait_for_view()
+
+    def tap(self, selector):
+        self.click(selector, "touch")
 
     def press(self, *keys):
         steps = [
@@ -75,7 +92,7 @@ class Browser:
             list.dispatchEvent(new Event("change"));
             return list.selectedIndex"""
         assert self.js(script, selector, text) >= 0
-        self.wait_for_match()
+        self.wait_for_view()
 
     def is_in_view(self, selector):
         script = """const box = document.querySelector(arguments[0]).getBoundingClientRect();
@@ -108,6 +125,10 @@ class Chromium(Browser):
     def resize(self, width, height):
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def set_scheme(self, scheme):
+        feature = {"name": "prefers-color-scheme", "value": scheme}
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [feature]})
 
     def act(self, source):
         self.driver.execute("actions", {"actions": [source]})

@@ -159,7 +159,7 @@ def test_a_page_opens_on_its_bot(season, show):
     assert all(option.startswith("Match ") for option in page.texts("#replays select option")[:3])
 
     page.click("#own > p:nth-last-of-type(2) a.watch")
-    page.wait_for_match()
+    page.wait_for_view()
     page.press(",")
     assert "viper" in page.text(".snakes [aria-pressed=true]")
     assert marks_in(page.text("#replays .logs")) == {"FIRST"}

@@ -99,7 +99,7 @@ def test_on_a_phone_names_and_stderr_stay_text_and_the_end_shows(show, played):
     assert page.texts("img") == [] and page.fits()
     page.click(f"{bot} .watch")
     wait_until(lambda: page.text(".snakes [aria-pressed=true]") == HOSTILE)
-    page.wait_for_match()
+    page.wait_for_view()
     page.press(Keys.END)
     assert "its program ended: exited with status 1" in page.text(".snakes") and page.fits()
 

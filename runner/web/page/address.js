@@ -1,55 +1,75 @@
-// The address says what is shown: #bot=NAME, or #match=ID&tick=T&seat=S. The history's state keeps
-// what a link need not: how far the page was scrolled, and which bots were open.
+// The address says all that is shown. After its # come keys as in a query, such as
+// #matches=alice&outcome=loss. One key names the view, and the others hold its settings.
 
-/** @typedef {{ scroll: number, open: string[] }} ScrollState */
+// Browsers refuse more than a few changes of the address a second.
+const ADDRESS_PAUSE_MS = 350;
 
-/** @param {Record<string, string | number | null>} keys */
+/** A list repeats its key, and null leaves the key out. @typedef {Record<string, string | number | string[] | null>} AddressKeys */
+
+/** The latest change, while it waits to be written. @type {string | null} */
+let waitingAddress = null;
+let addressTimer = 0;
+
+/** A key with an empty value stands alone, as in #matches. @param {AddressKeys} keys */
 function addressOf(keys) {
-  const given = Object.entries(keys).filter(([, value]) => value !== null);
-  return `#${given.map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`).join("&")}`;
+  const pairs = Object.entries(keys).flatMap(([key, values]) =>
+    [values ?? []]
+      .flat()
+      .map((value) => (value === "" ? key : `${key}=${encodeURIComponent(value)}`)),
+  );
+  return `#${pairs.join("&")}`;
 }
 
-function addressKeys() {
-  return new URLSearchParams(location.hash.slice(1));
+function addressKeys(address = waitingAddress ?? location.hash) {
+  return new URLSearchParams(address.slice(1));
+}
+
+/** Gives a key's value, or an empty text. @param {string} key */
+function addressText(key) {
+  return addressKeys().get(key) ?? "";
 }
 
 /** Gives a key's value, or null unless that is a whole number. @param {string} key */
-function addressNumber(key, keys = addressKeys()) {
-  const text = keys.get(key) ?? "";
-  return /^\d+$/.test(text) ? Number(text) : null;
+function addressNumber(key) {
+  return /^\d+$/.test(addressText(key)) ? Number(addressText(key)) : null;
 }
 
-function rememberPlace() {
-  const open = [...document.querySelectorAll("details[data-bot][open]")].map((bot) =>
-    bot.getAttribute("data-bot"),
-  );
-  history.replaceState({ scroll: scrollY, open }, "");
+/** Gives the present address, or another, with some of its keys changed. @param {AddressKeys} changes */
+function addressWith(changes, keys = addressKeys()) {
+  const present = [...keys.keys()].map((key) => [key, keys.getAll(key)]);
+  return addressOf({ ...Object.fromEntries(present), ...changes });
 }
 
-/** Changes the address, and nothing else. Back then leads to the place as it is now. @param {string} address */
-function pushAddress(address) {
-  rememberPlace();
-  history.pushState(null, "", address);
+function writeWaitingAddress() {
+  if (waitingAddress !== null) history.replaceState(history.state, "", waitingAddress);
+  waitingAddress = null;
 }
 
-/** @param {Viewer} viewer */
-function addressOfViewer({ replay, tick, followed }) {
-  return addressOf({ match: replay.match_id, tick, seat: followed });
-}
-
-/** Makes the address follow the viewer. Browsers refuse more than a few changes a second. @param {Viewer} viewer */
-function keepAddressAt(viewer) {
-  let timer = 0;
-  let last = 0;
-  const write = () => {
-    last = Date.now();
-    if (addressNumber("match") === viewer.replay.match_id)
-      history.replaceState(null, "", addressOfViewer(viewer));
+/** Records a setting of the present view. That makes no step for Back. @param {AddressKeys} changes */
+function changeAddress(changes) {
+  waitingAddress = addressWith(changes);
+  if (addressTimer !== 0) return;
+  const writeAndPause = () => {
+    addressTimer = waitingAddress === null ? 0 : setTimeout(writeAndPause, ADDRESS_PAUSE_MS);
+    writeWaitingAddress();
   };
-  viewer.addEventListener("move", () => {
-    if (addressNumber("match") !== viewer.replay.match_id) pushAddress(addressOfViewer(viewer));
-    clearTimeout(timer);
-    if (Date.now() - last > 350) write();
-    else timer = setTimeout(write, 350);
+  writeAndPause();
+}
+
+// A change that still waits belongs to the address that the reader has just left.
+addEventListener("popstate", () => (waitingAddress = null));
+addEventListener("beforeunload", writeWaitingAddress);
+
+/**
+ * Makes a list whose choice is kept in the address.
+ * @param {string} key @param {string} label @param {[value: string, text: string][]} options @param {() => void} changed
+ */
+function addressChoice(key, label, options, changed) {
+  const made = choice(label, options, () => {
+    changeAddress({ [key]: made.value });
+    changed();
   });
+  const chosen = options.findIndex(([value]) => value === addressText(key));
+  made.selectedIndex = Math.max(0, chosen);
+  return made;
 }

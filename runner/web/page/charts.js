@@ -73,8 +73,8 @@ function lineChart(datasets, x, y) {
   };
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison */
-function historyChart(tournament, comparison) {
+/** @param {Tournament} tournament */
+function historyChart(tournament) {
   const { matches, elos, earlierOf } = tournament.data.history;
   /** @param {number} column */
   const points = (column) =>
@@ -103,15 +103,15 @@ function historyChart(tournament, comparison) {
   };
   return chart("Ratings over time", () =>
     lineChart(
-      comparison.chosen(tournament).flatMap(lines),
+      chartedBots(tournament).flatMap(lines),
       axis("matches played", { min: 0, ticks: FEW_TICKS }),
       axis("Elo"),
     ),
   );
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison */
-function survivalChart(tournament, comparison) {
+/** @param {Tournament} tournament */
+function survivalChart(tournament) {
   /** @param {number} bot */
   const points = (bot) => [
     { x: 0, y: 100, note: "100%" },
@@ -123,9 +123,9 @@ function survivalChart(tournament, comparison) {
   ];
   return chart("Survival curves", () =>
     lineChart(
-      comparison
-        .chosen(tournament)
-        .map(({ bot, slot }) => lineDataset(shortened(tournament.names[bot]), points(bot), slot)),
+      chartedBots(tournament).map(({ bot, slot }) =>
+        lineDataset(shortened(tournament.names[bot]), points(bot), slot),
+      ),
       axis("tick", { ticks: FEW_TICKS }),
       axis("% alive", { min: 0, max: 100 }),
     ),
@@ -154,9 +154,9 @@ function barChart(labels, datasets, x) {
 
 /**
  * Splits each bot's matches by the cause or by the kind of its death.
- * @param {Tournament} tournament @param {Comparison} comparison @param {"cause" | "kind"} column
+ * @param {Tournament} tournament @param {"cause" | "kind"} column
  */
-function deathChart(tournament, comparison, column) {
+function deathChart(tournament, column) {
   const onTheBoard = {
     cause: { collision: PALETTE[0], self: PALETTE[1], "head-on": PALETTE[3] },
     kind: { trapped: PALETTE[4], contested: PALETTE[2], blunder: PALETTE[5] },
@@ -167,7 +167,7 @@ function deathChart(tournament, comparison, column) {
     return row.cause === "survived" ? "survived" : "forfeit";
   };
   const configure = () => {
-    const bots = comparison.chosen(tournament).map(({ bot }) => bot);
+    const bots = chartedBots(tournament).map(({ bot }) => bot);
     const colours = {
       survived: themeColour("line"),
       ...onTheBoard[column],

@@ -1,13 +1,4 @@
-// A contest's bracket, and the columns that it adds to the leaderboard.
-
-/** Gives the start of a contest's verdict, or an empty text if there is no contest. @param {Row} first @param {Row} second */
-function contestResult(first, second) {
-  const name = displayName(first);
-  if (first.reached === "champion") return `${name} has won the final. By the ratings, `;
-  if (first.points === undefined) return "";
-  const how = first.rank === second.rank ? "shares first place" : "is first";
-  return `${name} ${how}, with ${figure(first.points, 2)} points. By the ratings, `;
-}
+// A contest's bracket or rounds, and the columns that it adds to the leaderboard.
 
 /** @param {string[]} columns The names of the ranking's columns. @returns {Column[]} */
 function contestColumns(columns) {
@@ -79,4 +70,60 @@ function bracket(pairings) {
     element("div", { class: "bracket" }, ...stages.map(column)),
   );
   return element("div", {}, ...rows);
+}
+
+/** Gives the columns that a round of a Swiss and a bot's course through it share. @returns {Column[]} */
+function swissColumns() {
+  return [
+    textColumn("Against", (row) => (row.bye ? "bye" : row.opponents)),
+    { title: "Points", cell: (row) => figure(row.points, 2) },
+    { title: "Total", cell: (row) => figure(row.total, 2) },
+  ];
+}
+
+/** Shows one round of a Swiss, which is the latest unless the address names another. @param {Tournament} tournament */
+function roundSection(tournament) {
+  const rows = tournament.rows("rounds");
+  const rounds = [...new Set(rows.map((row) => String(row.round)))].reverse();
+  /** @type {Column[]} */
+  const columns = [
+    countColumn("Table", "table"),
+    { title: "Bot", kind: "text", cell: (row) => botLink(tournament.standings[row.bot]) },
+    ...swissColumns(),
+  ];
+  const pairings = element("div");
+  const fill = () =>
+    pairings.replaceChildren(
+      dataTable(
+        columns,
+        rows.filter(({ round }) => round === Number(picker.value)),
+      ),
+      link(`The matches of round ${picker.value}`, { matches: "", round: picker.value }),
+    );
+  const picker = addressChoice(
+    "round",
+    "Round",
+    rounds.map((round) => [round, `Round ${round}`]),
+    fill,
+  );
+  fill();
+  return section(
+    "rounds",
+    "Rounds",
+    "",
+    element("p", {}, picker),
+    pairings,
+    noteOn(tournament, "rounds"),
+  );
+}
+
+/** @param {Tournament} tournament @returns {(Node | string)[]} */
+function contestSections(tournament) {
+  const seeds = "Each bot's seed, and its wins in the pairing; a draw counts half.";
+  if (tournament.rows("bracket").length > 0)
+    return [
+      ageOf(tournament),
+      section("bracket", "Bracket", seeds, bracket(tournament.rows("bracket"))),
+    ];
+  return tournament.rows("rounds").length > 0 ? [ageOf(tournament), roundSection(tournament)] : [];
 }

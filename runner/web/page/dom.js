@@ -25,6 +25,33 @@ function remark(text) {
   return element("p", { class: "muted" }, text);
 }
 
+/** @param {string} text */
+function warning(text) {
+  return element("p", { class: "warning" }, text);
+}
+
+/** @param {string} text @param {AddressKeys} keys */
+function link(text, keys) {
+  return element("a", { href: addressOf(keys) }, text);
+}
+
+/** Leaves a part alone unless it changes, so that a selection or an open list in it stays. @param {HTMLElement} part @param {(Node | string)[]} children */
+function replaceIfChanged(part, ...children) {
+  const fresh = /** @type {HTMLElement} */ (part.cloneNode());
+  fresh.append(...children);
+  if (!fresh.isEqualNode(part)) keepingPlace(part, () => part.replaceChildren(...children));
+}
+
+/** @param {unknown} thrown */
+function reasonFor(thrown) {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+/** @param {string} text */
+function asSentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 function pageData() {
   return JSON.parse(document.getElementById("data")?.textContent ?? "null");
 }
@@ -97,7 +124,8 @@ function section(id, title, explanation, ...content) {
   return element(
     "section",
     { id },
-    element("h2", {}, title),
+    // The title takes the focus when its view is opened.
+    element("h2", { tabindex: "-1" }, title),
     explanation && remark(explanation),
     ...content,
   );
@@ -116,22 +144,6 @@ function choice(label, options, changed) {
     ...options.map(([value, text]) => element("option", { value }, text)),
   );
   made.addEventListener("change", changed);
-  return made;
-}
-
-/** What the reader chose last, by the label of the choice. @type {Map<string, string>} */
-const lastChoices = new Map();
-
-/** Makes a choice that keeps its value when a served page renews its statistics. @param {string} label @param {[value: string, text: string][]} options @param {() => void} changed */
-function lastingChoice(label, options, changed) {
-  const made = choice(label, options, () => {
-    lastChoices.set(label, made.value);
-    changed();
-  });
-  made.selectedIndex = Math.max(
-    0,
-    options.findIndex(([value]) => value === lastChoices.get(label)),
-  );
   return made;
 }
 

@@ -15,8 +15,8 @@ function ratingPoint(row, step) {
   return { step, y, low, high, note: ratingText(row) + mark };
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison @param {string} factor */
-function factorChart(tournament, comparison, factor) {
+/** @param {Tournament} tournament @param {string} factor */
+function factorChart(tournament, factor) {
   const rows = tournament.rows("factors").filter((row) => row.factor === factor);
   const levels = [...new Set(rows.map((row) => row.level))].sort((a, b) => a - b);
   /** @param {{ bot: number, slot: number }} chosen */
@@ -28,21 +28,22 @@ function factorChart(tournament, comparison, factor) {
       .map((row) => ratingPoint(row, levels.indexOf(row.level))),
   });
   const made = chart(`Ratings by ${factor}`, () =>
-    intervalChart(comparison.chosen(tournament).map(line), levels.map(String), factor, "Elo"),
+    intervalChart(chartedBots(tournament).map(line), levels.map(String), factor, "Elo"),
   );
   return element("div", { "data-factor": factor }, element("h3", {}, `By ${factor}`), made);
 }
 
-/** @param {Tournament} tournament @param {Comparison} comparison */
-function factorSection(tournament, comparison) {
+/** @param {Tournament} tournament */
+function factorSection(tournament) {
   const factors = [...new Set(tournament.rows("factors").map((row) => row.factor))];
   if (factors.length === 0) return "";
   return section(
     "factors",
     "Ratings against each factor",
-    "Of the bots ticked in the leaderboard, with 95% intervals. The same bots have the mean 0 at every level. A whisker that runs to the edge is a bound.",
-    sideBySide(...factors.map((factor) => factorChart(tournament, comparison, factor))),
-    ...noteOn(tournament, "factors"),
+    "The whiskers are 95% intervals. The same bots have the mean 0 at every level. A whisker that runs to the edge is a bound.",
+    chartChooser(tournament),
+    sideBySide(...factors.map((factor) => factorChart(tournament, factor))),
+    noteOn(tournament, "factors"),
   );
 }
 
@@ -67,7 +68,7 @@ function boardSection(tournament) {
     "boards",
     "Boards",
     "The spread is the deviation of the bots' true ratings, in Elo. Needed is what it takes to tell two typical bots apart. Under each figure is its 95% interval.",
-    ...noteOn(tournament, "boards", "finding"),
-    dataTable(columns, rows, true),
+    noteOn(tournament, "boards", "finding"),
+    dataTable(columns, rows, "sort-boards"),
   );
 }

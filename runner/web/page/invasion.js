@@ -39,7 +39,7 @@ function invasionSection(tournament) {
   const grid = element("div");
   const draw = () =>
     grid.replaceChildren(...invasionGrid(tournament, settings[picker.selectedIndex]));
-  const picker = settingChoice("Scenario of the invasions", settings, draw);
+  const picker = settingChoice("invasion-in", "Scenario of the invasions", settings, draw);
   draw();
   return section(
     "invasion",
@@ -65,7 +65,7 @@ function shareBar({ share, share_low: low, share_high: high }) {
 /** @param {Tournament} tournament */
 function equilibriumParts(tournament) {
   const rows = tournament.rows("equilibrium");
-  if (rows.length === 0) return noteOn(tournament, "equilibrium");
+  if (rows.length === 0) return [noteOn(tournament, "equilibrium")];
   const best = rows.reduce((one, other) => (other.gain > one.gain ? other : one));
   /** @param {number} gain */
   const gainText = (gain) => figure(gain, 3);

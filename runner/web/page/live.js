@@ -1,12 +1,7 @@
 // What only a served page has: how play is going, and who has moved.
 
-/** Throws the server's own reason for a refusal. @param {string} route */
-async function fetchJson(route) {
-  const response = await fetch(route, { signal: AbortSignal.timeout(30000) });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+const MOST_MOVERS = 8;
+const WAITING = "The statistics are being worked out.";
 
 /** @param {number} seconds */
 function duration(seconds) {
@@ -15,64 +10,40 @@ function duration(seconds) {
 }
 
 /** @param {Row} status As /api/status gives it. @returns {(Node | string)[]} */
-function statusParts({
-  playing,
-  command,
-  rate,
-  done,
-  seconds_left: left,
-  goal,
-  benched,
-  resting,
-  last_played: last,
-  problem,
-}) {
-  const facts = [];
-  if (!playing)
-    facts.push(last === null ? "Not being played" : `Not being played; last at ${last} UTC`);
-  else if (rate === null) facts.push("A runner is getting ready");
-  else if (resting) facts.push("The ladder has met its goal, and waits for a change");
-  else facts.push(`Being played by ${command}`, `${figure(rate, rate < 100 ? 1 : 0)} matches/s`);
-  if (left !== null) facts.push(`about ${duration(left)} left`);
+function statusParts({ playing, headline, done, seconds_left: left, goal, benched, problem }) {
   return [
-    element("p", {}, element("span", { class: playing ? "lamp on" : "lamp" }), facts.join(" · ")),
+    element(
+      "p",
+      {},
+      element("span", { class: playing ? "lamp on" : "lamp" }),
+      asSentence(headline),
+      left === null ? "" : ` · about ${duration(left)} left`,
+    ),
     done === null ? "" : element("progress", { value: String(done), "aria-label": "Progress" }),
     goal === null ? "" : element("p", { class: "goal" }, goal),
     benched.length === 0
       ? ""
-      : element(
-          "p",
-          { class: "warning" },
-          `Benched for forfeiting every match: ${benched.join(", ")}`,
-        ),
-    problem === null ? "" : element("p", { class: "warning" }, `Not up to date: ${problem}.`),
+      : warning(`Benched for forfeiting every match: ${benched.join(", ")}`),
+    problem === null ? "" : warning(`Not up to date: ${problem}.`),
   ];
 }
 
-/** @param {string} period @param {Row[]} standings @param {([rank: number, elo: number, error: number, moved: boolean] | null)[] | null} before */
-function moversIn(period, standings, before) {
-  const id = `movers-${period}`;
-  const title = `Moved in the last ${period}`;
-  if (before === null)
-    return section(
-      id,
-      title,
-      `Nothing had been played ${period === "hour" ? "an" : "a"} ${period} ago.`,
-    );
+/** A server renews its statistics more rarely than its ranking, so they say how old they are. @param {Tournament} tournament */
+function ageOf({ isServed, data: { board, date } }) {
+  const text = `These statistics are of ${counted(board.matches, "match", "matches")}, ${date}.`;
+  return isServed ? element("p", { class: "muted age" }, text) : "";
+}
+
+/** @param {Movers} movers @param {Row[]} standings */
+function moverSection({ title, before }, standings) {
   const rows = rankedAmong(standings)
-    .map((row) => ({
-      standing: row,
-      then: before[row.number],
-      gain: row.elo - (before[row.number]?.[1] ?? NaN),
-    }))
+    .map((standing) => {
+      const then = before[standing.number];
+      return { standing, then, gain: then ? standing.elo - then[1] : Infinity };
+    })
     .filter(({ then }) => then === null || then[3])
-    .sort(
-      (a, b) =>
-        Number(a.then !== null) - Number(b.then !== null) ||
-        Math.abs(b.gain) - Math.abs(a.gain) ||
-        0,
-    )
-    .slice(0, 8);
+    .sort((a, b) => Math.abs(b.gain) - Math.abs(a.gain) || 0)
+    .slice(0, MOST_MOVERS);
   /** @type {Column[]} */
   const columns = [
     { title: "Bot", kind: "text", cell: (row) => botLink(row.standing) },
@@ -86,7 +57,10 @@ function moversIn(period, standings, before) {
       cell: (row) => (row.then ? changeText(row.gain, row.then[2], true) : ""),
     },
   ];
-  return rows.length > 0
-    ? section(id, title, "", dataTable(columns, rows))
-    : section(id, title, "Nobody, beyond what luck explains.");
+  return element(
+    "section",
+    { class: "movers" },
+    element("h2", {}, title),
+    rows.length > 0 ? dataTable(columns, rows) : remark("Nobody, beyond what luck explains."),
+  );
 }

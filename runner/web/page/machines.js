@@ -46,7 +46,7 @@ class MachineSection {
         countColumn("Forfeits", "forfeits"),
         { ...nameColumn("State", "state", "text state"), cell: machineState },
       ],
-      true,
+      "sort-machines",
     );
     this.summary = element("p");
     this.root = section(
@@ -59,17 +59,13 @@ class MachineSection {
         "A machine's time limits are multiplied by its slowdown. The command status gives each cause in full.",
       ),
     );
-    this.shown = "";
     this.show(machines);
   }
 
-  /** The table is left alone unless something has changed, so that a selection in it stays. @param {Row[]} machines */
+  /** @param {Row[]} machines */
   show(machines) {
-    const text = JSON.stringify(machines);
-    if (text === this.shown) return;
-    this.shown = text;
     this.root.hidden = machines.length === 0;
-    this.summary.textContent = describeMachines(machines);
+    replaceIfChanged(this.summary, describeMachines(machines));
     this.table.fill(machines);
   }
 }

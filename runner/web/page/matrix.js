@@ -1,4 +1,4 @@
-// Grids that can be read cell by cell, by the pointer or the arrow keys. The head-to-head matrix is one.
+// Grids that can be read cell by cell, by the pointer or the arrow keys.
 
 const MOST_IN_TABLE = 100;
 
@@ -19,7 +19,7 @@ function gridReader(grid, width, height, visit) {
   const readout = element(
     "p",
     { class: "readout muted", "aria-live": "polite" },
-    "Point at a cell, or use the arrow keys, for its figures.",
+    "Tap or point at a cell, or use the arrow keys, for its figures.",
   );
   let place = [0, 0];
   /** @param {number} x @param {number} y */
@@ -75,18 +75,6 @@ function pixelMap({ width, height, tallest, label }, colourAt, describe) {
   return { root, grid: canvas, readout, goTo };
 }
 
-/** @param {Tournament} tournament @param {number} bot @param {number} opponent */
-function describeMeeting(tournament, bot, opponent) {
-  const { names } = tournament;
-  const met = tournament.meeting(bot, opponent);
-  const pair = `${names[bot]} against ${names[opponent]}`;
-  if (!met) return bot === opponent ? names[bot] : `${pair}: never met`;
-  return (
-    `${pair}: ${scoreText(met)} in ` +
-    `${counted(met.matches, "match", "matches")}; the ratings predict ${percent(met.expected)}`
-  );
-}
-
 /** @typedef {(bot: number, opponent: number) => { score: number, isMarked?: boolean } | null} ScoreAt */
 /** @typedef {(bot: number, opponent: number) => string} DescribeCell */
 
@@ -125,7 +113,8 @@ function matrixTable(names, label, scoreAt, describe) {
     if (byKey) cells[bot][opponent].scrollIntoView({ block: "nearest", inline: "nearest" });
     return describe(bot, opponent);
   });
-  grid.addEventListener("pointermove", ({ target }) => {
+  /** @param {PointerEvent} event */
+  const tell = ({ target }) => {
     if (
       target instanceof HTMLTableCellElement &&
       target.parentElement instanceof HTMLTableRowElement &&
@@ -133,7 +122,9 @@ function matrixTable(names, label, scoreAt, describe) {
     ) {
       goTo(target.cellIndex - 1, target.parentElement.sectionRowIndex);
     }
-  });
+  };
+  grid.addEventListener("pointermove", tell);
+  grid.addEventListener("pointerdown", tell);
   return { root: element("div", { class: "scroll tall" }, grid), grid, readout, goTo };
 }
 
@@ -152,21 +143,4 @@ function scoreGrid(names, label, scoreAt, describe) {
   return pixelMap({ width: size, height: size, tallest: 600, label }, colourAt, (opponent, bot) =>
     describe(bot, opponent),
   );
-}
-
-/** Gives the section's parts, and a function that shows one bot's row. @param {Tournament} tournament */
-function headToHeadMap(tournament) {
-  const { root, grid, readout, goTo } = scoreGrid(
-    tournament.names.slice(0, tournament.data.matrix.size),
-    "Head to head",
-    (bot, opponent) => tournament.meeting(bot, opponent),
-    (bot, opponent) => describeMeeting(tournament, bot, opponent),
-  );
-  /** @param {number} bot */
-  const showRow = (bot) => {
-    readout.scrollIntoView();
-    grid.focus({ preventScroll: true });
-    goTo(bot === 0 ? 1 : 0, bot, true);
-  };
-  return { parts: [readout, root, colourScale("row loses", "row wins", scoreColour)], showRow };
 }

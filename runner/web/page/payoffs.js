@@ -1,8 +1,9 @@
 // How a bot's score depends on who else sits at the table.
 
-/** Lets the reader choose a scenario, if there are several. @param {string} label @param {TableSetting[]} settings @param {() => void} changed */
-function settingChoice(label, settings, changed) {
-  const made = lastingChoice(
+/** Lets the reader choose a scenario, if there are several. @param {string} key @param {string} label @param {TableSetting[]} settings @param {() => void} changed */
+function settingChoice(key, label, settings, changed) {
+  const made = addressChoice(
+    key,
     label,
     settings.map(({ scenario }) => [scenario, scenario]),
     changed,
@@ -72,7 +73,7 @@ function payoffTable({ names }, setting, bot) {
     countColumn("Matches", "matches", "wide-only"),
   ];
   const rows = payoffsOf(setting, bot).sort((a, b) => a.score - b.score);
-  const table = dataTable(columns, rows, true);
+  const table = dataTable(columns, rows, "sort-payoffs");
   table.classList.add("short");
   return [element("h3", {}, `${names[bot]} at each table, the hardest first`), table];
 }
@@ -100,9 +101,9 @@ function payoffSection(tournament) {
     fill();
     drawCharts();
   };
-  const bot = lastingChoice("Bot of the payoffs", bots, redraw);
-  const rival = lastingChoice("Its rival", bots, redraw);
-  const scenario = settingChoice("Scenario of the payoffs", settings, redraw);
+  const bot = addressChoice("payoffs-of", "Bot of the payoffs", bots, redraw);
+  const rival = addressChoice("rival", "Its rival", bots, redraw);
+  const scenario = settingChoice("payoffs-in", "Scenario of the payoffs", settings, redraw);
   fill();
   return section(
     "payoffs",

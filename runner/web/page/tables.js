@@ -61,19 +61,24 @@ function intervalMark(kind, left, width = 0) {
 
 /** A table whose rows can be replaced, and that keeps its order when they are. */
 class DataTable {
-  /** @param {Column[]} columns @param {boolean} sortable */
-  constructor(columns, sortable) {
+  /**
+   * @param {Column[]} columns
+   * @param {string | null} sortKey The reader can sort the table if it has a key in the address. The
+   * value is a column's title, after a minus sign if the largest comes first.
+   */
+  constructor(columns, sortKey) {
     this.columns = columns;
-    /** @type {{ row: Row, line: HTMLElement }[]} */
-    this.lines = [];
-    this.sortedBy = -1;
-    this.ascending = false;
+    this.sortKey = sortKey;
+    /** @type {Row[]} */
+    this.rows = [];
     this.body = element("tbody");
-    this.heads = columns.map(({ title, kind, key }, at) =>
+    this.heads = columns.map((column) =>
       element(
         "th",
-        { scope: "col", class: kind ?? "" },
-        sortable && key ? button(title, () => this.sortBy(at)) : title,
+        { scope: "col", class: column.kind ?? "" },
+        sortKey && column.key
+          ? button(column.title, () => this.sortBy(sortKey, column))
+          : column.title,
       ),
     );
     const table = element(
@@ -87,53 +92,38 @@ class DataTable {
 
   /** @param {Row[]} rows */
   fill(rows) {
-    this.lines = rows.map((row) => ({
-      row,
-      line: element(
-        "tr",
-        {},
-        ...this.columns.map(({ cell, kind }) => element("td", { class: kind ?? "" }, cell(row))),
-      ),
-    }));
-    this.arrange();
+    this.rows = rows;
+    const order = this.sortKey === null ? "" : addressText(this.sortKey);
+    const sorted = this.columns.findIndex(({ title }) => [title, `-${title}`].includes(order));
+    const sign = order === this.columns[sorted]?.title ? 1 : -1;
+    for (const head of this.heads) head.removeAttribute("aria-sort");
+    this.heads[sorted]?.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const lines = rows
+      .map((row) => ({ row, value: this.columns[sorted]?.key?.(row) ?? null }))
+      .sort((a, b) => compareValues(a.value, b.value, sign))
+      .map(({ row }) =>
+        element(
+          "tr",
+          {},
+          ...this.columns.map(({ cell, kind }) => element("td", { class: kind ?? "" }, cell(row))),
+        ),
+      );
+    replaceIfChanged(this.body, ...lines);
   }
 
-  /** @param {number} column */
-  sortBy(column) {
-    this.ascending =
-      column === this.sortedBy ? !this.ascending : Boolean(this.columns[column].smallFirst);
-    this.heads[this.sortedBy]?.removeAttribute("aria-sort");
-    this.heads[column].setAttribute("aria-sort", this.ascending ? "ascending" : "descending");
-    this.sortedBy = column;
-    this.arrange();
-  }
-
-  arrange() {
-    const key = this.columns[this.sortedBy]?.key;
-    const keyed = this.lines.map(({ row, line }) => ({ value: key?.(row) ?? null, line }));
-    keyed.sort((a, b) => compareValues(a.value, b.value, this.ascending ? 1 : -1));
-    this.body.replaceChildren(...keyed.map(({ line }) => line));
+  /** @param {string} sortKey @param {Column} column */
+  sortBy(sortKey, { title, smallFirst }) {
+    const [first, reverse] = smallFirst ? [title, `-${title}`] : [`-${title}`, title];
+    changeAddress({ [sortKey]: addressText(sortKey) === first ? reverse : first });
+    this.fill(this.rows);
   }
 }
 
-/** @param {Column[]} columns @param {Row[]} rows */
-function dataTable(columns, rows, sortable = false) {
-  const table = new DataTable(columns, sortable);
+/** @param {Column[]} columns @param {Row[]} rows @param {string | null} sortKey */
+function dataTable(columns, rows, sortKey = null) {
+  const table = new DataTable(columns, sortKey);
   table.fill(rows);
   return table.root;
-}
-
-/** Makes a change that replaces links and fields, and gives the keyboard's focus to the new one. @param {HTMLElement} part @param {() => void} change */
-function keepingFocus(part, change) {
-  /** @param {Element} field */
-  const identity = (field) => field.getAttribute("href") ?? field.getAttribute("aria-label");
-  const before = document.activeElement;
-  change();
-  if (!before || before.isConnected) return;
-  const now = [...part.querySelectorAll("a, input")].find(
-    (field) => identity(field) === identity(before),
-  );
-  if (now instanceof HTMLElement) now.focus({ preventScroll: true });
 }
 
 /** Missing values go last either way. @param {string | number | null} a @param {string | number | null} b @param {number} sign */

@@ -1,4 +1,4 @@
-// The report's data, unpacked for the sections that show it.
+// The report's data, unpacked for the views that show it.
 
 class Tournament {
   /** @param {ReportData} data @param {boolean} isServed */
@@ -61,23 +61,44 @@ function standingsOf(board) {
   return unpack(board.ranking).map((row, number) => ({ ...row, number }));
 }
 
+/** A link that was made before an edit, or with --all, still finds its bot. @param {Row[]} standings @param {string} word */
+function standingCalled(standings, word) {
+  const versions = standings.filter(({ bot }) => word === bot || word.startsWith(`${bot}@`));
+  return (
+    standings.find(({ label }) => label === word) ??
+    versions.find(({ age }) => age === "new") ??
+    versions.at(0)
+  );
+}
+
 /** Leaves out the bots that are listed without a rating. A reference has one, but no rank. @param {Row[]} standings */
 function rankedAmong(standings) {
   return standings.filter((row) => row.elo !== null);
 }
 
+/** @param {string} bot @param {string} version */
+function oldName(bot, version) {
+  return `${bot} (old, ${version.slice(0, 4)})`;
+}
+
 /** Where a bot has several versions, words tell them apart better than hashes. @param {Row} standing */
 function displayName({ bot, age, version, label }) {
-  if (age === "old") return `${bot} (old, ${version.slice(0, 4)})`;
+  if (age === "old") return oldName(bot, version);
   return label === bot ? bot : `${bot} (new)`;
 }
 
 /** @param {Row} standing */
 function botLink(standing) {
-  return element("a", { href: addressOf({ bot: standing.label }) }, displayName(standing));
+  return link(displayName(standing), { bot: standing.label });
 }
 
 /** @param {PackedTable} table @returns {Row[]} */
 function unpack({ columns, rows }) {
   return rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]])));
+}
+
+/** @param {Tournament} tournament @param {string} table */
+function noteOn(tournament, table, kind = "muted") {
+  const note = tournament.data.tables[table]?.note;
+  return note ? element("p", { class: kind }, note) : "";
 }

@@ -105,5 +105,38 @@
  * @property {boolean} [smallFirst]
  */
 
+/**
+ * Each ranked bot as it was at an earlier time, or null if it had no rating.
+ * @typedef {{ title: string, before: ([rank: number, elo: number, error: number, moved: boolean] | null)[] }} Movers
+ */
+
+/**
+ * All that a view can draw from.
+ * @typedef {object} Known
+ * @property {Board} board On a served page it is newer than the tournament's.
+ * @property {Tournament | null} tournament It is null until a server has worked out its statistics.
+ * @property {{ status: Row, movers: Movers[] } | null} live It is null in a file.
+ * @property {(filters: Record<string, string>) => Promise<Row[]>} matches It answers as /api/matches does.
+ * @property {(id: number) => Promise<Replay>} replay It throws an error that says why there is none.
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {(Node | string)[]} parts
+ * @property {HTMLElement} [focus] It takes the focus in place of the first title.
+ * @property {boolean} [isLasting] Other views are made again when the statistics are renewed.
+ * @property {() => void} [start] It is called once the parts are on the page.
+ * @property {(known: Known) => unknown} [update] It is called with each answer of a server.
+ * @property {() => void} [close]
+ */
+
+/**
+ * @typedef {object} ViewKind
+ * @property {(known: Known) => View | Promise<View>} open
+ * @property {string} [name] A view with a name has a link at the top of the page.
+ * @property {(known: Known) => boolean} [isOffered] It says whether this tournament needs that link.
+ */
+
 /** Chart.js, which the page has loaded before these scripts. @type {any} */
 var Chart;

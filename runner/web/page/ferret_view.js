@@ -34,19 +34,20 @@ function ferretMap({ width, height, visits: steps }) {
   return [root, colourScale(counted(least, "step"), counted(most, "step"), heatColour), readout];
 }
 
-/** @param {Tournament} tournament */
-function ferretSections(tournament) {
+/** @param {Tournament} tournament @returns {View} */
+function ferretView(tournament) {
   const scenarios = tournament.data.scenarios.filter(({ visits }) => visits.length > 0);
   const left = tournament.data.scenarios.length - scenarios.length;
   const map = element("div");
   const draw = () => map.replaceChildren(...ferretMap(scenarios[picker.selectedIndex]));
-  const picker = lastingChoice(
+  const picker = addressChoice(
+    "scenario",
     "Scenario",
     scenarios.map(({ name }) => [name, name]),
     draw,
   );
   draw();
-  return sideBySide(
+  const both = sideBySide(
     section(
       "ferret-bots",
       "Ferret visits by bot",
@@ -64,4 +65,5 @@ function ferretSections(tournament) {
         : "",
     ),
   );
+  return { title: "Ferret", parts: [both] };
 }

@@ -1,4 +1,10 @@
-// The charts of a sweep, a tuning run or a test.
+// The view with which a test, a sweep or a tuning run opens: the terminal's answer, and its charts.
+
+/** Until a server has its statistics, only the last command tells. @param {Known} known */
+function isExperiment({ tournament, live }) {
+  if (tournament !== null) return tournament.data.answer !== null;
+  return ["sprt", "sweep", "tune"].includes(live?.status.command);
+}
 
 /** Charts each candidate's gain, between the ends of its 95% interval. @param {Row[]} rows */
 function sweepChart(rows) {
@@ -71,4 +77,34 @@ function curveSections(tournament) {
     );
   });
   return sections.length > 0 ? sideBySide(...sections) : "";
+}
+
+/** The first column names the row, and the cells are already text. @param {Answer["tables"][0]} table */
+function answerTable({ title, note, columns, rows }) {
+  const drawn = columns.map((name, at) => ({
+    title: name,
+    kind: at === 0 ? "text" : "",
+    cell: (/** @type {Row} */ row) => row[at],
+  }));
+  return element("div", {}, element("h3", {}, title), dataTable(drawn, rows), note && remark(note));
+}
+
+/** @param {Known} known @returns {View} */
+function resultView({ tournament }) {
+  const title = "Result";
+  const answer = tournament?.data.answer;
+  if (!tournament || !answer) {
+    const absence = tournament ? "A tournament's result is its leaderboard." : WAITING;
+    return { title, parts: [section("waiting", title, absence)] };
+  }
+  const [headline, ...figures] = answer.lines;
+  const said = section(
+    "result",
+    title,
+    "",
+    element("p", { class: "verdict" }, headline),
+    element("div", { id: "figures" }, ...figures.map((line) => element("p", {}, line))),
+    ...answer.tables.map(answerTable),
+  );
+  return { title, parts: [said, curveSections(tournament), ageOf(tournament)] };
 }
