@@ -45,6 +45,10 @@ class Viewer extends EventTarget {
     this.load(replay, 0, null);
   }
 
+  get zoom() {
+    return this.scene.zoom;
+  }
+
   controls() {
     return element(
       "div",
@@ -88,11 +92,12 @@ class Viewer extends EventTarget {
   }
 
   /** Without a tick, it opens just before the followed snake's end. @param {Replay} replay @param {number | null} tick @param {number | null} followed */
-  load(replay, tick, followed) {
+  load(replay, tick, followed, zoom = 1) {
     this.play(false);
     if (replay !== this.replay) this.scene = new Scene(this.canvas, replay);
     this.replay = replay;
-    this.followed = followed !== null && followed < replay.snakes.length ? followed : null;
+    this.scene.zoom = clamp(zoom || 1, 1, MOST_ZOOM);
+    this.followed = followed !== null && replay.snakes[followed] ? followed : null;
     this.isDragged = false;
     const list = new SnakeList(replay, (seat) => this.follow(seat));
     this.list.root.replaceWith(list.root);
@@ -177,7 +182,7 @@ class Viewer extends EventTarget {
   /** @param {number} factor */
   zoomBy(factor) {
     this.scene.zoom = clamp(this.scene.zoom * factor, 1, MOST_ZOOM);
-    this.show(this.tick);
+    this.moveTo(this.tick);
   }
 
   /** @param {boolean} playing */
