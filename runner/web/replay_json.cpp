@@ -192,6 +192,8 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
   }
   return json_fields({{"match_id", std::to_string(number(match.id))},
                       {"is_public", json_text(!options.with_stderr)},
+                      {"scenario", json_string(settings.scenarios[index(match.scenario)].name)},
+                      {"round", std::to_string(match.round)},
                       {"claim_delay", std::to_string(Ferret::claim_delay)},
                       {"focuses", json_integers(recorder.focuses)},
                       {"width", std::to_string(game.geometry().width())},

@@ -60,7 +60,7 @@ def test_a_bot_that_lost_everything_moves_nobody(desk, with_a_dead_bot):
 def test_the_page_shows_a_bound_and_the_forfeits(desk, show, with_a_dead_bot):
     dead = with_a_dead_bot[1]["dead"]
     page = show("report", DB)
-    assert "240 forfeits" in page.texts("#leaderboard td:nth-child(2)")[-1]
+    assert "240 forfeits in 240 matches" in page.texts("#leaderboard td:nth-child(2)")[-1]
     error = page.texts("#leaderboard td:nth-child(4)")[-1].replace(",", "")
     assert error[0] == "<" and float(error[1:]) == pytest.approx(dead["elo"] + dead["error"], abs=1)
 
@@ -240,7 +240,7 @@ def test_without_copies_only_duels_have_an_equilibrium(desk, show):
         assert json.loads(result.stdout)["equilibrium"] == [] and "table of 4" in result.stderr
     shares = [row["share"] for row in desk.json("stats", DB, "--scenario", "main")["equilibrium"]]
     assert sum(shares) == pytest.approx(1, abs=1e-3)
-    text = show("report", DB).text("main")
+    text = show("report", DB, at="#head-to-head").text("main")
     assert "None is given" in text and "Score against the mixture" not in text
 
 

@@ -72,7 +72,14 @@ class Browser:
         x, y = self.js(middle, selector)
         steps = [{"type": "pointerMove", "x": x, "y": y}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.act({"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": steps})
+        self.act(
+            {
+                "type": "pointer",
+                "id": pointer,
+                "parameters": {"pointerType": pointer},
+                "actions": steps,
+            }
+        )
         self.wait_for_view()
 
     def tap(self, selector):

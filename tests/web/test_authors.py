@@ -150,16 +150,14 @@ def test_paths_are_hidden_wherever_the_store_was(desk):
 
 def test_a_page_opens_on_its_bot(season, show):
     page = show("report", season.folder / DB, "--as", "viper")
-    assert page.text("#own h2") == "Your bot: viper" and page.is_in_view("#own h2")
-    assert "Telling losses" in page.texts("#own details[data-bot=viper][open] h3")
-    assert [text.split()[-1] for text in page.texts("#own pre.end")] == [
+    assert page.text("#bot h2") == "Your bot: viper" and page.is_in_view("#bot h2")
+    assert "Telling losses" in page.texts("#bot h3")
+    assert [text.split()[-1] for text in page.texts("#bot pre.end")] == [
         "SECOND-last",
         "FIRST-last",
     ]
-    assert all(option.startswith("Match ") for option in page.texts("#replays select option")[:3])
 
-    page.click("#own > p:nth-last-of-type(2) a.watch")
-    page.wait_for_view()
+    page.click("#bot .forfeit + .forfeit .watch")
     page.press(",")
     assert "viper" in page.text(".snakes [aria-pressed=true]")
     assert marks_in(page.text("#replays .logs")) == {"FIRST"}
@@ -175,12 +173,14 @@ def test_every_kind_of_bot_gets_a_page(desk, show):
     desk.config([*field(12), broken, cheat | {"disqualified": "late"}], SMALL, rounds=1)
 
     page = show("report", "--as", HOSTILE)
-    assert page.text("#own h2") == f"Your bot: {HOSTILE}"
-    assert "disqualified: late" in page.text("#own") and page.text("#own pre") == "<b>its words"
+    assert page.text("#bot h2") == f"Your bot: {HOSTILE}"
+    assert "disqualified: late" in page.text("#bot") and page.text("#bot pre") == "<b>its words"
     page = show("report", "--as", "broken")
-    assert "cannot be built" in page.text("#own") and "no match" in page.text("#replays .title")
+    assert "cannot be built" in page.text("#bot")
+    page.view("matches")
+    assert "no match of your bot" in page.text("#matches")
     last = [row["bot"] for row in desk.json("rank") if row["rank"]][-1]
-    page = show("report", "--as", last)
+    page = show("report", "--as", last, at="#history")
     assert "COMPILER" not in page.text("#data")
     assert last in page.js(
         "return Chart.getChart(document.querySelector('#history canvas')).data.datasets.map((set) => set.label)"

@@ -29,7 +29,7 @@ def test_a_report_since_yesterday(desk, week, show):
     assert [row for row in rows if "▲" in row] == [row for row in rows if row[1:].startswith("ann")]
     assert "reference" in next(row for row in rows if "staff" in row)
     assert "cannot play" in next(row for row in rows if "bo" in row)
-    assert "staff" not in page.text(".verdict") and "staff (reference)" in page.text("#bots")
+    assert "staff" not in page.text(".verdict")
     news = page.text("#news")
     assert "has a new version" in news and "cannot play" in news and "joined" not in news
 
@@ -37,7 +37,7 @@ def test_a_report_since_yesterday(desk, week, show):
         desk.run("report", *words, "-o", "page.html")
         text = (desk.folder / "page.html").read_text()
         assert "SECRET" not in text and "UPLOAD" not in text and str(desk.folder) not in text
-    assert "SECRET" in show("report", "--as", "bo").text("#own")
+    assert "SECRET" in show("report", "--as", "bo").text("#bot")
     assert "SECRET" in show("report", "--private").text("#news")
 
 

@@ -7,20 +7,13 @@ import re
 import pytest
 from harness import SANITIZED, builtins, wait_until
 from selenium.webdriver.common.keys import Keys
-from pages import DB, SMALL, field
-
-HOSTILE = '</script><img src=x onerror="alert(1)">/*code*/&#'
-WAYS = [f"{name} {source}" for name in ("chromium", "firefox") for source in ("file", "served")]
-every_way = pytest.mark.parametrize("way", WAYS)
-CHARTED = """return Chart.getChart(document.querySelector(arguments[0] + ' canvas')).data.datasets
-    .map((set) => [set.label, set.data.map((point) => point.y)])"""
+from pages import CHARTED, DB, HOSTILE, NAMES, SMALL, every_way, field
 
 
 def open_bot(page, number):
-    bot = f"#bots > details:nth-of-type({number + 1})"
-    page.click(f"{bot} > summary")
-    wait_until(lambda: page.texts(f"{bot} h3"))
-    return bot
+    page.view("leaderboard")
+    page.click(f"#leaderboard tbody tr:nth-child({number + 1}) a")
+    return "#bot"
 
 
 def numbers(texts):
@@ -52,8 +45,7 @@ def played(desk):
 @every_way
 def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
     page = show("report", DB)
-    names = "#leaderboard td:nth-child(2) a"
-    assert page.texts(names) == [row["bot"] for row in played]
+    assert page.texts(NAMES) == [row["bot"] for row in played]
     for column, key in [(3, "elo"), (8, "matches"), (9, "wins")]:
         shown = numbers(page.texts(f"#leaderboard td:nth-child({column})"))
         assert shown == pytest.approx([row[key] for row in played], abs=0.051)
@@ -71,17 +63,20 @@ def test_the_figures_are_ranks_and_the_table_sorts(desk, show, played):
     assert f"{lead - error:.0f} to {lead + error:.0f}" in verdict
     assert ("too close to call" in verdict) == (lead < error)
     page.click("#leaderboard th:nth-child(2) button")
-    assert page.texts(names)[1] == "chaser"
+    assert page.texts(NAMES)[1] == "chaser"
 
     stats = desk.json("stats", DB)
+    page.view("head-to-head")
     assert page.texts(".matrix tbody tr:first-child td")[1:] == [
         f"{100 * row['score']:.0f}" for row in stats["head_to_head"][:4]
     ]
+    page.view("history")
     assert page.js(CHARTED, "#survival")[1][1][1:] == pytest.approx(
         [100 * row["alive"] for row in stats["survival"] if row["bot"] == played[1]["bot"]]
     )
-    page.click("#leaderboard input[type=checkbox]")
+    page.click(".charted button")
     assert len(page.js(CHARTED, "#survival")) == 4
+    page.view("ferret")
     rates = sorted((100 * row["ferret_visits_per_tick"] for row in stats["habits"]), reverse=True)
     assert numbers(page.texts("#ferret-bots td:nth-child(2)")) == pytest.approx(rates, abs=0.051)
     assert page.text("#ferret-cells .scale").count("step") == 2
@@ -98,8 +93,7 @@ def test_on_a_phone_names_and_stderr_stay_text_and_the_end_shows(show, played):
     assert re.fullmatch(r"\d+ earlier lines", page.text(f"{bot} details summary"))
     assert page.texts("img") == [] and page.fits()
     page.click(f"{bot} .watch")
-    wait_until(lambda: page.text(".snakes [aria-pressed=true]") == HOSTILE)
-    page.wait_for_view()
+    assert page.text(".snakes [aria-pressed=true]") == HOSTILE
     page.press(Keys.END)
     assert "its program ended: exited with status 1" in page.text(".snakes") and page.fits()
 
@@ -110,64 +104,29 @@ def test_a_phone_shows_long_names_whole(desk, show):
     page = show("report", DB, width=390)
     clipped = "return [...document.querySelectorAll(arguments[0])].filter((e) => e.scrollWidth > e.clientWidth).length"
     assert page.js(clipped, "#leaderboard td, #leaderboard .scroll") == 0 and page.fits()
+    page.view("history")
     assert len({label for label, _ in page.js(CHARTED, "#history")}) == 5
-
-
-@every_way
-def test_a_link_keeps_its_bot_and_an_address_its_tick(desk, show):
-    desk.config(field(12), SMALL, rounds=1)
-    desk.run("run")
-    links = "return [...document.querySelectorAll('#leaderboard a')].map((a) => [a.textContent, a.hash])"
-    before = show("report", DB).js(links)
-    desk.config(field(12), SMALL, rounds=8)
-    order = [row["bot"] for row in desk.json("run")]
-    name, link = next(pair for at, pair in enumerate(before) if order[at] != pair[0])
-    page = show("report", DB, at=link)
-    assert page.js("return document.querySelector('details[open]').dataset.bot") == name
-    assert page.is_in_view("details[open]")
-
-    page.js("document.querySelector('details[open] .watch').scrollIntoView({block: 'center'})")
-    place = page.js("return scrollY")
-    page.click("details[open] .watch")
-    wait_until(
-        lambda: page.text(".snakes [aria-pressed=true]") == name and page.is_in_view(".viewer")
-    )
-    page.press(Keys.RIGHT, Keys.RIGHT)
-    shown = page.text("#replays .title"), page.text("output")
-    wait_until(lambda: f"tick={shown[1].split()[1]}&" in page.js("return location.hash"))
-    page.reload()
-    wait_until(
-        lambda: page.texts("#bots") and (page.text("#replays .title"), page.text("output")) == shown
-    )
-    assert page.is_in_view(".viewer") and page.text(".snakes [aria-pressed=true]") == name
-    page.back()
-    wait_until(lambda: abs(page.js("return scrollY") - place) < 3)
-    assert page.is_in_view("details[open] .watch")
 
 
 @every_way
 def test_the_viewers_keys_work_whatever_was_used_last(desk, show, played):
     page = show("report", DB)
-    losses = page.texts("[aria-label='Loss to watch'] option")
-    losers = [loss.split(" lost match ")[0] for loss in losses if HOSTILE not in loss]
-    assert losers == sorted(losers) and len(set(losers)) > 2
-    long_loss = max(losses, key=lambda loss: int(loss.split()[-1]))
-    page.choose("[aria-label='Loss to watch']", long_loss)
-    wait_until(lambda: long_loss.split(":")[0].split()[-1] + ":" in page.text("#replays .title"))
+    page.click(f"{open_bot(page, 1)} .watch")
     for use in (
-        lambda: page.click("nav a[href='#replays']"),
+        lambda: None,
+        lambda: page.js("document.querySelector('nav a').focus()"),
         lambda: page.js("document.querySelector('#replays select').focus()"),
         lambda: page.click("[aria-label='Step back']"),
     ):
         use()
-        before = page.text("#replays .title"), page.js("return scrollY")
+        before = page.text("#replays h2"), page.js("return scrollY")
         page.press(Keys.HOME, Keys.RIGHT, Keys.RIGHT)
         assert page.text("output").startswith("tick 2 ")
         page.press(" ")
         assert page.text(".play") == "Pause"
         page.press(" ")
         assert page.text(".play") == "Play" and int(page.text("output").split()[1]) >= 2
-        assert (page.text("#replays .title"), page.js("return scrollY")) == before
+        assert (page.text("#replays h2"), page.js("return scrollY")) == before
 
 
 @pytest.mark.parametrize("way", ["chromium file", "firefox file"])
@@ -177,7 +136,7 @@ def test_among_sixty_a_bot_has_all_its_opponents_its_row_and_each_loss(desk, sho
     page = show("report", DB)
     page.click("input[type=search]")
     page.press(last.upper() + " ")
-    assert last in page.texts("#leaderboard tbody tr:not([hidden]) a")
+    assert last in page.texts(NAMES) and len(page.texts(NAMES)) < 5
     page.press("nobody")
     assert page.text("#leaderboard [aria-live]") == "no match"
 
@@ -186,12 +145,10 @@ def test_among_sixty_a_bot_has_all_its_opponents_its_row_and_each_loss(desk, sho
     assert numbers(page.texts(f"{bot} .opponents td:nth-child(3)")) == pytest.approx(
         scores, abs=0.06
     )
-    replays = page.texts(f"{bot} .losses td:last-child")
-    assert len(replays) == 5 and all(
-        re.match(r"Watch$|No room.*snakeladder replay tournament.db \d", text) for text in replays
-    )
-    assert page.js("return pageData().replays.length") == 60 and replays[-1] != "Watch"
-    page.click(f"{bot} .opponents p button")
+    assert len(page.texts(".losses tbody tr")) == 5 > len(page.texts(".losses .watch"))
+    assert "snakeladder replay tournament.db MATCH_ID" in page.text(".losses")
+    assert page.js("return pageData().replays.length") == 60
+    page.click(f"{bot} .opponents p a")
     page.press(Keys.RIGHT)
     second = page.texts(".matrix thead th")[1]
     assert page.text("#head-to-head .readout").startswith(f"{last} against {second}: ")
@@ -201,7 +158,7 @@ def test_among_sixty_a_bot_has_all_its_opponents_its_row_and_each_loss(desk, sho
 def test_the_kinds_of_deaths_are_charted_and_listed(desk, show, played):
     deaths = desk.json("stats", DB)["deaths"]
     page = show("report", DB)
-    page.js("document.querySelector('#kinds').scrollIntoView()")
+    page.view("history")
     bars = """return Chart.getChart(document.querySelector(arguments[0] + ' canvas'))?.data.datasets
         .map((set) => [set.label, set.data.reduce((sum, share) => sum + share)])"""
     for section, column in [("#deaths", "cause"), ("#kinds", "kind")]:
@@ -212,7 +169,7 @@ def test_the_kinds_of_deaths_are_charted_and_listed(desk, show, played):
             shares = [row["share"] for row in deaths if row[column] == label]
             assert total == pytest.approx(100 * sum(shares), abs=0.3)
     [bot] = [at for at, row in enumerate(played) if row["bot"] == "greedy"]
-    listed = page.texts(f"{open_bot(page, bot)} td")
+    listed = [text.split(", ")[-1] for text in page.texts(f"{open_bot(page, bot)} td")]
     kinds = {row["kind"] for row in deaths if row["bot"] == "greedy"} - {None}
     assert kinds and kinds <= set(listed)
 
@@ -238,14 +195,14 @@ def test_an_edited_bot_is_drawn_old_and_new(desk, show, flags):
     desk.run("ladder", "--matches", 20_000)
     desk.config([*bots[:-1], bots[-1] | {"builtin": "straight"}], SMALL | {"max_ticks": 30})
     desk.run("ladder", "--matches", 300)
-    page = show("report", DB, *flags)
+    page = show("report", DB, *flags, at="#history")
     lines = {
         label.split(",")[0].rstrip(")"): points for label, points in page.js(CHARTED, "#history")
     }
     assert len(lines["chaser11 (old"]) > 10 and lines["chaser11 (new"]
-    assert ("chaser11 (old, " if flags else "new version; the old one has") in page.text(
-        "#leaderboard"
-    )
+    page.view("leaderboard")
+    [edit] = [row for row in page.texts("#leaderboard td.name") if "chaser11" in row][-1:]
+    assert "(old, " in page.text("#leaderboard") if flags else "the old" in edit
 
 
 def test_many_bots(desk, show):
@@ -256,7 +213,7 @@ def test_many_bots(desk, show):
         rounds=20,
     )
     first = desk.json("run")[0]["bot"]
-    page = show("report", DB)
+    page = show("report", DB, at="#head-to-head")
     page.click("#head-to-head canvas")
     page.press(Keys.UP * 160)
     assert page.text("#head-to-head .readout").startswith(f"{first} against random")
@@ -273,7 +230,9 @@ def test_matches_that_are_too_long_for_the_page_take_no_memory(desk, show):
     board = {"width": 64, "height": 64, "max_ticks": 300_000, "apples": 0}
     desk.config(builtins("straight1", "straight2"), board, rounds=1)
     desk.run("run")
-    assert "too long to fit here. snakeladder replay" in show("report", DB).text("#replays")
+    assert "too long to fit here. snakeladder replay" in show("report", DB, at="#matches").text(
+        "#matches"
+    )
     report = desk.start("report", DB, "-o", "again.html")
     assert SANITIZED or os.wait4(report.pid, 0)[2].ru_maxrss < 200_000
 
@@ -290,16 +249,19 @@ def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
     )
     desk.run("run")
     stats = desk.json("stats", DB)
-    page = show("report", DB)
+    page = show("report", DB, at="#study")
     assert page.texts("#scenarios th") == ["Bot", HOSTILE, "trio"]
     shown = [text.lstrip("▲▼ ").replace(",", "") for text in page.texts("#scenarios td:not(.text)")]
     assert [text.split(" ±")[0] for text in shown] == list(map(rating_text, stats["scenarios"]))
+    page.view("ferret")
     page.choose("#ferret-cells select", "trio")
     assert page.js("return document.querySelector('#ferret-cells canvas').width") == 32
     bot = open_bot(page, [row["bot"] for row in stats["ranking"]].index("me"))
     assert "2.5" in page.texts(f"{bot} td")
-    duels = show("report", DB, "--scenario", HOSTILE)
-    assert duels.texts("#scenarios") == [] and "100.0%" in duels.texts("#head-to-head table")[-1]
+    duels = show("report", DB, "--scenario", HOSTILE, at="#head-to-head")
+    assert (
+        "Study" not in duels.texts("nav a") and "100.0%" in duels.texts("#head-to-head table")[-1]
+    )
 
 
 def test_ratings_over_time_take_the_scenarios_together(desk, show):
@@ -307,7 +269,7 @@ def test_ratings_over_time_take_the_scenarios_together(desk, show):
     board = {"width": 12, "height": 12, "max_ticks": 60}
     desk.config(builtins("flood", "greedy", "random"), board, scenarios=scenarios, rounds=200)
     desk.run("run")
-    _, worst = show("report", DB).js(CHARTED, "#history")[-1]
+    _, worst = show("report", DB, at="#history").js(CHARTED, "#history")[-1]
     assert len(worst) > 20 and all(abs(elo - worst[-1]) < 50 for elo in worst[10:])
 
 
@@ -413,10 +375,11 @@ def test_two_versions_of_a_bot_are_told_apart(desk, show):
     losses = desk.json("stats", "duels.db", new, "--all")["losses"]
     assert losses and {(loss["winner"], loss["lost_to"]) for loss in losses} == {(old, old)}
 
-    page = show("report", "duels.db", "--all")
-    wait_until(lambda: page.texts("#matches td:nth-child(3)"))
-    for text in [page.text("#matches td:nth-child(3)"), page.text("#replays .title")]:
-        assert old in text and new in text
+    page = show("report", "duels.db", "--all", at="#matches")
+    places = page.texts("#matches .places")[0]
+    assert f"me (old, {old[3:7]})" in places and "me (new)" in places
+    page.click("#matches .watch")
+    assert old in page.text("#replays h2") and new in page.text("#replays h2")
 
 
 @pytest.mark.parametrize("way", ["chromium served", "firefox served"])
@@ -437,16 +400,17 @@ def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
     wait_until(
         lambda: stored in page.text("main > p") and "Not being played" in page.text("#status")
     )
-    assert page.texts("#leaderboard a") == ["broken", "chaser3", "flood0", "greedy1", "random2"]
+    assert page.texts(NAMES) == ["broken", "chaser3", "flood0", "greedy1", "random2"]
 
+    page.view("matches")
     page.choose("#matches [aria-label=Bot]", "flood0")
     page.choose("#matches [aria-label=Outcome]", "loss")
     newest = "SELECT match_id FROM results JOIN matches ON id = match_id WHERE bot = 'flood0' AND place > 1"
     wanted = [
         str(match) for match, in desk.query(newest + " ORDER BY ended_ms DESC, id DESC LIMIT 20")
     ]
-    wait_until(lambda: page.texts("#matches a") == wanted)
-    page.click("#matches a")
-    wait_until(lambda: page.text("#replays .title").startswith(f"Match {wanted[0]}:"))
+    wait_until(lambda: page.texts("#matches .watch") == wanted)
+    page.click("#matches .watch")
+    wait_until(lambda: page.text("#replays h2").startswith(f"Match {wanted[0]}:"))
     desk.server.kill()
     wait_until(lambda: "does not answer" in page.text("#status"))

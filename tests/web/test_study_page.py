@@ -42,7 +42,7 @@ def test_the_invasions_payoffs_and_equilibrium_are_those_of_stats(desk, show):
     desk.run("run")
     stats = desk.json("stats")
     order = [row["bot"] for row in stats["ranking"]]
-    page = show("report", DB, width=390)
+    page = show("report", DB, at="#study", width=390)
     assert page.texts("img") == [] and page.fits()
 
     for scenario in (ODD, "trio"):
@@ -88,7 +88,7 @@ def test_the_link_to_a_loss_follows_the_copy_that_lost(desk, show):
     desk.run("run")
     losses = desk.json("stats", DB, "random")["losses"]
     page = show("report", DB, at="#bot=random")
-    links = page.js("return [...document.querySelectorAll('details .watch')].map((a) => a.hash)")
+    links = page.js("return [...document.querySelectorAll('.losses .watch')].map((a) => a.hash)")
     later_copies = 0
     for nth, (link, loss) in enumerate(zip(links, losses, strict=True), 1):
         seat = int(link.rpartition("seat=")[2])
@@ -100,6 +100,8 @@ def test_the_link_to_a_loss_follows_the_copy_that_lost(desk, show):
         page.click(f".losses tr:nth-child({nth}) .watch")
         name = f"random (seat {seat})" if len(copies) > 1 else "random"
         wait_until(lambda: page.text(".snakes [aria-pressed=true]") == name)
+        page.back()
+        wait_until(lambda: page.texts(".losses"))
     assert later_copies > 0
 
 
@@ -108,10 +110,9 @@ def test_the_factors_and_boards_are_those_of_stats(desk, show):
     desk.config([*BOTS, *builtins("straight")], BOARD, scenarios=[design], rounds=4)
     desk.run("run")
     stats = desk.json("stats")
-    page = show("report", DB, width=390)
+    page = show("report", DB, at="#study", width=390)
     assert page.texts("img") == [] and page.fits()
-    links = page.texts("nav a:not([hidden])")
-    assert "Factors" in links and "Payoffs" not in links and page.texts("#invasion") == []
+    assert page.text("nav [aria-current]") == "Study" and page.texts("#invasion, #payoffs") == []
 
     for factor, levels in (("apples", [2, 4, 16]), ("play_out", [False, True])):
         lines = charted(page, f"[data-factor={factor}]")
@@ -123,7 +124,7 @@ def test_the_factors_and_boards_are_those_of_stats(desk, show):
                     drawn = high if low is None else low if high is None else elo
                     points += [levels.index(row["level"]), drawn, low, high]
             assert line == pytest.approx(points) and len(points) == 4 * len(levels)
-    page.click("#leaderboard input[type=checkbox]")
+    page.click(".charted button")
     assert len(charted(page, "[data-factor=apples]")) == 3
 
     assert page.texts("#boards td.text") == [row["scenario"] for row in stats["boards"]]
@@ -137,12 +138,13 @@ def test_the_page_of_many_lineups_is_cut_and_says_so(desk, show):
     bots = field(65, "a-long-name-" * 7)
     desk.config(bots, board, format="mixtures", players=3, max_tables=8500, rounds=1)
     desk.run("run")
-    page = show("report", DB)
+    page = show("report", DB, at="#study")
     payoffs = page.js("return pageData().payoffs")
     sizes = [len(lineup) - 1 for lineup in payoffs["settings"][0]["lineups"]]
     assert 19_990 < sum(sizes) <= 20_000 and sizes.count(2) == 65 * 64
     assert len(json.dumps(payoffs)) < 600_000
     assert f"The page has {sum(sizes):,} of " in page.text("#payoffs")
+    page.view("leaderboard")
     assert "a sample of 8,500" in page.text(".warning")
 
 
@@ -151,9 +153,10 @@ def test_the_page_of_a_large_design_is_cut_and_says_so(desk, show):
     board = {"width": 80, "height": 80, "max_ticks": 1}
     desk.config(field(50), board, format="random", scenarios=[design], rounds=1)
     desk.run("run")
-    page = show("report", DB)
+    page = show("report", DB, at="#study")
     for table in ("scenarios", "factors"):
         assert page.js(f"return pageData().tables.{table}.rows.length") == 47 * 210
     assert sum(page.js("return pageData().scenarios.map((s) => s.visits.length)")) == 163 * 80 * 80
     assert "the best 47 bots" in page.text("#scenarios") and "best 47" in page.text("#factors")
+    page.view("ferret")
     assert "no room for 47 more maps" in page.text("#ferret-cells")

@@ -25,6 +25,8 @@
  * @typedef {object} Replay
  * @property {number} match_id
  * @property {boolean} is_public
+ * @property {string} scenario
+ * @property {number} round It counts from 0.
  * @property {number} claim_delay
  * @property {number[]} focuses In threes: a tick, the ferret's focus from then, and 1 if it is forgetful.
  * @property {number} width
