@@ -12,6 +12,7 @@
 #include "runner/base/unicode.hpp"
 #include "runner/match/bot_log.hpp"
 #include "runner/match/metric_reader.hpp"
+#include "runner/replay/explain.hpp"
 
 namespace snakeladder {
 namespace {
@@ -68,7 +69,7 @@ class Recorder {
   }
 
   std::string snake(Seat seat, const MatchRecord& match, const Entrant& entrant,
-                    const ReplayOptions& options) const {
+                    const std::vector<std::string>& ending, const ReplayOptions& options) const {
     const SeatRecord& record = match.seats[seat];
     const auto forfeit = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
     const Track& track = tracks_[seat];
@@ -83,6 +84,7 @@ class Recorder {
          {"died_at", std::to_string(score.died_at)},
          {"forfeit", shows_forfeit ? json_string(forfeit->detail) : "null"},
          {"crash", crash_json(seat)},
+         {"ending", json_array(ending, json_string)},
          {"is_rival", json_text(is_rival)},
          {"log", is_rival ? "null" : log_json(match, seat, options)},
          {"metrics", is_rival ? "[]" : metrics_json(match, seat)},
@@ -178,7 +180,9 @@ class Recorder {
 };
 
 std::string record_replay(const MatchRecord& match, const TournamentSettings& settings,
-                          std::span<const Entrant> entrants, const ReplayOptions& options) {
+                          std::span<const Entrant> entrants,
+                          std::span<const std::vector<std::string>> endings,
+                          const ReplayOptions& options) {
   Playback playback = settings.playback(match);
   const Game& game = playback.game();
   Recorder recorder(game);
@@ -187,8 +191,8 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
   }
   std::vector<std::string> snakes;
   for (Seat seat = 0; seat < game.seats(); ++seat) {
-    snakes.push_back(
-        recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)], options));
+    snakes.push_back(recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)],
+                                    endings[seat], options));
   }
   return json_fields({{"match_id", std::to_string(number(match.id))},
                       {"is_public", json_text(!options.with_stderr)},
@@ -222,8 +226,10 @@ std::optional<std::string> replay_json(const Database& database, const Tournamen
   if (least_bytes > options.most_bytes) {
     return std::nullopt;
   }
+  const auto endings =
+      explain_endings(database, settings, entrants, match, options.author, options.with_stderr);
   try {
-    std::string json = record_replay(match, settings, entrants, options);
+    std::string json = record_replay(match, settings, entrants, endings, options);
     return json.size() <= options.most_bytes ? std::optional(std::move(json)) : std::nullopt;
   } catch (const std::invalid_argument& why) {
     database.refuse_damaged(fmt::format("match {} ({})", number(id), why.what()));

@@ -11,6 +11,7 @@
  * @property {number} died_at
  * @property {string | null} forfeit How, in a few words.
  * @property {{ cells: number[], others: number[] } | null} crash Its fatal move, and the seats that it hit in the last cell.
+ * @property {string[]} ending How it ended and what decided its place, in the words of `replay --explain`.
  * @property {boolean} is_rival On another author's page, it has no forfeit, log or metrics.
  * @property {[tick: number, text: string, figures: [string, number][]][] | null} log
  * @property {[string, number][]} metrics Means of its own figures.
