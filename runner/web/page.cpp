@@ -17,8 +17,9 @@ namespace {
 using Scripts = std::vector<std::string_view>;
 
 Scripts viewer_scripts_and(const Scripts& more) {
-  Scripts scripts{"dom.js",   "colours.js",    "address.js", "match.js",
-                  "scene.js", "snake_list.js", "viewer.js"};
+  Scripts scripts{"dom.js",      "colours.js",    "address.js", "match.js",  "camera.js",
+                  "brush.js",    "labels.js",     "scene.js",   "legend.js", "gestures.js",
+                  "timeline.js", "snake_list.js", "viewer.js"};
   scripts.insert(scripts.end(), more.begin(), more.end());
   return scripts;
 }

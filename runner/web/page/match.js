@@ -35,8 +35,13 @@ function snakeName({ snakes }, seat) {
 }
 
 /** @param {Replay} replay @param {number} cell */
-function cellText({ width }, cell) {
-  return `(${cell % width}, ${Math.floor(cell / width)})`;
+function pointOf({ width }, cell) {
+  return [cell % width, Math.floor(cell / width)];
+}
+
+/** @param {Replay} replay @param {number} cell */
+function cellText(replay, cell) {
+  return `(${pointOf(replay, cell).join(", ")})`;
 }
 
 /** @param {string} cause @param {string | null} others Whom it hit. */

@@ -1,4 +1,4 @@
-// Beside the board: each snake's state at a tick, and what its bot wrote.
+// Beside the board: how a snake ended, each snake's state at a tick, and what its bot wrote.
 
 const STDERR_LEFT_OUT =
   "Its stderr is left out. To see it, give --private to the command that made this page.";
@@ -8,6 +8,17 @@ function seatBadge(seat) {
   const badge = element("span", { class: "badge" }, String(seat));
   Object.assign(badge.style, { background: seriesColour(seat), color: "#000" });
   return badge;
+}
+
+/** Says how the followed snake ended, and what decided its place. @param {Replay} replay @param {number | null} seat */
+function endingOf(replay, seat) {
+  if (seat === null) return [remark("Choose a name to follow that snake, and read how it ended.")];
+  const { place, ending } = replay.snakes[seat];
+  const title = `${snakeName(replay, seat)}: place ${place} of ${replay.snakes.length}`;
+  return [
+    element("h3", {}, seatBadge(seat), element("span", {}, title)),
+    ...ending.map((sentence) => element("p", {}, sentence)),
+  ];
 }
 
 /** @param {Replay} replay @param {number} seat @param {number} tick */
@@ -38,7 +49,7 @@ class SnakeList {
     const items = this.rows.map(({ name, place, facts }, seat) =>
       element("li", {}, seatBadge(seat), element("span", {}, name, place), facts),
     );
-    this.root = element("ol", { class: items.length > 8 ? "snakes many" : "snakes" }, ...items);
+    this.root = element("ol", { class: "snakes" }, ...items);
   }
 
   /** @param {number} tick @param {number | null} followed */
@@ -90,16 +101,4 @@ function logsAt(replay, tick, followed) {
   );
   const seats = followed !== null && talkative.length > 0 ? [followed] : talkative.slice(0, 4);
   return seats.flatMap((seat) => logAt(replay, seat, tick));
-}
-
-/** @param {Replay} replay */
-function viewerKey({ claim_delay: claimDelay }) {
-  const lines = [
-    "Choose a name to mark that snake and follow it. Drag the board when it is zoomed. Its edges wrap round.",
-    "A ringed head is sprinting, and a bridge is a snake crossing itself. A line into a red ring is a fatal move; a cross stays there.",
-    `A cell that a head enters is dotted, and ${claimDelay} ticks later tinted: then that snake owns it. The cells of the dead are struck through.`,
-    "The diamond is the ferret, and the square its focus: the last owned cell that it came to. A step onto any other owned cell moves the focus, and scores a visit (+1) if the owner is alive.",
-    "Keys: space plays and pauses, ← and → step (ten with Shift), Home and End jump, comma and full stop go from death to death, + and − change the speed, z and x zoom.",
-  ];
-  return element("ul", { class: "key" }, ...lines.map((line) => element("li", {}, line)));
 }

@@ -1,12 +1,9 @@
-// The replay viewer: a scene and its controls. It sends "move" when its reader changes what it shows.
+// The replay viewer: a board and its controls. It sends "move" when its reader changes what it shows.
 
 const SPEEDS = [2, 5, 10, 20, 50, 100];
-const MOST_ZOOM = 16;
 const TICKS_BEFORE_DEATH = 6;
-const MOST_MARK_ROWS = 4;
-const MARK_PIXELS = 22;
-// On a phone a mark covers this much of the slider.
-const MARK_PERCENT = 6;
+// A longer list of snakes would push the legend off the screen, so it goes below the legend.
+const MANY_SNAKES = 5;
 
 class Viewer extends EventTarget {
   /** @param {Replay} replay */
@@ -19,12 +16,12 @@ class Viewer extends EventTarget {
     this.isDragged = false;
     this.playing = false;
     this.frame = 0;
-    this.canvas = element("canvas", { role: "img", "aria-label": "The board" });
-    this.scene = new Scene(this.canvas, replay);
+    this.camera = new Camera(replay);
+    /** The labels that are on the board. @type {Labels["written"]} */
+    this.labels = [];
+    this.canvas = element("canvas", { class: "board", role: "img", "aria-label": "The board" });
     this.list = new SnakeList(replay, () => {});
-    this.scrubber = element("input", { type: "range", min: "0", "aria-label": "Tick" });
-    this.scrubber.addEventListener("input", () => this.jump(Number(this.scrubber.value)));
-    this.marks = element("div", { class: "marks" });
+    this.timeline = new Timeline((tick) => this.jump(tick));
     this.playButton = button("Play", () => this.play(!this.playing), { class: "play" });
     this.speed = choice(
       "Speed",
@@ -32,124 +29,118 @@ class Viewer extends EventTarget {
       () => {},
     );
     this.speed.value = "10";
+    this.zoomOut = button("−", () => this.zoomBy(0.5), { class: "zoom", "aria-label": "Zoom out" });
+    this.zoomIn = button("+", () => this.zoomBy(2), { class: "zoom", "aria-label": "Zoom in" });
     this.counter = element("output");
+    this.ending = element("div", { class: "ending", "aria-live": "polite" });
     this.ferret = element("p", { class: "ferret" });
     this.logs = element("div", { class: "logs" });
     this.root = element(
       "div",
       { class: "viewer", tabindex: "0" },
-      element("div", {}, this.canvas, this.scrubber, this.marks, this.controls()),
-      element("div", {}, this.list.root, this.ferret, this.logs, viewerKey(replay)),
+      this.ending,
+      element("div", { class: "stage" }, ...this.controls(), this.canvas, this.timeline.root),
+      this.list.root,
+      this.ferret,
+      viewerLegend(replay),
+      this.logs,
     );
     this.listen();
     this.load(replay, 0, null);
   }
 
   get zoom() {
-    return this.scene.zoom;
+    return this.camera.zoom;
   }
 
   controls() {
-    return element(
-      "div",
-      { class: "controls" },
+    const steps = [
       button("|‹", () => this.jump(0), { "aria-label": "Start" }),
       button("‹", () => this.jump(this.tick - 1), { "aria-label": "Step back" }),
       this.playButton,
       button("›", () => this.jump(this.tick + 1), { "aria-label": "Step forward" }),
       button("›|", () => this.jump(Infinity), { "aria-label": "End" }),
-      this.speed,
-      button("Zoom in", () => this.zoomBy(2)),
-      button("out", () => this.zoomBy(0.5), { "aria-label": "Zoom out" }),
-      this.counter,
-    );
+    ];
+    const settings = [this.counter, this.speed, this.zoomOut, this.zoomIn];
+    return [
+      element("div", { class: "steps" }, ...steps),
+      element("div", { class: "settings" }, ...settings),
+    ];
   }
 
   listen() {
-    const { canvas } = this;
-    const redraw = () => this.show(this.tick);
-    new ResizeObserver(redraw).observe(canvas);
+    const redraw = () => this.draw();
+    // Drawing sets the board's height, which browsers do not allow while they report sizes.
+    new ResizeObserver(() => requestAnimationFrame(redraw)).observe(this.timeline.root);
+    addEventListener("resize", redraw);
     darkScheme.addEventListener("change", redraw);
     document.addEventListener("keydown", (event) => this.press(event));
     // Otherwise the button that has the focus would act when the space bar comes up again.
     document.addEventListener("keyup", (event) => {
       if (event.key === " " && this.takesKeys(event)) event.preventDefault();
     });
-    let last = [0, 0];
-    canvas.addEventListener("pointerdown", (event) => {
-      last = [event.clientX, event.clientY];
-      canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
-      if (!canvas.hasPointerCapture(pointerId) || this.scene.zoom === 1) return;
-      const { centre, scale } = this.scene;
-      centre[0] -= ((clientX - last[0]) * devicePixelRatio) / scale;
-      centre[1] -= ((clientY - last[1]) * devicePixelRatio) / scale;
-      last = [clientX, clientY];
-      this.isDragged = true;
-      redraw();
-    });
+    const startPinch = () => {
+      const { shownZoom } = this.camera;
+      return (/** @type {number} */ factor) =>
+        this.zoomTo(Math.min(shownZoom * factor, this.camera.usefulZoom));
+    };
+    watchGestures(this.canvas, (pixels) => this.drag(pixels), startPinch);
   }
 
-  /** Without a tick, it opens just before the followed snake's end. @param {Replay} replay @param {number | null} tick @param {number | null} followed */
+  /**
+   * Without a tick, it opens just before the followed snake's end.
+   * @param {Replay} replay @param {number | null} tick @param {number | null} followed
+   */
   load(replay, tick, followed, zoom = 1) {
     this.play(false);
-    if (replay !== this.replay) this.scene = new Scene(this.canvas, replay);
     this.replay = replay;
-    this.scene.zoom = clamp(zoom || 1, 1, MOST_ZOOM);
-    this.followed = followed !== null && replay.snakes[followed] ? followed : null;
-    this.isDragged = false;
+    this.camera = new Camera(replay);
+    this.camera.setZoom(zoom);
     const list = new SnakeList(replay, (seat) => this.follow(seat));
     this.list.root.replaceWith(list.root);
     this.list = list;
-    this.canvas.style.aspectRatio = `${replay.width} / ${replay.height}`;
-    this.scrubber.max = String(replay.ticks);
-    this.markDeaths();
+    this.mark(followed !== null && replay.snakes[followed] ? followed : null);
+    this.timeline.load(replay);
+    this.root.style.setProperty("--shape", String(replay.width / replay.height));
+    this.root.classList.toggle("wide", this.camera.isWide);
+    this.root.classList.toggle("many", replay.snakes.length >= MANY_SNAKES);
     const end = this.followed === null ? 0 : replay.snakes[this.followed].died_at || replay.ticks;
     this.show(tick ?? end - TICKS_BEFORE_DEATH);
   }
 
-  /** A mark that would cover another goes into a lower row, while there is one. */
-  markDeaths() {
-    const { replay } = this;
-    const dead = [...replay.snakes.entries()].filter(([, { death }]) => death !== null);
-    /** @type {number[]} */
-    const rowEnds = [];
-    const marks = dead
-      .sort(([, one], [, other]) => one.died_at - other.died_at)
-      .map(([seat, { died_at: tick }]) => {
-        const text = `Tick ${tick}: ${snakeName(replay, seat)} ${describeEnd(replay, seat)}`;
-        const mark = button(String(seat), () => this.jump(tick), {
-          title: text,
-          "aria-label": text,
-        });
-        const left = (100 * tick) / replay.ticks;
-        const free = [...rowEnds, -Infinity].findIndex((end) => end <= left);
-        const row = free < MOST_MARK_ROWS ? free : rowEnds.indexOf(Math.min(...rowEnds));
-        rowEnds[row] = left + MARK_PERCENT;
-        Object.assign(mark.style, {
-          left: `${left}%`,
-          top: `${row * MARK_PIXELS}px`,
-          background: seriesColour(seat),
-        });
-        return mark;
-      });
-    this.marks.replaceChildren(...marks);
-    this.marks.style.height = `${Math.max(1, rowEnds.length) * MARK_PIXELS}px`;
+  /** @param {number | null} seat */
+  mark(seat) {
+    this.followed = seat;
+    this.isDragged = false;
+    this.ending.replaceChildren(...endingOf(this.replay, seat));
   }
 
   /** @param {number} tick */
   show(tick) {
     const { replay, followed } = this;
-    this.tick = clamp(tick, 0, replay.ticks);
-    this.scrubber.value = String(this.tick);
+    this.tick = clamp(Math.floor(tick) || 0, 0, replay.ticks);
+    this.timeline.show(this.tick);
     this.counter.value = `tick ${this.tick} of ${replay.ticks}`;
     this.list.show(this.tick, followed);
     this.ferret.textContent = describeFerret(replay, this.tick);
     this.logs.replaceChildren(...logsAt(replay, this.tick, followed));
     for (const text of this.logs.querySelectorAll("pre")) text.scrollTop = text.scrollHeight;
-    this.canvas.classList.toggle("zoomed", this.scene.zoom > 1);
-    this.scene.draw(this.tick, followed, !this.isDragged);
+    this.draw();
+  }
+
+  draw() {
+    const { camera, canvas, replay, tick, followed } = this;
+    // A viewer that is not on the page has no width. It is drawn when it gets one.
+    if (canvas.clientWidth === 0) return;
+    if (followed !== null && !this.isDragged)
+      camera.centre = pointOf(replay, headAt(replay.snakes[followed], tick)).map((at) => at + 0.5);
+    camera.fit(canvas.clientWidth, parseFloat(getComputedStyle(canvas).maxHeight));
+    canvas.style.height = `${camera.height}px`;
+    canvas.classList.toggle("zoomed", camera.shownZoom > 1);
+    // A button that was disabled outright would lose the keyboard's focus.
+    this.zoomOut.setAttribute("aria-disabled", String(camera.shownZoom === 1));
+    this.zoomIn.setAttribute("aria-disabled", String(camera.shownZoom === camera.usefulZoom));
+    this.labels = new Scene(canvas, camera, replay, tick, followed).draw();
   }
 
   /** @param {number} tick */
@@ -174,15 +165,32 @@ class Viewer extends EventTarget {
 
   /** Choosing the followed snake again lets it go, unless the board was dragged away from it. @param {number} seat */
   follow(seat) {
-    this.followed = this.followed === seat && !this.isDragged ? null : seat;
-    this.isDragged = false;
+    this.mark(this.followed === seat && !this.isDragged ? null : seat);
     this.moveTo(this.tick);
+    // On a phone the names are far below what they change. The keyboard's focus must stay in view.
+    if (this.followed !== null && !this.list.root.querySelector(":focus-visible"))
+      this.ending.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {number} factor */
+  /** @param {number} zoom */
+  zoomTo(zoom) {
+    const before = this.zoom;
+    this.camera.setZoom(zoom);
+    if (this.zoom !== before) this.moveTo(this.tick);
+  }
+
+  /** It stops at the first power of two that shows the most, so that each step is seen. @param {number} factor */
   zoomBy(factor) {
-    this.scene.zoom = clamp(this.scene.zoom * factor, 1, MOST_ZOOM);
-    this.moveTo(this.tick);
+    const most = 2 ** Math.ceil(Math.log2(this.camera.usefulZoom));
+    this.zoomTo(Math.min(Math.min(this.zoom, most) * factor, most));
+  }
+
+  /** @param {number[]} pixels */
+  drag(pixels) {
+    if (this.camera.shownZoom === 1) return;
+    this.camera.drag(pixels);
+    this.isDragged = true;
+    this.draw();
   }
 
   /** @param {boolean} playing */
@@ -209,24 +217,23 @@ class Viewer extends EventTarget {
 
   /**
    * The viewer takes the keys while it is in view, whatever was clicked last: Enter still presses a button,
-   * and up and down still work a list. Only other sections' fields keep theirs.
+   * and up and down still work a list. Only fields for text, and other sections' fields, keep theirs.
    * @param {KeyboardEvent} event
    */
   takesKeys({ target, ctrlKey, metaKey, altKey }) {
+    // A root that is detached or hidden has an empty box at the origin, which is not in view.
     const { top, bottom } = this.root.getBoundingClientRect();
-    const isOwn =
-      target instanceof Element && Boolean(this.root.closest("section")?.contains(target));
-    const isField =
-      target instanceof Element && target.matches("input, select, summary, .matrix, .pixels");
-    const isInView = isOwn
-      ? bottom > 0 && top < innerHeight
-      : bottom > innerHeight / 3 && top < (2 * innerHeight) / 3;
-    return isInView && (isOwn || !isField) && !ctrlKey && !metaKey && !altKey;
+    if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return false;
+    if ((this.root.closest("section") ?? this.root).contains(target))
+      return bottom > 0 && top < innerHeight && !target.matches("input:not([type=range])");
+    const isField = target.matches("input, select, summary, .matrix, .pixels");
+    return bottom > innerHeight / 3 && top < (2 * innerHeight) / 3 && !isField;
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     const stride = event.shiftKey ? 10 : 1;
+    const pan = Math.min(this.camera.width, this.camera.height) / 4;
     /** @param {number} by */
     const changeSpeed = (by) => {
       this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1);
@@ -245,6 +252,10 @@ class Viewer extends EventTarget {
       "-": () => changeSpeed(-1),
       z: () => this.zoomBy(2),
       x: () => this.zoomBy(0.5),
+      w: () => this.drag([0, pan]),
+      a: () => this.drag([pan, 0]),
+      s: () => this.drag([0, -pan]),
+      d: () => this.drag([-pan, 0]),
     };
     if (actions[event.key] && this.takesKeys(event)) {
       event.preventDefault();
