@@ -238,6 +238,7 @@ Ranking Ranker::finish_with(const Intervals& intervals) {
   }
   if (options_.scope == Intervals::Scope::ratings_and_gaps) {
     add_ranges_and_leads(ranking_, intervals);
+    find_links_to_old_versions();
     add_leads_over_old_versions(ranking_, intervals);
   }
   ranking_.dispersion = intervals.dispersion();
@@ -340,6 +341,22 @@ void Ranker::find_old_versions() {
     if (const auto old = latest.find(bot.entrant.name); bot.entrant.listed && old != latest.end()) {
       bot.old_version = old->second->id;
     }
+  }
+}
+
+// Nearly always all bots are linked, so that one search serves them all.
+void Ranker::find_links_to_old_versions() {
+  std::vector<std::vector<bool>> pools;
+  for (Standing& bot : ranking_.standings) {
+    if (!bot.old_version || !has_played(bot)) {
+      continue;
+    }
+    const std::size_t id = index(bot.entrant.id);
+    auto pool = std::ranges::find_if(pools, [&](const std::vector<bool>& one) { return one[id]; });
+    if (pool == pools.end()) {
+      pool = pools.insert(pool, totals_->reached_from(id));
+    }
+    bot.is_linked_to_old = (*pool)[index(*bot.old_version)];
   }
 }
 

@@ -54,6 +54,7 @@ class Ranker {
   std::vector<std::size_t> candidates_for_centre() const;
   void list_standings();
   void find_old_versions();
+  void find_links_to_old_versions();
   void name_all_entrants();
   void take_places_from(const ContestStandings& contest);
 

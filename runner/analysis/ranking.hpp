@@ -66,6 +66,7 @@ struct Standing {
 
   // This is the version that played before it, if that has matches which count.
   std::optional<EntrantId> old_version{};
+  bool is_linked_to_old = false;  // by a chain of matches, without which no lead means anything
   std::optional<Lead> lead_over_old{};
 
   // A bot is rated once it has played. A bye also earns a place, with the prior's rating.

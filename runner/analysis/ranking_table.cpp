@@ -148,6 +148,20 @@ void tell_of_bots_without_rows(const Ranking& ranking) {
   }
 }
 
+// Breaks a sentence at its spaces, so that it fits a terminal as the table does.
+std::vector<std::string> wrapped_lines(std::string_view sentence) {
+  const std::string shown = printable(sentence);
+  std::vector<std::string> lines;
+  for (const std::string_view word : split(shown, ' ')) {
+    if (lines.empty() || display_width(lines.back()) + 1 + display_width(word) > terminal_width) {
+      lines.emplace_back(word);
+    } else {
+      lines.back().append(" ").append(word);
+    }
+  }
+  return lines;
+}
+
 // In a long season nearly every bot has been edited, so only the newest versions get a line.
 std::vector<std::string> lines_on_edits(const Ranking& ranking) {
   constexpr std::size_t most_edits = 10;
@@ -160,7 +174,8 @@ std::vector<std::string> lines_on_edits(const Ranking& ranking) {
   std::ranges::sort(edited, std::greater(), [](const Standing* bot) { return bot->entrant.id; });
   std::vector<std::string> lines;
   for (const Standing* bot : std::span(edited).first(std::min(edited.size(), most_edits))) {
-    lines.push_back(printable(fmt::format("{} was edited; {}", bot->label, verdict_on_edit(*bot))));
+    std::ranges::move(wrapped_lines(bot->label + " was edited; " + verdict_on_edit(*bot)),
+                      std::back_inserter(lines));
   }
   if (edited.size() > most_edits) {
     lines.push_back(fmt::format("the page of `snakeladder report` tells of {}",
@@ -303,7 +318,7 @@ void print_ranking(const Ranking& ranking, OutputFormat format) {
     print_text(line + '\n');
   }
   if (const std::string verdict = verdict_of(ranking); !verdict.empty()) {
-    print_text(fmt::format("\n{}\n", printable(verdict)));
+    print_text(fmt::format("\n{}\n", joined(wrapped_lines(verdict), "\n")));
   }
 }
 

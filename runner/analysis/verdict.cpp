@@ -78,6 +78,9 @@ std::string verdict_on_edit(const Standing& bot) {
   if (!bot.lead_over_old) {
     return "";
   }
+  if (!bot.is_linked_to_old) {
+    return "not known: no chain of matches links the new version and the old one";
+  }
   const Standing::Lead& lead = *bot.lead_over_old;
   const char* side = lead.elo <= -0.5 ? "behind" : "ahead of";
   const char* effect = lead.elo < 0 ? "the edit hurt" : "the edit helped";

@@ -74,13 +74,29 @@ def test_status_claims_nothing_that_an_older_file_lacks(desk):
 @pytest.mark.parametrize(
     "minutes, periods",
     [
-        (2, ["since the first half of play"]),
-        (30, ["in the last 10 minutes"]),
-        (180, ["in the last hour"]),
-        (3000, ["in the last hour"]),
+        (40, ["in the last 10 minutes", "since the first half of play"]),
+        (600, ["in the last hour", "since the first half of play"]),
+        (6000, ["in the last hour", "in the last day"]),
     ],
 )
-def test_movers_fit_the_tournaments_age(desk, minutes, periods):
+def test_the_periods_of_movers_fit_the_tournaments_age(desk, minutes, periods):
+    desk.config(FIELD, SHORT, rounds=20)
+    desk.run("run")
+    step = minutes * MINUTE // desk.count()
+    desk.query("UPDATE matches SET ended_ms = ended_ms - id * ?", step)
+    titles = [entry["title"] for entry in live(desk.serve())["movers"]]
+    assert titles == [f"Moved {period}" for period in periods]
+
+
+@pytest.mark.parametrize(
+    "minutes, period",
+    [
+        (5, "since the first half of play"),
+        (30, "in the last 10 minutes"),
+        (3000, "in the last hour"),
+    ],
+)
+def test_an_edit_moves_a_bot_at_any_age(desk, minutes, period):
     for kind in "straight", "flood":
         desk.config([*FIELD, {"name": "me", "builtin": kind}], SHORT, rounds=40)
         desk.run("run")
@@ -88,7 +104,7 @@ def test_movers_fit_the_tournaments_age(desk, minutes, periods):
             desk.query("UPDATE matches SET ended_ms = ended_ms - ?", minutes * MINUTE)
     page = live(desk.serve())
     # Every longer period starts in the same pause, and so would say the same.
-    assert [entry["title"] for entry in page["movers"]] == [f"Moved {one}" for one in periods]
+    assert [entry["title"] for entry in page["movers"]] == [f"Moved {period}"]
     ranking = page["board"]["ranking"]
     names = [row[ranking["columns"].index("bot")] for row in ranking["rows"]]
     before = page["movers"][0]["before"]

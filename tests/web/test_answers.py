@@ -120,7 +120,7 @@ def test_a_search_that_finds_nothing_says_so(desk):
     "words",
     [
         ["sprt", "rash", "rash:room=3", "--elo0", -0.01, "--elo1", 0.01],
-        ["sweep", "rash", "--vary", "room=0,2", "--rounds", 1_000_000],
+        ["sweep", "rash", "--vary", "room=0,2", "--rounds", 400_000],
         [*TUNE, "--budget", 10_000_000],
     ],
     ids=lambda words: words[0],
@@ -169,7 +169,8 @@ def test_a_tournaments_verdict_is_that_of_rank(desk, bots, rounds, meaning):
     desk.config(builtins(*bots), SMALL, rounds=rounds)
     first = desk.json("run")[0]
     verdict = page_data(desk)["board"]["verdict"]
-    assert verdict.endswith(meaning) and desk.run("rank").stdout.splitlines()[-1] == verdict
+    printed = desk.run("rank").stdout.split("\n\n")[-1]
+    assert verdict.endswith(meaning) and printed.split() == verdict.split()
     lead, error = first["lead"], first["lead_error"]
     if first["lead_bound"]:
         assert f"at least {int(lead - error)} Elo" in verdict
@@ -208,13 +209,13 @@ def test_a_swiss_has_its_rounds_also_without_a_disqualified_bot(desk):
 
 
 def test_a_long_swiss_keeps_the_rounds_of_its_best_bots(desk):
-    desk.config(field(30), SMALL | {"max_ticks": 2}, format="swiss", rounds=400)
+    desk.config(field(60), SMALL | {"max_ticks": 2}, format="swiss", rounds=200)
     assert "--table rounds` lists all" in desk.run("run").stdout
     table = page_data(desk)["tables"]["rounds"]
     assert collections.Counter(row["bot"] for row in rows_of(table)) == dict.fromkeys(
-        range(25), 400
+        range(50), 200
     )
-    assert "the best 25 bots" in table["note"]
+    assert "the best 50 bots" in table["note"]
 
 
 @pytest.mark.parametrize(
@@ -240,6 +241,14 @@ def test_an_edit_is_judged_by_the_error_of_its_gap(desk, old, new, start):
     desk.run("run")
     better = next(row for row in desk.json("rank", "--all") if row["rank"])
     assert f" {round(better['lead'])} ± {round(better['lead_error'])} Elo " in edit
+
+
+def test_an_edit_is_not_judged_if_every_opponent_has_changed_too(desk):
+    for room in 2, 3:
+        bots = [{"name": name, "builtin": "flood", "params": {"room": room}} for name in "ab"]
+        desk.config(bots, SMALL, rounds=5)
+        desk.run("run")
+    assert [row["edit"].split(":")[0] for row in standings(page_data(desk))] == ["not known"] * 2
 
 
 @pytest.mark.parametrize("others", [3, 70])
