@@ -197,6 +197,7 @@ def test_a_viewer_that_is_away_takes_no_keys_and_is_drawn_on_its_return(
     desk.run("run")
     page = show("replay", DB, 0, at="#tick=3&seat=1")
     picture = VIEWER + "return viewer.canvas.toDataURL()"
+    page.js(TWO_FRAMES)
     expected = page.js(picture)
     page.js(f"{VIEWER} viewer.load(replay, 0, null, 2); {leave}")
     page.js(TWO_FRAMES)

@@ -291,7 +291,7 @@ def test_all_that_can_be_tapped_is_large_enough_and_uncovered(desk, watch):
     wait_until(lambda: page.text("output").startswith(f"tick {died_at} "))
 
 
-def test_the_keyboard_follows_zooms_and_moves_the_view(desk, watch):
+def test_the_keyboard_follows_and_zooms_and_moves_the_view_as_the_mouse_does(desk, watch):
     play(desk, 32, 32, 2)
     page = watch(SCREENS[2])
     for _ in range(30):
@@ -306,3 +306,14 @@ def test_the_keyboard_follows_zooms_and_moves_the_view(desk, watch):
     assert moved["x"] < start["x"] - 50 and moved["y"] > start["y"] + 50
     page.press(Keys.ENTER)
     assert page.js("return headsAt(0)") == [start]
+
+    x, y = map(round, middle_of(board_box(page)))
+    steps = [
+        {"type": "pointerMove", "x": x, "y": y},
+        {"type": "pointerDown", "button": 0},
+        {"type": "pointerMove", "x": x + 40, "y": y},
+        {"type": "pointerUp", "button": 0},
+        {"type": "pointerMove", "x": x + 90, "y": y},
+    ]
+    page.act({"type": "pointer", "id": "mouse", "actions": steps})
+    wait_until(lambda: page.js("return headsAt(0)[0].x") == pytest.approx(start["x"] + 40, abs=1))
