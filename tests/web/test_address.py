@@ -64,11 +64,11 @@ def test_each_view_keeps_its_settings(show, played):
     assert_is_in_the_address(page)
 
     page.click("#matches .watch")
-    page.press(Keys.RIGHT, "zz")
-    assert "&zoom=4" in page.address()
+    page.press(Keys.RIGHT, "z")
+    assert "&zoom=2" in page.address()
     assert page.text(".snakes [aria-pressed=true]") == loser
     assert_is_in_the_address(page)
-    assert page.js("return window.eval('shownViewer').zoom") == 4
+    assert page.js("return window.eval('shownViewer').zoom") == 2
 
 
 @every_way

@@ -1,5 +1,5 @@
 // The address says all that is shown. After its # come keys as in a query, such as
-// #matches=alice&outcome=loss. One key names the view, and the others hold its settings.
+// #matches=NAME&outcome=loss. One key names the view, and the others hold its settings.
 
 // Browsers refuse more than a few changes of the address a second.
 const ADDRESS_PAUSE_MS = 350;

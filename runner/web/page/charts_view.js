@@ -1,5 +1,5 @@
 // The view of the charts, and the choice of the bots in them. The address lists those bots in the
-// order of their colours, as in chart=alice&chart=bob.
+// order of their colours, as in chart=NAME&chart=OTHER.
 
 /** These are the best bots, and then the edited ones that have played least. @param {Tournament} tournament @returns {string[]} */
 function suggestedBots({ standings, data }) {

@@ -42,7 +42,7 @@ function withChartedBots(address) {
 }
 
 /** @param {Known} known */
-function describeSize({ board, tournament, live }) {
+function describeSize({ board, tournament }) {
   const stored = counted(board.matches, "match", "matches");
   const used = tournament?.data.answer?.matches ?? board.matches;
   const isCurrent = tournament?.data.board.matches === board.matches;
@@ -51,7 +51,7 @@ function describeSize({ board, tournament, live }) {
     isCurrent && used !== board.matches
       ? `${counted(used, "match", "matches")} counted of ${figure(board.matches)} played`
       : stored,
-    ...(live === null ? [tournament?.data.date] : []),
+    ...(isCurrent ? [tournament.data.date] : []),
   ].join(", ");
 }
 
