@@ -83,6 +83,10 @@ void OwnFigures::add(GroupRecords group) {
       if (!bot) {
         continue;
       }
+      if (const Part part{match.scenario, *bot}; last_wanted_ && part > *last_wanted_) {
+        dropped_.insert(part);
+        continue;
+      }
       auto& by_outcome = sums_[{*bot, metric.name, match.scenario}];
       const auto outcome = static_cast<std::size_t>(outcome_in(match, seat));
       for (Sums* sums : {by_outcome.data(), &by_outcome[1 + outcome]}) {
@@ -100,10 +104,37 @@ void OwnFigures::add(GroupRecords group) {
       sums->mean.add_group(std::exchange(sums->group_sum, 0), std::exchange(sums->group_count, 0));
     }
   }
+  if (rows_wanted_ && sums_.size() > 2 * *rows_wanted_) {
+    drop_parts_beyond(*rows_wanted_);
+  }
+}
+
+// Each figure makes a row at least, and parts only grow. So a part that is dropped stays unwanted.
+void OwnFigures::drop_parts_beyond(std::size_t rows) {
+  const auto part_of = [](const auto& entry) {
+    return Part(std::get<ScenarioId>(entry.first), std::get<std::size_t>(entry.first));
+  };
+  std::map<Part, std::size_t> figures;
+  for (const auto& entry : sums_) {
+    ++figures[part_of(entry)];
+  }
+  std::size_t kept = 0;
+  for (const auto& [part, count] : figures) {
+    if (kept > rows) {
+      dropped_.insert(part);
+    } else {
+      kept += count;
+      last_wanted_ = part;
+    }
+  }
+  std::erase_if(sums_, [&](const auto& entry) { return dropped_.contains(part_of(entry)); });
 }
 
 OwnFigures::RowCounts OwnFigures::row_counts() const {
   RowCounts counts;
+  for (const auto& [scenario, bot] : dropped_) {
+    counts[{bot, scenario}] = 1;
+  }
   for (const auto& [key, by_outcome] : sums_) {
     const auto& [bot, name, scenario] = key;
     counts[{bot, scenario}] +=

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "runner/analysis/profiles.hpp"
 
@@ -31,8 +32,11 @@ class DecidedBy {
 // Sums up the figures that bots have written on their `stat:` lines.
 class OwnFigures {
  public:
-  OwnFigures(const RankedBots& ranked, std::vector<Scenario> scenarios)
-      : ranked_(ranked), scenarios_(std::move(scenarios)) {}
+  // With `rows_wanted`, it saves memory by summing up only a little more than fills so many rows.
+  // Those are of the first scenarios, and within one of the best bots.
+  OwnFigures(const RankedBots& ranked, std::vector<Scenario> scenarios,
+             std::optional<std::size_t> rows_wanted)
+      : ranked_(ranked), scenarios_(std::move(scenarios)), rows_wanted_(rows_wanted) {}
 
   void add(GroupRecords group);
 
@@ -40,7 +44,7 @@ class OwnFigures {
   // memory than the sums do. An empty choice wants all.
   using Choice = std::function<bool(std::size_t bot, ScenarioId scenario)>;
   Table table(const Choice& is_wanted) const;
-  // Counts the rows that each bot has in each scenario.
+  // Counts the rows that each bot has in each scenario. Where they were not summed up, it gives 1.
   using RowCounts = std::map<std::pair<std::size_t, ScenarioId>, std::size_t>;
   RowCounts row_counts() const;
 
@@ -55,8 +59,15 @@ class OwnFigures {
     double group_count = 0;
   };
 
+  using Part = std::pair<ScenarioId, std::size_t>;  // one bot's figures in one scenario
+
+  void drop_parts_beyond(std::size_t rows);
+
   const RankedBots& ranked_;
   std::vector<Scenario> scenarios_;
+  std::optional<std::size_t> rows_wanted_;
+  std::optional<Part> last_wanted_;
+  std::set<Part> dropped_;
   // The key is the bot, the figure's name and the scenario. The first sums are for all matches, and
   // the others are for each outcome.
   std::map<std::tuple<std::size_t, std::string, ScenarioId>, std::array<Sums, 4>> sums_;

@@ -88,13 +88,13 @@ std::span<const std::string_view> statistics_table_names() {
 
 Statistics::Play::Play(const Database& database, const RankOptions& options,
                        const RankedBots& ranked, const TournamentSettings& settings,
-                       std::optional<EntrantId> only, KnownKinds* known_kinds)
+                       std::optional<EntrantId> only, const Shortcuts& shortcuts)
     : survival(listed_among(database.entrants(), options), database.longest_match()),
       fairness(settings.scenarios),
       profiles(ranked, settings.scenarios),
-      deaths(ranked, settings, only, known_kinds),
+      deaths(ranked, settings, only, shortcuts.known_kinds),
       decided_by(ranked, settings.rank_by),
-      own_figures(ranked, settings.scenarios),
+      own_figures(ranked, settings.scenarios, shortcuts.rows_of_own_figures),
       losses(ranked),
       boards(settings.scenarios),
       entries(database) {}
@@ -127,8 +127,8 @@ Statistics::Statistics(const Database& database, const Results& results, const R
   const Progress progress("working out the statistics");
   const auto only =
       shortcuts.only_bot ? std::optional(entrant_named(*shortcuts.only_bot)) : std::nullopt;
-  Play& play = play_.emplace(database, options, ranked(), TournamentSettings::of(database), only,
-                             shortcuts.known_kinds);
+  Play& play =
+      play_.emplace(database, options, ranked(), TournamentSettings::of(database), only, shortcuts);
   play.has_ladder = results.has_ladder;
   std::deque<Ranker> rankers;
   std::vector<std::optional<RankBy>> keys;

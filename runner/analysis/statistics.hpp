@@ -18,6 +18,7 @@ struct Shortcuts {
   std::optional<std::string> only_bot{};  // Nobody else's deaths are wanted.
   KnownKinds* known_kinds = nullptr;      // It is read, and added to.
   WantedTables tables{};
+  std::optional<std::size_t> rows_of_own_figures{};  // No more than these are wanted.
 };
 
 // Gives the names of all tables that `stats` can print.
@@ -57,7 +58,7 @@ class Statistics {
   struct Play {
     Play(const Database& database, const RankOptions& options, const RankedBots& ranked,
          const TournamentSettings& settings, std::optional<EntrantId> only,
-         KnownKinds* known_kinds);
+         const Shortcuts& shortcuts);
 
     bool has_ladder = false;
     Survival survival;

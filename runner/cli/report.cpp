@@ -30,6 +30,7 @@ class Report final : public Subcommand {
       refuse("--private shows every bot's stderr, and does not go with {}",
              folder_ ? "--each" : "--as");
     }
+    options_.has_authors = folder_ || author_;
     if (folder_) {
       write_each(*folder_);
     } else if (output_) {

@@ -6,8 +6,6 @@ namespace snakeladder {
 namespace {
 
 constexpr std::size_t most_surprises = 200;
-// This holds for the ratings by scenario and by factor, for a Swiss's rounds, and for own figures.
-constexpr std::size_t most_rows_in_table = 10'000;
 // One version of a bot has a row for each of four outcomes, so all of its figures fit.
 constexpr std::size_t most_figures_of_author = 4 * most_metric_names * most_scenarios;
 

@@ -219,7 +219,10 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
       settings_(TournamentSettings::of(database)),
       entrants_(database.entrants()),
       mask_(options_.is_public ? FolderMask(entrants_) : FolderMask()),
-      statistics_(database, options_, {.known_kinds = known_kinds}) {
+      statistics_(database, options_,
+                  {.known_kinds = known_kinds,
+                   .rows_of_own_figures =
+                       options_.has_authors ? std::nullopt : std::optional(most_rows_in_table)}) {
   const Progress progress("making the page");
   statistics_.find_killers(database);
   Ranking ranking = statistics_.ranking();

@@ -12,8 +12,9 @@ namespace snakeladder {
 
 struct PageOptions : RankOptions {
   std::optional<std::string> title{};
-  bool is_public = true;   // A public page lacks bots' stderr and the machine's paths.
-  bool is_served = false;  // A served page fetches replays as they are wanted.
+  bool is_public = true;     // A public page lacks bots' stderr and the machine's paths.
+  bool is_served = false;    // A served page fetches replays as they are wanted.
+  bool has_authors = false;  // Authors' pages need the own figures of every bot.
   std::optional<std::int64_t> since_ms{};  // The page shows the changes since then.
 
   std::string title_for(const fs::path& database) const { return title.value_or(database.stem()); }
@@ -27,7 +28,7 @@ class ReportData {
 
   // This page has every bot's stderr if the options make it private, and otherwise none.
   std::string for_anyone() const;
-  // The options must be those of a public page.
+  // The options must be those of a public page that has authors.
   std::string for_author(const Author& author);
 
  private:

@@ -267,22 +267,32 @@ def test_each_example_of_a_forfeit_can_be_watched(desk, others):
             assert (snake["bot"], snake["death"]) == ("fickle", note["cause"])
 
 
-def test_own_figures_have_a_cap_that_spares_an_authors_own(desk):
+@pytest.mark.parametrize(
+    "bots, scenarios, cut_by, limit",
+    [(4, 170, "scenario", "first {} of 170 scenarios"), (170, 1, "bot", "best {} of 170 bots")],
+)
+def test_own_figures_have_a_cap_that_spares_an_authors_own(desk, bots, scenarios, cut_by, limit):
     figures = " ".join(f"m{number}={number}" for number in range(32))
     desk.write("bot.sh", f"echo ascii; echo stat: {figures} >&2; echo rrrrrr; cat > /dev/null\n")
-    bots = [{"name": f"b{number}", "command": "sh bot.sh"} for number in range(4)]
-    scenarios = [{"name": f"s{number}"} for number in range(45)]
-    board = {"width": 10, "height": 10, "max_ticks": 2}
-    desk.config(bots, board, {"move_ms": 30_000}, scenarios=scenarios, format="random", rounds=1)
+    desk.config(
+        [{"name": f"b{number}", "command": "sh bot.sh"} for number in range(bots)],
+        {"width": 10, "height": 10, "max_ticks": 2},
+        {"move_ms": 30_000},
+        scenarios=[{"name": f"s{number}"} for number in range(scenarios)],
+        format="random",
+        rounds=1,
+    )
     desk.run("run")
     every = desk.json("stats", "--table", "metrics")
 
     data = page_data(desk)
+    names = [row["label"] for row in standings(data)]
     table = data["tables"]["metrics"]
-    kept = {row["scenario"] for row in rows_of(table)}
-    assert 9000 < len(table["rows"]) <= 10_000 < len(every)
-    assert len(table["rows"]) == sum(row["scenario"] in kept for row in every)
-    assert f"the first {len(kept)} of 45 scenarios" in table["note"]
+    shown = [row | {"bot": names[row["bot"]]} for row in rows_of(table)]
+    kept = {row[cut_by] for row in shown}
+    assert 9000 < len(shown) <= 10_000 < len(every)
+    assert shown == [row for row in every if row[cut_by] in kept]
+    assert limit.format(len(kept)) in table["note"]
 
-    own = page_data(desk, "--as", "b3")["tables"]["metrics"]
-    assert (len(own["rows"]), own["note"]) == (sum(row["bot"] == "b3" for row in every), "")
+    own = page_data(desk, "--as", names[-1])["tables"]["metrics"]
+    assert (len(own["rows"]), own["note"]) == (sum(row["bot"] == names[-1] for row in every), "")
