@@ -122,7 +122,7 @@ def test_the_live_page_does_not_count_being_pushed_down_as_moving(desk, show):
     age_matches(desk)
     desk.config([*twins, *builtins("flood")], SMALL, seed=5, rounds=20)
     assert desk.json("run")[0]["bot"] == "flood"
-    assert show("report", DB).texts("#movers-hour td:first-child") == ["flood"]
+    assert show("report", DB).texts(".movers:first-child td:first-child") == ["flood"]
 
 
 def test_a_change_is_from_the_version_that_was_then_playing(desk):

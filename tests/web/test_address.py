@@ -69,6 +69,10 @@ def test_each_view_keeps_its_settings(show, played):
     assert page.text(".snakes [aria-pressed=true]") == loser
     assert_is_in_the_address(page)
     assert page.js("return window.eval('shownViewer').zoom") == 2
+    page.press("dd")
+    centre = page.js("return window.eval('shownViewer').centre")
+    assert_is_in_the_address(page)
+    assert page.js("return window.eval('shownViewer').centre") == pytest.approx(centre, abs=0.051)
 
 
 @every_way
@@ -136,7 +140,8 @@ def test_the_released_addresses(desk, show, played):
         ("#bots", "#leaderboard"),
         ("#rules", "#rules"),
     ]:
-        assert show("report", DB, at=address).texts(view)
+        page = show("report", DB, at=address, height=400)
+        assert page.texts(view) and page.is_in_view("h1")
 
 
 @pytest.mark.parametrize("way", ["chromium file", "chromium served"])

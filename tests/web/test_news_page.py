@@ -1,7 +1,7 @@
 """The page shows events, changes and references, and keeps a team's build log to itself."""
 
 import pytest
-from harness import builtins, wait_until
+from harness import builtins
 from teams import BOARD, PATIENT, team
 
 
@@ -45,5 +45,5 @@ def test_a_report_since_yesterday(desk, week, show):
 def test_the_live_page_has_the_news_and_only_those_who_moved(desk, week, show):
     page = show("report")
     assert "cannot play" in page.text("#news") and "SECRET" not in page.text("#news")
-    wait_until(lambda: "ann" in page.text("#movers-day"))
-    assert len(page.texts("#movers-day tbody tr")) == 1
+    assert page.texts(".movers h2")[0] == "Moved in the last hour"
+    assert page.texts(".movers:first-child td:first-child") == ["ann"]

@@ -257,7 +257,7 @@ def test_scenarios_the_equilibrium_and_a_bots_own_figures(desk, show):
     page.choose("#ferret-cells select", "trio")
     assert page.js("return document.querySelector('#ferret-cells canvas').width") == 32
     bot = open_bot(page, [row["bot"] for row in stats["ranking"]].index("me"))
-    assert "2.5" in page.texts(f"{bot} td")
+    assert "2.52.5 to 2.5" in page.texts(f"{bot} td")
     duels = show("report", DB, "--scenario", HOSTILE, at="#head-to-head")
     assert (
         "Study" not in duels.texts("nav a") and "100.0%" in duels.texts("#head-to-head table")[-1]
@@ -388,8 +388,8 @@ def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
     desk.run("run")
     desk.query("UPDATE matches SET ended_ms = ended_ms - 7200000 WHERE round = 0")
     page = show("report", DB)
-    assert "Not being played" in page.text("#status") and "Nobody" in page.text("#movers-hour")
-    assert "Nothing had been played" in page.text("#movers-day")
+    assert "run has finished" in page.text("#status")
+    assert page.texts(".movers")[0].startswith("Moved in the last hourNobody")
     page.click("#leaderboard th:nth-child(2) button")
 
     ladder = desk.start("ladder", "--for", "2m", "--until-error", 0.1)
@@ -398,7 +398,7 @@ def test_a_served_page_follows_a_ladder_and_finds_any_match(desk, show):
     ladder.communicate()
     stored = f"{desk.count():,} matches"
     wait_until(
-        lambda: stored in page.text("main > p") and "Not being played" in page.text("#status")
+        lambda: stored in page.text("main > p") and "ladder was interrupted" in page.text("#status")
     )
     assert page.texts(NAMES) == ["broken", "chaser3", "flood0", "greedy1", "random2"]
 

@@ -65,3 +65,28 @@ def test_a_bots_forfeits_are_marked_and_can_be_watched(show, played):
     page = show("report", DB, at="#bot=broken")
     page.click(".forfeit .watch")
     assert page.text(".snakes [aria-pressed=true]") == "broken"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["sprt", "builtin:flood:room=2", "builtin:flood:room=0", "--matches", 20],
+        ["sweep", "flood0", "--vary", "contested_cost=0,100", "--rounds", 5],
+        [
+            "tune",
+            "flood0",
+            "--vary",
+            "contested_cost=0..99",
+            "--vary",
+            "room=0.0..9",
+            "--budget",
+            600,
+        ],
+    ],
+    ids=lambda words: words[0],
+)
+def test_an_experiments_answer_is_whole_at_320_pixels(desk, show, words):
+    desk.config(field(2), SMALL, seed=1)
+    desk.run(*words, "--db", "experiment.db", status=None)
+    page = show("report", "experiment.db", width=320)
+    assert page.is_in_view("#result .verdict") and page.js(CUT) == [] and page.fits()

@@ -56,6 +56,11 @@ function changeAddress(changes) {
   writeAndPause();
 }
 
+/** While it loads, a browser scrolls to the element that an address such as #matches names. @param {() => unknown} start */
+function onceLoaded(start) {
+  addEventListener("load", () => setTimeout(start));
+}
+
 // A change that still waits belongs to the address that the reader has just left.
 addEventListener("popstate", () => (waitingAddress = null));
 addEventListener("beforeunload", writeWaitingAddress);

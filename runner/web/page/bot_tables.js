@@ -119,12 +119,7 @@ function metricTable(tournament, bot) {
     textColumn("Figure", (row) => row.name),
     textColumn("Scenario", (row) => row.scenario),
     textColumn("Matches", (row) => row.outcome),
-    { title: "Mean", cell: (/** @type {Row} */ row) => digits(row.mean) },
-    {
-      title: "95% interval",
-      kind: "muted",
-      cell: (/** @type {Row} */ row) => rangeOf(row, "mean", digits),
-    },
+    estimateColumn("Mean", "mean", digits),
   ];
   return dataTable(columns, tournament.rows("metrics", bot));
 }

@@ -3,6 +3,13 @@
 const DASHES = [[], [7, 3], [2, 3], [10, 3, 2, 3]];
 const FEW_TICKS = { maxTicksLimit: 6, precision: 0, includeBounds: false };
 
+/** An axis that ends with its data gets a last label, which may cover the one before. @param {{ ticks: { value: number }[] }} scale */
+function dropCrowdedTick({ ticks }) {
+  if (ticks.length < 3) return;
+  const [one, two, last] = ticks.slice(-3).map(({ value }) => value);
+  if (last - two < 0.8 * (two - one)) ticks.pop();
+}
+
 /** Holds a function for each chart that draws it again. @type {Map<HTMLCanvasElement, () => void>} */
 const chartDrawers = new Map();
 
@@ -64,7 +71,7 @@ function lineChart(datasets, x, y) {
     options: {
       maintainAspectRatio: false,
       interaction: { mode: "nearest", axis: "x", intersect: false },
-      scales: { x: { type: "linear", bounds: "data", ...x }, y },
+      scales: { x: { type: "linear", bounds: "data", afterBuildTicks: dropCrowdedTick, ...x }, y },
       plugins: {
         legend: { position: "bottom", labels: { boxWidth: 26, boxHeight: 0 } },
         tooltip: { callbacks: { label } },

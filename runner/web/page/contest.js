@@ -2,7 +2,8 @@
 
 /** @param {string[]} columns The names of the ranking's columns. @returns {Column[]} */
 function contestColumns(columns) {
-  if (columns.includes("reached")) return [textColumn("Reached", (row) => row.reached ?? "")];
+  if (columns.includes("reached"))
+    return [{ title: "Reached", kind: "words", cell: (row) => row.reached ?? "" }];
   if (!columns.includes("points")) return [];
   return [
     { title: "Points", cell: (row) => figure(row.points, 2), key: (row) => row.points },

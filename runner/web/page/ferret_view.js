@@ -10,7 +10,7 @@ function ferretTable(tournament) {
   const columns = [
     textColumn("Bot", (row) => tournament.names[row.bot]),
     { title: "Visits in 100 ticks", cell: (row) => perHundred(row[rate]) },
-    { title: "95% interval", kind: "muted", cell: (row) => rangeOf(row, rate, perHundred) },
+    { title: "95% interval", kind: "muted wraps", cell: (row) => rangeOf(row, rate, perHundred) },
     {
       title: "All visits",
       kind: "muted wide-only",

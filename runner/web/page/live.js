@@ -16,7 +16,7 @@ function statusParts({ playing, headline, done, seconds_left: left, goal, benche
       "p",
       {},
       element("span", { class: playing ? "lamp on" : "lamp" }),
-      asSentence(headline),
+      asSentence(headline.replaceAll("`", "")),
       left === null ? "" : ` · about ${duration(left)} left`,
     ),
     done === null ? "" : element("progress", { value: String(done), "aria-label": "Progress" }),

@@ -1,4 +1,4 @@
-// The view of one match: #match=ID, with tick, seat and zoom, or with of=NAME.
+// The view of one match: #match=ID, with tick, seat, zoom, x and y, or with of=NAME.
 
 /** The page has one viewer, since that listens to all keys. @type {Viewer | null} */
 var shownViewer = null;
@@ -35,6 +35,8 @@ function replayView(replay, standings) {
       tick: viewer.tick,
       seat: viewer.followed,
       zoom: viewer.zoom === 1 ? null : viewer.zoom,
+      x: viewer.centre?.[0].toFixed(1) ?? null,
+      y: viewer.centre?.[1].toFixed(1) ?? null,
     });
   const title = replayTitle(replay);
   const absence = isAbsent ? warning(`${addressText("of")} did not play in this match.`) : "";
@@ -46,6 +48,8 @@ function replayView(replay, standings) {
     start: () => {
       const seat = named >= 0 ? named : addressNumber("seat");
       viewer.load(replay, addressNumber("tick"), seat, Number(addressText("zoom")) || 1);
+      const centre = ["x", "y"].map((key) => parseFloat(addressText(key)));
+      if (centre.every(Number.isFinite)) viewer.lookAt(centre);
       viewer.addEventListener("move", record);
     },
     close: () => {

@@ -82,7 +82,7 @@ function curveSections(tournament) {
 /** The first column names the row, and the cells are already text. @param {Answer["tables"][0]} table */
 function answerTable({ title, note, columns, rows }) {
   const drawn = columns.map((name, at) => ({
-    title: name,
+    title: name.replaceAll("_", " "),
     kind: at === 0 ? "text" : "",
     cell: (/** @type {Row} */ row) => row[at],
   }));

@@ -64,4 +64,4 @@ function showReport() {
   showPage(title, section("empty", "No matches yet", explanation));
 }
 
-showReport();
+onceLoaded(showReport);

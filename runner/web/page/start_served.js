@@ -55,4 +55,4 @@ class ServedPage {
   }
 }
 
-new ServedPage().keepUpdating();
+onceLoaded(() => new ServedPage().keepUpdating());

@@ -21,7 +21,7 @@ function countColumn(title, name, kind = "") {
 function shareColumns(title, name) {
   return [
     { title, cell: (row) => percent(row[name]), key: (row) => row[name] },
-    { title: "95% interval", kind: "muted", cell: (row) => rangeOf(row, name, percent) },
+    { title: "95% interval", kind: "muted wraps", cell: (row) => rangeOf(row, name, percent) },
   ];
 }
 

@@ -53,6 +53,19 @@ class Viewer extends EventTarget {
     return this.camera.zoom;
   }
 
+  /** The middle of a zoomed view, in cells. It is null while that follows a snake. */
+  get centre() {
+    const isFree = this.zoom > 1 && (this.followed === null || this.isDragged);
+    return isFree ? this.camera.centre : null;
+  }
+
+  /** @param {number[]} centre */
+  lookAt(centre) {
+    this.camera.centre = centre.map((at, axis) => wrapped(at, this.camera.cells[axis]));
+    this.isDragged = true;
+    this.draw();
+  }
+
   controls() {
     const steps = [
       button("|‹", () => this.jump(0), { "aria-label": "Start" }),
@@ -191,6 +204,7 @@ class Viewer extends EventTarget {
     this.camera.drag(pixels);
     this.isDragged = true;
     this.draw();
+    this.dispatchEvent(new Event("move"));
   }
 
   /** @param {boolean} playing */
