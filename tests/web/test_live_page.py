@@ -16,7 +16,8 @@ def test_a_new_server_on_the_same_port_renews_the_bracket(desk, show):
     desk.config(field(4), SMALL, format="knockout", rounds=2, seed=1)
     desk.run("run", "--matches", 8, status=None)
     page = show("report", DB)
-    assert "has won" not in page.text(".verdict") and len(page.texts("#bracket .won")) == 2
+    assert page.text(".verdict").startswith("Nobody has won yet")
+    assert len(page.texts("#bracket .won")) == 2
     port = urllib.parse.urlsplit(page.js("return location.href")).port
     desk.server.terminate()
     desk.server.wait()

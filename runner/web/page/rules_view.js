@@ -2,12 +2,10 @@
 
 /** @param {Scenario[]} scenarios */
 function boardTable(scenarios) {
+  const keys = ["players", "width", "height", "apples", "start_length", "max_ticks", "play_out"];
   const columns = [
     textColumn("Scenario", (row) => row.name),
-    ...["players", "width", "height", "apples", "start_length", "max_ticks"].map((key) =>
-      countColumn(key, key),
-    ),
-    textColumn("play_out", (row) => String(row.play_out)),
+    textColumn("Settings", (row) => keys.map((key) => `${key}\u00a0${row[key]}`).join(", ")),
   ];
   return dataTable(columns, scenarios);
 }
