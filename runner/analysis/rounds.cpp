@@ -40,6 +40,7 @@ std::vector<std::string> draw_rounds(std::span<const ContestStandings::Sitting> 
     auto best_first = seated;
     std::ranges::stable_sort(best_first, std::greater(), &std::pair<EntrantId, double>::second);
     std::vector<std::string> results;
+    results.reserve(best_first.size());
     for (const auto& [bot, points] : best_first) {
       results.push_back(fmt::format("{} {:.2f}", names[index(bot)], points));
     }
