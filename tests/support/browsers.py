@@ -45,7 +45,8 @@ class Browser:
 
     def address(self):
         """Gives the part after #, once the page has written its latest change."""
-        wait_until(lambda: self.js("return window.eval('waitingAddress') === null"))
+        # Timers run in order, and this one is longer than the page's pause between changes.
+        self.js("return new Promise((done) => setTimeout(done, 400))")
         return self.js("return location.hash")
 
     def focused(self):

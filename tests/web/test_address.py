@@ -68,11 +68,11 @@ def test_each_view_keeps_its_settings(show, played):
     assert "&zoom=2" in page.address()
     assert page.text(".snakes [aria-pressed=true]") == loser
     assert_is_in_the_address(page)
-    assert page.js("return window.eval('shownViewer').zoom") == 2
+    assert page.js("return window.shownViewer.zoom") == 2
     page.press("dd")
-    centre = page.js("return window.eval('shownViewer').centre")
+    centre = page.js("return window.shownViewer.centre")
     assert_is_in_the_address(page)
-    assert page.js("return window.eval('shownViewer').centre") == pytest.approx(centre, abs=0.051)
+    assert page.js("return window.shownViewer.centre") == pytest.approx(centre, abs=0.051)
 
 
 @every_way

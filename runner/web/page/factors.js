@@ -69,6 +69,6 @@ function boardSection(tournament) {
     "Boards",
     "The spread is the deviation of the bots' true ratings, in Elo. Needed is what it takes to tell two typical bots apart. Under each figure is its 95% interval.",
     noteOn(tournament, "boards", "finding"),
-    dataTable(columns, rows, "sort-boards"),
+    stacked(dataTable(columns, rows, "sort-boards")),
   );
 }

@@ -87,9 +87,15 @@ function leaderboardColumns({ board, tournament }) {
       forfeitMark(row),
     );
   };
+  const standings = standingsOf(board);
+  /** A provisional bot comes last whatever its rating, so a lead over it would only puzzle. @param {Row} row */
+  const hasLead = (row) =>
+    row.lead !== null &&
+    (row.provisional ||
+      !standings.slice(row.number + 1).find(({ rank }) => rank !== null)?.provisional);
   /** @param {Row} row */
   const lead = (row) =>
-    row.lead === null ? "" : uncertainFigure(row.lead_bound, row.lead, row.lead_error);
+    !hasLead(row) ? "" : uncertainFigure(row.lead_bound, row.lead, row.lead_error);
   /** @param {Row} row */
   const error = (row) =>
     row.bound === null ? figure(row.error, 1) : boundText(row.bound, row.elo, row.error);
@@ -100,7 +106,7 @@ function leaderboardColumns({ board, tournament }) {
     { title: "Elo", cell: (row) => figure(row.elo, 1), key: (row) => row.elo },
     { title: "±", kind: "muted", cell: error, key: (row) => row.error },
     ...(names.includes("change") ? [changeColumn()] : []),
-    { title: "95% range", kind: "drawn wide-only", cell: intervalDrawer(standingsOf(board)) },
+    { title: "95% range", kind: "drawn wide-only", cell: intervalDrawer(standings) },
     {
       title: "Ranks",
       kind:

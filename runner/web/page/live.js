@@ -10,7 +10,9 @@ function duration(seconds) {
 }
 
 /** @param {Row} status As /api/status gives it. @returns {(Node | string)[]} */
-function statusParts({ playing, headline, done, seconds_left: left, goal, benched, problem }) {
+function statusParts(status) {
+  const { playing, headline, done, seconds_left: left, goal, benched, problem } = status;
+  const last = playing ? null : status.last_played;
   return [
     element(
       "p",
@@ -18,6 +20,7 @@ function statusParts({ playing, headline, done, seconds_left: left, goal, benche
       element("span", { class: playing ? "lamp on" : "lamp" }),
       asSentence(headline.replaceAll("`", "")),
       left === null ? "" : ` · about ${duration(left)} left`,
+      last === null ? "" : ` · last played at ${last} UTC`,
     ),
     done === null ? "" : element("progress", { value: String(done), "aria-label": "Progress" }),
     goal === null ? "" : element("p", { class: "goal" }, goal),

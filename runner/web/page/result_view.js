@@ -86,7 +86,13 @@ function answerTable({ title, note, columns, rows }) {
     kind: at === 0 ? "text" : "",
     cell: (/** @type {Row} */ row) => row[at],
   }));
-  return element("div", {}, element("h3", {}, title), dataTable(drawn, rows), note && remark(note));
+  return element(
+    "div",
+    {},
+    element("h3", {}, title),
+    stacked(dataTable(drawn, rows)),
+    note && remark(note),
+  );
 }
 
 /** @param {Known} known @returns {View} */

@@ -126,6 +126,12 @@ function dataTable(columns, rows, sortKey = null) {
   return table.root;
 }
 
+/** Lays a table of many figures out so that it fits a phone. @param {HTMLElement} table */
+function stacked(table) {
+  table.classList.add("stacked");
+  return table;
+}
+
 /** Missing values go last either way. @param {string | number | null} a @param {string | number | null} b @param {number} sign */
 function compareValues(a, b, sign) {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
