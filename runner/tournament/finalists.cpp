@@ -45,25 +45,17 @@ std::string settings_for_final(const Database& database, int finalists) {
 // that out only from the list of finalists.
 void warn_of_missing_leaders(const Database& database, const Ranking& ranking, std::size_t count) {
   const double elo_at_cut = ranking.standings[count - 1].elo;
-  std::map<BotId, const Entrant*> last_rated;
   const std::vector<Entrant> entrants = database.entrants();
-  for (const Entrant& entrant : entrants) {
-    const Entrant*& last = last_rated[entrant.bot];
-    if (!entrant.listed && ranking.played[index(entrant.id)] > 0 &&
-        (last == nullptr || last->listed_order <= entrant.listed_order)) {
-      last = &entrant;
-    }
-  }
   for (const Standing& bot : std::span(ranking.standings).subspan(count)) {
-    const Entrant* earlier = last_rated[bot.entrant.bot];
     const bool is_in_doubt = bot.provisional || !bot.is_rated() || bot.entrant.is_benched;
-    if (!is_in_doubt || !bot.entrant.disqualified.empty() || earlier == nullptr ||
-        ranking.elos[index(earlier->id)] < elo_at_cut) {
+    if (!is_in_doubt || !bot.entrant.disqualified.empty() || !bot.old_version ||
+        ranking.elos[index(*bot.old_version)] < elo_at_cut) {
       continue;
     }
     const bool cannot_play = bot.entrant.version.empty() || bot.entrant.is_benched;
     say("warning: {0} is left out, although {0}@{1} would be in the final: its latest files {2}",
-        bot.label, earlier->version, cannot_play ? "cannot play" : "have played too little");
+        bot.label, entrants[index(*bot.old_version)].version,
+        cannot_play ? "cannot play" : "have played too little");
   }
   for (const Standing& bot : std::span(ranking.standings).first(count)) {
     if (bot.entrant.is_benched) {
