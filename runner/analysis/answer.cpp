@@ -26,8 +26,10 @@ std::string role_in(const StageRecord& stage, std::size_t position, std::size_t 
 void answer_for_test(Answer& answer, const Database& database, const StageRecord& stage) {
   const std::optional<StoredSprt> test = stored_sprt_in(database, stage);
   if (!test) {
+    // The hypotheses are stored with the test's chart, which follows the first matches.
     answer.lines = {
-        "This test's hypotheses are not stored. Repeat its `sprt` command for the verdict."};
+        "This test has stored no verdict yet. If it is not being played, repeat its `sprt` "
+        "command."};
     return;
   }
   answer.lines = verdict_lines(test->tally, test->hypotheses);

@@ -191,12 +191,13 @@ void LiveTournament::rank_again(const Database& database, bool is_playing, bool 
   snapshot->news = news;
   snapshot->scenarios = results.scenarios;
   snapshot->ranking = std::make_shared<std::string>(shown(rows_json(ranking.table())));
-  snapshot->board = shown(board_json(ranking, results.registry.entrants, news));
+  snapshot->board = shown(board_json(ranking, results.registry, news));
   if (movers_.is_due()) {
     movers_.renew(database, snapshot->index, options_, ranker_.is_exact());
   }
   snapshot->movers = movers_.json(ranking);
   snapshot->rated = rated_in(ranking);
+  snapshot->has_course = ranking.is_of_experiment || ranking.contest;
   if (has_changed) {
     snapshot->serial = std::max(snapshot->serial + 1, milliseconds_since_1970());
   }
@@ -224,7 +225,9 @@ void LiveTournament::follow_statistics() {
   }
   auto report = std::make_shared<std::string>(report_json(database, options_, &known_kinds_));
   const Clock::duration work = Clock::now() - start;
-  statistics_due_ = Clock::now() + std::max<Clock::duration>(10s, 100 * work);
+  statistics_due_ =
+      Clock::now() + (before.snapshot->has_course ? std::max<Clock::duration>(1s, 10 * work)
+                                                  : std::max<Clock::duration>(10s, 100 * work));
   due_for_new_bots_ = Clock::now() + 3 * work;
   rated_in_report_ = before.snapshot->rated;
   const std::lock_guard lock(mutex_);

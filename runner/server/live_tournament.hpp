@@ -39,6 +39,8 @@ class LiveTournament {
     std::string movers = "[]";
     std::string news;  // It is part of the board, and kept only to be compared.
     std::set<std::pair<std::string, std::string>> rated;  // the bots' labels and versions
+    // An experiment's answer and a contest's rounds come with the statistics, so those are urgent.
+    bool has_course = false;
     // It rises whenever the results have changed. It is a time, since a page that stays open must
     // not get one number from two servers.
     std::int64_t serial = 0;

@@ -5,13 +5,26 @@
 #include "runner/web/table_json.hpp"
 
 namespace snakeladder {
+namespace {
+
+// Gives pairs of a former name and the present one, so that older links still find their bots.
+std::string renames_json(const Ranking& ranking, const Registry& registry) {
+  std::vector<std::string> pairs;
+  for (const Standing& bot : ranking.standings) {
+    for (const std::string& former : registry.bots[index(bot.entrant.bot)].former_names) {
+      pairs.push_back(json_list({json_string(former), json_string(bot.entrant.name)}));
+    }
+  }
+  return json_list(pairs);
+}
+
+}  // namespace
 
 std::optional<EntrantId> old_version_without_row(const Standing& bot) {
   return bot.label == bot.entrant.name ? bot.old_version : std::nullopt;
 }
 
-std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants,
-                       const std::string& news) {
+std::string board_json(const Ranking& ranking, const Registry& registry, const std::string& news) {
   std::map<std::string_view, const Entrant*> newest;
   for (const Standing& bot : ranking.standings) {
     const Entrant*& known = newest[bot.entrant.name];
@@ -33,14 +46,15 @@ std::string board_json(const Ranking& ranking, std::span<const Entrant> entrants
     std::string edit = verdict_on_edit(bot);
     replace_everywhere(edit, "+-", "±");
     Row& row = table.rows[at];
-    row.insert(row.end(),
-               {bot.label, text_or_missing(has_versions ? age : ""),
-                old ? Value(entrants[index(*old)].version) : Value(), text_or_missing(edit)});
+    row.insert(row.end(), {bot.label, text_or_missing(has_versions ? age : ""),
+                           old ? Value(registry.entrants[index(*old)].version) : Value(),
+                           text_or_missing(edit)});
   }
   return json_fields({{"matches", std::to_string(ranking.matches)},
                       {"verdict", json_string(verdict_of(ranking))},
                       {"notes", json_array(ranking.notes, json_string)},
                       {"news", news},
+                      {"renames", renames_json(ranking, registry)},
                       {"ranking", table_json(table)}});
 }
 

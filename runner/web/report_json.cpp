@@ -236,7 +236,7 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
                     {"database", json_string(shell_quoted(database.path().filename().string()))},
                     {"isPublic", json_text(options_.is_public)},
                     {"answer", answer_json(answer_in(database, ranking.names))},
-                    {"board", board_json(ranking, entrants_, news)},
+                    {"board", board_json(ranking, database.registry(), news)},
                     {"settings", settings_json(database, settings_)},
                     {"matrix", matrix_json(statistics_)},
                     {"payoffs", payoffs_json(statistics_.payoffs())},

@@ -127,7 +127,8 @@ def test_back_from_a_replay_finds_the_filters(show, played):
 @pytest.mark.parametrize("way", ["chromium file", "chromium served"])
 def test_the_released_addresses(desk, show, played):
     name = played[5]["bot"]
-    assert show("report", DB, at=f"#bot={name}@0123abcd").text("#bot h2") == name
+    page = show("report", DB, at=f"#bot={name}@0123abcd")
+    assert page.text("#bot h2") == name and "the present version" in page.text("#bot .warning")
     loss = desk.json("stats", DB, name)["losses"][0]
     page = show("report", DB, at=f"#of={name}&match={loss['match_id']}")
     assert page.text(".snakes [aria-pressed=true]") == name
@@ -175,3 +176,31 @@ def test_the_page_of_one_match_follows_its_address(desk, show):
     assert "Match 0 is not on this page" in page.text(".warning") and not page.texts(".viewer")
     page.click("#replays a")
     wait_until(lambda: page.texts(".viewer"))
+
+
+@pytest.mark.parametrize("way", ["chromium file", "chromium served"])
+def test_a_link_from_before_a_rename_finds_its_bot(desk, show):
+    desk.config(builtins("flood", "greedy"), SMALL, rounds=2, seed=1)
+    desk.run("run")
+    viper = {"name": "viper", "builtin": "greedy", "was": "greedy"}
+    desk.config([*builtins("flood"), viper], SMALL, rounds=2, seed=1)
+    desk.run("run")
+    assert show("report", DB, at="#bot=greedy").text("#bot h2") == "viper"
+    page = show("report", DB, at="#history&chart=greedy")
+    assert [label for label, _ in page.js(CHARTED, "#survival")] == ["viper"]
+    page = show("report", DB, at="#matches=greedy")
+    assert page.address() == "#matches=viper"
+    match = page.texts("#matches .watch")[0]
+    page = show("report", DB, at=f"#match={match}&of=greedy")
+    assert page.text(".snakes [aria-pressed=true]") == "viper"
+
+
+def test_a_reload_at_once_keeps_the_last_steps(desk, show):
+    desk.config(builtins("flood1", "flood2"), SMALL, rounds=1, seed=1)
+    desk.run("run")
+    page = show("replay", DB, 0, at="#tick=2")
+    page.press(Keys.RIGHT * 3)
+    reload(page)
+    assert page.text("output").startswith("tick 5 ")
+    page.press(Keys.RIGHT * 20, Keys.LEFT * 21)
+    assert "tick=4" in page.address().lstrip("#").split("&")

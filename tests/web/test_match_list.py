@@ -25,9 +25,10 @@ def play(desk, rounds, bots=field(4), **keys):
 def test_older_pages_hold_still_during_play(desk, show):
     play(desk, 6)
     first = newest(desk)
-    page = show("report", DB, at="#matches")
+    page = show("report", DB, at="#matches", height=500)
     page.click(OLDER)
     wait_until(lambda: page.texts(IDS) == first[20:40])
+    wait_until(lambda: page.is_in_view("#matches tbody tr"))
     play(desk, 12)
     wait_until(lambda: "144 matches" in page.text("main > p"))
     page.reload()
@@ -68,10 +69,13 @@ def test_versions_scenarios_rounds_and_numbers(desk, show):
     wanted = newest(desk, f"version = '{old}' AND results.scenario = 'tiny' AND results.round = 1")
     wait_until(lambda: page.texts(IDS) == wanted != [])
     assert page.texts("#matches tbody tr:first-child td")[2:4] == ["tiny", "2"]
+    page.press(Keys.TAB)
+    assert page.focused() == wanted[0]
 
     page.click("[aria-label='Match number']")
     page.press(wanted[1], Keys.ENTER)
     wait_until(lambda: page.text("#replays h2").startswith(f"Match {wanted[1]}:"))
+    assert f"Replaced by a newer version: me@{old}" in page.text("#replays")
 
 
 def test_a_file_filters_its_matches_as_a_server_does(desk, show):

@@ -90,3 +90,13 @@ def test_an_experiments_answer_is_whole_at_320_pixels(desk, show, words):
     desk.run(*words, "--db", "experiment.db", status=None)
     page = show("report", "experiment.db", width=320)
     assert page.is_in_view("#result .verdict") and page.js(CUT) == [] and page.fits()
+
+
+def test_a_link_to_a_row_of_the_matrix_brings_it_into_view(desk, show):
+    desk.config(field(14), SMALL, rounds=1, seed=1)
+    last = desk.json("run")[-1]["bot"]
+    page = show("report", DB, at=f"#head-to-head={last}", width=390, height=600)
+    on_top = """const cell = document.querySelector("td.marked");
+        const box = cell.getBoundingClientRect();
+        return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === cell"""
+    assert page.js(on_top) and page.text("tr.marked th") == last

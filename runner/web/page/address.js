@@ -1,7 +1,9 @@
 // The address says all that is shown. After its # come keys as in a query, such as
 // #matches=NAME&outcome=loss. One key names the view, and the others hold its settings.
 
-// Browsers refuse more than a few changes of the address a second.
+// Browsers refuse over 100 changes of the address in ten seconds. So after a burst, changes pause.
+const ADDRESS_BURST = 25;
+const ADDRESS_BURST_MS = 10000;
 const ADDRESS_PAUSE_MS = 350;
 
 /** A list repeats its key, and null leaves the key out. @typedef {Record<string, string | number | string[] | null>} AddressKeys */
@@ -9,6 +11,7 @@ const ADDRESS_PAUSE_MS = 350;
 /** The latest change, while it waits to be written. @type {string | null} */
 let waitingAddress = null;
 let addressTimer = 0;
+let changesInBurst = 0;
 
 /** A key with an empty value stands alone, as in #matches. @param {AddressKeys} keys */
 function addressOf(keys) {
@@ -48,12 +51,16 @@ function writeWaitingAddress() {
 /** Records a setting of the present view. That makes no step for Back. @param {AddressKeys} changes */
 function changeAddress(changes) {
   waitingAddress = addressWith(changes);
-  if (addressTimer !== 0) return;
-  const writeAndPause = () => {
-    addressTimer = waitingAddress === null ? 0 : setTimeout(writeAndPause, ADDRESS_PAUSE_MS);
+  if (changesInBurst < ADDRESS_BURST) {
+    changesInBurst += 1;
+    setTimeout(() => (changesInBurst -= 1), ADDRESS_BURST_MS);
     writeWaitingAddress();
-  };
-  writeAndPause();
+  } else if (addressTimer === 0) {
+    addressTimer = setTimeout(() => {
+      addressTimer = 0;
+      writeWaitingAddress();
+    }, ADDRESS_PAUSE_MS);
+  }
 }
 
 /** While it loads, a browser scrolls to the element that an address such as #matches names. @param {() => unknown} start */

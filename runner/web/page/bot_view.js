@@ -55,7 +55,9 @@ function botSummary({ board, tournament, live }, word) {
     ...(version === null ? [] : [`version ${version}`]),
   ];
   const others = standings.filter((row) => row.bot === bot && row !== standing).map(botLink);
+  const otherVersion = `This ranking does not list ${word}, so it shows the present version.`;
   return [
+    isCalled(standing, word) ? "" : warning(otherVersion),
     element("p", { class: "verdict" }, facts.join(" · ")),
     ...remarksOn(standing, tournament).map((text) => element("p", {}, text)),
     element(

@@ -88,7 +88,7 @@ function roundSection(tournament) {
   const rounds = [...new Set(rows.map((row) => String(row.round)))].reverse();
   /** @type {Column[]} */
   const columns = [
-    countColumn("Table", "table"),
+    countColumn("#", "table"),
     { title: "Bot", kind: "text", cell: (row) => botLink(tournament.standings[row.bot]) },
     ...swissColumns(),
   ];
@@ -116,6 +116,13 @@ function roundSection(tournament) {
     pairings,
     noteOn(tournament, "rounds"),
   );
+}
+
+/** A server's ranking may name the winner before its statistics have the final. @param {Known} known */
+function isBracketBehind({ board, tournament }) {
+  /** @param {Row[]} standings */
+  const isWon = (standings) => standings.some(({ reached }) => reached === "champion");
+  return tournament !== null && isWon(standingsOf(board)) && !isWon(tournament.standings);
 }
 
 /** @param {Tournament} tournament @returns {(Node | string)[]} */

@@ -187,6 +187,11 @@ class Leaderboard {
 /** @param {Known} known @returns {View} */
 function leaderboardView(known) {
   const leaderboard = new Leaderboard(known);
+  const contest = element(
+    "div",
+    {},
+    ...(known.tournament ? contestSections(known.tournament) : []),
+  );
   const movers = sideBySide();
   const news = element("div");
   const machines = new MachineSection([]);
@@ -195,15 +200,16 @@ function leaderboardView(known) {
     const { board, tournament, live } = newer;
     const standings = standingsOf(board);
     leaderboard.show(newer);
+    if (isBracketBehind({ ...newer, tournament: known.tournament }))
+      replaceIfChanged(contest, section("waiting", "Bracket", WAITING));
     replaceIfChanged(movers, ...(live?.movers ?? []).map((one) => moverSection(one, standings)));
     replaceIfChanged(news, ...newsSection(board.news));
     machines.show(live?.status.machines ?? tournament?.data.machines ?? []);
   };
   update(known);
-  const contest = known.tournament ? contestSections(known.tournament) : [];
   return {
     title: "Leaderboard",
-    parts: [leaderboard.root, ...contest, movers, news, machines.root],
+    parts: [leaderboard.root, contest, movers, news, machines.root],
     update,
   };
 }

@@ -5,7 +5,7 @@ var shownViewer = null;
 
 /** Says whether NAME or NAME@VERSION means the bot in a seat. @param {Row} seat @param {string} word */
 function isCalled({ bot, version }, word) {
-  return word === bot || word === `${bot}@${version}`;
+  return word === bot || (word.startsWith(`${bot}@`) && `${bot}@${version}`.startsWith(word));
 }
 
 /**
@@ -20,6 +20,17 @@ function seatCalled(snakes, standings) {
   const ranked = called.find(({ version }) => version === rankedVersion);
   const copy = called.find((snake) => snakes.indexOf(snake) === addressNumber("seat"));
   return snakes.indexOf(copy ?? ranked ?? called[0]);
+}
+
+/** The viewer gives a version only where two of them meet. @param {Replay} replay @param {Row[]} standings */
+function remarkOnVersions({ snakes }, standings) {
+  const old = snakes
+    .filter(({ bot, version }) => {
+      const present = standings.find((row) => row.bot === bot && row.age !== "old");
+      return present !== undefined && present.version !== version;
+    })
+    .map(({ bot, version }) => `${bot}@${version}`);
+  return old.length > 0 ? `Replaced by a newer version: ${[...new Set(old)].join(", ")}` : "";
 }
 
 /** @param {Replay} replay @param {Row[]} standings @returns {View} */
@@ -42,7 +53,7 @@ function replayView(replay, standings) {
   const absence = isAbsent ? warning(`${addressText("of")} did not play in this match.`) : "";
   return {
     title,
-    parts: [section("replays", title, "", absence, viewer.root)],
+    parts: [section("replays", title, remarkOnVersions(replay, standings), absence, viewer.root)],
     isLasting: true,
     focus: viewer.root,
     start: () => {
@@ -50,6 +61,9 @@ function replayView(replay, standings) {
       viewer.load(replay, addressNumber("tick"), seat, Number(addressText("zoom")) || 1);
       const centre = ["x", "y"].map((key) => parseFloat(addressText(key)));
       if (centre.every(Number.isFinite)) viewer.lookAt(centre);
+      // On a phone, the page's titles give way to the board and its controls.
+      if (viewer.playButton.getBoundingClientRect().bottom > innerHeight)
+        viewer.root.scrollIntoView();
       viewer.addEventListener("move", record);
     },
     close: () => {

@@ -151,6 +151,7 @@ class MatchList {
   filterBy(key, value) {
     // The key `matches` names the view, so it stays when it is empty.
     changeAddress({ [key]: key === "matches" ? value : value || null });
+    if (addressText("matches") === "") changeAddress({ outcome: null });
     this.offerFilters();
     this.turnTo(null);
   }
@@ -185,7 +186,8 @@ class MatchList {
       "aria-label": "Round",
     });
     round.value = addressText("round");
-    round.addEventListener("change", () => this.filterBy("round", round.value));
+    // On "change" the list would be replaced just as Tab moves the focus into it.
+    round.addEventListener("input", () => this.filterBy("round", round.value));
     replaceIfChanged(
       this.filters,
       this.filterList("matches", "Bot", bots),
@@ -198,10 +200,11 @@ class MatchList {
   }
 
   /** A page is named by the match above it, so that it stays the same while new ones are played. @param {number | null} before */
-  turnTo(before) {
-    if (this.isClosed) return undefined;
+  async turnTo(before) {
+    if (this.isClosed) return;
     changeAddress({ before });
-    return this.fill();
+    await this.fill();
+    if (!this.isClosed && this.list.getBoundingClientRect().top < 0) this.root.scrollIntoView();
   }
 
   async showNewer() {
@@ -217,7 +220,9 @@ class MatchList {
     const before = addressText("before");
     /** @type {Row[]} */
     let rows = [];
-    let absence = remark("No match fits.");
+    let absence = remark(
+      this.known.live ? "No match fits." : "No match that this file holds fits.",
+    );
     try {
       // One more than a page says whether there are older ones.
       rows = await this.known.matches({

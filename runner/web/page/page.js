@@ -41,6 +41,22 @@ function withChartedBots(address) {
   return addressWith({ chart: addressKeys().getAll("chart") }, addressKeys(address));
 }
 
+/** A link may be older than a rename. A name that another bot has taken since means that bot. @param {Board} board */
+function usePresentNames(board) {
+  const taken = new Set(standingsOf(board).map(({ bot }) => bot));
+  /** @param {string} word */
+  const present = (word) => {
+    const rename = board.renames.find(
+      ([former]) => !taken.has(former) && (word === former || word.startsWith(`${former}@`)),
+    );
+    return rename && !taken.has(word) ? rename[1] + word.slice(rename[0].length) : word;
+  };
+  for (const key of ["bot", "of", "matches", "opponent", "head-to-head", "chart"]) {
+    const words = addressKeys().getAll(key);
+    if (words.some((word) => present(word) !== word)) changeAddress({ [key]: words.map(present) });
+  }
+}
+
 /** @param {Known} known */
 function describeSize({ board, tournament }) {
   const stored = counted(board.matches, "match", "matches");
@@ -87,7 +103,8 @@ class TournamentPage {
       event.preventDefault();
       const address = withChartedBots(clicked.getAttribute("href") ?? "");
       this.rememberPlace();
-      history.pushState(null, "", address);
+      if (address === location.hash) history.replaceState(null, "");
+      else history.pushState(null, "", address);
       this.followAddress();
     });
   }
@@ -103,6 +120,9 @@ class TournamentPage {
     const isFirst = this.known === null;
     this.known = known;
     this.size.textContent = describeSize(known);
+    // Another database may be served on the same port.
+    this.title = known.tournament?.data.title ?? this.title;
+    replaceIfChanged(document.getElementsByTagName("h1")[0], this.title);
     if (isFirst) return this.followAddress();
     if (this.view === null) return undefined;
     this.showLinks(known);
@@ -145,6 +165,7 @@ class TournamentPage {
     this.view?.close?.();
     this.view = null;
     this.root.setAttribute("aria-busy", "true");
+    usePresentNames(known.board);
     this.showLinks(known);
     const view = await VIEWS[this.viewKey(known)].open(known);
     return asked === this.asked ? view : null;

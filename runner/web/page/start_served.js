@@ -27,8 +27,14 @@ class ServedPage {
       this.tournament = serial === 0 ? null : new Tournament(await fetchJson("page/report"), true);
       this.statisticsSerial = serial;
     }
+    if (board === null) {
+      replaceIfChanged(
+        this.status,
+        remark(`Waiting for results: ${status.problem ?? "none yet"}.`),
+      );
+      return;
+    }
     replaceIfChanged(this.status, ...statusParts(status));
-    if (board === null) return;
     await this.page.learn({
       board,
       tournament: this.tournament,

@@ -59,7 +59,7 @@
 /**
  * The ranking has the columns of `rank`, and label, age, old_version and edit. The last is a sentence
  * on whether the bot's edit helped. The verdict is empty for an experiment, and for fewer than two bots.
- * @typedef {{ matches: number, verdict: string, notes: string[], news: { note: string, events: Row[] }, ranking: PackedTable }} Board
+ * @typedef {{ matches: number, verdict: string, renames: [former: string, present: string][], notes: string[], news: { note: string, events: Row[] }, ranking: PackedTable }} Board
  */
 
 /**
