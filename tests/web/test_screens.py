@@ -90,6 +90,8 @@ def test_an_experiments_answer_is_whole_at_320_pixels(desk, show, words):
     desk.run(*words, "--db", "experiment.db", status=None)
     page = show("report", "experiment.db", width=320)
     assert page.is_in_view("#result .verdict") and page.js(CUT) == [] and page.fits()
+    widths = "return [...document.querySelectorAll('#result th')].map((th) => th.offsetWidth)"
+    assert all(width > 24 for width in page.js(widths))
 
 
 def test_a_link_to_a_row_of_the_matrix_brings_it_into_view(desk, show):
