@@ -125,11 +125,27 @@ def test_matches_are_listed_newest_first_and_filtered(desk):
         ("?limit=1001", 400),
         ("?limit=-1", 400),
         ("?x=1", 400),
+        ("?round=first", 400),
+        ("?before=99999", 404),
+        ("?after=-1", 400),
         ("/99999", 404),
         ("/1e3", 400),
         ("/" + "9" * 30, 400),
     ]:
         assert ask(address, "/api/matches" + route)[0] == status
+
+
+def test_a_list_goes_on_from_any_match_in_both_directions(desk):
+    desk.config(builtins("random1", "random2"), {"max_ticks": 3}, rounds=5000)
+    desk.run("run")
+    # The matches of the index's chunks now overlap in time, as those of several machines may.
+    desk.query("UPDATE matches SET ended_ms = ended_ms + id * 7919 % 300")
+    address = desk.serve(DB)
+    oldest_first = [match for match, in desk.query("SELECT id FROM matches ORDER BY ended_ms, id")]
+    for at in [0, 30, 5000, 9999]:
+        for key, wanted in [("before", oldest_first[:at][::-1]), ("after", oldest_first[at + 1 :])]:
+            listed = get(address, f"/api/matches?{key}={oldest_first[at]}")
+            assert [row["match_id"] for row in listed] == wanted[:50]
 
 
 def test_it_lists_the_matches_that_its_ranking_counts(desk):
