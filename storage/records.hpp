@@ -187,6 +187,7 @@ struct MachineState {
   std::string detail{};  // the cause of that state
   std::int64_t matches = 0;
 
+  bool is_at_work() const { return state == starting || state == playing; }
   bool operator==(const MachineState&) const = default;
 };
 

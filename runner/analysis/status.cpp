@@ -73,12 +73,10 @@ std::vector<MachineState> present_states(const Database& database) {
   keep_open(database.path());
   const bool was_cut_short = !progress.is_over() && !has_runner(database.path());
   for (MachineState& machine : progress.machines) {
-    const bool was_at_work =
-        machine.state == MachineState::starting || machine.state == MachineState::playing;
-    if (was_at_work && was_cut_short) {
+    if (machine.is_at_work() && was_cut_short) {
       machine.state = MachineState::lost;
       machine.detail = "the runner was killed, or failed";
-    } else if (was_at_work && progress.is_over()) {
+    } else if (machine.is_at_work() && progress.is_over()) {
       machine.state = MachineState::finished;
     }
   }

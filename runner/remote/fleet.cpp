@@ -26,9 +26,11 @@ void Fleet::end() {
   std::deque<Machine> ending;
   const std::lock_guard lock(mutex_);
   for (Machine& machine : machines_) {
+    MachineState& last = last_states_.emplace_back(machine.state());
+    if (last.is_at_work()) {
+      last.state = MachineState::finished;
+    }
     machine.ask_to_end();
-    MachineState& state = last_states_.emplace_back(machine.state());
-    state.state = machine.slots() > 0 ? MachineState::finished : state.state;
   }
   ending.swap(machines_);
 }

@@ -70,6 +70,15 @@ def test_other_machines_are_given_back_during_a_rest(desk):
     stop(ladder)
 
 
+def test_a_machine_that_has_not_come_up_is_given_back_too(desk):
+    desk.config(FIELD, BOARD, machines=[{"name": "box", "command": "sleep 100"}])
+    ladder = desk.start("ladder", "--stay", "--until-error", 200, "--on", "local,box")
+    wait_for_rest(ladder)
+    wait_until(lambda: desk.json("status")["resting"])
+    assert [machine["state"] for machine in desk.json("status")["machines"]] == ["finished"] * 2
+    stop(ladder)
+
+
 def test_a_league_plays_on_past_five_thousand_versions(desk):
     truth = make_long_league(desk, bots=20, versions=260, groups_per_version=3)
     rows = desk.json("rank")
