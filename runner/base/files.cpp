@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <random>
 
 namespace snakeladder {
@@ -95,6 +96,12 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent, const std::string& pref
     path_ = fs::canonical(parent) / fs::path(name).filename();
     lock_ = lock_folder(path_);
   }
+}
+
+std::string start_of(const fs::path& file, std::size_t bytes) {
+  std::string start(bytes, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  return start;
 }
 
 void write_file_whole(const fs::path& path, std::string_view text, fs::perms mode) {

@@ -9,6 +9,9 @@ namespace snakeladder {
 // Returns as many of the folder's entries as can be listed, and none if it is missing.
 std::vector<fs::path> entries_of(const fs::path& folder);
 
+// Returns at most so many bytes, and none if the file cannot be read.
+std::string start_of(const fs::path& file, std::size_t bytes);
+
 // Replaces a file in one step, so that it holds either the old text or the new, even if this
 // process is killed. The file gets at most the rights in `mode`.
 void write_file_whole(const fs::path& path, std::string_view text, fs::perms mode = fs::perms::all);

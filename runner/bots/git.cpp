@@ -309,9 +309,7 @@ UploadedRepository::UploadedRepository(const fs::path& git_dir, fs::path scratch
     }
   }
   // Git takes no link for HEAD.
-  std::string head(PATH_MAX, '\0');
-  head.resize(std::ifstream(git_dir / "HEAD").read(head.data(), PATH_MAX).gcount());
-  write_file_whole(own_ / "HEAD", head);
+  write_file_whole(own_ / "HEAD", start_of(git_dir / "HEAD", PATH_MAX));
 }
 
 CommandOutput UploadedRepository::ask(std::vector<std::string> words, const fs::path& input,

@@ -1,7 +1,6 @@
 #include "runner/bots/leftovers.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -15,12 +14,6 @@ namespace {
 using namespace std::literals;
 
 constexpr std::size_t most_of_a_makefile = 1 << 20;
-
-std::string start_of(const fs::path& file, std::size_t bytes) {
-  std::string start(bytes, '\0');
-  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
-  return start;
-}
 
 // Tools keep these in order to skip work. Many of them hold paths of the author's machine.
 bool is_cache(const fs::path& path) {

@@ -110,16 +110,16 @@ std::vector<MatchIndex::Entry> MatchIndex::list(
   const auto precedes = [&](const auto& one, const auto& other) {
     return is_newest_first ? one > other : one < other;
   };
-  const auto start_of = is_newest_first ? &Chunk::last_ended_ms : &Chunk::first_ended_ms;
+  const auto first_time = is_newest_first ? &Chunk::last_ended_ms : &Chunk::first_ended_ms;
   std::vector<const Chunk*> chunks;
   for (const auto& [place, chunk] : chunks_) {
     chunks.push_back(chunk.get());
   }
-  std::ranges::sort(chunks, precedes, start_of);
+  std::ranges::sort(chunks, precedes, first_time);
   std::vector<Entry> found;
   for (const Chunk* chunk : chunks) {
     if (found.size() == most &&
-        (most == 0 || precedes(found.back().match->ended_ms, chunk->*start_of))) {
+        (most == 0 || precedes(found.back().match->ended_ms, chunk->*first_time))) {
       break;
     }
     for (const Match& match : chunk->matches) {

@@ -1,12 +1,12 @@
 #include "runner/submissions/joining.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 #include <span>
 #include <tuple>
 
 #include "runner/base/console.hpp"
+#include "runner/base/files.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/submissions/recipe.hpp"
 
@@ -18,9 +18,7 @@ std::string code_among(std::span<const Upload> files) {
   std::string code;
   for (const Upload& file : files) {
     if (is_source(file.name.file) || ending_of(file.name.file).empty()) {
-      std::string start(Project::most_text, '\0');
-      std::ifstream text(file.parts.front().path);
-      code.append(start, 0, text.read(start.data(), std::ssize(start)).gcount());
+      code += start_of(file.parts.front().path, Project::most_text);
     }
   }
   return code;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "runner/base/files.hpp"
 #include "runner/base/shell_words.hpp"
@@ -78,8 +77,7 @@ std::string Project::name_for_output(std::string wanted) const {
 const std::string& Project::text(const std::string& file) const {
   const auto [known, is_new] = texts_.try_emplace(file);
   if (is_new && texts_.size() <= most_texts && std::ranges::binary_search(files_, file)) {
-    std::string text(most_text, '\0');
-    text.resize(std::ifstream(folder_ / file).read(text.data(), std::ssize(text)).gcount());
+    std::string text = start_of(folder_ / file, most_text);
     // PowerShell writes UTF-16. The text is only searched for hints, so a part of it will do.
     if (const std::string encoding(encoding_declared_by(text)); !encoding.empty()) {
       std::string bytes = std::exchange(text, {});

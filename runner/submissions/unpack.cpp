@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <clocale>
-#include <fstream>
 #include <utility>
 
 #include "runner/base/console.hpp"
@@ -54,9 +53,7 @@ class Utf8Locale {
 
 OpenArchive open_upload(const fs::path& file) {
   // libarchive would take a rar that ends with a zip or a jar for that zip.
-  std::string start(4, '\0');
-  std::ifstream(file).read(start.data(), std::ssize(start));
-  if (start == "Rar!") {
+  if (start_of(file, 4) == "Rar!") {
     return open_archive(file, {archive_read_support_format_rar, archive_read_support_format_rar5});
   }
   // The zip reader that needs no central directory would take half a file for a whole one.
