@@ -4,7 +4,7 @@
 
 #include "runner/base/console.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/config/config_editor.hpp"
+#include "runner/config/config_text.hpp"
 #include "runner/embedded/files.hpp"
 
 namespace snakeladder {
@@ -13,12 +13,10 @@ namespace {
 constexpr std::array<std::string_view, 3> kit_pages{"rules.md", "protocol.md", "library.md"};
 
 // The key `sandbox` is left out, so that a kit never turns off an author's protection.
-std::string limit_lines(const Limits& limits) {
+std::string kit_limits(const Limits& limits) {
   return fmt::format(
-      "move_ms = {}\nreserve_ms = {}\nstartup_ms = {}\nmemory_mb = {}\nprocesses = {}\n"
-      "build_ms = {}\nbuild_memory_mb = {}\n{}",
-      limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes,
-      limits.build_ms, limits.build_memory_mb,
+      "{}build_ms = {}\nbuild_memory_mb = {}\n{}", limits_section(limits), limits.build_ms,
+      limits.build_memory_mb,
       limits.reference_speed ? fmt::format("reference_speed = {}\n", *limits.reference_speed) : "");
 }
 
@@ -28,14 +26,13 @@ std::string kit_settings(const Config& contest) {
       "# The board, the limits and rank_by are the contest's. README.md says how to begin.\n\n"
       "format = \"{}\"\nplayers = {}\nrounds = {}\n"
       "# This seed is the kit's own. The contest's apples fall elsewhere.\nseed = {}\n"
-      "rank_by = [\"{}\"]\nkeep_logs = \"losses\"\n\n[board]\n{}\n[limits]\n{}",
+      "{}keep_logs = \"losses\"\n",
       contest.most_players() <= 2 ? "round-robin" : "random", contest.players,
       std::max<std::size_t>(10 / contest.scenarios().size(), 1), random_seed(),
-      joined(split(describe(contest.rank_by), ','), "\", \""), board_lines(contest.match.rules),
-      limit_lines(contest.match.limits));
+      rank_by_line(contest.rank_by));
+  text += board_section(contest.match.rules) + kit_limits(contest.match.limits);
   for (const Scenario& scenario : contest.named_scenarios) {
-    text += fmt::format("\n[[scenario]]\n{}players = {}\n{}", key_line("name", scenario.name),
-                        scenario.players, board_lines(scenario.rules));
+    text += scenario_section(scenario);
   }
   return text;
 }

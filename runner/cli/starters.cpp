@@ -1,7 +1,7 @@
 #include "runner/cli/starters.hpp"
 
 #include "runner/base/strings.hpp"
-#include "runner/config/config_editor.hpp"
+#include "runner/config/config_text.hpp"
 #include "runner/embedded/files.hpp"
 #include "runner/sandbox/toolchain.hpp"
 #include "runner/settings/builtin_params.hpp"

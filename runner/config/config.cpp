@@ -3,7 +3,6 @@
 #include <random>
 #include <set>
 
-#include "engine/board_fields.hpp"
 #include "runner/base/line_reader.hpp"
 #include "runner/base/unicode.hpp"
 #include "runner/config/bot_section.hpp"
@@ -332,14 +331,6 @@ std::string why_name_is_bad(std::string_view name) {
     return fmt::format("the name \"{}\" may not hold @ or start with builtin:", name);
   }
   return {};
-}
-
-std::string board_lines(const Rules& rules) {
-  std::string lines;
-  for_each_board_field(rules, [&](const BoardField& field, const auto& value) {
-    lines += fmt::format("{} = {}\n", field.name, value);
-  });
-  return lines;
 }
 
 RankBy parse_rank_by(std::string_view keys_with_commas) {

@@ -113,9 +113,6 @@ int most_players_in(std::span<const Scenario> scenarios);
 // Returns an empty text if a bot may have this name.
 std::string why_name_is_bad(std::string_view name);
 
-// Gives the keys of [board] as a config has them.
-std::string board_lines(const Rules& rules);
-
 RankBy parse_rank_by(std::string_view keys_with_commas);
 std::string describe(const RankBy& rank_by);
 

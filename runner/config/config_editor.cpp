@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runner/base/json.hpp"
-#include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
 
 namespace snakeladder {
@@ -78,15 +77,6 @@ std::string ConfigEditor::text() const {
     copied = edit.ends;
   }
   return text.append(text_, copied) + appended_;
-}
-
-// A JSON string whose control characters are all escaped is a TOML string too.
-std::string key_line(std::string_view key, const std::string& value) {
-  return fmt::format("{} = {}\n", key, json_string(value));
-}
-
-std::string commented_out(std::string_view lines) {
-  return "# " + joined(split(lines, '\n'), "\n# ") + '\n';
 }
 
 }  // namespace snakeladder

@@ -40,8 +40,4 @@ class ConfigEditor {
   std::string appended_;
 };
 
-// Returns a line such as `name = "alice"`, with its newline.
-std::string key_line(std::string_view key, const std::string& value);
-std::string commented_out(std::string_view lines);
-
 }  // namespace snakeladder

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runner/base/unicode.hpp"
-#include "runner/config/config_editor.hpp"
+#include "runner/config/config_text.hpp"
 #include "runner/submissions/authors_config.hpp"
 
 namespace snakeladder {

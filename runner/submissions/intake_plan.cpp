@@ -6,6 +6,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/config/config_text.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/submissions/staging.hpp"
 

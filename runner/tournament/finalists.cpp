@@ -7,7 +7,7 @@
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/bots/bot_store.hpp"
-#include "runner/config/config_editor.hpp"
+#include "runner/config/config_text.hpp"
 #include "runner/stored/last_call.hpp"
 #include "runner/stored/settings.hpp"
 
@@ -16,14 +16,11 @@ namespace {
 
 std::string settings_for_final(const Database& database, int finalists) {
   const TournamentSettings settings = TournamentSettings::of(database);
-  const Limits& limits = settings.match.limits;
   std::string text = fmt::format(
       "format = \"round-robin\"  # or \"knockout\", which seeds the bots in this order\n"
-      "players = {}\nrounds = 100\nrank_by = [\"{}\"]\n\n[board]\n{}\n[limits]\n"
-      "move_ms = {}\nreserve_ms = {}\nstartup_ms = {}\nmemory_mb = {}\nprocesses = {}\n",
-      std::min(settings.players, finalists),
-      joined(split(describe(settings.rank_by), ','), "\", \""), board_lines(settings.match.rules),
-      limits.move_ms, limits.reserve_ms, limits.startup_ms, limits.memory_mb, limits.processes);
+      "players = {}\nrounds = 100\n{}",
+      std::min(settings.players, finalists), rank_by_line(settings.rank_by));
+  text += board_section(settings.match.rules) + limits_section(settings.match.limits);
   std::vector<Scenario> played = settings.scenarios;
   const std::set<ScenarioId> removed = removed_scenarios(database);
   std::erase_if(played, [&](const Scenario& one) {
@@ -32,10 +29,10 @@ std::string settings_for_final(const Database& database, int finalists) {
   if (most_players_in(played) > finalists) {
     say("note: tables of {} become tables of {}", most_players_in(played), finalists);
   }
-  for (const Scenario& scenario : played) {
+  for (Scenario& scenario : played) {
+    scenario.players = std::min(scenario.players, finalists);
     if (played.size() > 1 || scenario.name != default_scenario) {
-      text += fmt::format("\n[[scenario]]\n{}players = {}\n{}", key_line("name", scenario.name),
-                          std::min(scenario.players, finalists), board_lines(scenario.rules));
+      text += scenario_section(scenario);
     }
   }
   return text;
