@@ -85,7 +85,7 @@ void answer_for_search(Answer& answer, const Database& database, const StageReco
   }
   answer.lines = {"The search's best guess is " +
                   describe_best_guess(search->best_guess, search->gain, search->request.objective)};
-  std::ranges::move(search->lines_on_gain(), std::back_inserter(answer.lines));
+  std::ranges::move(search->remarks_on_gain(), std::back_inserter(answer.lines));
   if (search->is_done) {
     std::ranges::move(search->doubts(), std::back_inserter(answer.lines));
   } else {

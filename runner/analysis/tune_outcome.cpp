@@ -47,10 +47,8 @@ Table TuneOutcome::effects_table(OutputFormat format) const {
   return table;
 }
 
-std::vector<std::string> TuneOutcome::lines_on_gain() const {
+std::vector<std::string> TuneOutcome::remarks_on_gain() const {
   std::vector<std::string> lines{
-      fmt::format("gain after {}: {}", counted(matches, "match", "matches"),
-                  describe(gain, request.objective)),
       describe_forfeits({{forfeits_in_search, "in the search"},
                          {gain.forfeits.first, "by these values in the measurement"},
                          {gain.forfeits.second, "by the start in the measurement"},

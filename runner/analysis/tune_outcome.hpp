@@ -14,8 +14,8 @@ struct TuneOutcome {
   std::vector<ParamRange> ranges_at_edge() const;
   // Gives a row for each parameter, which says whether it mattered.
   Table effects_table(OutputFormat format) const;
-  // These give the gain and any forfeits, and warn of values that are worse than the start.
-  std::vector<std::string> lines_on_gain() const;
+  // These give any forfeits, and warn of values that are worse than the start.
+  std::vector<std::string> remarks_on_gain() const;
   // Gives the reasons not to trust a search that is done.
   std::vector<std::string> doubts() const;
 

@@ -89,9 +89,12 @@ class Tune final : public Subcommand {
   }
 
   static void print_for_people(const TunedBot& tuned) {
-    print_table(tuned.outcome.effects_table(OutputFormat::table), OutputFormat::table);
-    std::vector<std::string> lines = tuned.outcome.lines_on_gain();
-    if (tuned.outcome.gain.verdict != TuneGain::Verdict::worse) {
+    const TuneOutcome& outcome = tuned.outcome;
+    print_table(outcome.effects_table(OutputFormat::table), OutputFormat::table);
+    std::vector lines{fmt::format("gain after {}: {}", counted(outcome.matches, "match", "matches"),
+                                  describe(outcome.gain, outcome.request.objective))};
+    std::ranges::move(outcome.remarks_on_gain(), std::back_inserter(lines));
+    if (outcome.gain.verdict != TuneGain::Verdict::worse) {
       lines.push_back("params = " + params_toml(tuned.params));
     }
     print_text(printable_lines(fmt::format("\n{}\n", joined(lines, "\n"))));

@@ -101,10 +101,11 @@ def test_a_search_gives_its_guess_and_which_parameters_mattered(desk, calls):
     [table] = answer["tables"]
     assert [table["columns"], *table["rows"]] == cells(effects)
     headline, *others = answer["lines"]
-    assert ending.splitlines()[0] == others[0] and headline.endswith(others[0].split(": ", 1)[1])
+    gain, *after_gain = ending.splitlines()
+    assert headline.endswith(gain.split(": ", 1)[1])
     assert all(f"{row['parameter']}={row['value']}" in headline for row in rows_of(table))
-    assert set(others) <= {*ending.splitlines(), *remarks(done)}
-    assert ("not played yet" in others[-1]) == ("--matches" in words)
+    assert set(others) <= {*after_gain, *remarks(done)}
+    assert ("not played yet" in " ".join(others)) == ("--matches" in words)
     assert (answer["roles"]["rash"], answer["matches"]) == ("tuned", desk.count(db="tune.db"))
 
 
