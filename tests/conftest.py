@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -81,7 +82,18 @@ def show(browsers, way, desk):
         assert all(address.startswith(tuple(homes)) for address in browser.requests())
 
 
+def let_children_hear_signals():
+    """Under nohup or in the background, the programs that tests start would inherit ignored signals.
+
+    A handler that does nothing protects pytest just as well, and exec restores the default.
+    """
+    for number in signal.SIGHUP, signal.SIGINT, signal.SIGQUIT:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
 def pytest_configure(config):
+    let_children_hear_signals()
     config.addinivalue_line(
         "markers", "alone: it makes load or minds it, so nothing runs beside it"
     )
