@@ -1,6 +1,8 @@
 #include "runner/sandbox/runtime_files.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "runner/base/files.hpp"
 
@@ -32,6 +34,18 @@ bool was_changed(const fs::path& path, const struct stat& status, WallClock::tim
   return status.st_nlink == 1 || wall_time(status.st_mtim) >= since;
 }
 
+// A file that is being overwritten reads as empty before its times show a change. A search for its
+// data takes the lock that the truncation holds, so the status after that is whole.
+void await_truncation(const fs::path& path, struct stat& status) {
+  if (!S_ISREG(status.st_mode) || status.st_size > 0) {
+    return;
+  }
+  if (const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)); file) {
+    lseek(file.get(), 0, SEEK_DATA);
+    fstat(file.get(), &status);
+  }
+}
+
 std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::time_point since) {
   while (!waiting.empty()) {
     const fs::path path = std::move(waiting.back());
@@ -42,6 +56,7 @@ std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::
     while (lstat(nearest.c_str(), &status) != 0 && nearest.has_relative_path()) {
       nearest = nearest.parent_path();
     }
+    await_truncation(nearest, status);
     if (was_changed(nearest, status, since)) {
       return path;
     }

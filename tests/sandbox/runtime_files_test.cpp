@@ -1,0 +1,34 @@
+#include "runner/sandbox/runtime_files.hpp"
+
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "runner/base/files.hpp"
+
+namespace snakeladder {
+namespace {
+
+TEST(RuntimeFiles, AFileHasChangedAsSoonAsItReadsAsEmpty) {
+  const TemporaryFolder folder(fs::temp_directory_path(), "snakeladder-unit-");
+  const fs::path library = folder.path() / "library";
+  const Descriptor file = Descriptor::open(library, O_WRONLY | O_CREAT | O_APPEND);
+  for (int trial = 0; trial < 5; ++trial) {
+    write_all(file.get(), "code", library);
+    // A file that has reached the disk takes longer to empty.
+    ASSERT_EQ(fsync(file.get()), 0);
+    const RuntimeFiles runtime({library});
+    // The times of files come from a clock that lags by up to 10 ms.
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    const std::jthread upgrade([&] { fs::resize_file(library, 0); });
+    while (fs::file_size(library) > 0) {
+      std::this_thread::yield();
+    }
+    EXPECT_EQ(runtime.changed_since(runtime.noted_at()), library);
+  }
+}
+
+}  // namespace
+}  // namespace snakeladder
