@@ -20,18 +20,21 @@ WallClock::time_point wall_time(timespec time) {
                                std::chrono::nanoseconds(time.tv_nsec));
 }
 
-bool was_changed(const fs::path& path, const struct stat& status, WallClock::time_point since) {
+// When a file last changed in a way that may matter to a bot.
+WallClock::time_point time_of_change(const fs::path& path, const struct stat& status) {
+  constexpr WallClock::time_point never;
   const WallClock::time_point changed = wall_time(status.st_ctim);
   // A time far in the future comes from a wrong clock.
-  if (changed < since || changed > WallClock::now() + 1min) {
-    return false;
+  if (changed > WallClock::now() + 1min) {
+    return never;
   }
   if (S_ISDIR(status.st_mode)) {
     struct stat cache {};
-    return stat((path / python_cache).c_str(), &cache) != 0 || wall_time(cache.st_ctim) < changed;
+    const bool has_cache = stat((path / python_cache).c_str(), &cache) == 0;
+    return has_cache && wall_time(cache.st_ctim) >= changed ? never : changed;
   }
   // Conda and uv link one file into many environments, and each new link counts as a change.
-  return status.st_nlink == 1 || wall_time(status.st_mtim) >= since;
+  return status.st_nlink == 1 ? changed : std::min(changed, wall_time(status.st_mtim));
 }
 
 // A file that is being overwritten reads as empty before its times show a change. A search for its
@@ -46,7 +49,8 @@ void await_truncation(const fs::path& path, struct stat& status) {
   }
 }
 
-std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::time_point since) {
+RuntimeFiles::Change newest_change(std::vector<fs::path> waiting) {
+  RuntimeFiles::Change newest;
   while (!waiting.empty()) {
     const fs::path path = std::move(waiting.back());
     waiting.pop_back();
@@ -57,8 +61,8 @@ std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::
       nearest = nearest.parent_path();
     }
     await_truncation(nearest, status);
-    if (was_changed(nearest, status, since)) {
-      return path;
+    if (const auto time = time_of_change(nearest, status); time > newest.time) {
+      newest = {path, time};
     }
     if (S_ISDIR(status.st_mode)) {
       for (fs::path& entry : entries_of(path)) {
@@ -68,7 +72,7 @@ std::optional<fs::path> first_changed(std::vector<fs::path> waiting, WallClock::
       }
     }
   }
-  return std::nullopt;
+  return newest;
 }
 
 }  // namespace
@@ -81,25 +85,22 @@ void RuntimeFiles::note_that_it_worked(Time process_started) const {
 }
 
 std::optional<fs::path> RuntimeFiles::changed_since(Time since) const {
+  const auto asked_at = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);
-  const auto begun = std::chrono::steady_clock::now();
-  if (begun < next_search_ && since >= unchanged_since_) {
-    return std::nullopt;
+  // A search that began before the question may have missed the change that led to it. A later one
+  // has not, so all the threads that waited here share the next search.
+  if (search_began_at_ <= asked_at) {
+    const auto began_at = std::chrono::steady_clock::now();
+    newest_change_ = newest_change(paths_);
+    search_began_at_ = began_at;
   }
-  std::optional<fs::path> changed = first_changed(paths_, since);
-  // A bot that forfeits match after match must not keep the run searching a large installation.
-  const auto ended = std::chrono::steady_clock::now();
-  if (!changed) {
-    unchanged_since_ = since;
-    next_search_ = ended + 4 * (ended - begun);
-  }
-  return changed;
+  return newest_change_.time >= since ? std::optional(newest_change_.path) : std::nullopt;
 }
 
 bool shared_libraries_changed_since(RuntimeFiles::Time since) {
   constexpr const char* index = "/etc/ld.so.cache";
   struct stat status {};
-  return stat(index, &status) == 0 && was_changed(index, status, since);
+  return stat(index, &status) == 0 && time_of_change(index, status) >= since;
 }
 
 std::vector<fs::path> system_libraries_of(const fs::path& interpreter) {

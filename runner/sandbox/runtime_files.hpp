@@ -14,6 +14,10 @@ namespace snakeladder {
 class RuntimeFiles {
  public:
   using Time = std::chrono::system_clock::time_point;
+  struct Change {
+    fs::path path;
+    Time time;
+  };
 
   // Each path is a file, a link, or a folder with all that is in it.
   explicit RuntimeFiles(std::vector<fs::path> paths) : paths_(std::move(paths)) {}
@@ -25,7 +29,7 @@ class RuntimeFiles {
   Time last_worked_at() const { return last_worked_at_; }
   void note_that_it_worked(Time process_started) const;
 
-  // Gives a file that has changed or gone since that time, if there is one.
+  // Gives a file that has changed or gone since that time, if there is one. It looks at every file.
   std::optional<fs::path> changed_since(Time since) const;
 
  private:
@@ -33,9 +37,9 @@ class RuntimeFiles {
   Time noted_at_ = std::chrono::system_clock::now();
   mutable std::atomic<Time> last_worked_at_ = noted_at_;
   mutable std::mutex mutex_;
-  // What the last search that found no change was asked, and how long its answer is trusted.
-  mutable Time unchanged_since_;
-  mutable std::chrono::steady_clock::time_point next_search_;
+  // These two describe the last search.
+  mutable std::chrono::steady_clock::time_point search_began_at_;
+  mutable Change newest_change_;
 };
 
 bool shared_libraries_changed_since(RuntimeFiles::Time since);

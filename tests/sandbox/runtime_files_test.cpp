@@ -30,5 +30,22 @@ TEST(RuntimeFiles, AFileHasChangedAsSoonAsItReadsAsEmpty) {
   }
 }
 
+TEST(RuntimeFiles, AChangeRightAfterASearchIsFound) {
+  const TemporaryFolder folder(fs::temp_directory_path(), "snakeladder-unit-");
+  // With many files, a search takes much longer than the change.
+  for (int file = 0; file < 2000; ++file) {
+    Descriptor::open(folder.path() / std::to_string(file), O_WRONLY | O_CREAT);
+  }
+  const fs::path library = folder.path() / "0";
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  const RuntimeFiles runtime({folder.path()});
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+
+  ASSERT_EQ(runtime.changed_since(runtime.noted_at()), std::nullopt);
+  fs::resize_file(library, 1);
+  EXPECT_EQ(runtime.changed_since(runtime.noted_at()), library);
+  EXPECT_EQ(runtime.changed_since(std::chrono::system_clock::now()), std::nullopt);
+}
+
 }  // namespace
 }  // namespace snakeladder
