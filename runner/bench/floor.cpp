@@ -36,9 +36,10 @@ class BareBot {
   }
 
   void stop() {
-    if (!std::exchange(stopped_, true)) {
+    if (!stopped_) {
       kill(pid_, SIGKILL);
     }
+    stopped_ = true;
   }
 
   void send(std::string_view bytes) const {
