@@ -7,6 +7,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/build.hpp"
 #include "runner/bots/checkout.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/this_machine.hpp"
@@ -144,6 +145,11 @@ BotBuilder::BotBuilder(const Limits& limits, TournamentPaths paths, const Layers
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
+  // A newcomer with a renamed bot's old name must never play that bot's code as its own.
+  const BotSpec* renamed = renamed_bot(*paths.whole_config, spec.name);
+  if (renamed != nullptr && renamed->name != spec.name) {
+    store_.free_name(spec.name);
+  }
   if (spec.is_sidelined()) {
     throw BrokenBot(spec.disqualified.empty()
                         ? fmt::format("it was not understood: {}", spec.not_understood)

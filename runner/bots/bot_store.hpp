@@ -24,8 +24,9 @@ using GitOrigins = std::map<std::string, GitOrigin>;
 //   files. Its folder `originals` has the files that the build changed, as they were before.
 // - variants/VERSION holds the options and the build of a version that has options.
 // - shared/HASH is one more link to a file of a bot's builds, by which the next build finds it.
-// - history/HASH lists a name's versions. HASH.name holds the name, and HASH.was the former ones.
-//   HASH.git lists the versions that were taken from git, which are no part of the history.
+// - history/HASH lists a name's versions. HASH.name holds the name. If its bot was renamed,
+//   HASH.later holds the latest name. HASH.git lists the versions that were taken from git, which
+//   are no part of the history.
 // - hashes/HASH holds the hashes of the files under one `read` path, by their stamps.
 // - seed holds the seed of the configs that give none.
 // - jobs/HASH holds the path of a folder with jobs that were submitted to a cluster.
@@ -96,6 +97,10 @@ class BotStore {
   // Gives a renamed bot the versions of all its names, and notes which names those were.
   void take_over_history(const std::string& name, std::span<const std::string> versions,
                          std::span<const std::string> former_names) const;
+  // Gives the latest name of the bot that gave up this one.
+  std::optional<std::string> later_name(const std::string& name) const;
+  // Makes a name that was given up fit for another bot. The renamed bot alone keeps its versions.
+  void free_name(const std::string& name) const;
   // Gives a bot for each history. One whose name another has since taken over is not listed.
   std::vector<BotRecord> known_bots() const;
   // Copies a version from another store, and records it.
@@ -147,6 +152,8 @@ class BotStore {
   // Gives the versions of all bots that were ever taken from git.
   std::vector<std::string> versions_from_git() const;
   fs::path history_file(const std::string& name) const;
+  // The caller holds the lock on the histories.
+  void write_history(const std::string& name, std::span<const std::string> versions) const;
 
   fs::path root_;
   bool sealed_;

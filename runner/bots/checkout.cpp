@@ -2,13 +2,14 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/bots/git.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
 
 BotSpec bot_with_dir(std::string_view name, const Config& config) {
-  const BotSpec* spec = config.find_bot(name);
+  const BotSpec* spec = find_bot_by_any_name(config, name);
   if (spec == nullptr) {
     std::vector<std::string_view> names;
     for (const BotSpec& bot : config.bots) {

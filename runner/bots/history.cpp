@@ -41,26 +41,58 @@ std::vector<std::string> BotStore::history(const std::string& name) const {
   return versions;
 }
 
+void BotStore::write_history(const std::string& name, std::span<const std::string> versions) const {
+  write_file_whole(history_file(name).concat(".name"), name);
+  write_file_whole(history_file(name), versions.empty() ? "" : joined(versions, "\n") + '\n');
+}
+
 void BotStore::record(const std::string& name, const std::string& version) const {
   make();
   const Descriptor lock = wait_for_lock("history");
   std::vector<std::string> versions = history_with_gaps(name);
   std::erase(versions, version);
   versions.push_back(version);
-  write_file_whole(history_file(name).concat(".name"), name);
-  write_file_whole(history_file(name), joined(versions, "\n") + '\n');
+  write_history(name, versions);
 }
 
 void BotStore::take_over_history(const std::string& name, std::span<const std::string> versions,
                                  std::span<const std::string> former_names) const {
-  if (versions.empty() || std::ranges::equal(versions, history_with_gaps(name))) {
+  const bool is_noted = std::ranges::all_of(
+      former_names, [&](const std::string& former) { return later_name(former) == name; });
+  if (versions.empty() || (is_noted && std::ranges::equal(versions, history_with_gaps(name)))) {
     return;
   }
   make();
   const Descriptor lock = wait_for_lock("history");
-  write_file_whole(history_file(name).concat(".was"), joined(former_names, "\n"));
-  write_file_whole(history_file(name).concat(".name"), name);
-  write_file_whole(history_file(name), joined(versions, "\n") + '\n');
+  write_history(name, versions);
+  FileList from_git = list_in_file(history_file(name).concat(".git"));
+  for (const std::string& former : former_names) {
+    from_git.merge(list_in_file(history_file(former).concat(".git")));
+  }
+  write_file_whole(history_file(name).concat(".git"), text_of_list(from_git));
+  fs::remove(history_file(name).concat(".later"));
+  for (const std::string& former : former_names) {
+    write_file_whole(history_file(former).concat(".later"), name);
+  }
+}
+
+std::optional<std::string> BotStore::later_name(const std::string& name) const {
+  return read_if_present(history_file(name).concat(".later").c_str());
+}
+
+void BotStore::free_name(const std::string& name) const {
+  const Descriptor lock = wait_for_lock("history");
+  const std::optional<std::string> later = later_name(name);
+  if (!later) {
+    return;
+  }
+  const std::vector<std::string> taken = history(*later);
+  std::vector<std::string> versions = history(name);
+  std::erase_if(versions,
+                [&](const std::string& one) { return std::ranges::count(taken, one) != 0; });
+  write_history(name, versions);
+  fs::remove(history_file(name).concat(".git"));
+  fs::remove(history_file(name).concat(".later"));
 }
 
 // The file is a list that maps each version to its commit, a space and its REF.
@@ -98,16 +130,16 @@ void BotStore::record_git_origin(const std::string& name, const std::string& ver
 
 std::vector<BotRecord> BotStore::known_bots() const {
   std::vector<BotRecord> bots;
-  std::set<std::string> given_up;
+  std::map<std::string, std::vector<std::string>> former_names;
   for (const std::string& name : names()) {
-    const std::string text =
-        read_if_present(history_file(name).concat(".was").c_str()).value_or("");
-    const std::vector<std::string_view> former_names = split(text, '\n');
-    bots.push_back({BotId{std::ssize(bots)}, name, {former_names.begin(), former_names.end()}});
-    given_up.insert(bots.back().former_names.begin(), bots.back().former_names.end());
+    const std::optional<std::string> later = later_name(name);
+    if (later) {
+      former_names[*later].push_back(name);
+    }
+    bots.push_back({.id = BotId{std::ssize(bots)}, .name = name, .listed = !later});
   }
   for (BotRecord& bot : bots) {
-    bot.listed = !given_up.contains(bot.name);
+    bot.former_names = former_names[bot.name];
   }
   return bots;
 }

@@ -4,6 +4,7 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/stored/version_word.hpp"
 
@@ -21,7 +22,7 @@ bool names_stored_version(const Config& config, std::string_view word) {
   const std::string name(name_before_version(word));
   // Such a word is hardly a command, so a mistyped name is refused as a bot's.
   const bool is_surely_revision = git_ref_in(word) && name.find_first_of(" /") == std::string::npos;
-  return name != word && (is_surely_revision || config.find_bot(name) != nullptr ||
+  return name != word && (is_surely_revision || find_bot_by_any_name(config, name) != nullptr ||
                           !BotStore(config.store()).history(name).empty());
 }
 
@@ -33,7 +34,7 @@ struct BotWord {
 // Splits NAME:a=1,b=2 at its colon. A name in the config may itself hold a colon, and so may a
 // command, so both are left whole.
 BotWord split_off_params(const Config& config, const std::string& word) {
-  if (config.find_bot(word) != nullptr) {
+  if (find_bot_by_any_name(config, word) != nullptr) {
     return {word};
   }
   const bool is_builtin = word.starts_with(builtin_prefix);
@@ -41,7 +42,7 @@ BotWord split_off_params(const Config& config, const std::string& word) {
   for (std::size_t colon = word.find(':', name_begins + 1); colon != std::string::npos;
        colon = word.find(':', colon + 1)) {
     BotWord parts{word.substr(0, colon)};
-    if (!is_builtin && config.find_bot(parts.bot) == nullptr &&
+    if (!is_builtin && find_bot_by_any_name(config, parts.bot) == nullptr &&
         !names_stored_version(config, parts.bot)) {
       continue;
     }
@@ -64,7 +65,7 @@ BotWord split_off_params(const Config& config, const std::string& word) {
 
 bool runs_processes(const Config& config, std::span<const std::string> words) {
   return std::ranges::any_of(words, [&](const std::string& word) {
-    const BotSpec* spec = config.find_bot(split_off_params(config, word).bot);
+    const BotSpec* spec = find_bot_by_any_name(config, split_off_params(config, word).bot);
     return spec != nullptr ? !spec->builtin : !word.starts_with(builtin_prefix);
   });
 }
@@ -104,9 +105,10 @@ Contestant NamedBots::recall(const std::string& name, const std::string& version
 
 std::string name_in_word(const Config& config, const std::string& word) {
   const std::string bot = split_off_params(config, word).bot;
-  const bool is_stored = config.find_bot(bot) == nullptr && names_stored_version(config, bot);
+  const bool is_stored =
+      find_bot_by_any_name(config, bot) == nullptr && names_stored_version(config, bot);
   const std::string name(is_stored ? name_before_version(bot) : bot);
-  const BotSpec* spec = config.find_bot(name);
+  const BotSpec* spec = find_bot_by_any_name(config, name);
   return spec != nullptr ? spec->name : name;
 }
 
@@ -120,7 +122,7 @@ const Contestant& NamedBots::unvaried(const std::string& word) {
 
 Contestant NamedBots::prepare(const std::string& word) {
   const Progress progress("preparing " + word);
-  if (const BotSpec* spec = config_.find_bot(word)) {
+  if (const BotSpec* spec = find_bot_by_any_name(config_, word)) {
     return builder_.prepare(*spec, builder_.paths());
   }
   if (word.starts_with(builtin_prefix)) {
@@ -128,7 +130,7 @@ Contestant NamedBots::prepare(const std::string& word) {
   }
   if (names_stored_version(config_, word)) {
     const std::string name = name_in_word(config_, word);
-    const BotSpec* spec = config_.find_bot(name);
+    const BotSpec* spec = find_bot_by_any_name(config_, name);
     if (spec != nullptr && !spec->disqualified.empty()) {
       throw BrokenBot("it is disqualified: " + spec->disqualified);
     }
@@ -195,7 +197,7 @@ std::vector<Contestant> NamedBots::resolve_each(std::span<const std::string> wor
 std::vector<const Contestant*> NamedBots::prepared_from_config() const {
   std::vector<const Contestant*> bots;
   for (const auto& [word, contestant] : prepared_) {
-    if (config_.find_bot(word) != nullptr) {
+    if (find_bot_by_any_name(config_, word) != nullptr) {
       bots.push_back(&contestant);
     }
   }

@@ -2,6 +2,7 @@
 
 #include "runner/base/strings.hpp"
 #include "runner/bots/checkout.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/bots/read_inventory.hpp"
 #include "runner/stored/identity.hpp"
 #include "runner/stored/previous_version.hpp"
@@ -89,7 +90,7 @@ Variant VersionFinder::variant_from(const BotSpec& spec) const {
 }
 
 const BotSpec* VersionFinder::bot_in(std::string_view word) const {
-  return paths_.whole_config->find_bot(name_before_version(word));
+  return find_bot_by_any_name(*paths_.whole_config, name_before_version(word));
 }
 
 std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const {
@@ -97,13 +98,14 @@ std::vector<std::string> VersionFinder::earlier_names(const BotSpec& spec) const
     return {};
   }
   const std::vector<BotRecord> known = store_.known_bots();
+  const std::vector<BotClaim> claims = claims_of(paths_.whole_config->all_bots());
   std::vector<std::string> names{spec.was};
   const auto add = [&](const std::string& name) {
-    if (name != spec.name && std::ranges::count(names, name) == 0) {
+    const bool is_in_use = std::ranges::count(claims, name, &BotClaim::name) != 0;
+    if (!is_in_use && std::ranges::count(names, name) == 0) {
       names.push_back(name);
     }
   };
-  const std::vector<BotClaim> claims = claims_of(paths_.whole_config->all_bots());
   for (const BotId bot : earlier_selves(known, {spec.name, spec.was}, claims)) {
     std::ranges::for_each(known[index(bot)].former_names, add);
     add(known[index(bot)].name);
@@ -118,6 +120,9 @@ std::vector<std::string> VersionFinder::all_names(std::string_view word) const {
     names = earlier_names(*spec);
   }
   names.emplace_back(spec != nullptr ? spec->name : name_before_version(word));
+  // The history of a name that was given up ends earlier than that of the name which followed it.
+  std::ranges::stable_partition(
+      names, [&](const std::string& name) { return store_.later_name(name).has_value(); });
   return names;
 }
 

@@ -19,7 +19,7 @@ class VersionFinder {
   // Gives the version that NAME@prev, NAME@VERSION or NAME@git/REF means. The first digits of a
   // version suffice. The version of a git revision need not be in the store yet.
   std::string stored(std::string_view word) const;
-  // Gives the names that the bot has had in the store, the latest last.
+  // Gives the names that the bot has had in the store.
   std::vector<std::string> earlier_names(const BotSpec& spec) const;
   // Gives the versions of the bot before the @, under all its names. The latest is last, and there
   // may be gaps.

@@ -5,6 +5,7 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/bots/upload_records.hpp"
 #include "runner/bots/venue.hpp"
 #include "runner/check/feedback.hpp"
@@ -77,7 +78,7 @@ class Check final : public Subcommand {
       feedback.emplace(*output_, config);
     }
     const auto show = [&](const CheckedBot& checked) {
-      const BotSpec* spec = config.find_bot(checked.bot);
+      const BotSpec* spec = find_bot_by_any_name(config, checked.bot);
       const std::string refusal = spec != nullptr ? UploadRecords(config).refusal_of(*spec) : "";
       if (format_ == OutputFormat::table) {
         print_text(
@@ -131,7 +132,7 @@ class Check final : public Subcommand {
     const Venue venue(config, database_of(config), words);
     std::vector<CheckTask> tasks;
     for (const std::string& word : words) {
-      const BotSpec* spec = config.find_bot(word);
+      const BotSpec* spec = find_bot_by_any_name(config, word);
       tasks.push_back({spec != nullptr ? spec->name : word, spec, {}});
     }
     if (std::ranges::count(tasks, nullptr, &CheckTask::spec) == 0) {

@@ -3,6 +3,7 @@
 #include "runner/base/json.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/bots/past_tests.hpp"
 #include "runner/cli/shared_options.hpp"
 
@@ -22,7 +23,7 @@ struct ListedVersion {
 std::vector<ListedVersion> stored_versions_of(const std::string& name, const BotStore& store,
                                               const TournamentPaths& paths) {
   const VersionFinder finder(store, paths);
-  const BotSpec* spec = paths.whole_config->find_bot(name);
+  const BotSpec* spec = find_bot_by_any_name(*paths.whole_config, name);
   const std::string bot = spec != nullptr ? spec->name : name;
   const std::string current = spec != nullptr ? finder.current_if_whole(*spec) : "";
   GitOrigins origins = finder.git_origins(bot);
@@ -136,9 +137,10 @@ class Versions final : public Subcommand {
     for (const BotSpec& spec : config.all_bots()) {
       names.push_back(spec.name);
     }
-    std::ranges::copy_if(store.names(), std::back_inserter(names),
-                         [&](const std::string& name) { return config.find_bot(name) == nullptr; });
-    if (bot_ && store.history(*bot_).empty() && config.find_bot(*bot_) == nullptr) {
+    std::ranges::copy_if(store.names(), std::back_inserter(names), [&](const std::string& name) {
+      return find_bot_by_any_name(config, name) == nullptr;
+    });
+    if (bot_ && store.history(*bot_).empty() && find_bot_by_any_name(config, *bot_) == nullptr) {
       refuse("neither the config nor its store has a bot \"{}\"{}", *bot_,
              suggestion(*bot_, std::vector<std::string_view>(names.begin(), names.end())));
     }

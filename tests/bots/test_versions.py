@@ -207,6 +207,34 @@ def test_from_and_prune_follow_a_renaming(desk, name, by_digits):
     assert {row["bot"]: row["version"] for row in desk.json("run")} == {"old": first, "new": second}
 
 
+@pytest.mark.parametrize("keeps_was", [True, False])
+def test_every_earlier_name_means_the_bot_of_today(desk, keeps_was):
+    first, second = two_versions(desk)
+    for name, was in [("viper", "me"), ("cobra", "viper")]:
+        desk.config([mover(desk, 4) | {"name": name, "was": was}], SHORT)
+        desk.run("match", name)
+    if not keeps_was:
+        desk.config([mover(desk, 4) | {"name": "cobra"}], SHORT)
+    for name in ["me", "viper", "cobra"]:
+        seats = desk.json("match", name, f"{name}@prev")
+        assert [(row["bot"], row["version"]) for row in seats] == [
+            ("cobra", second),
+            ("cobra", first),
+        ]
+        assert desk.json("versions", name) == desk.json("versions")
+    assert [row["bot"] for row in desk.json("versions")] == ["cobra", "cobra"]
+
+
+@pytest.mark.parametrize("last_name", ["cobra", "me"])
+def test_prev_is_the_last_to_have_played_when_each_rename_comes_with_an_edit(desk, last_name):
+    _, played = two_versions(desk)
+    for moves, name, was in [(5, "viper", "me"), (6, last_name, "viper")]:
+        desk.config([mover(desk, moves) | {"name": name, "was": was}], SHORT)
+        previous, current = (row["version"] for row in desk.json("match", f"{name}@prev", name))
+        assert previous == played
+        played = current
+
+
 def test_prune_keeps_prev_while_the_bots_folder_is_away(desk):
     two_versions(desk)
     desk.config([{"name": "old", "from": "me@prev"}, mover(desk, 4)], SHORT)
