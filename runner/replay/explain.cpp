@@ -76,7 +76,7 @@ class Explanation {
         crashes_(match_.seats.size()),
         living_moves_(match_.seats.size()) {
     for_each_fatal_tick(database, settings_, match_, [&](const FatalTick& death) {
-      crashes_[death.seat] = {crash_of(death.after, death.seat), kind_of(death)};
+      crashes_[death.seat] = {crash_of(death), kind_of(death)};
       living_moves_[death.seat] = death.living_move();
     });
   }
@@ -137,7 +137,14 @@ class Explanation {
                         evidence != nullptr ? evidence->detail : why_not)};
   }
 
-  std::string crash_of(const Game& game, Seat seat) const {
+  // A snake that is too short to sprint walks, whatever its command.
+  static std::string_view gait_of(Seat seat, const FatalTick& death) {
+    return death.before.plan(seat, death.orders[seat].command).sprints ? "sprinted" : "moved";
+  }
+
+  std::string crash_of(const FatalTick& fatal) const {
+    const Game& game = fatal.after;
+    const Seat seat = fatal.seat;
     const Player& player = game.player(seat);
     const Crash& crash = game.crash(seat);
     std::vector<std::string_view> others;
@@ -149,17 +156,15 @@ class Explanation {
                                  ? fmt::format("met {} head-on", joined(others, " and "))
                                  : "hit " + (others.empty() ? "itself" : joined(others, " and "));
     return fmt::format("{} in tick {}: it {} {} and {} at x = {}, y = {}.", name(death),
-                       player.score.died_at, player.command.sprint ? "sprinted" : "moved",
-                       direction_of(player.command), what, game.geometry().x(crash.cell),
-                       game.geometry().y(crash.cell));
+                       player.score.died_at, gait_of(seat, fatal), direction_of(player.command),
+                       what, game.geometry().x(crash.cell), game.geometry().y(crash.cell));
   }
 
   std::string kind_of(const FatalTick& death) const {
     std::vector<std::string> takers;
     for (SeatSet rest = death.takers(); rest != 0;) {
       const Seat rival = pop_seat(rest);
-      const bool sprinted = death.before.plan(rival, death.orders[rival].command).sprints;
-      takers.push_back(fmt::format("{} {}", names_[rival], sprinted ? "sprinted" : "moved"));
+      takers.push_back(fmt::format("{} {}", names_[rival], gait_of(rival, death)));
     }
     const std::string taken = fmt::format("cell was free, but {} into it", joined(takers, " and "));
     switch (death.kind()) {

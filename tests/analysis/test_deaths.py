@@ -131,3 +131,12 @@ def test_a_damaged_replay_is_refused(desk, played, damage):
         assert re.search(
             r"tournament.db: match 7 \(the replay .*\) is damaged", desk.refusal(*words)
         )
+
+
+def test_a_snake_that_is_too_short_to_sprint_is_not_said_to_have(desk):
+    eager = desk.python_bot("eager", "for _ in boards(): move('D')")
+    desk.config([eager, *builtins("straight")], {"width": 9, "height": 9, "apples": 0}, rounds=6)
+    desk.run("run")
+    sql = "SELECT match_id FROM results WHERE bot = 'eager' AND death IN ('collision', 'head-on')"
+    texts = [desk.run("replay", match, "--explain").stdout for (match,) in desk.query(sql)]
+    assert texts and not any(": it sprinted" in text for text in texts)
