@@ -30,6 +30,36 @@ std::set<std::string> possible_paths(std::string_view line) {
   return found;
 }
 
+// Gives the folders of the bot's own search paths for modules that hold one of this name.
+std::vector<fs::path> folders_with_module(const std::string& word, const BotOptions& options,
+                                          const fs::path& home) {
+  std::vector<fs::path> folders;
+  for (const auto& [variable, value] : options.env) {
+    if (variable != "PYTHONPATH" && variable != "NODE_PATH") {
+      continue;
+    }
+    for (const std::string_view folder : split(value, ':')) {
+      if (std::error_code error; fs::exists(home / folder / word, error)) {
+        folders.emplace_back(folder);
+      }
+    }
+  }
+  return folders;
+}
+
+// Gives the paths that a line of an error message may be about.
+std::set<std::string> paths_meant_by(std::string_view line, const BotOptions& options,
+                                     const fs::path& home) {
+  std::set<std::string> paths = possible_paths(line);
+  if (mentions(line, {"No module named", "Cannot find module"})) {
+    for (const std::string& word : possible_paths(line)) {
+      const std::vector<fs::path> folders = folders_with_module(word, options, home);
+      paths.insert(folders.begin(), folders.end());
+    }
+  }
+  return paths;
+}
+
 // One file of a language's installation is of no use without the rest.
 fs::path whole_installation_or(const fs::path& path) {
   for (fs::path folder = path.parent_path(); folder.has_relative_path();
@@ -77,7 +107,7 @@ void explain_refusals(std::string_view errors, const Contestant& contestant, con
     if (!denied && !missing) {
       continue;
     }
-    for (const std::string& word : possible_paths(line)) {
+    for (const std::string& word : paths_meant_by(line, contestant.options, home)) {
       std::error_code error;
       fs::path path = fs::canonical(home / word, error);
       if (error || is_granted(path, sandbox.system()) ||

@@ -36,6 +36,10 @@ void print_failed_positions(std::string_view bot, std::span<const PositionTest> 
       text += fmt::format("it forfeited: {}{}\n", answer.forfeit, quoted_tail(answer.last_errors));
     }
   }
+  const auto has_moved = [](const PositionAnswer& answer) { return answer.command.has_value(); };
+  if (std::ranges::none_of(answers, has_moved)) {
+    text += "It never moved. Without --positions, `check` says why, and how to mend that.\n";
+  }
   print_text(printable_lines(text));
 }
 
@@ -57,7 +61,10 @@ class Check final : public Subcommand {
     parameters.texts("BOT", "",
                      "A name in the config, or a command; by default all of the config's", bots_);
     parameters.input("--config", "FILE", "Gives the board, the limits and bots' names", config_);
-    parameters.text("-o,--output", "DIR", "Write a file of feedback for each bot there", output_);
+    parameters.text(
+        "-o,--output", "DIR",
+        "Write a file of feedback for each bot there. With --positions, the file for the result",
+        output_);
     parameters.integer("-j,--jobs", "Bots at once; by default, and at most, one for each core",
                        jobs_, 1, most_workers);
     parameters.input("--positions", "FILE", "Only see whether it moves as these positions demand",
@@ -66,6 +73,10 @@ class Check final : public Subcommand {
   }
 
   bool takes_bot_commands() const override { return true; }
+
+  std::optional<fs::path> table_file() const override {
+    return positions_ ? output_ : std::nullopt;
+  }
 
   int run() override {
     const Config config = load_config_or_defaults(config_);
@@ -167,9 +178,6 @@ class Check final : public Subcommand {
   int check_positions(const fs::path& file, const Config& config) const {
     if (bots_.size() != 1) {
       refuse("--positions needs the BOT that is to move, and no other");
-    }
-    if (output_) {
-      refuse("-o writes a folder of feedback, and does not go with --positions");
     }
     const std::vector<PositionTest> tests = read_position_tests(file, config.match.rules);
     NamedBots named = Venue(config, database_of(config), bots_).named_bots();

@@ -110,7 +110,7 @@ void add_parameter(Command& command, const Parameters::Parameter& parameter) {
 
 int run_to_output(const Command& command) {
   std::optional<OutputFile> output;
-  if (const auto& file = command.action->table_file()) {
+  if (const auto file = command.action->table_file()) {
     output.emplace(*file, command.inputs);
   }
   const int status = command.action->run();

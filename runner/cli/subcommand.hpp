@@ -42,7 +42,7 @@ class Subcommand {
   virtual int run() = 0;
 
   // Gives the file of -o, to which standard output goes while the command runs.
-  const std::optional<std::filesystem::path>& table_file() const { return table_file_; }
+  virtual std::optional<std::filesystem::path> table_file() const { return table_file_; }
 
  protected:
   // Declares --format and -o, which every command that prints a table has.

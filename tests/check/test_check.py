@@ -36,6 +36,15 @@ def test_check_says_what_is_wrong(desk, code, words):
         assert word.format(secret=secret) in said
 
 
+def test_check_names_a_folder_of_modules_that_the_sandbox_hides(desk):
+    modules = str(desk.write("modules/helper.py", "").parent)
+    bot = desk.python_bot("me", "import helper\n" + LOOP + "move()", env={"PYTHONPATH": modules})
+    desk.config([bot], {"max_ticks": 5})
+    assert f'read = ["{modules}"]' in desk.run("check", "me", status=1).stdout
+    desk.config([bot | {"read": [modules]}], {"max_ticks": 5})
+    desk.run("check", "me")
+
+
 def test_check_passes_good_bots_and_goes_on_past_a_broken_one(desk):
     good = desk.python_bot("good", LOOP + "print('.', flush=True)")
     desk.config([good, *builtins("flood")])

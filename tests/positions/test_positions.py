@@ -196,6 +196,10 @@ def test_a_mended_blunder_stays_mended(desk):
     assert '0 of 1 position ok\n  ! line 2 (wall): it moved r; avoid is "rR"' in failed.stdout
     passed = desk.run("check", "builtin:flood", "--positions", "suite.jsonl")
     assert "1 of 1 position ok" in passed.stdout and "warning" not in passed.stderr
+    words = ["check", "builtin:straight", "--positions", "suite.jsonl", "--format", "json"]
+    assert desk.run(*words, "-o", "out.json", status=1).stdout == ""
+    assert json.loads((desk.folder / "out.json").read_text())[0]["move"] == "r"
+    desk.refusal(*words, "-o", "suite.jsonl")
 
 
 def test_an_exported_board_is_for_the_bot_that_saw_it(played):
@@ -222,6 +226,12 @@ def test_a_forfeit_fails_only_its_own_position(desk):
     assert [(row["move"], row["ok"]) for row in rows] == [(None, False), ("u", True)]
     assert "status 1" in rows[0]["forfeit"]
     assert "too narrow" in desk.run("check", "me", "--positions", "suite.jsonl", status=1).stdout
+
+
+def test_a_bot_that_never_moves_is_sent_to_the_plain_check(desk):
+    desk.config([desk.python_bot("me", "1 / 0")])
+    desk.write("suite.jsonl", as_lines([{"board": ROWS, "avoid": "d"}]))
+    assert "never moved" in desk.run("check", "me", "--positions", "suite.jsonl", status=1).stdout
 
 
 def test_a_kept_bot_gets_a_match_for_each_position(desk):
