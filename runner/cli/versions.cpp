@@ -6,6 +6,7 @@
 #include "runner/bots/old_names.hpp"
 #include "runner/bots/past_tests.hpp"
 #include "runner/cli/shared_options.hpp"
+#include "runner/stored/version_word.hpp"
 
 namespace snakeladder {
 namespace {
@@ -141,6 +142,9 @@ class Versions final : public Subcommand {
       return find_bot_by_any_name(config, name) == nullptr;
     });
     if (bot_ && store.history(*bot_).empty() && find_bot_by_any_name(config, *bot_) == nullptr) {
+      if (const std::string_view name = name_before_version(*bot_); name != *bot_) {
+        refuse("versions lists all versions of a bot, so give only its name: {}", name);
+      }
       refuse("neither the config nor its store has a bot \"{}\"{}", *bot_,
              suggestion(*bot_, std::vector<std::string_view>(names.begin(), names.end())));
     }

@@ -86,6 +86,9 @@ State state_argument(py::handle value) {
   if (!py::isinstance<py::dict>(value)) {
     refuse_type(value, "state", "a dict");
   }
+  if (value.contains("board") && !value.contains("state")) {
+    refuse("a board alone is no state. `snakeladder simulate` prints a state for one");
+  }
   return state_from_json(JsonFromPython().convert(value.attr("get")("state", value)));
 }
 

@@ -223,6 +223,7 @@ def test_every_earlier_name_means_the_bot_of_today(desk, keeps_was):
         ]
         assert desk.json("versions", name) == desk.json("versions")
     assert [row["bot"] for row in desk.json("versions")] == ["cobra", "cobra"]
+    assert "give only its name: cobra" in desk.refusal("versions", "cobra@prev")
 
 
 @pytest.mark.parametrize("last_name", ["cobra", "me"])

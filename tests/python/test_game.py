@@ -150,3 +150,8 @@ def test_pickle_is_pointed_to_the_state():
     for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
         with pytest.raises(TypeError, match=r"pickle its state\(\)"):
             pickle.dumps(sl.Game(), protocol)
+
+
+def test_a_board_alone_is_refused_as_no_state():
+    with pytest.raises(ValueError, match="a board alone is no state"):
+        sl.Game.from_state({"board": sl.Game().board()})

@@ -65,3 +65,9 @@ def test_bad_actions_are_named(actions, message):
     env.reset()
     with pytest.raises(ValueError, match=message):
         env.step(actions)
+
+
+@pytest.mark.parametrize("space", ["action_space", "observation_space"])
+def test_an_unknown_agent_has_no_space(space):
+    with pytest.raises(ValueError, match="no agent 'x'"):
+        getattr(sl.parallel_env(), space)("x")

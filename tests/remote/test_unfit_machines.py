@@ -1,6 +1,7 @@
 """A machine that cannot play fairly is set aside with the cause, and costs no bot a match."""
 
 import fcntl
+import re
 import shutil
 import struct
 
@@ -40,6 +41,7 @@ def frame(body):
 def test_a_login_script_that_prints(desk):
     errors = refusal_of(desk, worker(desk, "box", before=r"printf 'Welcome \033[1mhome'"))
     assert "login script" in errors and "Welcome" in errors and "\033" not in errors
+    assert re.search(r"set aside .* began: +\| Welcome", desk.run("status").stdout)
 
 
 def test_another_release(desk):

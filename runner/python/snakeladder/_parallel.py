@@ -52,9 +52,11 @@ class ParallelEnv(Base):
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
 
     def observation_space(self, agent: str) -> Any:
+        self._require_agent(agent)
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        self._require_agent(agent)
         return self.action_spaces[agent]
 
     @property
@@ -103,14 +105,17 @@ class ParallelEnv(Base):
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _require_agent(self, agent: str) -> None:
+        if agent not in self._seats:
+            raise ValueError(f"there is no agent {agent!r}")
+
     def _by_seat(self, actions: Mapping[str, SupportsIndex]) -> list[int]:
         if not isinstance(actions, Mapping):
             raise TypeError(f"actions must be a dict, not {type(actions).__name__}")
         if not self.agents:
             raise ValueError("no game is in play: call reset()")
         for agent in actions:
-            if agent not in self._seats:
-                raise ValueError(f"there is no agent {agent!r}")
+            self._require_agent(agent)
         by_seat = [0] * len(self._seats)
         for agent in self.agents:
             if agent not in actions:
