@@ -237,10 +237,14 @@ ProcessReport ExternalBot::end() {
   if (!is_kept) {
     connection_.drain_output();
   }
-  if (!is_kept || match_took > time_between_looks_at_files || contestant_.has_read_files()) {
-    require_files_after_match(contestant_, *process_, report.forfeit);
-  }
   report.last_errors = forfeit_ ? connection_.last_errors() : "";
+  if (!is_kept || match_took > time_between_looks_at_files || contestant_.has_read_files()) {
+    std::optional<Failure> failure;
+    if (report.forfeit) {
+      failure = {*report.forfeit, timer_.tick(), report.last_errors};
+    }
+    require_files_after_match(contestant_, *process_, failure);
+  }
   report.metrics = connection_.metrics();
   report.log = connection_.take_log();
   if (is_kept) {

@@ -11,12 +11,25 @@ namespace {
       fmt::format("{} cannot play without {}, which has gone or changed", bot.name, lost));
 }
 
+bool has_ended_by_itself(const Forfeit& forfeit) {
+  return forfeit.death() == Death::exit || forfeit.death() == Death::crash;
+}
+
+// Only an exit's or a crash's figure is the same each time. The others are measurements.
+std::size_t symptom_of(const Failure& failure) {
+  const Forfeit& forfeit = failure.forfeit;
+  return std::hash<std::string>()(fmt::format("{} {} {} {}", fmt::underlying(forfeit.reason),
+                                              has_ended_by_itself(forfeit) ? forfeit.figure : 0,
+                                              failure.tick, failure.last_errors));
+}
+
 // A changed runtime may lack something that a bot needs only now and then, so any later exit or
 // crash stops the run. This must not throw std::system_error, which has a match played again: the
 // bot's own failures would then be played again for the rest of the run.
-void require_unchanged(const RuntimeFiles& runtime, const Contestant& bot, const Forfeit& forfeit) {
+void require_unchanged(const RuntimeFiles& runtime, const Contestant& bot, const Failure& failure) {
   constexpr int loader_failed = 127;
-  std::optional<fs::path> changed = runtime.changed_since(runtime.noted_at());
+  const Forfeit& forfeit = failure.forfeit;
+  std::optional<fs::path> changed = runtime.changed_since(runtime.noted_at(), symptom_of(failure));
   if (!changed && forfeit.reason == ForfeitReason::exited && forfeit.figure == loader_failed &&
       shared_libraries_changed_since(runtime.noted_at())) {
     changed = "a shared library of the system";
@@ -30,18 +43,18 @@ void require_unchanged(const RuntimeFiles& runtime, const Contestant& bot, const
 }
 
 void require_working_runtime(const Contestant& bot, const BotProcess& process,
-                             const std::optional<Forfeit>& forfeit) {
+                             const std::optional<Failure>& failure) {
   const RuntimeFiles& runtime = *bot.program.runtime;
-  if (!forfeit) {
+  if (!failure) {
     return runtime.note_that_it_worked(process.started_at);
   }
-  if (forfeit->death() == Death::exit || forfeit->death() == Death::crash) {
-    return require_unchanged(runtime, bot, *forfeit);
+  if (has_ended_by_itself(failure->forfeit)) {
+    return require_unchanged(runtime, bot, *failure);
   }
   // A forfeit on time, memory or output is the bot's own again, once it has played a whole match on
   // the changed runtime.
   const RuntimeFiles::Time since = std::min(process.started_at, runtime.last_worked_at());
-  if (const auto changed = runtime.changed_since(since)) {
+  if (const auto changed = runtime.changed_since(since, symptom_of(*failure))) {
     blame_host_for(bot, *changed);
   }
 }
@@ -57,7 +70,7 @@ std::uint64_t require_roots(const Contestant& bot) {
 }
 
 void require_files_after_match(const Contestant& bot, const BotProcess& process,
-                               const std::optional<Forfeit>& forfeit) {
+                               const std::optional<Failure>& failure) {
   // A file that was changed and put back may still have shaped the match. A `read` file can do so
   // in any match, and another file only by being out of reach, which ends in a forfeit.
   const bool was_replaced = require_roots(bot) != process.roots_identity;
@@ -65,9 +78,9 @@ void require_files_after_match(const Contestant& bot, const BotProcess& process,
     blame_host_for(bot, "one of its files");
   }
   if (bot.program.runtime) {
-    require_working_runtime(bot, process, forfeit);
+    require_working_runtime(bot, process, failure);
   }
-  if (!forfeit) {
+  if (!failure) {
     return;
   }
   if (was_replaced) {

@@ -10,9 +10,16 @@ namespace snakeladder {
 // Checks the few files that are checked for every match. Returns their identity.
 std::uint64_t require_roots(const Contestant& bot);
 
+// How a bot has forfeited a match.
+struct Failure {
+  Forfeit forfeit;
+  int tick = 0;
+  std::string_view last_errors;
+};
+
 // Checks those few files again. After a forfeit, it also checks all of the bot's frozen copy and of
 // its language's runtime.
 void require_files_after_match(const Contestant& bot, const BotProcess& process,
-                               const std::optional<Forfeit>& forfeit);
+                               const std::optional<Failure>& failure);
 
 }  // namespace snakeladder

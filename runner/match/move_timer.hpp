@@ -18,6 +18,8 @@ class MoveTimer {
   MoveTimer(Census& census, const Limits& limits, int move_ms, int cores, int load, Tap* tap);
 
   void start_move(int tick, bool is_first, Clock::time_point now);
+  // Gives the tick of the last move that was started.
+  int tick() const { return tick_; }
   // Starts the time in which a kept bot must answer `end` with `ready`.
   void start_wait_for_ready(Clock::time_point now);
 

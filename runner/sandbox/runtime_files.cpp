@@ -84,17 +84,31 @@ void RuntimeFiles::note_that_it_worked(Time process_started) const {
   }
 }
 
-std::optional<fs::path> RuntimeFiles::changed_since(Time since) const {
+std::optional<fs::path> RuntimeFiles::changed_since(Time since, std::size_t symptom) const {
   const auto asked_at = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);
   // A search that began before the question may have missed the change that led to it. A later one
   // has not, so all the threads that waited here share the next search.
-  if (search_began_at_ <= asked_at) {
+  const bool is_answered = search_began_at_ > asked_at;
+  // A bot that fails in the very same way in match after match must not keep the run searching a
+  // large installation.
+  const bool is_repeat = own_symptoms_.contains(symptom) && asked_at < search_is_stale_at_;
+  if (!is_answered && !is_repeat) {
     const auto began_at = std::chrono::steady_clock::now();
     newest_change_ = newest_change(paths_);
+    const auto ended_at = std::chrono::steady_clock::now();
     search_began_at_ = began_at;
+    search_is_stale_at_ = ended_at + 4 * (ended_at - began_at);
   }
-  return newest_change_.time >= since ? std::optional(newest_change_.path) : std::nullopt;
+  if (newest_change_.time >= since) {
+    return newest_change_.path;
+  }
+  constexpr std::size_t most_symptoms = 4096;
+  if (own_symptoms_.size() == most_symptoms) {
+    own_symptoms_.clear();
+  }
+  own_symptoms_.insert(symptom);
+  return std::nullopt;
 }
 
 bool shared_libraries_changed_since(RuntimeFiles::Time since) {

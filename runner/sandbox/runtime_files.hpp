@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "runner/base/descriptor.hpp"
@@ -29,17 +30,21 @@ class RuntimeFiles {
   Time last_worked_at() const { return last_worked_at_; }
   void note_that_it_worked(Time process_started) const;
 
-  // Gives a file that has changed or gone since that time, if there is one. It looks at every file.
-  std::optional<fs::path> changed_since(Time since) const;
+  // Gives a file that has changed or gone since that time, if there is one. `symptom` is a hash of
+  // how the bot has failed, which is why this is asked.
+  std::optional<fs::path> changed_since(Time since, std::size_t symptom) const;
 
  private:
   std::vector<fs::path> paths_;
   Time noted_at_ = std::chrono::system_clock::now();
   mutable std::atomic<Time> last_worked_at_ = noted_at_;
   mutable std::mutex mutex_;
-  // These two describe the last search.
+  // These three describe the last search.
   mutable std::chrono::steady_clock::time_point search_began_at_;
+  mutable std::chrono::steady_clock::time_point search_is_stale_at_;
   mutable Change newest_change_;
+  // The bot has shown these while its runtime was as it should be.
+  mutable std::set<std::size_t> own_symptoms_;
 };
 
 bool shared_libraries_changed_since(RuntimeFiles::Time since);

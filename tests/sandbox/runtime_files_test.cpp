@@ -26,11 +26,11 @@ TEST(RuntimeFiles, AFileHasChangedAsSoonAsItReadsAsEmpty) {
     while (fs::file_size(library) > 0) {
       std::this_thread::yield();
     }
-    EXPECT_EQ(runtime.changed_since(runtime.noted_at()), library);
+    EXPECT_EQ(runtime.changed_since(runtime.noted_at(), 0), library);
   }
 }
 
-TEST(RuntimeFiles, AChangeRightAfterASearchIsFound) {
+TEST(RuntimeFiles, ANewSymptomRightAfterASearchFindsTheChange) {
   const TemporaryFolder folder(fs::temp_directory_path(), "snakeladder-unit-");
   // With many files, a search takes much longer than the change.
   for (int file = 0; file < 2000; ++file) {
@@ -41,10 +41,13 @@ TEST(RuntimeFiles, AChangeRightAfterASearchIsFound) {
   const RuntimeFiles runtime({folder.path()});
   std::this_thread::sleep_for(std::chrono::milliseconds(30));
 
-  ASSERT_EQ(runtime.changed_since(runtime.noted_at()), std::nullopt);
+  constexpr std::size_t own_fault = 1;
+  constexpr std::size_t new_fault = 2;
+  ASSERT_EQ(runtime.changed_since(runtime.noted_at(), own_fault), std::nullopt);
   fs::resize_file(library, 1);
-  EXPECT_EQ(runtime.changed_since(runtime.noted_at()), library);
-  EXPECT_EQ(runtime.changed_since(std::chrono::system_clock::now()), std::nullopt);
+  EXPECT_EQ(runtime.changed_since(runtime.noted_at(), new_fault), library);
+  EXPECT_EQ(runtime.changed_since(runtime.noted_at(), own_fault), library);
+  EXPECT_EQ(runtime.changed_since(std::chrono::system_clock::now(), own_fault), std::nullopt);
 }
 
 }  // namespace

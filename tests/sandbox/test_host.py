@@ -151,6 +151,21 @@ def test_an_interpreter_that_breaks_during_play_costs_no_match(desk, command, up
     assert desk.count(FORFEIT) == 0
 
 
+def test_an_upgrade_costs_no_match_even_of_a_bot_that_forfeits_them_all(desk):
+    install_language(desk)
+    for number in range(3000):
+        desk.write(f"lang/lib/ruby/part{number}", "")
+    desk.write("me/bot", "echo ascii; echo .")
+    desk.config(
+        [{"name": "me", "dir": "me", "command": "lang bot"}], SHORT, players=1, rounds=10**6
+    )
+    run = desk.start("run")
+    wait_until(desk.count)
+    UPGRADES["a library is rewritten"](desk.folder / "lang")
+    assert f"me failed after {desk.folder}/lang/" in run.communicate(timeout=60)[1]
+    assert desk.query("SELECT DISTINCT death, died_at FROM results") == [("exit", 2)]
+
+
 def test_after_a_harmless_upgrade_play_goes_on_and_timeouts_count(desk):
     install_language(desk)
     script = f"""
