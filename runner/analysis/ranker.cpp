@@ -243,8 +243,8 @@ Ranking Ranker::finish_with(const Intervals& intervals) {
   }
   ranking_.dispersion = intervals.dispersion();
   if (options_.measures_spread) {
-    ranking_.spread = spread_of(*totals_, ranking_.fit, scatter_.value(), established_bots(),
-                                ranking_.dispersion, groups_);
+    ranking_.spread = spread_of(*totals_, ranking_.fit, scatter_.value(), ranking_.centre,
+                                intervals, established_bots(), groups_);
   }
   if (options_.claim) {
     ranking_.doubt = doubt_about_order(*options_.claim, ranking_, *totals_);

@@ -89,21 +89,40 @@ double true_squares_at(double seen, double distance, const StrengthNoise& noise)
   return low;
 }
 
+// Gives the sum of squares if each pair of bots lay as close together as their intervals allow.
+// Such a sum is that of all pairs' squared gaps, divided by the number of bots.
+double least_squares_shown(const Fit& fit, const Centre& centre, const Intervals& intervals,
+                           std::span<const std::size_t> bots) {
+  const auto room = [&](std::size_t bot, Bound open_that_way) {
+    return centre.bound(bot) == open_that_way ? HUGE_VAL : intervals.error(bot) / elo_per_strength;
+  };
+  double sum = 0;
+  for (const std::size_t higher : bots) {
+    const double least = fit.strengths[higher] - room(higher, Bound::upper);
+    for (const std::size_t lower : bots) {
+      const double most = fit.strengths[lower] + room(lower, Bound::lower);
+      sum += least > most ? std::pow(least - most, 2) : 0;
+    }
+  }
+  return sum / double(bots.size());
+}
+
 }  // namespace
 
 Spread spread_of(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
-                 std::span<const std::size_t> bots, double dispersion, std::int64_t groups) {
+                 const Centre& centre, const Intervals& intervals,
+                 std::span<const std::size_t> bots, std::int64_t groups) {
   if (bots.size() < 2 || totals.pairs().empty()) {
     return {};
   }
-  const Tiers tiers(totals);
+  const Tiers& tiers = centre.tiers();
   const bool is_one_tier = std::ranges::all_of(
       bots, [&](std::size_t bot) { return tiers.of(bot) == tiers.of(bots.front()); });
   // Perfect scores and runs of draws have no scatter, yet they are no proof that there is no luck.
   // The second floor leaves room for three decisive groups of each bot.
   const double least =
       is_one_tier ? std::min(1.0, 1.5 * double(bots.size()) / double(groups)) : 1.0;
-  dispersion = std::max(dispersion, least);
+  const double dispersion = std::max(intervals.dispersion(), least);
 
   const Information information(totals, fit.strengths, fit.penalty());
   StrengthNoise noise = noise_of(information, scatter, fit.strengths, bots, dispersion);
@@ -126,10 +145,12 @@ Spread spread_of(const PairTotals& totals, const Fit& fit, const GroupScatter& s
   // Ratings that lie closer than luck alone would put them must not make the interval vanish.
   const double high =
       is_one_tier ? true_squares_at(std::max(seen, noise.total), -distance, noise) : HUGE_VAL;
+  // After a perfect score the noise is vast, but only outwards. The bounds say how little is true.
+  const double shown = is_one_tier ? 0 : least_squares_shown(fit, centre, intervals, bots);
+  const double low = std::max(shown, true_squares_at(seen, distance, noise));
   const double factor = std::exp(normal_95 * std::sqrt(doubt));
-  return {
-      {in_elo(seen - noise.total), in_elo(true_squares_at(seen, distance, noise)), in_elo(high)},
-      {dispersion, dispersion / factor, dispersion * factor}};
+  return {{in_elo(std::max(shown, seen - noise.total)), in_elo(low), in_elo(high)},
+          {dispersion, dispersion / factor, dispersion * factor}};
 }
 
 Estimate Spread::matches_needed(double weight) const {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "runner/rating/estimate.hpp"
-#include "runner/rating/fit.hpp"
-#include "runner/rating/group_scatter.hpp"
+#include "runner/rating/intervals.hpp"
 
 namespace snakeladder {
 
@@ -19,10 +18,10 @@ struct Spread {
   Estimate matches_needed(double weight) const;
 };
 
-// `dispersion` is that of the fit's Intervals, and `groups` counts the groups that were played. The
-// bots must have played.
+// `groups` counts the groups that were played. The bots must have played.
 Spread spread_of(const PairTotals& totals, const Fit& fit, const GroupScatter& scatter,
-                 std::span<const std::size_t> bots, double dispersion, std::int64_t groups);
+                 const Centre& centre, const Intervals& intervals,
+                 std::span<const std::size_t> bots, std::int64_t groups);
 
 // Multiplies two independent positive figures, whose relative errors add as squares. Only the first
 // may be infinite.

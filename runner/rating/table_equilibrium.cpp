@@ -51,6 +51,16 @@ double typical_variance_in(const TableScores::Lineups& lineups) {
   return scatter / freedom;
 }
 
+// Groups that all ended alike have no scatter, yet another result may only be rare. This gives the
+// variance with which a lead reaches the far end of its score's interval. It is 0 for other groups.
+double variance_without_scatter(const LineupScore& score) {
+  if (score.against_rivals.groups() < 2 || scatter_of_groups(score.against_rivals) > 0) {
+    return 0;
+  }
+  const auto [value, low, high] = score.against_rivals.as_share();
+  return std::pow(score.share_of_rivals * std::max(value - low, high - value) / normal_95, 2);
+}
+
 // Holds the leads at all lineups of one setting. They are measured where they were played, and
 // modelled elsewhere.
 class SettingLeads {
@@ -93,8 +103,10 @@ SettingLeads::SettingLeads(std::size_t bots, std::size_t players,
       const auto groups = static_cast<double>(score.against_rivals.groups());
       const double of_one_group =
           (scatter_of_groups(score.against_rivals) + borrowed) / (groups - 1 + borrowed_groups);
+      const double variance = std::max(std::pow(score.share_of_rivals, 2) * of_one_group / groups,
+                                       variance_without_scatter(score));
       leads_.push_back({lineup[member].first, opponents_in(lineup, member), score.lead(),
-                        dependence * std::pow(score.share_of_rivals, 2) * of_one_group / groups});
+                        dependence * variance});
       one_group_.push_back(score.share_of_rivals / 2 / groups);
     }
   }

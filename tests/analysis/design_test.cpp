@@ -28,6 +28,16 @@ TEST(SpreadTest, HasOnlyALowerBoundAfterAPerfectScore) {
   EXPECT_NEAR(spread.matches_needed(1).value, 3.84, 0.1);
 }
 
+TEST(SpreadTest, AShortPerfectScoreShowsAsMuchAsTheRankingsBound) {
+  Random random(1);
+  SimulatedDesign design(2);
+  design.play({}, {0, 5000}, 10, {}, random);
+  const Spread spread = design.compare("boards")->ranking().spread;
+  // Ten groups show odds of 10 / 1.96^2 to 1, which is a lead of 166 Elo.
+  EXPECT_NEAR(spread.deviation.low, 166.2 / std::sqrt(2), 1);
+  EXPECT_GE(spread.deviation.value, spread.deviation.low);
+}
+
 TEST(EffectTest, HoldsTheTruth) {
   const EffectRecord record = record_of_effects({.of_apples = 100, .rounds = 20}, 30);
   EXPECT_NEAR(record.ratings, 0.96, 0.03);

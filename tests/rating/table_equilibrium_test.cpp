@@ -162,6 +162,23 @@ TEST(TableEquilibrium, ItsIntervalsHoldTheTruthWithoutBeingIdle) {
   EXPECT_LT(record.bound, 0.06);
 }
 
+TEST(TableEquilibrium, OneSidedResultsLeaveTheSharesInDoubt) {
+  // The lone bot wins all ten matches of both lineups. If its true chances are 99% and 90%, that
+  // happens in a third of all tournaments, and the true shares are 0.55 and 0.45.
+  TableScores scores;
+  for (std::int64_t group = 0; group < 20; ++group) {
+    const auto lone = static_cast<std::size_t>(group % 2);
+    scores.add(group, 0, std::vector<Placing>{{lone, 1}, {1 - lone, 2}, {1 - lone, 2}});
+  }
+  scores.close_group();
+  const Equilibrium found = find_table_equilibrium(2, scores).value().shown;
+  EXPECT_GT(found.gains[0].high, 0.1);
+  const Estimate share = found.shares[0];
+  EXPECT_NEAR(share.value, 0.5, 1e-5);
+  EXPECT_LT(share.low, 0.45);
+  EXPECT_GT(share.high, 0.55);
+}
+
 TEST(TableEquilibrium, ASampleIsHonestAboutAGameThatTheModelDoesNotFit) {
   const CrowdGame rough{.skill = 0.2, .crowding = 1, .cliffs = 0.7, .whims = 0.3};
   const MixtureRecord record = record_of_mixtures(rough, {3, 8, 20, 7}, 10);
