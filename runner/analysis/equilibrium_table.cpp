@@ -94,9 +94,9 @@ std::string obstacle_to_equilibrium(const RankedBots& ranked, const Payoffs& pay
     const auto [scenario, players] = setting;
     if (const auto bot = bot_without_copies(bots, players, lineups)) {
       const bool names_scenario = settings.size() > 1 && !payoffs.scenario_name(scenario).empty();
-      return lack_of_copies(
-          players,
-          ranked[*bot].label + (names_scenario ? " in " + payoffs.scenario_name(scenario) : ""));
+      const std::string where = names_scenario ? " in " + payoffs.scenario_name(scenario) : "";
+      return lack_of_copies(players, ranked[*bot].label + where) +
+             " If that is the format already, finish its run, or raise rounds or max_tables.";
     }
   }
   return "";

@@ -190,6 +190,13 @@ NamedTable Payoffs::invasion(const PayoffRows& wanted) const {
   if (has_copies_ && tests > 0) {
     result.note = "`invades` allows for the number of rows. " + describe_holders(shown);
   }
+  const bool has_large_table = std::ranges::any_of(
+      scores_.settings(), [](const auto& setting) { return setting.first.second > 2; });
+  if (!has_copies_ && has_large_table) {
+    result.note =
+        "Tables of over two give no rows, since no bot sat with a copy of itself. format = "
+        "\"mixtures\" plays those tables.";
+  }
   std::erase_if(shown, [&](const Entry& one) {
     return wanted.bot && one.bot() != *wanted.bot && one.resident() != *wanted.bot;
   });

@@ -120,8 +120,16 @@ def test_a_bot_that_never_met_its_copy_leaves_no_equilibrium(desk):
     write_results(desk, HAWKS_AND_DOVES + ["xhh", "ddx", "hxd"])
     tables, notes = stats_of(desk, "games.csv")
     assert tables["equilibrium"] == [] and len(tables["invasion"]) == 4
-    assert 'among copies of x. format = "mixtures"' in notes
+    assert (
+        'among copies of x. format = "mixtures"' in notes and "raise rounds or max_tables" in notes
+    )
     assert shares_in(stats_of(desk, "games.csv", "--exclude", "x")[0])["h"] == 2 / 3
+
+
+def test_an_empty_table_of_invasions_says_what_would_fill_it(desk):
+    write_results(desk, ["abc", "bca", "cab"])
+    rows, notes = stats_of(desk, "games.csv", "--table", "invasion")
+    assert rows == [] and 'format = "mixtures"' in notes
 
 
 def test_a_sample_says_that_it_is_one_and_is_less_sure(desk):
