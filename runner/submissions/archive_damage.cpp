@@ -51,13 +51,35 @@ std::string bytes_at(std::ifstream& file, std::int64_t offset, std::size_t count
   return bytes;
 }
 
-// Reads a little-endian number of up to four bytes. Those that are missing count as zeros.
+// Reads a little-endian number of up to seven bytes. Those that are missing count as zeros.
 std::int64_t number_at(std::string_view bytes, std::size_t offset, std::size_t width) {
   std::int64_t number = 0;
   for (std::size_t at = std::min(offset + width, bytes.size()); at > offset; --at) {
     number = number * 256 + static_cast<unsigned char>(bytes[at - 1]);
   }
   return number;
+}
+
+struct ZipDirectory {
+  std::int64_t position;
+  std::int64_t stated_offset;
+};
+
+// The directory lies right before the end record, or before that of zip64 if there is one. Gives
+// nothing if that record is not of the usual size. Section 4.3.14 of APPNOTE.TXT has its offsets.
+std::optional<ZipDirectory> directory_of_zip(std::ifstream& zip, std::int64_t end_record) {
+  constexpr std::int64_t locator_size = 20;
+  constexpr std::int64_t record_size = 56;
+  if (bytes_at(zip, end_record - locator_size, 4) != "PK\6\7") {
+    const std::string record = bytes_at(zip, end_record, 22);
+    return ZipDirectory{end_record - number_at(record, 12, 4), number_at(record, 16, 4)};
+  }
+  const std::int64_t start = end_record - locator_size - record_size;
+  const std::string record = bytes_at(zip, start, record_size);
+  if (!record.starts_with("PK\6\6")) {
+    return std::nullopt;
+  }
+  return ZipDirectory{start - number_at(record, 40, 7), number_at(record, 48, 7)};
 }
 
 struct RarBlock {
@@ -161,17 +183,15 @@ std::string damage_of_zip(const fs::path& file) {
       std::max<std::int64_t>(std::int64_t(fs::file_size(file)) - longest_end, 0);
   const std::string tail = bytes_at(zip, tail_starts, longest_end);
   const std::size_t end = tail.rfind("PK\5\6");
-  const std::int64_t directory = number_at(tail, end + 16, 4);
-  // Past 4 GiB the offsets lie elsewhere. The checksums of the contents have to do there.
-  if (directory == in_zip64_record) {
+  const std::int64_t end_record = tail_starts + static_cast<std::int64_t>(end);
+  const std::optional<ZipDirectory> directory = directory_of_zip(zip, end_record);
+  // The checksums of the contents have to do then.
+  if (!directory) {
     return {};
   }
-  // The offsets do not count bytes that were put before the zip. The directory lies right before
-  // the end record, unless those of zip64 stand between them.
-  const std::int64_t end_record = tail_starts + static_cast<std::int64_t>(end);
-  const bool is_zip64 = bytes_at(zip, end_record - 20, 4) == "PK\6\7";
-  const std::int64_t shift = is_zip64 ? 0 : end_record - number_at(tail, end + 12, 4) - directory;
-  std::int64_t at = directory + shift;
+  // The offsets do not count bytes that were put before the zip.
+  const std::int64_t shift = directory->position - directory->stated_offset;
+  std::int64_t at = directory->position;
   for (std::int64_t left = number_at(tail, end + 10, 2); left > 0; --left) {
     const std::string central = bytes_at(zip, at, 46);
     const std::string name = bytes_at(zip, at + 46, number_at(central, 28, 2));

@@ -126,7 +126,8 @@ void IntakePlan::update(const BotSpec& bot, const Claim& claim) {
   const Upload& upload = claim.upload;
   const Progress progress("looking at " + bot.name);
   const bool is_same = is_made_of(bot, upload.hash);
-  const bool is_earlier = upload.name.attempt < attempt_of(bot, upload);
+  const bool is_earlier =
+      !upload.name.attempt.empty() && upload.name.attempt < attempt_of(bot, upload);
   // A check protects only a bot that has a copy of its own, which its author cannot write to.
   const bool needs_copy = request_.check && plays_in(bot, upload, config_);
   if (!bot.from.empty() && is_same) {

@@ -36,11 +36,11 @@ std::string without_count_of_canvas(const std::string& file) {
 }
 
 std::optional<UploadName> from_canvas(const std::string& name) {
-  // Both have the author, the author's id and the file's number, and then the file's name.
-  static const std::regex anonymous(
-      R"((?:LATE_)?(anon)_(?:LATE_)?([A-Za-z0-9]{5})_([1-9]\d{3,})(?:_(.+)|\.[\w.]+|))");
-  static const std::regex named(
-      R"((.+?)_(?:(?:LATE|late)_)?([1-9]\d{2,})_([1-9]\d{3,})(?:_(.+)|\.[\w.]+|))");
+  // Both have the author, the author's id and the file's number, and then the file's name. A link
+  // or a text in place of a file has no number.
+  static const std::string file = R"((?:([1-9]\d{3,})(?:_(.+)|\.[\w.]+|)|(?:link|text)\.html))";
+  static const std::regex anonymous(R"((?:LATE_)?(anon)_(?:LATE_)?([A-Za-z0-9]{5})_)" + file);
+  static const std::regex named(R"((.+?)_(?:(?:LATE|late)_)?([1-9]\d{2,})_)" + file);
   std::smatch part;
   const bool is_anonymous = std::regex_match(name, part, anonymous);
   if (!is_anonymous && !std::regex_match(name, part, named)) {
@@ -51,7 +51,7 @@ std::optional<UploadName> from_canvas(const std::string& name) {
   // Canvas numbers files, not attempts.
   return UploadName{.author = is_anonymous ? "anon_" + part.str(2) : part.str(1),
                     .key = fmt::format("canvas {} {}", part.str(1), part.str(2)),
-                    .attempt = fmt::format("{:0>20}", part.str(3)),
+                    .attempt = part[3].matched ? fmt::format("{:0>20}", part.str(3)) : "",
                     .file = part[4].matched ? without_count_of_canvas(part[4]) : name,
                     .is_from_site = true,
                     .is_late = is_late,
@@ -108,7 +108,8 @@ std::set<std::string> keys_of_look_alikes(const std::vector<std::string>& names)
   std::set<std::string> keys;
   std::map<std::pair<std::string, std::string>, std::string> files;
   for (const std::string& name : names) {
-    if (const UploadName upload = parse_upload_name(name, true); upload.is_from_canvas()) {
+    const UploadName upload = parse_upload_name(name, true);
+    if (upload.is_from_canvas() && !upload.attempt.empty()) {
       // One file may also come unpacked, as a browser's second copy, or marked as late.
       static const std::regex late("(^|_)(LATE|late)_");
       const std::string file =

@@ -38,10 +38,29 @@ bool holds_uploads_of_a_site(const fs::path& folder) {
   });
 }
 
+// Whether `init` has made the folder, as it does an author's kit.
+bool is_a_kit(const Project& project) {
+  return project.named({"tournament.toml"}) && project.has_folder("bots");
+}
+
+// Whether a Python file at the top imports a package that lies beside it.
+bool imports_own_package(const Project& project) {
+  return std::ranges::any_of(project.files(), [&](const std::string& file) {
+    const std::string package = fs::path(file).parent_path();
+    const auto imports_it = [&](const std::string& script) {
+      return !mentions(script, {"/"}) &&
+             mentions(project.text(script), {"import " + package, "from " + package});
+    };
+    return file.ends_with("/__init__.py") && !mentions(package, {"/"}) &&
+           std::ranges::any_of(project.sources({".py"}), imports_it);
+  });
+}
+
 // Whether the folder has the marks of a project, apart from what a course site has named.
 bool looks_like_a_project(const fs::path& folder) {
   const Project project(folder);
-  if (project.has_folder("src") || has_project_file(folder) || is_bare_repository(folder)) {
+  if (project.has_folder("src") || has_project_file(folder) || is_bare_repository(folder) ||
+      is_a_kit(project) || imports_own_package(project)) {
     return true;
   }
   // Loose files of several authors each have a main, and none is called as a program's parts are.

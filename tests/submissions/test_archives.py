@@ -108,6 +108,19 @@ def test_a_zip_behind_other_bytes_is_not_damaged(desk):
     assert entered(desk, {"al": b"#!/bin/sh\n" + zipped(FILES)}, "zip") == {"al": FILES}
 
 
+@pytest.mark.parametrize("before", [b"", b"#!/bin/sh\n"])
+def test_a_zip64_with_a_damaged_name_is_found_and_a_sound_one_is_entered(desk, before):
+    plain = zipped(FILES)
+    size, offset = struct.unpack("<II", plain[-10:-2])
+    record = struct.pack("<4sQHHIIQQQQ", b"PK\6\6", 44, 45, 45, 0, 0, 2, 2, size, offset)
+    locator = struct.pack("<4sIQI", b"PK\6\7", 0, len(before) + offset + size, 1)
+    sound = before + plain[:-22] + record + locator + plain[-22:-6] + b"\xff" * 4 + plain[-2:]
+    deliver(desk, {"al.zip": sound, "bo.zip": sound.replace(b"data.txt", b"dXta.txt", 1)})
+    desk.run("init", "--from", "in")
+    assert source_of(desk, "al", "data.txt") == FILES["data.txt"]
+    assert "damaged" in bots(desk)["bo"]["not_understood"]
+
+
 def test_an_archive_of_a_sparse_file_is_not_damaged(desk):
     desk.write("loose/bot.py", BOT)
     with open(desk.write("loose/table", "start"), "ab") as table:

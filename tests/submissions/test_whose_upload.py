@@ -78,3 +78,33 @@ def test_hidden_uploads_are_named(desk, bots_in_class):
     assert ".fay.zip is hidden" in desk.run("init", "--from", "all.zip").stderr
     deliver(desk, {".carl/bot.py": BOT, "di/bot.py": BOT, "ed/bot.py": BOT}, "subs")
     assert ".carl is hidden" in desk.run("add", "subs").stderr
+
+
+def test_a_newcomers_kit_is_one_upload(league):
+    league.run("init", "zoe", "--like", "tournament.toml")
+    with open(league.folder / "zoe/bots/python/bot.py", "a") as starter:
+        starter.write("# mine\n")
+    league.run("add", "zoe")
+    assert len(bots(league)) == 4 and source_of(league, "zoe").endswith("# mine\n")
+
+
+def test_a_script_and_its_package_are_one_upload(league):
+    files = {
+        "play.py": "from parts import help\n" + BOT,
+        "parts/__init__.py": "",
+        "parts/help.py": "",
+    }
+    league.write("cy.zip", zipped(files))
+    league.run("add", "cy.zip")
+    assert len(bots(league)) == 4 and "play.py" in bots(league)["cy"]["command"]
+
+
+def test_a_link_or_a_text_from_canvas_gets_its_author_a_bot_and_replaces_none(league):
+    sent = ["joeb_1002_link.html", "sueq_LATE_1003_text.html", "smithjo_1234_link.html"]
+    deliver(league, dict.fromkeys(sent, "<p>"), "week2")
+    said = league.run("add", "week2").stderr
+    assert "its earlier upload plays on" in said and source_of(league, "smithjo") == BOT
+    assert bots(league)["joeb"]["not_understood"] and bots(league)["sueq"]["late"]
+    deliver(league, {"joeb_1002_7000_bot.py": NEW, "sueq_1003_link.html": "<p>"}, "week3")
+    league.run("add", "week3")
+    assert len(bots(league)) == 5 and source_of(league, "joeb") == NEW
