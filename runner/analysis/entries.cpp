@@ -8,6 +8,24 @@
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
+namespace {
+
+// The feedback's first line names the upload, and its second gives the first problem. That may go
+// on to quote the end of the bot's stderr, whose last line has the error itself.
+std::string gist_of_refusal(std::string_view feedback) {
+  std::vector<std::string_view> lines = split(feedback, '\n');
+  lines.resize(std::max<std::size_t>(lines.size(), 2));
+  std::string gist = fmt::format("{} {}", lines[0], trimmed(lines[1]));
+  const auto quote = lines.begin() + 2;
+  const auto quote_end = std::find_if_not(
+      quote, lines.end(), [](std::string_view line) { return trimmed(line).starts_with('|'); });
+  if (quote_end != quote) {
+    gist += fmt::format(" {}", trimmed(*std::prev(quote_end)));
+  }
+  return gist;
+}
+
+}  // namespace
 
 Entries::Entries(const Database& database)
     : known_(registry_for_reading(database)),
@@ -31,15 +49,12 @@ Entries::Status Entries::status_of(const Standing& bot, const BotSpec* spec) con
   if (!bot.entrant.disqualified.empty()) {
     return {"disqualified", bot.entrant.disqualified};
   }
+  const std::string refusal = spec != nullptr ? uploads_.refusal_of(*spec) : "";
+  if (!refusal.empty()) {
+    return {"refused", gist_of_refusal(refusal)};
+  }
   if (spec != nullptr && !spec->not_understood.empty()) {
     return {"not_understood", spec->not_understood};
-  }
-  if (const std::string refusal = spec != nullptr ? uploads_.refusal_of(*spec) : "";
-      !refusal.empty()) {
-    // Its first line names the upload, and the second gives the first problem.
-    std::vector<std::string_view> lines = split(refusal, '\n');
-    lines.resize(2);
-    return {"refused", fmt::format("{} {}", lines[0], trimmed(lines[1]))};
   }
   if (bot.entrant.is_benched) {
     const auto last = last_forfeits_.find(bot.entrant.id);

@@ -62,6 +62,9 @@ def test_a_newcomer_who_is_refused_is_listed_and_told_why(league):
     said = league.run("add", "--check", "in", status=1).stderr
     assert "1 entered, 0 updated, 0 not understood, 1 refused (bo)" in said
     assert "command" not in bots(league)["bo"] and "ZeroDivisionError" in feedback(league, "bo")
+    league.run("run", "--skip-broken")
+    marks = {row["bot"]: row for row in league.json("stats", "--table", "entries")}
+    assert marks["bo"]["status"] == "refused" and "ZeroDivisionError" in marks["bo"]["reason"]
     deliver(league, {"bo.py": GOOD})
     assert "1 updated, 0 not understood, 1 unchanged" in league.run("add", "--check", "in").stderr
 
