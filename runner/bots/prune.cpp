@@ -128,6 +128,12 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   for (const auto& [file, versions] : histories) {
     std::vector<std::string> whole = versions;
     std::erase(whole, gap);
+    // What a renamed bot has taken with it counts only under its latest name.
+    if (const auto later = read_if_present(fs::path(file).concat(".later").c_str())) {
+      for (const std::string& version : history(*later)) {
+        std::erase(whole, version);
+      }
+    }
     kept.insert(whole.end() - std::ptrdiff_t(std::min(keep, whole.size())), whole.end());
   }
   std::set<std::string> builds;
@@ -159,19 +165,26 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   std::erase_if(going, [&](const fs::path& folder) { return stuck.contains(folder.filename()); });
 
   Pruned pruned{.bytes = bytes_only_in(going)};
+  // A version may be in several histories, as after a rename.
+  std::set<std::string> listed;
+  const auto list_once = [&](const std::string& version) {
+    if (!listed.contains(version)) {
+      listed.insert(version);
+      pruned.versions.push_back(version);
+    }
+  };
   for (const auto& [file, versions] : histories) {
     for (const std::string& version : versions) {
       if (stuck.contains(variant(version).build)) {
         kept.insert(version);
       } else if (version != gap && !kept.contains(version)) {
-        pruned.versions.push_back(version);
+        list_once(version);
       }
     }
   }
   for (const std::string& version : from_git) {
-    const bool goes = !builds.contains(variant(version).build);
-    if (goes && std::ranges::count(pruned.versions, version) == 0) {
-      pruned.versions.push_back(version);
+    if (!builds.contains(variant(version).build)) {
+      list_once(version);
     }
   }
   if (only_count) {

@@ -236,6 +236,14 @@ def test_prev_is_the_last_to_have_played_when_each_rename_comes_with_an_edit(des
         played = current
 
 
+def test_prune_counts_a_renamed_bots_versions_once(desk):
+    first, second = two_versions(desk)
+    desk.config([mover(desk, 5) | {"name": "new", "was": "me"}], SHORT)
+    desk.run("match", "new")
+    said = desk.run("prune", "--keep", 1).stdout
+    assert "removed 2 versions" in said and said.count(first) == said.count(second) == 1
+
+
 def test_prune_keeps_prev_while_the_bots_folder_is_away(desk):
     two_versions(desk)
     desk.config([{"name": "old", "from": "me@prev"}, mover(desk, 4)], SHORT)
