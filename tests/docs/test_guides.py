@@ -51,7 +51,7 @@ class Reader:
             actions[language](content)
 
     def run_lines(self, lines):
-        for line in lines.splitlines():
+        for line in lines.replace("&&\n", "&& ").splitlines():
             for command in line.split(" && "):
                 self.run(command)
 
@@ -184,7 +184,8 @@ def test_the_guide_to_seasons(desk):
     uploads = {"al_LATE_100_3000_bot-1.sh": moves, "bea_101_3001_bot-1.sh": "exit 1"}
     desk.write("week2.zip", zipped(uploads))
     reader = Reader(desk, {"check": [1], "add": [0, 1]})
-    reader.follow(text_of("docs/guides/run-a-season.md"))
+    guide = text_of("docs/guides/run-a-season.md")
+    reader.follow(guide)
     assert reader.service.starts == 2 and "change" in reader.printed["rank"]
     with open(reader.folder / "marks.csv") as marks:
         rows = {row["bot"]: row for row in csv.DictReader(marks)}
@@ -192,6 +193,9 @@ def test_the_guide_to_seasons(desk):
     assert desk.query(
         "SELECT bot FROM events WHERE event = 'new_version'", db="league/tournament.db"
     ) == [("al",)]
+    [backup] = (block for _, block in blocks_in(guide) if "VACUUM INTO" in block)
+    reader.run_lines(backup)
+    assert desk.count(db="backup/tournament.db") == desk.count(db="league/tournament.db")
     assert len(list((reader.folder / "pages").iterdir())) == 8
     assert {"pass", "honours"}.isdisjoint(
         row["bot"] for row in desk.json("rank", "final/tournament.db")
