@@ -145,11 +145,7 @@ BotBuilder::BotBuilder(const Limits& limits, TournamentPaths paths, const Layers
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
-  // A newcomer with a renamed bot's old name must never play that bot's code as its own.
-  const BotSpec* renamed = renamed_bot(*paths.whole_config, spec.name);
-  if (renamed != nullptr && renamed->name != spec.name) {
-    store_.free_name(spec.name);
-  }
+  leave_old_versions_to_their_bot(*paths.whole_config, spec);
   if (spec.is_sidelined()) {
     throw BrokenBot(spec.disqualified.empty()
                         ? fmt::format("it was not understood: {}", spec.not_understood)

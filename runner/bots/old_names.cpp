@@ -3,15 +3,26 @@
 #include "runner/bots/bot_store.hpp"
 
 namespace snakeladder {
+namespace {
 
+// Gives the bot of the config that has given up this name, going by the store. It may return null.
 const BotSpec* renamed_bot(const Config& config, std::string_view old_name) {
   const auto later = BotStore(config.store()).later_name(std::string(old_name));
   return later ? config.find_bot(*later) : nullptr;
 }
 
+}  // namespace
+
 const BotSpec* find_bot_by_any_name(const Config& config, std::string_view name) {
   const BotSpec* spec = config.find_bot(name);
   return spec != nullptr ? spec : renamed_bot(config, name);
+}
+
+void leave_old_versions_to_their_bot(const Config& config, const BotSpec& bot) {
+  const BotSpec* renamed = renamed_bot(config, bot.name);
+  if (renamed != nullptr && renamed->name != bot.name) {
+    BotStore(config.store()).free_name(bot.name);
+  }
 }
 
 }  // namespace snakeladder
