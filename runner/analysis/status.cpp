@@ -98,7 +98,7 @@ Row machine_row(MachineTotals machine, const MachineState& now) {
           machine.matches,
           machine.forfeits,
           text_or_missing(now.state),
-          text_or_missing(joined(split(now.detail, '\n'), " "))};
+          text_or_missing(now.detail)};
 }
 
 }  // namespace
