@@ -121,8 +121,9 @@ std::vector<std::string> VersionFinder::all_names(std::string_view word) const {
   }
   names.emplace_back(spec != nullptr ? spec->name : name_before_version(word));
   // The history of a name that was given up ends earlier than that of the name which followed it.
-  std::ranges::stable_partition(
-      names, [&](const std::string& name) { return store_.later_name(name).has_value(); });
+  std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
+    return store_.later_name(name).has_value();
+  });
   return names;
 }
 
