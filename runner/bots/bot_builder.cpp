@@ -7,7 +7,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/bots/build.hpp"
 #include "runner/bots/checkout.hpp"
-#include "runner/bots/old_names.hpp"
+#include "runner/bots/renames.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/sandbox/host_shortage.hpp"
 #include "runner/sandbox/this_machine.hpp"
@@ -145,17 +145,13 @@ BotBuilder::BotBuilder(const Limits& limits, TournamentPaths paths, const Layers
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
-  leave_old_versions_to_their_bot(*paths.whole_config, spec);
+  follow_rename(spec, paths);
   if (spec.is_sidelined()) {
     throw BrokenBot(spec.disqualified.empty()
                         ? fmt::format("it was not understood: {}", spec.not_understood)
                         : "it is disqualified: " + spec.disqualified);
   }
-  const VersionFinder finder(store_, paths);
-  const std::vector<std::string> history = finder.history(spec.name);
-  if (!spec.was.empty()) {
-    store_.take_over_history(spec.name, history, finder.earlier_names(spec));
-  }
+  const std::vector<std::string> history = VersionFinder(store_, paths).history(spec.name);
   Contestant contestant =
       spec.from.empty() ? prepare_in(store_, spec, paths) : recall_from(spec, paths);
   store_.save_variant(contestant);

@@ -28,6 +28,7 @@ using GitOrigins = std::map<std::string, GitOrigin>;
 //   HASH.later holds the latest name. HASH.git lists the versions that were taken from git, which
 //   are no part of the history.
 // - hashes/HASH holds the hashes of the files under one `read` path, by their stamps.
+// - uploads/ belongs to UploadRecords.
 // - seed holds the seed of the configs that give none.
 // - jobs/HASH holds the path of a folder with jobs that were submitted to a cluster.
 // - tests/HASH holds the path of a database that `sprt` was given with --db.
@@ -99,6 +100,8 @@ class BotStore {
                          std::span<const std::string> former_names) const;
   // Gives the latest name of the bot that gave up this one.
   std::optional<std::string> later_name(const std::string& name) const;
+  // Gives the name's history without the versions that a renamed bot has taken along.
+  std::vector<std::string> history_left_behind(const std::string& name) const;
   // Makes a name that was given up fit for another bot. The renamed bot alone keeps its versions.
   void free_name(const std::string& name) const;
   // Gives a bot for each history. One whose name another has since taken over is not listed.
@@ -152,6 +155,9 @@ class BotStore {
   // Gives the versions of all bots that were ever taken from git.
   std::vector<std::string> versions_from_git() const;
   fs::path history_file(const std::string& name) const;
+  // This takes a history's file, since prune() meets histories whose names are unknown.
+  std::vector<std::string> left_behind(fs::path history_file,
+                                       std::vector<std::string> versions) const;
   // The caller holds the lock on the histories.
   void write_history(const std::string& name, std::span<const std::string> versions) const;
 

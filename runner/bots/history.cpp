@@ -59,7 +59,7 @@ void BotStore::take_over_history(const std::string& name, std::span<const std::s
                                  std::span<const std::string> former_names) const {
   const bool is_noted = std::ranges::all_of(
       former_names, [&](const std::string& former) { return later_name(former) == name; });
-  if (versions.empty() || (is_noted && std::ranges::equal(versions, history_with_gaps(name)))) {
+  if (!fs::exists(root_) || (is_noted && std::ranges::equal(versions, history_with_gaps(name)))) {
     return;
   }
   make();
@@ -72,6 +72,7 @@ void BotStore::take_over_history(const std::string& name, std::span<const std::s
   write_file_whole(history_file(name).concat(".git"), text_of_list(from_git));
   fs::remove(history_file(name).concat(".later"));
   for (const std::string& former : former_names) {
+    write_file_whole(history_file(former).concat(".name"), former);
     write_file_whole(history_file(former).concat(".later"), name);
   }
 }
@@ -80,17 +81,27 @@ std::optional<std::string> BotStore::later_name(const std::string& name) const {
   return read_if_present(history_file(name).concat(".later").c_str());
 }
 
+std::vector<std::string> BotStore::left_behind(fs::path history_file,
+                                               std::vector<std::string> versions) const {
+  std::erase(versions, gap);
+  if (const auto later = read_if_present(history_file.concat(".later").c_str())) {
+    for (const std::string& version : history(*later)) {
+      std::erase(versions, version);
+    }
+  }
+  return versions;
+}
+
+std::vector<std::string> BotStore::history_left_behind(const std::string& name) const {
+  return left_behind(history_file(name), history(name));
+}
+
 void BotStore::free_name(const std::string& name) const {
   const Descriptor lock = wait_for_lock("history");
-  const std::optional<std::string> later = later_name(name);
-  if (!later) {
+  if (!later_name(name)) {
     return;
   }
-  const std::vector<std::string> taken = history(*later);
-  std::vector<std::string> versions = history(name);
-  std::erase_if(versions,
-                [&](const std::string& one) { return std::ranges::count(taken, one) != 0; });
-  write_history(name, versions);
+  write_history(name, history_left_behind(name));
   fs::remove(history_file(name).concat(".git"));
   fs::remove(history_file(name).concat(".later"));
 }

@@ -18,11 +18,9 @@ const BotSpec* find_bot_by_any_name(const Config& config, std::string_view name)
   return spec != nullptr ? spec : renamed_bot(config, name);
 }
 
-void leave_old_versions_to_their_bot(const Config& config, const BotSpec& bot) {
-  const BotSpec* renamed = renamed_bot(config, bot.name);
-  if (renamed != nullptr && renamed->name != bot.name) {
-    BotStore(config.store()).free_name(bot.name);
-  }
+bool was_given_up_by_another(const Config& config, std::string_view name, const BotSpec& bot) {
+  const BotSpec* renamed = renamed_bot(config, name);
+  return renamed != nullptr && renamed->name != bot.name;
 }
 
 }  // namespace snakeladder

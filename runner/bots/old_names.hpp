@@ -8,8 +8,7 @@ namespace snakeladder {
 // most one earlier name of a bot, so the store is asked for the others.
 const BotSpec* find_bot_by_any_name(const Config& config, std::string_view name);
 
-// A newcomer with a renamed bot's old name must never play that bot's code as its own. So call this
-// before reading a bot's history.
-void leave_old_versions_to_their_bot(const Config& config, const BotSpec& bot);
+// Says whether the store knows the name as one that another bot of the config has given up.
+bool was_given_up_by_another(const Config& config, std::string_view name, const BotSpec& bot);
 
 }  // namespace snakeladder

@@ -126,15 +126,9 @@ BotStore::Pruned BotStore::prune(std::size_t keep, const std::set<std::string>& 
   const Histories histories = read_histories(root_ / "history");
   std::set<std::string> kept = needed;
   for (const auto& [file, versions] : histories) {
-    std::vector<std::string> whole = versions;
-    std::erase(whole, gap);
-    // What a renamed bot has taken with it counts only under its latest name.
-    if (const auto later = read_if_present(fs::path(file).concat(".later").c_str())) {
-      for (const std::string& version : history(*later)) {
-        std::erase(whole, version);
-      }
-    }
-    kept.insert(whole.end() - std::ptrdiff_t(std::min(keep, whole.size())), whole.end());
+    // What a renamed bot has taken along counts only under its latest name.
+    const std::vector<std::string> own = left_behind(file, versions);
+    kept.insert(own.end() - std::ptrdiff_t(std::min(keep, own.size())), own.end());
   }
   std::set<std::string> builds;
   for (const std::string& version : kept) {

@@ -17,6 +17,18 @@ void UploadRecords::note_refused(const std::string& bot, std::int64_t time,
   write(bot, "refused", {time, feedback});
 }
 
+void UploadRecords::take_over(const std::string& bot,
+                              std::span<const std::string> former_names) const {
+  for (const std::string& former : former_names) {
+    for (const char* kind : {"taken", "refused"}) {
+      if (fs::exists(file_of(former, kind))) {
+        write(bot, kind, read(former, kind));
+        fs::remove(file_of(former, kind));
+      }
+    }
+  }
+}
+
 bool UploadRecords::was_taken_after(const BotSpec& bot, std::int64_t time) const {
   return latest(bot, "taken").time > time;
 }

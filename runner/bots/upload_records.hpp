@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "runner/config/config.hpp"
@@ -15,6 +16,8 @@ class UploadRecords {
   // These two keep a record of a later call, if there is one.
   void note_taken(const std::string& bot, std::int64_t time) const;
   void note_refused(const std::string& bot, std::int64_t time, const std::string& feedback) const;
+  // Moves the records of a renamed bot, so that none is left for a newcomer with an old name.
+  void take_over(const std::string& bot, std::span<const std::string> former_names) const;
 
   bool was_taken_after(const BotSpec& bot, std::int64_t time) const;
   // Gives the feedback on the bot's latest upload if that was refused, and otherwise an empty text.

@@ -127,9 +127,18 @@ std::vector<std::string> VersionFinder::all_names(std::string_view word) const {
   return names;
 }
 
+// A newcomer with a renamed bot's old name must never play that bot's code as its own.
+bool VersionFinder::was_anothers(const std::string& name, std::string_view word) const {
+  const BotSpec* spec = bot_in(word);
+  return spec != nullptr && was_given_up_by_another(*paths_.whole_config, name, *spec);
+}
+
 GitOrigins VersionFinder::git_origins(std::string_view word) const {
   GitOrigins origins;
   for (const std::string& name : all_names(word)) {
+    if (was_anothers(name, word)) {
+      continue;
+    }
     for (const auto& [version, origin] : store_.git_origins(name)) {
       origins[version] = origin;
     }
@@ -140,7 +149,9 @@ GitOrigins VersionFinder::git_origins(std::string_view word) const {
 std::vector<std::string> VersionFinder::history(std::string_view word) const {
   std::vector<std::string> versions;
   for (const std::string& name : all_names(word)) {
-    const std::vector<std::string> later = store_.history_with_gaps(name);
+    const std::vector<std::string> later = was_anothers(name, word)
+                                               ? store_.history_left_behind(name)
+                                               : store_.history_with_gaps(name);
     std::erase_if(versions,
                   [&](const std::string& one) { return std::ranges::count(later, one) != 0; });
     versions.insert(versions.end(), later.begin(), later.end());

@@ -41,6 +41,7 @@ class VersionFinder {
   std::string version_of(const Makings& makings) const;
   const BotSpec* bot_in(std::string_view word) const;
   std::vector<std::string> all_names(std::string_view word) const;
+  bool was_anothers(const std::string& name, std::string_view word) const;
 
   const BotStore& store_;
   const TournamentPaths& paths_;

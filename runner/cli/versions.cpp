@@ -29,7 +29,7 @@ std::vector<ListedVersion> stored_versions_of(const std::string& name, const Bot
   const std::string current = spec != nullptr ? finder.current_if_whole(*spec) : "";
   GitOrigins origins = finder.git_origins(bot);
   std::vector<ListedVersion> listed;
-  for (const std::string& version : with_versions_from_git(store.history(bot), origins)) {
+  for (const std::string& version : with_versions_from_git(finder.history(bot), origins)) {
     if (const auto time = store.first_seen(version)) {
       listed.push_back({bot, version, *time, version == current, {}, origins[version]});
     }

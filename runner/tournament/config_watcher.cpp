@@ -6,6 +6,7 @@
 #include "runner/base/hash.hpp"
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
+#include "runner/bots/renames.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/stored/settings.hpp"
 #include "runner/tournament/last_good.hpp"
@@ -153,6 +154,7 @@ bool ConfigWatcher::reload_config(const Hooks& hooks) {
     hooks.take_config(fresh);
     config_ = std::move(fresh);
     paths_ = TournamentPaths(config_, database_);
+    follow_renames(paths_);
     return true;
   } catch (const std::invalid_argument& fault) {
     say("warning: {}; playing on with the config as it was", fault.what());

@@ -3,7 +3,6 @@
 #include <regex>
 
 #include "runner/base/console.hpp"
-#include "runner/bots/old_names.hpp"
 #include "runner/bots/versions.hpp"
 #include "runner/stored/identity.hpp"
 #include "runner/tournament/locked_settings.hpp"
@@ -30,7 +29,6 @@ LastGoodVersions::LastGoodVersions(const Config& config, const fs::path& databas
 }
 
 std::vector<std::string> LastGoodVersions::of(const BotSpec& spec) const {
-  leave_old_versions_to_their_bot(config_, spec);
   std::vector<std::string> versions = VersionFinder(store_, paths_).history(spec.name);
   if (const auto last = last_in_database_.find(spec.name); last != last_in_database_.end()) {
     std::erase(versions, last->second);

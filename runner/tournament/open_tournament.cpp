@@ -2,6 +2,7 @@
 
 #include "runner/base/progress.hpp"
 #include "runner/bots/named_bots.hpp"
+#include "runner/bots/renames.hpp"
 #include "runner/stored/counted.hpp"
 #include "runner/stored/events.hpp"
 #include "runner/stored/last_call.hpp"
@@ -64,6 +65,7 @@ OpenTournament open_tournament(const Config& config, const fs::path& file,
     steps.add_stage(opened.database, opened.field);
     store_counting(opened.database);
   });
+  follow_renames(builder.paths());
   for (const Contestant& contestant : opened.field.ready) {
     builder.announce(contestant);
   }

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from harness import PYTHON_BOT, wait_until
+from harness import PYTHON_BOT, builtins, wait_until
 from uploads import bots, deliver, source_of, zipped
 
 GOOD = PYTHON_BOT + "for _ in boards(): move()\n"
@@ -67,6 +67,32 @@ def test_a_newcomer_who_is_refused_is_listed_and_told_why(league):
     assert marks["bo"]["status"] == "refused" and "ZeroDivisionError" in marks["bo"]["reason"]
     deliver(league, {"bo.py": GOOD})
     assert "1 updated, 0 not understood, 1 unchanged" in league.run("add", "--check", "in").stderr
+
+
+@pytest.mark.parametrize("has_played", [True, False])
+@pytest.mark.parametrize("names", [["viper"], ["viper", "cobra"]])
+def test_a_refusal_follows_its_bot_and_never_reaches_a_newcomer(desk, has_played, names):
+    desk.config(builtins("straight", "random"), {"max_ticks": 5}, rounds=1)
+    if has_played:
+        send(desk, {"bot.py": GOOD})
+    desk.run("run")
+    send(desk, {"bot.py": "raise ValueError('my plan')"}, status=1)
+    config = desk.folder / "tournament.toml"
+    first = config.read_text()
+    for name in names:
+        config.write_text(first.replace('name = "al"', f'name = "{name}"\nwas = "al"'))
+        desk.run("run", "--skip-broken")
+    *old_names, latest = ["al", *names]
+    newcomers = "".join(f'[[bot]]\nname = "{name}"\nbuiltin = "greedy"\n' for name in old_names)
+    config.write_text(first.replace('name = "al"', f'name = "{latest}"') + newcomers)
+    desk.run("check", "-o", "later", status=0 if has_played else 1)
+    told = [
+        file.stem for file in (desk.folder / "later").iterdir() if "my plan" in file.read_text()
+    ]
+    assert told == [latest]
+    desk.run("run", "--skip-broken")
+    marks = desk.json("stats", "--table", "entries")
+    assert [row["bot"] for row in marks if row["status"] == "refused"] == [latest]
 
 
 def test_a_checked_folder_is_copied_so_that_its_author_cannot_break_it(desk):

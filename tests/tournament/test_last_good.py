@@ -68,9 +68,24 @@ def test_a_newcomer_with_an_old_name_gets_none_of_the_renamed_bots_versions(desk
     desk.run("run")
     puzzling = {"name": "ann", "dir": "bots/ann", "not_understood": "it has two main files"}
     enter(desk, team(desk, "viper"), team(desk, "ann", BROKEN) if is_understood else puzzling)
+    assert desk.json("versions", "ann") == []
     assert rows_by_bot(desk.json("run", "--skip-broken"))["ann"]["version"] is None
     assert desk.json("versions", "ann") == []
     desk.refusal("match", "ann@prev")
+
+
+def test_a_ladder_leaves_a_disqualified_and_renamed_bot_its_versions(desk):
+    enter(desk, team(desk, "ann"))
+    ladder = desk.start("ladder", "--stay", "--until-error", 400)
+    wait_for_event(desk, "ann", "joined")
+    ousted = team(desk, "ann") | {"name": "ousted", "disqualified": "copied"}
+    enter(desk, ousted | {"was": "ann"})
+    wait_for_event(desk, "ousted", "disqualified")
+    enter(desk, ousted, team(desk, "new", BROKEN) | {"name": "ann"})
+    wait_for_event(desk, "ann", "build_failed")
+    stop(ladder)
+    assert rows_by_bot(desk.json("run", "--skip-broken"))["ann"]["version"] is None
+    assert [row["bot"] for row in desk.json("versions")].count("ousted") == 1
 
 
 def test_an_upload_that_is_not_understood_leaves_the_team_playing(desk):
