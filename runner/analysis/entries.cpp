@@ -74,12 +74,6 @@ Entries::Status Entries::status_of(const Standing& bot, const BotSpec* spec) con
   return {bot.entrant.is_reference ? "reference" : "ranked"};
 }
 
-bool Entries::are_for_marking() const {
-  return std::ranges::any_of(known_.registry.entrants, &Entrant::is_reference) ||
-         std::ranges::any_of(known_.specs,
-                             [](const BotSpec& spec) { return !spec.submission.empty(); });
-}
-
 Row Entries::start_of_row(const Standing& bot, const BotSpec* spec) const {
   BotSpec stored;
   if (spec == nullptr) {

@@ -11,8 +11,7 @@ class Entries {
  public:
   explicit Entries(const Database& database);
 
-  // Says whether some bot is a reference, or came as an upload.
-  bool are_for_marking() const;
+  bool are_for_marking() const { return known_.has_entries(); }
   NamedTable table(const Ranking& ranking, const RankedBots& ranked,
                    const HeadToHead& head_to_head) const;
 

@@ -42,7 +42,7 @@ std::string one_match(const LiveTournament& tournament, std::string_view word) {
   const std::vector<Entrant> entrants = database.entrants();
   const bool is_public = tournament.options().is_public;
   auto json = replay_json(database, TournamentSettings::of(database), entrants, MatchId{id},
-                          {largest_replay, !is_public});
+                          audience_of(database, is_public), largest_replay);
   if (!json) {
     throw HttpRefusal(
         422,

@@ -79,8 +79,8 @@ void update_entrants(Registry& registry) {
 std::vector<BotClaim> claims_of(std::span<const BotSpec> specs) {
   std::vector<BotClaim> claims;
   for (const BotSpec& spec : specs) {
-    claims.push_back({spec.name, spec.was, spec.submission != spec.name ? spec.submission : "",
-                      spec.disqualified, spec.reference, spec.late});
+    claims.push_back(
+        {spec.name, spec.was, spec.submission, spec.disqualified, spec.reference, spec.late});
   }
   return claims;
 }

@@ -51,6 +51,14 @@ Registry registry_under(const Config& config, const Database& database) {
   return registry;
 }
 
+bool RuledRegistry::has_entries() const {
+  const auto has_upload = [](const BotRecord& bot) { return !bot.upload_names.empty(); };
+  const auto has_submission = [](const BotSpec& spec) { return !spec.submission.empty(); };
+  return std::ranges::any_of(registry.entrants, &Entrant::is_reference) ||
+         std::ranges::any_of(registry.bots, has_upload) ||
+         std::ranges::any_of(specs, has_submission);
+}
+
 RuledRegistry registry_for_reading(const Database& database) {
   RuledRegistry ruled{database.registry(), {}};
   const fs::path file = config_file_of(database);

@@ -20,6 +20,10 @@ struct RuledRegistry {
   std::string warning;  // if the config is there but cannot be used
   // These are all the bots of the config, if it can be used. Some may not have been entered yet.
   std::vector<BotSpec> specs{};
+
+  // Says whether some bot came as an upload, or is a reference, as in a course or a league. The
+  // bots then have authors who are rivals.
+  bool has_entries() const;
 };
 RuledRegistry registry_for_reading(const Database& database);
 

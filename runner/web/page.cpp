@@ -95,7 +95,7 @@ std::string replay_page(const Database& database, MatchId match_id, bool is_publ
   const std::vector<Entrant> entrants = database.entrants();
   const std::string data =
       replay_json(database, TournamentSettings::of(database), entrants, match_id,
-                  {std::numeric_limits<std::size_t>::max(), !is_public || author, author})
+                  audience_of(database, is_public, author), std::numeric_limits<std::size_t>::max())
           .value();
   return assemble(viewer_scripts_and({"start_replay.js"}), false,
                   is_public ? FolderMask(entrants).in_json(data) : data);

@@ -82,11 +82,13 @@ std::optional<std::size_t> first_without_room(const std::map<std::size_t, std::s
 }  // namespace
 
 // Scenarios give way before bots do, so that as many bots as possible have some figures.
-NamedTable own_figures_of_page(const Statistics& statistics, const std::optional<Author>& author) {
+NamedTable own_figures_of_page(const Statistics& statistics, const Audience& audience) {
+  const std::optional<Author>& author = audience.author;
   const std::size_t room = author ? most_figures_of_author : most_rows_in_table;
   OwnFigures::RowCounts kept = statistics.own_figures().row_counts();
   std::erase_if(kept, [&](const auto& part) {
-    return author && !author->owns(statistics.ranked()[part.first.first].entrant);
+    return !audience.sees_figures ||
+           (author && !author->owns(statistics.ranked()[part.first.first].entrant));
   });
   std::vector<std::string> limits;
   const auto cut_by = [&](auto key_of, std::string_view order, std::string_view noun) {

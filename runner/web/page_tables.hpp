@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/analysis/statistics.hpp"
-#include "runner/stored/author.hpp"
+#include "runner/web/audience.hpp"
 
 namespace snakeladder {
 
@@ -15,7 +15,7 @@ constexpr std::size_t most_rows_in_table = 10'000;
 // Gives the tables that every reader may see, which are all but the bots' own figures.
 std::vector<NamedTable> tables_of_page(const Statistics& statistics);
 
-// Gives the own figures of the author's bot, or of all bots if there is no author.
-NamedTable own_figures_of_page(const Statistics& statistics, const std::optional<Author>& author);
+// Gives those of the bots' own figures that this audience may see.
+NamedTable own_figures_of_page(const Statistics& statistics, const Audience& audience);
 
 }  // namespace snakeladder

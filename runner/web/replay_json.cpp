@@ -28,21 +28,23 @@ struct Track {
 };
 
 // Gives an entry for each tick in which the bot wrote: the tick, the text, and its `stat:` figures.
-std::string log_json(const MatchRecord& match, Seat seat, const ReplayOptions& options) {
+std::string log_json(const MatchRecord& match, Seat seat, const Audience& audience) {
   const auto log = std::ranges::find(match.logs, seat, &SeatText::seat);
   if (log == match.logs.end()) {
     return "null";
   }
   return json_array(BotLog::unpack(log->text), [&](const LogEntry& entry) {
     MetricReader reader;
-    reader.read(entry.text);
+    if (audience.sees_figures) {
+      reader.read(entry.text);
+    }
     const std::string figures = json_array(reader.metrics(), [](const Metric& metric) {
       return json_list({json_string(metric.name), json_text_in({"", -1}, metric.last)});
     });
     const std::string text =
-        options.author ? options.author->without_paths(entry.text) : entry.text;
+        audience.author ? audience.author->without_paths(entry.text) : entry.text;
     return json_list({std::to_string(entry.tick),
-                      json_string(options.with_stderr ? printable_lines(text) : ""), figures});
+                      json_string(audience.sees_stderr ? printable_lines(text) : ""), figures});
   });
 }
 
@@ -69,12 +71,12 @@ class Recorder {
   }
 
   std::string snake(Seat seat, const MatchRecord& match, const Entrant& entrant,
-                    const std::vector<std::string>& ending, const ReplayOptions& options) const {
+                    const std::vector<std::string>& ending, const Audience& audience) const {
     const SeatRecord& record = match.seats[seat];
     const auto forfeit = std::ranges::find(match.forfeits, seat, &ForfeitRecord::seat);
     const Track& track = tracks_[seat];
     const Score& score = game_.player(seat).score;
-    const bool is_rival = options.author && !options.author->owns(entrant);
+    const bool is_rival = audience.author && !audience.author->owns(entrant);
     const bool shows_forfeit = forfeit != match.forfeits.end() && !is_rival;
     return json_fields(
         {{"bot", json_string(entrant.name)},
@@ -86,8 +88,8 @@ class Recorder {
          {"crash", crash_json(seat)},
          {"ending", json_array(ending, json_string)},
          {"is_rival", json_text(is_rival)},
-         {"log", is_rival ? "null" : log_json(match, seat, options)},
-         {"metrics", is_rival ? "[]" : metrics_json(match, seat)},
+         {"log", is_rival ? "null" : log_json(match, seat, audience)},
+         {"metrics", audience.sees_figures && !is_rival ? metrics_json(match, seat) : "[]"},
          {"path", json_integers(track.path)},
          {"heads", json_integers(track.heads)},
          {"tails", json_integers(track.tails)},
@@ -182,7 +184,7 @@ class Recorder {
 std::string record_replay(const MatchRecord& match, const TournamentSettings& settings,
                           std::span<const Entrant> entrants,
                           std::span<const std::vector<std::string>> endings,
-                          const ReplayOptions& options) {
+                          const Audience& audience) {
   Playback playback = settings.playback(match);
   const Game& game = playback.game();
   Recorder recorder(game);
@@ -192,10 +194,10 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
   std::vector<std::string> snakes;
   for (Seat seat = 0; seat < game.seats(); ++seat) {
     snakes.push_back(recorder.snake(seat, match, entrants[index(match.seats[seat].entrant)],
-                                    endings[seat], options));
+                                    endings[seat], audience));
   }
   return json_fields({{"match_id", std::to_string(number(match.id))},
-                      {"is_public", json_text(!options.with_stderr)},
+                      {"is_public", json_text(!audience.sees_stderr)},
                       {"scenario", json_string(settings.scenarios[index(match.scenario)].name)},
                       {"round", std::to_string(match.round)},
                       {"claim_delay", std::to_string(Ferret::claim_delay)},
@@ -213,7 +215,7 @@ std::string record_replay(const MatchRecord& match, const TournamentSettings& se
 
 std::optional<std::string> replay_json(const Database& database, const TournamentSettings& settings,
                                        std::span<const Entrant> entrants, MatchId id,
-                                       const ReplayOptions& options) {
+                                       const Audience& audience, std::size_t most_bytes) {
   const MatchRecord match = database.match(id);
   if (is_pruned(match)) {
     return std::nullopt;
@@ -225,14 +227,14 @@ std::optional<std::string> replay_json(const Database& database, const Tournamen
     const int ticks = ticks_alive(match, seat);
     least_bytes += ticks * (2 * std::to_string(ticks).size() + 2);
   }
-  if (least_bytes > options.most_bytes) {
+  if (least_bytes > most_bytes) {
     return std::nullopt;
   }
   const auto endings =
-      explain_endings(database, settings, entrants, match, options.author, options.with_stderr);
+      explain_endings(database, settings, entrants, match, audience.author, audience.sees_stderr);
   try {
-    std::string json = record_replay(match, settings, entrants, endings, options);
-    return json.size() <= options.most_bytes ? std::optional(std::move(json)) : std::nullopt;
+    std::string json = record_replay(match, settings, entrants, endings, audience);
+    return json.size() <= most_bytes ? std::optional(std::move(json)) : std::nullopt;
   } catch (const std::invalid_argument& why) {
     database.refuse_damaged(fmt::format("match {} ({})", number(id), why.what()));
   }

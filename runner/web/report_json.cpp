@@ -249,6 +249,7 @@ ReportData::ReportData(const Database& database, PageOptions options, KnownKinds
 }
 
 std::string ReportData::for_anyone() const {
+  const Audience audience = audience_of(database_, options_.is_public);
   return whole_json(
       {{"author", "null"},
        {"troubles", "[]"},
@@ -256,11 +257,12 @@ std::string ReportData::for_anyone() const {
        {"machines", reported_machines_json(database_, options_)},
        {"replays", options_.is_served
                        ? "[]"
-                       : replays_json(matches_for_anyone(database_, statistics_), std::nullopt)}},
-      std::nullopt);
+                       : replays_json(matches_for_anyone(database_, statistics_), audience)}},
+      audience);
 }
 
 std::string ReportData::for_author(const Author& author) {
+  const Audience audience = audience_of(database_, options_.is_public, author);
   const AuthorFacts& facts =
       author_facts_ ? *author_facts_ : author_facts_.emplace(database_, statistics_);
   return whole_json(
@@ -268,16 +270,16 @@ std::string ReportData::for_author(const Author& author) {
        {"troubles", json_array(troubles_of(author, statistics_.ranking()), json_string)},
        {"forfeitNotes", own_forfeits_json(facts, author, entrants_)},
        {"machines", "[]"},
-       {"replays", replays_json(facts.matches_of(author), author)}},
-      author);
+       {"replays", replays_json(facts.matches_of(author), audience)}},
+      audience);
 }
 
 // Gives as many of the wanted replays as fit into a page.
 std::string ReportData::replays_json(std::span<const MatchId> wanted,
-                                     const std::optional<Author>& author) const {
+                                     const Audience& audience) const {
   std::set<MatchId> tried;
   std::vector<std::string> replays;
-  ReplayOptions options{replay_bytes, !options_.is_public || author, author};
+  std::size_t room = replay_bytes;
   for (const MatchId id : wanted) {
     if (replays.size() == most_replays || tried.size() == 2 * most_replays) {
       break;
@@ -286,19 +288,17 @@ std::string ReportData::replays_json(std::span<const MatchId> wanted,
       continue;
     }
     tried.insert(id);
-    if (auto replay = replay_json(database_, settings_, entrants_, id, options)) {
-      options.most_bytes -= replay->size();
+    if (auto replay = replay_json(database_, settings_, entrants_, id, audience, room)) {
+      room -= replay->size();
       replays.push_back(std::move(*replay));
     }
   }
   return json_list(replays);
 }
 
-std::string ReportData::whole_json(std::vector<JsonField> fields,
-                                   const std::optional<Author>& author) const {
+std::string ReportData::whole_json(std::vector<JsonField> fields, const Audience& audience) const {
   std::vector<JsonField> tables(shared_tables_.begin(), shared_tables_.end());
-  // These figures come from the bots' stderr, so an author sees only their own.
-  const NamedTable own_figures = own_figures_of_page(statistics_, author);
+  const NamedTable own_figures = own_figures_of_page(statistics_, audience);
   tables.emplace_back(own_figures.name, table_json(own_figures.table, own_figures.note));
   fields.emplace_back("tables", json_fields(tables));
   fields.insert(fields.begin(), shared_fields_.begin(), shared_fields_.end());

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runner/base/json.hpp"
+#include "runner/web/audience.hpp"
 #include "runner/web/author_facts.hpp"
 #include "runner/web/folder_mask.hpp"
 
@@ -32,10 +33,9 @@ class ReportData {
   std::string for_author(const Author& author);
 
  private:
-  std::string replays_json(std::span<const MatchId> wanted,
-                           const std::optional<Author>& author) const;
+  std::string replays_json(std::span<const MatchId> wanted, const Audience& audience) const;
   // Joins the parts that depend on the reader with those that do not.
-  std::string whole_json(std::vector<JsonField> fields, const std::optional<Author>& author) const;
+  std::string whole_json(std::vector<JsonField> fields, const Audience& audience) const;
 
   const Database& database_;
   PageOptions options_;

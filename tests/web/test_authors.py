@@ -7,8 +7,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import ROOT, Desk, builtins
+from harness import ROOT, Desk, builtins, wait_until
 from pages import DB, SMALL, field
+from served import ask, get
 
 SEED = 7318264519
 HOSTILE = '</script><img src=x onerror="alert(1)">/*code*/'
@@ -98,6 +99,37 @@ def test_each_page_has_its_own_bots_words_and_no_others(season):
         season.run("report", "--as", bot, "-o", "one.html")
         assert (season.folder / "one.html").read_text() == page
     assert "DETAIL" in pages["rival"] and "DETAIL" not in pages["straight"]
+
+
+@pytest.mark.parametrize("option, marks", [("--private", {"SECOND", "RIVAL"}), ("--public", set())])
+def test_what_everybody_sees_has_no_bots_words_or_figures(season, option, marks):
+    match = match_of(season, "viper", "rival")
+    season.run("report", option, "-o", "all.html")
+    season.run("replay", match, option, "-o", "match.html")
+    texts = [(season.folder / name).read_text() for name in ["all.html", "match.html"]]
+    address = season.serve(option)
+    try:
+        wait_until(lambda: ask(address, "/page/report")[0] == 200)
+        texts += [str(get(address, route)) for route in ["/page/report", f"/api/matches/{match}"]]
+    finally:
+        season.server.terminate()
+        season.server.communicate()
+    for text in texts:
+        assert {mark for mark in ["SECOND", "RIVAL"] if f"{mark}_figure" in text} == marks
+        assert marks or not marks_in(text)
+
+
+@pytest.mark.parametrize(
+    "keys, is_shown", [({}, True), ({"submission": "me"}, False), ({"reference": True}, False)]
+)
+def test_figures_are_public_only_among_a_users_own_bots(desk, keys, is_shown):
+    bot = desk.python_bot("me", TALKER.format(mark="MY", last=0), env={"KEY": ""}, **keys)
+    desk.config([bot, *builtins("straight")], SMALL, {"move_ms": 5000}, rounds=1, keep_logs="all")
+    desk.run("run")
+    # A database may be passed on without its config.
+    (desk.folder / "tournament.toml").unlink()
+    desk.run("report", DB, "-o", "page.html")
+    assert ("MY_figure" in (desk.folder / "page.html").read_text()) == is_shown
 
 
 @pytest.mark.parametrize(
