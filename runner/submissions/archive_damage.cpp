@@ -195,15 +195,15 @@ std::string damage_of_zip(const fs::path& file) {
   for (std::int64_t left = number_at(tail, end + 10, 2); left > 0; --left) {
     const std::string central = bytes_at(zip, at, 46);
     const std::string name = bytes_at(zip, at + 46, number_at(central, 28, 2));
-    const std::int64_t local = number_at(central, 42, 4);
+    const std::int64_t offset = number_at(central, 42, 4);
+    const std::string local = bytes_at(zip, shift + offset, 30);
+    const bool is_as_listed = number_at(local, 8, 2) == number_at(central, 10, 2) &&
+                              bytes_at(zip, shift + offset + 30, number_at(local, 26, 2)) == name;
     // A zip with more entries than its end record can count says 0xffff.
     if (central.starts_with("PK\6\6")) {
       break;
     }
-    if (!central.starts_with("PK\1\2") ||
-        (local != in_zip64_record &&
-         bytes_at(zip, shift + local + 30, number_at(bytes_at(zip, shift + local, 30), 26, 2)) !=
-             name)) {
+    if (!central.starts_with("PK\1\2") || (offset != in_zip64_record && !is_as_listed)) {
       return "its list of files does not match its files";
     }
     at += 46 + std::ssize(name) + number_at(central, 30, 2) + number_at(central, 32, 2);

@@ -58,6 +58,8 @@ Finding examine(const Location& location, bool unwrap) {
     finding.dir = dir;
     const Project project(inner);
     finding.files = project.files();
+    // A folder that plays where it lies has not been counted by any unpacking.
+    require_within_upload_limits(inner);
     finding.recipe = recipe_that_fits(project, is_own_dir_taken ? own.recipe : Recipe());
   } catch (const NotUnderstood& why) {
     finding.not_understood = as_remark(why.what());

@@ -20,6 +20,7 @@ namespace snakeladder {
 namespace {
 
 constexpr std::size_t deepest_path = 40;
+constexpr std::string_view has_password = "is protected by a password";
 constexpr std::array<std::string_view, 11> archive_endings{
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz",
     ".tbz2",   ".txz",     ".zip",    ".7z",      ".rar"};
@@ -79,7 +80,7 @@ class ArchiveReader {
                               std::max<std::int64_t>(archive_entry_size(entry), 0),
                               archive_entry_filetype(entry) == AE_IFDIR};
       if (archive_entry_is_encrypted(entry) != 0) {
-        fail("is protected by a password");
+        fail(has_password);
       }
       if (!file.is_folder &&
           (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr)) {
@@ -107,6 +108,22 @@ class ArchiveReader {
     throw NotUnderstood(fmt::format("the archive {} {}", name_, what));
   }
 
+  // libarchive has the same error number for damage and for a method that it lacks.
+  [[noreturn]] void fail_with_last_error() const {
+    const std::string why = last_error_of(archive_.get(), file_);
+    if (mentions(why, {"is encrypted, but", "encryption support", "Encryption is not"})) {
+      fail(has_password);
+    }
+    if (!mentions(why, {"Unsupported ZIP compression", "Unknown codec", "solid archive support"})) {
+      refuse_as_damaged(file_, why);
+    }
+    if (const std::string damage = unnoticed_damage(); !damage.empty()) {
+      refuse_as_damaged(file_, damage);
+    }
+    fail(fmt::format("is packed in a way that cannot be read here; make an ordinary zip of it. {}",
+                     why));
+  }
+
   int format() const { return archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK; }
 
   // Returns null after the last entry.
@@ -120,7 +137,7 @@ class ArchiveReader {
     // Of all warnings, only that of a name in another encoding is no sign of damage.
     const std::string why = last_error_of(archive_.get(), file_);
     if (status != ARCHIVE_OK && (status != ARCHIVE_WARN || !mentions(why, {"be converted"}))) {
-      refuse_as_damaged(file_, why);
+      fail_with_last_error();
     }
     return entry;
   }
@@ -189,7 +206,7 @@ class ArchiveReader {
         return;
       }
       if (status != ARCHIVE_OK) {
-        refuse_as_damaged(file_, last_error_of(archive_.get(), file_));
+        fail_with_last_error();
       }
       passed_over_.spend(static_cast<std::int64_t>(size), 0);
     }
@@ -228,7 +245,7 @@ class ArchiveReader {
       abandon_if_interrupted();
       const la_ssize_t size = archive_read_data(archive_.get(), buffer.data(), buffer.size());
       if (size < 0) {
-        refuse_as_damaged(file_, last_error_of(archive_.get(), file_));
+        fail_with_last_error();
       }
       if (size == 0) {
         break;
@@ -251,12 +268,16 @@ class ArchiveReader {
   const BytesToKeep& bytes_to_keep_;
 };
 
-void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& budget,
-                   std::size_t depth, NotCopied& not_copied) {
-  const fs::file_status status = fs::symlink_status(source);
+void require_shallow(std::size_t depth) {
   if (depth > deepest_path) {
     throw NotUnderstood(fmt::format("it has folders over {} deep", deepest_path));
   }
+}
+
+void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& budget,
+                   std::size_t depth, NotCopied& not_copied) {
+  const fs::file_status status = fs::symlink_status(source);
+  require_shallow(depth);
   if ((fs::is_regular_file(status) && fs::is_directory(copy)) ||
       (fs::is_directory(status) && fs::is_regular_file(copy))) {
     throw NotUnderstood(
@@ -283,12 +304,12 @@ void copy_at_depth(const fs::path& source, const fs::path& copy, UnpackBudget& b
 
 void UnpackBudget::spend(std::int64_t more_bytes, std::int64_t more_files) {
   if (more_bytes > (most_mebibytes << 20U) - bytes) {
-    throw NotUnderstood(fmt::format("it unpacks to over {} MiB", with_commas(most_mebibytes)));
+    throw NotUnderstood(fmt::format("its files take over {} MiB", with_commas(most_mebibytes)));
   }
   bytes += more_bytes;
   files += more_files;
   if (files > most_files) {
-    throw NotUnderstood(fmt::format("it unpacks to over {} files", with_commas(most_files)));
+    throw NotUnderstood(fmt::format("it has over {} files", with_commas(most_files)));
   }
 }
 
@@ -330,6 +351,25 @@ NotCopied copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget&
       throw NotUnderstood(fmt::format("{} cannot be read", error.path1().filename().string()));
     }
     throw;
+  }
+}
+
+void require_within_upload_limits(const fs::path& folder) {
+  UnpackBudget budget = UnpackBudget::for_submission();
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           at(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       !error && at != end; at.increment(error)) {
+    require_shallow(at.depth() + 1);
+    const fs::file_status status = at->symlink_status(error);
+    if (fs::is_regular_file(status)) {
+      budget.spend(static_cast<std::int64_t>(at->file_size(error)), 1);
+    } else if (at->path().filename() == ".git") {
+      at.disable_recursion_pending();
+    } else if (fs::is_directory(status)) {
+      budget.spend(0, 1);
+    }
   }
 }
 

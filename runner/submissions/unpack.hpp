@@ -66,4 +66,7 @@ struct NotCopied {
 // source.
 NotCopied copy_plain(const fs::path& source, const fs::path& copy, UnpackBudget& budget);
 
+// Throws NotUnderstood if a copy of what is in the folder would pass the limits of one upload.
+void require_within_upload_limits(const fs::path& folder);
+
 }  // namespace snakeladder

@@ -45,17 +45,12 @@ bool is_a_kit(const Project& project) {
 
 // Whether a Python file at the top imports a package that lies beside it.
 bool imports_own_package(const Project& project) {
-  const auto is_import_of_own = [&](std::string_view line) {
-    const std::vector<std::string_view> words = split(line, ' ');
-    if (words.size() < 2 || (words[0] != "import" && words[0] != "from")) {
-      return false;
-    }
-    const std::string package(words[1].substr(0, words[1].find_first_of(".,")));
-    return std::ranges::binary_search(project.files(), package + "/__init__.py");
-  };
-  return std::ranges::any_of(project.sources({".py"}), [&](const std::string& script) {
-    return !mentions(script, {"/"}) &&
-           std::ranges::any_of(split(project.text(script), '\n'), is_import_of_own);
+  std::vector<std::string> scripts = project.sources({".py"});
+  std::erase_if(scripts, [](const std::string& script) { return mentions(script, {"/"}); });
+  const std::set<std::string> imported = imported_names(project, scripts);
+  return std::ranges::any_of(project.files(), [&](const fs::path& file) {
+    return file.filename() == "__init__.py" &&
+           imported.contains(folded(file.parent_path().native()));
   });
 }
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import random
 import resource
 import struct
@@ -121,6 +122,17 @@ def test_a_zip64_with_a_damaged_name_is_found_and_a_sound_one_is_entered(desk, b
     assert "damaged" in bots(desk)["bo"]["not_understood"]
 
 
+def test_a_method_that_cannot_be_read_is_damage_only_if_the_zip_contradicts_it(desk):
+    """No release of libarchive reads method 6, while a later one may read Deflate64."""
+    damaged = bytearray(zipped({"bot.py": BOT}))
+    damaged[8] = 6
+    sound = damaged.copy()
+    sound[sound.index(b"PK\1\2") + 10] = 6
+    results = entered(desk, {"al": bytes(sound), "bo": bytes(damaged)}, "zip")
+    assert "make an ordinary zip" in results["al"] and "imploded" in results["al"]
+    assert "damaged" not in results["al"] and "is damaged" in results["bo"]
+
+
 def test_an_archive_of_a_sparse_file_is_not_damaged(desk):
     desk.write("loose/bot.py", BOT)
     with open(desk.write("loose/table", "start"), "ab") as table:
@@ -160,8 +172,29 @@ def test_an_oversized_upload_is_refused_before_it_is_written(desk):
     desk.write("all.zip", with_weights({"bo/bot.py": BOT, "cy/bot.py": BOT}, "cy/"))
     desk.run("add", "al.zip", "all.zip", preexec_fn=allow_only_small_files)
     reasons = {name: bot.get("not_understood") for name, bot in bots(desk).items()}
-    too_large = "it unpacks to over 512 MiB"
+    too_large = "its files take over 512 MiB"
     assert reasons == {"al": too_large, "bo": None, "cy": too_large} and plays(desk, "bo")
+
+
+def test_a_folder_that_would_play_in_place_has_the_same_limits(desk):
+    deliver(desk, {f"{name}/bot.py": BOT for name in ["al", "bo", "cy", "di", "ed"]})
+    for file in ["al/.cache/weights", "bo/.git/pack"]:
+        os.truncate(desk.write(f"in/{file}", ""), 513 << 20)
+    desk.write("in/cy/" + "deep/" * 40 + "file", "")
+    desk.write("in/di/" + "deep/" * 39 + "file", "")
+    for number in range(20_000):
+        (desk.folder / f"in/ed/{number}.txt").touch()
+    desk.run("init", "--from", "in", preexec_fn=allow_only_small_files)
+    assert {name: bot.get("not_understood") for name, bot in bots(desk).items()} == {
+        "al": "its files take over 512 MiB",
+        "bo": None,
+        "cy": "it has folders over 40 deep",
+        "di": None,
+        "ed": "it has over 20,000 files",
+    }
+    (desk.folder / "in/al/.cache/weights").unlink()
+    desk.run("add", "in/al")
+    assert plays(desk, "al")
 
 
 @pytest.mark.parametrize("wrapper", ["", "class/"])
@@ -177,7 +210,7 @@ def test_an_upload_that_states_more_than_a_whole_download_spoils_only_itself(des
         packed.write(weights.FileHeader(zip64=True))
     desk.write("all.zip", packed.getvalue())
     desk.run("init", "--from", "all.zip", preexec_fn=allow_only_small_files)
-    assert bots(desk)["cy"]["not_understood"] == "it unpacks to over 512 MiB" and plays(desk, "bo")
+    assert bots(desk)["cy"]["not_understood"] == "its files take over 512 MiB" and plays(desk, "bo")
 
 
 def test_the_files_of_an_upload_that_has_too_many_are_not_made(desk):
