@@ -70,12 +70,10 @@ std::string obstacle_to_equilibrium(const RankedBots& ranked, const Payoffs& pay
         "show how it does among copies of {}. format = \"mixtures\" plays those tables.",
         players, whose);
   };
-  const auto& settings = payoffs.scores().settings();
-  const bool has_large_table =
-      std::ranges::any_of(settings, [](const auto& one) { return one.first.second > 2; });
-  if (!payoffs.has_copies() || !has_large_table) {
+  if (!payoffs.has_copies() || !payoffs.scores().has_table_of_over_two()) {
     return lack_of_copies(largest_table, "one bot");
   }
+  const auto& settings = payoffs.scores().settings();
   const std::size_t bots = ranked.size();
   if (bots > TableEquilibrium::most_bots || largest_table > TableEquilibrium::most_players) {
     return fmt::format(

@@ -190,9 +190,7 @@ NamedTable Payoffs::invasion(const PayoffRows& wanted) const {
   if (has_copies_ && tests > 0) {
     result.note = "`invades` allows for the number of rows. " + describe_holders(shown);
   }
-  const bool has_large_table = std::ranges::any_of(
-      scores_.settings(), [](const auto& setting) { return setting.first.second > 2; });
-  if (!has_copies_ && has_large_table) {
+  if (!has_copies_ && scores_.has_table_of_over_two()) {
     result.note =
         "Tables of over two give no rows, since no bot sat with a copy of itself. format = "
         "\"mixtures\" plays those tables.";

@@ -133,9 +133,10 @@ std::string json_object(std::span<const Column> columns, const Row& row) {
 
 std::string text_for_people(const Column& column, const Value& value) {
   const std::string* text = text_in(value);
-  std::string shown =
-      text != nullptr ? printable(*text) : number_text(value, column.decimals, true);
-  return shown.empty() ? "-" : std::move(shown);
+  std::string shown = text != nullptr ? *text : number_text(value, column.decimals, true);
+  // A cell may quote several lines of what a bot or a machine has printed.
+  std::ranges::replace(shown, '\n', ' ');
+  return shown.empty() ? "-" : printable(shown);
 }
 
 std::vector<std::string> aligned_lines(const Table& table) {

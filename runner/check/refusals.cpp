@@ -50,9 +50,10 @@ std::vector<fs::path> folders_with_module(const std::string& word, const BotOpti
 // Gives the paths that a line of an error message may be about.
 std::set<std::string> paths_meant_by(std::string_view line, const BotOptions& options,
                                      const fs::path& home) {
-  std::set<std::string> paths = possible_paths(line);
+  const std::set<std::string> words = possible_paths(line);
+  std::set<std::string> paths = words;
   if (mentions(line, {"No module named", "Cannot find module"})) {
-    for (const std::string& word : possible_paths(line)) {
+    for (const std::string& word : words) {
       const std::vector<fs::path> folders = folders_with_module(word, options, home);
       paths.insert(folders.begin(), folders.end());
     }

@@ -6,17 +6,6 @@
 namespace snakeladder {
 namespace {
 
-// A cause may quote several lines of what a machine has printed.
-Table with_causes_in_one_line(Table machines) {
-  const std::ptrdiff_t detail = column_named(machines, "detail");
-  for (Row& row : machines.rows) {
-    if (auto* cause = std::get_if<std::string>(&row[detail])) {
-      std::ranges::replace(*cause, '\n', ' ');
-    }
-  }
-  return machines;
-}
-
 class Status final : public Subcommand {
  public:
   void declare(Parameters& parameters) override {
@@ -32,7 +21,7 @@ class Status final : public Subcommand {
       print_text(status.in_words());
       if (!machines.rows.empty()) {
         print_text("\n");
-        print_table(with_causes_in_one_line(machines), format_);
+        print_table(machines, format_);
       }
     } else {
       const auto as_object = [&columns = machines.columns](const Row& row) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -48,6 +49,9 @@ class TableScores {
   void close_group();
 
   const std::map<Setting, Lineups>& settings() const { return settings_; }
+  bool has_table_of_over_two() const {
+    return std::ranges::any_of(settings_, [](const auto& one) { return one.first.second > 2; });
+  }
   std::size_t scores() const { return scores_; }
   std::int64_t matches_left_out() const { return matches_left_out_; }
   // A tournament's group has one lineup, but a CSV's may have several, which share their luck.
