@@ -10,7 +10,7 @@
 #include "runner/base/interrupts.hpp"
 #include "runner/base/shell_words.hpp"
 #include "runner/base/strings.hpp"
-#include "runner/bots/cmake_hook.hpp"
+#include "runner/bots/build_hooks.hpp"
 #include "runner/bots/leftovers.hpp"
 #include "runner/match/move_clock.hpp"
 #include "runner/sandbox/host_shortage.hpp"
@@ -29,10 +29,15 @@ Program shell_for(const BuildRequest& request, bool confined) {
   if (confined && mentions(request.command, {"dotnet"})) {
     script += "mkdir -p ~/.local/share/NuGet/Migrations && : > ~/.local/share/NuGet/Migrations/1\n";
   }
-  if (mentions(request.command, {cmake_hook_variable})) {
-    script += fmt::format("export {0}=\"$TMPDIR/hook.cmake\"; printf %s {1} > \"${0}\"\n",
-                          cmake_hook_variable, shell_quoted(cmake_hook));
-  }
+  const auto provide_hook = [&](std::string_view variable, const char* file,
+                                std::string_view text) {
+    if (mentions(request.command, {variable})) {
+      script += fmt::format("export {0}=\"$TMPDIR/{1}\"; printf %s {2} > \"${0}\"\n", variable,
+                            file, shell_quoted(text));
+    }
+  };
+  provide_hook(cmake_hook_variable, "hook.cmake", cmake_hook);
+  provide_hook(dotnet_hook_variable, "hook.targets", dotnet_hook);
   // Without namespaces, Mono's compiler runs only as a build's first process.
   if (request.command.starts_with("mcs ") && !mentions(request.command, {";", "&", "|", "\n"})) {
     script += "exec ";

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "runner/base/strings.hpp"
-#include "runner/bots/cmake_hook.hpp"
+#include "runner/bots/build_hooks.hpp"
 #include "runner/submissions/recipe.hpp"
 
 namespace snakeladder {

@@ -104,15 +104,7 @@ Recipe csharp_recipe(const Project& project, const std::string& start) {
   // Of a solution's projects, the one that holds the main file is the program.
   if (const auto file = nearest_above(start, project.sources({".csproj"}));
       file && find_program("dotnet")) {
-    // MSBuild names the program, and says which it is by a file of settings beside it. A native
-    // launcher is written through a shared mapping, which the sandbox refuses.
-    const std::string out = project.name_for_output("out");
-    return {fmt::format("dotnet {}/bot.run.dll", out),
-            fmt::format("dotnet build -c Release -o {0} -p:UseAppHost=false {1} && cd {0} && "
-                        "for made in *.runtimeconfig.json; do "
-                        "cp \"$made\" bot.run.runtimeconfig.json && "
-                        "cp \"${{made%.runtimeconfig.json}}.dll\" bot.run.dll; done",
-                        out, as_argument(*file))};
+    return dotnet_recipe(project, *file);
   }
   return {"mono bot.exe", "mcs -optimize+ -out:bot.exe " + as_arguments(project.sources({".cs"}))};
 }

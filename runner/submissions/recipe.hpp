@@ -55,6 +55,7 @@ bool is_script(const std::string& file);
 bool is_interpreter(std::string_view program);
 bool has_main(const Project& project, const std::string& file);
 Recipe recipe_to_start_in(const Project& project, const std::string& file);
+Recipe dotnet_recipe(const Project& project, const std::string& project_file);
 Recipe typescript_recipe(const Project& project, const std::string& start);
 
 }  // namespace snakeladder

@@ -205,6 +205,11 @@ def test_dotnet_builds_and_starts(either_desk):
     either_desk.write("uploads/anna/Snake.csproj", project)
     assert "dotnet" in either_desk.run("init", "cup", "--from", "uploads").stderr
     assert plays(either_desk, "anna", "--config", "cup/tournament.toml")
+    either_desk.write("old/bob/Program.cs", CSHARP)
+    either_desk.write("old/bob/Snake.csproj", project.replace(f"net{version}.0", "netcoreapp3.1"))
+    either_desk.write("old/bob/global.json", '{"sdk": {"version": "3.1.100"}}')
+    either_desk.run("add", "old/bob", "--config", "cup/tournament.toml")
+    assert plays(either_desk, "bob", "--config", "cup/tournament.toml")
     own = {"build": "dotnet build -c Release -o out", "command": "dotnet out/Snake.dll"}
     either_desk.config([{"name": "bot", "dir": "uploads/anna"} | own], {"max_ticks": 3})
     assert plays(either_desk, "bot")

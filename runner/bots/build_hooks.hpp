@@ -4,8 +4,9 @@
 
 namespace snakeladder {
 
-// In a build that names this variable, it holds the path of the script below.
+// In a build that names one of these variables, it holds the path of that tool's script below.
 constexpr std::string_view cmake_hook_variable = "SNAKELADDER_CMAKE_HOOK";
+constexpr std::string_view dotnet_hook_variable = "SNAKELADDER_DOTNET_HOOK";
 
 // This script is for CMAKE_PROJECT_INCLUDE. It adds the target snakeladder_bot, which builds the
 // project's program and copies it to bot.run in the build folder. Configs rely on both names.
@@ -54,5 +55,12 @@ endfunction()
 
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL snakeladder_add_target)
 )cmake";
+
+// MSBuild reads this script after each project's own settings. An SDK brings only its own release
+// of .NET, and would have to download the one that the author had.
+constexpr std::string_view dotnet_hook =
+    "<Project><PropertyGroup>"
+    "<TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>"
+    "</PropertyGroup></Project>";
 
 }  // namespace snakeladder
