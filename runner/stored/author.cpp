@@ -6,6 +6,7 @@
 #include "runner/base/strings.hpp"
 #include "runner/schedule/stages.hpp"
 #include "runner/stored/entrant_names.hpp"
+#include "runner/stored/rulings.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
@@ -72,12 +73,17 @@ std::string without_stores(std::string_view text) {
 
 Author Author::named(const Database& database, std::string_view word) {
   require_no_experiment(database);
-  const Registry registry = database.registry();
+  const auto [registry, warning, specs] = registry_for_reading(database);
   const Entrant* found = nullptr;
   // A bot's own name comes before another's former name, even if the bot has left.
   const auto owner = std::ranges::find(registry.entrants, word, &Entrant::name);
   if (owner != registry.entrants.end()) {
     return {*owner, config_folder_of(database)};
+  }
+  // A newcomer must not be given the page of the bot that once had its name.
+  if (std::ranges::count(specs, word, &BotSpec::name) != 0) {
+    refuse("{} has no bot \"{}\" yet; a `run` or `ladder` enters it", database.path().string(),
+           word);
   }
   for (const EntrantId id : entrants_named(registry, word, database.path().string())) {
     const Entrant& entrant = registry.entrants[index(id)];

@@ -9,6 +9,7 @@
 #include "runner/bots/bot_store.hpp"
 #include "runner/config/config_text.hpp"
 #include "runner/stored/last_call.hpp"
+#include "runner/stored/rulings.hpp"
 #include "runner/stored/settings.hpp"
 
 namespace snakeladder {
@@ -134,6 +135,8 @@ std::string config_of_finalists(const fs::path& file, std::size_t count, const f
     say("note: {}", note);
   }
   std::string text = settings_for_final(database, static_cast<int>(count));
+  const RuledRegistry league = registry_for_reading(database);
+  const bool has_entries = league.has_entries();
   const BotStore old_store(Config{.folder = config_folder_of(database)}.store());
   const BotStore store(Config{.folder = folder}.store());
   for (const Standing& bot : std::span(ranking.standings).first(count)) {
@@ -148,6 +151,12 @@ std::string config_of_finalists(const fs::path& file, std::size_t count, const f
     warn_of_relative_paths(entrant.name, store.find(store.variant(entrant.version).build).value());
     text += fmt::format("\n[[bot]]\n{}{}", key_line("name", entrant.name),
                         key_line("from", entrant.name + '@' + entrant.version));
+    // By this key the final knows that its bots are rivals' entries too.
+    if (has_entries) {
+      const std::vector<std::string>& uploads =
+          league.registry.bots[index(entrant.bot)].upload_names;
+      text += key_line("submission", uploads.empty() ? entrant.name : uploads.back());
+    }
   }
   warn_of_missing_leaders(database, ranking, count);
   warn_of_doubtful_cut(database, ranking, std::int64_t(count));

@@ -132,6 +132,28 @@ def test_figures_are_public_only_among_a_users_own_bots(desk, keys, is_shown):
     assert ("MY_figure" in (desk.folder / "page.html").read_text()) == is_shown
 
 
+def test_the_figures_stay_private_in_a_leagues_final(desk):
+    desk.config([talker(desk, "ann", "FIRST", 0), *builtins("straight")], SMALL, rounds=1)
+    desk.run("run")
+    desk.run("init", "final", "--top", 2)
+    final = desk.folder / "final/tournament.toml"
+    final.write_text(final.read_text().replace("rounds = 100", "rounds = 1"))
+    desk.run("run", final)
+    for option, is_shown in [("--private", True), ("--public", False)]:
+        desk.run("report", "final/tournament.db", option, "-o", "page.html")
+        assert ("FIRST_figure" in (desk.folder / "page.html").read_text()) == is_shown
+
+
+def test_a_newcomer_that_has_not_played_is_not_taken_for_the_bot_that_had_its_name(desk):
+    viper = talker(desk, "viper", "FIRST", 0)
+    desk.config([viper | {"was": "ann"}, *builtins("straight")], SMALL, rounds=1)
+    desk.run("run")
+    desk.run("report", "--as", "ann", "-o", "page.html")
+    desk.config([viper, {"name": "ann", "builtin": "flood"}], SMALL)
+    assert 'no bot "ann" yet' in desk.refusal("report", "--as", "ann", "-o", "page.html")
+    assert 'no bot "ann" yet' in desk.refusal("replay", 1, "--as", "ann", "--logs")
+
+
 @pytest.mark.parametrize(
     "words, shows_own",
     [
