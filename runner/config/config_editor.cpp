@@ -66,6 +66,15 @@ void ConfigEditor::set_literal(const std::string& bot, const std::string& key,
   }
 }
 
+void ConfigEditor::remove_comment_above(const std::string& bot, std::string_view line) {
+  const std::string heading = fmt::format("{}[[bot]]\n", line);
+  const std::string_view before(text_.data(), bots_.at(bot).at("name").line_begins);
+  if (before.ends_with(heading)) {
+    const std::size_t begins = before.size() - heading.size();
+    edits_.push_back({begins, begins + line.size(), ""});
+  }
+}
+
 std::string ConfigEditor::text() const {
   std::vector<Edit> edits = edits_;
   std::ranges::stable_sort(edits, {},

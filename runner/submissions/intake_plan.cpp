@@ -6,12 +6,17 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
+#include "runner/bots/bot_store.hpp"
+#include "runner/bots/old_names.hpp"
 #include "runner/config/config_text.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/submissions/staging.hpp"
 
 namespace snakeladder {
 namespace {
+
+constexpr std::string_view failed_check = "its upload did not pass check";
+constexpr std::string_view lacks_command = "# TODO: this one plays once it has a command.\n";
 
 std::string take_free_name(const std::string& wanted, std::set<std::string>& taken) {
   std::string name = wanted;
@@ -36,6 +41,35 @@ std::string attempt_of(const BotSpec& bot, const Upload& upload) {
   return name_of_submission(bot.submission, upload.name).attempt;
 }
 
+std::string bot_name_for(const UploadName& upload) {
+  constexpr std::size_t longest = 60;
+  // Accents have no width, so bytes are limited too. A number must still fit behind the name.
+  const std::string author = printable(upload.author);
+  std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
+  std::ranges::replace(name, '@', '_');
+  return why_name_is_bad(name).empty() ? name : "bot";
+}
+
+// A newcomer with a renamed bot's old name could be taken for that bot, until a run has stored the
+// rename. So this has the names that the bots were entered under, and those that they have given
+// up.
+std::set<std::string> names_in_use(const Config& config) {
+  std::set<std::string> names;
+  for (const BotSpec& bot : config.all_bots()) {
+    names.insert({folded(bot.name), folded(bot.was)});
+    if (!bot.submission.empty()) {
+      names.insert(
+          folded(bot_name_for(name_of_submission(bot.submission, {.is_from_site = true}))));
+    }
+  }
+  for (const std::string& name : BotStore(config.store()).names()) {
+    if (find_bot_by_any_name(config, name) != nullptr) {
+      names.insert(folded(name));
+    }
+  }
+  return names;
+}
+
 std::string literal_of(const Params& params) { return params.empty() ? "" : params_toml(params); }
 
 }  // namespace
@@ -46,10 +80,8 @@ IntakePlan::IntakePlan(const Config& config, const IntakeRequest& request,
       request_(request),
       verdicts_(verdicts),
       drafts_(drafts),
-      editor_(config.text) {
-  for (const BotSpec& bot : config.all_bots()) {
-    bot_names_.insert({folded(bot.name), folded(bot.was)});
-  }
+      editor_(config.text),
+      bot_names_(names_in_use(config)) {
   for (const fs::path& folder : entries_of(config.folder / unpacked_folder)) {
     unpacked_names_.insert(folded(folder.filename().native()));
   }
@@ -93,7 +125,7 @@ void IntakePlan::move_folders() const {
 }
 
 void IntakePlan::enter(const Upload& upload) {
-  const BotSpec bot{.name = new_name(upload), .not_understood = "its upload did not pass check"};
+  const BotSpec bot{.name = new_name(upload), .not_understood = std::string(failed_check)};
   const Progress progress("looking at " + bot.name);
   // A refused upload still gets its table, so that its author is listed and has feedback.
   Finding finding{.not_understood = bot.not_understood};
@@ -105,9 +137,7 @@ void IntakePlan::enter(const Upload& upload) {
     taken_.push_back({bot.name, &upload, location});
     report_.tell_finding(bot.name, finding, "entered " + bot.name, report_.entered);
   }
-  editor_.append(
-      finding.not_understood.empty() ? "\n" : "\n# TODO: this one plays once it has a command.\n");
-  editor_.append("[[bot]]\n");
+  editor_.append(fmt::format("\n{}[[bot]]\n", finding.not_understood.empty() ? "" : lacks_command));
   for (const auto& [key, value] :
        {std::pair("name", bot.name), std::pair("dir", finding.dir),
         std::pair("build", finding.recipe.build), std::pair("command", finding.recipe.command),
@@ -183,7 +213,7 @@ void IntakePlan::replace_files(const BotSpec& bot, const Claim& claim) {
   if (keeps_earlier_upload(bot, claim, finding)) {
     note_refusal(bot, upload,
                  fmt::format("  ! it was not understood: {}\n", finding.not_understood));
-    finding.not_understood += "; its earlier upload plays on";
+    finding.not_understood += plays_in(bot, upload, config_) ? "" : "; its earlier upload plays on";
     return report_.tell_finding(bot.name, finding, "", report_.updated);
   }
   taken_.push_back({bot.name, &upload, location});
@@ -230,6 +260,9 @@ void IntakePlan::write_keys(const BotSpec& bot, const Upload& upload, Finding fi
     editor_.set(bot.name, "command", finding.recipe.command);
     editor_.set(bot.name, "not_understood", finding.not_understood);
   }
+  if (finding.not_understood.empty()) {
+    editor_.remove_comment_above(bot.name, lacks_command);
+  }
   report_.tell_finding(bot.name, finding,
                        fmt::format("updated {} from {}", bot.name, upload.origin.string()),
                        report_.updated);
@@ -253,6 +286,12 @@ void IntakePlan::warn_of_surprises(const BotSpec& bot, const Upload& upload,
       bot.submission != submission_of(bot, upload)) {
     report_.tell("warning: {}: {} replaces {}, going by its name alone", bot.name, upload.full_name,
                  bot.submission);
+  }
+  if (request_.name && config_.find_bot(*request_.name)->name != *request_.name) {
+    report_.tell(
+        "warning: --name {0} means {1}, by an earlier name or that of its upload. A new bot needs "
+        "another name than {0}",
+        *request_.name, bot.name);
   }
   if (!bot.disqualified.empty()) {
     report_.tell("warning: {} is disqualified, so its new upload does not play", bot.name);
@@ -283,9 +322,20 @@ void IntakePlan::refuse_for_check(const BotSpec& bot, const Upload& upload) {
 void IntakePlan::note_refusal(const BotSpec& bot, const Upload& upload,
                               const std::string& problems) {
   const bool is_overwritten = plays_in(bot, upload, config_);
-  if (is_overwritten) {
-    report_.tell("warning: {} plays in the upload's own folder, so it has those files all the same",
-                 bot.name);
+  if (is_overwritten && has_own_recipe(bot)) {
+    report_.tell(
+        "warning: {} plays in the upload's own folder by your command, so it has those files all "
+        "the same",
+        bot.name);
+  } else if (is_overwritten && bot.not_understood.empty()) {
+    // Its earlier files are gone, so only without a command does it fall back on a stored version.
+    editor_.set(bot.name, "build", "");
+    editor_.set(bot.name, "command", "");
+    editor_.set(bot.name, "not_understood", std::string(failed_check));
+    report_.tell(
+        "warning: {} plays in the upload's own folder, so it is left with its last good version, "
+        "if one has played",
+        bot.name);
   }
   const bool plays_on = !bot.is_sidelined() && !is_overwritten;
   refused_[bot.name] =
@@ -319,15 +369,7 @@ bool IntakePlan::would_put_back(const BotSpec& bot, const Upload& upload,
 }
 
 std::string IntakePlan::new_name(const Upload& upload) {
-  if (request_.name) {
-    return *request_.name;
-  }
-  constexpr std::size_t longest = 60;
-  // Accents have no width, so bytes are limited too. A number must still fit behind the name.
-  const std::string author = printable(upload.name.author);
-  std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
-  std::ranges::replace(name, '@', '_');
-  return take_free_name(why_name_is_bad(name).empty() ? name : "bot", bot_names_);
+  return request_.name ? *request_.name : take_free_name(bot_name_for(upload.name), bot_names_);
 }
 
 // Later calls find the bot by this key. An upload that needed --name has a name that would not do,

@@ -114,7 +114,8 @@ class ArchiveReader {
     if (mentions(why, {"is encrypted, but", "encryption support", "Encryption is not"})) {
       fail(has_password);
     }
-    if (!mentions(why, {"Unsupported ZIP compression", "Unknown codec", "solid archive support"})) {
+    if (!mentions(why, {"Unsupported ZIP compression", "codec ID", "many filters",
+                        "solid archive support"})) {
       refuse_as_damaged(file_, why);
     }
     if (const std::string damage = unnoticed_damage(); !damage.empty()) {

@@ -100,7 +100,7 @@ std::optional<fs::path> only_upload_in(const fs::path& folder) {
 bool names_no_author(const fs::path& entry) {
   static const std::regex common(
       "(my|snake|ladder|bot|player|agent|main|template|starter|kit|project|code|src|source|"
-      "submission|solution|upload|assignment|homework|hw|final|[-_ .0-9])+");
+      "submissions?|solution|uploads?|download|assignment|homework|hw|week|final|[-_ .0-9])+");
   return std::regex_match(folded(name_of_entry(entry).key), common);
 }
 
@@ -264,9 +264,20 @@ void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
     throw;
   }
   const fs::path contents = download ? download->contents() : real;
-  if (is_one_upload(real, contents, hint)) {
+  const bool wraps_known =
+      download && download->is_wrapped() && is_known(contents) && hint != PathHint::is_one;
+  const bool is_one = is_one_upload(real, contents, hint);
+  // This is either a download in which one author has sent anything, or a newcomer's upload.
+  const bool is_in_doubt = is_one && wraps_known && !is_known(real) && !names_no_author(contents);
+  if (is_in_doubt && !names_no_author(real)) {
+    refuse(
+        "{} holds only the folder {}, and the config knows an upload of that name. Say whose it is "
+        "with --name",
+        path.string(), contents.filename().string());
+  }
+  if (is_one && !is_in_doubt) {
     add_entry(real, true);
-  } else if (download && download->is_wrapped() && is_known(contents) && hint != PathHint::is_one) {
+  } else if (wraps_known) {
     add_wrapped_folder(real, contents);
   } else {
     add_entries_of(contents, download);

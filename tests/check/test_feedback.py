@@ -4,6 +4,7 @@ import os
 
 import pytest
 from harness import PYTHON_BOT, builtins, wait_until
+from teams import rows_by_bot
 from uploads import bots, deliver, source_of, zipped
 
 GOOD = PYTHON_BOT + "for _ in boards(): move()\n"
@@ -66,7 +67,10 @@ def test_a_newcomer_who_is_refused_is_listed_and_told_why(league):
     marks = {row["bot"]: row for row in league.json("stats", "--table", "entries")}
     assert marks["bo"]["status"] == "refused" and "ZeroDivisionError" in marks["bo"]["reason"]
     deliver(league, {"bo.py": GOOD})
+    config = league.folder / "tournament.toml"
+    assert "# TODO" in config.read_text()
     assert "1 updated, 0 not understood, 1 unchanged" in league.run("add", "--check", "in").stderr
+    assert "# TODO" not in config.read_text()
 
 
 @pytest.mark.parametrize("has_played", [True, False])
@@ -102,6 +106,23 @@ def test_a_checked_folder_is_copied_so_that_its_author_cannot_break_it(desk):
     deliver(desk, {"al/bot.py": "1 / 0"})
     desk.run("add", "--check", "in", status=1)
     assert source_of(desk, "al") == GOOD
+
+
+@pytest.mark.parametrize("fault", ["crash", "size"])
+def test_a_refused_folder_does_not_play_where_it_lies(desk, fault):
+    desk.config(builtins("straight", "random"), {"max_ticks": 5}, rounds=1)
+    deliver(desk, {"al/bot.py": GOOD})
+    desk.run("add", "in")
+    good = rows_by_bot(desk.json("run"))["al"]["version"]
+    spoilt = desk.write("in/al/bot.py", "1 / 0") if fault == "crash" else desk.write("in/al/w", "")
+    if fault == "size":
+        os.truncate(spoilt, 513 << 20)
+    assert "earlier upload plays on" not in desk.run("add", "--check", "in", status=1).stderr
+    assert rows_by_bot(desk.json("run"))["al"]["version"] == good
+    spoilt.unlink()
+    deliver(desk, {"al/bot.py": GOOD + "# mended"})
+    desk.run("add", "--check", "in")
+    assert rows_by_bot(desk.json("run"))["al"]["version"] != good
 
 
 def test_a_slow_check_neither_holds_up_nor_undoes_the_fix_that_follows(league):

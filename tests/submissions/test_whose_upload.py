@@ -80,6 +80,31 @@ def test_hidden_uploads_are_named(desk, bots_in_class):
     assert ".carl is hidden" in desk.run("add", "subs").stderr
 
 
+def test_an_archive_of_one_known_folder_is_not_entered_as_a_new_team(league):
+    for archive in ("week2.zip", "cy.zip"):
+        league.write(archive, zipped({"ann/bot.py": NEW}))
+    before = bots(league)
+    assert "holds only the folder ann" in league.refusal("add", "cy.zip") and bots(league) == before
+    league.run("add", "week2.zip")
+    assert source_of(league, "ann") == NEW and bots(league).keys() == before.keys()
+
+
+def test_a_newcomer_is_not_given_the_name_that_a_renamed_bot_was_entered_under(league):
+    config = league.folder / "tournament.toml"
+    config.write_text(config.read_text().replace('name = "smithjo"', 'name = "viper"'))
+    deliver(league, {"smithjo_7777_6000_bot.py": NEW}, "late")
+    league.run("add", "late")
+    assert (source_of(league, "viper"), source_of(league, "smithjo-2")) == (BOT, NEW)
+
+
+def test_name_warns_when_it_finds_a_renamed_bot(league):
+    config = league.folder / "tournament.toml"
+    config.write_text(config.read_text().replace('name = "ann"', 'name = "viper"'))
+    league.write("snakebot.zip", zipped({"bot.py": NEW}))
+    assert "--name ann means viper" in league.run("add", "--name", "ann", "snakebot.zip").stderr
+    assert source_of(league, "viper") == NEW
+
+
 def test_a_newcomers_kit_is_one_upload(league):
     league.run("init", "zoe", "--like", "tournament.toml")
     with open(league.folder / "zoe/bots/python/bot.py", "a") as starter:
