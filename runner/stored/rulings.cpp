@@ -32,10 +32,37 @@ void require_never_together(const Database& database, const Registry& before,
   }
 }
 
+// If a bot is renamed without `was` and its name is given to a newcomer, the newcomer would get its
+// results and its stderr. Only the key `submission` shows that, by moving to an unknown name.
+void require_no_hidden_rename(const Config& config, const Registry& known) {
+  for (const BotSpec& spec : config.all_bots()) {
+    const auto has_its_upload = [&](const BotRecord& bot) {
+      return std::ranges::count(bot.upload_names, spec.submission) != 0;
+    };
+    const auto stored = std::ranges::find_if(known.bots, has_its_upload);
+    if (stored == known.bots.end() || !spec.was.empty() || !spec.from.empty() ||
+        std::ranges::count(known.bots, spec.name, &BotRecord::name) != 0) {
+      continue;
+    }
+    const BotSpec* holder = config.find_bot(stored->name);
+    // A bot with a later upload from a course site is still itself, and the other is its copy.
+    if (holder != nullptr && holder->name == stored->name &&
+        holder->submission != spec.submission &&
+        (holder->submission.empty() || holder->submission == holder->name)) {
+      refuse(
+          "{0}: {1} has the upload with which {2} has played, so the new {2} would get that bot's "
+          "results. If {1} was {2}, play once with was = \"{2}\" and without the new {2}. If not, "
+          "remove {1}'s key `submission`",
+          config.file.string(), spec.name, stored->name);
+    }
+  }
+}
+
 }  // namespace
 
 Registry registry_under(const Config& config, const Database& database) {
   const Registry known = database.registry();
+  require_no_hidden_rename(config, known);
   std::vector<BotClaim> claims = claims_of(config.all_bots());
   // A new database takes any `was` on trust, since a shard may be merged with older ones.
   const bool has_played = database.last_match_id().has_value();

@@ -9,7 +9,8 @@ namespace snakeladder {
 // disqualified, or is a reference.
 
 // Gives the database's bots under the config's rulings, and stores nothing. It warns of a `was`
-// that names no bot, and throws std::invalid_argument if two bots that have met are said to be one.
+// that names no bot, and throws std::invalid_argument if two bots that have met are said to be one,
+// or if a newcomer would be taken for a bot that was renamed without `was`.
 Registry registry_under(const Config& config, const Database& database);
 
 // A reader takes disqualifications from the database's config as that is now, so that they need no

@@ -74,6 +74,20 @@ def test_a_newcomer_with_an_old_name_gets_none_of_the_renamed_bots_versions(desk
     desk.refusal("match", "ann@prev")
 
 
+def test_a_name_is_not_handed_on_before_its_bots_rename_is_stored(desk):
+    ann = team(desk, "ann", submission="ann.zip")
+    enter(desk, ann)
+    desk.run("run")
+    viper, newcomer = ann | {"name": "viper"}, team(desk, "new", BROKEN) | {"name": "ann"}
+    enter(desk, viper, newcomer)
+    assert 'play once with was = "ann"' in desk.refusal("run", "--skip-broken")
+    enter(desk, viper | {"was": "ann"})
+    desk.run("run")
+    enter(desk, viper, newcomer, viper | {"name": "copy"})
+    rows = rows_by_bot(desk.json("run", "--skip-broken"))
+    assert rows["ann"]["version"] is None and rows["viper"]["rank"] and rows["copy"]["rank"]
+
+
 def test_a_ladder_leaves_a_disqualified_and_renamed_bot_its_versions(desk):
     enter(desk, team(desk, "ann"))
     ladder = desk.start("ladder", "--stay", "--until-error", 400)
