@@ -145,7 +145,7 @@ BotBuilder::BotBuilder(const Limits& limits, TournamentPaths paths, const Layers
       sandbox_(layers, secrets_of(paths_)) {}
 
 Contestant BotBuilder::prepare(const BotSpec& spec, const TournamentPaths& paths) const {
-  follow_rename(spec, paths);
+  follow_rename_in_history(spec, paths);
   if (spec.is_sidelined()) {
     throw BrokenBot(spec.disqualified.empty()
                         ? fmt::format("it was not understood: {}", spec.not_understood)

@@ -12,9 +12,9 @@ void UploadRecords::note_taken(const std::string& bot, std::int64_t time) const 
   write(bot, "taken", {time});
 }
 
-void UploadRecords::note_refused(const std::string& bot, std::int64_t time,
+void UploadRecords::note_refused(const BotSpec& bot, std::int64_t time,
                                  const std::string& feedback) const {
-  write(bot, "refused", {time, feedback});
+  write(bot.name, "refused", {time, bot.submission, feedback});
 }
 
 void UploadRecords::take_over(const std::string& bot,
@@ -35,20 +35,25 @@ bool UploadRecords::was_taken_after(const BotSpec& bot, std::int64_t time) const
 
 std::string UploadRecords::refusal_of(const BotSpec& bot) const {
   const Record refusal = latest(bot, "refused");
-  return was_taken_after(bot, refusal.time) ? "" : refusal.text;
+  // A bot whose `submission` differs has a later upload, or is another author's.
+  const bool applies = refusal.submission == bot.submission && !was_taken_after(bot, refusal.time);
+  return applies ? refusal.text : "";
 }
 
 fs::path UploadRecords::file_of(const std::string& bot, std::string_view kind) const {
   return store_ / "uploads" / fmt::format("{}.{}", hash_of_text(bot), kind);
 }
 
-// The file has the time on its first line, and then the text.
+// The file has the time, the submission and the text, with a NUL after each of the first two.
 UploadRecords::Record UploadRecords::read(const std::string& bot, std::string_view kind) const {
   const std::string saved = read_if_present(file_of(bot, kind).c_str()).value_or("");
-  const std::size_t line_end = saved.find('\n');
-  const std::int64_t time = parse_integer(saved.substr(0, line_end)).value_or(0);
+  const std::size_t time_end = saved.find('\0');
+  const std::size_t submission_end = saved.find('\0', time_end + 1);
+  const std::int64_t time = parse_integer(saved.substr(0, time_end)).value_or(0);
   // A time to come is from before the clock was put back, and must not outrank the present.
-  return {time <= milliseconds_since_1970() ? time : 0, saved.substr(line_end + 1)};
+  return {time <= milliseconds_since_1970() ? time : 0,
+          saved.substr(time_end + 1, submission_end - time_end - 1),
+          saved.substr(submission_end + 1)};
 }
 
 UploadRecords::Record UploadRecords::latest(const BotSpec& bot, std::string_view kind) const {
@@ -64,7 +69,8 @@ void UploadRecords::write(const std::string& bot, std::string_view kind,
   }
   BotStore(store_).make();
   fs::create_directories(file_of(bot, kind).parent_path());
-  write_file_whole(file_of(bot, kind), fmt::format("{}\n{}", record.time, record.text));
+  write_file_whole(file_of(bot, kind),
+                   std::to_string(record.time) + '\0' + record.submission + '\0' + record.text);
 }
 
 }  // namespace snakeladder

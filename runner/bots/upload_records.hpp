@@ -15,7 +15,7 @@ class UploadRecords {
 
   // These two keep a record of a later call, if there is one.
   void note_taken(const std::string& bot, std::int64_t time) const;
-  void note_refused(const std::string& bot, std::int64_t time, const std::string& feedback) const;
+  void note_refused(const BotSpec& bot, std::int64_t time, const std::string& feedback) const;
   // Moves the records of a renamed bot, so that none is left for a newcomer with an old name.
   void take_over(const std::string& bot, std::span<const std::string> former_names) const;
 
@@ -26,6 +26,7 @@ class UploadRecords {
  private:
   struct Record {
     std::int64_t time = 0;
+    std::string submission{};  // the bot's key at that time
     std::string text{};
   };
 

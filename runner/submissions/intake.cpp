@@ -102,7 +102,7 @@ IntakeOutcome Delivery::enter(const Config& config, const UploadVerdicts& verdic
   save(planned_text);
   IntakeOutcome outcome{.refused = plan.refused()};
   for (const auto& [bot, feedback] : plan.refused()) {
-    records.note_refused(bot, start_time_, feedback);
+    records.note_refused(*planned.find_bot(bot), start_time_, feedback);
   }
   for (const IntakePlan::Taken& taken : plan.taken()) {
     records.note_taken(taken.bot, start_time_);

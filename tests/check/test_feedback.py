@@ -99,6 +99,19 @@ def test_a_refusal_follows_its_bot_and_never_reaches_a_newcomer(desk, has_played
     assert [row["bot"] for row in marks if row["status"] == "refused"] == [latest]
 
 
+def test_a_refusal_stays_its_authors_through_slips_in_the_config(league):
+    send(league, {"bot.py": "raise ValueError('my plan')"}, status=1)
+    config = league.folder / "tournament.toml"
+    right = config.read_text()
+    for name, keys in [("rival", {"was": "al"}), ("al", {})]:
+        league.config([{"name": name, "builtin": "greedy"} | keys], {"max_ticks": 5})
+        league.run("check", "-o", "later")
+        assert "my plan" not in feedback(league, name, "later")
+    config.write_text(right)
+    league.run("check", "-o", "later")
+    assert "my plan" in feedback(league, "al", "later")
+
+
 def test_a_checked_folder_is_copied_so_that_its_author_cannot_break_it(desk):
     deliver(desk, {"al/bot.py": GOOD})
     desk.run("init", "--from", "in")
