@@ -85,7 +85,7 @@ class Database {
   std::vector<Entrant> entrants() const;
   // Gives them oldest first.
   std::vector<BotEvent> events() const;
-  bool have_met(EntrantId one, EntrantId other) const;
+  bool have_met(BotId one, BotId other) const;
 
   // The rest say what was played.
   std::int64_t count_matches() const;

@@ -87,10 +87,11 @@ EntrantLookup Database::entrant_lookup() const {
   return lookup;
 }
 
-bool Database::have_met(EntrantId one, EntrantId other) const {
+bool Database::have_met(BotId one, BotId other) const {
   return connection_.integer(
              "SELECT 1 FROM seats one JOIN seats other USING (match_id) "
-             "WHERE one.entrant = ? AND other.entrant = ? LIMIT 1",
+             "WHERE one.entrant IN (SELECT id FROM entrants WHERE bot = ?) "
+             "AND other.entrant IN (SELECT id FROM entrants WHERE bot = ?) LIMIT 1",
              one, other) != 0;
 }
 

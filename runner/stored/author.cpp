@@ -74,6 +74,7 @@ std::string without_stores(std::string_view text) {
 Author Author::named(const Database& database, std::string_view word) {
   require_no_experiment(database);
   const auto [registry, warning, specs] = registry_for_reading(database);
+  require_no_hidden_rename(specs, registry);
   const Entrant* found = nullptr;
   // A bot's own name comes before another's former name, even if the bot has left.
   const auto owner = std::ranges::find(registry.entrants, word, &Entrant::name);
@@ -98,10 +99,12 @@ Author Author::named(const Database& database, std::string_view word) {
 
 std::vector<Author> Author::each_in(const Database& database, bool all) {
   require_no_experiment(database);
+  const auto [registry, warning, specs] = registry_for_reading(database);
+  require_no_hidden_rename(specs, registry);
   const fs::path folder = config_folder_of(database);
   std::vector<Author> authors;
   std::set<BotId> known;
-  for (const Entrant& entrant : database.entrants()) {
+  for (const Entrant& entrant : registry.entrants) {
     if ((entrant.listed || all) && !known.contains(entrant.bot)) {
       known.insert(entrant.bot);
       authors.push_back({entrant, folder});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
+#include <set>
 
 #include "runner/base/console.hpp"
 #include "runner/base/files.hpp"
@@ -11,58 +13,71 @@
 namespace snakeladder {
 namespace {
 
-// Two entrants that have met, in a stored match or in a plan, cannot turn out to be one.
+// Two bots that have met are rivals, and cannot turn out to be one. Nor can two entrants of a plan.
 void require_never_together(const Database& database, const Registry& before,
                             const Registry& after) {
+  const auto refuse_to_join = [&](const Entrant& later, BotId other) {
+    const std::string& own_name = before.entrants[index(later.id)].name;
+    refuse("{} cannot be what was {}: in {} the two have met", later.name,
+           own_name != later.name ? own_name : before.bots[index(other)].name,
+           database.path().string());
+  };
+  std::map<BotId, std::set<BotId>> joined_into;
   for (const Entrant& later : after.entrants) {
-    if (later.same_as == before.entrants[index(later.id)].same_as) {
-      continue;
+    const Entrant& earlier = before.entrants[index(later.id)];
+    std::set<BotId>& joined = joined_into[later.bot];
+    if (!joined.contains(earlier.bot)) {
+      for (const BotId other : joined) {
+        if (database.have_met(earlier.bot, other)) {
+          refuse_to_join(later, other);
+        }
+      }
+      joined.insert(earlier.bot);
     }
-    const EntrantId earlier = id_for_matches(later);
     const auto has_both = [&](const StageRecord& stage) {
-      return std::ranges::count(stage.roster, earlier) != 0 &&
+      return std::ranges::count(stage.roster, id_for_matches(later)) != 0 &&
              std::ranges::count(stage.roster, later.id) != 0;
     };
-    if (database.have_met(earlier, later.id) || std::ranges::any_of(database.stages(), has_both)) {
-      const std::string& first_name = before.entrants[index(earlier)].name;
-      refuse("{} cannot be what was {}: in {} the two have met", later.name,
-             first_name != later.name ? first_name : before.entrants[index(later.id)].name,
-             database.path().string());
+    if (later.same_as != earlier.same_as && std::ranges::any_of(database.stages(), has_both)) {
+      refuse_to_join(later, before.entrants[index(id_for_matches(later))].bot);
     }
   }
 }
 
-// If a bot is renamed without `was` and its name is given to a newcomer, the newcomer would get its
-// results and its stderr. Only the key `submission` shows that, by moving to an unknown name.
-void require_no_hidden_rename(const Config& config, const Registry& known) {
-  for (const BotSpec& spec : config.all_bots()) {
-    const auto has_its_upload = [&](const BotRecord& bot) {
-      return std::ranges::count(bot.upload_names, spec.submission) != 0;
-    };
-    const auto stored = std::ranges::find_if(known.bots, has_its_upload);
-    if (stored == known.bots.end() || !spec.was.empty() || !spec.from.empty() ||
-        std::ranges::count(known.bots, spec.name, &BotRecord::name) != 0) {
-      continue;
-    }
-    const BotSpec* holder = config.find_bot(stored->name);
-    // A bot with a later upload from a course site is still itself, and the other is its copy.
-    if (holder != nullptr && holder->name == stored->name &&
-        holder->submission != spec.submission &&
-        (holder->submission.empty() || holder->submission == holder->name)) {
-      refuse(
-          "{0}: {1} has the upload with which {2} has played, so the new {2} would get that bot's "
-          "results. If {1} was {2}, play once with was = \"{2}\" and without the new {2}. If not, "
-          "remove {1}'s key `submission`",
-          config.file.string(), spec.name, stored->name);
-    }
-  }
+bool has_upload(const BotRecord& bot, const BotSpec& spec) {
+  return std::ranges::count(bot.upload_names, spec.submission) != 0;
 }
 
 }  // namespace
 
+void require_no_hidden_rename(std::span<const BotSpec> specs, const Registry& known) {
+  for (const BotSpec& spec : specs) {
+    const bool is_unknown = std::ranges::count(known.bots, spec.name, &BotRecord::name) == 0;
+    if (!is_unknown || !spec.was.empty() || !spec.from.empty()) {
+      continue;
+    }
+    for (const BotRecord& bot : known.bots) {
+      if (!has_upload(bot, spec)) {
+        continue;
+      }
+      // If the entry with the known name has such an upload too, the unknown one is its copy.
+      const auto namesake = std::ranges::find(specs, bot.name, &BotSpec::name);
+      if (namesake != specs.end() && !has_upload(bot, *namesake)) {
+        refuse(
+            "the config gives {0} the upload with which {1} has played, so its new {1} would get "
+            "that bot's "
+            "results. If {0} was {1}, play once with was = \"{1}\" and without the new {1}. If "
+            "not, "
+            "remove {0}'s key `submission`",
+            spec.name, bot.name);
+      }
+    }
+  }
+}
+
 Registry registry_under(const Config& config, const Database& database) {
   const Registry known = database.registry();
-  require_no_hidden_rename(config, known);
+  require_no_hidden_rename(config.all_bots(), known);
   std::vector<BotClaim> claims = claims_of(config.all_bots());
   // A new database takes any `was` on trust, since a shard may be merged with older ones.
   const bool has_played = database.last_match_id().has_value();
@@ -79,10 +94,10 @@ Registry registry_under(const Config& config, const Database& database) {
 }
 
 bool RuledRegistry::has_entries() const {
-  const auto has_upload = [](const BotRecord& bot) { return !bot.upload_names.empty(); };
+  const auto is_upload = [](const BotRecord& bot) { return !bot.upload_names.empty(); };
   const auto has_submission = [](const BotSpec& spec) { return !spec.submission.empty(); };
   return std::ranges::any_of(registry.entrants, &Entrant::is_reference) ||
-         std::ranges::any_of(registry.bots, has_upload) ||
+         std::ranges::any_of(registry.bots, is_upload) ||
          std::ranges::any_of(specs, has_submission);
 }
 

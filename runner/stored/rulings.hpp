@@ -8,9 +8,14 @@ namespace snakeladder {
 // A ruling is what a config says about a bot that may have played: that it was renamed, is
 // disqualified, or is a reference.
 
+// If a bot is renamed without `was` and its name is given to a newcomer, the newcomer would get its
+// results and its stderr. The key `submission` shows that by moving to an unknown name, and this
+// then throws std::invalid_argument.
+void require_no_hidden_rename(std::span<const BotSpec> specs, const Registry& known);
+
 // Gives the database's bots under the config's rulings, and stores nothing. It warns of a `was`
 // that names no bot, and throws std::invalid_argument if two bots that have met are said to be one,
-// or if a newcomer would be taken for a bot that was renamed without `was`.
+// or for a hidden rename.
 Registry registry_under(const Config& config, const Database& database);
 
 // A reader takes disqualifications from the database's config as that is now, so that they need no

@@ -200,6 +200,15 @@ def test_merging_never_joins_two_bots(desk):
     assert "long.db" in desk.refusal("merge", DB, "long.db", "short.db")
 
 
+def test_was_cannot_join_two_bots_that_have_met(desk):
+    desk.config(FIELD[:3], SHORT, rounds=1)
+    desk.run("run")
+    for kept, gone in [FIELD[:2], FIELD[1::-1]]:
+        desk.config([kept | {"was": gone["name"]}, FIELD[2]], SHORT, rounds=1)
+        assert f'{kept["name"]} cannot be what was {gone["name"]}' in desk.refusal("run")
+        assert desk.query("SELECT count(DISTINCT bot) FROM results") == [(3,)]
+
+
 def test_an_uploads_name_is_no_former_name(desk):
     bob = {"name": "bob", "builtin": "flood", "submission": "bob"}
     copy = bob | {"name": "bob-fast", "builtin": "greedy"}

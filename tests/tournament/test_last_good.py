@@ -80,7 +80,12 @@ def test_a_name_is_not_handed_on_before_its_bots_rename_is_stored(desk):
     desk.run("run")
     viper, newcomer = ann | {"name": "viper"}, team(desk, "new", BROKEN) | {"name": "ann"}
     enter(desk, viper, newcomer)
-    assert 'play once with was = "ann"' in desk.refusal("run", "--skip-broken")
+    for words in (
+        ["run", "--skip-broken"],
+        ["report", "--each", "pages"],
+        ["replay", 1, "--as", "ann"],
+    ):
+        assert 'play once with was = "ann"' in desk.refusal(*words)
     enter(desk, viper | {"was": "ann"})
     desk.run("run")
     enter(desk, viper, newcomer, viper | {"name": "copy"})
