@@ -6,8 +6,6 @@
 #include "runner/base/progress.hpp"
 #include "runner/base/strings.hpp"
 #include "runner/base/unicode.hpp"
-#include "runner/bots/bot_store.hpp"
-#include "runner/bots/old_names.hpp"
 #include "runner/config/config_text.hpp"
 #include "runner/sandbox/grants.hpp"
 #include "runner/submissions/staging.hpp"
@@ -17,15 +15,6 @@ namespace {
 
 constexpr std::string_view failed_check = "its upload did not pass check";
 constexpr std::string_view lacks_command = "# TODO: this one plays once it has a command.\n";
-
-std::string take_free_name(const std::string& wanted, std::set<std::string>& taken) {
-  std::string name = wanted;
-  for (int number = 2; taken.contains(folded(name)); ++number) {
-    name = fmt::format("{}-{}", wanted, number);
-  }
-  taken.insert(folded(name));
-  return name;
-}
 
 // The claim's bots share their files, so the files work if any of those bots plays.
 bool any_plays(const Claim& claim) {
@@ -41,35 +30,6 @@ std::string attempt_of(const BotSpec& bot, const Upload& upload) {
   return name_of_submission(bot.submission, upload.name).attempt;
 }
 
-std::string bot_name_for(const UploadName& upload) {
-  constexpr std::size_t longest = 60;
-  // Accents have no width, so bytes are limited too. A number must still fit behind the name.
-  const std::string author = printable(upload.author);
-  std::string name(trimmed(cut_to_bytes(cut_to_width(author, longest), 2 * longest)));
-  std::ranges::replace(name, '@', '_');
-  return why_name_is_bad(name).empty() ? name : "bot";
-}
-
-// A newcomer with a renamed bot's old name could be taken for that bot, until a run has stored the
-// rename. So this has the names that the bots were entered under, and those that they have given
-// up.
-std::set<std::string> names_in_use(const Config& config) {
-  std::set<std::string> names;
-  for (const BotSpec& bot : config.all_bots()) {
-    names.insert({folded(bot.name), folded(bot.was)});
-    if (!bot.submission.empty()) {
-      names.insert(
-          folded(bot_name_for(name_of_submission(bot.submission, {.is_from_site = true}))));
-    }
-  }
-  for (const std::string& name : BotStore(config.store()).names()) {
-    if (find_bot_by_any_name(config, name) != nullptr) {
-      names.insert(folded(name));
-    }
-  }
-  return names;
-}
-
 std::string literal_of(const Params& params) { return params.empty() ? "" : params_toml(params); }
 
 }  // namespace
@@ -81,7 +41,7 @@ IntakePlan::IntakePlan(const Config& config, const IntakeRequest& request,
       verdicts_(verdicts),
       drafts_(drafts),
       editor_(config.text),
-      bot_names_(names_in_use(config)) {
+      bot_names_(config) {
   for (const fs::path& folder : entries_of(config.folder / unpacked_folder)) {
     unpacked_names_.insert(folded(folder.filename().native()));
   }
@@ -369,7 +329,7 @@ bool IntakePlan::would_put_back(const BotSpec& bot, const Upload& upload,
 }
 
 std::string IntakePlan::new_name(const Upload& upload) {
-  return request_.name ? *request_.name : take_free_name(bot_name_for(upload.name), bot_names_);
+  return request_.name ? *request_.name : bot_names_.take_for(upload.name);
 }
 
 // Later calls find the bot by this key. An upload that needed --name has a name that would not do,

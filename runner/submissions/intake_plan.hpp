@@ -8,6 +8,7 @@
 #include "runner/submissions/fingerprint.hpp"
 #include "runner/submissions/intake.hpp"
 #include "runner/submissions/intake_report.hpp"
+#include "runner/submissions/new_names.hpp"
 
 namespace snakeladder {
 
@@ -63,9 +64,8 @@ class IntakePlan {
   const UploadVerdicts& verdicts_;
   Drafts& drafts_;
   ConfigEditor editor_;
-  // These two hold the names that are taken, folded.
-  std::set<std::string> bot_names_;
-  std::set<std::string> unpacked_names_;
+  NewBotNames bot_names_;
+  std::set<std::string> unpacked_names_;  // those that are taken, folded
   std::map<const Upload*, Location> locations_;
   std::vector<Taken> taken_;
   std::map<std::string, std::string> refused_;

@@ -83,11 +83,11 @@ Packages node_packages(const Project& project, const std::string& file) {
   return missing;
 }
 
-}  // namespace
-
-std::set<std::string> imported_names(const Project& project, std::span<const std::string> files) {
+// Gives the folded names that the project's sources with these endings import at their top level.
+std::set<std::string> imported_names(const Project& project,
+                                     std::initializer_list<std::string_view> endings) {
   std::set<std::string> names;
-  for (const std::string& file : files) {
+  for (const std::string& file : project.sources(endings)) {
     for (const std::string_view line : split(project.text(file), '\n')) {
       if (line.starts_with("import ") || line.starts_with("from ") ||
           (mentions(line, {"require(", "} from "}) && !line.starts_with(' '))) {
@@ -99,6 +99,8 @@ std::set<std::string> imported_names(const Project& project, std::span<const std
   }
   return names;
 }
+
+}  // namespace
 
 std::string check_packages(const Project& project) {
   std::string doubt;
@@ -117,7 +119,7 @@ std::string check_packages(const Project& project) {
         "its {} lists packages that are not here, and that it does not seem to "
         "import: {:.300}",
         *file, joined(missing));
-    const std::set<std::string> imported = imported_names(project, project.sources(endings));
+    const std::set<std::string> imported = imported_names(project, endings);
     std::erase_if(missing, [&](const std::string& one) { return !imported.contains(folded(one)); });
     if (!missing.empty()) {
       throw NotUnderstood(fmt::format(

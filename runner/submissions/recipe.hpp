@@ -1,8 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -35,8 +33,6 @@ std::optional<Recipe> recipe_from_makefile(const Project& project);
 std::optional<Recipe> recipe_from_manifest(const Project& project);
 std::optional<Recipe> recipe_from_main_file(const Project& project);
 
-// Returns the words, folded, of the lines by which these scripts import at their top level.
-std::set<std::string> imported_names(const Project& project, std::span<const std::string> files);
 // Throws NotUnderstood if a script imports a package that its manifest would get from the network.
 // Returns a warning if the manifest only lists such packages.
 std::string check_packages(const Project& project);

@@ -43,14 +43,20 @@ bool is_a_kit(const Project& project) {
   return project.named({"tournament.toml"}) && project.has_folder("bots");
 }
 
-// Whether a Python file at the top imports a package that lies beside it.
+// Whether a Python file at the top imports a package that lies beside it. Only the module's own
+// name counts, since a false match would make one bot of a whole class.
 bool imports_own_package(const Project& project) {
-  std::vector<std::string> scripts = project.sources({".py"});
-  std::erase_if(scripts, [](const std::string& script) { return mentions(script, {"/"}); });
-  const std::set<std::string> imported = imported_names(project, scripts);
-  return std::ranges::any_of(project.files(), [&](const fs::path& file) {
-    return file.filename() == "__init__.py" &&
-           imported.contains(folded(file.parent_path().native()));
+  const auto is_import_of_own = [&](std::string_view line) {
+    const std::vector<std::string_view> words = split(line, ' ');
+    if (words.size() < 2 || (words[0] != "import" && words[0] != "from")) {
+      return false;
+    }
+    const std::string package(words[1].substr(0, words[1].find_first_of(".,")));
+    return std::ranges::binary_search(project.files(), package + "/__init__.py");
+  };
+  return std::ranges::any_of(project.sources({".py"}), [&](const std::string& script) {
+    return !mentions(script, {"/"}) &&
+           std::ranges::any_of(split(project.text(script), '\n'), is_import_of_own);
   });
 }
 
@@ -100,8 +106,14 @@ std::optional<fs::path> only_upload_in(const fs::path& folder) {
 bool names_no_author(const fs::path& entry) {
   static const std::regex common(
       "(my|snake|ladder|bot|player|agent|main|template|starter|kit|project|code|src|source|"
-      "submissions?|solution|uploads?|download|assignment|homework|hw|week|final|[-_ .0-9])+");
+      "submission|solution|upload|assignment|homework|hw|final|[-_ .0-9])+");
   return std::regex_match(folded(name_of_entry(entry).key), common);
+}
+
+// Only an organiser gives an archive a name such as week2.zip or submissions.zip.
+bool names_a_download(const fs::path& archive) {
+  static const std::regex usual("((week|round|late|all|download|submissions|uploads)[-_ .0-9]*)+");
+  return std::regex_match(folded(name_of_entry(archive).key), usual);
 }
 
 }  // namespace
@@ -264,24 +276,31 @@ void UploadFinder::add_one_or_many(const fs::path& path, PathHint hint) {
     throw;
   }
   const fs::path contents = download ? download->contents() : real;
-  const bool wraps_known =
+  const bool wraps_known_folder =
       download && download->is_wrapped() && is_known(contents) && hint != PathHint::is_one;
-  const bool is_one = is_one_upload(real, contents, hint);
-  // This is either a download in which one author has sent anything, or a newcomer's upload.
-  const bool is_in_doubt = is_one && wraps_known && !is_known(real) && !names_no_author(contents);
-  if (is_in_doubt && !names_no_author(real)) {
-    refuse(
-        "{} holds only the folder {}, and the config knows an upload of that name. Say whose it is "
-        "with --name",
-        path.string(), contents.filename().string());
-  }
-  if (is_one && !is_in_doubt) {
-    add_entry(real, true);
-  } else if (wraps_known) {
+  if (is_one_upload(real, contents, hint)) {
+    if (wraps_known_folder && !is_known(real) && !names_no_author(contents)) {
+      add_lone_known_project(real, contents);
+    } else {
+      add_entry(real, true);
+    }
+  } else if (wraps_known_folder) {
     add_wrapped_folder(real, contents);
   } else {
     add_entries_of(contents, download);
   }
+}
+
+// An archive of nothing but a known author's project is a week's download in which nobody else has
+// uploaded, or else the upload of a newcomer whose project has the same name.
+void UploadFinder::add_lone_known_project(const fs::path& archive, const fs::path& folder) {
+  if (!names_a_download(archive)) {
+    refuse(
+        "{} holds only the folder {}, and the config knows an upload of that name. Say whose it is "
+        "with --name",
+        origin_.string(), folder.filename().string());
+  }
+  add_wrapped_folder(archive, folder);
 }
 
 // `real` is the path that the user has named, and `contents` is what it holds.

@@ -70,6 +70,7 @@ class UploadFinder {
   std::vector<fs::path> known_among(std::vector<fs::path> entries, const fs::path& whole) const;
   std::vector<Upload> found_without_false_ids() const;
   void add_entries_of(const fs::path& folder, const std::optional<Download>& download);
+  void add_lone_known_project(const fs::path& archive, const fs::path& folder);
   void add_wrapped_folder(const fs::path& archive, const fs::path& folder);
   void add_entry(const fs::path& entry, bool is_users_own);
   void take_latest_commit(Upload& upload);

@@ -81,10 +81,11 @@ def test_hidden_uploads_are_named(desk, bots_in_class):
 
 
 def test_an_archive_of_one_known_folder_is_not_entered_as_a_new_team(league):
-    for archive in ("week2.zip", "cy.zip"):
+    for archive in ("week2.zip", "snakebot.zip"):
         league.write(archive, zipped({"ann/bot.py": NEW}))
     before = bots(league)
-    assert "holds only the folder ann" in league.refusal("add", "cy.zip") and bots(league) == before
+    assert "holds only the folder ann" in league.refusal("add", "snakebot.zip")
+    assert bots(league) == before
     league.run("add", "week2.zip")
     assert source_of(league, "ann") == NEW and bots(league).keys() == before.keys()
 
@@ -95,6 +96,23 @@ def test_a_newcomer_is_not_given_the_name_that_a_renamed_bot_was_entered_under(l
     deliver(league, {"smithjo_7777_6000_bot.py": NEW}, "late")
     league.run("add", "late")
     assert (source_of(league, "viper"), source_of(league, "smithjo-2")) == (BOT, NEW)
+
+
+def test_the_name_of_a_bot_that_has_left_stays_its_authors(league):
+    league.run("run")
+    config = league.folder / "tournament.toml"
+    config.write_text(config.read_text().partition('[[bot]]\nname = "smithjo"')[0])
+    deliver(league, {"smithjo_1111_6000_bot.py": NEW, "smithjo_1234_7000_bot.py": BOT}, "late")
+    league.run("add", "late")
+    assert (source_of(league, "smithjo"), source_of(league, "smithjo-2")) == (BOT, NEW)
+
+
+def test_a_mention_of_a_rivals_package_does_not_make_a_download_one_project(league):
+    fay = "from os import path  # as eve does\n" + BOT
+    deliver(
+        league, {"dan/bot.py": BOT, "eve/bot.py": BOT, "eve/__init__.py": "", "fay.py": fay}, "dl"
+    )
+    assert "3 entered" in league.run("add", "dl").stderr
 
 
 def test_name_warns_when_it_finds_a_renamed_bot(league):
