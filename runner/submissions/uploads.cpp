@@ -106,7 +106,7 @@ std::optional<fs::path> only_upload_in(const fs::path& folder) {
 bool names_no_author(const fs::path& entry) {
   static const std::regex common(
       "(my|snake|ladder|bot|player|agent|main|template|starter|kit|project|code|src|source|"
-      "submission|solution|upload|assignment|homework|hw|final|[-_ .0-9])+");
+      "submission|solution|upload|assignment|homework|hw|week|final|[-_ .0-9])+");
   return std::regex_match(folded(name_of_entry(entry).key), common);
 }
 

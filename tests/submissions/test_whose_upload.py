@@ -115,6 +115,13 @@ def test_a_mention_of_a_rivals_package_does_not_make_a_download_one_project(leag
     assert "3 entered" in league.run("add", "dl").stderr
 
 
+def test_two_authors_who_name_their_work_after_the_week_stay_two(league):
+    deliver(league, {"dan/week2/bot.py": BOT, "eve/week2/bot.py": NEW}, "inbox")
+    for author in ("dan", "eve"):
+        league.run("add", f"inbox/{author}")
+    assert (source_of(league, "dan"), source_of(league, "eve")) == (BOT, NEW)
+
+
 def test_name_warns_when_it_finds_a_renamed_bot(league):
     config = league.folder / "tournament.toml"
     config.write_text(config.read_text().replace('name = "ann"', 'name = "viper"'))
