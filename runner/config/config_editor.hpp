@@ -17,8 +17,7 @@ class ConfigEditor {
   void set(const std::string& bot, const std::string& key, const std::string& value);
   // Works like set, for a value that is written as TOML already, such as true.
   void set_literal(const std::string& bot, const std::string& key, const std::string& literal);
-  // Removes this whole line if it stands right above the bot's table, and that starts with its
-  // name.
+  // Removes this line if it stands right above a table whose first key is this bot's name.
   void remove_comment_above(const std::string& bot, std::string_view line);
   void append(std::string_view lines) { appended_ += lines; }
   std::string text() const;

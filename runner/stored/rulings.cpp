@@ -65,10 +65,8 @@ void require_no_hidden_rename(std::span<const BotSpec> specs, const Registry& kn
       if (namesake != specs.end() && !has_upload(bot, *namesake)) {
         refuse(
             "the config gives {0} the upload with which {1} has played, so its new {1} would get "
-            "that bot's "
-            "results. If {0} was {1}, play once with was = \"{1}\" and without the new {1}. If "
-            "not, "
-            "remove {0}'s key `submission`",
+            "that bot's results. If {0} was {1}, play once with was = \"{1}\" and without the new "
+            "{1}. If not, remove {0}'s key `submission`",
             spec.name, bot.name);
       }
     }

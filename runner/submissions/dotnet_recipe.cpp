@@ -27,8 +27,7 @@ Recipe dotnet_recipe(const Project& project, const std::string& project_file) {
       "-p:UseAppHost=false -p:NuGetAudit=false -p:TargetFrameworks= "
       "-p:BeforeTargetFrameworkInferenceTargets=\"${}\"",
       dotnet_hook_variable);
-  // Without a source of the project's own, NuGet would keep trying the network for a missing
-  // package.
+  // Unless the project names a source, NuGet would keep trying the network for a missing package.
   if (files_called(project, "nuget.config").empty()) {
     options += " --source \"$TMPDIR\"";
   }
