@@ -24,6 +24,14 @@ void require_no_experiment(const Database& database) {
   }
 }
 
+// Refuses a database in which an author could be shown what is another's.
+RuledRegistry registry_for_authors(const Database& database) {
+  require_no_experiment(database);
+  RuledRegistry known = registry_for_reading(database);
+  require_no_hidden_rename(known.specs, known.registry);
+  return known;
+}
+
 // A store keeps a bot's files in versions/HASH/files, and a worker keeps its `read` files in
 // read/HASH. If the text starts with such a part of a path, this gives its length, and otherwise 0.
 std::size_t length_of_stored_part(std::string_view text) {
@@ -72,9 +80,7 @@ std::string without_stores(std::string_view text) {
 }  // namespace
 
 Author Author::named(const Database& database, std::string_view word) {
-  require_no_experiment(database);
-  const auto [registry, warning, specs] = registry_for_reading(database);
-  require_no_hidden_rename(specs, registry);
+  const auto [registry, warning, specs] = registry_for_authors(database);
   const Entrant* found = nullptr;
   // A bot's own name comes before another's former name, even if the bot has left.
   const auto owner = std::ranges::find(registry.entrants, word, &Entrant::name);
@@ -98,9 +104,7 @@ Author Author::named(const Database& database, std::string_view word) {
 }
 
 std::vector<Author> Author::each_in(const Database& database, bool all) {
-  require_no_experiment(database);
-  const auto [registry, warning, specs] = registry_for_reading(database);
-  require_no_hidden_rename(specs, registry);
+  const auto [registry, warning, specs] = registry_for_authors(database);
   const fs::path folder = config_folder_of(database);
   std::vector<Author> authors;
   std::set<BotId> known;

@@ -13,33 +13,43 @@
 namespace snakeladder {
 namespace {
 
-// Two bots that have met are rivals, and cannot turn out to be one. Nor can two entrants of a plan.
-void require_never_together(const Database& database, const Registry& before,
-                            const Registry& after) {
-  const auto refuse_to_join = [&](const Entrant& later, BotId other) {
-    const std::string& own_name = before.entrants[index(later.id)].name;
-    refuse("{} cannot be what was {}: in {} the two have met", later.name,
-           own_name != later.name ? own_name : before.bots[index(other)].name,
-           database.path().string());
-  };
+// The bot of `earlier` would be joined to `other`, under this name.
+[[noreturn]] void refuse_to_join(const std::string& name, const Entrant& earlier,
+                                 const BotRecord& other, const Database& database) {
+  refuse("{} cannot be what was {}: in {} the two have met", name,
+         earlier.name != name ? earlier.name : other.name, database.path().string());
+}
+
+// Two bots that have met are rivals, and cannot turn out to be one.
+void require_never_met(const Database& database, const Registry& before, const Registry& after) {
   std::map<BotId, std::set<BotId>> joined_into;
   for (const Entrant& later : after.entrants) {
     const Entrant& earlier = before.entrants[index(later.id)];
     std::set<BotId>& joined = joined_into[later.bot];
-    if (!joined.contains(earlier.bot)) {
-      for (const BotId other : joined) {
-        if (database.have_met(earlier.bot, other)) {
-          refuse_to_join(later, other);
-        }
-      }
-      joined.insert(earlier.bot);
+    if (joined.contains(earlier.bot)) {
+      continue;
     }
+    for (const BotId other : joined) {
+      if (database.have_met(earlier.bot, other)) {
+        refuse_to_join(later.name, earlier, before.bots[index(other)], database);
+      }
+    }
+    joined.insert(earlier.bot);
+  }
+}
+
+// Nor can two entrants of one plan, even if they have yet to meet.
+void require_never_planned_together(const Database& database, const Registry& before,
+                                    const Registry& after) {
+  for (const Entrant& later : after.entrants) {
+    const Entrant& earlier = before.entrants[index(later.id)];
+    const Entrant& twin = before.entrants[index(id_for_matches(later))];
     const auto has_both = [&](const StageRecord& stage) {
-      return std::ranges::count(stage.roster, id_for_matches(later)) != 0 &&
+      return std::ranges::count(stage.roster, twin.id) != 0 &&
              std::ranges::count(stage.roster, later.id) != 0;
     };
     if (later.same_as != earlier.same_as && std::ranges::any_of(database.stages(), has_both)) {
-      refuse_to_join(later, before.entrants[index(id_for_matches(later))].bot);
+      refuse_to_join(later.name, earlier, before.bots[index(twin.bot)], database);
     }
   }
 }
@@ -87,7 +97,8 @@ Registry registry_under(const Config& config, const Database& database) {
     }
   }
   Registry registry = identify(known, claims);
-  require_never_together(database, known, registry);
+  require_never_met(database, known, registry);
+  require_never_planned_together(database, known, registry);
   return registry;
 }
 
